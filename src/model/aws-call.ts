@@ -1,0 +1,38 @@
+import type { Json } from './json.js';
+
+/** A read-only AWS CLI call. The product never makes one: `discover.sh` does, and saves the reply. */
+export interface AwsCall {
+  /** Undefined for the region that the user's CLI is configured with. */
+  readonly region: string | undefined;
+  /** What follows `aws`, without `--region` and `--output`: `['iam', 'get-role', '--role-name', 'web']`. */
+  readonly args: readonly string[];
+}
+
+export type Reply =
+  /** `body` is null when the call printed nothing. */
+  | { readonly is: 'answer'; readonly body: Json }
+  /** `code` is AWS's: `NoSuchBucketPolicy`, `AccessDenied`. */
+  | { readonly is: 'error'; readonly code: string };
+
+export interface SavedCall extends AwsCall {
+  readonly reply: Reply;
+}
+
+/** What the user saved from AWS. */
+export interface Discovery {
+  /** The account that the calls were made in. */
+  readonly account: string | undefined;
+  /** The region of the calls that named none. */
+  readonly defaultRegion: string | undefined;
+  /** The reply to exactly this call, if it was made. */
+  reply(call: AwsCall): Reply | undefined;
+  /** Every saved call of one operation, whatever its region and arguments. */
+  callsOf(service: string, operation: string): readonly SavedCall[];
+}
+
+export const NO_DISCOVERY: Discovery = {
+  account: undefined,
+  defaultRegion: undefined,
+  reply: () => undefined,
+  callsOf: () => [],
+};

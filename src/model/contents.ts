@@ -1,0 +1,47 @@
+import { childrenOf, type UnknownValue, type Value } from './value.js';
+
+/** What a value holds at any depth. */
+export interface Contents {
+  readonly unknown: UnknownValue | undefined;
+  readonly secret: boolean;
+  /** Something in it follows from an input, a loop or another resource. */
+  readonly derived: boolean;
+}
+
+// A loop that indexes one long list would otherwise scan it once per item.
+const WORTH_REMEMBERING = 16;
+const remembered = new WeakMap<object, Contents>();
+
+export function contentsOf(value: Value): Contents {
+  const inner = value.is === 'list' || value.is === 'map' ? contentsOfChildren(value) : undefined;
+  return {
+    unknown: value.is === 'unknown' ? value : inner?.unknown,
+    secret: Boolean(value.secret || inner?.secret),
+    derived: Boolean(value.from || value.refersTo || inner?.derived),
+  };
+}
+
+export function isKnown(value: Value): boolean {
+  return contentsOf(value).unknown === undefined;
+}
+
+function contentsOfChildren(value: Value & { is: 'list' | 'map' }): Contents {
+  const container = value.is === 'list' ? value.items : value.entries;
+  const earlier = remembered.get(container);
+  if (earlier) return earlier;
+
+  let unknown: UnknownValue | undefined;
+  let secret = false;
+  let derived = false;
+  let size = 0;
+  for (const child of childrenOf(value)) {
+    const contents = contentsOf(child);
+    unknown ??= contents.unknown;
+    secret ||= contents.secret;
+    derived ||= contents.derived;
+    size += child.is === 'list' || child.is === 'map' ? WORTH_REMEMBERING / 2 : 1;
+  }
+  const contents = { unknown, secret, derived };
+  if (size >= WORTH_REMEMBERING) remembered.set(container, contents);
+  return contents;
+}

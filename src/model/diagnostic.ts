@@ -1,0 +1,29 @@
+import type { Span } from './span.js';
+
+/** `error` means that some input could not be read: the run goes on, and exits with 1. */
+export type Severity = 'error' | 'warning' | 'note';
+
+export interface Diagnostic {
+  readonly severity: Severity;
+  /** Kebab case and stable: scripts match on it. */
+  readonly code: string;
+  /** Never holds a secret or an absolute path. */
+  readonly message: string;
+  readonly remedy?: string;
+  readonly at?: Span;
+  /** The id of the resource that this is about. */
+  readonly subject?: string;
+}
+
+/** Input that cannot be read. Whoever can carry on without that input catches it and keeps the diagnostic. */
+export class InputError extends Error {
+  readonly diagnostic: Diagnostic;
+
+  constructor(diagnostic: Omit<Diagnostic, 'severity'>) {
+    super(diagnostic.message);
+    this.diagnostic = { severity: 'error', ...diagnostic };
+  }
+}
+
+/** The command or tool was called wrongly, so nothing was done. The message says how to fix the call. */
+export class UsageError extends Error {}

@@ -1,0 +1,38 @@
+import { stringValue, unknownValue, type Value } from './value.js';
+
+export interface Partition {
+  readonly name: string;
+  readonly dnsSuffix: string;
+}
+
+const COMMERCIAL: Partition = { name: 'aws', dnsSuffix: 'amazonaws.com' };
+
+const PARTITION_BY_REGION_PREFIX: readonly (readonly [string, Partition])[] = [
+  ['cn-', { name: 'aws-cn', dnsSuffix: 'amazonaws.com.cn' }],
+  ['us-gov-', { name: 'aws-us-gov', dnsSuffix: 'amazonaws.com' }],
+  ['us-iso-', { name: 'aws-iso', dnsSuffix: 'c2s.ic.gov' }],
+  ['us-isob-', { name: 'aws-iso-b', dnsSuffix: 'sc2s.sgov.gov' }],
+  ['us-isof-', { name: 'aws-iso-f', dnsSuffix: 'csp.hci.ic.gov' }],
+  ['eu-isoe-', { name: 'aws-iso-e', dnsSuffix: 'cloud.adc-e.uk' }],
+  ['eusc-', { name: 'aws-eusc', dnsSuffix: 'amazonaws.eu' }],
+];
+
+export function partitionOf(region: string): Partition {
+  return PARTITION_BY_REGION_PREFIX.find(([prefix]) => region.startsWith(prefix))?.[1] ?? COMMERCIAL;
+}
+
+/** One property of the region's partition; unknown, for the same reason, when the region is. */
+export function partitionValue(region: Value, property: keyof Partition): Value {
+  if (region.is === 'string') return stringValue(partitionOf(region.value)[property]);
+  return region.is === 'unknown' ? unknownValue(region.why) : regionValue(undefined);
+}
+
+export function regionValue(region: string | undefined): Value {
+  if (region !== undefined) return stringValue(region);
+  return unknownValue({ cause: 'environment', message: 'the region is not given', remedy: 'Pass --region.' });
+}
+
+export function accountValue(account: string | undefined): Value {
+  if (account !== undefined) return stringValue(account);
+  return unknownValue({ cause: 'environment', message: 'the account is not given', remedy: 'Pass --account.' });
+}

@@ -1,0 +1,161 @@
+import type { AwsCall } from './aws-call.js';
+import type { Diagnostic } from './diagnostic.js';
+import type { Span } from './span.js';
+import type { MapValue, Value } from './value.js';
+
+export type Flavour = 'cloudformation' | 'terraform' | 'pulumi';
+
+/** The vocabulary of a resource's type and attributes. Pulumi is translated to Terraform's. */
+export type Dialect = 'cloudformation' | 'terraform';
+
+/** Everything that the front ends found. It says nothing of ACK. */
+export interface Estate {
+  readonly roots: readonly Root[];
+  readonly units: readonly Unit[];
+  readonly resources: readonly Resource[];
+  readonly assumptions: readonly Assumption[];
+  /** Read-only calls whose replies would settle values that are unknown now. */
+  readonly lookups: readonly AwsCall[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** What is deployed as one: a Terraform root module, a top-level stack, a Pulumi project. */
+export interface Root {
+  /** Unique in the estate: the directory (`.` for the scanned one), or the template's file. */
+  readonly id: string;
+  readonly flavour: Flavour;
+  readonly files: readonly string[];
+  /** The CloudFormation or Pulumi stack, when known. */
+  readonly stack?: string;
+  /** The state files or stack exports that were used. A resource that they lack may not be deployed. */
+  readonly stateFiles: readonly string[];
+  /** Why there may be resources that the inventory lacks. The source's word then makes nothing `ready`. */
+  readonly incomplete: readonly string[];
+}
+
+/** One instance of a module, nested stack or component. */
+export interface Unit {
+  readonly id: string;
+  readonly root: string;
+  /** As the tool spells it: `module.jobs["a"]`. */
+  readonly address: string;
+  /** The call's logical name, and its key when the call is repeated. */
+  readonly name: string;
+  readonly key?: InstanceKey;
+  readonly parent?: string;
+  /** The same for every instance of one module folder, template or class. */
+  readonly definition: string;
+  /** The folder, template or class name, without path or extension. */
+  readonly definitionName: string;
+  readonly at: Span;
+  readonly inputs: ReadonlyMap<string, UnitInput>;
+  /** The outputs that something outside the unit reads. */
+  readonly outputs: ReadonlyMap<string, Value>;
+}
+
+export interface UnitInput {
+  readonly type: InputType;
+  /** Carries the `input` derivation. */
+  readonly value: Value;
+  readonly default?: Value;
+  readonly description?: string;
+  readonly allowed?: readonly Value[];
+}
+
+export type InputType =
+  | { readonly is: 'string' | 'number' | 'bool' | 'any' }
+  | { readonly is: 'list' | 'map'; readonly of: InputType }
+  | { readonly is: 'object'; readonly fields: ReadonlyMap<string, InputType> };
+
+export type InstanceKey = string | number;
+
+/** One instance of a managed resource. Data sources and look-ups are not resources. */
+export interface Resource {
+  /** Unique in the estate: see `idOf`. */
+  readonly id: string;
+  readonly root: string;
+  readonly unit?: string;
+  /** As the tool spells it: `module.jobs["a"].aws_sqs_queue.dlq`, `Network/PublicSubnet`. */
+  readonly address: string;
+  readonly dialect: Dialect;
+  readonly type: string;
+  /** The type as the author wrote it, where that differs: `aws:s3/bucket:Bucket`, `AWS::Serverless::Function`. */
+  readonly declaredType?: string;
+  /** The logical name that Kubernetes objects are named after. */
+  readonly name: string;
+  /** Set when a loop repeats the declaration. */
+  readonly key?: InstanceKey;
+  /** The same for every instance of one declaration, across loops and across instances of its unit. */
+  readonly declaration: string;
+  readonly at: Span;
+
+  /** What the source declares, without meta-arguments. A Terraform block is a list of maps. Absent if only in state. */
+  readonly attributes?: MapValue;
+  /** Its entry in the state or stack export, in the same shape. */
+  readonly deployed?: MapValue;
+  /** The id from an `import` block or option, or the physical id from the stack's resource list. */
+  readonly physicalId?: string;
+  /** True, derived from the condition if it has one; unknown if that is undecidable. Never false. */
+  readonly exists: Value;
+  readonly environment: Environment;
+  /** Provider default tags or stack tags, as a map. */
+  readonly inheritedTags?: Value;
+  /** Top-level attributes that others are allowed to change; `*` for all. */
+  readonly ignoredChanges: readonly string[];
+  /** Ids of the resources that it names explicitly. References in its attributes need not be repeated. */
+  readonly dependsOn: readonly string[];
+
+  /** Why the source does not describe what is deployed. Only discovery can then make it `ready`. */
+  readonly doubts: readonly string[];
+  /** Set when the front end knows that there is nothing to adopt. */
+  readonly skip?: Skip;
+  readonly stackEntry?: StackEntry;
+  /** The Pulumi URN, when the stack is known. */
+  readonly urn?: string;
+}
+
+/** Each is a string, or unknown with its remedy. */
+export interface Environment {
+  readonly region: Value;
+  readonly account: Value;
+}
+
+export interface Skip {
+  readonly reason: string;
+  readonly alternative: string;
+}
+
+/** Where a resource stands in CloudFormation. */
+export interface StackEntry {
+  readonly logicalId: string;
+  /** The logical ids of the nested stacks that lead to it, outermost first. */
+  readonly nesting: readonly string[];
+  /** The name or id of the stack that holds it directly, when known. */
+  readonly stack?: string;
+  /** Both `DeletionPolicy` and `UpdateReplacePolicy` are `Retain`. */
+  readonly retained: boolean;
+  /** The logical id of the SAM resource that it was expanded from. */
+  readonly generatedBy?: string;
+}
+
+/** A default that the result relies on. */
+export interface Assumption {
+  readonly message: string;
+  readonly at: Span;
+  readonly subject?: string;
+}
+
+export function idOf(root: string, address: string): string {
+  return `${root}::${address}`;
+}
+
+export function combineEstates(estates: readonly Estate[]): Estate {
+  return {
+    roots: estates.flatMap((estate) => estate.roots),
+    units: estates.flatMap((estate) => estate.units),
+    resources: estates.flatMap((estate) => estate.resources),
+    assumptions: estates.flatMap((estate) => estate.assumptions),
+    lookups: estates.flatMap((estate) => estate.lookups),
+    diagnostics: estates.flatMap((estate) => estate.diagnostics),
+  };
+}

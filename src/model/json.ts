@@ -1,0 +1,64 @@
+import { boolValue, listValue, mapValue, NULL, numberValue, stringValue, type Value } from './value.js';
+
+export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
+export interface JsonObject {
+  readonly [key: string]: Json | undefined;
+}
+
+export function isJsonObject(json: unknown): json is JsonObject {
+  return typeof json === 'object' && json !== null && !Array.isArray(json);
+}
+
+export function fromJson(json: Json): Value {
+  if (json === null) return NULL;
+  if (typeof json === 'string') return stringValue(json);
+  if (typeof json === 'boolean') return boolValue(json);
+  if (typeof json === 'number') return numberValue(json);
+  if (!isJsonObject(json)) return listValue(json.map(fromJson));
+
+  const entries: [string, Value][] = [];
+  for (const [key, child] of Object.entries(json)) {
+    if (child !== undefined) entries.push([key, fromJson(child)]);
+  }
+  return mapValue(entries);
+}
+
+/** Drops every mark, secrecy included, so check `contentsOf` first. Throws on an unknown. */
+export function toJson(value: Value): Json {
+  switch (value.is) {
+    case 'null':
+      return null;
+    case 'number':
+      return value.value.toNumber();
+    case 'list':
+      return value.items.map(toJson);
+    case 'map':
+      return Object.fromEntries(Array.from(value.entries, ([key, child]) => [key, toJson(child)]));
+    case 'unknown':
+      throw new Error(`An unknown value has no JSON form: ${value.why.message}`);
+    default:
+      return value.value;
+  }
+}
+
+/** Compact JSON with sorted keys and exact numbers: equal values give equal text. Throws on an unknown. */
+export function jsonText(value: Value): string {
+  switch (value.is) {
+    case 'number':
+      return value.value.toString();
+    case 'list':
+      return `[${value.items.map(jsonText).join(',')}]`;
+    case 'map': {
+      const members = [...value.entries].sort(([a], [b]) => compareText(a, b));
+      return `{${members.map(([key, child]) => `${JSON.stringify(key)}:${jsonText(child)}`).join(',')}}`;
+    }
+    default:
+      return JSON.stringify(toJson(value));
+  }
+}
+
+/** The same order in every locale. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}

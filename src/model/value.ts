@@ -1,0 +1,156 @@
+import { Decimal as DecimalJs } from 'decimal.js';
+import type { Span } from './span.js';
+
+/** Exact decimals, at least as precise as Terraform's 512 bits, and never printed with an exponent. */
+export const Decimal = DecimalJs.clone({ precision: 155, toExpNeg: -9e15, toExpPos: 9e15 });
+export type Decimal = DecimalJs;
+
+/** An attribute of another resource, spelt in that resource's dialect. `Ref` is CloudFormation's default one. */
+export interface Reference {
+  readonly resource: string;
+  /** Dotted when nested, and empty for the resource as a whole. */
+  readonly attribute: string;
+}
+
+/** The computations that a kro graph can repeat in CEL. All others are `opaque`. */
+export type Operator =
+  | 'concat' // strings
+  | 'json'
+  | 'get' // collection, key
+  | 'if' // condition, then, else
+  | 'equals'
+  | 'not'
+  | 'and'
+  | 'or'
+  | 'less'
+  | 'greater'
+  | 'add'
+  | 'subtract'
+  | 'multiply'
+  | 'toString'
+  | 'lower'
+  | 'upper'
+  | 'length'
+  | 'join' // separator, list
+  | 'contains' // list, item
+  | 'append' // lists
+  | 'merge' // maps
+  | 'coalesce'
+  | 'tagList' // map, name of the key field, name of the value field
+  | 'opaque';
+
+/** How a value follows from a unit's inputs or from other resources. A constant has no derivation. */
+export type Derivation =
+  | { readonly op: 'input'; readonly unit: string; readonly name: string; readonly given: Value }
+  /** The index, key or item of the loop that repeats the resource. */
+  | { readonly op: 'each' }
+  | { readonly op: 'call'; readonly operator: Operator; readonly args: readonly Value[] };
+
+export interface Marks {
+  readonly at?: Span;
+  /** Covers everything inside the value, and spreads to whatever is computed from it. */
+  readonly secret?: boolean;
+  readonly from?: Derivation;
+  /** The value is exactly this attribute, known or not. */
+  readonly refersTo?: Reference;
+}
+
+export type UnknownCause =
+  | 'input' // a variable, parameter or config value that nobody gave
+  | 'computed' // AWS or the IaC tool decides it at deployment
+  | 'lookup' // a data source, import or dynamic reference
+  | 'environment' // the account, region or stack name
+  | 'impure' // differs on every run
+  | 'secret'
+  | 'unsupported'
+  | 'error';
+
+export interface Reason {
+  readonly cause: UnknownCause;
+  /** A clause that can follow "because": `var.env has no value`. */
+  readonly message: string;
+  readonly remedy?: string;
+  readonly at?: Span;
+}
+
+/** A computation that waits for its arguments, so that evidence found later can finish it. */
+export interface Pending {
+  readonly operator: Operator;
+  readonly args: readonly Value[];
+  readonly retry: (args: readonly Value[]) => Value;
+}
+
+export type NullValue = Marks & { readonly is: 'null' };
+export type BoolValue = Marks & { readonly is: 'bool'; readonly value: boolean };
+export type StringValue = Marks & { readonly is: 'string'; readonly value: string };
+/** `spelling` keeps what YAML would lose, such as an account id's leading zero. */
+export type NumberValue = Marks & { readonly is: 'number'; readonly value: Decimal; readonly spelling?: string };
+/** Without `collection`, a list is a Terraform tuple and a map is an object. */
+export type ListValue = Marks & {
+  readonly is: 'list';
+  readonly items: readonly Value[];
+  readonly collection?: 'list' | 'set';
+};
+export type MapValue = Marks & {
+  readonly is: 'map';
+  readonly entries: ReadonlyMap<string, Value>;
+  readonly collection?: 'map';
+};
+export type UnknownValue = Marks & { readonly is: 'unknown'; readonly why: Reason; readonly pending?: Pending };
+
+export type ScalarValue = BoolValue | StringValue | NumberValue;
+/** Immutable. Absent (`undefined`), null and unknown are three different things. */
+export type Value = NullValue | ScalarValue | ListValue | MapValue | UnknownValue;
+
+export const NULL: NullValue = { is: 'null' };
+
+export function boolValue(value: boolean): BoolValue {
+  return { is: 'bool', value };
+}
+
+export function stringValue(value: string): StringValue {
+  return { is: 'string', value };
+}
+
+export function numberValue(value: Decimal | number | string): NumberValue {
+  return { is: 'number', value: new Decimal(value) };
+}
+
+export function listValue(items: readonly Value[]): ListValue {
+  return { is: 'list', items };
+}
+
+export function mapValue(entries: Iterable<readonly [string, Value]> = []): MapValue {
+  return { is: 'map', entries: new Map(entries) };
+}
+
+export function unknownValue(why: Reason): UnknownValue {
+  return { is: 'unknown', why };
+}
+
+/** An attribute that only deployment decides. `label` is how the source spells it: `aws_vpc.main.id`. */
+export function referenceValue(refersTo: Reference, label: string): UnknownValue {
+  return { is: 'unknown', why: { cause: 'computed', message: `${label} is known only once deployed` }, refersTo };
+}
+
+export function asSecret<V extends Value>(value: V): V {
+  return value.secret ? value : { ...value, secret: true };
+}
+
+export function isScalar(value: Value): value is ScalarValue {
+  return value.is === 'string' || value.is === 'number' || value.is === 'bool';
+}
+
+export function scalarText(value: ScalarValue): string {
+  return value.is === 'number' ? (value.spelling ?? value.value.toString()) : String(value.value);
+}
+
+/** The text of a known scalar that may be shown to the user. */
+export function printableText(value: Value | undefined): string | undefined {
+  return value && isScalar(value) && !value.secret ? scalarText(value) : undefined;
+}
+
+export function childrenOf(value: Value): Iterable<Value> {
+  if (value.is === 'list') return value.items;
+  return value.is === 'map' ? value.entries.values() : [];
+}

@@ -1,0 +1,105 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { type Diagnostic, InputError } from '../model/diagnostic.js';
+import { compareText, type Json } from '../model/json.js';
+import { LIMITS } from '../model/limits.js';
+import { isWithin } from './boundary.js';
+import { digestOf } from './digest.js';
+import { isFile, scan } from './scan.js';
+import { decodeText } from './text.js';
+
+/**
+ * The scanned directory, read-only. A workspace path is relative to it and has forward slashes. It may start with
+ * `..`, for a module or state file that lies beside it.
+ */
+export class Workspace {
+  readonly directory: string;
+  /** The files below the directory that may be source, sorted. */
+  readonly files: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
+  /** The digest of every file that was read. */
+  readonly digests = new Map<string, string>();
+  readonly #allowedFolders: readonly string[] | undefined;
+
+  /** With `allowedFolders`, nothing outside them can be read, not even through a symbolic link. */
+  constructor(directory: string, allowedFolders?: readonly string[]) {
+    this.directory = path.resolve(directory);
+    this.#allowedFolders = allowedFolders;
+    ({ files: this.files, diagnostics: this.diagnostics } = scan(this.directory));
+  }
+
+  /** The workspace path of a file that the user named. */
+  pathOf(file: string): string {
+    return path.relative(this.directory, path.resolve(file)).split(path.sep).join('/') || '.';
+  }
+
+  /** Whether `file` lies below `folder` once symbolic links are followed. */
+  isInside(file: string, folder = '.'): boolean {
+    return isWithin(this.#absolute(folder), this.#absolute(file));
+  }
+
+  hasFile(file: string): boolean {
+    return this.#isAllowed(file) && isFile(this.#absolute(file));
+  }
+
+  /** The sorted names in any folder, scanned or not; undefined if there is no such folder. */
+  list(folder: string): readonly string[] | undefined {
+    if (!this.#isAllowed(folder)) return undefined;
+    try {
+      return readdirSync(this.#absolute(folder)).sort(compareText);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Throws an `InputError`, as do the other readers. */
+  readBytes(file: string, maxBytes: number = LIMITS.sourceFileBytes): Buffer {
+    const at = { file, line: 1 };
+    if (!this.#isAllowed(file)) {
+      const remedy = 'Start the server with a --root that holds it.';
+      throw new InputError({ code: 'outside-root', message: `${file} is outside the allowed folders.`, remedy, at });
+    }
+    try {
+      if (statSync(this.#absolute(file)).size > maxBytes) {
+        const message = `${file} is larger than the limit of ${maxBytes / 1024 / 1024} MiB.`;
+        throw new InputError({ code: 'limit-exceeded', message, remedy: 'Split it, or move it elsewhere.', at });
+      }
+      const bytes = readFileSync(this.#absolute(file));
+      this.digests.set(file, digestOf(bytes));
+      return bytes;
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      const message = `${file} cannot be read (${(error as NodeJS.ErrnoException).code}).`;
+      throw new InputError({ code: 'unreadable-file', message, remedy: 'Check its path and permissions.', at });
+    }
+  }
+
+  readText(file: string, maxBytes?: number): string {
+    return decodeText(this.readBytes(file, maxBytes));
+  }
+
+  /** For evidence, where positions do not matter. */
+  readJson(file: string): Json {
+    const text = this.readText(file, LIMITS.evidenceFileBytes);
+    try {
+      return JSON.parse(text) as Json;
+    } catch (error) {
+      // The parser's own message quotes the text, which may be a secret.
+      const offset = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? 0);
+      throw new InputError({
+        code: 'invalid-json',
+        message: `${file} is not valid JSON.`,
+        remedy: 'Save it again, whole and with nothing before or after it.',
+        at: { file, line: text.slice(0, offset).split('\n').length },
+      });
+    }
+  }
+
+  #absolute(file: string): string {
+    return path.resolve(this.directory, file);
+  }
+
+  #isAllowed(file: string): boolean {
+    return this.#allowedFolders?.some((folder) => isWithin(folder, this.#absolute(file))) ?? true;
+  }
+}

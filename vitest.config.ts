@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/lab/**', '**/fixtures/**'],
+    testTimeout: 60_000,
+    // Tests share no module state, and loading every Kind once per file would dominate the run.
+    isolate: false,
+  },
+});
