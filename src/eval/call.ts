@@ -15,11 +15,16 @@ export interface Builtin {
    * - `nothing`: `run` deals with unknown arguments, and may return one of them.
    */
   readonly needs?: 'everything' | 'shape' | 'nothing';
+  /** The same result built from operators, for the arguments that allow it, so that a kro graph can repeat it. */
+  rewrite?(args: readonly Value[]): Value | undefined;
   run(args: readonly Value[]): Value;
 }
 
 /** The one place where unknowns, secrecy and derivations pass through a function. */
 export function call(builtin: Builtin, args: readonly Value[]): Value {
+  const rewritten = builtin.rewrite?.(args);
+  if (rewritten) return rewritten;
+
   const needs = builtin.needs ?? 'everything';
   let blocker: UnknownValue | undefined;
   let holdsUnknown = false;
