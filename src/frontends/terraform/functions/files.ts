@@ -1,0 +1,81 @@
+import { posix } from 'node:path';
+import { type Builtin, EvaluationError } from '../../../eval/call.js';
+import { boolValue, type MapValue, type Value } from '../../../model/value.js';
+import { hexOf, utf8Text } from './characters.js';
+import { asSetItems } from './compare.js';
+import { type FunctionTable, fixed, MOVES_ITEMS, neverKnown, textResult, toMapping } from './define.js';
+import { HASHES } from './hashes.js';
+import { compilePattern } from './regex.js';
+import { toText } from './scalars.js';
+import { cleanPath } from './strings.js';
+
+/** Paths are as the expression spelt them. One that leads outside the scanned tree throws an EvaluationError. */
+export interface FileHost {
+  /** Undefined if there is no such file. */
+  readBytes(path: string): Buffer | undefined;
+  /** At every depth, relative to the folder. */
+  listFiles(folder: string): readonly string[];
+  render(template: string, label: string, variables: MapValue): Value;
+}
+
+const GLOB_TOKEN = /\\(.)|\[[!^]?(?:\\.|[^\]])+\]|(?<=^|\/)\*\*(?:\/|$)|./gsu;
+const GLOB_WILDCARDS = new Map([
+  ['**/', '(?:[^/]+/)*'],
+  ['**', '.*'],
+  ['*', '[^/]*'],
+  ['?', '[^/]'],
+]);
+
+export function fileFunctions(host: FileHost): ReadonlyMap<string, Builtin> {
+  function read(path: string): Buffer {
+    const bytes = host.readBytes(path);
+    if (!bytes) throw new EvaluationError(`there is no file at "${path}"`);
+    return bytes;
+  }
+
+  const readText = (path: string): string => utf8Text(read(path), `the file "${path}"`);
+  const onFile = (body: (bytes: Buffer) => string): Builtin => fixed([toText], (path) => textResult(body(read(path))));
+  const machinePath = neverKnown({ cause: 'impure', message: 'the path depends on the machine that runs Terraform' });
+
+  const functions: FunctionTable = {
+    ...Object.fromEntries(Array.from(HASHES, ([name, digest]) => [`file${name}`, onFile(digest)])),
+    abspath: machinePath,
+    file: fixed([toText], (path) => textResult(readText(path))),
+    filebase64: onFile((bytes) => bytes.toString('base64')),
+    fileexists: fixed([toText], (path) => boolValue(host.readBytes(path) !== undefined)),
+    fileset: fixed([toText, toText], (folder, glob) => fileset(host, folder, glob)),
+    pathexpand: fixed([toText], (path) => (path.startsWith('~') ? machinePath.run([]) : textResult(path))),
+    templatefile: fixed([toText, toMapping], (path, vars) => host.render(readText(path), path, vars), MOVES_ITEMS),
+    templatestring: fixed([toText, toMapping], (text, vars) => host.render(text, 'the template', vars), MOVES_ITEMS),
+  };
+  return new Map(Object.entries(functions));
+}
+
+function fileset(host: FileHost, folder: string, glob: string): Value {
+  // Listing starts below the pattern's plain folders, which may also lead upwards.
+  const segments = cleanPath(glob.replace(/^\/+/, '')).split('/');
+  const firstWild = segments.findIndex((segment, index) => /[*?[{\\]/.test(segment) || index === segments.length - 1);
+  const base = segments.slice(0, firstWild).join('/');
+  const pattern = compilePattern(globAsRegex(segments.slice(firstWild).join('/')));
+
+  const files = host.listFiles(posix.join(folder, base)).filter((file) => pattern.matches(file));
+  return { is: 'list', collection: 'set', items: asSetItems(files.map((file) => textResult(posix.join(base, file)))) };
+}
+
+function globAsRegex(glob: string): string {
+  let openBraces = 0;
+  return glob.replace(GLOB_TOKEN, (token, escaped?: string) => {
+    if (token === '[') throw new EvaluationError('the pattern has an unclosed [');
+    if (token.startsWith('[')) return token.replace(/^\[!/, '[^');
+    if (token === '{') {
+      openBraces++;
+      return '(?:';
+    }
+    if (token === '}' && openBraces > 0) {
+      openBraces--;
+      return ')';
+    }
+    if (token === ',' && openBraces > 0) return '|';
+    return GLOB_WILDCARDS.get(token) ?? `\\x{${hexOf(escaped ?? token, 1)}}`;
+  });
+}

@@ -1,0 +1,90 @@
+import { EvaluationError } from '../../../eval/call.js';
+import { isKnown } from '../../../model/contents.js';
+import {
+  type ListValue,
+  listValue,
+  type MapValue,
+  mapValue,
+  NULL,
+  stringValue,
+  type Value,
+} from '../../../model/value.js';
+import { sortedEntries } from './compare.js';
+import { convert } from './convert.js';
+import {
+  anything,
+  checkCount,
+  type FunctionTable,
+  fixed,
+  listResult,
+  MOVES_ITEMS,
+  textsResult,
+  toMapping,
+  toOrdered,
+  toSequence,
+  toTexts,
+  variadic,
+  waitFor,
+} from './define.js';
+import { revealing } from './lists.js';
+import { toText } from './scalars.js';
+import { ANY, typeOf } from './type-of.js';
+
+export const MAP_FUNCTIONS: FunctionTable = {
+  keys: fixed([toMapping], (map) => listOf(map, ([key]) => stringValue(key)), MOVES_ITEMS),
+  lookup: variadic([anything, anything], anything, lookup, { needs: 'nothing' }),
+  merge: variadic([], anything, merge, { needs: 'shape', operator: 'merge' }),
+  transpose: fixed([toMapping], transpose),
+  values: fixed([toMapping], (map) => listOf(map, ([, child]) => child), MOVES_ITEMS),
+  zipmap: fixed([toSequence, toOrdered], zipmap, MOVES_ITEMS),
+};
+
+function listOf(map: MapValue, pick: (entry: [string, Value]) => Value): Value {
+  const items = sortedEntries(map).map(pick);
+  return map.collection ? listResult(items) : listValue(items);
+}
+
+function lookup(container: Value, key: Value, [fallback, ...extra]: Value[]): Value {
+  if (extra.length > 0) throw new EvaluationError('the function takes two or three arguments');
+  if (container.is === 'unknown') return waitFor(container);
+  if (key.is === 'unknown') return waitFor(key);
+
+  const map = toMapping(container);
+  const found = map.entries.get(toText(key));
+  if (found) return found;
+  if (!fallback) throw new EvaluationError(`the map has no key "${toText(key)}"`);
+  // All the items of a map have one type, and the default takes it too.
+  const [sample = NULL] = map.entries.values();
+  return convert(fallback, map.collection ? typeOf(sample) : ANY);
+}
+
+function merge(args: Value[]): Value {
+  const maps = args.filter((arg) => arg.is !== 'null').map(toMapping);
+  const merged = mapValue(maps.flatMap((map) => [...map.entries]));
+  checkCount(merged.entries.size);
+  const kinds = new Set(Array.from(merged.entries.values(), (child) => child.is));
+  kinds.delete('null');
+  kinds.delete('unknown');
+  const staysMap = maps.length > 0 && maps.every((map) => map.collection) && kinds.size <= 1;
+  return staysMap ? { ...merged, collection: 'map' } : merged;
+}
+
+function transpose(map: MapValue): Value {
+  const keysByText = new Map<string, string[]>();
+  for (const [key, list] of sortedEntries(map)) {
+    for (const text of toTexts(list)) {
+      const keys = keysByText.get(text) ?? [];
+      keys.push(key);
+      keysByText.set(text, keys);
+    }
+  }
+  return { ...mapValue(Array.from(keysByText, ([text, keys]) => [text, textsResult(keys)])), collection: 'map' };
+}
+
+function zipmap(keys: ListValue, values: ListValue): Value {
+  if (!isKnown(keys)) return waitFor(keys);
+  const names = toTexts(keys);
+  if (names.length !== values.items.length) throw new EvaluationError('there must be as many keys as values');
+  const map = mapValue(names.map((name, index) => [name, values.items[index] ?? NULL]));
+  return revealing([keys], values.collection ? { ...map, collection: 'map' } : map);
+}
