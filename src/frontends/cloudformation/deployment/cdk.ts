@@ -1,0 +1,110 @@
+import path from 'node:path';
+import type { Json } from '../../../model/json.js';
+import { printableText } from '../../../model/value.js';
+import type { Workspace } from '../../../workspace/workspace.js';
+import type { Findings } from '../findings.js';
+import type { Declaration } from '../source/declaration.js';
+import { field } from '../source/syntax.js';
+import type { Template } from '../source/template.js';
+import { memberAt, membersAt, textAt } from './replies.js';
+import { type Target, valuesAt } from './target.js';
+
+const ENVIRONMENT = /^aws:\/\/(?:unknown-account|([^/]+))\/(?:unknown-region|(.+))$/;
+/** The endings that CDK itself adds to a construct's path. */
+const PLUMBING = /(\/(Resource|Default))+$|\.NestedStack\/[^/]+\.NestedStackResource$/;
+
+interface CdkStack extends Target {
+  /** The stack's own construct path: `Prod/Api`. */
+  readonly path: string;
+  /** By logical id. One that nested stacks share is left out. */
+  readonly constructPaths: ReadonlyMap<string, string | undefined>;
+}
+
+/** What the cloud assemblies (`cdk.out`) of the workspace say about their templates. */
+export class CdkApps {
+  readonly #stacks = new Map<string, CdkStack>();
+  readonly #folders = new Set<string>();
+  /** By the assembly's folder and the asset's key in the bucket. */
+  readonly #assets = new Map<string, string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    templates: readonly Template[],
+    private readonly findings: Findings,
+  ) {
+    const synthesized = templates.filter(({ file }) => file.endsWith('.template.json'));
+    for (const folder of new Set(synthesized.map(({ file }) => path.posix.dirname(file)))) {
+      for (const [id, artifact] of membersAt(this.#read(folder, 'manifest.json'), 'artifacts')) {
+        const type = textAt(artifact, 'type');
+        if (type === 'aws:cloudformation:stack') this.#addStack(folder, id, artifact);
+        if (type === 'cdk:asset-manifest') this.#addAssets(folder, artifact);
+      }
+    }
+  }
+
+  targetOf(file: string): Target | undefined {
+    return this.#stacks.get(file);
+  }
+
+  /** `cdk synth` leaves the templates of renamed and removed stacks behind. */
+  isLeftOver(file: string): boolean {
+    return file.endsWith('.template.json') && this.#folders.has(path.posix.dirname(file)) && !this.#stacks.has(file);
+  }
+
+  /** The file, relative to `template`, that was uploaded to a URL. */
+  assetPath(template: string, url: string): string | undefined {
+    return this.#assets.get(path.posix.join(path.posix.dirname(template), path.posix.basename(url)));
+  }
+
+  /** The construct path below the top-level stack, or the logical id if there is none. */
+  nameOf(root: string, { logicalId, body }: Declaration): string {
+    const stack = this.#stacks.get(root);
+    const full = printableText(field(body, 'Metadata', 'aws:cdk:path')) ?? stack?.constructPaths.get(logicalId);
+    if (full === undefined) return logicalId;
+    const prefix = stack && full.startsWith(`${stack.path}/`) ? stack.path.length : full.indexOf('/');
+    return full.replace(PLUMBING, '').slice(prefix + 1) || logicalId;
+  }
+
+  #addStack(folder: string, id: string, artifact: Json | undefined): void {
+    const properties = memberAt(artifact, 'properties');
+    const [, account, region] = ENVIRONMENT.exec(textAt(artifact, 'environment') ?? '') ?? [];
+    const metadata = memberAt(artifact, 'metadata') ?? this.#read(folder, textAt(artifact, 'additionalMetadataFile'));
+    this.#folders.add(folder);
+    this.#stacks.set(path.posix.join(folder, textAt(properties, 'templateFile') ?? ''), {
+      name: textAt(properties, 'stackName') ?? id,
+      account,
+      region,
+      tags: valuesAt(properties, 'tags'),
+      parameters: valuesAt(properties, 'parameters')?.entries,
+      path: textAt(artifact, 'displayName')?.replace(/ \([^()]*\)$/, '') ?? id,
+      constructPaths: constructPathsIn(metadata),
+    });
+  }
+
+  #addAssets(folder: string, artifact: Json | undefined): void {
+    const manifest = this.#read(folder, textAt(memberAt(artifact, 'properties'), 'file'));
+    for (const [, asset] of membersAt(manifest, 'files')) {
+      const source = textAt(memberAt(asset, 'source'), 'path');
+      for (const [, destination] of membersAt(asset, 'destinations')) {
+        const key = textAt(destination, 'objectKey');
+        if (source && key) this.#assets.set(path.posix.join(folder, path.posix.basename(key)), source);
+      }
+    }
+  }
+
+  #read(folder: string, name: string | undefined): Json | undefined {
+    const file = path.posix.join(folder, name ?? '');
+    return this.workspace.hasFile(file) ? this.findings.attempt(file, () => this.workspace.readJson(file)) : undefined;
+  }
+}
+
+function constructPathsIn(metadata: Json | undefined): Map<string, string | undefined> {
+  const paths = new Map<string, string | undefined>();
+  for (const [construct, entries] of membersAt({ metadata }, 'metadata')) {
+    for (const entry of [entries].flat()) {
+      const logicalId = textAt(entry, 'type') === 'aws:cdk:logicalId' ? textAt(entry, 'data') : undefined;
+      if (logicalId) paths.set(logicalId, paths.has(logicalId) ? undefined : construct.replace(/^\//, ''));
+    }
+  }
+  return paths;
+}

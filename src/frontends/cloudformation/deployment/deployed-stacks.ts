@@ -1,0 +1,126 @@
+import type { Discovery } from '../../../model/aws-call.js';
+import type { Json, JsonObject } from '../../../model/json.js';
+import { NESTED_STACK } from '../source/declaration.js';
+import { addDescription, type DeployedStack, stackCalled } from './deployed-stack.js';
+import { memberAt, objectsAt, textAt } from './replies.js';
+
+/** `describe-stack-resources` stops here without saying so. */
+const MOST_DESCRIBED_RESOURCES = 100;
+
+export interface DeployedExport {
+  readonly value: string;
+  readonly stackName: string | undefined;
+  readonly region: string | undefined;
+}
+
+interface Answer {
+  readonly region: string | undefined;
+  readonly stack: string | undefined;
+  readonly body: Json;
+}
+
+/** The stacks and exports in the saved replies of `aws cloudformation`. */
+export class DeployedStacks {
+  readonly #byName = new Map<string, DeployedStack[]>();
+  readonly #exports = new Map<string, DeployedExport[]>();
+
+  constructor(private readonly discovery: Discovery) {
+    for (const { region, body } of this.#answers('describe-stacks')) {
+      for (const description of objectsAt(body, 'Stacks')) this.describe(description, region);
+    }
+    for (const { region, stack, body } of this.#answers('describe-stack-resources')) {
+      const rows = objectsAt(body, 'StackResources');
+      const name = textAt(rows[0], 'StackId') ?? textAt(rows[0], 'StackName') ?? stack;
+      if (name) this.#addResources(this.#stack(name, region), rows, rows.length < MOST_DESCRIBED_RESOURCES);
+    }
+    for (const { region, stack, body } of this.#answers('list-stack-resources')) {
+      const rows = objectsAt(body, 'StackResourceSummaries');
+      if (stack) this.#addResources(this.#stack(stack, region), rows, !memberAt(body, 'NextToken'));
+    }
+    for (const { region, body } of this.#answers('list-exports')) {
+      for (const row of objectsAt(body, 'Exports')) {
+        const exporter = textAt(row, 'ExportingStackId');
+        this.#addExport(
+          textAt(row, 'Name'),
+          textAt(row, 'Value'),
+          exporter ? stackCalled(exporter, region) : { region },
+        );
+      }
+    }
+  }
+
+  /** Takes in one entry of `describe-stacks`. An earlier description of the same stack stands. */
+  describe(description: Json, region: string | undefined): DeployedStack | undefined {
+    const name = textAt(description, 'StackId') ?? textAt(description, 'StackName');
+    if (!name || textAt(description, 'StackStatus') === 'DELETE_COMPLETE') return undefined;
+    const stack = this.#stack(name, region);
+    if (stack.tags) return stack;
+    addDescription(stack, description);
+    for (const output of objectsAt(description, 'Outputs')) {
+      this.#addExport(textAt(output, 'ExportName'), stack.outputs.get(textAt(output, 'OutputKey') ?? ''), stack);
+    }
+    return stack;
+  }
+
+  all(): DeployedStack[] {
+    return [...this.#byName.values()].flat();
+  }
+
+  nested(physicalId: string): DeployedStack {
+    return this.#stack(physicalId, undefined);
+  }
+
+  /** With no region given, the export must have one value in all the saved regions. */
+  exported(name: string, region: string | undefined): DeployedExport | undefined {
+    const [first, ...others] = (this.#exports.get(name) ?? []).filter((found) => agree(found.region, region));
+    return others.every(({ value }) => value === first?.value) ? first : undefined;
+  }
+
+  #answers(operation: string): Answer[] {
+    return this.discovery.callsOf('cloudformation', operation).flatMap(({ region, args, reply }) => {
+      if (reply.is !== 'answer') return [];
+      const stack = args.includes('--stack-name') ? args[args.indexOf('--stack-name') + 1] : undefined;
+      return [{ region: region ?? this.discovery.defaultRegion, stack, body: reply.body }];
+    });
+  }
+
+  #stack(nameOrId: string, region: string | undefined): DeployedStack {
+    const called = stackCalled(nameOrId, region);
+    const namesakes = this.#byName.get(called.name) ?? [];
+    const earlier = namesakes.find((stack) => agree(stack.region, called.region) && agree(stack.id, called.id));
+    if (!earlier) {
+      this.#byName.set(called.name, [...namesakes, called]);
+      return called;
+    }
+    earlier.id ??= called.id;
+    earlier.region ??= called.region;
+    earlier.account ??= called.account;
+    return earlier;
+  }
+
+  #addResources(stack: DeployedStack, rows: readonly JsonObject[], isWhole: boolean): void {
+    stack.resources ??= new Map();
+    stack.isListedWhole ||= isWhole;
+    for (const row of rows) {
+      const logicalId = textAt(row, 'LogicalResourceId');
+      const type = textAt(row, 'ResourceType');
+      const status = textAt(row, 'ResourceStatus');
+      if (!logicalId || !type || status === 'DELETE_COMPLETE') continue;
+      // A resource that failed to be created is listed under the name that it would have had.
+      const physicalId = status === 'CREATE_FAILED' ? undefined : textAt(row, 'PhysicalResourceId') || undefined;
+      stack.resources.set(logicalId, { type, physicalId });
+      if (type === NESTED_STACK && physicalId) this.#stack(physicalId, stack.region).isNested = true;
+    }
+  }
+
+  #addExport(name: string | undefined, value: string | undefined, exporter: Partial<DeployedStack>): void {
+    if (name === undefined || value === undefined) return;
+    const exported = { value, stackName: exporter.name, region: exporter.region };
+    this.#exports.set(name, [...(this.#exports.get(name) ?? []), exported]);
+  }
+}
+
+/** Two facts agree unless both are known and they differ. */
+export function agree(a: string | undefined, b: string | undefined): boolean {
+  return a === undefined || b === undefined || a === b;
+}

@@ -1,0 +1,54 @@
+import { printableText, unknownValue, type Value } from '../../../model/value.js';
+import { agree, type DeployedStacks } from '../deployment/deployed-stacks.js';
+import { RUN_DISCOVERY } from './lookups.js';
+import { reconcile } from './parameters.js';
+import type { Reader, Scope } from './scope.js';
+
+export interface Export {
+  readonly name: string;
+  readonly scope: Scope;
+  readonly stackName: string | undefined;
+  isDeclared(): boolean;
+  value(): Value;
+}
+
+/** The exports of every scanned stack. */
+export class Exports {
+  readonly #byName = new Map<string, Export[]>();
+
+  constructor(private readonly deployed: DeployedStacks) {}
+
+  add(exported: Export): void {
+    const namesakes = this.#byName.get(exported.name) ?? [];
+    namesakes.push(exported);
+    this.#byName.set(exported.name, namesakes);
+  }
+
+  import(name: string, reader: Reader): Value {
+    const region = printableText(reader.scope.environment.region);
+    const deployed = this.deployed.exported(name, region);
+    const matches = (this.#byName.get(name) ?? []).filter(
+      ({ scope, stackName, isDeclared }) =>
+        shareEnvironment(scope, reader.scope) && agree(stackName, deployed?.stackName) && isDeclared(),
+    );
+    const [only, rival] = matches;
+    const value = only && !rival ? only.value() : unresolved(name, matches);
+    if (value.is === 'unknown' && !value.refersTo) reader.lookUp({ region, args: ['cloudformation', 'list-exports'] });
+    return reconcile(value, deployed?.value);
+  }
+}
+
+function unresolved(name: string, matches: readonly Export[]): Value {
+  const files = matches.map(({ scope }) => scope.template.file).join(', ');
+  const message =
+    matches.length === 0
+      ? `no scanned template is known to export ${name}`
+      : `more than one stack exports ${name} (${files})`;
+  return unknownValue({ cause: 'lookup', message, remedy: RUN_DISCOVERY });
+}
+
+function shareEnvironment({ environment: a }: Scope, { environment: b }: Scope): boolean {
+  return (
+    agree(printableText(a.region), printableText(b.region)) && agree(printableText(a.account), printableText(b.account))
+  );
+}

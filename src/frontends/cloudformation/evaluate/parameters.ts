@@ -1,0 +1,122 @@
+import { type Builtin, call } from '../../../eval/call.js';
+import { contentsOf } from '../../../model/contents.js';
+import type { InputType, UnitInput } from '../../../model/estate.js';
+import type { Span } from '../../../model/span.js';
+import {
+  asSecret,
+  isScalar,
+  numberValue,
+  printableText,
+  scalarText,
+  stringValue,
+  unknownValue,
+  type Value,
+} from '../../../model/value.js';
+import type { DeployedParameter } from '../deployment/deployed-stack.js';
+import { isPlainNumber } from '../source/problems.js';
+import { field, itemsOf, mapChildren, type Syntax } from '../source/syntax.js';
+import { ssmParameter } from './lookups.js';
+import type { Reader } from './scope.js';
+import { asText, split, textOf } from './text.js';
+
+const SSM_TYPE = /^AWS::SSM::Parameter::Value<(.*)>$/;
+
+const TO_NUMBER: Builtin = { run: ([text]) => ({ ...numberValue(textOf(text)), spelling: textOf(text) }) };
+
+/** One entry of a Parameters section. */
+export class Parameter {
+  readonly #type: InputType;
+  readonly #isFromSsm: boolean;
+  readonly #isSecret: boolean;
+  readonly #default: Value | undefined;
+
+  constructor(
+    private readonly name: string,
+    private readonly body: Syntax,
+    private readonly at: Span,
+  ) {
+    const type = printableText(field(body, 'Type')) ?? 'String';
+    this.#isFromSsm = SSM_TYPE.test(type);
+    this.#type = inputTypeOf(type.replace(SSM_TYPE, '$1'));
+    this.#isSecret = /^(true|yes|on)$/i.test(printableText(field(body, 'NoEcho')) ?? '');
+    const written = field(body, 'Default');
+    this.#default = written && itemsOf(written).every(isScalar) ? written : undefined;
+  }
+
+  /** A top-level stack may have been deployed with any value, so there a default `isAssumed`. */
+  value(reader: Reader, given: Value | undefined, deployed: DeployedParameter | undefined, isAssumed: boolean): Value {
+    const declared = given ?? this.#default ?? this.#missing();
+    const isSecret = this.#isSecret || contentsOf(declared).secret;
+    let value = reconcile(declared, deployed?.value);
+    if (isAssumed && value === this.#default && deployed?.value === undefined) {
+      const shown = isSecret ? undefined : printableText(value);
+      const suffix = shown === undefined ? '' : `, ${JSON.stringify(shown)}`;
+      reader.assume(`The parameter ${this.name} has its default value${suffix}.`, this.at);
+    }
+    if (this.#isFromSsm) value = this.#fromSsm(reader, isSecret ? asSecret(value) : value, deployed?.resolved);
+    return this.#typed(isSecret ? asSecret(value) : value);
+  }
+
+  describe(value: Value): UnitInput {
+    const shown = (written: Value): Value => this.#typed(this.#isSecret ? asSecret(written) : written);
+    const allowed = itemsOf(field(this.body, 'AllowedValues')).filter(isScalar);
+    const isPlain = !this.#isFromSsm;
+    return {
+      type: this.#type,
+      value,
+      default: isPlain && this.#default ? shown(this.#default) : undefined,
+      description: printableText(field(this.body, 'Description')),
+      allowed: isPlain && this.#type.is !== 'list' && allowed.length > 0 ? allowed.map(shown) : undefined,
+    };
+  }
+
+  #missing(): Value {
+    return unknownValue({
+      cause: 'input',
+      message: `the parameter ${this.name} has no value`,
+      remedy: `Pass --var ${this.name}=VALUE or --parameters FILE.`,
+      at: this.at,
+    });
+  }
+
+  #fromSsm(reader: Reader, key: Value, resolved: string | undefined): Value {
+    if (resolved !== undefined) return stringValue(resolved);
+    const name = printableText(key);
+    if (name !== undefined) return ssmParameter(reader, name, this.at);
+    return unknownValue({ cause: 'lookup', message: `the parameter ${this.name} is read from SSM`, at: this.at });
+  }
+
+  #typed(value: Value): Value {
+    if (this.#type.is !== 'list') return typedScalar(value, this.#type);
+    const itemType = this.#type.of;
+    const list = value.is === 'list' ? value : split(stringValue(','), value);
+    return mapChildren(list, (item) =>
+      typedScalar(item.is === 'string' ? { ...item, value: item.value.trim() } : item, itemType),
+    );
+  }
+}
+
+/** What is deployed wins, except over a reference: that keeps the link, and evidence resolves it later. */
+export function reconcile(declared: Value, deployed: string | undefined): Value {
+  if (deployed === undefined || (isScalar(declared) && scalarText(declared) === deployed)) return declared;
+  if (awaitsOnlyResources(declared)) return declared;
+  return contentsOf(declared).secret ? asSecret(stringValue(deployed)) : stringValue(deployed);
+}
+
+function awaitsOnlyResources(value: Value): boolean {
+  if (value.is !== 'unknown') return false;
+  return value.why.cause === 'computed' && (value.refersTo !== undefined || value.pending !== undefined);
+}
+
+function typedScalar(value: Value, type: InputType): Value {
+  if (type.is !== 'number') return asText(value);
+  return value.is === 'string' && isPlainNumber(value.value) ? call(TO_NUMBER, [value]) : value;
+}
+
+function inputTypeOf(type: string): InputType {
+  if (type === 'Number') return { is: 'number' };
+  if (type === 'List<Number>') return { is: 'list', of: { is: 'number' } };
+  return type === 'CommaDelimitedList' || type.startsWith('List<')
+    ? { is: 'list', of: { is: 'string' } }
+    : { is: 'string' };
+}

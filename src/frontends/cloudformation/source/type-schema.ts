@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import type { Value } from '../../../model/value.js';
+
+export interface UnknownProperty {
+  readonly path: string;
+  readonly value: Value;
+}
+
+/** Each member's name, with the index of its own shape if it has one. `*` stands for any name. */
+type Shape = ReadonlyMap<string, number | undefined>;
+
+/** The names that CloudFormation knows for one type. */
+export class TypeSchema {
+  readonly attributes: ReadonlySet<string>;
+  readonly #shapes: readonly Shape[];
+
+  /** Takes the attribute names, then shapes such as `Name Rules=2`, the first being the resource's own. */
+  constructor([attributes = '', ...shapes]: readonly string[]) {
+    this.attributes = new Set(attributes.split(' '));
+    this.#shapes = shapes.map((shape) => new Map(shape.split(' ').map(parseMember)));
+  }
+
+  unknownProperties(value: Value, shapeIndex = 0, prefix = ''): UnknownProperty[] {
+    if (value.is === 'list') return value.items.flatMap((item) => this.unknownProperties(item, shapeIndex, prefix));
+    const shape = this.#shapes[shapeIndex];
+    if (value.is !== 'map' || !shape) return [];
+    return [...value.entries].flatMap(([name, child]) => {
+      if (!shape.has(name) && !shape.has('*')) return [{ path: prefix + name, value: child }];
+      const nested = shape.get(name) ?? shape.get('*');
+      return nested === undefined ? [] : this.unknownProperties(child, nested, `${prefix}${name}.`);
+    });
+  }
+}
+
+let described: ReadonlyMap<string, readonly string[]> | undefined;
+const schemas = new Map<string, TypeSchema>();
+
+export function schemaOf(type: string): TypeSchema | undefined {
+  if (!described) {
+    const text = readFileSync(new URL('../../../../data/cloudformation-types.json', import.meta.url), 'utf8');
+    described = new Map(Object.entries(JSON.parse(text) as Record<string, string[]>));
+  }
+  const description = described.get(type);
+  if (description && !schemas.has(type)) schemas.set(type, new TypeSchema(description));
+  return schemas.get(type);
+}
+
+function parseMember(member: string): [string, number | undefined] {
+  const [name = '', index] = member.split('=');
+  return [name, index === undefined ? undefined : Number(index)];
+}
