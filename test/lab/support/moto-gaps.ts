@@ -1,0 +1,75 @@
+import type { AwsCall, HttpRequest } from './aws-call.js';
+
+export interface HttpReply {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+  readonly body: Buffer;
+}
+
+/** Sends the request to moto, with another body if one is given. */
+type Forward = (body?: HttpRequest['body']) => Promise<HttpReply>;
+type Patch = (call: AwsCall, forward: Forward) => Promise<HttpReply>;
+
+const DEFAULT_ENCRYPTION =
+  '<ServerSideEncryptionConfiguration><Rule><ApplyServerSideEncryptionByDefault><SSEAlgorithm>AES256</SSEAlgorithm>' +
+  '</ApplyServerSideEncryptionByDefault><BucketKeyEnabled>false</BucketKeyEnabled></Rule>' +
+  '</ServerSideEncryptionConfiguration>';
+
+/** Where moto's answer would stop or mislead a controller, what AWS answers. Keyed by `service:Operation`. */
+export function motoPatches(): ReadonlyMap<string, Patch> {
+  const nodegroupTags = new Map<string, object>();
+
+  return new Map<string, Patch>(
+    Object.entries({
+      'dynamodb:DescribeContributorInsights': async () => jsonReply({ ContributorInsightsStatus: 'DISABLED' }),
+
+      's3:GetBucketEncryption': async (_, forward) => {
+        const reply = await forward();
+        const isUnset = reply.body.includes('ServerSideEncryptionConfigurationNotFoundError');
+        return isUnset ? { status: 200, headers: {}, body: Buffer.from(DEFAULT_ENCRYPTION) } : reply;
+      },
+
+      'lambda:GetFunction': async (_, forward) =>
+        amend(await forward(), 'Configuration', ({ FunctionName, LoggingConfig }) => ({
+          LoggingConfig: LoggingConfig ?? { LogFormat: 'Text', LogGroup: `/aws/lambda/${FunctionName}` },
+        })),
+
+      'eks:DescribeCluster': async (_, forward) =>
+        amend(await forward(), 'cluster', ({ accessConfig, deletionProtection }) => ({
+          accessConfig: accessConfig ?? { authenticationMode: 'CONFIG_MAP' },
+          deletionProtection: deletionProtection ?? false,
+        })),
+
+      'eks:TagResource': async ({ path, body }, forward) => {
+        const arn = decodeURIComponent(path.replace('/tags/', ''));
+        if (!arn.includes(':nodegroup/')) return forward();
+        nodegroupTags.set(arn, { ...nodegroupTags.get(arn), ...(body as { tags: object }).tags });
+        return jsonReply({});
+      },
+
+      'eks:DescribeNodegroup': async (_, forward) =>
+        amend(await forward(), 'nodegroup', ({ nodegroupArn, tags }) => ({
+          tags: { ...(tags as object), ...nodegroupTags.get(String(nodegroupArn)) },
+        })),
+
+      // moto would lose the group, so the change is recorded but not made.
+      'rds:ModifyDBSubnetGroup': async ({ body }, forward) => {
+        const { DBSubnetGroupName = '', Version = '' } = body as Record<string, string>;
+        const describe = new URLSearchParams({ Action: 'DescribeDBSubnetGroups', DBSubnetGroupName, Version });
+        const reply = await forward(Buffer.from(describe.toString()));
+        const xml = reply.body.toString().replaceAll('DescribeDBSubnetGroups', 'ModifyDBSubnetGroup');
+        return { ...reply, body: Buffer.from(xml.replace(/<\/?DBSubnetGroups>/g, '')) };
+      },
+    } satisfies Record<string, Patch>),
+  );
+}
+
+function jsonReply(json: object): HttpReply {
+  return { status: 200, headers: { 'content-type': 'application/json' }, body: Buffer.from(JSON.stringify(json)) };
+}
+
+function amend(reply: HttpReply, member: string, additions: (found: Record<string, unknown>) => object): HttpReply {
+  if (reply.status !== 200) return reply;
+  const json = JSON.parse(reply.body.toString());
+  return jsonReply({ ...json, [member]: { ...json[member], ...additions(json[member]) } });
+}
