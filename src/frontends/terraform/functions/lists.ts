@@ -85,11 +85,9 @@ function coalesce(args: Value[]): Value {
 }
 
 function coalescelist(args: Value[]): Value {
-  for (const arg of args) {
-    if (arg.is === 'unknown') return waitFor(arg);
-    if (arg.is !== 'null' && toOrdered(arg).items.length > 0) return arg;
-  }
-  throw new EvaluationError('every argument is null or an empty list');
+  const [first] = args.filter((arg) => arg.is === 'unknown' || (arg.is !== 'null' && toOrdered(arg).items.length > 0));
+  if (!first) throw new EvaluationError('every argument is null or an empty list');
+  return first.is === 'unknown' ? waitFor(first) : first;
 }
 
 function compact(list: ListValue): Value {
@@ -106,6 +104,7 @@ function concat(lists: readonly ListValue[]): Value {
 }
 
 function contains(list: ListValue, wanted: Value): Value {
+  if (wanted.is === 'null') throw mismatch('a value to look for', wanted);
   if (list.items.some((item) => valuesEqual(item, wanted))) return revealing([list, wanted], boolValue(true));
   const compared = listValue([list, wanted]);
   return revealing([compared], isKnown(compared) || list.items.length === 0 ? boolValue(false) : waitFor(compared));

@@ -28,7 +28,7 @@ import {
 } from './define.js';
 import { revealing } from './lists.js';
 import { toText } from './scalars.js';
-import { ANY, typeOf } from './type-of.js';
+import { ANY, mayBeSameType, type TerraformType, typeOf } from './type-of.js';
 
 export const MAP_FUNCTIONS: FunctionTable = {
   keys: fixed([toMapping], (map) => listOf(map, ([key]) => stringValue(key)), MOVES_ITEMS),
@@ -50,22 +50,25 @@ function lookup(container: Value, key: Value, [fallback, ...extra]: Value[]): Va
   if (key.is === 'unknown') return waitFor(key);
 
   const map = toMapping(container);
-  const found = map.entries.get(toText(key));
-  if (found) return found;
-  if (!fallback) throw new EvaluationError(`the map has no key "${toText(key)}"`);
-  // All the items of a map have one type, and the default takes it too.
-  const [sample = NULL] = map.entries.values();
-  return convert(fallback, map.collection ? typeOf(sample) : ANY);
+  const typedFallback = fallback && convert(fallback, itemType(map));
+  const found = map.entries.get(toText(key)) ?? typedFallback;
+  if (!found) throw new EvaluationError(`the map has no key "${toText(key)}"`);
+  return found;
+}
+
+/** All the items of a map have one type, so the first speaks for them. An object's may differ. */
+function itemType(map: MapValue): TerraformType {
+  const [first = NULL] = map.entries.values();
+  return map.collection ? typeOf(first) : ANY;
 }
 
 function merge(args: Value[]): Value {
   const maps = args.filter((arg) => arg.is !== 'null').map(toMapping);
   const merged = mapValue(maps.flatMap((map) => [...map.entries]));
   checkCount(merged.entries.size);
-  const kinds = new Set(Array.from(merged.entries.values(), (child) => child.is));
-  kinds.delete('null');
-  kinds.delete('unknown');
-  const staysMap = maps.length > 0 && maps.every((map) => map.collection) && kinds.size <= 1;
+  const [type = ANY, ...others] = maps.map(itemType).filter(({ is }) => is !== 'any');
+  const allMaps = maps.length > 0 && maps.every((map) => map.collection);
+  const staysMap = allMaps && others.every((other) => mayBeSameType(type, other));
   return staysMap ? { ...merged, collection: 'map' } : merged;
 }
 

@@ -1,5 +1,5 @@
 import { EvaluationError } from '../../../eval/call.js';
-import { type Decimal, numberValue, type Value } from '../../../model/value.js';
+import { type Decimal, numberValue, unknownValue, type Value } from '../../../model/value.js';
 import { itemsOf } from './compare.js';
 import { anything, type FunctionTable, fixed, listResult, toInteger, toSequence, variadic } from './define.js';
 import { mismatch, toNumber } from './scalars.js';
@@ -28,7 +28,8 @@ export const NUMBER_FUNCTIONS: FunctionTable = {
 /** Terraform, too, computes logarithms and powers in 64 bits. */
 function float(result: number): Value {
   if (Number.isNaN(result)) throw new EvaluationError('the result is not a number');
-  return numberValue(result);
+  if (Math.abs(result) <= 2 ** 53) return numberValue(result);
+  return unknownValue({ cause: 'unsupported', message: 'the result is too large to be exact in 64 bits' });
 }
 
 function parseInteger(value: Value, base: number): Value {

@@ -81,7 +81,9 @@ function replace(text: string, search: string, replacement: string): Value {
 
 function substr(text: string, offset: number, length: number): Value {
   const rest = charactersOf(text).slice(offset);
-  return textResult((length < 0 ? rest : rest.slice(0, length)).join(''));
+  // Counting from the end, Terraform takes a length of zero to mean all the rest.
+  const takesAll = length < 0 || (length === 0 && offset < 0);
+  return textResult((takesAll ? rest : rest.slice(0, length)).join(''));
 }
 
 function trim(text: string, isCut: (character: string) => boolean): string {

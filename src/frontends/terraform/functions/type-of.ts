@@ -61,6 +61,15 @@ export function holdsAny(type: TerraformType): boolean {
   return type.is === 'any' || innerTypes(type).some(holdsAny);
 }
 
+export function mayBeSameType(a: TerraformType, b: TerraformType): boolean {
+  if (a.is === 'any' || b.is === 'any') return true;
+  if (a.is !== b.is || !haveSameLength([a, b]) || !haveSameAttributes([a, b])) return false;
+  if (a.is === 'object') {
+    return [...a.attributes].every(([name, { type }]) => mayBeSameType(type, attributesOf(b).get(name)?.type ?? ANY));
+  }
+  return innerTypes(a).every((inner, index) => mayBeSameType(inner, innerTypes(b)[index] ?? ANY));
+}
+
 function innerTypes(type: TerraformType): readonly TerraformType[] {
   if (type.is === 'tuple') return type.elements;
   if (type.is === 'object') return Array.from(type.attributes.values(), (attribute) => attribute.type);

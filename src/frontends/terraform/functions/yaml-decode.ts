@@ -1,6 +1,15 @@
-import type { Alias, Scalar, YAMLMap } from 'yaml';
+import type { Alias, Scalar, YAMLError, YAMLMap } from 'yaml';
 import { EvaluationError } from '../../../eval/call.js';
-import { boolValue, isScalar, listValue, mapValue, NULL, numberValue, type Value } from '../../../model/value.js';
+import {
+  boolValue,
+  isScalar,
+  listValue,
+  mapValue,
+  NULL,
+  numberValue,
+  unknownValue,
+  type Value,
+} from '../../../model/value.js';
 import { checkCount, checkDepth, requireLibrary, textResult } from './define.js';
 import { parseNumber, toText } from './scalars.js';
 import { parseTime, timeText } from './time.js';
@@ -19,7 +28,8 @@ export function decodeYaml(text: string): Value {
   const yaml: typeof import('yaml') = requireLibrary('yaml');
   const document = yaml.parseDocument(text, { schema: 'failsafe', uniqueKeys: false });
   const [error] = document.errors;
-  if (error) throw new EvaluationError(`the string is not YAML: ${error.code} on its line ${error.linePos?.[0].line}`);
+  if (error) return refuse(error);
+  if (!document.contents) throw new EvaluationError('the string holds no YAML document');
 
   const anchors = new Map<string, { readonly value: Value; readonly size: number }>();
   let count = 0;
@@ -29,6 +39,10 @@ export function decodeYaml(text: string): Value {
     checkCount(++count);
     if (yaml.isAlias(node)) return follow(node);
     if (!yaml.isCollection(node) && !yaml.isScalar(node)) return NULL;
+
+    if (node.tag && !node.tag.startsWith(STANDARD_TAG)) {
+      throw new EvaluationError(`the YAML tag ${node.tag} is not supported`);
+    }
 
     const countBefore = count;
     let value: Value;
@@ -62,7 +76,15 @@ export function decodeYaml(text: string): Value {
   return read(document.contents, 0);
 }
 
+function refuse({ code, linePos }: YAMLError): Value {
+  const message = `the YAML has a fault (${code}) on its line ${linePos?.[0].line}`;
+  // Terraform accepts brackets and quotes whose later lines are not indented, so try() must not see an error here.
+  if (code === 'BAD_INDENT' || code === 'MISSING_CHAR') return unknownValue({ cause: 'unsupported', message });
+  throw new EvaluationError(message);
+}
+
 function readScalar({ source = '', tag, type }: Scalar): Value {
+  if (type === 'QUOTE_SINGLE' || type === 'QUOTE_DOUBLE') return textResult(source);
   if (!tag) return type === 'PLAIN' ? readPlain(source) : textResult(source);
 
   const name = tag.replace(STANDARD_TAG, '');
