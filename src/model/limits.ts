@@ -11,6 +11,8 @@ export const LIMITS = {
   instancesPerRoot: 200_000,
   /** Items that one expression, loop or YAML document's aliases may produce. */
   collectionItems: 1_000_000,
+  /** Turns that the loops of one Terraform root may take together. */
+  loopTurnsPerRoot: 3_000_000,
   /** Characters that one expression may produce. */
   stringLength: 16 * 1024 * 1024,
   regexLength: 10_000,

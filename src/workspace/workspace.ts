@@ -42,6 +42,10 @@ export class Workspace {
     return this.#isAllowed(file) && isFile(this.#absolute(file));
   }
 
+  isEmpty(file: string): boolean {
+    return this.hasFile(file) && statSync(this.#absolute(file)).size === 0;
+  }
+
   /** The sorted names in any folder, scanned or not; undefined if there is no such folder. */
   list(folder: string): readonly string[] | undefined {
     if (!this.#isAllowed(folder)) return undefined;
