@@ -1,0 +1,117 @@
+import { posix } from 'node:path';
+import { type Diagnostic, InputError } from '../../../model/diagnostic.js';
+import { isJsonObject } from '../../../model/json.js';
+import type { Workspace } from '../../../workspace/workspace.js';
+import { parseJsonConfiguration } from '../syntax/json.js';
+import { parseNative } from '../syntax/native.js';
+import { argumentOf, type Block, type Body, blocksOf, literalText } from '../syntax/tree.js';
+import { buildModule, type ModuleConfig } from './module.js';
+
+export interface LoadedModule {
+  readonly files: readonly string[];
+  /** Undefined if there are errors. */
+  readonly config: ModuleConfig | undefined;
+  readonly errors: readonly Diagnostic[];
+  /** The folders of the local modules that it calls, as far as its files can be read. */
+  readonly callees: readonly string[];
+}
+
+export interface InstalledModule {
+  readonly source: string;
+  readonly version: string;
+  readonly folder: string;
+}
+
+const EXTENSION = /\.(tf|tofu)(\.json)?$/i;
+const LOCAL_SOURCE = /^\.\.?(?:[/\\]|$)/;
+const SOURCE_IN_BROKEN_FILE = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
+
+export function isConfigurationFile(file: string): boolean {
+  return EXTENSION.test(file) && !posix.basename(file).startsWith('.');
+}
+
+export function sourceOf(call: Block): string | undefined {
+  return literalText(argumentOf(call.body, 'source'));
+}
+
+/** The folder that a module source names; undefined for a registry or remote one. */
+export function localFolder(caller: string, source: string | undefined): string | undefined {
+  if (source === undefined || !LOCAL_SOURCE.test(source)) return undefined;
+  return posix.join(caller, source.replaceAll('\\', '/'), '.').replace(/\/$/, '');
+}
+
+/** Parses each folder once, however many roots and calls use it. */
+export class ModuleLoader {
+  readonly #workspace: Workspace;
+  readonly #loaded = new Map<string, LoadedModule>();
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  /** One name for a folder, also when a source leaves the scanned directory and comes back into it. */
+  canonical(folder: string): string {
+    return this.#workspace.pathOf(posix.join(this.#workspace.directory, folder));
+  }
+
+  load(folder: string): LoadedModule {
+    const directory = this.canonical(folder);
+    const loaded = this.#loaded.get(directory) ?? this.#read(directory);
+    this.#loaded.set(directory, loaded);
+    return loaded;
+  }
+
+  /** The folders that `terraform get` installed for a root, by the dotted names of the calls that lead to each. */
+  installedFor(root: string): Map<string, InstalledModule> {
+    const file = posix.join(root, '.terraform/modules/modules.json');
+    const manifest = this.#workspace.hasFile(file) ? this.#workspace.readJson(file) : null;
+    const records = isJsonObject(manifest) && Array.isArray(manifest.Modules) ? manifest.Modules : [];
+    return new Map(
+      records.filter(isJsonObject).map(({ Key, Source, Version = '', Dir }) => {
+        const folder = posix.join(root, String(Dir).replaceAll('\\', '/'));
+        return [String(Key), { source: String(Source), version: String(Version), folder }];
+      }),
+    );
+  }
+
+  #read(directory: string): LoadedModule {
+    const files = this.#filesIn(directory);
+    const errors: Diagnostic[] = [];
+    const primaries: Body[] = [];
+    const overrides: Body[] = [];
+    const sources: (string | undefined)[] = [];
+
+    function keepingErrors<T>(action: () => T): T | undefined {
+      try {
+        return action();
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        errors.push(error.diagnostic);
+        return undefined;
+      }
+    }
+
+    for (const file of files) {
+      const text = keepingErrors(() => this.#workspace.readText(file)) ?? '';
+      const body = keepingErrors(() => (/\.json$/i.test(file) ? parseJsonConfiguration : parseNative)(text, file));
+      if (body) (/(^|[/_])override$/.test(file.replace(EXTENSION, '')) ? overrides : primaries).push(body);
+      for (const call of body ? blocksOf(body, 'module') : []) sources.push(sourceOf(call));
+      // Otherwise the modules of a broken root would pass for roots.
+      for (const [, source] of body ? [] : text.matchAll(SOURCE_IN_BROKEN_FILE)) sources.push(source);
+    }
+    const config = errors.length > 0 ? undefined : keepingErrors(() => buildModule(directory, primaries, overrides));
+    const callees = [...new Set(sources)].flatMap((source) => localFolder(directory, source) ?? []);
+    return { files, config, errors, callees: callees.map((folder) => this.canonical(folder)) };
+  }
+
+  /** As in OpenTofu, `main.tofu` stands in for `main.tf`. */
+  #filesIn(directory: string): string[] {
+    const names = new Set(this.#workspace.list(directory)?.filter(isConfigurationFile));
+    const isShadowed = (name: string): boolean => {
+      const twin = name.replace(/\.tf(?=(\.json)?$)/, '.tofu');
+      return twin !== name && names.has(twin);
+    };
+    const files = [...names].filter((name) => !isShadowed(name)).map((name) => posix.join(directory, name));
+    return files.filter((file) => this.#workspace.list(file) === undefined);
+  }
+}

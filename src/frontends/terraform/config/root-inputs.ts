@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import { EvaluationError } from '../../../eval/call.js';
+import { InputError } from '../../../model/diagnostic.js';
+import { fromJson, type Json } from '../../../model/json.js';
+import type { VariableSource } from '../../../model/settings.js';
+import { stringValue, type Value } from '../../../model/value.js';
+import type { Workspace } from '../../../workspace/workspace.js';
+import { constantScope, evaluateConstant } from '../constant.js';
+import { evaluate } from '../expression/evaluate.js';
+import { attempt } from '../expression/scope.js';
+import { parseJsonVariables } from '../syntax/json.js';
+import { parseNative } from '../syntax/native.js';
+import type { Variable } from './variable.js';
+
+/** Gives the value once the variable's type is known. It may throw an `EvaluationError`. */
+export type RootInput = (variable: Variable) => Value;
+
+export interface RootInputs {
+  readonly values: ReadonlyMap<string, RootInput>;
+  readonly files: readonly string[];
+}
+
+const AUTOMATIC_FILES = [/^terraform\.tfvars$/i, /^terraform\.tfvars\.json$/i, /\.auto\.tfvars(\.json)?$/i];
+
+/** Reads variable files and flags in Terraform's order, the last one winning. Throws an `InputError`. */
+export function readRootInputs(workspace: Workspace, root: string, given: readonly VariableSource[]): RootInputs {
+  const names = workspace.list(root) ?? [];
+  const automatic = AUTOMATIC_FILES.flatMap((pattern) => names.filter((name) => pattern.test(name)));
+  const sources = [...automatic.map((name) => ({ file: posix.join(root, name) })), ...given];
+  const values = new Map<string, RootInput>();
+  const files: string[] = [];
+  for (const source of sources) {
+    if ('file' in source) {
+      files.push(source.file);
+      for (const [name, value] of readVariableFile(workspace, source.file)) values.set(name, () => value);
+    } else {
+      values.set(source.name, (variable) => flagValue(source.value, variable));
+    }
+  }
+  return { values, files };
+}
+
+function readVariableFile(workspace: Workspace, file: string): [string, Value][] {
+  const body = (/\.json$/i.test(file) ? parseJsonVariables : parseNative)(workspace.readText(file), file);
+  const remedy = 'Write each variable as name = value, with constants only and text in quotes.';
+  for (const { at } of body.blocks) {
+    throw new InputError({ code: 'syntax-error', message: `${file} holds a block.`, remedy, at });
+  }
+  return Array.from(body.attributes, ([name, { expression, at }]) => {
+    const value = attempt(() => evaluate(expression, constantScope()));
+    if (!(value instanceof EvaluationError)) return [name, value];
+    throw new InputError({ code: 'syntax-error', message: `The value of ${name} is not a constant.`, remedy, at });
+  });
+}
+
+function flagValue(given: Json, { type }: Variable): Value {
+  if (typeof given !== 'string') return fromJson(given);
+  if (!type || type.is === 'string' || type.is === 'number' || type.is === 'bool') return stringValue(given);
+  try {
+    return evaluateConstant(given);
+  } catch (error) {
+    if (!(error instanceof InputError || error instanceof EvaluationError)) throw error;
+    throw new EvaluationError('the value given with --var is not a constant in Terraform syntax');
+  }
+}

@@ -1,0 +1,63 @@
+import { concat } from '../../../eval/operators.js';
+import { partitionValue } from '../../../model/environment.js';
+import { stringValue, type Value } from '../../../model/value.js';
+import { readAvailabilityZones } from './availability-zones.js';
+import type { DataReader, DataSource } from './data-source.js';
+import { policyDocument } from './policy-document.js';
+
+const READERS = new Map<string, DataReader>([
+  ['aws_availability_zones', readAvailabilityZones],
+  ['aws_caller_identity', readCallerIdentity],
+  ['aws_partition', readPartition],
+  ['aws_region', readRegion],
+  ['aws_service_principal', readServicePrincipal],
+]);
+
+const documents = new WeakMap<DataSource, Value>();
+
+/** One attribute of a data source, from state or worked out; undefined if only AWS could tell. */
+export function readDataSource(source: DataSource, attribute: string): Value | undefined {
+  const stored = source.deployed(attribute);
+  if (source.type === 'aws_iam_policy_document' && (attribute === 'json' || attribute === 'minified_json')) {
+    // The source comes first here: it keeps the derivation, and shows an edit that was never applied as drift.
+    const document = documentOf(source);
+    return document.is === 'unknown' ? (stored ?? document) : document;
+  }
+  return stored ?? READERS.get(source.type)?.(source, attribute);
+}
+
+function documentOf(source: DataSource): Value {
+  const { repetition, block } = source;
+  const document =
+    documents.get(source) ??
+    repetition.run.guard(`data.${block.labels.join('.')}`, block.at, () => policyDocument(source.declared()));
+  documents.set(source, document);
+  return document;
+}
+
+function readCallerIdentity(source: DataSource, attribute: string): Value | undefined {
+  return attribute === 'account_id' || attribute === 'id' ? source.environment().account : undefined;
+}
+
+function readRegion(source: DataSource, attribute: string): Value | undefined {
+  const isRegion = attribute === 'name' || attribute === 'region' || attribute === 'id';
+  return isRegion && !source.block.body.attributes.has('endpoint') ? source.environment().region : undefined;
+}
+
+function readPartition(source: DataSource, attribute: string): Value | undefined {
+  const { region } = source.environment();
+  if (attribute === 'partition' || attribute === 'id') return partitionValue(region, 'name');
+  const suffix = partitionValue(region, 'dnsSuffix');
+  if (attribute === 'dns_suffix') return suffix;
+  if (attribute !== 'reverse_dns_prefix') return undefined;
+  return suffix.is === 'string' ? stringValue(suffix.value.split('.').reverse().join('.')) : suffix;
+}
+
+/** Outside the commercial partition the suffix depends on the service. */
+function readServicePrincipal(source: DataSource, attribute: string): Value | undefined {
+  const partition = partitionValue(source.environment().region, 'name');
+  const service = source.declared().entries.get('service_name');
+  if (partition.is !== 'string' || partition.value !== 'aws' || !service) return undefined;
+  if (attribute === 'suffix') return stringValue('amazonaws.com');
+  return attribute === 'name' ? concat([service, stringValue('.amazonaws.com')]) : undefined;
+}

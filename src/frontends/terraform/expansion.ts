@@ -1,0 +1,163 @@
+import { EvaluationError } from '../../eval/call.js';
+import { asLoopVariable } from '../../eval/operators.js';
+import type { InstanceKey } from '../../model/estate.js';
+import { compareText } from '../../model/json.js';
+import {
+  boolValue,
+  listValue,
+  mapValue,
+  NULL,
+  numberValue,
+  type Reason,
+  stringValue,
+  unknownValue,
+  type Value,
+} from '../../model/value.js';
+import { addressOf, isModuleName } from './address.js';
+import { pairsOf } from './expression/collections.js';
+import { evaluate } from './expression/evaluate.js';
+import { BINARY, not } from './expression/operators.js';
+import { bind, type Scope } from './expression/scope.js';
+import { blockerOf } from './expression/unknowns.js';
+import { toNumber, toText } from './functions/types.js';
+import type { RootRun } from './run.js';
+import type { StateNode } from './state/tree.js';
+import { argumentOf, type Block } from './syntax/tree.js';
+
+/** Where a block is declared: one instance of a module. */
+export interface Site {
+  readonly run: RootRun;
+  readonly address: string;
+  readonly scope: Scope;
+  readonly exists: Value;
+  readonly state: StateNode | undefined;
+}
+
+/** One instance of a resource or module block. */
+export interface Repetition extends Site {
+  readonly key: InstanceKey | undefined;
+}
+
+export interface Expansion<Instance> {
+  readonly instances: readonly Instance[];
+  /** What a reference to the block gives: an object, a tuple or an object of objects. */
+  readonly value: Value;
+}
+
+type Loop = 'count' | 'for_each';
+/** For each instance, its key and `each.value`. */
+type Members = readonly (readonly [InstanceKey, Value])[];
+
+const TRUE = boolValue(true);
+
+/** Makes the instances that `count` or `for_each` asks for. `name` is the block's address in its module. */
+export function expand<Instance extends { readonly value: Value }>(
+  site: Site,
+  name: string,
+  block: Block,
+  create: (repetition: Repetition) => Instance,
+): Expansion<Instance> {
+  const { run } = site;
+  const admit = (count: number): void =>
+    run.countInstances(isModuleName(name) ? 'modules' : 'resources', count, block.at);
+  const instanceAt = (key: InstanceKey | undefined, scope: Scope, exists: Value): Instance => {
+    const address = addressOf(site.address, { name, key });
+    return create({ run, address, key, scope, exists, state: site.state?.instance({ name, key }) });
+  };
+
+  const loop = block.body.attributes.has('count') ? 'count' : 'for_each';
+  const source = argumentOf(block.body, loop);
+  if (!source) {
+    admit(1);
+    const only = instanceAt(undefined, site.scope, site.exists);
+    return { instances: [only], value: only.value };
+  }
+
+  const driver = run.guard(`The ${loop} of ${name}`, source.at, () => checked(loop, evaluate(source, site.scope)));
+  let members: Members;
+  if (driver.is !== 'unknown') {
+    admit(driver.is === 'number' ? driver.value.toNumber() : 0);
+    members = membersOf(driver);
+    admit(driver.is === 'number' ? 0 : members.length);
+  } else if (run.state && site.exists.is !== 'unknown') {
+    members = membersInState(site, name, driver.why);
+    admit(members.length);
+  } else {
+    admit(1);
+    const { why } = driver;
+    const address = `${addressOf(site.address, { name, key: undefined })}[?]`;
+    const message = `the ${loop} of ${name} is not known, because ${why.message}`;
+    const unknown = unknownValue({ ...why, message, at: why.at ?? source.at });
+    if (block.type !== 'data' && block.type !== 'ephemeral') {
+      const remedy = why.remedy ?? 'Pass --state.';
+      const warning = `${address} stands for any number of instances: ${message}.`;
+      run.report({ severity: 'warning', code: 'undecidable-count', message: warning, remedy, at: source.at });
+    }
+    const scope = loopScope(site.scope, loop, unknown, unknown);
+    const placeholder = create({ run, address, key: undefined, scope, exists: unknown, state: undefined });
+    return { instances: [placeholder], value: unknown };
+  }
+
+  const exists = bothHold(site.exists, conditionOf(driver));
+  const made = members.map(([key, item]) => {
+    const keyValue = typeof key === 'number' ? numberValue(key) : stringValue(key);
+    return [key, instanceAt(key, loopScope(site.scope, loop, keyValue, item), exists)] as const;
+  });
+  const instances = made.map(([, instance]) => instance);
+  if (loop === 'for_each') return { instances, value: mapValue(made.map(([key, { value }]) => [String(key), value])) };
+  // State may lack an index, and the later instances must not slip into its place.
+  const hasGaps = made.some(([key], index) => key !== index);
+  return { instances, value: hasGaps ? driver : listValue(instances.map(({ value }) => value)) };
+}
+
+export function loopScope(scope: Scope, loop: Loop, key: Value, item: Value): Scope {
+  if (loop === 'count') return bind(scope, 'count', mapValue([['index', asLoopVariable(key)]]));
+  const each = mapValue([
+    ['key', asLoopVariable(key)],
+    ['value', asLoopVariable(item)],
+  ]);
+  return bind(scope, 'each', each);
+}
+
+/** A count as a number or a `for_each` as a collection; unknown unless all the keys are known. */
+function checked(loop: Loop, driver: Value): Value {
+  if (driver.is === 'unknown') return driver;
+  if (loop === 'count') {
+    const count = toNumber(driver);
+    if (!count.isInteger() || count.lessThan(0)) throw new EvaluationError('it must be a whole number, zero or more');
+    return { ...numberValue(count), from: driver.from };
+  }
+  if (driver.is !== 'map' && driver.is !== 'list') throw new EvaluationError('it must be a map or a set of strings');
+  const keys = driver.is === 'list' ? driver.items : [];
+  if (driver.secret || keys.some((key) => key.secret)) throw new EvaluationError('its keys must not be sensitive');
+  // A list passes for a set, since state and declared arguments do not tell them apart.
+  if (keys.some((key) => key.is !== 'string' && key.is !== 'unknown')) {
+    throw new EvaluationError('it must be a map or a set of strings');
+  }
+  return keys.some((key) => key.is === 'unknown') ? unknownValue(blockerOf(driver)) : driver;
+}
+
+function membersOf(driver: Value): Members {
+  if (driver.is === 'number') return Array.from({ length: driver.value.toNumber() }, (_, index) => [index, NULL]);
+  return [...new Map(pairsOf(driver).map(([key, item]) => [toText(driver.is === 'list' ? item : key), item]))];
+}
+
+function membersInState({ state }: Site, name: string, why: Reason): Members {
+  const keys = Array.from(state?.instancesOf(name)?.keys() ?? [], (key) => key ?? 0);
+  keys.sort((a, b) => (typeof a === 'number' && typeof b === 'number' ? a - b : compareText(String(a), String(b))));
+  return keys.map((key) => [key, unknownValue(why)]);
+}
+
+/** True, derived from the condition of `condition ? n : 0`. */
+function conditionOf({ from }: Value): Value {
+  const [condition, whenTrue, whenFalse] = from?.op === 'call' && from.operator === 'if' ? from.args : [];
+  const isNone = (arm: Value | undefined): boolean => arm?.is === 'number' && arm.value.isZero() && !arm.from;
+  if (condition && isNone(whenFalse)) return { ...TRUE, from: condition.from };
+  if (condition && isNone(whenTrue)) return { ...TRUE, from: not(condition).from };
+  return TRUE;
+}
+
+function bothHold(outer: Value, inner: Value): Value {
+  if (outer.is === 'unknown' || !inner.from) return outer;
+  return outer.from ? BINARY['&&'](outer, inner) : inner;
+}

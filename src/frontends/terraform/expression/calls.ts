@@ -1,0 +1,111 @@
+import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
+import { computedFrom, itemOf } from '../../../eval/operators.js';
+import { contentsOf } from '../../../model/contents.js';
+import { asSecret, boolValue, childrenOf, NULL, unknownValue, type Value } from '../../../model/value.js';
+import { isUnsettledSet, itemsOf } from '../functions/compare.js';
+import { mismatch } from '../functions/scalars.js';
+import type { Expression, ExpressionOf } from '../syntax/tree.js';
+import { attempt, type Evaluate, orUnknown, type Scope } from './scope.js';
+import { blockerOf, isSurelyText } from './unknowns.js';
+
+/** The functions that change or read the secret mark, which `call` would put back. */
+const ON_SECRECY = new Map<string, (value: Value) => Value>([
+  ['sensitive', asSecret],
+  ['nonsensitive', (value) => ({ ...value, secret: false })],
+  ['issensitive', (value) => (value.is === 'unknown' ? unknownValue(value.why) : boolValue(value.secret === true))],
+]);
+
+export function evaluateCall(expression: ExpressionOf<'call'>, scope: Scope, evaluate: Evaluate): Value {
+  const name = expression.name.replace(/^core::/, '');
+  if (name === 'try') return evaluateTry(expression, scope, evaluate);
+  if (name === 'can') return evaluateCan(onlyOf(expression.args, name), scope, evaluate);
+  const onSecrecy = ON_SECRECY.get(name);
+  if (onSecrecy) return onSecrecy(evaluate(onlyOf(expression.args, name), scope));
+
+  const builtin = scope.host.function(name);
+  if (!builtin) {
+    if (!name.includes('::')) throw new EvaluationError(`there is no function named ${name}`);
+    return unknownValue({ cause: 'unsupported', message: `only its provider can run ${name}()`, at: expression.at });
+  }
+  const args = expression.args.map((arg) => evaluate(arg, scope));
+  try {
+    return expression.expandsLast ? callExpanded(builtin, args) : call(builtin, args);
+  } catch (error) {
+    throw error instanceof EvaluationError ? new EvaluationError(`${name}(): ${error.message}`) : error;
+  }
+}
+
+function onlyOf(args: readonly Expression[], name: string): Expression {
+  const [only] = args;
+  if (!only || args.length > 1) throw new EvaluationError(`${name}() takes one argument`);
+  return only;
+}
+
+function callExpanded(builtin: Builtin, args: readonly Value[]): Value {
+  const last = args.at(-1) ?? NULL;
+  if (last.is === 'unknown' || isUnsettledSet(last)) {
+    const run = (current: readonly Value[]): Value => {
+      const list = current.at(-1) ?? NULL;
+      const waits = list.is === 'unknown' || isUnsettledSet(list);
+      return waits ? unknownValue(blockerOf(list)) : callExpanded(builtin, current);
+    };
+    return call({ needs: 'nothing', run }, args);
+  }
+  if (last.is !== 'list') throw mismatch('a list to expand', last);
+  const spread = itemsOf(last).map((item, index) => itemOf(last, index, item));
+  const result = call(builtin, [...args.slice(0, -1), ...spread]);
+  return last.from ? computedFrom(args, result) : result;
+}
+
+function evaluateTry({ args, at }: ExpressionOf<'call'>, scope: Scope, evaluate: Evaluate): Value {
+  const reads: Value[] = [];
+  let failure = new EvaluationError('try() needs an argument');
+  for (const [index, arg] of args.entries()) {
+    const readsOfFailures = reads.length;
+    const outcome = attempt(() => evaluate(arg, { ...scope, reads }));
+    scope.reads?.push(...reads.slice(readsOfFailures));
+    if (outcome instanceof EvaluationError) {
+      failure = new EvaluationError(`try(): no argument succeeded; in the last, ${outcome.message}`);
+    } else if (mayStillFail(arg, outcome)) {
+      const fallbacks = args.slice(index + 1).map((next) => attempt(() => evaluate(next, scope)));
+      const usable = fallbacks.filter((fallback) => !(fallback instanceof EvaluationError));
+      return firstToSucceed([outcome, ...usable.map((fallback) => orUnknown(fallback, at))]);
+    } else {
+      // That the earlier arguments failed may hold only for these inputs.
+      const deciders = outcome.refersTo ? [] : reads.slice(0, readsOfFailures);
+      return deciders.length > 0 ? computedFrom(deciders, outcome) : outcome;
+    }
+  }
+  throw failure;
+}
+
+function evaluateCan(arg: Expression, scope: Scope, evaluate: Evaluate): Value {
+  const reads: Value[] = [];
+  const outcome = attempt(() => evaluate(arg, { ...scope, reads }));
+  if (outcome instanceof EvaluationError) return computedFrom(reads, boolValue(false));
+  if (!mayStillFail(arg, outcome)) return computedFrom(reads, boolValue(true));
+  const succeeded: Builtin = { run: () => boolValue(true) };
+  return firstToSucceed([call(succeeded, [outcome]), boolValue(false)]);
+}
+
+/** An unknown that was merely read, or moved about, cannot make the expression fail later. One that was used can. */
+function mayStillFail(expression: Expression, value: Value): boolean {
+  if (value.is === 'unknown') return !value.refersTo && !isSurelyText(value);
+  if (expression.is === 'reference' || expression.is === 'call' || !contentsOf(value).unknown) return false;
+  return Array.from(childrenOf(value)).some((child) => mayStillFail(expression, child));
+}
+
+/** Stays unknown until evidence finishes the first candidate, or shows that it fails. */
+function firstToSucceed(candidates: readonly Value[]): Value {
+  const hasFailed = (value: Value): boolean => contentsOf(value).unknown?.why.cause === 'error';
+  const choice: Builtin = {
+    needs: 'nothing',
+    run(current) {
+      // A candidate that was an error from the start stands for bad input elsewhere, not for a failure here.
+      const index = current.findIndex((value, place) => !hasFailed(value) || hasFailed(candidates[place] ?? NULL));
+      const chosen = current.at(index) ?? NULL;
+      return contentsOf(chosen).unknown ? unknownValue(blockerOf(chosen)) : chosen;
+    },
+  };
+  return call(choice, candidates);
+}

@@ -1,0 +1,170 @@
+import { EvaluationError } from '../../eval/call.js';
+import { idOf, type Resource, type Unit, type UnitInput } from '../../model/estate.js';
+import { boolValue, NULL } from '../../model/value.js';
+import { addressOf } from './address.js';
+import { objectOfArguments } from './arguments.js';
+import { variableOf } from './config/variable.js';
+import { type Import, readImports, reportUnusedImport } from './imports.js';
+import type { ModuleInstance } from './module-instance.js';
+import { environmentOf, UNCONFIGURED } from './providers.js';
+import type { ResourceInstance } from './resource-instance.js';
+import type { RootRun } from './run.js';
+import { argumentOf, type Block, blocksOf, itemsOf, leadingNames } from './syntax/tree.js';
+
+export interface Inventory {
+  readonly units: readonly Unit[];
+  readonly resources: readonly Resource[];
+}
+
+/** Evaluates every resource below a root module, and holds the result against its state. */
+export function takeInventory(root: ModuleInstance): Inventory {
+  const { run } = root.site;
+  const imports = readImports(root.source.config.imports, root.site);
+  const modules = modulesBelow(root);
+  const resources = modules.flatMap((module) =>
+    managedIn(module).map((instance) => resourceOf(instance, module, imports.get(instance.repetition.address))),
+  );
+
+  const addresses = new Set(resources.map((resource) => resource.address));
+  for (const [address, { block }] of imports) {
+    if (!addresses.has(address)) reportUnusedImport(root.site, block, `there is no ${address}`);
+  }
+  for (const resource of resources) if (run.state && !resource.deployed) reportUndeployed(run, resource);
+  for (const { type, at } of new Set(modules.flatMap((module) => module.source.config.strangers))) {
+    const message = `Terraform has no ${type} block, so this one was not read.`;
+    run.report({ severity: 'warning', code: 'unknown-block', message, at });
+  }
+
+  // Reading an output may read those of deeper modules, so the callers go first.
+  const units = modules.flatMap((module) => unitOf(module) ?? []);
+  return { units, resources: [...resources, ...onlyInState(run)] };
+}
+
+function modulesBelow(module: ModuleInstance): ModuleInstance[] {
+  const children = [...module.source.config.calls.keys()].flatMap((name) => module.children(name)?.instances ?? []);
+  return [module, ...children.flatMap(modulesBelow)];
+}
+
+function managedIn(module: ModuleInstance): ResourceInstance[] {
+  const managed = [...module.source.config.resources].filter(([, block]) => block.type === 'resource');
+  return managed.flatMap(([name]) => module.resources(name)?.instances ?? []);
+}
+
+function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported: Import | undefined): Resource {
+  const { block, repetition, stored } = instance;
+  return {
+    id: instance.id,
+    root: repetition.run.root,
+    unit: module.caller && module.id,
+    address: repetition.address,
+    dialect: 'terraform',
+    type: instance.type,
+    name: block.labels[1] ?? '',
+    key: repetition.key,
+    declaration: idOf(module.source.definition, block.labels.join('.')),
+    at: block.at,
+    attributes: instance.declared(),
+    deployed: stored && objectOfArguments([...stored.entries.keys()], (name) => instance.deployed(name)),
+    physicalId: imported?.id,
+    exists: repetition.exists,
+    environment: instance.environment(),
+    inheritedTags: instance.provider().defaultTags,
+    ignoredChanges: ignoredChanges(block),
+    dependsOn: [...new Set(dependenciesOf(block, module))],
+    doubts: [],
+  };
+}
+
+function ignoredChanges({ body }: Block): string[] {
+  const lists = blocksOf(body, 'lifecycle').flatMap((lifecycle) => argumentOf(lifecycle.body, 'ignore_changes') ?? []);
+  const names = lists.flatMap((list) =>
+    list.is === 'tuple' ? list.items.flatMap((item) => leadingNames(item).slice(0, 1)) : ['*'],
+  );
+  return [...new Set(names)];
+}
+
+/** What the block names in `depends_on`, and what the calls around it do. */
+function dependenciesOf({ body }: Block, module: ModuleInstance): string[] {
+  const own = itemsOf(argumentOf(body, 'depends_on')).flatMap((target) => {
+    const [kind, name = ''] = leadingNames(target);
+    if (kind !== 'module') return module.resources(`${kind}.${name}`)?.instances ?? [];
+    return (module.children(name)?.instances ?? []).flatMap(modulesBelow).flatMap(managedIn);
+  });
+  const inherited = module.caller ? dependenciesOf(module.caller.block, module.caller.module) : [];
+  return [...own.map((instance) => instance.id), ...inherited];
+}
+
+function unitOf(module: ModuleInstance): Unit | undefined {
+  const { caller, source, site } = module;
+  if (!caller) return undefined;
+  const inputs = new Map<string, UnitInput>();
+  for (const [name, block] of source.config.variables) {
+    const value = module.variable(name) ?? NULL;
+    try {
+      const { inputType: type, default: fallback, description, allowed } = variableOf(block);
+      inputs.set(name, { type, value, default: fallback, description, allowed });
+    } catch (error) {
+      // Reading the value has reported it.
+      if (!(error instanceof EvaluationError)) throw error;
+    }
+  }
+  const outputNames = [...source.config.outputs.keys()].filter((name) => module.outputsRead.has(name));
+  return {
+    id: module.id,
+    root: site.run.root,
+    address: site.address,
+    name: caller.block.labels[0] ?? '',
+    key: module.key,
+    parent: caller.module.caller && caller.module.id,
+    definition: source.definition,
+    definitionName: source.definitionName,
+    at: caller.block.at,
+    inputs,
+    outputs: objectOfArguments(outputNames, (name) => module.output(name)).entries,
+  };
+}
+
+function reportUndeployed(run: RootRun, { id, address, at, physicalId }: Resource): void {
+  if (physicalId !== undefined) return;
+  run.report({
+    severity: 'warning',
+    code: 'not-in-state',
+    message: `${address} is in the source but not in ${run.state?.file}, so it may not be deployed.`,
+    remedy: 'Apply it, or pass the state and the variables of the same deployment.',
+    at,
+    subject: id,
+  });
+}
+
+function onlyInState(run: RootRun): Resource[] {
+  if (!run.state) return [];
+  const { file, tree } = run.state;
+  const at = { file, line: 1 };
+  return [...tree.descendants()].flatMap(({ node: { entry, claimed }, step, parent }): Resource[] => {
+    if (!entry?.isManaged || claimed) return [];
+    const address = addressOf(parent, step);
+    const id = idOf(run.root, address);
+    const message = `${address} is in ${file} but not in the source.`;
+    const remedy = 'Check whether it is about to be destroyed, or pass the variables of the same deployment.';
+    run.report({ severity: 'warning', code: 'only-in-state', message, remedy, at, subject: id });
+    return [
+      {
+        id,
+        root: run.root,
+        address,
+        dialect: 'terraform',
+        type: entry.type,
+        name: step.name.slice(step.name.indexOf('.') + 1),
+        key: step.key,
+        declaration: idOf(run.root, addressOf(parent, { name: step.name, key: undefined })),
+        at,
+        deployed: entry.attributes,
+        exists: boolValue(true),
+        environment: environmentOf(run, UNCONFIGURED, undefined, entry.attributes),
+        ignoredChanges: [],
+        dependsOn: [],
+        doubts: ['it is in the state but not in the source'],
+      },
+    ];
+  });
+}

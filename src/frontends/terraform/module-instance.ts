@@ -1,0 +1,232 @@
+import { posix } from 'node:path';
+import { type Builtin, EvaluationError } from '../../eval/call.js';
+import { asInput } from '../../eval/operators.js';
+import { type InstanceKey, idOf } from '../../model/estate.js';
+import { LIMITS } from '../../model/limits.js';
+import type { Span } from '../../model/span.js';
+import { asSecret, stringValue, unknownValue, type Value } from '../../model/value.js';
+import { isFlagSet } from './config/module.js';
+import type { RootInput } from './config/root-inputs.js';
+import { conform, type Variable, variableOf } from './config/variable.js';
+import { type Expansion, expand, type Repetition, type Site } from './expansion.js';
+import { overLimit } from './expression/budget.js';
+import { evaluate } from './expression/evaluate.js';
+import { lazyObject, Memo } from './expression/lazy.js';
+import type { Host } from './expression/scope.js';
+import type { RootFunctions } from './files.js';
+import type { ModuleSource, ModuleSources } from './module-source.js';
+import { type Provider, providerKey, readProvider, UNCONFIGURED } from './providers.js';
+import { ResourceInstance } from './resource-instance.js';
+import { argumentOf, type Block, type Expression, leadingNames } from './syntax/tree.js';
+import { selectedWorkspace } from './workspace-name.js';
+
+/** What all the modules of one root use. */
+export interface RootServices {
+  readonly inputs: ReadonlyMap<string, RootInput>;
+  readonly functions: RootFunctions;
+  readonly sources: ModuleSources;
+}
+
+/** The `module` block that made an instance. `site` is inside its loop, in the calling module. */
+export interface Caller {
+  readonly module: ModuleInstance;
+  readonly block: Block;
+  readonly site: Site;
+}
+
+/** One instance of a module. Everything in it is evaluated when first needed, so no order has to be worked out. */
+export class ModuleInstance implements Host {
+  readonly source: ModuleSource;
+  readonly caller: Caller | undefined;
+  readonly key: InstanceKey | undefined;
+  readonly site: Site;
+  readonly id: string;
+  /** Its outputs, as the caller sees them. */
+  readonly value: Value;
+  readonly outputsRead = new Set<string>();
+  readonly #services: RootServices;
+  readonly #values = new Memo<Value>();
+  readonly #resources = new Memo<Expansion<ResourceInstance>>();
+  readonly #calls = new Memo<Expansion<ModuleInstance>>();
+  readonly #providers = new Memo<Provider>();
+
+  constructor(source: ModuleSource, place: Omit<Repetition, 'scope'>, services: RootServices, caller?: Caller) {
+    this.source = source;
+    this.caller = caller;
+    this.key = place.key;
+    this.site = { ...place, scope: { host: this } };
+    this.id = idOf(place.run.root, place.address);
+    this.#services = services;
+    this.value = lazyObject({
+      names: () => source.config.outputs.keys(),
+      read: (name) => this.output(name),
+      onRead: (name) => this.outputsRead.add(name),
+    });
+    services.functions.moduleFolders.add(source.config.directory);
+    place.state?.applyMoves(source.config.moves);
+  }
+
+  resolve(names: readonly string[]): readonly [Value, number] {
+    const length = names[0] === 'data' || names[0] === 'ephemeral' ? 3 : 2;
+    const address = names.slice(0, length).join('.');
+    const value = this.#lookUp(names[0], names[1] ?? '', address);
+    if (!value) throw new EvaluationError(`${address} is not declared`);
+    return [value, length];
+  }
+
+  function(name: string): Builtin | undefined {
+    return this.#services.functions.get(name);
+  }
+
+  spend(turns: number, at: Span): void {
+    this.site.run.spend(turns, at);
+  }
+
+  variable(name: string): Value | undefined {
+    const block = this.source.config.variables.get(name);
+    const at = this.caller?.block.body.attributes.get(name)?.at ?? block?.at;
+    if (!block || !at) return undefined;
+    return this.#once(`var.${name}`, at, () => {
+      const variable = variableOf(block);
+      const given = this.#given(name, variable);
+      const isDefault = !given || (given.is === 'null' && !variable.nullable);
+      const value = (isDefault && variable.default) || conform(given ?? this.#unset(name, at), variable);
+      return this.caller ? asInput(this.id, name, value) : value;
+    });
+  }
+
+  output(name: string): Value | undefined {
+    const block = this.source.config.outputs.get(name);
+    const expression = block && argumentOf(block.body, 'value');
+    if (!block || !expression) return undefined;
+    return this.#once(`The output ${name}`, expression.at, () => {
+      const value = evaluate(expression, this.site.scope);
+      return isFlagSet(block, 'sensitive') || isFlagSet(block, 'ephemeral') ? asSecret(value) : value;
+    });
+  }
+
+  resources(name: string): Expansion<ResourceInstance> | undefined {
+    const block = this.source.config.resources.get(name);
+    if (!block) return undefined;
+    const reference = argumentOf(block.body, 'provider');
+    const implied = block.labels[0]?.split('_')[0] ?? '';
+    const create = (repetition: Repetition): ResourceInstance =>
+      new ResourceInstance(block, repetition, () =>
+        reference ? this.#providerAt(reference, repetition) : this.#provider(implied, undefined),
+      );
+    return this.#resources.get(
+      name,
+      () => expand(this.site, name, block, create),
+      () => ({ instances: [], value: this.#cycle(name, block.at) }),
+    );
+  }
+
+  children(name: string): Expansion<ModuleInstance> | undefined {
+    const block = this.source.config.calls.get(name);
+    if (!block) return undefined;
+    return this.#calls.get(
+      name,
+      () => this.#call(`module.${name}`, block),
+      () => ({ instances: [], value: this.#cycle(`module.${name}`, block.at) }),
+    );
+  }
+
+  #call(name: string, block: Block): Expansion<ModuleInstance> {
+    const source = this.#services.sources.find(this.source, block);
+    if ('is' in source) return { instances: [], value: source };
+    if (source.callPath.split('.').length > LIMITS.unitDepth) {
+      throw overLimit(`Modules nest more than ${LIMITS.unitDepth} deep`, block.at);
+    }
+    const create = (site: Repetition): ModuleInstance =>
+      new ModuleInstance(source, site, this.#services, { module: this, block, site });
+    return expand(this.site, name, block, create);
+  }
+
+  #lookUp(kind: string | undefined, name: string, address: string): Value | undefined {
+    switch (kind) {
+      case 'var':
+        return this.variable(name);
+      case 'local': {
+        const local = this.source.config.locals.get(name);
+        return local && this.#once(address, local.at, () => evaluate(local.expression, this.site.scope));
+      }
+      case 'module':
+        return this.children(name)?.value;
+      case 'path':
+        return this.#path(name);
+      case 'terraform':
+      case 'tofu':
+        return name === 'workspace' ? this.#workspace() : undefined;
+      default:
+        return this.resources(address)?.value;
+    }
+  }
+
+  #once(label: string, at: Span, compute: () => Value): Value {
+    return this.#values.get(
+      label,
+      () => this.site.run.guard(label, at, compute),
+      () => this.#cycle(label, at),
+    );
+  }
+
+  #cycle(label: string, at: Span): Value {
+    return this.site.run.refuse(label, at, 'it depends on itself');
+  }
+
+  #given(name: string, variable: Variable): Value | undefined {
+    if (!this.caller) return this.#services.inputs.get(name)?.(variable);
+    const argument = argumentOf(this.caller.block.body, name);
+    return argument && evaluate(argument, this.caller.site.scope);
+  }
+
+  #unset(name: string, at: Span): Value {
+    if (this.caller) throw new EvaluationError(`module.${this.caller.block.labels[0]} gives it no value`);
+    const remedy = `Pass --var ${name}=VALUE or --var-file.`;
+    return unknownValue({ cause: 'input', message: `var.${name} has no value`, remedy, at });
+  }
+
+  #path(name: string): Value | undefined {
+    const { root, workspace } = this.site.run;
+    const absolute = (folder: string): string => posix.join(workspace.directory, folder);
+    if (name === 'module')
+      return stringValue(posix.relative(absolute(root), absolute(this.source.config.directory)) || '.');
+    if (name === 'root') return stringValue('.');
+    // The real path must not reach the output. This one names the same folder, and has the same base name.
+    return name === 'cwd' ? stringValue(`../${posix.basename(absolute(root))}`) : undefined;
+  }
+
+  #workspace(): Value {
+    const { run } = this.site;
+    const selected = selectedWorkspace(run.workspace, run.root);
+    if (selected === undefined) {
+      const message = 'terraform.workspace is taken to be "default", since no other workspace is selected.';
+      run.assumptions.set(message, { message, at: { file: [...run.files][0] ?? run.root, line: 1 } });
+    }
+    return stringValue(selected ?? 'default');
+  }
+
+  #providerAt(reference: Expression, site: Site): Provider {
+    return this.#provider(leadingNames(reference).join('.'), providerKey(reference, site));
+  }
+
+  #provider(name: string, key: Value | undefined): Provider {
+    const block = this.source.config.providers.get(name);
+    // A block that sets nothing but its alias only announces a provider that the caller passes.
+    const settings = block ? block.body.attributes.size + block.body.blocks.length - Number(name.includes('.')) : 0;
+    if (block && settings > 0) {
+      const instance = key?.is === 'string' ? `${name}[${key.value}]` : name;
+      // The region may be read from a data source of this very provider.
+      return this.#providers.get(
+        instance,
+        () => readProvider(block, this.site, key),
+        () => UNCONFIGURED,
+      );
+    }
+    if (!this.caller) return UNCONFIGURED;
+    const { module, block: call, site } = this.caller;
+    const passed = argumentOf(call.body, 'providers');
+    const pair = (passed?.is === 'object' ? passed.items : []).find(([own]) => leadingNames(own).join('.') === name);
+    return pair ? module.#providerAt(pair[1], site) : module.#provider(name, key);
+  }
+}

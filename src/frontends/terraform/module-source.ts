@@ -1,0 +1,80 @@
+import { posix } from 'node:path';
+import { type Reason, unknownValue, type Value } from '../../model/value.js';
+import { type InstalledModule, localFolder, sourceOf } from './config/loader.js';
+import type { ModuleConfig } from './config/module.js';
+import type { RootRun } from './run.js';
+import type { Block } from './syntax/tree.js';
+
+export interface ModuleSource {
+  readonly config: ModuleConfig;
+  /** The same for every copy that `terraform get` makes of one version of a module. */
+  readonly definition: string;
+  readonly definitionName: string;
+  /** The calls that lead here, dotted as in `modules.json`. */
+  readonly callPath: string;
+}
+
+const REGISTRY_ADDRESS = /^(?:[^/:]+\/)?[\w-]+\/([\w-]+)\/[a-z0-9]+$/i;
+
+/** Finds the code of module calls. */
+export class ModuleSources {
+  readonly #run: RootRun;
+  readonly #installed: ReadonlyMap<string, InstalledModule>;
+
+  constructor(run: RootRun) {
+    this.#run = run;
+    this.#installed = run.loader.installedFor(run.root);
+  }
+
+  /** An unknown, which stands for the module's outputs, if the code is missing or broken. */
+  find(caller: ModuleSource, call: Block): ModuleSource | Value {
+    const run = this.#run;
+    const [name = ''] = call.labels;
+    const callPath = caller.callPath === '' ? name : `${caller.callPath}.${name}`;
+    const source = sourceOf(call);
+    const local = localFolder(caller.config.directory, source);
+    const installed = local === undefined ? this.#installed.get(callPath) : undefined;
+    const folder = local ?? installed?.folder;
+    const loaded = folder === undefined ? undefined : run.loader.load(folder);
+
+    for (const file of loaded?.files ?? []) run.files.add(file);
+    for (const error of loaded?.errors ?? []) run.report(error);
+    if (loaded?.config) {
+      const { config } = loaded;
+      if (installed) return { config, callPath, ...remoteDefinition(installed.source, installed.version) };
+      // A folder inside an installed package is named after that package, not after its copy.
+      const isInPackage = caller.definition !== caller.config.directory;
+      const definition = isInPackage ? posix.join(caller.definition, source ?? '') : config.directory;
+      const definitionName = posix.basename(posix.join(run.workspace.directory, config.directory));
+      if (loaded.files.length > 0) return { config, callPath, definition, definitionName };
+    }
+
+    const label = `module.${callPath.replaceAll('.', '.module.')}`;
+    const { at } = call;
+    if (loaded?.errors.length) return this.#missing({ cause: 'error', message: `${label} cannot be read`, at });
+    const isLocal = local !== undefined;
+    const message = isLocal ? `${label} has no Terraform files in ${local}` : `${label} is not installed`;
+    const remedy = isLocal ? 'Correct its source.' : `Run \`terraform get\` in ${run.root}.`;
+    const code = isLocal ? 'module-not-found' : 'module-not-installed';
+    const severity = isLocal ? 'error' : 'warning';
+    run.report({ severity, code, message: `${message}, so its resources are missing.`, remedy, at });
+    return this.#missing({ cause: 'unsupported', message, remedy, at });
+  }
+
+  #missing(why: Reason): Value {
+    this.#run.incomplete.add(why.message);
+    return unknownValue(why);
+  }
+}
+
+function remoteDefinition(source: string, version: string): Pick<ModuleSource, 'definition' | 'definitionName'> {
+  // A URL may carry credentials, before its host or in its query.
+  const reference = /[?&]ref=([^&]+)/.exec(source)?.[1] ?? version;
+  const location = source.replace(/\?.*/, '').replace(/^.*?:\/\/([^/@]*@)?/, '');
+  const [packageAddress = '', subfolder = ''] = location.split('//');
+  const packageName = REGISTRY_ADDRESS.exec(packageAddress)?.[1] ?? posix.basename(packageAddress);
+  return {
+    definition: posix.join(reference === '' ? packageAddress : `${packageAddress}@${reference}`, subfolder),
+    definitionName: posix.basename(subfolder) || packageName.replace(/\.(git|zip|tgz|tar\.gz)$/, ''),
+  };
+}

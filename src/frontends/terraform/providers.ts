@@ -1,0 +1,85 @@
+import { accountValue, regionValue } from '../../model/environment.js';
+import type { Environment } from '../../model/estate.js';
+import { childrenOf, type MapValue, printableText, stringValue, type Value } from '../../model/value.js';
+import { evaluateArgument } from './arguments.js';
+import { loopScope, type Site } from './expansion.js';
+import { get } from './expression/access.js';
+import { evaluate } from './expression/evaluate.js';
+import type { RootRun } from './run.js';
+import type { StateNode } from './state/tree.js';
+import type { Block, Expression } from './syntax/tree.js';
+
+/** What a provider block says. Each is undefined if it says nothing. */
+export interface Provider {
+  readonly region: Value | undefined;
+  readonly account: string | undefined;
+  readonly defaultTags: Value | undefined;
+}
+
+export const UNCONFIGURED: Provider = { region: undefined, account: undefined, defaultTags: undefined };
+
+const ARN = /^arn:[^:]+:[^:]*:([^:]*):(\d{12})?/;
+const accountsOfStates = new WeakMap<StateNode, string | undefined>();
+
+/** `key` picks one instance of an OpenTofu provider that has `for_each`. */
+export function readProvider({ body, at }: Block, site: Site, key: Value | undefined): Provider {
+  const { run } = site;
+  const collection = key && evaluateArgument(body, 'for_each', site.scope, run);
+  const itemOf = (source: Value, name: Value): Value =>
+    source.is === 'list' ? name : run.guard('The provider instance', at, () => get(source, name));
+  const scope = collection ? loopScope(site.scope, 'for_each', key, itemOf(collection, key)) : site.scope;
+  const read = (name: string): Value | undefined => present(evaluateArgument(body, name, scope, run));
+
+  const allowed = read('allowed_account_ids');
+  const [onlyAllowed, another] = allowed && !allowed.secret ? childrenOf(allowed) : [];
+  const role = printableText(inLastBlock(read('assume_role'), 'role_arn'));
+  return {
+    region: read('region'),
+    account: ARN.exec(role ?? '')?.[2] ?? (another ? undefined : printableText(onlyAllowed)?.padStart(12, '0')),
+    defaultTags: inLastBlock(read('default_tags'), 'tags'),
+  };
+}
+
+/** The key in `aws.by_region[each.key]`. */
+export function providerKey(reference: Expression | undefined, site: Site): Value | undefined {
+  const last = reference?.is === 'reference' ? reference.steps.at(-1) : undefined;
+  if (last?.is !== 'index') return undefined;
+  return site.run.guard('The provider key', last.key.at, () => evaluate(last.key, site.scope));
+}
+
+/** The most particular statement wins: a flag speaks for the whole root, which may span regions and accounts. */
+export function environmentOf(run: RootRun, provider: Provider, own?: Value, deployed?: MapValue): Environment {
+  const [, arnRegion, arnAccount] = ARN.exec(printableText(deployed?.entries.get('arn')) ?? '') ?? [];
+  const declared = present(own) ?? provider.region;
+  const deployedRegion = printableText(deployed?.entries.get('region')) || arnRegion;
+
+  let region = declared?.is === 'string' || declared?.is === 'unknown' ? declared : regionValue(run.settings.region);
+  if (deployedRegion && deployedRegion !== printableText(declared)) region = stringValue(deployedRegion);
+  const account = arnAccount ?? provider.account ?? run.settings.account ?? (run.state && accountOf(run.state.tree));
+  return { region, account: accountValue(account) };
+}
+
+/** The account of a state whose resources all agree on one. */
+function accountOf(tree: StateNode): string | undefined {
+  if (accountsOfStates.has(tree)) return accountsOfStates.get(tree);
+  const accounts = new Set<string>();
+  for (const { node } of tree.descendants()) {
+    const { entry } = node;
+    if (!entry || (!entry.isManaged && entry.type !== 'aws_caller_identity')) continue;
+    const account = ARN.exec(printableText(entry.attributes.entries.get('arn')) ?? '')?.[2];
+    if (account) accounts.add(account);
+  }
+  const only = accounts.size === 1 ? [...accounts][0] : undefined;
+  accountsOfStates.set(tree, only);
+  return only;
+}
+
+function inLastBlock(blocks: Value | undefined, name: string): Value | undefined {
+  if (blocks?.is === 'unknown') return blocks;
+  const block = blocks?.is === 'list' ? blocks.items.at(-1) : blocks;
+  return block?.is === 'map' ? present(block.entries.get(name)) : undefined;
+}
+
+function present(value: Value | undefined): Value | undefined {
+  return value?.is === 'null' || (value?.is === 'string' && value.value === '') ? undefined : value;
+}

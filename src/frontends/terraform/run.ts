@@ -1,0 +1,66 @@
+import { EvaluationError } from '../../eval/call.js';
+import type { AwsCall, Discovery } from '../../model/aws-call.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
+import type { Assumption } from '../../model/estate.js';
+import { LIMITS } from '../../model/limits.js';
+import type { RootSettings } from '../../model/settings.js';
+import type { Span } from '../../model/span.js';
+import { type UnknownValue, unknownValue, type Value } from '../../model/value.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import type { FrontendInput } from '../frontend.js';
+import type { ModuleLoader } from './config/loader.js';
+import { loopBudget, overLimit } from './expression/budget.js';
+import { attempt } from './expression/scope.js';
+import type { State } from './state/read.js';
+
+/** What the evaluation of one root shares, and what it finds besides resources. */
+export class RootRun {
+  readonly root: string;
+  readonly workspace: Workspace;
+  readonly settings: RootSettings;
+  readonly discovery: Discovery;
+  readonly loader: ModuleLoader;
+  readonly state: State | undefined;
+
+  readonly files = new Set<string>();
+  readonly incomplete = new Set<string>();
+  readonly assumptions = new Map<string, Assumption>();
+  readonly lookups = new Map<string, AwsCall>();
+  readonly diagnostics = new Map<string, Diagnostic>();
+  readonly spend = loopBudget();
+  readonly #instances = { resources: 0, modules: 0 };
+
+  constructor(root: string, input: FrontendInput, loader: ModuleLoader, state: State | undefined) {
+    this.root = root;
+    this.workspace = input.workspace;
+    this.settings = input.settingsFor(root);
+    this.discovery = input.discovery;
+    this.loader = loader;
+    this.state = state;
+  }
+
+  /** A fault in a declaration is reported once, however many instances it has. */
+  report(diagnostic: Diagnostic): void {
+    this.diagnostics.set(JSON.stringify(diagnostic), diagnostic);
+  }
+
+  /** Reports what Terraform would refuse, and carries on with an unknown in its place. */
+  guard(label: string, at: Span, compute: () => Value): Value {
+    const outcome = attempt(compute);
+    return outcome instanceof EvaluationError ? this.refuse(label, at, outcome.message) : outcome;
+  }
+
+  refuse(label: string, at: Span, problem: string): UnknownValue {
+    const message = `${label} cannot be evaluated: ${problem}`;
+    const remedy = 'Correct it, or the variables that it reads; `terraform plan` says more.';
+    this.report({ severity: 'error', code: 'invalid-expression', message: `${message}.`, remedy, at });
+    return unknownValue({ cause: 'error', message, remedy, at });
+  }
+
+  countInstances(kind: 'resources' | 'modules', count: number, at: Span): void {
+    this.#instances[kind] += count;
+    if (this.#instances[kind] > LIMITS.instancesPerRoot) {
+      throw overLimit(`There are more than ${LIMITS.instancesPerRoot} ${kind}`, at);
+    }
+  }
+}

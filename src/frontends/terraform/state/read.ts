@@ -1,0 +1,116 @@
+import { type Diagnostic, InputError } from '../../../model/diagnostic.js';
+import { fromJson, isJsonObject, type Json, type JsonObject } from '../../../model/json.js';
+import { mapValue, type Value } from '../../../model/value.js';
+import { type AddressStep, addressOf, stepsOf } from '../address.js';
+import { parseExpressionText } from '../syntax/native.js';
+import { withEvidentSecrets, withSecretAt, withSecretsOf } from './secrets.js';
+import { StateNode } from './tree.js';
+
+export interface State {
+  readonly file: string;
+  readonly tree: StateNode;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** One resource instance, in either format. */
+interface Instance {
+  readonly module: Json | undefined;
+  readonly resource: JsonObject;
+  readonly key: Json | undefined;
+  readonly attributes: Value;
+  readonly isDeposed: boolean;
+}
+
+/** A state file wraps their values together with their types, since the schema has none. */
+const DYNAMICALLY_TYPED = new Set(['terraform_remote_state', 'terraform_data']);
+
+export function isPulumiExport(json: Json): boolean {
+  return isJsonObject(json) && json.deployment !== undefined;
+}
+
+/** Reads a version 4 state file, or what `terraform show -json` prints. Throws an `InputError`. */
+export function parseState(json: Json, file: string): State {
+  const tree = new StateNode();
+  const diagnostics: Diagnostic[] = [];
+  const paths = new Map<Json | undefined, AddressStep[]>();
+
+  for (const { module, resource, key, attributes, isDeposed } of instancesIn(json, file)) {
+    const { mode, type, name } = resource;
+    const path = paths.get(module) ?? modulePath(module, file);
+    paths.set(module, path);
+    if (typeof type !== 'string' || typeof name !== 'string' || attributes.is !== 'map') throw notState(file);
+    const isManaged = mode !== 'data';
+    const step = {
+      name: isManaged ? `${type}.${name}` : `data.${type}.${name}`,
+      key: typeof key === 'string' || typeof key === 'number' ? key : undefined,
+    };
+    if (isDeposed) {
+      diagnostics.push({
+        severity: 'warning',
+        code: 'deposed-resource',
+        message: `${[...path, step].reduce(addressOf, '')} has an older copy that waits to be destroyed; it is left out.`,
+        remedy: 'Finish the interrupted `terraform apply` before adopting.',
+        at: { file, line: 1 },
+      });
+    } else {
+      tree.reach([...path, step]).entry = { isManaged, type, attributes: withEvidentSecrets(type, attributes) };
+    }
+  }
+  return { file, tree, diagnostics };
+}
+
+function instancesIn(json: Json, file: string): Iterable<Instance> {
+  if (!isJsonObject(json)) throw notState(file);
+  if (json.version === 4 && Array.isArray(json.resources)) return objectsIn(json.resources).flatMap(storedInstances);
+  if (typeof json.format_version !== 'string') throw notState(file);
+  const { values } = isJsonObject(json.prior_state) ? json.prior_state : json;
+  return isJsonObject(values) && isJsonObject(values.root_module) ? shownInstances(values.root_module) : [];
+}
+
+function storedInstances(resource: JsonObject): Instance[] {
+  return objectsIn(resource.instances).map((instance) => {
+    let attributes = fromJson(instance.attributes ?? instance.attributes_flat ?? {});
+    if (DYNAMICALLY_TYPED.has(String(resource.type))) attributes = withoutTypes(attributes);
+    for (const path of Array.isArray(instance.sensitive_attributes) ? instance.sensitive_attributes : []) {
+      if (Array.isArray(path)) attributes = withSecretAt(attributes, path);
+    }
+    const isDeposed = instance.deposed !== undefined;
+    return { module: resource.module, resource, key: instance.index_key, attributes, isDeposed };
+  });
+}
+
+function* shownInstances(module: JsonObject): Generator<Instance> {
+  for (const resource of objectsIn(module.resources)) {
+    const attributes = withSecretsOf(fromJson(resource.values ?? {}), resource.sensitive_values);
+    const isDeposed = resource.deposed_key !== undefined;
+    yield { module: module.address, resource, key: resource.index, attributes, isDeposed };
+  }
+  for (const child of objectsIn(module.child_modules)) yield* shownInstances(child);
+}
+
+function withoutTypes(attributes: Value): Value {
+  if (attributes.is !== 'map') return attributes;
+  const unwrap = (value: Value): Value =>
+    (value.is === 'map' && value.entries.has('type') && value.entries.get('value')) || value;
+  return mapValue(Array.from(attributes.entries, ([name, value]) => [name, unwrap(value)]));
+}
+
+function modulePath(address: Json | undefined, file: string): AddressStep[] {
+  if (address === undefined) return [];
+  const steps = stepsOf(parseExpressionText(String(address), { file, line: 1 }));
+  if (!steps) throw notState(file);
+  return steps;
+}
+
+function objectsIn(list: Json | undefined): JsonObject[] {
+  return Array.isArray(list) ? list.filter(isJsonObject) : [];
+}
+
+function notState(file: string): InputError {
+  return new InputError({
+    code: 'invalid-state',
+    message: `${file} is neither Terraform state (version 4, or \`terraform show -json\`) nor a Pulumi stack export.`,
+    remedy: 'Save it again with `terraform state pull` or `pulumi stack export`.',
+    at: { file, line: 1 },
+  });
+}

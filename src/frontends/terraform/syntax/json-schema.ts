@@ -1,0 +1,65 @@
+/** JSON does not tell a block from an object, or a reference from text, so the reader has to know. */
+export interface JsonBlock {
+  readonly labels: number;
+  readonly blocks?: Readonly<Record<string, JsonBlock>>;
+  /** Arguments whose strings are expressions rather than templates. */
+  readonly expressions?: readonly string[];
+  /** Its strings are plain text. */
+  readonly literals?: boolean;
+  /** A provider defines its arguments and nested blocks. */
+  readonly ofProvider?: boolean;
+  readonly isContent?: boolean;
+}
+
+const UNREAD: JsonBlock = { labels: 0, literals: true };
+const NESTED: JsonBlock = { labels: 0, ofProvider: true };
+const DYNAMIC: JsonBlock = {
+  labels: 1,
+  expressions: ['iterator'],
+  blocks: { content: { ...NESTED, isContent: true } },
+};
+const RESOURCE: JsonBlock = {
+  labels: 2,
+  ofProvider: true,
+  expressions: ['provider', 'depends_on'],
+  blocks: {
+    lifecycle: { labels: 0, expressions: ['ignore_changes'] },
+    provisioner: { ...UNREAD, labels: 1 },
+    connection: UNREAD,
+  },
+};
+
+export const JSON_BLOCKS: JsonBlock = {
+  labels: 0,
+  blocks: {
+    resource: RESOURCE,
+    data: RESOURCE,
+    ephemeral: RESOURCE,
+    provider: { labels: 1, ofProvider: true },
+    variable: { labels: 1, literals: true, expressions: ['type'], blocks: { validation: { labels: 0 } } },
+    locals: { labels: 0 },
+    output: { labels: 1 },
+    module: { labels: 1, expressions: ['providers', 'depends_on'] },
+    moved: { labels: 0, expressions: ['from', 'to'] },
+    import: { labels: 0, expressions: ['to', 'provider'] },
+    terraform: UNREAD,
+    removed: UNREAD,
+    check: { ...UNREAD, labels: 1 },
+    action: { ...UNREAD, labels: 2 },
+  },
+};
+
+const MAP_ARGUMENTS = new Set(['for_each', 'tags', 'tags_all', 'variables', 'labels']);
+
+/** The kind of block that the property `name` stands for; undefined if it is an argument. */
+export function nestedJsonBlock(
+  parent: JsonBlock,
+  path: readonly string[],
+  name: string,
+  holdsObjects: boolean,
+): JsonBlock | undefined {
+  if (parent.blocks && Object.hasOwn(parent.blocks, name)) return parent.blocks[name];
+  if (!parent.ofProvider || !holdsObjects) return undefined;
+  if (name === 'dynamic') return DYNAMIC;
+  return path[0]?.startsWith('aws') && !MAP_ARGUMENTS.has(name) ? NESTED : undefined;
+}
