@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { type Diagnostic, InputError } from '../model/diagnostic.js';
+import { digestOf } from '../model/digest.js';
 import { compareText, type Json } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
 import { isWithin } from './boundary.js';
-import { digestOf } from './digest.js';
 import { isFile, scan } from './scan.js';
 import { decodeText } from './text.js';
 

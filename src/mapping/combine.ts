@@ -1,0 +1,80 @@
+import { itemOf } from '../eval/operators.js';
+import { isKnown } from '../model/contents.js';
+import { jsonText } from '../model/json.js';
+import { listValue, mapValue, type Value } from '../model/value.js';
+
+/** Two writes to one field: lists join, maps merge, and different scalars make the field unknown. */
+export function combine(first: Value | undefined, second: Value | undefined, field: string): Value | undefined {
+  return first && second ? combineAll([first, second], field) : (first ?? second);
+}
+
+export function combineAll(values: readonly Value[], field: string): Value | undefined {
+  const [first] = values;
+  if (values.length <= 1) return first;
+
+  const unknown = values.find((value) => value.is === 'unknown');
+  if (unknown) return { is: 'unknown', why: unknown.why, secret: unknown.secret };
+  if (values.every((value) => value.is === 'list')) return listValue(distinct(values.flatMap(itemsOf)));
+  if (values.every((value) => value.is === 'map')) return mergeMaps(values, field);
+  if (new Set(values.map(jsonText)).size === 1) return values.find((value) => value.secret) ?? first;
+
+  const at = values.findLast((value) => value.at)?.at;
+  return { is: 'unknown', why: { cause: 'error', message: `the source gives ${field} two different values`, at } };
+}
+
+/** A list's items, with the marks that they inherit from it. */
+export function itemsOf(value: Value | undefined): Value[] {
+  return value?.is === 'list' ? value.items.map((item, index) => itemOf(value, index, item)) : [];
+}
+
+/** A map's entries, with the marks that they inherit from it. */
+export function entriesOf(value: Value | undefined): [string, Value][] {
+  return value?.is === 'map' ? Array.from(value.entries, ([key, child]) => [key, itemOf(value, key, child)]) : [];
+}
+
+/** The value at a dotted path. An unknown on the way stands for everything below it. */
+export function valueAt(value: Value | undefined, path: string): Value | undefined {
+  let current = value;
+  for (const key of path.split('.')) {
+    if (current?.is === 'unknown') return { is: 'unknown', why: current.why };
+    let child: Value | undefined;
+    if (current?.is === 'map') child = current.entries.get(key);
+    if (current?.is === 'list') child = current.items[Number(key)];
+    current = current && child && itemOf(current, current.is === 'list' ? Number(key) : key, child);
+  }
+  return current;
+}
+
+/** A copy of `value` with `child` at a dotted path of fields. */
+export function withValueAt(value: Value | undefined, path: string, child: Value): Value {
+  const [key = '', ...rest] = path.split('.');
+  const entries = new Map(entriesOf(value));
+  entries.set(key, rest.length === 0 ? child : withValueAt(entries.get(key), rest.join('.'), child));
+  return mapValue(entries);
+}
+
+function mergeMaps(maps: readonly Value[], field: string): Value {
+  const writes = new Map<string, Value[]>();
+  for (const [key, child] of maps.flatMap(entriesOf)) {
+    const earlier = writes.get(key);
+    if (earlier) earlier.push(child);
+    else writes.set(key, [child]);
+  }
+  const merged = new Map<string, Value>();
+  for (const [key, values] of writes) {
+    const value = combineAll(values, field === '' ? key : `${field}.${key}`);
+    if (value) merged.set(key, value);
+  }
+  return mapValue(merged);
+}
+
+function distinct(items: readonly Value[]): Value[] {
+  const seen = new Set<string>();
+  return items.filter((item) => {
+    if (!isKnown(item)) return true;
+    const text = jsonText(item);
+    const isNew = !seen.has(text);
+    seen.add(text);
+    return isNew;
+  });
+}

@@ -1,0 +1,34 @@
+/** Everything that a Kind's file needs. */
+export type { Input } from './input.js';
+export {
+  ackArn,
+  byAdoptionFields,
+  bySpec,
+  type CheckContext,
+  chosenByAws,
+  type Defaults,
+  defineKind,
+  type Fact,
+  type Fold,
+  type Kind,
+  type Source,
+} from './kind.js';
+export type { Live, Read, Step } from './live.js';
+export {
+  all,
+  type Convert,
+  cannotExpress,
+  convert,
+  type Draft,
+  entryOf,
+  flag,
+  into,
+  keyed,
+  noField,
+  type Rule,
+  type RuleContext,
+  type Rules,
+  together,
+  toolOnly,
+  unless,
+} from './rules.js';

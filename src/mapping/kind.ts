@@ -1,0 +1,175 @@
+import { findCrd } from '../catalog/catalog.js';
+import type { CrdFacts } from '../catalog/schema.js';
+import type { Dialect, Skip } from '../model/estate.js';
+import type { Input } from './input.js';
+import type { Live } from './live.js';
+import type { Draft, RuleContext, Rules } from './rules.js';
+
+/** Something that can be known about one resource, and that other resources may refer to: a name, an id, an ARN. */
+export interface Fact {
+  /** Its path in the spec. A fact that evidence supplies is written there. */
+  readonly spec?: string;
+  /** Its path in the status, where a kro graph reads it. */
+  readonly status?: string;
+  /** Its path in the live attributes. */
+  readonly live?: string;
+  /** A template that gives it when the source does not set `spec`. */
+  readonly built?: string;
+  /** Other facts that contain it, each with the pattern that matches it there. */
+  readonly partOf?: Readonly<Record<string, RegExp>>;
+}
+
+export interface Identity {
+  /** The facts that single out the resource in AWS. It is identified when all are known. */
+  readonly key: readonly string[];
+  /** For a Kind that is found by its status: each key of the `adoption-fields` annotation, with its fact. */
+  readonly adoptionFields?: Readonly<Record<string, string>>;
+}
+
+/** What the controller does about each top-level spec field. One that is not listed keeps the object read-only. */
+export interface Omission {
+  /** Fields whose omission removes or resets something, each with words that can follow "ACK would". */
+  readonly erased?: Readonly<Record<string, string>>;
+  /** Omitting it, or a wrong value, causes a write. Fields that the CRD requires go here too. */
+  readonly rewritten?: readonly string[];
+  /** Omitting it is harmless, but a wrong value causes a write. */
+  readonly kept?: readonly string[];
+  /** Never compared, or never sent. */
+  readonly ignored?: readonly string[];
+  /** Never written to a manifest, each with the reason. These may be dotted paths. */
+  readonly withheld?: Readonly<Record<string, string>>;
+}
+
+/** Values by top-level spec field. A function is given the spec so far, and returns undefined for "not set". */
+export type Defaults = Readonly<Record<string, Draft | ((spec: Input, context: RuleContext) => Draft)>>;
+
+/** A type with no Kind of its own, whose attributes belong in this Kind's spec. */
+export interface Fold {
+  /** The attribute that names the parent, or a list of them, by reference or by any of its facts. */
+  readonly via: string;
+  readonly rules?: Rules;
+  /** Says whether the child concerns this Kind at all, where its type alone does not. */
+  readonly when?: (child: Input) => boolean;
+}
+
+/** Resources that a dialect writes as a list inside another resource. */
+export interface Embedding {
+  readonly type: string;
+  readonly attribute: string;
+  /** Attributes that each item takes from its host: the host's of that name, or a reference such as `Ref`. */
+  readonly inherits: Readonly<Record<string, string>>;
+}
+
+/** One IaC type that becomes this Kind. */
+export interface Source {
+  readonly type: string;
+  /** The fact that each readable attribute gives: `id` and `arn`, or `Ref` and the `Fn::GetAtt` names. */
+  readonly attributes: Readonly<Record<string, string>>;
+  /** Templates for the import id or physical id, the first that fits winning. By default it is `id` or `Ref`. */
+  readonly physicalId?: readonly string[];
+  /** The attribute that holds the start of a generated `name` fact, if not `name_prefix`. */
+  readonly namePrefix?: string;
+  readonly rules?: Rules;
+  /** The attribute that holds the tags, if not `tags` or `Tags`. */
+  readonly tags?: string;
+  /** What the IaC tool deploys when the source is silent. Always written. */
+  readonly defaults?: Defaults;
+  readonly embeddedIn?: readonly Embedding[];
+}
+
+export interface DialectMapping {
+  readonly sources: readonly Source[];
+  readonly folds?: Readonly<Record<string, Fold>>;
+  /** Related types that the controller neither reads nor changes, each with what the user should know. */
+  readonly leavesAlone?: Readonly<Record<string, string>>;
+}
+
+export interface CheckContext extends RuleContext {
+  /** The resource's attributes in AWS, if it was discovered. */
+  readonly live: Input | undefined;
+  /** Its attributes in the source or, failing that, in state. */
+  readonly attributes: Input;
+  readonly dialect: Dialect;
+  /** The top-level attributes that the source lets others change. */
+  readonly ignoredChanges: readonly string[];
+  /** Every tag that the best evidence shows, AWS's and ACK's own included. */
+  readonly deployedTags: ReadonlyMap<string, string>;
+  /** The IaC types of the resources that refer to this one. */
+  referrerTypes(): ReadonlySet<string>;
+}
+
+export interface KindDefinition {
+  readonly facts: Readonly<Record<string, Fact>>;
+  readonly identity: Identity;
+  /** The controller finds it whatever region it is told: a global service, or a bucket. */
+  readonly foundInAnyRegion?: boolean;
+  /** The spec path of the tags, if not `tags`. */
+  readonly tags?: string;
+  readonly ifOmitted: Omission;
+  /** Fields that other teams and controllers also write to, so that state alone does not settle them. */
+  readonly shared?: readonly string[];
+  /** Fields whose JSON documents the controller compares as text rather than by meaning. */
+  readonly comparedAsText?: readonly string[];
+  /** The spec path of a map whose values are written only if the source states them in the clear. */
+  readonly confidential?: string;
+  /** What AWS gives a resource whose source is silent. They count only with `--trust-source`. */
+  readonly defaults?: Defaults;
+  /** Spec paths that have a `*Ref` sibling, each with the Kind it points to, and its name if that is irregular. */
+  readonly references?: Readonly<Record<string, string | readonly [kind: string, field: string]>>;
+  /** Brings a top-level field into the form that the controller compares as equal. Runs on every layer. */
+  readonly normalise?: Readonly<Record<string, (field: Input, spec: Input, context: RuleContext) => Draft>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** The controller's own tags are enough to cause a Modify, so they must be on the resource beforehand. */
+  readonly needsAckTagsFirst?: boolean;
+  /** Each gives a sentence on why the object must stay read-only, or undefined. Reading an unknown also holds it. */
+  readonly holds?: readonly ((spec: Input, context: CheckContext) => string | undefined)[];
+  /** Why this resource cannot be adopted safely at all. */
+  readonly skip?: (spec: Input, context: CheckContext) => Skip | undefined;
+  readonly terraform: DialectMapping;
+  readonly cloudformation: DialectMapping;
+  readonly live: Live;
+}
+
+export interface Kind extends KindDefinition {
+  /** `iam/Role` */
+  readonly id: string;
+  readonly service: string;
+  readonly name: string;
+  readonly crd: CrdFacts;
+}
+
+export function defineKind(service: string, name: string, definition: KindDefinition): Kind {
+  let crd: CrdFacts | undefined;
+  return {
+    ...definition,
+    id: `${service}/${name}`,
+    service,
+    name,
+    // A run reads the CRDs of the services that it meets, and no others.
+    get crd(): CrdFacts {
+      crd ??= findCrd(service, name);
+      if (!crd) throw new Error(`There is no CRD for ${service}/${name}.`);
+      return crd;
+    },
+  };
+}
+
+/** The controller looks the resource up by these facts of its spec. */
+export function bySpec(...key: string[]): Identity {
+  return { key };
+}
+
+/** The controller needs these `adoption-fields`; without them it creates a second resource. */
+export function byAdoptionFields(adoptionFields: Readonly<Record<string, string>>): Identity {
+  return { key: [...new Set(Object.values(adoptionFields))], adoptionFields };
+}
+
+/** The ARN, which most controllers put in the same place. */
+export function ackArn(fact: Pick<Fact, 'built' | 'live'>): Fact {
+  return { status: 'ackResourceMetadata.arn', ...fact };
+}
+
+/** A default that no document gives, so that only evidence can supply it. */
+export function chosenByAws(): Draft {
+  return { is: 'unknown', why: { cause: 'computed', message: 'AWS chose it at deployment' } };
+}

@@ -1,0 +1,47 @@
+import { isReferenceField, schemaAt } from '../catalog/schema.js';
+import type { Kind } from './kind.js';
+import { headOf } from './rules.js';
+
+export type OmissionClass = 'identity' | 'erased' | 'rewritten' | 'kept' | 'ignored' | 'withheld' | 'unclassified';
+
+const classesByKind = new WeakMap<Kind, ReadonlyMap<string, OmissionClass>>();
+
+/** Every top-level spec field but the `*Ref` ones, in the CRD's order, with what its omission does. */
+export function omissionClasses(kind: Kind): ReadonlyMap<string, OmissionClass> {
+  let classes = classesByKind.get(kind);
+  if (!classes) {
+    const fields = Object.entries(kind.crd.spec.properties ?? {}).filter((field) => !isReferenceField(...field));
+    classes = new Map(fields.map(([field]) => [field, classify(kind, field)]));
+    classesByKind.set(kind, classes);
+  }
+  return classes;
+}
+
+/** What the controller would do if the field were missing or wrong, in words that can follow "ACK would". */
+export function harmOf(kind: Kind, field: string): string {
+  const stated = kind.ifOmitted.erased?.[field];
+  if (stated) return stated;
+  return field === tagsFieldOf(kind) ? 'remove the tags that are not listed' : `overwrite the live ${field}`;
+}
+
+/** The spec path of the Kind's tags, if it has any. */
+export function tagsPathOf(kind: Kind): string | undefined {
+  const path = kind.tags ?? 'tags';
+  return schemaAt(kind.crd.spec, path) ? path : undefined;
+}
+
+export function tagsFieldOf(kind: Kind): string | undefined {
+  const path = tagsPathOf(kind);
+  return path && headOf(path);
+}
+
+function classify(kind: Kind, field: string): OmissionClass {
+  const { erased = {}, rewritten = [], kept = [], ignored = [], withheld = {} } = kind.ifOmitted;
+  if (Object.hasOwn(withheld, field)) return 'withheld';
+  if (Object.hasOwn(erased, field)) return 'erased';
+  if (rewritten.includes(field)) return 'rewritten';
+  if (kept.includes(field)) return 'kept';
+  if (ignored.includes(field)) return 'ignored';
+  if (kind.identity.key.some((fact) => kind.facts[fact]?.spec === field)) return 'identity';
+  return field === tagsFieldOf(kind) ? 'erased' : 'unclassified';
+}

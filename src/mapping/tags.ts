@@ -1,0 +1,106 @@
+import type { Schema } from '../catalog/schema.js';
+import { type Builtin, call } from '../eval/call.js';
+import { compareText } from '../model/json.js';
+import { isScalar, listValue, mapValue, printableText, stringValue, type Value } from '../model/value.js';
+import { coerceScalar } from './coerce.js';
+import { entriesOf, itemsOf } from './combine.js';
+import { type Input, isEmpty } from './input.js';
+
+export const ACK_TAG_PREFIX = 'services.k8s.aws/';
+
+const KEY_MEMBER = /^(tag_?)?key$/i;
+const VALUE_MEMBER = /^(tag_?)?value$/i;
+
+/** AWS's own tags cannot be set, and the controller adds its own. */
+function belongsInManifest(key: string): boolean {
+  return !key.startsWith('aws:') && !key.startsWith(ACK_TAG_PREFIX);
+}
+
+const MERGE: Builtin = {
+  operator: 'merge',
+  needs: 'shape',
+  run: (maps) => mapValue(maps.flatMap(entriesOf)),
+};
+
+const TAG_LIST: Builtin = {
+  operator: 'tagList',
+  needs: 'shape',
+  run([tags, keyField, valueField]) {
+    const sorted = entriesOf(tags).sort(([a], [b]) => compareText(a, b));
+    return listValue(
+      sorted.map(([key, value]) =>
+        mapValue([
+          [printableText(keyField) ?? 'key', stringValue(key)],
+          [printableText(valueField) ?? 'value', value],
+        ]),
+      ),
+    );
+  },
+};
+
+/** Tags in any of AWS's shapes, as a map. Members other than key and value stay unclaimed. */
+export function readTags(input: Input): Value | undefined {
+  if (input.value?.is !== 'list') return isEmpty(input.value) ? undefined : input.take();
+  return mapValue(
+    input.items().flatMap((tag) => {
+      const members = tag.entries();
+      const key = members.find(([name]) => KEY_MEMBER.test(name))?.[1].string();
+      const value = members.find(([name]) => VALUE_MEMBER.test(name))?.[1].take();
+      if (key === undefined) return isEmpty(tag.value) ? [] : tag.refuse('has no key');
+      return [[key, value ?? stringValue('')] as const];
+    }),
+  );
+}
+
+/** Merges tag maps, later ones winning, into the shape of the CRD's field. */
+export function shapeTags(maps: readonly (Value | undefined)[], schema: Schema): Value | undefined {
+  const given = maps.filter((map): map is Value => !isEmpty(map));
+  const [only] = given;
+  if (!only) return undefined;
+
+  const tags = writableTags(given.length === 1 ? only : call(MERGE, given));
+  if (isEmpty(tags)) return undefined;
+  if (!schema.items) return tags;
+
+  const members = Object.keys(schema.items.properties ?? {});
+  const names = [KEY_MEMBER, VALUE_MEMBER].map((pattern) => members.find((name) => pattern.test(name)) ?? '');
+  return call(TAG_LIST, [tags, ...names.map(stringValue)]);
+}
+
+/** The known, printable tags of a spec field or of an AWS reply. */
+export function tagsIn(field: Value | undefined): Map<string, string> {
+  const pairs = itemsOf(field).map((tag) => {
+    const members = entriesOf(tag);
+    const key = members.find(([name]) => KEY_MEMBER.test(name))?.[1];
+    return [printableText(key), members.find(([name]) => VALUE_MEMBER.test(name))?.[1]] as const;
+  });
+  const tags = new Map<string, string>();
+  for (const [key, value] of [...pairs, ...entriesOf(field)]) {
+    const text = printableText(value);
+    if (key !== undefined && text !== undefined) tags.set(key, text);
+  }
+  return tags;
+}
+
+function writableTags(tags: Value): Value {
+  if (tags.is === 'unknown') return tags;
+  if (tags.is !== 'map')
+    return { is: 'unknown', why: { cause: 'error', message: 'the tags are not a map', at: tags.at } };
+
+  const entries = entriesOf(tags);
+  const isPlain = ([key, value]: [string, Value]): boolean =>
+    belongsInManifest(key) && (value.is === 'string' || value.is === 'unknown');
+  if (entries.every(isPlain)) return tags;
+
+  return mapValue(
+    entries
+      .filter(([key, value]) => belongsInManifest(key) && value.is !== 'null')
+      .map(([key, value]) => [key, tagValue(key, value)]),
+  );
+}
+
+function tagValue(key: string, value: Value): Value {
+  if (value.is === 'unknown') return value;
+  const text = isScalar(value) ? coerceScalar(value, 'string') : undefined;
+  return text ?? { is: 'unknown', why: { cause: 'error', message: `the tag ${key} is not a string`, at: value.at } };
+}
