@@ -47,7 +47,8 @@ export type Defaults = Readonly<Record<string, Draft | ((spec: Input, context: R
 export interface Fold {
   /** The attribute that names the parent, or a list of them, by reference or by any of its facts. */
   readonly via: string;
-  readonly rules?: Rules;
+  /** A child's top-level attributes are never matched by name: its `name` is not its parent's. */
+  readonly rules: Rules;
   /** Says whether the child concerns this Kind at all, where its type alone does not. */
   readonly when?: (child: Input) => boolean;
 }

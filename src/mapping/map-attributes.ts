@@ -1,5 +1,5 @@
 import { propertyOf, schemaAt } from '../catalog/schema.js';
-import { mapValue, type Value } from '../model/value.js';
+import { type MapValue, mapValue, type Value } from '../model/value.js';
 import { combine, entriesOf, withValueAt } from './combine.js';
 import type { Defaults, Kind } from './kind.js';
 import { type Leftover, unclaimed } from './ledger.js';
@@ -20,13 +20,15 @@ export interface Mapped {
 
 export interface MappingRequest {
   readonly kind: Kind;
-  readonly attributes: Value;
+  readonly attributes: MapValue;
   readonly rules: Rules;
   readonly host: MappingHost;
   /** Attributes that the caller has dealt with. They are neither mapped nor reported. */
   readonly handled?: readonly string[];
   /** Where the tags are. A fold has none. */
   readonly tags?: { readonly attribute: string; readonly inherited?: Value };
+  /** The attributes are a folded child's, so only those with a rule are mapped. */
+  readonly isChild?: boolean;
   /** Maps this top-level field alone, and keeps no ledger. */
   readonly only?: string;
 }
@@ -37,7 +39,9 @@ export function mapAttributes(request: MappingRequest): Mapped {
   const tagsField = tags && tagsFieldOf(kind);
   const mapper = new Mapper(schema, host, only);
 
-  const setAside = tags && tagsField ? [...handled, tags.attribute] : handled;
+  const setAside = [...handled];
+  if (tags && tagsField) setAside.push(tags.attribute);
+  if (request.isChild) setAside.push(...request.attributes.entries.keys());
   const root = mapper.root(request.attributes);
   const mapped = mapper.mapBlock(root, rules, schema, setAside);
   const fields = fieldsOf(mapped, kind);

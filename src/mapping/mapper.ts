@@ -8,6 +8,7 @@ import { Input, isEmpty, type Reader, Undecided } from './input.js';
 import type { Leftover } from './ledger.js';
 import { fieldNamed, shapesAgree } from './name-match.js';
 import { type Draft, headOf, type Note, parseRules, type RuleContext, type Rules, type Write } from './rules.js';
+import { fieldsWrittenBy } from './targets.js';
 
 /** What the planner supplies to one mapping. */
 export interface MappingHost extends Omit<RuleContext, 'input'> {
@@ -161,14 +162,6 @@ function markedBy(reads: readonly Value[], value: Value): Value {
   if (decisive.length === 0) return value;
   const marked = computedFrom(decisive, value);
   return decisive.some((read) => contentsOf(read).secret) ? asSecret(marked) : marked;
-}
-
-/** The fields of the enclosing struct that a rule names. */
-function fieldsWrittenBy(rule: Write): string[] {
-  if (rule.to !== '') return [headOf(rule.to)];
-  return parseRules(rule.rules ?? {}).flatMap((inner) =>
-    inner.rule.is === 'write' ? fieldsWrittenBy(inner.rule) : [],
-  );
 }
 
 /** A block that is lifted into its parent and is unknown could have set any field of that parent. */

@@ -35,11 +35,11 @@ export class Workspace {
 
   /** Whether `file` lies below `folder` once symbolic links are followed. */
   isInside(file: string, folder = '.'): boolean {
-    return isWithin(this.#absolute(folder), this.#absolute(file));
+    return isWithin(this.absolute(folder), this.absolute(file));
   }
 
   hasFile(file: string): boolean {
-    return this.#isAllowed(file) && isFile(this.#absolute(file));
+    return this.#isAllowed(file) && isFile(this.absolute(file));
   }
 
   isEmpty(file: string): boolean {
@@ -50,7 +50,7 @@ export class Workspace {
   list(folder: string): readonly string[] | undefined {
     if (!this.#isAllowed(folder)) return undefined;
     try {
-      return readdirSync(this.#absolute(folder)).sort(compareText);
+      return readdirSync(this.absolute(folder)).sort(compareText);
     } catch {
       return undefined;
     }
@@ -64,11 +64,11 @@ export class Workspace {
       throw new InputError({ code: 'outside-root', message: `${file} is outside the allowed folders.`, remedy, at });
     }
     try {
-      if (statSync(this.#absolute(file)).size > maxBytes) {
+      if (statSync(this.absolute(file)).size > maxBytes) {
         const message = `${file} is larger than the limit of ${maxBytes / 1024 / 1024} MiB.`;
         throw new InputError({ code: 'limit-exceeded', message, remedy: 'Split it, or move it elsewhere.', at });
       }
-      const bytes = readFileSync(this.#absolute(file));
+      const bytes = readFileSync(this.absolute(file));
       this.digests.set(file, digestOf(bytes));
       return bytes;
     } catch (error) {
@@ -99,11 +99,11 @@ export class Workspace {
     }
   }
 
-  #absolute(file: string): string {
+  absolute(file: string): string {
     return path.resolve(this.directory, file);
   }
 
   #isAllowed(file: string): boolean {
-    return this.#allowedFolders?.some((folder) => isWithin(folder, this.#absolute(file))) ?? true;
+    return this.#allowedFolders?.some((folder) => isWithin(folder, this.absolute(file))) ?? true;
   }
 }

@@ -1,0 +1,86 @@
+import { statSync } from 'node:fs';
+import { readCloudFormation } from './frontends/cloudformation/index.js';
+import type { Frontend } from './frontends/frontend.js';
+import { KINDS } from './kinds/index.js';
+import { type Discovery, NO_DISCOVERY } from './model/aws-call.js';
+import { type Diagnostic, UsageError } from './model/diagnostic.js';
+import { combineEstates, type Estate } from './model/estate.js';
+import { buildPlan } from './plan/build-plan.js';
+import type { Plan } from './plan/plan.js';
+import type { Request } from './request/request.js';
+import { Settings } from './request/settings.js';
+import { isWithin } from './workspace/boundary.js';
+import { type Ledger, readLedger } from './workspace/ledger.js';
+import { Workspace } from './workspace/workspace.js';
+
+const FRONTENDS: readonly Frontend[] = [readCloudFormation];
+
+export interface Compilation {
+  readonly workspace: Workspace;
+  readonly settings: Settings;
+  /** The `adoption.json` of an earlier run into the same folder. */
+  readonly earlier: Ledger | undefined;
+  readonly plan: Plan;
+}
+
+/** Reads the IaC and the evidence, and decides everything. It writes nothing. */
+export async function compile(request: Request): Promise<Compilation> {
+  const workspace = openWorkspace(request);
+  const settings = await Settings.read(request, workspace);
+  const earlier = readLedger(workspace.absolute(settings.out));
+  const discovery: Discovery = NO_DISCOVERY;
+  const estate = await readEstate(request, workspace, settings, discovery);
+
+  await request.onProgress?.(`Planning ${estate.resources.length} resources`);
+  const { crds } = settings;
+  const clusterCrds = crds && (await import('./evidence/cluster-crds.js')).readClusterCrds(workspace, crds);
+  const plan = buildPlan(estate, {
+    kinds: KINDS,
+    discovery,
+    choicesFor: (root) => settings.choicesFor(root),
+    only: settings.only,
+    earlierNames: new Map(Object.entries(earlier?.names ?? {})),
+    clusterCrds: clusterCrds || undefined,
+  });
+  return { workspace, settings, earlier, plan };
+}
+
+function openWorkspace({ directory, allowedFolders }: Request): Workspace {
+  if (allowedFolders && !allowedFolders.some((folder) => isWithin(folder, directory))) {
+    throw new UsageError(`${directory} is outside the allowed folders: ${allowedFolders.join(', ')}.`);
+  }
+  const stats = statSync(directory, { throwIfNoEntry: false });
+  if (!stats) throw new UsageError(`There is no folder ${directory}.`);
+  if (!stats.isDirectory()) {
+    throw new UsageError(`${directory} is a file. Give its folder, and narrow the run to the file with a scope (--only).`);
+  }
+  return new Workspace(directory, allowedFolders);
+}
+
+async function readEstate(request: Request, workspace: Workspace, settings: Settings, discovery: Discovery): Promise<Estate> {
+  const estates: Estate[] = [];
+  for (const frontend of FRONTENDS) {
+    const estate = await frontend({
+      workspace,
+      discovery,
+      stateFiles: settings.stateFiles,
+      settingsFor(root) {
+        const given = settings.forRoot(root);
+        return { ...given, region: given.region ?? discovery.defaultRegion, account: given.account ?? discovery.account };
+      },
+      startRoot: async (root) => request.onProgress?.(`Reading ${root}`),
+    });
+    estates.push(estate);
+  }
+
+  const estate = combineEstates(estates);
+  const strays = settings.strayRoots(estate.roots.map(({ id }) => id)).map(
+    (root): Diagnostic => ({
+      severity: 'error',
+      code: 'unknown-root',
+      message: `ack-adopt.yaml has options for the root ${root}, which was not found.`,
+      remedy: `The roots are ${estate.roots.map(({ id }) => id).slice(0, 20).join(', ')}.`,
+    }),
+  );
+  return { ...estate, diagnostics: [...workspace.diagnostics, ...estate.diagnostics, ...strays] };
+}

@@ -1,0 +1,3 @@
+import role from './role.js';
+
+export default [role];

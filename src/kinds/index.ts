@@ -1,0 +1,9 @@
+import type { Kind } from '../mapping/index.js';
+import iam from './iam/index.js';
+import sqs from './sqs/index.js';
+
+export const KINDS: readonly Kind[] = [
+  // One line for each service.
+  ...iam,
+  ...sqs,
+];

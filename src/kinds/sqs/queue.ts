@@ -1,0 +1,84 @@
+import { ackArn, byAdoptionFields, convert, defineKind, unless } from '../../mapping/index.js';
+
+export default defineKind('sqs', 'Queue', {
+  facts: {
+    name: { spec: 'queueName', partOf: { url: /[^/]+$/ } },
+    url: { status: 'queueURL', built: 'https://sqs.{region}.{dnsSuffix}/{account}/{name}' },
+    arn: ackArn({ built: 'arn:{partition}:sqs:{region}:{account}:{name}', live: 'QueueArn' }),
+  },
+  identity: byAdoptionFields({ queueURL: 'url' }),
+  ifOmitted: {
+    // Leaving out an attribute that AWS reports makes the controller send all the others again.
+    rewritten: [
+      'queueName',
+      'delaySeconds',
+      'maximumMessageSize',
+      'messageRetentionPeriod',
+      'receiveMessageWaitTimeSeconds',
+      'visibilityTimeout',
+      'sqsManagedSSEEnabled',
+      'contentBasedDeduplication',
+      'deduplicationScope',
+      'fifoQueue',
+      'fifoThroughputLimit',
+      'kmsDataKeyReusePeriodSeconds',
+      'kmsMasterKeyID',
+      'policy',
+      'redriveAllowPolicy',
+      'redrivePolicy',
+    ],
+  },
+  defaults: { delaySeconds: 0, messageRetentionPeriod: 345600, receiveMessageWaitTimeSeconds: 0, visibilityTimeout: 30 },
+  references: { kmsMasterKeyID: 'kms/Key' },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_sqs_queue',
+        attributes: { id: 'url', url: 'url', arn: 'arn', name: 'name' },
+        rules: {
+          name: 'queueName',
+          fifo_queue: unless(false, 'fifoQueue'),
+          max_message_size: 'maximumMessageSize',
+          message_retention_seconds: 'messageRetentionPeriod',
+          receive_wait_time_seconds: 'receiveMessageWaitTimeSeconds',
+          visibility_timeout_seconds: 'visibilityTimeout',
+        },
+        defaults: { maximumMessageSize: 262144 },
+      },
+    ],
+    folds: {
+      aws_sqs_queue_policy: { via: 'queue_url', rules: { policy: 'policy' } },
+      aws_sqs_queue_redrive_policy: { via: 'queue_url', rules: { redrive_policy: 'redrivePolicy' } },
+      aws_sqs_queue_redrive_allow_policy: { via: 'queue_url', rules: { redrive_allow_policy: 'redriveAllowPolicy' } },
+    },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::SQS::Queue',
+        attributes: { Ref: 'url', QueueUrl: 'url', Arn: 'arn', QueueName: 'name' },
+        rules: { FifoQueue: unless(false, 'fifoQueue') },
+      },
+    ],
+    folds: {
+      'AWS::SQS::QueuePolicy': { via: 'Queues', rules: { PolicyDocument: 'policy' } },
+      'AWS::SQS::QueueInlinePolicy': { via: 'Queue', rules: { PolicyDocument: 'policy' } },
+    },
+  },
+
+  live: {
+    find: [{ call: 'sqs list-queues', each: 'QueueUrls', as: 'url' }],
+    reads: [
+      {
+        call: 'sqs get-queue-attributes --queue-url {url} --attribute-names All',
+        pick: 'Attributes',
+        absent: ['AWS.SimpleQueueService.NonExistentQueue', 'QueueDoesNotExist'],
+      },
+      { as: 'Tags', call: 'sqs list-queue-tags --queue-url {url}', pick: 'Tags' },
+    ],
+    rules: { QueueArn: convert('queueName', (arn) => arn.string()?.split(':').at(-1)) },
+    lookups: ['sqs get-queue-url --queue-name {name}'],
+  },
+});

@@ -1,0 +1,13 @@
+/** One shell word that stays text, whatever it holds. */
+export function shellWord(text: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(text)) return text;
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a line break would end the comment that holds a command
+  const control = /[\x00-\x1f\x7f\x85\u2028\u2029]/g;
+  if (!control.test(text)) return `'${text.replaceAll("'", "'\\''")}'`;
+  const escaped = text.replace(/[\\']/g, '\\$&');
+  return `$'${escaped.replace(control, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)}'`;
+}
+
+export function awsCommand(args: readonly string[], region: string | undefined): string {
+  return ['aws', ...args, ...(region === undefined ? [] : ['--region', region])].map(shellWord).join(' ');
+}

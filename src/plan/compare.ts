@@ -1,0 +1,46 @@
+import { isKnown } from '../model/contents.js';
+import { compareText, isJsonObject, type Json, jsonText } from '../model/json.js';
+import type { Value } from '../model/value.js';
+
+export function isIdentical(a: Value, b: Value): boolean {
+  return isKnown(a) && isKnown(b) && jsonText(a) === jsonText(b);
+}
+
+/** Whether `deployed` has everything that `declared` says, in any order. AWS adds much that a source leaves out. */
+export function isBorneOut(declared: Value, deployed: Value | undefined): boolean {
+  if (!deployed) return false;
+  if (declared.is === 'map' && deployed.is === 'map') {
+    return [...declared.entries].every(([key, child]) => isBorneOut(child, deployed.entries.get(key)));
+  }
+  if (declared.is === 'list' && deployed.is === 'list') {
+    return declared.items.every((item) => deployed.items.some((other) => isBorneOut(item, other)));
+  }
+  return isIdentical(declared, deployed) || isSameDocument(declared, deployed);
+}
+
+/** Whether two strings are JSON documents that mean the same, as policies are compared. */
+export function isSameDocument(a: Value, b: Value): boolean {
+  if (a.is !== 'string' || b.is !== 'string') return false;
+  const meaning = meaningOf(a.value);
+  return meaning !== undefined && meaning === meaningOf(b.value);
+}
+
+function meaningOf(text: string): string | undefined {
+  if (!text.trimStart().startsWith('{')) return undefined;
+  try {
+    return canonical(JSON.parse(text) as Json);
+  } catch {
+    return undefined;
+  }
+}
+
+/** In a policy, order does not matter, a list of one is its item, and 5 is "5". */
+function canonical(json: Json | undefined): string {
+  if (Array.isArray(json)) {
+    return json.length === 1 ? canonical(json[0]) : `[${json.map(canonical).sort(compareText).join(',')}]`;
+  }
+  if (!isJsonObject(json)) return JSON.stringify(String(json));
+  const members = Object.entries(json).filter(([key, child]) => key !== 'Sid' || child !== '');
+  const texts = members.map(([key, child]) => `${JSON.stringify(key)}:${canonical(child)}`);
+  return `{${texts.sort(compareText).join(',')}}`;
+}

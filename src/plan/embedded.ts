@@ -1,0 +1,50 @@
+import { itemsOf, valueAt } from '../mapping/combine.js';
+import type { Embedding, Source } from '../mapping/kind.js';
+import type { Resource } from '../model/estate.js';
+import { mapValue, referenceValue, type Value } from '../model/value.js';
+import type { Registry } from './registry.js';
+
+export interface Unpacked {
+  readonly resources: readonly Resource[];
+  /** For each resource that was written inside another, the id of that other. */
+  readonly hosts: ReadonlyMap<string, string>;
+}
+
+/** Gives the resources that are written as a list inside another, such as a topic's subscriptions, entries of their own. */
+export function unpackEmbedded(resources: readonly Resource[], registry: Registry): Unpacked {
+  const hosts = new Map<string, string>();
+  const all = resources.flatMap((host) => {
+    const guests = registry
+      .useOf(host)
+      .embeddings.flatMap(({ source, embedding }) => guestsOf(host, source, embedding));
+    for (const guest of guests) hosts.set(guest.id, host.id);
+    return [host, ...guests];
+  });
+  return { resources: all, hosts };
+}
+
+function guestsOf(host: Resource, source: Source, { attribute, inherits }: Embedding): Resource[] {
+  const list = valueAt(host.attributes, attribute);
+  const inherited = Object.entries(inherits).flatMap(([name, from]): [string, Value][] => {
+    const reference = { resource: host.id, attribute: from };
+    const value = from === 'Ref' ? referenceValue(reference, host.address) : valueAt(host.attributes, from);
+    return value ? [[name, value]] : [];
+  });
+
+  const items = list?.is === 'unknown' ? [list] : itemsOf(list);
+  return items.map((item, index) => ({
+    ...host,
+    id: `${host.id}.${attribute}[${index}]`,
+    address: `${host.address}.${attribute}[${index}]`,
+    type: source.type,
+    declaredType: host.type,
+    declaration: `${host.declaration}.${attribute}[${index}]`,
+    name: `${host.name}-${index + 1}`,
+    at: item.at ?? host.at,
+    attributes: mapValue([...inherited, ...(item.is === 'map' ? item.entries : [])]),
+    exists: item.is === 'unknown' ? item : host.exists,
+    deployed: undefined,
+    physicalId: undefined,
+    stackEntry: undefined,
+  }));
+}

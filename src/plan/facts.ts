@@ -1,0 +1,156 @@
+import { resolve } from '../eval/resolve.js';
+import { valueAt } from '../mapping/combine.js';
+import type { Input } from '../mapping/input.js';
+import type { Fact } from '../mapping/kind.js';
+import type { MappingHost } from '../mapping/mapper.js';
+import { headOf, type Layer } from '../mapping/rules.js';
+import { fillTemplate } from '../mapping/template.js';
+import { partitionValue } from '../model/environment.js';
+import type { Resource } from '../model/estate.js';
+import {
+  isScalar,
+  printableText,
+  type Reference,
+  referenceValue,
+  scalarText,
+  stringValue,
+  unknownValue,
+  type Value,
+} from '../model/value.js';
+import { mapOwn } from './own-attributes.js';
+import { liveAttributes, type Subject } from './subject.js';
+
+const ARN = /^arn:[^:]+:[^:]+:(?<region>[^:]*):(?<account>\d{12})?/;
+
+/** Answers what is known about each subject's name, id and ARN, and so resolves references to it. */
+export class FactBook {
+  #answers = new Map<Subject, Map<string, Value>>();
+
+  constructor(
+    private readonly subjects: ReadonlyMap<string, Subject>,
+    private readonly resources: ReadonlyMap<string, Resource>,
+  ) {}
+
+  /** Call it after learning something, since any answer may have changed. */
+  forget(): void {
+    this.#answers = new Map();
+  }
+
+  /** One of the Kind's facts, or `region`, `account`, `partition` or `dnsSuffix`. */
+  fact(subject: Subject, name: string): Value {
+    const answers = this.#answers.get(subject) ?? new Map<string, Value>();
+    this.#answers.set(subject, answers);
+    let answer = answers.get(name);
+    if (!answer) {
+      // This stands while the answer is worked out, so that a cycle ends.
+      answers.set(name, this.#notKnown(subject, name));
+      answer = this.#workOut(subject, name);
+      answers.set(name, answer);
+    }
+    return answer;
+  }
+
+  text(subject: Subject, name: string): string | undefined {
+    return printableText(this.fact(subject, name));
+  }
+
+  /** The key facts, if all of them are known. */
+  key(subject: Subject): Map<string, string> | undefined {
+    const known = this.known(subject, subject.kind.identity.key);
+    return known.size === subject.kind.identity.key.length ? known : undefined;
+  }
+
+  known(subject: Subject, names: readonly string[] = Object.keys(subject.kind.facts)): Map<string, string> {
+    const facts = new Map<string, string>();
+    for (const name of names) {
+      const text = this.text(subject, name);
+      if (text !== undefined) facts.set(name, text);
+    }
+    return facts;
+  }
+
+  readonly resolve = (value: Value): Value => resolve(value, (reference) => this.#lookUp(reference));
+
+  /** For mapping `resource`, which is the subject's own or one of its children. */
+  host(subject: Subject, layer: Layer, resource: Resource = subject.resource): MappingHost {
+    return {
+      layer,
+      resolve: this.resolve,
+      text: (template) => fillTemplate(template, (name) => this.fact(subject, name)),
+      own: (attribute) =>
+        this.resolve(referenceValue({ resource: resource.id, attribute }, `${attribute} of ${resource.address}`)),
+      typeOf: ({ value }: Input) => value?.refersTo && this.resources.get(value.refersTo.resource)?.type,
+    };
+  }
+
+  factBehind({ resource, attribute }: Reference): { subject: Subject; fact: string } | undefined {
+    const subject = this.subjects.get(resource);
+    const fact = subject && Object.hasOwn(subject.source.attributes, attribute) && subject.source.attributes[attribute];
+    return subject && fact ? { subject, fact } : undefined;
+  }
+
+  #lookUp(reference: Reference): Value | undefined {
+    const behind = this.factBehind(reference);
+    if (behind) return this.fact(behind.subject, behind.fact);
+    const physicalId = reference.attribute === 'Ref' ? this.resources.get(reference.resource)?.physicalId : undefined;
+    return physicalId === undefined ? undefined : stringValue(physicalId);
+  }
+
+  #workOut(subject: Subject, name: string): Value {
+    const { facts } = subject.kind;
+    const fact = Object.hasOwn(facts, name) ? facts[name] : undefined;
+    if (!fact) return this.#environment(subject, name);
+
+    const given = subject.given.get(name);
+    if (given !== undefined) return stringValue(given);
+    const live = fact.live === undefined ? undefined : printableText(valueAt(liveAttributes(subject), fact.live));
+    if (live) return stringValue(live);
+
+    const part = this.#partOfGiven(subject, fact);
+    if (part) return stringValue(part);
+    const declared = fact.spec === undefined ? undefined : this.#inSpec(subject, fact.spec);
+    if (declared) return declared;
+
+    const built = fact.built && fillTemplate(fact.built, (other) => this.fact(subject, other));
+    return built ? plain(built) : this.#notKnown(subject, name);
+  }
+
+  #partOfGiven(subject: Subject, { partOf = {} }: Fact): string | undefined {
+    for (const [whole, pattern] of Object.entries(partOf)) {
+      const part = pattern.exec(subject.given.get(whole) ?? '')?.[0];
+      if (part) return part;
+    }
+    return undefined;
+  }
+
+  #inSpec(subject: Subject, path: string): Value | undefined {
+    const field = headOf(path);
+    for (const layer of ['live', 'state', 'source'] as const) {
+      const value = mapOwn(subject, this.host(subject, layer), field)?.fields.get(field);
+      const inner = field === path ? value : valueAt(value, path.slice(field.length + 1));
+      if (inner && (layer === 'source' || inner.is !== 'unknown')) return plain(inner);
+    }
+    return undefined;
+  }
+
+  #environment(subject: Subject, name: string): Value {
+    if (name === 'partition') return partitionValue(this.fact(subject, 'region'), 'name');
+    if (name === 'dnsSuffix') return partitionValue(this.fact(subject, 'region'), 'dnsSuffix');
+    if (name !== 'region' && name !== 'account') throw new Error(`${subject.kind.id} has no fact "${name}".`);
+
+    // An ARN that was deployed outranks a flag that speaks for the whole run.
+    const inArn = ARN.exec(subject.given.get('arn') ?? '')?.groups?.[name];
+    return inArn ? stringValue(inArn) : plain(this.resolve(subject.resource.environment[name]));
+  }
+
+  #notKnown({ resource }: Subject, name: string): Value {
+    const message = `the ${name} of ${resource.address} was chosen at deployment`;
+    return unknownValue({ cause: 'computed', message, at: resource.at });
+  }
+}
+
+/** A fact is text. It does not bring its derivation to the places that refer to it. */
+function plain(value: Value): Value {
+  if (value.is === 'unknown') return { is: 'unknown', why: value.why, secret: value.secret, pending: value.pending };
+  return isScalar(value) ? { is: 'string', value: scalarText(value), secret: value.secret } : value;
+}

@@ -1,0 +1,124 @@
+import { itemsOf, valueAt } from '../mapping/combine.js';
+import { Input, isEmpty, Undecided } from '../mapping/input.js';
+import type { Fold, Kind } from '../mapping/kind.js';
+import type { Resource } from '../model/estate.js';
+import { printableText, type Value } from '../model/value.js';
+import type { FactBook } from './facts.js';
+import type { Registry } from './registry.js';
+import type { Child, Subject } from './subject.js';
+
+interface Claim extends Child {
+  readonly kind: Kind;
+  /** How the child names one parent. */
+  readonly parent: Value;
+}
+
+/** Gives children to their parents, across modules, stacks and roots. */
+export class Folder {
+  readonly parentsOf = new Map<string, Subject[]>();
+  /** The children whose parent cannot be told, with the reason. */
+  readonly undecided = new Map<string, string>();
+  #waiting: Claim[] = [];
+
+  constructor(
+    private readonly subjects: ReadonlyMap<string, Subject>,
+    private readonly resources: ReadonlyMap<string, Resource>,
+    private readonly book: FactBook,
+  ) {}
+
+  /** Comes before identification, which may need a child's attributes. */
+  foldByReference(registry: Registry): void {
+    for (const resource of this.resources.values()) {
+      for (const { kind, fold } of registry.useOf(resource).folds) {
+        for (const parent of namedParents(resource, fold)) {
+          const target = this.#targetOf(parent);
+          if (!target) this.#waiting.push({ resource, fold, kind, parent });
+          else if (target.kind === kind) this.#attach(target, { resource, fold });
+        }
+      }
+    }
+  }
+
+  /** Comes after identification, since a literal id can only be matched to a parent whose own is known. */
+  foldByValue(straysOf: (kind: Kind) => Child[]): void {
+    const indexes = new Map<Kind, Map<string, Subject[]>>();
+    for (const claim of this.#waiting) {
+      const parent = this.book.resolve(claim.parent);
+      const text = printableText(parent);
+      const index = indexes.get(claim.kind) ?? this.#indexByFact(claim.kind);
+      indexes.set(claim.kind, index);
+
+      const matches = text === undefined ? [] : closest(index.get(text) ?? [], claim.resource);
+      const [only] = matches;
+      if (only && matches.length === 1) {
+        this.#attach(only, claim);
+      } else if (matches.length > 1 || text === undefined) {
+        const why = parent.is === 'unknown' ? parent.why.message : 'several resources have that name, or it is secret';
+        this.undecided.set(claim.resource.id, why);
+        straysOf(claim.kind).push(claim);
+      }
+    }
+    this.#waiting = [];
+  }
+
+  /** Follows a reference, through other children if need be: `bucket = aws_s3_bucket_policy.site.bucket`. */
+  #targetOf(value: Value | undefined, hopsLeft = 8): Subject | undefined {
+    const reference = value?.refersTo;
+    if (!reference || hopsLeft === 0) return undefined;
+    const behind = this.book.factBehind(reference);
+    if (behind) return behind.subject;
+    const declared = valueAt(this.resources.get(reference.resource)?.attributes, reference.attribute);
+    return this.#targetOf(declared, hopsLeft - 1);
+  }
+
+  #attach(parent: Subject, { resource, fold }: Child): void {
+    const parents = this.parentsOf.get(resource.id) ?? [];
+    if (parents.includes(parent)) return;
+    this.parentsOf.set(resource.id, [...parents, parent]);
+    parent.children.push({ resource, fold });
+  }
+
+  #indexByFact(kind: Kind): Map<string, Subject[]> {
+    const index = new Map<string, Subject[]>();
+    for (const subject of this.subjects.values()) {
+      if (subject.kind !== kind) continue;
+      for (const text of new Set(this.book.known(subject).values())) {
+        const holders = index.get(text);
+        if (holders) holders.push(subject);
+        else index.set(text, [subject]);
+      }
+    }
+    return index;
+  }
+}
+
+function namedParents({ attributes, deployed }: Resource, { via, when }: Fold): Value[] {
+  if (when && !concerns(when, attributes ?? deployed)) return [];
+  const declared = valueAt(attributes, via);
+  const isUsable = declared && (declared.is !== 'unknown' || declared.refersTo);
+  const named = isUsable ? declared : (valueAt(deployed, via) ?? declared);
+  if (!named || isEmpty(named)) return [];
+  return named.is === 'list' ? itemsOf(named) : [named];
+}
+
+function concerns(when: NonNullable<Fold['when']>, attributes: Value | undefined): boolean {
+  try {
+    return when(new Input(attributes, '', { reads: [], resolve: (value) => value }));
+  } catch (error) {
+    if (error instanceof Undecided) return true;
+    throw error;
+  }
+}
+
+/** Two environments may use the same name: a parent must be in the child's account and region, and best in its root. */
+function closest(parents: readonly Subject[], child: Resource): readonly Subject[] {
+  const agree = (parent: Subject, part: 'region' | 'account'): boolean => {
+    const [ours, theirs] = [parent.resource, child].map(({ environment }) => printableText(environment[part]));
+    return ours === undefined || theirs === undefined || ours === theirs;
+  };
+  const possible = parents.filter(
+    (parent) => agree(parent, 'account') && (parent.kind.foundInAnyRegion || agree(parent, 'region')),
+  );
+  const sameRoot = possible.filter((parent) => parent.resource.root === child.root);
+  return sameRoot.length > 0 ? sameRoot : possible;
+}

@@ -1,0 +1,66 @@
+import path from 'node:path';
+import type { Unit } from '../model/estate.js';
+import { allocateNames, type NameRequest } from './names.js';
+import { unitsAround } from './scope.js';
+import type { Subject } from './subject.js';
+
+export interface Grouping {
+  /** The outermost unit instances that hold more than one object. */
+  readonly members: ReadonlyMap<Unit, readonly Subject[]>;
+  /** By resource id and by unit id. */
+  readonly names: ReadonlyMap<string, string>;
+}
+
+/** Decides which objects share a kro graph, and names every object and graph instance. */
+export function groupAndName(
+  subjects: readonly Subject[],
+  units: ReadonlyMap<string, Unit>,
+  earlierNames: ReadonlyMap<string, string>,
+): Grouping {
+  const members = groupByOutermostUnit(subjects, units);
+  const groupNames = allocateNames([...members.keys()].map(requestForUnit), earlierNames);
+
+  const requests = subjects.map(({ resource, kind }): NameRequest => {
+    const { id, name, key } = resource;
+    const [outermost, ...inner] = unitsAround(resource, units);
+    const innerWords = inner.flatMap((unit) => [unit.name, unit.key]);
+    const group = outermost && groupNames.get(outermost.id);
+    // A graph's instances share their templates, so a member's name is its instance's and its place in the module.
+    if (group) return { id, space: kind.id, prefix: group, choices: [[group, ...innerWords, name, key]] };
+
+    const qualified = [outermost?.name, outermost?.key, ...innerWords, name, key];
+    const choices = [[name], [name, key], qualified, [...rootWords(resource.root), ...qualified]];
+    return { id, space: kind.id, choices };
+  });
+  return { members, names: new Map([...groupNames, ...allocateNames(requests, earlierNames)]) };
+}
+
+function groupByOutermostUnit(subjects: readonly Subject[], units: ReadonlyMap<string, Unit>): Map<Unit, Subject[]> {
+  const all = new Map<Unit, Subject[]>();
+  for (const subject of subjects) {
+    const [unit] = subject.choices.flat ? [] : unitsAround(subject.resource, units);
+    const members = unit && all.get(unit);
+    if (members) members.push(subject);
+    else if (unit) all.set(unit, [subject]);
+  }
+  // One instance of a module may have a single object while another has several: both use the graph.
+  const definitions = new Set([...all].filter(([, members]) => members.length > 1).map(([unit]) => unit.definition));
+  return new Map([...all].filter(([unit]) => definitions.has(unit.definition)));
+}
+
+function requestForUnit({ id, name, key, root }: Unit): NameRequest {
+  return {
+    id,
+    space: 'instance',
+    choices: [
+      [name, key],
+      [...rootWords(root), name, key],
+    ],
+  };
+}
+
+function rootWords(root: string): string[] {
+  const { dir, name } = path.posix.parse(root);
+  const words = [...dir.split('/'), name].filter((word) => !['', '.', 'Pulumi', 'template'].includes(word));
+  return words.slice(-2);
+}

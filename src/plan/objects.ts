@@ -1,0 +1,153 @@
+import type { Kind } from '../mapping/kind.js';
+import type { Reference } from '../model/value.js';
+import { commandFor } from './command.js';
+import { generatedName } from './generated-names.js';
+import type { Grouping } from './grouping.js';
+import { referencesIn, tierOf, wavesOf } from './order.js';
+import type { AckObject, Finding } from './plan.js';
+import { type Printable, printableSpec, type ReferenceTarget } from './printable.js';
+import type { Selected } from './selection.js';
+import type { Subject } from './subject.js';
+import type { Survey } from './survey.js';
+import { findingsFor, observe, verdictOf } from './verdict.js';
+
+interface Judged extends Selected, Printable {
+  readonly findings: readonly Finding[];
+}
+
+/** Gives each selected subject its printable spec, its verdict and its place in the order. */
+export function buildObjects(selected: readonly Selected[], survey: Survey, grouping: Grouping): AckObject[] {
+  const judged = holdBackGroups(judgeAll(selected, survey, grouping), grouping);
+  const ids = new Set(selected.map(({ subject }) => subject.resource.id));
+  const dependencies = new Map(
+    judged.map(({ subject: { resource }, settled }) => {
+      const needs = new Set([...referencesIn(settled.source.fields.values()), ...resource.dependsOn]);
+      return [resource.id, [...needs].filter((id) => id !== resource.id && ids.has(id)).sort()];
+    }),
+  );
+  const waves = wavesOf(dependencies);
+
+  return judged
+    .map((one): AckObject => {
+      const { id } = one.subject.resource;
+      const place = {
+        name: grouping.names.get(id) ?? '',
+        dependsOn: dependencies.get(id) ?? [],
+        wave: waves.get(id) ?? 1,
+      };
+      return { ...describe(one, survey), ...place };
+    })
+    .sort((a, b) => a.wave - b.wave || tierOf(a.kind.service) - tierOf(b.kind.service));
+}
+
+/** A `*Ref` to an object that is not applied never resolves, so its holder is judged again once that is known. */
+function judgeAll(selected: readonly Selected[], survey: Survey, grouping: Grouping): Judged[] {
+  const { book, subjects } = survey;
+  const contestedByKind = new Map<Kind, Map<string, string>>();
+  const unapplied = new Set<string>();
+
+  function judge(one: Selected, pointedAt: Set<string>): Judged {
+    const { subject, settled, checks, rivals } = one;
+    const { kind, resource, choices } = subject;
+
+    function targetOf(reference: Reference): ReferenceTarget | undefined {
+      const target = subjects.get(reference.resource);
+      const name = grouping.names.get(reference.resource);
+      if (!target || name === undefined) return undefined;
+      pointedAt.add(reference.resource);
+      const { namespace } = target.choices;
+      const message = `it refers to ${target.resource.address}, which needs discovery`;
+      return {
+        kind: target.kind,
+        from: namespace === choices.namespace ? { name } : { name, namespace },
+        unsettled: unapplied.has(reference.resource) ? { cause: 'computed', message } : undefined,
+      };
+    }
+
+    const contested = contestedByKind.get(kind) ?? contestedFields(subject, survey);
+    contestedByKind.set(kind, contested);
+    const printable = printableSpec(kind, settled.fields, targetOf);
+    const key = new Map(kind.identity.key.map((fact) => [fact, book.fact(subject, fact)]));
+    const where = { root: survey.roots.get(resource.root), region: book.fact(subject, 'region') };
+    const findings = findingsFor({ subject, ...where, key, settled, ...printable, checks, contested, rivals });
+    return { ...one, ...printable, findings };
+  }
+
+  const firstPass = selected.map((one) => {
+    const pointedAt = new Set<string>();
+    return { judged: judge(one, pointedAt), pointedAt };
+  });
+  const needDiscovery = firstPass.filter(({ judged }) => verdictOf(judged.findings) === 'needs-discovery');
+  for (const { judged } of needDiscovery) unapplied.add(judged.subject.resource.id);
+  for (const members of heldBackGroups(unapplied, grouping)) {
+    for (const { resource } of members) unapplied.add(resource.id);
+  }
+  return firstPass.map(({ judged, pointedAt }) =>
+    [...pointedAt].some((id) => unapplied.has(id)) ? judge(judged, pointedAt) : judged,
+  );
+}
+
+function contestedFields(subject: Subject, { layers }: Survey): Map<string, string> {
+  const contested = new Map<string, string>();
+  for (const stray of subject.strays.toReversed()) {
+    for (const field of layers.fieldsOfStray(subject, stray)) contested.set(field, stray.resource.address);
+  }
+  return contested;
+}
+
+function heldBackGroups(needDiscovery: ReadonlySet<string>, grouping: Grouping): (readonly Subject[])[] {
+  return [...grouping.members.values()].filter((members) =>
+    members.some(({ resource }) => needDiscovery.has(resource.id)),
+  );
+}
+
+/** An instance is applied whole, so one member that needs discovery holds back the others. */
+function holdBackGroups(judged: readonly Judged[], grouping: Grouping): Judged[] {
+  const blockers = judged.filter(({ findings }) => verdictOf(findings) === 'needs-discovery');
+  const blockerIds = new Set(blockers.map(({ subject }) => subject.resource.id));
+  const held = new Set(heldBackGroups(blockerIds, grouping).flat());
+  const finding = observe(
+    'Another member of its graph instance needs discovery, which holds the whole instance back.',
+    'Settle that member, or pass --flat.',
+  );
+  return judged.map((one) => {
+    const isHeld = held.has(one.subject) && !blockerIds.has(one.subject.resource.id);
+    return isHeld ? { ...one, findings: [finding, ...one.findings] } : one;
+  });
+}
+
+function describe(
+  { subject, settled, spec, findings }: Judged,
+  survey: Survey,
+): Omit<AckObject, 'name' | 'dependsOn' | 'wave'> {
+  const { book } = survey;
+  const { resource, kind, sighting } = subject;
+  const key = book.key(subject);
+  const annotation = Object.entries(kind.identity.adoptionFields ?? {});
+  const generated = key ? undefined : generatedName(subject);
+  let evidence: AckObject['evidence'] = settled.state ? 'state' : 'source';
+  if (settled.live) evidence = 'discovery';
+
+  return {
+    resource,
+    kind,
+    namespace: subject.choices.namespace,
+    region: book.text(subject, 'region'),
+    account: book.text(subject, 'account'),
+    verdict: verdictOf(findings),
+    findings,
+    spec,
+    fields: settled.fields,
+    adoptionFields:
+      key && annotation.length > 0
+        ? Object.fromEntries(annotation.map(([name, fact]) => [name, key.get(fact) ?? '']))
+        : undefined,
+    facts: book.known(subject),
+    evidence,
+    drift: settled.drift,
+    command: commandFor(subject, settled.fields, survey.roots.get(resource.root), book),
+    keyPrefixes: new Map(generated && kind.identity.key.includes('name') ? [['name', generated.prefix]] : []),
+    candidates: subject.candidates,
+    unanswered: sighting && sighting.is !== 'missing' ? sighting.unanswered : [],
+  };
+}

@@ -1,0 +1,30 @@
+import type { CrdFacts } from '../catalog/schema.js';
+import type { Kind } from '../mapping/kind.js';
+import type { Discovery } from '../model/aws-call.js';
+
+/** What the user chose for one root. */
+export interface RootChoices {
+  readonly observe: boolean;
+  readonly trustSource: boolean;
+  readonly flat: boolean;
+  /** Confidential values that only evidence knows may be written to manifests. */
+  readonly writeEnvironment: boolean;
+  readonly namespace: string | undefined;
+  /** Facts given by hand, by resource address. */
+  readonly identifiers: ReadonlyMap<string, GivenIdentifier>;
+}
+
+/** An import id or physical id, or facts by name or by `adoption-fields` key. */
+export type GivenIdentifier = string | Readonly<Record<string, string>>;
+
+export interface PlanOptions {
+  readonly kinds: readonly Kind[];
+  readonly discovery: Discovery;
+  choicesFor(root: string): RootChoices;
+  /** Modules, stacks, components or paths. Empty for everything. */
+  readonly only: readonly string[];
+  /** The names that an earlier run gave, by resource or unit id, so that adding a resource renames nothing. */
+  readonly earlierNames: ReadonlyMap<string, string>;
+  /** The CRDs of the user's own cluster, when given. */
+  readonly clusterCrds: readonly CrdFacts[] | undefined;
+}

@@ -1,0 +1,135 @@
+import { entriesOf, valueAt, withValueAt } from '../mapping/combine.js';
+import { defaultsFor, type Fields } from '../mapping/map-attributes.js';
+import { harmOf, omissionClasses } from '../mapping/omission.js';
+import { headOf } from '../mapping/rules.js';
+import { isKnown } from '../model/contents.js';
+import { mapValue, type Value } from '../model/value.js';
+import { confirm, confirmConfidential } from './confirm.js';
+import { differences } from './drift.js';
+import type { FactBook } from './facts.js';
+import type { Account, Layers, SourceAccount } from './layers.js';
+import type { Drift } from './plan.js';
+import type { Subject } from './subject.js';
+
+/** Who vouches for a field's value, or for its absence. */
+export type Witness = 'live' | 'state' | 'source';
+
+export interface Settled {
+  readonly fields: Fields;
+  readonly witnesses: ReadonlyMap<string, Witness>;
+  /** AWS's defaults that were written on the source's word. */
+  readonly assumed: Fields;
+  readonly drift: readonly Drift[];
+  /** Paths that the source sets and that no manifest may hold, with the reason. */
+  readonly withheld: ReadonlyMap<string, string>;
+  readonly source: SourceAccount;
+  readonly state: Account | undefined;
+  readonly live: Account | undefined;
+}
+
+/** Decides each field of the spec. Discovery outranks state, and state the source. */
+export function settle(subject: Subject, layers: Layers, book: FactBook): Settled {
+  const { kind, choices } = subject;
+  const source = layers.source(subject);
+  const state = layers.state(subject);
+  const live = layers.live(subject);
+  const host = book.host(subject, 'source');
+  const wantsDefaults = kind.defaults && (choices.trustSource || state || live);
+  const defaults: Fields = wantsDefaults ? defaultsFor(kind, kind.defaults, source.fields, host) : new Map();
+
+  const fields = new Map<string, Value>();
+  const witnesses = new Map<string, Witness>();
+  const assumed = new Map<string, Value>();
+  const drift: Drift[] = [];
+
+  for (const [field, omission] of omissionClasses(kind)) {
+    const declared = source.fields.get(field);
+    const witness = witnessFor(field, { live, state }, omission === 'ignored' || omission === 'identity');
+    witnesses.set(field, witness);
+
+    let value: Value | undefined;
+    if (witness === 'source') {
+      const assumption = choices.trustSource ? defaults.get(field) : undefined;
+      // State that cannot vouch for a whole list still knows of items that must not be lost.
+      value = state?.fields.get(field) ?? declared ?? assumption;
+      if (assumption && value === assumption && omission !== 'withheld') assumed.set(field, assumption);
+    } else {
+      const deployed = (witness === 'live' ? live : state)?.fields.get(field);
+      value = deployed && confirmField(subject, field, declared, deployed);
+      const isTracked = omission !== 'withheld' && (declared || omission === 'erased');
+      if (isTracked && subject.resource.attributes) {
+        drift.push(...driftOf(subject, field, declared ?? defaults.get(field), value));
+      }
+    }
+    if (value) fields.set(field, value);
+  }
+
+  const spec = withFacts(mapValue(fields), subject, book);
+  const withheld = Object.entries(kind.ifOmitted.withheld ?? {});
+  const declaredSpec = mapValue(source.fields);
+  return {
+    fields: new Map(entriesOf(withheld.reduce((rest, [path]) => without(rest, path), spec))),
+    witnesses,
+    assumed,
+    drift: drift.filter(({ path }) => !withheld.some(([hidden]) => `${path}.`.startsWith(`${hidden}.`))),
+    withheld: new Map(withheld.filter(([path]) => valueAt(declaredSpec, path))),
+    source,
+    state,
+    live,
+  };
+}
+
+function witnessFor(field: string, accounts: Pick<Settled, 'live' | 'state'>, needsValue: boolean): Witness {
+  for (const witness of ['live', 'state'] as const) {
+    const account = accounts[witness];
+    const value = account?.fields.get(field);
+    if (account?.covers.has(field) && (value ? isKnown(value) : !needsValue)) return witness;
+  }
+  return 'source';
+}
+
+function confirmField({ kind, choices }: Subject, field: string, declared: Value | undefined, deployed: Value): Value {
+  const confirmed = confirm(declared, deployed, kind.comparedAsText?.includes(field) ?? false);
+  const path = kind.confidential;
+  if (path === undefined || headOf(path) !== field) return confirmed;
+
+  const at = (value: Value | undefined): Value | undefined => value && valueAt(mapValue([[field, value]]), path);
+  const values = at(deployed);
+  if (!values) return confirmed;
+  const checked = confirmConfidential(at(declared), values, choices.writeEnvironment);
+  return valueAt(withValueAt(mapValue([[field, confirmed]]), path, checked), field) ?? confirmed;
+}
+
+function driftOf({ kind }: Subject, field: string, declared: Value | undefined, deployed: Value | undefined): Drift[] {
+  const isUserKeyed = kind.crd.spec.properties?.[field]?.additionalProperties !== undefined;
+  const harm = harmOf(kind, field);
+  return differences(field, declared, deployed, isUserKeyed).map((difference) => ({ ...difference, harm }));
+}
+
+/** A name that the source leaves to the IaC tool is known only as a fact. The spec must hold it exactly. */
+function withFacts(spec: Value, subject: Subject, book: FactBook): Value {
+  let result = spec;
+  for (const [name, { spec: path, built }] of Object.entries(subject.kind.facts)) {
+    if (path === undefined) continue;
+    const current = valueAt(result, path);
+    const isKey = subject.kind.identity.key.includes(name);
+    const isMissing = current ? current.is === 'unknown' : built === undefined || isKey;
+    if (!isMissing && !(isKey && subject.given.has(name))) continue;
+
+    const fact = book.fact(subject, name);
+    if (fact.is !== 'unknown') result = withValueAt(result, path, confirm(current, fact, false));
+  }
+  return result;
+}
+
+function without(value: Value, path: string): Value {
+  if (value.is === 'list') return { ...value, items: value.items.map((item) => without(item, path)) };
+  const head = headOf(path);
+  const child = value.is === 'map' ? value.entries.get(head) : undefined;
+  if (value.is !== 'map' || !child) return value;
+
+  const entries = new Map(value.entries);
+  if (head === path) entries.delete(head);
+  else entries.set(head, without(child, path.slice(head.length + 1)));
+  return { ...value, entries };
+}

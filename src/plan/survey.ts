@@ -1,0 +1,64 @@
+import type { Kind } from '../mapping/kind.js';
+import { NO_DISCOVERY } from '../model/aws-call.js';
+import type { Diagnostic } from '../model/diagnostic.js';
+import type { Estate, Resource, Root, Unit } from '../model/estate.js';
+import { unpackEmbedded } from './embedded.js';
+import { FactBook } from './facts.js';
+import { Folder } from './folds.js';
+import { givenFacts } from './given.js';
+import { Identifier } from './identify.js';
+import { Layers } from './layers.js';
+import type { PlanOptions } from './options.js';
+import { Registry } from './registry.js';
+import type { Child, Subject } from './subject.js';
+
+/** The whole estate, whatever the scope, with every Kind paired, every child folded and every identifier found. */
+export interface Survey {
+  readonly resources: ReadonlyMap<string, Resource>;
+  readonly roots: ReadonlyMap<string, Root>;
+  readonly units: ReadonlyMap<string, Unit>;
+  readonly subjects: ReadonlyMap<string, Subject>;
+  /** For each resource that was written inside another, the id of that other. */
+  readonly hosts: ReadonlyMap<string, string>;
+  readonly registry: Registry;
+  readonly folder: Folder;
+  readonly book: FactBook;
+  readonly layers: Layers;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function survey(estate: Estate, options: PlanOptions): Survey {
+  const registry = new Registry(options.kinds);
+  const unpacked = unpackEmbedded(estate.resources, registry);
+  const resources = byId(unpacked.resources);
+  const roots = byId(estate.roots);
+  const diagnostics: Diagnostic[] = [];
+
+  const strays = new Map<Kind, Child[]>(options.kinds.map((kind) => [kind, []]));
+  const straysOf = (kind: Kind): Child[] => strays.get(kind) ?? [];
+  const subjects = new Map<string, Subject>();
+  for (const resource of resources.values()) {
+    const { pairing } = registry.useOf(resource);
+    if (!pairing) continue;
+    const choices = options.choicesFor(resource.root);
+    const given = givenFacts(resource, pairing, choices.identifiers.get(resource.address), diagnostics);
+    const learnt = { given, children: [], strays: straysOf(pairing.kind), candidates: [] };
+    subjects.set(resource.id, { resource, ...pairing, choices, ...learnt });
+  }
+
+  const book = new FactBook(subjects, resources);
+  const layers = new Layers(book, roots);
+  const folder = new Folder(subjects, resources, book);
+  folder.foldByReference(registry);
+  if (options.discovery !== NO_DISCOVERY) {
+    new Identifier(options.discovery, book, layers).identify([...subjects.values()]);
+  }
+  folder.foldByValue(straysOf);
+
+  const units = byId(estate.units);
+  return { resources, roots, units, subjects, hosts: unpacked.hosts, registry, folder, book, layers, diagnostics };
+}
+
+function byId<T extends { readonly id: string }>(items: readonly T[]): Map<string, T> {
+  return new Map(items.map((item) => [item.id, item]));
+}

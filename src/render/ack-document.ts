@@ -1,0 +1,50 @@
+import type { Kind } from '../mapping/kind.js';
+import type { JsonObject } from '../model/json.js';
+import type { AckObject } from '../plan/plan.js';
+
+/** The parts of an ACK object that differ between a manifest and a kro template, where they may be CEL. */
+export interface ObjectParts {
+  readonly name: string;
+  readonly namespace?: string | undefined;
+  readonly adoptionFields: string | undefined;
+  readonly region: string | undefined;
+  readonly readOnly: string | undefined;
+  /** Other annotations, such as a sync wave. They cannot replace the ones that keep adoption safe. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  readonly spec: JsonObject | string;
+}
+
+/** Builds every ACK object, flat or templated, so that none can lack the two policies. */
+export function ackDocument(kind: Kind, parts: ObjectParts): JsonObject {
+  return {
+    apiVersion: kind.crd.apiVersion,
+    kind: kind.name,
+    metadata: {
+      name: parts.name,
+      namespace: parts.namespace,
+      annotations: {
+        ...parts.annotations,
+        ...kind.annotations,
+        'services.k8s.aws/adoption-policy': 'adopt-or-create',
+        'services.k8s.aws/deletion-policy': 'retain',
+        'services.k8s.aws/adoption-fields': parts.adoptionFields,
+        'services.k8s.aws/region': parts.region,
+        'services.k8s.aws/read-only': parts.readOnly,
+      },
+    },
+    spec: parts.spec,
+  };
+}
+
+/** The object as a manifest of its own. */
+export function flatDocument(object: AckObject, annotations?: ObjectParts['annotations']): JsonObject {
+  return ackDocument(object.kind, {
+    name: object.name,
+    namespace: object.namespace,
+    adoptionFields: object.adoptionFields && JSON.stringify(object.adoptionFields),
+    region: object.region,
+    readOnly: object.verdict === 'ready' ? undefined : 'true',
+    annotations,
+    spec: object.spec,
+  });
+}

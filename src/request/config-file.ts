@@ -1,0 +1,78 @@
+import { type Document, isNode, LineCounter, parseDocument, visit } from 'yaml';
+import { z } from 'zod';
+import { UsageError } from '../model/diagnostic.js';
+import { FORMATS } from './request.js';
+
+export const CONFIG_VERSION = 1;
+
+const text = z.union([z.string(), z.number()], 'expected text').transform(String);
+const texts = z.union([text.transform((one) => [one]), z.array(text)], 'expected text, or a list of it');
+const formatted = (name: keyof typeof FORMATS): z.ZodType<string> =>
+  text.pipe(z.string().regex(FORMATS[name].pattern, `expected ${FORMATS[name].example}`));
+
+const rootSchema = z
+  .strictObject({
+    flat: z.boolean(),
+    observe: z.boolean(),
+    trustSource: z.boolean(),
+    writeEnvironment: z.boolean(),
+    state: texts,
+    varFiles: texts,
+    vars: z.record(z.string(), z.json()),
+    parameters: texts,
+    stack: text,
+    region: formatted('region'),
+    account: formatted('account'),
+    namespace: formatted('namespace'),
+    identifiers: z.record(z.string(), z.union([text, z.record(z.string(), text)], 'expected an id, or a map of ids')),
+  })
+  .partial();
+
+const configSchema = z
+  .strictObject({
+    ...rootSchema.shape,
+    version: z.literal(CONFIG_VERSION, `this release reads version ${CONFIG_VERSION}; upgrade ack-adopt`),
+    out: text,
+    only: texts,
+    discovered: text,
+    crds: text,
+    syncWaves: z.boolean(),
+    roots: z.record(z.string(), rootSchema),
+  })
+  .partial();
+
+export type RootConfig = z.infer<typeof rootSchema>;
+export type Config = z.infer<typeof configSchema>;
+
+/** A mistake here could point a run at the wrong account, so it stops the run. */
+export function parseConfig(source: string, file: string): Config {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(source, { lineCounter, merge: true, prettyErrors: false });
+  const fail = (offset: number, problem: string): never => {
+    throw new UsageError(`${file}:${lineCounter.linePos(offset).line}: ${problem}`);
+  };
+
+  const [error] = document.errors;
+  if (error) fail(error.pos[0], `${error.message}. Correct the YAML.`);
+  keepSpellingOfNumbers(document);
+
+  const parsed = configSchema.safeParse(document.toJS() ?? {});
+  if (parsed.success) return parsed.data;
+
+  const [issue] = parsed.error.issues;
+  const isStrayKey = issue?.code === 'unrecognized_keys';
+  const path = [...(issue?.path ?? []), ...(isStrayKey ? issue.keys.slice(0, 1) : [])];
+  const node = document.getIn(path, true);
+  const known = Object.keys(path.length > 1 ? rootSchema.shape : configSchema.shape).join(', ');
+  const problem = isStrayKey ? `no such option. The options here are ${known}` : issue?.message;
+  return fail(isNode(node) ? (node.range?.[0] ?? 0) : 0, `${path.join('.')}: ${problem}.`);
+}
+
+/** YAML would turn the account 012345678901 into 12345678901, and the version 5.10 into 5.1. */
+function keepSpellingOfNumbers(document: Document): void {
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value === 'number' && node.source !== String(node.value)) node.value = node.source;
+    },
+  });
+}
