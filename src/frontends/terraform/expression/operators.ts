@@ -103,11 +103,13 @@ function logical(operator: Operator, decisive: boolean): Builtin {
     operator,
     needs: 'nothing',
     run(operands) {
-      if (operands.some((operand) => operand.is !== 'unknown' && toBool(operand) === decisive)) {
+      // Terraform lets a null settle `&&` as false does, and refuses it only where it settles nothing.
+      const isTrue = (operand: Value): boolean => operand.is !== 'null' && toBool(operand);
+      if (operands.some((operand) => operand.is !== 'unknown' && isTrue(operand) === decisive)) {
         return boolValue(decisive);
       }
       const blocker = operands.find((operand) => operand.is === 'unknown');
-      return blocker ? unknownValue(blocker.why) : boolValue(!decisive);
+      return blocker ? unknownValue(blocker.why) : boolValue(operands.map(toBool).every(Boolean));
     },
   };
 }

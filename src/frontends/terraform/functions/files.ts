@@ -3,7 +3,7 @@ import { type Builtin, EvaluationError } from '../../../eval/call.js';
 import { boolValue, type MapValue, type Value } from '../../../model/value.js';
 import { hexOf, utf8Text } from './characters.js';
 import { asSetItems } from './compare.js';
-import { type FunctionTable, fixed, MOVES_ITEMS, neverKnown, textResult, toMapping } from './define.js';
+import { type FunctionTable, fixed, MOVES_ITEMS, textResult, toMapping } from './define.js';
 import { HASHES } from './hashes.js';
 import { compilePattern } from './regex.js';
 import { toText } from './scalars.js';
@@ -35,16 +35,13 @@ export function fileFunctions(host: FileHost): ReadonlyMap<string, Builtin> {
 
   const readText = (path: string): string => utf8Text(read(path), `the file "${path}"`);
   const onFile = (body: (bytes: Buffer) => string): Builtin => fixed([toText], (path) => textResult(body(read(path))));
-  const machinePath = neverKnown({ cause: 'impure', message: 'the path depends on the machine that runs Terraform' });
 
   const functions: FunctionTable = {
     ...Object.fromEntries(Array.from(HASHES, ([name, digest]) => [`file${name}`, onFile(digest)])),
-    abspath: machinePath,
     file: fixed([toText], (path) => textResult(readText(path))),
     filebase64: onFile((bytes) => bytes.toString('base64')),
     fileexists: fixed([toText], (path) => boolValue(host.readBytes(path) !== undefined)),
     fileset: fixed([toText, toText], (folder, glob) => fileset(host, folder, glob)),
-    pathexpand: fixed([toText], (path) => (path.startsWith('~') ? machinePath.run([]) : textResult(path))),
     templatefile: fixed([toText, toMapping], (path, vars) => host.render(readText(path), path, vars), MOVES_ITEMS),
     templatestring: fixed([toText, toMapping], (text, vars) => host.render(text, 'the template', vars), MOVES_ITEMS),
   };

@@ -1,9 +1,9 @@
 import type { Builtin } from '../../../eval/call.js';
 import { contentsOf } from '../../../model/contents.js';
-import { unknownValue, type Value } from '../../../model/value.js';
+import { type Reason, unknownValue, type Value } from '../../../model/value.js';
 import { AWS_PROVIDER_FUNCTIONS } from './aws.js';
 import { convert } from './convert.js';
-import { anything, type FunctionTable, fixed, MOVES_ITEMS, neverKnown } from './define.js';
+import { anything, type FunctionTable, fixed, MOVES_ITEMS, neverKnown, textResult } from './define.js';
 import { ENCODING_FUNCTIONS } from './encodings.js';
 import { FORMAT_FUNCTIONS } from './format.js';
 import { HASH_FUNCTIONS } from './hashes.js';
@@ -12,6 +12,7 @@ import { MAP_FUNCTIONS } from './maps.js';
 import { NETWORK_FUNCTIONS } from './network.js';
 import { NUMBER_FUNCTIONS } from './numbers.js';
 import { REGEX_FUNCTIONS } from './regex.js';
+import { toText } from './scalars.js';
 import { SET_FUNCTIONS } from './sets.js';
 import { STRING_FUNCTIONS } from './strings.js';
 import { TIME_FUNCTIONS } from './time.js';
@@ -28,13 +29,17 @@ const CONVERSIONS: FunctionTable = {
   tostring: conversionTo({ is: 'string' }, { operator: 'toString' }),
 };
 
+const MACHINE_PATH: Reason = { cause: 'impure', message: 'the path depends on the machine that runs Terraform' };
+
 const UNKNOWABLE: FunctionTable = {
+  abspath: neverKnown(MACHINE_PATH),
   base64gzip: neverKnown({
     cause: 'unsupported',
     message: "base64gzip() gives bytes that only Go's compressor repeats",
   }),
   bcrypt: impure('bcrypt'),
   ephemeralasnull: fixed([anything], withoutEphemerals),
+  pathexpand: fixed([toText], (path) => (path.startsWith('~') ? unknownValue(MACHINE_PATH) : textResult(path))),
   plantimestamp: impure('plantimestamp'),
   rsadecrypt: neverKnown({ cause: 'secret', message: 'rsadecrypt() gives a secret' }),
   timestamp: impure('timestamp'),

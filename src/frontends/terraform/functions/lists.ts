@@ -2,6 +2,7 @@ import { EvaluationError } from '../../../eval/call.js';
 import { contentsOf, isKnown } from '../../../model/contents.js';
 import { jsonText } from '../../../model/json.js';
 import { asSecret, boolValue, type ListValue, listValue, NULL, numberValue, type Value } from '../../../model/value.js';
+import { isSurelyText } from '../expression/unknowns.js';
 import { charactersOf } from './characters.js';
 import { compareBytes, isUnsettledSet, itemsOf, valuesEqual } from './compare.js';
 import { convert, unify } from './convert.js';
@@ -73,9 +74,8 @@ function isBlank(value: Value): boolean {
   return value.is === 'null' || (value.is === 'string' && value.value === '');
 }
 
-/** Every deployed resource has an id, and an ARN if its type has one. Any other unknown may be null or empty. */
 function mayBeBlank(value: Value): boolean {
-  return value.is === 'unknown' && value.refersTo?.attribute !== 'id' && value.refersTo?.attribute !== 'arn';
+  return value.is === 'unknown' && !isSurelyText(value);
 }
 
 function coalesce(args: Value[]): Value {
@@ -146,7 +146,7 @@ function flatten(list: ListValue): Value {
 }
 
 function isUnknownText(value: Value): boolean {
-  return value.is === 'unknown' && ['concat', 'json', 'join'].includes(value.pending?.operator ?? '');
+  return value.is === 'unknown' && (value.pending?.operator === 'concat' || value.pending?.operator === 'join');
 }
 
 function indexOf({ items }: ListValue, wanted: Value): Value {
