@@ -43,7 +43,7 @@ export class Workspace {
   }
 
   isEmpty(file: string): boolean {
-    return this.hasFile(file) && statSync(this.#absolute(file)).size === 0;
+    return this.hasFile(file) && statSync(this.absolute(file)).size === 0;
   }
 
   /** The sorted names in any folder, scanned or not; undefined if there is no such folder. */
