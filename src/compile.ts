@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { readCloudFormation } from './frontends/cloudformation/index.js';
 import type { Frontend } from './frontends/frontend.js';
+import { readTerraform } from './frontends/terraform/index.js';
 import { KINDS } from './kinds/index.js';
 import { type Discovery, NO_DISCOVERY } from './model/aws-call.js';
 import { type Diagnostic, UsageError } from './model/diagnostic.js';
@@ -13,7 +14,7 @@ import { isWithin } from './workspace/boundary.js';
 import { type Ledger, readLedger } from './workspace/ledger.js';
 import { Workspace } from './workspace/workspace.js';
 
-const FRONTENDS: readonly Frontend[] = [readCloudFormation];
+const FRONTENDS: readonly Frontend[] = [readCloudFormation, readTerraform];
 
 export interface Compilation {
   readonly workspace: Workspace;
@@ -52,12 +53,19 @@ function openWorkspace({ directory, allowedFolders }: Request): Workspace {
   const stats = statSync(directory, { throwIfNoEntry: false });
   if (!stats) throw new UsageError(`There is no folder ${directory}.`);
   if (!stats.isDirectory()) {
-    throw new UsageError(`${directory} is a file. Give its folder, and narrow the run to the file with a scope (--only).`);
+    throw new UsageError(
+      `${directory} is a file. Give its folder, and narrow the run to the file with a scope (--only).`,
+    );
   }
   return new Workspace(directory, allowedFolders);
 }
 
-async function readEstate(request: Request, workspace: Workspace, settings: Settings, discovery: Discovery): Promise<Estate> {
+async function readEstate(
+  request: Request,
+  workspace: Workspace,
+  settings: Settings,
+  discovery: Discovery,
+): Promise<Estate> {
   const estates: Estate[] = [];
   for (const frontend of FRONTENDS) {
     const estate = await frontend({
@@ -66,7 +74,11 @@ async function readEstate(request: Request, workspace: Workspace, settings: Sett
       stateFiles: settings.stateFiles,
       settingsFor(root) {
         const given = settings.forRoot(root);
-        return { ...given, region: given.region ?? discovery.defaultRegion, account: given.account ?? discovery.account };
+        return {
+          ...given,
+          region: given.region ?? discovery.defaultRegion,
+          account: given.account ?? discovery.account,
+        };
       },
       startRoot: async (root) => request.onProgress?.(`Reading ${root}`),
     });
@@ -79,7 +91,10 @@ async function readEstate(request: Request, workspace: Workspace, settings: Sett
       severity: 'error',
       code: 'unknown-root',
       message: `ack-adopt.yaml has options for the root ${root}, which was not found.`,
-      remedy: `The roots are ${estate.roots.map(({ id }) => id).slice(0, 20).join(', ')}.`,
+      remedy: `The roots are ${estate.roots
+        .map(({ id }) => id)
+        .slice(0, 20)
+        .join(', ')}.`,
     }),
   );
   return { ...estate, diagnostics: [...workspace.diagnostics, ...estate.diagnostics, ...strays] };

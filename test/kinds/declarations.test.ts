@@ -66,7 +66,10 @@ describe.each(KINDS.map((kind) => [kind.id, kind] as const))('%s', (_, kind) => 
     const named = [
       ...kind.identity.key,
       ...sources.flatMap((source) => Object.values(source.attributes)),
-      ...Object.values(kind.facts).flatMap((fact) => [...placeholdersIn(fact.built ?? ''), ...Object.keys(fact.partOf ?? {})]),
+      ...Object.values(kind.facts).flatMap((fact) => [
+        ...placeholdersIn(fact.built ?? ''),
+        ...Object.keys(fact.partOf ?? {}),
+      ]),
     ];
     expect(named.filter((name) => ![...facts, ...ENVIRONMENT, 'dnsSuffix'].includes(name))).toEqual([]);
   });
@@ -87,7 +90,9 @@ describe.each(KINDS.map((kind) => [kind.id, kind] as const))('%s', (_, kind) => 
       expect(available).toEqual(expect.arrayContaining(templates.flatMap(placeholdersIn)));
     }
 
-    const calls = [...find, ...reads, ...reads.flatMap((read) => read.forEach ?? read.using ?? [])].map(({ call }) => call);
+    const calls = [...find, ...reads, ...reads.flatMap((read) => read.forEach ?? read.using ?? [])].map(
+      ({ call }) => call,
+    );
     const isRead = (call) => /^[a-z0-9-]+ (describe|get|list)-/.test(call);
     expect([...calls, ...(kind.live.lookups ?? [])].filter((call) => !isRead(call))).toEqual([]);
   });

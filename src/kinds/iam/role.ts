@@ -57,7 +57,10 @@ export default defineKind('iam', 'Role', {
       },
     ],
     folds: {
-      'AWS::IAM::ManagedPolicy': { via: 'Roles', rules: { PolicyDocument: convert('policies', (_, { own }) => own('Ref')) } },
+      'AWS::IAM::ManagedPolicy': {
+        via: 'Roles',
+        rules: { PolicyDocument: convert('policies', (_, { own }) => own('Ref')) },
+      },
     },
   },
 

@@ -28,7 +28,12 @@ export default defineKind('sqs', 'Queue', {
       'redrivePolicy',
     ],
   },
-  defaults: { delaySeconds: 0, messageRetentionPeriod: 345600, receiveMessageWaitTimeSeconds: 0, visibilityTimeout: 30 },
+  defaults: {
+    delaySeconds: 0,
+    messageRetentionPeriod: 345600,
+    receiveMessageWaitTimeSeconds: 0,
+    visibilityTimeout: 30,
+  },
   references: { kmsMasterKeyID: 'kms/Key' },
 
   terraform: {
