@@ -88,7 +88,8 @@ function templatesBelow(top: Stack): Set<Template> {
 function requestFor({ workspace, settingsFor }: FrontendInput, run: StackRun, template: Template): Request {
   const { findings } = run;
   const { region, account, stack, variables, parameterFiles } = settingsFor(template.file);
-  const own = run.cdk.targetOf(template.file) ?? readSamconfig(workspace, template.file, findings);
+  const cdk = run.cdk.targetOf(template.file);
+  const sam = cdk ? undefined : readSamconfig(workspace, template.file, stack, findings);
   const files = parameterFiles.flatMap(
     (file) => findings.attempt(file, () => readParameterFile(workspace, file)) ?? [],
   );
@@ -97,7 +98,7 @@ function requestFor({ workspace, settingsFor }: FrontendInput, run: StackRun, te
   );
   return {
     template,
-    target: { ...mergeTargets([{ region, account }, own, ...files, { parameters }]), name: own?.name },
+    target: { ...mergeTargets([sam, { region, account }, cdk, ...files, { parameters }]), name: (cdk ?? sam)?.name },
     requestedName: stack ?? mergeTargets(files).name,
     described: files.flatMap(({ stacks }) => stacks.flatMap((entry) => run.deployed.describe(entry, undefined) ?? [])),
   };
@@ -123,9 +124,10 @@ function topLevelStack(run: StackRun, { template, target }: Request, identity?: 
 
 /** Finds every nested stack and registers the exports, so that any stack can import from any other. */
 function openTree(top: Stack): Stack[] {
-  const stacks = [top];
+  const stacks: Stack[] = [];
   let instances = 0;
-  for (const stack of stacks) {
+
+  function open(stack: Stack): void {
     instances += stack.expansion.declarations.size;
     if (instances > LIMITS.instancesPerRoot) {
       throw overLimit(`has more resources than the limit of ${LIMITS.instancesPerRoot}`, top.template.at);
@@ -133,8 +135,11 @@ function openTree(top: Stack): Stack[] {
     if (stack.placement.nesting.length > LIMITS.unitDepth) {
       throw overLimit(`nests stacks deeper than the limit of ${LIMITS.unitDepth}`, top.template.at);
     }
-    for (const child of stack.children()) stacks.push(child);
+    stacks.push(stack);
+    for (const child of stack.children()) open(child);
   }
+
+  open(top);
   for (const exported of stacks.flatMap((stack) => stack.exports())) top.run.exports.add(exported);
   return stacks;
 }

@@ -12,8 +12,13 @@ const CONFIG_FILES = ['samconfig.toml', 'samconfig.yaml', 'samconfig.yml'];
 const SAM_TEMPLATE = /^template\.(yaml|yml|json|processed\.json)$/;
 const PAIR = /(?:ParameterKey=([^,\s]+),ParameterValue|("[^"]+"|[^\s="]+))=(?:"((?:\\.|[^"\\])*)"|'([^']*)'|(\S*))/g;
 
-/** What `sam deploy` would use, if the file beside the template describes just one deployment. */
-export function readSamconfig(workspace: Workspace, template: string, findings: Findings): Target | undefined {
+/** What `sam deploy` would use, if the file beside the template describes just one deployment, or one of `stack`. */
+export function readSamconfig(
+  workspace: Workspace,
+  template: string,
+  stack: string | undefined,
+  findings: Findings,
+): Target | undefined {
   if (!SAM_TEMPLATE.test(path.posix.basename(template))) return undefined;
   const files = CONFIG_FILES.map((name) => path.posix.join(path.posix.dirname(template), name));
   const file = files.find((candidate) => workspace.hasFile(candidate));
@@ -23,7 +28,8 @@ export function readSamconfig(workspace: Workspace, template: string, findings: 
   const config = findings.attempt(file, () => parseConfig(file, workspace.readText(file), findings));
   const deployments = Object.values(isJsonObject(config) ? config : {})
     .map((environment) => ({ ...optionsOf(environment, 'global'), ...optionsOf(environment, 'deploy') }))
-    .filter((options) => options.stack_name || options.parameter_overrides);
+    .filter((options) => options.stack_name || options.parameter_overrides)
+    .filter(({ stack_name: name = stack }) => stack === undefined || name === stack);
   const [options, rival] = deployments;
   if (rival) {
     const message = `${file} describes several deployments, so none of them was used.`;

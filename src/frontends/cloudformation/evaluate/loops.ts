@@ -75,5 +75,6 @@ function fillFirst(node: Syntax, name: string, item: string): Syntax {
 }
 
 function fill(text: string, name: string, item: string): string {
+  if (!text.includes('{')) return text;
   return text.replaceAll(`\${${name}}`, () => item).replaceAll(`&{${name}}`, item.replace(/[^A-Za-z0-9]/g, ''));
 }

@@ -4,6 +4,7 @@ import { type Environment, idOf, type UnitInput } from '../../../model/estate.js
 import type { Span } from '../../../model/span.js';
 import { boolValue, NULL, printableText, referenceValue, unknownValue, type Value } from '../../../model/value.js';
 import type { DeployedStack } from '../deployment/deployed-stack.js';
+import { expandSam } from '../sam/transform.js';
 import { type Declaration, type Expansion, NESTED_STACK } from '../source/declaration.js';
 import { entriesOf, field, type Syntax } from '../source/syntax.js';
 import { sectionOf, type Template } from '../source/template.js';
@@ -30,7 +31,7 @@ export class Stack implements Scope {
   /** The outputs that another stack has read. */
   readonly outputsRead = new Map<string, Value>();
   readonly #sections = new Memo('section', (name) => this.#expandSection(name));
-  readonly #expansion = new Memo('section', (name) => expandResources(this.template, this.#sections.get(name)));
+  readonly #expansion = new Memo('section', (name) => this.#expand(name));
   readonly #nested = new Memo('nested stack', (logicalId) => this.#nest(logicalId));
   readonly #conditions = new Memo('condition', (name) => this.#evaluateCondition(name));
   readonly #outputs = new Memo('output', (name) => this.#evaluateOutput(name));
@@ -94,7 +95,11 @@ export class Stack implements Scope {
 
   attribute(logicalId: string, attribute: string, reader: Reader, at: Span): Value {
     const label = attribute === 'Ref' ? logicalId : `${logicalId}.${attribute}`;
-    const { declarations, gaps } = this.expansion;
+    const { declarations, gaps, nicknames } = this.expansion;
+    const [nickname = '', rest = 'Ref'] = label.split(/(?<=^[^.]+\.[^.]+)\./);
+    const generated = nicknames?.get(nickname) ?? this.#deployedLayer(logicalId);
+    if (generated) return this.attribute(generated, rest, reader, at);
+
     const declaration = declarations.get(logicalId);
     if (!declaration && !this.deployed?.resources?.has(logicalId)) {
       if (gaps.length === 0) throw new EvaluationError(`the template has no parameter or resource ${logicalId}`);
@@ -166,6 +171,20 @@ export class Stack implements Scope {
     this.outputsRead.clear();
   }
 
+  /** SAM adds a digest of the content to a layer's logical id. */
+  #deployedLayer(logicalId: string): string | undefined {
+    if (this.expansion.declarations.get(logicalId)?.type !== 'AWS::Serverless::LayerVersion') return undefined;
+    const [only, second] = [...(this.deployed?.resources?.keys() ?? [])].filter(
+      (id) => id.startsWith(logicalId) && /^[0-9a-f]{10}$/.test(id.slice(logicalId.length)),
+    );
+    return second ? undefined : only;
+  }
+
+  #expand(section: string): Expansion {
+    const declared = expandResources(this.template, this.#sections.get(section));
+    return expandSam(declared, field(this.template.body, 'Globals'), (node) => new Evaluator(this).evaluate(node));
+  }
+
   #expandSection(name: string): ReadonlyMap<string, Syntax> {
     const section = field(this.template.body, name) ?? NULL;
     const hasLoops = this.template.transforms.includes('AWS::LanguageExtensions');
@@ -180,7 +199,7 @@ export class Stack implements Scope {
   }
 
   #evaluateCondition(name: string): Value {
-    const body = this.#sections.get('Conditions').get(name);
+    const body = this.#sections.get('Conditions').get(name) ?? this.expansion.conditions?.get(name);
     if (!body) throw new EvaluationError(`the template has no condition ${name}`);
     const value = evaluateCondition(new Evaluator(this), body);
     return value.is === 'unknown' ? value : { ...value, ...boolValue(truthOf(value)) };

@@ -4,6 +4,7 @@ import { combineEstates, type Estate, type Resource, type Unit } from '../../../
 import { LIMITS } from '../../../model/limits.js';
 import { formatSpan, type Span } from '../../../model/span.js';
 import { printableText } from '../../../model/value.js';
+import { isDeployedAsWritten } from '../deployment/identify.js';
 import { Evaluator } from '../evaluate/evaluator.js';
 import type { Nested, Placement, StackRun } from '../evaluate/nesting.js';
 import type { Stack } from '../evaluate/stack.js';
@@ -48,7 +49,8 @@ class Inventory {
         return [];
       }
       const reader = new Evaluator(stack);
-      graph.set(declaration.logicalId, reader.dependencies);
+      // An unexpanded type stands for several resources, whose links to each other are not known.
+      if (isDeployedAsWritten(declaration.type)) graph.set(declaration.logicalId, reader.dependencies);
       const resource = declaredResource(stack, declaration, exists, reader);
       const nested = stack.nested(declaration.logicalId);
       return nested ? this.#nestedResources(stack, resource, nested) : [resource];

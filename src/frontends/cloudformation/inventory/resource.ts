@@ -42,7 +42,10 @@ export function declaredResource(stack: Stack, declaration: Declaration, exists:
   const policies = ['DeletionPolicy', 'UpdateReplacePolicy'].map((key) => reader.evaluate(field(body, key) ?? NULL));
   const listed = stack.deployed?.resources?.get(logicalId);
 
-  const doubts = propertyDoubts(declaration, properties, located.id, reader);
+  // A macro may give any property a meaning.
+  const isRewritten =
+    stack.template.transforms.length > 0 && stack.expansion.gaps.some(({ reach }) => reach === 'template');
+  const doubts = propertyDoubts(declaration, properties, located.id, isRewritten ? reader.aside() : reader);
   if (isFalse(stack.conditionOf(body))) doubts.push('it is deployed although its condition is false');
   return {
     ...located,

@@ -30,4 +30,8 @@ export interface Gap {
 export interface Expansion {
   readonly declarations: ReadonlyMap<string, Declaration>;
   readonly gaps: readonly Gap[];
+  /** Conditions that the transform adds. */
+  readonly conditions?: ReadonlyMap<string, Syntax>;
+  /** The logical ids behind SAM's names for generated resources, such as `Worker.Alias`. */
+  readonly nicknames?: ReadonlyMap<string, string>;
 }

@@ -17,10 +17,11 @@ import type { Span } from '../../../model/span.js';
 import { numberValue, type Value } from '../../../model/value.js';
 import { type Findings, overLimit } from '../findings.js';
 import { checkDepth, duplicateKey, invalidTemplate, isPlainNumber } from './problems.js';
+import { indentContinuations } from './reindent.js';
 import { entriesOf, itemsOf, type Syntax, type YamlString } from './syntax.js';
 
-/** CloudFormation's parser lets a quoted string or a bracket run on over lines that are indented too little. */
-const TOLERATED = /must be sufficiently indented and end with|^Comments must be separated/;
+/** CloudFormation takes a comment straight after a quote or bracket. */
+const TOLERATED = /^Comments must be separated/;
 
 interface Anchored {
   readonly value: Value;
@@ -28,14 +29,29 @@ interface Anchored {
   readonly height: number;
 }
 
+interface Parsed {
+  readonly contents: ParsedNode | null;
+  readonly error: YAMLError | undefined;
+  spanAt(offset: number): Span;
+}
+
 export function parseYaml(file: string, text: string, findings: Findings): Syntax {
+  const strict = parse(file, text);
+  const { contents, error, spanAt } = strict.error ? parse(file, indentContinuations(text)) : strict;
+  if (error) throw refusal(error, spanAt(error.pos[0]));
+  return new Converter(spanAt, findings).convert(contents, spanAt(0), 0);
+}
+
+function parse(file: string, text: string): Parsed {
   const lineCounter = new LineCounter();
   // The failsafe schema leaves every scalar as text; the library's duplicate check is quadratic.
-  const document = parseDocument(text, { lineCounter, schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
-  const spanAt = (offset: number): Span => ({ file, line: Math.max(1, lineCounter.linePos(offset).line) });
-  const error = document.errors.find(({ message }) => !TOLERATED.test(message));
-  if (error) throw refusal(error, spanAt(error.pos[0]));
-  return new Converter(spanAt, findings).convert(document.contents, spanAt(0), 0);
+  const options = { lineCounter, schema: 'failsafe', uniqueKeys: false, prettyErrors: false };
+  const { contents, errors } = parseDocument(text, options);
+  return {
+    contents,
+    error: errors.find(({ message }) => !TOLERATED.test(message)),
+    spanAt: (offset) => ({ file, line: Math.max(1, lineCounter.linePos(offset).line) }),
+  };
 }
 
 function refusal({ code }: YAMLError, at: Span): Error {

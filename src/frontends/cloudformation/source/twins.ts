@@ -74,6 +74,7 @@ function canonical(node: Syntax | undefined): string {
   if (node?.is === 'list') return `[${node.items.map(canonical).join()}]`;
   if (node?.is !== 'map') return '';
   const { name, argument } = functionOf(node) ?? {};
+  if (name === 'Fn::GetAZs' && !printableText(argument) && argument?.is !== 'map') return name;
   if (name === 'Fn::GetAtt')
     return `${name} ${canonical(argument)
       .replace(/[[\]"]/g, '')

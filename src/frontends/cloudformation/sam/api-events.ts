@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { printableText } from '../../../model/value.js';
+import { entriesOf, field } from '../source/syntax.js';
+import { type Draft, ref, referredId } from './draft.js';
+import { addPermission, type Event, type Invocable, implicitApi } from './event.js';
+
+const DEFAULT_ROUTE = '$default';
+
+export function restApiOf(event: Event): Draft {
+  return field(event.properties, 'RestApiId') ?? ref(implicitApi(event, 'ServerlessRestApi', 'AWS::Serverless::Api'));
+}
+
+export function addRestPermission(event: Event, target: Invocable): void {
+  const SourceArn = routeArn(event, restApiOf(event), printableText(field(event.properties, 'Path')) ?? '');
+  addPermission(event, target, 'apigateway', { SourceArn }, `${event.id}Permission${stageSuffix(event)}`);
+}
+
+export function addHttpPermission(event: Event, target: Invocable): void {
+  const api =
+    field(event.properties, 'ApiId') ?? ref(implicitApi(event, 'ServerlessHttpApi', 'AWS::Serverless::HttpApi'));
+  const path = pathOf(event);
+  const isAlias = target.logicalId !== event.generator.logicalId;
+  if (path !== DEFAULT_ROUTE && !isAlias && hasDefaultRoute(event)) return;
+  addPermission(event, target, 'apigateway', { SourceArn: routeArn(event, api, path === DEFAULT_ROUTE ? '' : path) });
+}
+
+function pathOf({ properties }: Pick<Event, 'properties'>): string {
+  return printableText(field(properties, 'Path')) ?? DEFAULT_ROUTE;
+}
+
+/** The permission for a function's default route covers its other routes on that API. An alias's does not. */
+function hasDefaultRoute({ generator, properties }: Event): boolean {
+  return [...entriesOf(generator.property('Events')).values()].some(
+    (other) =>
+      printableText(field(other, 'Type')) === 'HttpApi' &&
+      pathOf({ properties: field(other, 'Properties') }) === DEFAULT_ROUTE &&
+      referredId(field(other, 'Properties', 'ApiId')) === referredId(field(properties, 'ApiId')),
+  );
+}
+
+function routeArn({ type, properties }: Event, api: Draft, path: string): Draft {
+  const method = printableText(field(properties, 'Method'))?.toUpperCase() ?? 'ANY';
+  const pattern = path.replace(/(?<=.)\/$/, '').replace(/\{([a-zA-Z0-9._-]+|proxy\+)\}/g, '*');
+  const verb = method === 'ANY' || method === 'X-AMAZON-APIGATEWAY-ANY-METHOD' ? '*' : method;
+  const route = type === 'HttpApi' && method === 'ANY' && path === `/${DEFAULT_ROUTE}` ? path : `/${verb}${pattern}`;
+  const text = `arn:\${AWS::Partition}:execute-api:\${AWS::Region}:\${AWS::AccountId}:\${Api}/*${route}`;
+  return { 'Fn::Sub': [text, { Api: api }] };
+}
+
+/** The permission is named after the API's stage. */
+function stageSuffix({ properties, generator }: Event): string {
+  const given = field(properties, 'RestApiId');
+  if (!given) return 'Prod';
+  const apiId = referredId(given);
+  if (apiId === undefined) return 'AllStages';
+  const stage = field(generator.output.declarations.get(apiId)?.body, 'Properties', 'StageName');
+  if (stage?.is !== 'string') return 'Stage';
+  return /^[A-Za-z0-9]+$/.test(stage.value)
+    ? stage.value
+    : createHash('sha1').update(stage.value).digest('hex').slice(0, 10);
+}

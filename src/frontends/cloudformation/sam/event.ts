@@ -1,0 +1,71 @@
+import { compareText } from '../../../model/json.js';
+import { printableText } from '../../../model/value.js';
+import { entriesOf, field, type Syntax } from '../source/syntax.js';
+import type { Draft, DraftMap } from './draft.js';
+import type { Generator } from './output.js';
+
+/** One entry of `Events`. */
+export interface Event {
+  readonly generator: Generator;
+  /** The logical id that its resources are named after. */
+  readonly id: string;
+  readonly type: string;
+  readonly properties: Syntax | undefined;
+}
+
+/** The function, alias or state machine that an event starts. */
+export interface Invocable {
+  readonly logicalId: string;
+  readonly name: Draft;
+  readonly arn: Draft;
+}
+
+/** In SAM's order, which decides the order of a role's policies. */
+export function eventsOf(generator: Generator): Event[] {
+  const orderOf = ([name, body]: [string, Syntax]): string => printableText(field(body, 'Properties', 'Path')) ?? name;
+  return [...entriesOf(generator.property('Events'))]
+    .sort((a, b) => compareText(orderOf(a), orderOf(b)))
+    .map(([name, body]) => ({
+      generator: generator.placedAt(body.at),
+      id: generator.logicalId + name,
+      type: printableText(field(body, 'Type')) ?? '',
+      properties: field(body, 'Properties'),
+    }));
+}
+
+export function addPermission(event: Event, target: Invocable, service: string, more: DraftMap, id?: string): string {
+  const logicalId = id ?? `${event.id}Permission`;
+  const properties = {
+    Action: 'lambda:InvokeFunction',
+    FunctionName: target.name,
+    Principal: `${service}.amazonaws.com`,
+  };
+  event.generator.add(logicalId, 'AWS::Lambda::Permission', { ...properties, ...more });
+  return logicalId;
+}
+
+export interface Queue {
+  readonly arn: Draft;
+  readonly url: Draft;
+}
+
+export function addQueuePolicy(event: Event, id: string, queue: Queue, principal: Draft, sourceArn: Draft): void {
+  const statement = {
+    Action: 'sqs:SendMessage',
+    Effect: 'Allow',
+    Principal: principal,
+    Resource: queue.arn,
+    Condition: { ArnEquals: { 'aws:SourceArn': sourceArn } },
+  };
+  const PolicyDocument = { Version: '2012-10-17', Statement: [statement] };
+  event.generator.add(id, 'AWS::SQS::QueuePolicy', { PolicyDocument, Queues: [queue.url] });
+}
+
+/** The API that SAM creates for the events that name none. It is not expanded. */
+export function implicitApi({ generator }: Event, logicalId: string, type: string): string {
+  const { declarations } = generator.output;
+  const { at, logicalId: generatedBy } = generator;
+  if (!declarations.has(logicalId))
+    declarations.set(logicalId, { logicalId, type, at, body: { is: 'null' }, generatedBy });
+  return logicalId;
+}

@@ -1,0 +1,93 @@
+import { printableText, unknownValue } from '../../../model/value.js';
+import { field } from '../source/syntax.js';
+import { arnOf, choiceOf, type Draft, notExpanded, omit, ref } from './draft.js';
+import type { Invocable } from './event.js';
+import type { Generator } from './output.js';
+import { deliveryPolicy, type RolePolicies } from './role.js';
+
+/** Returns what the function's events start: its alias, if it has one. Undefined if the alias has no known name. */
+export function addAlias(generator: Generator): Invocable | undefined {
+  const { logicalId, output } = generator;
+  const written = generator.property('AutoPublishAlias');
+  if (!written) return { logicalId, name: ref(logicalId), arn: arnOf(logicalId) };
+
+  const name = printableText(output.evaluate(written));
+  if (name === undefined) {
+    generator.leave('the alias, with the events,', 'resources');
+    return undefined;
+  }
+  // The version's logical id is a digest of the uploaded code.
+  generator.leave('the published version', 'own');
+  if (generator.property('DeploymentPreference')) generator.leave('the DeploymentPreference', 'own');
+
+  const aliasId = `${logicalId}Alias${name.replaceAll('-', 'D').replaceAll('_', 'U')}`;
+  output.nicknames.set(`${logicalId}.Alias`, aliasId);
+  generator.add(aliasId, 'AWS::Lambda::Alias', {
+    Name: written,
+    FunctionName: ref(logicalId),
+    FunctionVersion: unknownValue({
+      cause: 'computed',
+      message: `a version of ${logicalId} is published at deployment`,
+    }),
+    ProvisionedConcurrencyConfig: generator.property('ProvisionedConcurrencyConfig'),
+  });
+  return { logicalId: aliasId, name: ref(aliasId), arn: ref(aliasId) };
+}
+
+export function addUrl(generator: Generator, target: Invocable | undefined): void {
+  const config = generator.property('FunctionUrlConfig');
+  if (!config || !target) return;
+  const { logicalId } = generator;
+  generator.add(`${logicalId}Url`, 'AWS::Lambda::Url', { ...omit(config), TargetFunctionArn: target.name });
+  if (printableText(field(config, 'AuthType')) !== 'NONE') return;
+
+  const everyone = { FunctionName: target.name, Principal: '*' };
+  generator.add(`${logicalId}UrlPublicPermissions`, 'AWS::Lambda::Permission', {
+    ...everyone,
+    Action: 'lambda:InvokeFunctionUrl',
+    FunctionUrlAuthType: 'NONE',
+  });
+  generator.add(`${logicalId}URLInvokeAllowPublicAccess`, 'AWS::Lambda::Permission', {
+    ...everyone,
+    Action: 'lambda:InvokeFunction',
+    InvokedViaFunctionUrl: true,
+  });
+}
+
+export function addInvokeConfig(generator: Generator, role: RolePolicies): void {
+  const config = generator.property('EventInvokeConfig');
+  if (!config) return;
+  generator.add(`${generator.logicalId}EventInvokeConfig`, 'AWS::Lambda::EventInvokeConfig', {
+    ...omit(config),
+    FunctionName: ref(generator.logicalId),
+    Qualifier: generator.property('AutoPublishAlias') ?? '$LATEST',
+    DestinationConfig: {
+      OnSuccess: addDestination(generator, role, 'OnSuccess'),
+      OnFailure: addDestination(generator, role, 'OnFailure'),
+    },
+  });
+}
+
+/** SAM creates a queue or topic that is not given. */
+function addDestination(generator: Generator, role: RolePolicies, outcome: string): Draft {
+  const config = generator.property('EventInvokeConfig', 'DestinationConfig', outcome);
+  if (!config) return undefined;
+  const prefix = `${generator.logicalId}EventInvokeConfig${outcome}`;
+  const kind = printableText(field(config, 'Type'));
+  const given = field(config, 'Destination');
+  const choice = choiceOf(given);
+
+  let Destination: Draft = given;
+  if (choice && !(choice.whenTrue && choice.whenFalse)) {
+    generator.leave(`the conditional ${outcome} destination`, 'own');
+    Destination = notExpanded(`the conditional ${outcome} destination`);
+  } else if (!given) {
+    const noun = kind === 'SNS' ? 'Topic' : 'Queue';
+    generator.add(prefix + noun, kind === 'SNS' ? 'AWS::SNS::Topic' : 'AWS::SQS::Queue', {});
+    generator.output.nicknames.set(`${generator.logicalId}.Destination${noun}`, prefix + noun);
+    Destination = kind === 'SNS' ? ref(prefix + noun) : arnOf(prefix + noun);
+  }
+  const policy = deliveryPolicy(kind, prefix, Destination);
+  if (policy) role.embed(policy);
+  return { Destination };
+}

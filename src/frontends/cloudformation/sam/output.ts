@@ -1,0 +1,91 @@
+import type { Span } from '../../../model/span.js';
+import type { Value } from '../../../model/value.js';
+import type { Declaration, Expansion, Gap } from '../source/declaration.js';
+import { invalidTemplate } from '../source/problems.js';
+import { field, type Syntax } from '../source/syntax.js';
+import { type Draft, type DraftMap, isOn, omit, pick, tagList, toSyntax } from './draft.js';
+
+/** The types whose tags `PropagateTags` replaces. SAM does so even to the bucket of an S3 event. */
+const TAKES_PROPAGATED_TAGS =
+  /^AWS::(Lambda::Function|IAM::Role|S3::Bucket|SQS::Queue|SNS::Topic|IoT::TopicRule|StepFunctions::StateMachine)$/;
+
+/** The template as the SAM transform rewrites it. */
+export class Output implements Expansion {
+  readonly declarations: Map<string, Declaration>;
+  readonly gaps: Gap[];
+  readonly conditions = new Map<string, Syntax>();
+  readonly nicknames = new Map<string, string>();
+
+  constructor(
+    source: Expansion,
+    readonly evaluate: (node: Syntax) => Value,
+  ) {
+    this.declarations = new Map(source.declarations);
+    this.gaps = [...source.gaps];
+  }
+}
+
+/** Declares resources on behalf of one SAM resource. */
+export class Generator {
+  constructor(
+    readonly output: Output,
+    readonly source: Declaration,
+    /** With `Globals` merged in. */
+    readonly properties: Syntax | undefined,
+    readonly at: Span = source.at,
+  ) {}
+
+  get logicalId(): string {
+    return this.source.logicalId;
+  }
+
+  property(...keys: readonly string[]): Syntax | undefined {
+    return field(this.properties, ...keys);
+  }
+
+  /** The same generator, for resources that come from another line, such as an event's. */
+  placedAt(at: Span | undefined): Generator {
+    return new Generator(this.output, this.source, this.properties, at ?? this.at);
+  }
+
+  /** Turns the SAM resource itself into a plain one. */
+  replace(type: string, properties: DraftMap): void {
+    const { logicalId, body, at, type: declaredType } = this.source;
+    const rewritten = toSyntax({ ...omit(body), Properties: this.#tagged(type, properties) }, at);
+    this.output.declarations.set(logicalId, { logicalId, type, declaredType, at, body: rewritten });
+  }
+
+  add(logicalId: string, type: string, properties: DraftMap, attributes: DraftMap = {}): void {
+    const { source, at } = this;
+    if (this.output.declarations.has(logicalId)) {
+      throw invalidTemplate(`declares ${logicalId}, an id that SAM needs for a resource of ${source.logicalId}`, at);
+    }
+    const inherited = pick(source.body, 'Condition', 'DeletionPolicy', 'UpdateReplacePolicy');
+    const body = toSyntax({ ...inherited, ...attributes, Properties: this.#tagged(type, properties) }, at);
+    const origin = { declaredType: source.type, generatedBy: source.logicalId };
+    this.output.declarations.set(logicalId, { logicalId, type, at, body, ...origin });
+  }
+
+  /** Sets properties of a resource that the user declared, and adds to what it depends on. */
+  amend(logicalId: string, properties: DraftMap, attributes: DraftMap = {}): void {
+    const declaration = this.output.declarations.get(logicalId);
+    if (!declaration) return;
+    const Properties = this.#tagged(declaration.type, {
+      ...omit(field(declaration.body, 'Properties')),
+      ...properties,
+    });
+    const body = toSyntax({ ...omit(declaration.body), ...attributes, Properties }, declaration.at);
+    this.output.declarations.set(logicalId, { ...declaration, body });
+  }
+
+  /** Records something that SAM expands and this does not. */
+  leave(what: string, reach: Gap['reach']): void {
+    this.output.gaps.push({ what: `${what} of ${this.logicalId}`, at: this.at, reach });
+  }
+
+  #tagged(type: string, properties: DraftMap): Draft {
+    const tags = this.property('Tags');
+    const propagates = isOn(this.property('PropagateTags')) && isOn(tags) && TAKES_PROPAGATED_TAGS.test(type);
+    return propagates ? { ...properties, Tags: tagList(tags) } : properties;
+  }
+}

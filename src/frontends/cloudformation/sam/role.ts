@@ -1,0 +1,156 @@
+import { readFileSync } from 'node:fs';
+import { isKnown } from '../../../model/contents.js';
+import { isJsonObject, type Json, jsonText } from '../../../model/json.js';
+import { printableText, unknownValue } from '../../../model/value.js';
+import { entriesOf, field, functionOf, itemsOf, type Syntax } from '../source/syntax.js';
+import { choiceOf, conditional, type Draft, type DraftMap, notExpanded, toSyntax } from './draft.js';
+import type { Generator } from './output.js';
+
+interface SamData {
+  readonly policyTemplates: ReadonlyMap<string, Json>;
+  /** By name, with the path in front. */
+  readonly managedPolicies: ReadonlyMap<string, string>;
+}
+
+const DELIVERY = new Map([
+  ['SQS', { suffix: 'SQSPolicy', action: 'sqs:SendMessage' }],
+  ['SNS', { suffix: 'SNSPolicy', action: 'sns:publish' }],
+  ['EventBridge', { suffix: 'EventBridgePolicy', action: 'events:PutEvents' }],
+  ['Lambda', { suffix: 'LambdaPolicy', action: 'lambda:InvokeFunction' }],
+  ['StateMachine', { suffix: 'StartExecutionPolicy', action: 'states:StartExecution' }],
+]);
+
+/** The policies of the role that SAM creates for a function or state machine. */
+export class RolePolicies {
+  readonly #managed: Draft[] = [];
+  readonly #inline: Draft[] = [];
+  readonly #seen = new Set<string>();
+
+  constructor(private readonly generator: Generator) {}
+
+  attach(arn: Draft): void {
+    if (this.#isNew(arn)) this.#managed.push(arn);
+  }
+
+  /** One of AWS's own policies under `service-role/`. */
+  attachServicePolicy(name: string): void {
+    this.attach(awsPolicyArn(`service-role/${name}`));
+  }
+
+  /** Commercial regions have an older policy, under another name. */
+  attachTracing(): void {
+    const partition = this.generator.output.evaluate(toSyntax({ Ref: 'AWS::Partition' }, this.generator.at));
+    if (partition.is === 'unknown') this.attach(unknownValue(partition.why));
+    else
+      this.attach(
+        awsPolicyArn(printableText(partition) === 'aws' ? 'AWSXrayWriteOnlyAccess' : 'AWSXRayDaemonWriteAccess'),
+      );
+  }
+
+  embed(policy: Draft): void {
+    this.#inline.push(policy);
+  }
+
+  /** SAM drops an event's policy if the role has the same document already. */
+  embedOnce(policy: DraftMap): void {
+    if (this.#isNew(policy.PolicyDocument)) this.embed(policy);
+  }
+
+  /** The `Policies` property: names, ARNs, documents and policy templates, each perhaps under `Fn::If`. */
+  addDeclared(): void {
+    for (const [index, entry] of itemsOf(this.generator.property('Policies')).entries()) {
+      const name = `${this.generator.logicalId}RolePolicy${index}`;
+      if (isDocument(entry)) this.embed(inlinePolicy(name, entry));
+      else this.attach(entry.is === 'string' ? this.#managedArn(entry.value) : entry);
+    }
+  }
+
+  properties(): DraftMap {
+    return { ManagedPolicyArns: this.#managed, Policies: this.#inline.length > 0 ? this.#inline : undefined };
+  }
+
+  #managedArn(name: string): Draft {
+    const path = samData().managedPolicies.get(name);
+    if (path) return awsPolicyArn(path);
+    if (name.startsWith('arn:') || name.startsWith('{{resolve:')) return name;
+    return unknownValue({ cause: 'lookup', message: `the ARN of the managed policy ${name} is not known` });
+  }
+
+  #isNew(draft: Draft): boolean {
+    const syntax = toSyntax(draft, this.generator.at);
+    if (!isKnown(syntax)) return true;
+    // A managed policy may be named once by its name and once by its ARN.
+    const text = jsonText(field(syntax, 'Fn::Sub') ?? syntax).replace(/^"arn:(aws[\w-]*|\$\{AWS::Partition\}):/, '');
+    const isNew = !this.#seen.has(text);
+    this.#seen.add(text);
+    return isNew;
+  }
+}
+
+export function trustPolicy(service: string): Draft {
+  const statement = { Action: ['sts:AssumeRole'], Effect: 'Allow', Principal: { Service: [service] } };
+  return { Version: '2012-10-17', Statement: [statement] };
+}
+
+/** The policy that lets a role send to one kind of destination. */
+export function deliveryPolicy(kind: string | undefined, prefix: string, arn: Draft): DraftMap | undefined {
+  if (kind === 'S3' || kind === 'S3Bucket') {
+    const Statement = [allow('s3:PutObject', { 'Fn::Join': ['/', [arn, '*']] }), allow('s3:ListBucket', arn)];
+    return { PolicyName: `${prefix}S3Policy`, PolicyDocument: { Statement } };
+  }
+  const delivery = DELIVERY.get(kind ?? '');
+  return (
+    delivery && { PolicyName: prefix + delivery.suffix, PolicyDocument: { Statement: [allow(delivery.action, arn)] } }
+  );
+}
+
+export function allow(action: Draft, resource: Draft): DraftMap {
+  return { Action: action, Effect: 'Allow', Resource: resource };
+}
+
+function awsPolicyArn(path: string): Draft {
+  return { 'Fn::Sub': `arn:\${AWS::Partition}:iam::aws:policy/${path}` };
+}
+
+function isDocument(entry: Syntax | undefined): boolean {
+  const choice = choiceOf(entry);
+  if (choice) return isDocument(choice.whenTrue) || isDocument(choice.whenFalse);
+  return entry?.is === 'map' && !functionOf(entry);
+}
+
+function inlinePolicy(name: string, entry: Syntax | undefined): Draft {
+  const choice = choiceOf(entry);
+  if (choice)
+    return conditional(choice.condition, inlinePolicy(name, choice.whenTrue), inlinePolicy(name, choice.whenFalse));
+  return entry && { PolicyName: name, PolicyDocument: field(entry, 'Statement') ? entry : fromPolicyTemplate(entry) };
+}
+
+function fromPolicyTemplate(entry: Syntax): Draft {
+  const [[name, values] = ['', undefined]] = entriesOf(entry);
+  const definition = samData().policyTemplates.get(name);
+
+  function fill(json: Json | undefined): Draft {
+    if (Array.isArray(json)) return json.map(fill);
+    if (!isJsonObject(json)) return (json ?? undefined) as Draft;
+    if (typeof json.Ref === 'string' && !json.Ref.startsWith('AWS::')) {
+      return field(values, json.Ref) ?? notExpanded(`the policy template ${name} without ${json.Ref}`);
+    }
+    return Object.fromEntries(Object.entries(json).map(([key, member]) => [key, fill(member)]));
+  }
+
+  return definition ? fill(definition) : notExpanded(`the policy template ${name}`);
+}
+
+let loaded: SamData | undefined;
+
+function samData(): SamData {
+  if (!loaded) {
+    const text = readFileSync(new URL('../../../../data/cloudformation-sam.json', import.meta.url), 'utf8');
+    const data = JSON.parse(text) as { policyTemplates: Record<string, Json>; managedPolicies: string[] };
+    loaded = {
+      policyTemplates: new Map(Object.entries(data.policyTemplates)),
+      managedPolicies: new Map(data.managedPolicies.map((path) => [path.slice(path.lastIndexOf('/') + 1), path])),
+    };
+  }
+  return loaded;
+}

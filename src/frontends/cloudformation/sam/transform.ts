@@ -1,0 +1,92 @@
+import { printableText, type Value } from '../../../model/value.js';
+import { type Expansion, NESTED_STACK } from '../source/declaration.js';
+import { field, functionOf, type Syntax } from '../source/syntax.js';
+import { isOn, notExpanded, omit, tagList } from './draft.js';
+import { CREATED_BY_SAM, expandFunction } from './function.js';
+import { Generator, Output } from './output.js';
+import { expandStateMachine } from './state-machine.js';
+
+const PREFIX = 'AWS::Serverless::';
+
+const EXPANDERS = new Map<string, (generator: Generator) => void>([
+  ['Function', expandFunction],
+  ['StateMachine', expandStateMachine],
+  ['SimpleTable', expandSimpleTable],
+  ['Application', expandApplication],
+]);
+
+/** These add nothing to the other resources of the template, unless they have a custom domain's DNS records. */
+const SELF_CONTAINED = /^AWS::Serverless::(Api|HttpApi|LayerVersion|GraphQLApi)$/;
+
+const KEY_TYPES = new Map([
+  ['String', 'S'],
+  ['Number', 'N'],
+  ['Binary', 'B'],
+]);
+
+/** Rewrites SAM's resources into plain ones, under the logical ids that SAM gives them. */
+export function expandSam(
+  source: Expansion,
+  globals: Syntax | undefined,
+  evaluate: (node: Syntax) => Value,
+): Expansion {
+  if (![...source.declarations.values()].some(({ type }) => type.startsWith(PREFIX))) return source;
+
+  const output = new Output(source, evaluate);
+  for (const declaration of source.declarations.values()) {
+    const { type, body } = declaration;
+    const kind = type.startsWith(PREFIX) ? type.slice(PREFIX.length) : '';
+    const generator = new Generator(output, declaration, withGlobals(field(globals, kind), field(body, 'Properties')));
+    EXPANDERS.get(kind)?.(generator);
+    if (field(body, 'Connectors')) generator.leave('the Connectors section', 'resources');
+  }
+  for (const { logicalId, type, body, at } of output.declarations.values()) {
+    if (!type.startsWith(PREFIX)) continue;
+    const domain = field(body, 'Properties', 'Domain') ?? field(globals, type.slice(PREFIX.length), 'Domain');
+    output.gaps.push({
+      what: `${logicalId} (${type})`,
+      at,
+      reach: SELF_CONTAINED.test(type) && !domain ? 'own' : 'resources',
+    });
+  }
+  return output;
+}
+
+/** Maps are merged and lists are joined; anything else, a function included, is replaced. */
+function withGlobals(global: Syntax | undefined, local: Syntax | undefined): Syntax | undefined {
+  if (global?.is === 'list' && local?.is === 'list') return { ...local, items: [...global.items, ...local.items] };
+  if (global?.is !== 'map' || local?.is !== 'map' || functionOf(global) || functionOf(local)) return local ?? global;
+  const entries = new Map(global.entries);
+  for (const [key, child] of local.entries) entries.set(key, withGlobals(entries.get(key), child) ?? child);
+  return { ...local, entries };
+}
+
+function expandSimpleTable(generator: Generator): void {
+  const AttributeName = generator.property('PrimaryKey', 'Name') ?? 'id';
+  const keyType =
+    printableText(generator.property('PrimaryKey', 'Type')) ?? (generator.property('PrimaryKey') ? '' : 'String');
+  const tags = generator.property('Tags');
+  generator.replace('AWS::DynamoDB::Table', {
+    ...omit(generator.properties, 'PrimaryKey'),
+    AttributeDefinitions: [
+      { AttributeName, AttributeType: KEY_TYPES.get(keyType) ?? notExpanded('the type of the key') },
+    ],
+    KeySchema: [{ AttributeName, KeyType: 'HASH' }],
+    BillingMode: isOn(generator.property('ProvisionedThroughput')) ? undefined : 'PAY_PER_REQUEST',
+    Tags: isOn(tags) ? tagList(tags) : undefined,
+  });
+}
+
+function expandApplication(generator: Generator): void {
+  const location = generator.property('Location');
+  const applicationId = field(location, 'ApplicationId');
+  generator.replace(NESTED_STACK, {
+    ...omit(generator.properties, 'Location', 'TemplateUrl'),
+    TemplateURL: applicationId ? notExpanded('an application of the Serverless Application Repository') : location,
+    Tags: tagList(generator.property('Tags'), {
+      ...CREATED_BY_SAM,
+      'serverlessrepo:applicationId': applicationId,
+      'serverlessrepo:semanticVersion': field(location, 'SemanticVersion'),
+    }),
+  });
+}
