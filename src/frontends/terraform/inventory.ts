@@ -9,12 +9,15 @@ import type { ModuleInstance } from './module-instance.js';
 import { environmentOf, UNCONFIGURED } from './providers.js';
 import type { ResourceInstance } from './resource-instance.js';
 import type { RootRun } from './run.js';
-import { argumentOf, type Block, blocksOf, itemsOf, leadingNames } from './syntax/tree.js';
+import { argumentOf, type Block, blocksOf, type Expression, itemsOf, leadingNames } from './syntax/tree.js';
 
 export interface Inventory {
   readonly units: readonly Unit[];
   readonly resources: readonly Resource[];
 }
+
+// All the instances of a block share one list, which may be as long as the estate.
+const dependencies = new WeakMap<ModuleInstance, Map<Block, readonly string[]>>();
 
 /** Evaluates every resource below a root module, and holds the result against its state. */
 export function takeInventory(root: ModuleInstance): Inventory {
@@ -70,7 +73,7 @@ function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported
     environment: instance.environment(),
     inheritedTags: instance.provider().defaultTags,
     ignoredChanges: ignoredChanges(block),
-    dependsOn: [...new Set(dependenciesOf(block, module))],
+    dependsOn: dependenciesOf(block, module),
     doubts: [],
   };
 }
@@ -84,14 +87,24 @@ function ignoredChanges({ body }: Block): string[] {
 }
 
 /** What the block names in `depends_on`, and what the calls around it do. */
-function dependenciesOf({ body }: Block, module: ModuleInstance): string[] {
-  const own = itemsOf(argumentOf(body, 'depends_on')).flatMap((target) => {
-    const [kind, name = ''] = leadingNames(target);
-    if (kind !== 'module') return module.resources(`${kind}.${name}`)?.instances ?? [];
-    return (module.children(name)?.instances ?? []).flatMap(modulesBelow).flatMap(managedIn);
-  });
+function dependenciesOf(block: Block, module: ModuleInstance): readonly string[] {
   const inherited = module.caller ? dependenciesOf(module.caller.block, module.caller.module) : [];
-  return [...own.map((instance) => instance.id), ...inherited];
+  const targets = itemsOf(argumentOf(block.body, 'depends_on'));
+  if (targets.length === 0) return inherited;
+
+  const known = dependencies.get(module) ?? new Map<Block, readonly string[]>();
+  const ids = known.get(block) ?? [...new Set([...targets.flatMap((target) => idsOf(target, module)), ...inherited])];
+  dependencies.set(module, known.set(block, ids));
+  return ids;
+}
+
+function idsOf(target: Expression, module: ModuleInstance): string[] {
+  const [kind, name = ''] = leadingNames(target);
+  const instances =
+    kind === 'module'
+      ? module.children(name)?.instances.flatMap(modulesBelow).flatMap(managedIn)
+      : module.resources(`${kind}.${name}`)?.instances;
+  return instances?.map(({ id }) => id) ?? [];
 }
 
 function unitOf(module: ModuleInstance): Unit | undefined {

@@ -66,6 +66,10 @@ export class ModuleInstance implements Host {
     place.state?.applyMoves(source.config.moves);
   }
 
+  get workingDirectory(): string {
+    return this.site.run.loader.absolute(this.site.run.root);
+  }
+
   resolve(names: readonly string[]): readonly [Value, number] {
     const length = names[0] === 'data' || names[0] === 'ephemeral' ? 3 : 2;
     const address = names.slice(0, length).join('.');
@@ -187,13 +191,11 @@ export class ModuleInstance implements Host {
   }
 
   #path(name: string): Value | undefined {
-    const { root, workspace } = this.site.run;
-    const absolute = (folder: string): string => posix.join(workspace.directory, folder);
-    if (name === 'module')
-      return stringValue(posix.relative(absolute(root), absolute(this.source.config.directory)) || '.');
     if (name === 'root') return stringValue('.');
-    // The real path must not reach the output. This one names the same folder, and has the same base name.
-    return name === 'cwd' ? stringValue(`../${posix.basename(absolute(root))}`) : undefined;
+    if (name === 'cwd') return unknownValue({ cause: 'impure', message: 'path.cwd depends on where Terraform runs' });
+    if (name !== 'module') return undefined;
+    const folder = this.site.run.loader.absolute(this.source.config.directory);
+    return stringValue(posix.relative(this.workingDirectory, folder) || '.');
   }
 
   #workspace(): Value {

@@ -45,7 +45,7 @@ export class ModuleSources {
       // A folder inside an installed package is named after that package, not after its copy.
       const isInPackage = caller.definition !== caller.config.directory;
       const definition = isInPackage ? posix.join(caller.definition, source ?? '') : config.directory;
-      const definitionName = posix.basename(posix.join(run.workspace.directory, config.directory));
+      const definitionName = posix.basename(run.loader.absolute(config.directory));
       if (loaded.files.length > 0) return { config, callPath, definition, definitionName };
     }
 

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { posix, sep } from 'node:path';
 import { type Diagnostic, InputError } from '../../../model/diagnostic.js';
 import { isJsonObject } from '../../../model/json.js';
 import type { Workspace } from '../../../workspace/workspace.js';
@@ -51,7 +51,12 @@ export class ModuleLoader {
 
   /** One name for a folder, also when a source leaves the scanned directory and comes back into it. */
   canonical(folder: string): string {
-    return this.#workspace.pathOf(posix.join(this.#workspace.directory, folder));
+    return this.#workspace.pathOf(this.absolute(folder));
+  }
+
+  /** With forward slashes on every system. */
+  absolute(folder: string): string {
+    return posix.join(this.#workspace.directory.replaceAll(sep, '/'), folder);
   }
 
   load(folder: string): LoadedModule {

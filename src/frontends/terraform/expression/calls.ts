@@ -5,6 +5,7 @@ import { asSecret, boolValue, childrenOf, NULL, unknownValue, type Value } from 
 import { isUnsettledSet, itemsOf } from '../functions/compare.js';
 import { mismatch } from '../functions/scalars.js';
 import type { Expression, ExpressionOf } from '../syntax/tree.js';
+import { scopeForPath } from './machine-paths.js';
 import { attempt, type Evaluate, orUnknown, type Scope } from './scope.js';
 import { blockerOf, isSurelyText } from './unknowns.js';
 
@@ -27,7 +28,7 @@ export function evaluateCall(expression: ExpressionOf<'call'>, scope: Scope, eva
     if (!name.includes('::')) throw new EvaluationError(`there is no function named ${name}`);
     return unknownValue({ cause: 'unsupported', message: `only its provider can run ${name}()`, at: expression.at });
   }
-  const args = expression.args.map((arg) => evaluate(arg, scope));
+  const args = expression.args.map((arg, index) => evaluate(arg, index === 0 ? scopeForPath(name, scope) : scope));
   try {
     return expression.expandsLast ? callExpanded(builtin, args) : call(builtin, args);
   } catch (error) {
@@ -90,7 +91,10 @@ function evaluateCan(arg: Expression, scope: Scope, evaluate: Evaluate): Value {
 
 /** An unknown that was merely read, or moved about, cannot make the expression fail later. One that was used can. */
 function mayStillFail(expression: Expression, value: Value): boolean {
-  if (value.is === 'unknown') return !value.refersTo && !isSurelyText(value);
+  if (value.is === 'unknown') {
+    if (value.refersTo || (expression.is === 'reference' && isSurelyText(value))) return false;
+    return value.pending?.operator !== 'concat' || value.pending.args.some((part) => mayStillFail(expression, part));
+  }
   if (expression.is === 'reference' || expression.is === 'call' || !contentsOf(value).unknown) return false;
   return Array.from(childrenOf(value)).some((child) => mayStillFail(expression, child));
 }

@@ -5,6 +5,8 @@ import type { Expression } from '../syntax/tree.js';
 
 /** What an expression can see beyond its own loop variables. */
 export interface Host {
+  /** The absolute path of the root module. */
+  readonly workingDirectory?: string;
   /** Resolves the names that a reference starts with, and says how many of them that took. */
   resolve(names: readonly string[]): readonly [value: Value, namesUsed: number];
   function(name: string): Builtin | undefined;
