@@ -37,6 +37,8 @@ describe('unknowns and secrets', () => {
     ['true ? 1 : {}.nothing', 1],
     ['can("x${var.missing.a}")', '?input'],
     ['[dirname(path.cwd), basename(path.cwd) == basename(abspath(path.root))]', ['?impure', true]],
+    ['slice(var.missing, 1, 3)', ['?input', '?input']],
+    ['try(slice(var.missing, 1, 3), [])', '?input'],
     ['timestamp()', '?impure'],
     ['aws_vpc.v[*].cidr_block', ['10.0.0.0/16', '10.1.0.0/16']],
     ['length(aws_vpc.v[*].id)', 2],

@@ -56,7 +56,7 @@ export class ModuleLoader {
 
   /** With forward slashes on every system. */
   absolute(folder: string): string {
-    return posix.join(this.#workspace.directory.replaceAll(sep, '/'), folder);
+    return this.#workspace.absolute(folder).replaceAll(sep, '/');
   }
 
   load(folder: string): LoadedModule {

@@ -1,13 +1,16 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
 import { computedFrom, itemOf } from '../../../eval/operators.js';
 import { contentsOf } from '../../../model/contents.js';
-import { asSecret, boolValue, childrenOf, NULL, unknownValue, type Value } from '../../../model/value.js';
+import { asSecret, boolValue, childrenOf, NULL, numberValue, unknownValue, type Value } from '../../../model/value.js';
 import { isUnsettledSet, itemsOf } from '../functions/compare.js';
 import { mismatch } from '../functions/scalars.js';
 import type { Expression, ExpressionOf } from '../syntax/tree.js';
+import { get } from './access.js';
 import { scopeForPath } from './machine-paths.js';
 import { attempt, type Evaluate, orUnknown, type Scope } from './scope.js';
 import { blockerOf, isSurelyText } from './unknowns.js';
+
+const LONGEST_SLICE = 1024;
 
 /** The functions that change or read the secret mark, which `call` would put back. */
 const ON_SECRECY = new Map<string, (value: Value) => Value>([
@@ -29,11 +32,24 @@ export function evaluateCall(expression: ExpressionOf<'call'>, scope: Scope, eva
     return unknownValue({ cause: 'unsupported', message: `only its provider can run ${name}()`, at: expression.at });
   }
   const args = expression.args.map((arg, index) => evaluate(arg, index === 0 ? scopeForPath(name, scope) : scope));
+  // Inside `try` and `can`, the list may be too short on purpose.
+  const sliced = name === 'slice' && !scope.reads ? sliceOfUnknown(args) : undefined;
+  if (sliced) return sliced;
   try {
     return expression.expandsLast ? callExpanded(builtin, args) : call(builtin, args);
   } catch (error) {
     throw error instanceof EvaluationError ? new EvaluationError(`${name}(): ${error.message}`) : error;
   }
+}
+
+/** Wherever `slice(zones, 0, 3)` was applied it gave three items, so a count that rests on it is decidable. */
+function sliceOfUnknown(args: readonly Value[]): Value | undefined {
+  const [list, start, end, extra] = args;
+  if (list?.is !== 'unknown' || start?.is !== 'number' || end?.is !== 'number' || extra) return undefined;
+  const [first, last] = [start.value.toNumber(), end.value.toNumber()];
+  if (![first, last].every(Number.isInteger) || first < 0 || last < first || last > LONGEST_SLICE) return undefined;
+  const items = Array.from({ length: last - first }, (_, index) => get(list, numberValue(first + index)));
+  return computedFrom(args, { is: 'list', collection: 'list', items });
 }
 
 function onlyOf(args: readonly Expression[], name: string): Expression {

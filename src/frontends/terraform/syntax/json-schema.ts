@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+
 /** JSON does not tell a block from an object, or a reference from text, so the reader has to know. */
 export interface JsonBlock {
   readonly labels: number;
@@ -49,7 +51,9 @@ export const JSON_BLOCKS: JsonBlock = {
   },
 };
 
-const MAP_ARGUMENTS = new Set(['for_each', 'tags', 'tags_all', 'variables', 'labels']);
+const MAPS_EVERYWHERE = new Set(['for_each', 'tags', 'tags_all']);
+const MAP_ARGUMENTS_FILE = new URL('../../../../data/terraform-map-arguments.json', import.meta.url);
+let mapArguments: ReadonlySet<string> | undefined;
 
 /** The kind of block that the property `name` stands for; undefined if it is an argument. */
 export function nestedJsonBlock(
@@ -61,5 +65,7 @@ export function nestedJsonBlock(
   if (parent.blocks && Object.hasOwn(parent.blocks, name)) return parent.blocks[name];
   if (!parent.ofProvider || !holdsObjects) return undefined;
   if (name === 'dynamic') return DYNAMIC;
-  return path[0]?.startsWith('aws') && !MAP_ARGUMENTS.has(name) ? NESTED : undefined;
+  if (!/^aws(_|$)/.test(path[0] ?? '') || MAPS_EVERYWHERE.has(name)) return undefined;
+  mapArguments ??= new Set<string>(JSON.parse(readFileSync(MAP_ARGUMENTS_FILE, 'utf8')));
+  return mapArguments.has([...path, name].join('.')) ? undefined : NESTED;
 }
