@@ -56,6 +56,7 @@ test('registry modules come from modules.json, and one that is missing is report
     '.terraform/modules/modules.json': {
       Modules: [
         { Key: 'here', Source: 'registry.terraform.io/acme/sqs/aws', Version: '1.0.0', Dir: '.terraform/modules/here' },
+        { Key: 'absent', Source: 'registry.terraform.io/acme/sqs/aws', Dir: '.terraform/modules/deleted' },
       ],
     },
   });

@@ -39,14 +39,14 @@ export class ModuleSources {
 
     for (const file of loaded?.files ?? []) run.files.add(file);
     for (const error of loaded?.errors ?? []) run.report(error);
-    if (loaded?.config) {
+    if (loaded?.config && loaded.files.length > 0) {
       const { config } = loaded;
       if (installed) return { config, callPath, ...remoteDefinition(installed.source, installed.version) };
       // A folder inside an installed package is named after that package, not after its copy.
       const isInPackage = caller.definition !== caller.config.directory;
       const definition = isInPackage ? posix.join(caller.definition, source ?? '') : config.directory;
       const definitionName = posix.basename(run.loader.absolute(config.directory));
-      if (loaded.files.length > 0) return { config, callPath, definition, definitionName };
+      return { config, callPath, definition, definitionName };
     }
 
     const label = `module.${callPath.replaceAll('.', '.module.')}`;
