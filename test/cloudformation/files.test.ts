@@ -109,7 +109,7 @@ describe('a bad file is refused, without its text, and the rest is read', () => 
   const aliases = range(9, (n) => `a${n + 1}: &a${n + 1} [${range(9, () => `*a${n}`)}]`).join('\n');
   const loops = range(5, (n) => n).reduce(
     (body, n) => ({ [`Fn::ForEach::L${n}`]: [`V${n}`, range(30, String), body] }),
-    { 'Q${V0}x${V1}x${V2}x${V3}x${V4}': { Type: 'AWS::SQS::Queue' } },
+    { 'Q${V0}x${V1}x${V2}x${V3}x${V4}': { Type: 'AWS::SQS::Queue', Metadata: range(500, String) } },
   );
   const conditions = Object.fromEntries(range(20_000, (n) => [`C${n}`, { 'Fn::Not': [{ Condition: `C${n + 1}` }] }]));
 

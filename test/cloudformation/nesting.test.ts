@@ -155,6 +155,13 @@ Resources:
     expect((await read(IMPORTER, {}, exportsList('subnet-1'))).properties('Link')).toEqual({ SubnetId: 'subnet-1' });
   });
 
+  test('an export whose condition imports it is an invalid expression', async () => {
+    const estate = await read(`
+Resources: { Q: { Type: AWS::SQS::Queue, Properties: { QueueName: !ImportValue x } } }
+Outputs: { Out: { Value: a, Condition: !ImportValue x, Export: { Name: x } } }`);
+    expect(estate.codes).toEqual(['warning invalid-expression']);
+  });
+
   test('does not hang on stacks that import from each other', async () => {
     const relay = (from, to) => `
 Resources: { Q: { Type: AWS::SQS::Queue, Properties: { QueueName: !ImportValue ${from} } } }

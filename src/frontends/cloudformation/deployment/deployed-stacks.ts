@@ -7,7 +7,7 @@ import { memberAt, objectsAt, textAt } from './replies.js';
 /** `describe-stack-resources` stops here without saying so. */
 const MOST_DESCRIBED_RESOURCES = 100;
 
-export interface DeployedExport {
+interface DeployedExport {
   readonly value: string;
   readonly stackName: string | undefined;
   readonly region: string | undefined;

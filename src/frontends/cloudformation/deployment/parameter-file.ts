@@ -6,7 +6,7 @@ import { tagListAt, unmasked } from './deployed-stack.js';
 import { memberAt, objectsAt, textAt } from './replies.js';
 import { type Target, valuesAt } from './target.js';
 
-export interface ParameterFile extends Target {
+interface ParameterFile extends Target {
   /** The entries of a saved `describe-stacks`. */
   readonly stacks: readonly JsonObject[];
 }

@@ -155,13 +155,13 @@ export class Stack implements Scope {
       const written = field(body, 'Export', 'Name');
       const name = written && printableText(new Evaluator(this).aside().evaluate(written));
       if (!written || name === undefined) return [];
-      const value = (): Value => {
+      const declared = new Memo('export', () => {
         // Once it is imported, the defaults behind its name are relied on too.
         new Evaluator(this).evaluate(written);
-        return this.output(output);
-      };
-      const isDeclared = (): boolean => !isFalse(this.conditionOf(body));
-      return [{ name, scope: this, stackName: this.placement.name, isDeclared, value }];
+        return !isFalse(this.conditionOf(body));
+      });
+      const isDeclared = (): boolean => declared.get(name);
+      return [{ name, scope: this, stackName: this.placement.name, isDeclared, value: () => this.output(output) }];
     });
   }
 

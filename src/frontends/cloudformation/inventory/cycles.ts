@@ -3,7 +3,7 @@ import { formatSpan, type Span } from '../../../model/span.js';
 import type { Declaration } from '../source/declaration.js';
 
 /** For each logical id, the ids that it needs first, each with the place that says so. */
-export type Dependencies = ReadonlyMap<string, ReadonlyMap<string, Span>>;
+type Dependencies = ReadonlyMap<string, ReadonlyMap<string, Span>>;
 
 interface Step {
   readonly from: string;

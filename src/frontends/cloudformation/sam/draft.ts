@@ -68,7 +68,7 @@ export function referredId(node: Syntax | undefined): string | undefined {
   return printableText(field(node, 'Ref') ?? node);
 }
 
-export interface Choice {
+interface Choice {
   readonly condition: string;
   /** Undefined for `AWS::NoValue`. */
   readonly whenTrue: Syntax | undefined;

@@ -11,7 +11,7 @@ export interface YamlString extends StringValue {
   readonly firstLine?: number;
 }
 
-export interface FunctionCall {
+interface FunctionCall {
   readonly name: string;
   readonly argument: Syntax;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Value } from '../../../model/value.js';
 
-export interface UnknownProperty {
+interface UnknownProperty {
   readonly path: string;
   readonly value: Value;
 }
@@ -10,7 +10,7 @@ export interface UnknownProperty {
 type Shape = ReadonlyMap<string, number | undefined>;
 
 /** The names that CloudFormation knows for one type. */
-export class TypeSchema {
+class TypeSchema {
   readonly attributes: ReadonlySet<string>;
   readonly #shapes: readonly Shape[];
 
