@@ -2,10 +2,11 @@ import { entriesOf, itemsOf, valueAt } from '../mapping/combine.js';
 import type { Kind } from '../mapping/kind.js';
 import { tagsIn } from '../mapping/tags.js';
 import type { Discovery } from '../model/aws-call.js';
+import { isKnown } from '../model/contents.js';
 import { mapValue, printableText, type Value } from '../model/value.js';
 import type { FactBook } from './facts.js';
 import type { Layers } from './layers.js';
-import { type Candidate, narrow } from './match.js';
+import { type Candidate, hasFact, narrow } from './match.js';
 import { type Bindings, LiveReader } from './sighting.js';
 import { liveAttributes, type Subject } from './subject.js';
 
@@ -70,7 +71,7 @@ export class Identifier {
 
       const [candidate] = candidates;
       const isSure = candidates.length === 1 && (narrowed.isConclusive || hinted !== undefined);
-      if (candidate && isSure && subject.resource.exists.is !== 'unknown') {
+      if (candidate && isSure && !narrowed.doubtful.has(candidate) && subject.resource.exists.is !== 'unknown') {
         const claim = claimOf(subject.kind, candidate.key);
         if (choices.has(claim)) contested.add(claim);
         choices.set(claim, { subject, candidate });
@@ -88,7 +89,7 @@ export class Identifier {
   #followHints(subject: Subject, candidates: readonly Candidate[]): readonly Candidate[] | undefined {
     const hints = [...(this.#hints.get(subject) ?? [])];
     if (hints.length === 0) return undefined;
-    return candidates.filter(({ facts }) => hints.every(([fact, text]) => facts.get(fact) === text));
+    return candidates.filter((one) => hints.every(([fact, text]) => hasFact(one, fact, text) !== false));
   }
 
   #takeHints(subject: Subject): void {
@@ -135,10 +136,17 @@ export class Identifier {
     const sighting = this.#reader.read(kind, row);
     const resource = { ...like.resource, attributes: undefined, deployed: undefined };
     const stranger: Subject = { ...like, resource, given: key, children: [], sighting };
+    if (sighting.is === 'missing') return undefined;
+
     const live = this.layers.live(stranger);
-    if (!live) return undefined;
-    const tags = tagsIn(valueAt(liveAttributes(stranger), kind.live.tags ?? 'Tags'));
-    return { key, facts: this.book.known(stranger), spec: mapValue(live.fields), tags };
+    const facts = this.book.known(stranger);
+    if (!live) {
+      // Without the reads, a fact that is built from defaults may be wrong.
+      const certain = [...facts].filter(([name]) => key.has(name) || kind.facts[name]?.built === undefined);
+      return { key, facts: new Map(certain), spec: undefined, tags: new Map(), hasAllTags: false };
+    }
+    const tags = valueAt(liveAttributes(stranger), kind.live.tags ?? 'Tags');
+    return { key, facts, spec: mapValue(live.fields), tags: tagsIn(tags), hasAllTags: !tags || isKnown(tags) };
   }
 
   #bindings(subject: Subject): Bindings {

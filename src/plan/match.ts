@@ -12,10 +12,15 @@ import type { Subject } from './subject.js';
 export interface Candidate {
   readonly key: ReadonlyMap<string, string>;
   readonly facts: ReadonlyMap<string, string>;
-  readonly spec: Value;
+  /** Undefined if discovery did not read it. */
+  readonly spec: Value | undefined;
   /** Every tag, AWS's own included. */
   readonly tags: ReadonlyMap<string, string>;
+  readonly hasAllTags: boolean;
 }
+
+/** Undefined when what would decide it was not read. That rules nothing out, or another candidate would look unique. */
+type Test = (candidate: Candidate) => boolean | undefined;
 
 /** What is known of a subject that has no key yet. */
 export interface Clues {
@@ -26,6 +31,8 @@ export interface Clues {
 
 export interface Narrowed {
   readonly candidates: readonly Candidate[];
+  /** Those among them that could not be held against all that is known. */
+  readonly doubtful: ReadonlySet<Candidate>;
   /** Something set the candidates apart, and nothing that might rule one out is still unknown. */
   readonly isConclusive: boolean;
 }
@@ -37,41 +44,64 @@ const LOGICAL_ID_TAG = 'aws:cloudformation:logical-id';
 export function narrow({ subject, declared, facts }: Clues, all: readonly Candidate[]): Narrowed {
   const { kind } = subject;
   const spec = mapValue(declared);
-  const tests: ((candidate: Candidate) => boolean)[] = [];
+  const tests: Test[] = [];
 
   // An identifier from evidence, such as an address's IP, outranks whatever the source says.
   const evidence = [...subject.given].filter(([fact]) => !kind.identity.key.includes(fact));
   if (evidence.length > 0) {
-    const candidates = all.filter((one) => evidence.every(([fact, text]) => one.facts.get(fact) === text));
-    return { candidates, isConclusive: true };
+    for (const [fact, text] of evidence) tests.push((candidate) => hasFact(candidate, fact, text));
+    return { ...sift(all, tests), isConclusive: true };
   }
 
   const name = facts.get('name');
-  if (name !== undefined) tests.push((candidate) => candidate.facts.get('name') === name);
+  if (name !== undefined) tests.push((candidate) => hasFact(candidate, 'name', name));
   const pattern = generatedName(subject);
-  if (pattern) tests.push((candidate) => fitsGeneratedName(candidate.facts.get('name') ?? '', pattern));
+  if (pattern) tests.push((candidate) => testFact(candidate, 'name', (own) => fitsGeneratedName(own, pattern)));
 
   // A name that the source computes from something unknown could rule out any candidate.
   let isWaiting = Boolean(kind.facts.name) && name === undefined && !pattern;
   for (const path of kind.live.match ?? []) {
     const wanted = valueAt(spec, path);
-    if (wanted && isKnown(wanted)) tests.push((candidate) => isBorneOut(wanted, valueAt(candidate.spec, path)));
+    if (wanted && isKnown(wanted)) tests.push((candidate) => hasValue(candidate, path, wanted));
     else isWaiting ||= wanted !== undefined;
   }
 
   const tagsPath = tagsPathOf(kind);
   for (const [key, value] of tagsIn(tagsPath === undefined ? undefined : valueAt(spec, tagsPath))) {
-    tests.push((candidate) => candidate.tags.get(key) === value);
+    tests.push((candidate) =>
+      candidate.tags.has(key) || candidate.hasAllTags ? candidate.tags.get(key) === value : undefined,
+    );
   }
 
-  const candidates = all.filter((one) => isOwnedBy(subject, one) && tests.every((test) => test(one)));
-  return { candidates, isConclusive: tests.length > 0 && !isWaiting };
+  const isOurs: Test = (candidate) => isOwnedBy(subject, candidate);
+  return { ...sift(all, [isOurs, ...tests]), isConclusive: tests.length > 0 && !isWaiting };
+}
+
+function sift(all: readonly Candidate[], tests: readonly Test[]): Omit<Narrowed, 'isConclusive'> {
+  const candidates = all.filter((one) => tests.every((test) => test(one) !== false));
+  const doubtful = candidates.filter((one) => !one.spec || tests.some((test) => test(one) === undefined));
+  return { candidates, doubtful: new Set(doubtful) };
+}
+
+export function hasFact(candidate: Candidate, fact: string, text: string): boolean | undefined {
+  return testFact(candidate, fact, (own) => own === text);
+}
+
+function testFact({ facts, spec }: Candidate, fact: string, fits: (text: string) => boolean): boolean | undefined {
+  const text = facts.get(fact);
+  if (text !== undefined) return fits(text);
+  return spec ? false : undefined;
+}
+
+function hasValue({ spec }: Candidate, path: string, wanted: Value): boolean | undefined {
+  const found = valueAt(spec, path);
+  return !spec || (found && !isKnown(found)) ? undefined : isBorneOut(wanted, found);
 }
 
 /** CloudFormation tags what it makes, so another stack's resource can be told from ours. */
-function isOwnedBy({ resource }: Subject, { tags }: Candidate): boolean {
+function isOwnedBy({ resource }: Subject, { tags, hasAllTags }: Candidate): boolean | undefined {
   const owner = tags.get(STACK_TAG);
-  if (owner === undefined) return true;
+  if (owner === undefined) return hasAllTags || undefined;
   const { logicalId, stack } = resource.stackEntry ?? {};
   const isOurStack = stack === owner || Boolean(stack?.includes(`/${owner}/`));
   return isOurStack && tags.get(LOGICAL_ID_TAG) === logicalId;

@@ -4,11 +4,14 @@ import type { CallTemplate, Read, Step } from '../mapping/live.js';
 import { fillText } from '../mapping/template.js';
 import type { AwsCall, Discovery, Reply } from '../model/aws-call.js';
 import { fromJson, isJsonObject, type Json } from '../model/json.js';
-import { mapValue, unknownValue, type Value } from '../model/value.js';
+import { asSecret, listValue, mapValue, unknownValue, type Value } from '../model/value.js';
 import type { Sighting } from './subject.js';
 
 /** Text for the placeholders of call templates. */
 export type Bindings = ReadonlyMap<string, string>;
+
+/** What AWS and `discover.sh` put in place of a secret. */
+const MASK = '****';
 
 /** A call whose reply is missing, or is an error that does not mean "there is none". */
 class Unanswered extends Error {
@@ -35,7 +38,7 @@ export class LiveReader {
         if (index === 0 && result === null) return { is: 'missing' };
         const members = read.as === undefined ? result : { [read.as]: result };
         for (const [name, json] of isJsonObject(members) ? Object.entries(members) : []) {
-          attributes.set(name, fromJson(json ?? null));
+          attributes.set(name, withoutMasks(fromJson(json ?? null)));
         }
       } catch (error) {
         if (!(error instanceof Unanswered)) throw error;
@@ -116,6 +119,13 @@ export function fillCall(template: CallTemplate, textFor: (name: string) => stri
 
 function search(json: Json, expression: string | undefined): Json {
   return expression === undefined ? json : (jmespath.search(json, expression) as Json);
+}
+
+function withoutMasks(value: Value): Value {
+  if (value.is === 'list') return listValue(value.items.map(withoutMasks));
+  if (value.is === 'map') return mapValue(Array.from(value.entries, ([key, child]) => [key, withoutMasks(child)]));
+  const isMask = value.is === 'string' && value.value === MASK;
+  return isMask ? asSecret(unknownValue({ cause: 'secret', message: 'discovery does not save it' })) : value;
 }
 
 function unansweredValue({ call, code }: Unanswered): Value {
