@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { readDiscovery } from './evidence/discovery.js';
 import { readCloudFormation } from './frontends/cloudformation/index.js';
 import type { Frontend } from './frontends/frontend.js';
 import { readTerraform } from './frontends/terraform/index.js';
@@ -29,8 +30,10 @@ export async function compile(request: Request): Promise<Compilation> {
   const workspace = openWorkspace(request);
   const settings = await Settings.read(request, workspace);
   const earlier = readLedger(workspace.absolute(settings.out));
-  const discovery: Discovery = NO_DISCOVERY;
-  const estate = await readEstate(request, workspace, settings, discovery);
+  const results = settings.discovered === undefined ? undefined : readDiscovery(workspace, settings.discovered);
+  const discovery = results?.discovery ?? NO_DISCOVERY;
+  const read = await readEstate(request, workspace, settings, discovery);
+  const estate = { ...read, diagnostics: [...(results?.diagnostics ?? []), ...read.diagnostics] };
 
   await request.onProgress?.(`Planning ${estate.resources.length} resources`);
   const { crds } = settings;

@@ -4,6 +4,11 @@ import { stringValue, type Value } from '../model/value.js';
 // Splitting on it leaves the literal parts at even indexes and the names at odd ones.
 const PLACEHOLDER = /\{([A-Za-z][\w.]*|tag:\w+)\}/;
 
+/** The literal parts at even indexes, and the names of the placeholders at odd ones. */
+export function splitTemplate(template: string): string[] {
+  return template.split(PLACEHOLDER);
+}
+
 export function placeholdersIn(template: string): string[] {
   return template.split(PLACEHOLDER).filter((_, index) => index % 2 === 1);
 }

@@ -138,6 +138,7 @@ function describe(
     findings,
     spec,
     fields: settled.fields,
+    declared: settled.source.fields,
     adoptionFields:
       key && annotation.length > 0
         ? Object.fromEntries(annotation.map(([name, fact]) => [name, key.get(fact) ?? '']))
@@ -147,6 +148,7 @@ function describe(
     drift: settled.drift,
     command: commandFor(subject, settled.fields, survey.roots.get(resource.root), book),
     keyPrefixes: new Map(generated && kind.identity.key.includes('name') ? [['name', generated.prefix]] : []),
+    writesEnvironment: subject.choices.writeEnvironment,
     candidates: subject.candidates,
     unanswered: sighting && sighting.is !== 'missing' ? sighting.unanswered : [],
   };

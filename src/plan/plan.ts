@@ -55,6 +55,8 @@ export interface AckObject {
   readonly spec: JsonObject;
   /** The same spec before that pruning, with derivations, unknowns and secrets. */
   readonly fields: Fields;
+  /** What the source alone says, in the same form. */
+  readonly declared: Fields;
   /** Undefined for a Kind that needs none, and while they are not known. */
   readonly adoptionFields: Readonly<Record<string, string>> | undefined;
   /** The Kind's facts that are known and not secret. */
@@ -65,6 +67,8 @@ export interface AckObject {
   readonly command: string;
   /** What the names of its candidates start with, for the key facts that the IaC tool generated. */
   readonly keyPrefixes: ReadonlyMap<string, string>;
+  /** Its root lets the values of the Kind's confidential map be saved and written. */
+  readonly writesEnvironment: boolean;
   /** The resources in AWS that might be it, when discovery could not tell. Each is a set of key facts. */
   readonly candidates: readonly ReadonlyMap<string, string>[];
   /** The calls that discovery needs for it and could not answer. */

@@ -1,5 +1,6 @@
 import { EvaluationError } from '../../../eval/call.js';
 import { asInput } from '../../../eval/operators.js';
+import { contentsOf } from '../../../model/contents.js';
 import { type Environment, idOf, type UnitInput } from '../../../model/estate.js';
 import type { Span } from '../../../model/span.js';
 import { boolValue, NULL, printableText, referenceValue, unknownValue, type Value } from '../../../model/value.js';
@@ -147,6 +148,22 @@ export class Stack implements Scope {
         return [name, this.#parameter(name).describe(value)];
       }),
     );
+  }
+
+  /** The names of the parameters, outputs and exports that hold a secret. */
+  secretNames(): string[] {
+    const reader = new Evaluator(this).aside();
+    const { at } = this.template;
+    const parameters = [...sectionOf(this.template, 'Parameters').keys()].filter(
+      (name) => contentsOf(reader.guarded(at, () => this.ref(name, reader, at))).secret,
+    );
+    // Evaluating an output can have effects on other stacks, so it is done only where a secret can reach one.
+    if (parameters.length === 0) return [];
+    const outputs = [...this.#sections.get('Outputs')].flatMap(([name, body]) => {
+      if (!contentsOf(reader.evaluate(field(body, 'Value') ?? NULL)).secret) return [];
+      return [name, printableText(reader.evaluate(field(body, 'Export', 'Name') ?? NULL)) ?? name];
+    });
+    return [...parameters, ...outputs];
   }
 
   /** The exports whose names are known. */

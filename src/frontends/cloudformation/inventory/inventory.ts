@@ -25,6 +25,7 @@ export function inventoryOf(top: Stack): Estate {
     files: [...files],
     stack: top.placement.name,
     stateFiles: [],
+    secretNames: [...inventory.secretNames],
     incomplete: [...incomplete],
   } as const;
   return { ...combineEstates([]), roots: [root], units, resources };
@@ -34,6 +35,7 @@ class Inventory {
   readonly units: Unit[] = [];
   readonly files = new Set<string>();
   readonly incomplete = new Set<string>();
+  readonly secretNames = new Set<string>();
 
   constructor(private readonly run: StackRun) {}
 
@@ -41,6 +43,7 @@ class Inventory {
     const { declarations } = stack.expansion;
     const graph = new Map<string, ReadonlyMap<string, Span>>();
     this.files.add(stack.template.file);
+    for (const name of stack.secretNames()) this.secretNames.add(name);
 
     const declared = [...declarations.values()].flatMap((declaration) => {
       const exists = existenceOf(stack, declaration);

@@ -1,0 +1,352 @@
+#!/usr/bin/env bash
+# Saves read-only AWS CLI calls for `ack-adopt generate --discovered DIR`. It changes nothing in AWS.
+#
+#   usage: discover.sh DIR
+#
+# It needs bash 3.2 and AWS CLI 2, and uses your current credentials (AWS_PROFILE and the like).
+# DISCOVER_JOBS sets how many calls run at once. The calls are listed at the end of this file.
+# Exit 0: every call was answered. 1: some were not; the rest are saved. 2: it could not start.
+
+# Most functions are called by name, from the queue or from the generated part.
+# shellcheck disable=SC2317,SC2329
+set -o pipefail
+umask 077
+export AWS_PAGER='' AWS_CLI_AUTO_PROMPT=off AWS_CLI_OUTPUT_ENCODING=UTF-8 AWS_CLI_ERROR_FORMAT=legacy
+export AWS_RETRY_MODE=${AWS_RETRY_MODE:-standard} AWS_MAX_ATTEMPTS=${AWS_MAX_ATTEMPTS:-10}
+
+FORMAT_VERSION=1
+RESUME_MINUTES=720
+JOBS=${DISCOVER_JOBS:-8}
+EXPECTED_ACCOUNTS='' ONLY_REGION=''
+LISTED_OPERATIONS=() LISTED_PATHS=() RULE_ACTIONS=() RULE_CALLS=() RULE_NAMES=() VALUES=()
+
+# ---- Text ----
+
+die() {
+  printf 'discover.sh: %s\n' "$1" >&2
+  exit 2
+}
+
+sha256() {
+  if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -c "1-${1:-64}"
+}
+
+json_string() {
+  local backslash=\\ quote=\"
+  local text=${1//"$backslash"/"$backslash$backslash"}
+  printf '"%s"' "${text//"$quote"/$backslash$quote}"
+}
+
+# Prints the exact text of a JSON string or number. The CLI writes \u only for control characters.
+json_text() {
+  local backslash=\\ text=${1#\"}
+  text=${text%\"}
+  text=${text//"$backslash$backslash"/${backslash}x5c}
+  text=${text//"$backslash\""/${backslash}x22}
+  printf '%b' "${text//"${backslash}u00"/${backslash}x}"
+}
+
+# ---- Keeping secrets out of the folder ----
+
+# rule hide|digest|reveal CALLS NAME: what to save of the members called NAME, in the calls that match a pattern.
+rule() {
+  RULE_ACTIONS+=("$1") RULE_CALLS+=("$2") RULE_NAMES+=("$3")
+}
+
+# Sets `hidden` and `digested`, each a run of quoted names, for one call.
+rules_for() {
+  local index revealed=''
+  for index in "${!RULE_CALLS[@]}"; do
+    # shellcheck disable=SC2053
+    [[ $1 == ${RULE_CALLS[index]} ]] || continue
+    case ${RULE_ACTIONS[index]} in
+      hide) hidden+=$(json_string "${RULE_NAMES[index]}") ;;
+      digest) digested+=$(json_string "${RULE_NAMES[index]}") ;;
+      reveal) revealed=yes ;;
+    esac
+  done
+  [[ -z $revealed ]] || digested=''
+}
+
+# Filters the CLI's JSON, which has one member a line. A name covers all that is below a member of that name, and
+# the `…Value` that follows it in a pair such as a tag or a stack parameter.
+redact() {
+  if [[ -z $hidden$digested ]]; then cat; return; fi
+  shopt -s nocasematch
+  local shape='^( *)(("([^"\\]|\\.)*"): )?(.*[^,])(,?)$' line indent label name value comma action
+  local block_action='' block_indent='' in_secret_pair=''
+  while IFS= read -r line; do
+    [[ ${line%$'\r'} =~ $shape ]] || return 1
+    indent=${BASH_REMATCH[1]} label=${BASH_REMATCH[2]} name=${BASH_REMATCH[3]}
+    value=${BASH_REMATCH[5]} comma=${BASH_REMATCH[6]}
+
+    action=$block_action
+    if [[ -n $name && $hidden == *"$name"* ]] || [[ -n $in_secret_pair && $name == *'Value"' ]]; then
+      action=hide
+    elif [[ -z $action && -n $name && $digested == *"$name"* ]]; then
+      action=digest
+    fi
+
+    case $value in
+      '{' | '[') [[ -n $block_action ]] || block_action=$action block_indent=$indent ;;
+      '}' | ']')
+        in_secret_pair=''
+        [[ $indent != "$block_indent" ]] || block_action=''
+        ;;
+      '{}' | '[]' | null) ;;
+      *)
+        [[ $value != \"?*\" || $hidden != *"$value"* ]] || in_secret_pair=yes
+        case $action in
+          hide) value='"****"' ;;
+          digest) value="\"sha256:$(json_text "$value" | sha256)\"" ;;
+        esac
+        ;;
+    esac
+    printf '%s\n' "$indent$label$value$comma"
+  done
+}
+
+rule hide 'ssm get-parameter*' SecureString
+# A link to the function's code that works without credentials.
+rule hide 'lambda get-function *' Location
+
+# ---- Calls ----
+
+# lists OPERATION PATH: has the CLI pick out PATH beside the whole reply, so that `each` needs no second call.
+lists() {
+  LISTED_OPERATIONS+=("$1") LISTED_PATHS+=("$2")
+}
+
+query_for() {
+  local index path
+  printf '{'
+  for index in "${!LISTED_OPERATIONS[@]}"; do
+    path=${LISTED_PATHS[index]}
+    [[ ${LISTED_OPERATIONS[index]} != "$1" ]] || printf '%s: [%s][], ' "$(json_string "$path")" "$path"
+  done
+  printf 'reply: @}'
+}
+
+# call ARGUMENTS...: saves the reply to `aws ARGUMENTS` in $region as $SAVED, once however many tasks ask for it.
+# It fails if there is no answer. The error codes in $absent mean "there is none", and are not reported.
+call() {
+  local id
+  id=$1-$2-$(printf '%s\n' "$region" "$@" | sha256 20)
+  SAVED=$FOLDER/calls/$id.json
+  if mkdir "$WORK/$id" 2>/dev/null; then
+    save "$WORK/$id" "$@"
+    : >"$WORK/$id/done"
+  fi
+  while [[ -d $WORK && ! -e $WORK/$id/done ]]; do sleep 0.2; done
+  [[ -e $WORK/$id/answered ]]
+}
+
+save() {
+  local scratch=$1 hidden='' digested='' query head word code words=''
+  shift
+  for word in "$@"; do
+    case $word in
+      # The CLI would send the contents of a local file.
+      file://* | fileb://* | *@=file* | *[[:cntrl:]]*) report_failure UnsafeName "$@"; return ;;
+    esac
+    words+=${words:+, }$(json_string "$word")
+  done
+  rules_for "$*"
+  query=$(query_for "$1 $2")
+  head="{\"region\": \"$region\", \"args\": [$words], \"recipe\": \"$(sha256 12 <<<"$query$hidden/$digested")\","
+
+  if [[ -f $SAVED && $(head -n 2 "$SAVED") == "$head"$'\n"answer":' ]]; then
+    : >"$scratch/answered"
+  elif aws "$@" --region "$region" --output json --query "$query" 2>"$scratch/error" </dev/null |
+    { printf '%s\n"answer":\n' "$head" && redact && echo '}'; } >"$scratch/reply"; then
+    mv "$scratch/reply" "$SAVED" && : >"$scratch/answered"
+  else
+    code=$(sed -n 's/.*An error occurred (\([A-Za-z0-9._-]*\)).*/\1/p' "$scratch/error" | head -n 1)
+    printf '%s\n"error": "%s"}\n' "$head" "${code:=CallFailed}" >"$scratch/reply"
+    mv "$scratch/reply" "$SAVED"
+    [[ $code != CallFailed ]] || code+=" ($(grep . "$scratch/error" | tail -n 1))"
+    [[ " $absent " == *" $code "* ]] || report_failure "$code" "$@"
+  fi
+}
+
+report_failure() {
+  local kind=failed
+  case $1 in *Denied* | *Unauthorized* | *Authorization* | *Forbidden* | 403) kind=denied ;; esac
+  printf '  %s, %s: aws%s\n' "$kind" "$1" "$(printf ' %q' "${@:2}" --region "$region")" >>"$WORK/failures"
+}
+
+# each PATH ARGUMENTS...: makes a call, and sets VALUES to what a path given to `lists` finds in its reply.
+each() {
+  local opening line inside=''
+  opening="    $(json_string "$1"): ["
+  VALUES=()
+  call "${@:2}" || return
+  while IFS= read -r line; do
+    line=${line%$'\r'}
+    case $line in
+      "$opening") inside=yes ;;
+      '    "reply": '*) break ;;
+      '    ]'*) inside='' ;;
+      *)
+        [[ -n $inside ]] || continue
+        line=${line#        } && line=${line%,}
+        if [[ $line == *\\* ]]; then line=$(json_text "$line"); else line=${line#\"} && line=${line%\"}; fi
+        VALUES+=("$line")
+        ;;
+    esac
+  done <"$SAVED"
+}
+
+# known_or_each VALUE PATH ARGUMENTS...: as `each`, unless the value is known already.
+known_or_each() {
+  if [[ -n $1 ]]; then VALUES=("$1"); else each "${@:2}"; fi
+}
+
+# starts_with TEXT PREFIXES...: true also when there are no prefixes.
+starts_with() {
+  local prefix
+  for prefix in "${@:2}"; do [[ $1 != "$prefix"* ]] || return 0; done
+  (($# == 1))
+}
+
+# ---- CloudFormation ----
+
+TOP_LEVEL_STACKS="StackSummaries[?StackStatus != 'DELETE_COMPLETE' && !ParentId].StackId"
+STACK_RESOURCES="StackResourceSummaries[?PhysicalResourceId].join(' ', [ResourceType, LogicalResourceId, PhysicalResourceId])"
+lists 'cloudformation list-stacks' "$TOP_LEVEL_STACKS"
+lists 'cloudformation list-stack-resources' "$STACK_RESOURCES"
+
+read_stack() {
+  local row type id
+  call cloudformation describe-stacks --stack-name "$1" || return
+  each "$STACK_RESOURCES" cloudformation list-stack-resources --stack-name "$1"
+  for row in "${VALUES[@]}"; do
+    type=${row%% *} id=${row#* * }
+    if [[ $type == AWS::CloudFormation::Stack ]]; then task "$region" read_stack "$id"; fi
+    read_stack_resource "$type" "$id"
+  done
+}
+
+# For templates whose stack has no known name.
+find_stacks() {
+  local stack
+  each "$TOP_LEVEL_STACKS" cloudformation list-stacks
+  for stack in "${VALUES[@]}"; do task "$region" read_stack_if_ours "$stack"; done
+}
+
+read_stack_if_ours() {
+  local row
+  each "$STACK_RESOURCES" cloudformation list-stack-resources --stack-name "$1"
+  for row in "${VALUES[@]}"; do
+    if is_in_a_template "${row%" ${row#* * }"}"; then read_stack "$1"; return; fi
+  done
+}
+
+# ---- The queue ----
+
+# task REGION FUNCTION ARGUMENTS...: runs the function in the next round.
+task() {
+  local region=$1 word line
+  [[ -n $region ]] || die 'The region of some resources is not known. Set AWS_REGION, or generate with --region.'
+  if [[ $2 != call ]]; then
+    for word in "${@:3}"; do
+      # The CLI would take it for an option.
+      if [[ $word == -* ]]; then report_failure UnsafeName "$word"; return; fi
+    done
+  fi
+  printf -v line '%q ' "$@"
+  printf '%s\n' "$line" >>"$WORK/queue"
+}
+
+run_task() {
+  local region=$1 absent=''
+  "${@:2}"
+}
+
+# A pipe holds one token for each job that may start.
+run_rounds() {
+  local round=0 line total started
+  mkfifo "$WORK/tokens" || die "$FOLDER cannot hold a named pipe. Choose a local folder."
+  exec 3<>"$WORK/tokens"
+  for ((started = 0; started < JOBS; started++)); do echo >&3; done
+  while [[ -s $WORK/queue ]]; do
+    LC_ALL=C sort -u "$WORK/queue" >"$WORK/round" && rm "$WORK/queue"
+    total=$(($(wc -l <"$WORK/round"))) round=$((round + 1)) started=0
+    while IFS= read -r line; do
+      read -r -u 3
+      { eval "run_task $line"; echo >&3; } </dev/null &
+      started=$((started + 1))
+      if [[ -t 2 ]]; then
+        printf '\rRound %d: %d of %d' "$round" "$started" "$total" >&2
+      elif ((started % 100 == 0 || started == total)); then
+        printf 'Round %d: %d of %d\n' "$round" "$started" "$total" >&2
+      fi
+    done <"$WORK/round"
+    wait
+    [[ ! -t 2 ]] || echo >&2
+  done
+}
+
+# ---- Start and finish ----
+
+check_account() {
+  local arn
+  [[ $(aws --version 2>&1) == aws-cli/[2-9]* ]] || die 'It needs AWS CLI 2 on the PATH.'
+  DEFAULT_REGION=${ONLY_REGION:-${AWS_REGION:-${AWS_DEFAULT_REGION:-$(aws configure get region)}}}
+  arn=$(aws sts get-caller-identity --query Arn --output text ${DEFAULT_REGION:+--region "$DEFAULT_REGION"}) ||
+    die 'The AWS CLI could not sign in.'
+  IFS=: read -r _ PARTITION _ _ ACCOUNT _ <<<"$arn"
+  DNS_SUFFIX=amazonaws.com
+  [[ $PARTITION != aws-cn ]] || DNS_SUFFIX+=.cn
+  [[ -z $EXPECTED_ACCOUNTS || " $EXPECTED_ACCOUNTS " == *" $ACCOUNT "* ]] ||
+    die "Your credentials are for the account $ACCOUNT, but the resources are in ${EXPECTED_ACCOUNTS// / and }."
+}
+
+write_marker() {
+  printf '{"formatVersion": %d, "account": "%s", "defaultRegion": "%s", "finished": %s}\n' \
+    "$FORMAT_VERSION" "$ACCOUNT" "$DEFAULT_REGION" "$1" >"$MARKER"
+}
+
+# An unfinished run is resumed. A finished one is replaced, since its replies would pass for new.
+open_folder() {
+  MARKER=$FOLDER/ack-adopt-discovery WORK=$FOLDER/.work
+  if [[ -f $MARKER ]]; then
+    grep -q "\"account\": \"$ACCOUNT\"" "$MARKER" || die "$FOLDER holds another account's results. Choose a new folder."
+    if grep -q '"finished": true' "$MARKER"; then rm -rf "$FOLDER/calls"; fi
+  elif [[ -e $FOLDER && -n $(ls -A "$FOLDER") ]]; then
+    die "$FOLDER is not empty. Choose a new folder."
+  fi
+  rm -rf "$WORK"
+  mkdir -p "$FOLDER/calls" "$WORK" || die "$FOLDER cannot be written."
+  find "$FOLDER/calls" -name '*.json' -mmin "+$RESUME_MINUTES" -delete
+  echo '*' >"$FOLDER/.gitignore"
+  write_marker false
+  trap 'rm -rf "$WORK"' EXIT
+  trap 'kill $(jobs -p) 2>/dev/null; echo "Stopped. Run it again to resume." >&2; exit 130' INT TERM
+}
+
+main() {
+  [[ $# == 1 && -n $1 && $1 != -* ]] || die 'usage: discover.sh DIR'
+  [[ $JOBS =~ ^[1-9][0-9]{0,2}$ ]] || die 'DISCOVER_JOBS must be a number from 1 to 999.'
+  FOLDER=$1
+  check_account
+  open_folder
+  queue_tasks
+  run_rounds
+
+  echo "Saved $(($(find "$FOLDER/calls" -name '*.json' | wc -l))) replies from the account $ACCOUNT." >&2
+  if [[ -s $WORK/failures ]]; then
+    echo 'These calls were not answered. Run it again to retry only them.' >&2
+    sort -u "$WORK/failures" >&2
+  else
+    write_marker true
+  fi
+  printf 'Next: run ack-adopt generate again, with --discovered %q\n' "$FOLDER" >&2
+  [[ ! -s $WORK/failures ]]
+}
+
+# ---- The calls for this estate ----
+
+# GENERATED
+
+main "$@"

@@ -1,0 +1,141 @@
+import path from 'node:path';
+import type { AwsCall, Discovery, Reply, SavedCall } from '../model/aws-call.js';
+import { type Diagnostic, InputError, UsageError } from '../model/diagnostic.js';
+import { isJsonObject, type Json } from '../model/json.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+const MARKER_FILE = 'ack-adopt-discovery';
+const FORMAT_VERSION = 1;
+
+/** The `aws cloudformation` operations whose plain output is accepted, by the member that gives each away. */
+const PLAIN_OUTPUTS = [
+  ['Stacks', 'describe-stacks'],
+  ['StackResources', 'describe-stack-resources'],
+  ['StackResourceSummaries', 'list-stack-resources'],
+  ['Exports', 'list-exports'],
+] as const;
+
+interface Marker {
+  readonly account: string | undefined;
+  readonly defaultRegion: string | undefined;
+  readonly finished: boolean;
+}
+
+export interface DiscoveryResults {
+  readonly discovery: Discovery;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Reads the folder that `discover.sh` wrote, and any plain AWS CLI output that the user put there. */
+export function readDiscovery(workspace: Workspace, folder: string): DiscoveryResults {
+  if (!workspace.list(folder)) {
+    throw new UsageError(`There is no folder ${folder} with discovery results. Run discover.sh first.`);
+  }
+  const marker = readMarker(workspace, path.posix.join(folder, MARKER_FILE));
+  const diagnostics: Diagnostic[] = [];
+
+  function readAll(directory: string, parse: (json: Json, file: string) => SavedCall): SavedCall[] {
+    const names = (workspace.list(directory) ?? []).filter((name) => /\.json$/i.test(name));
+    return names.flatMap((name) => {
+      const file = path.posix.join(directory, name);
+      try {
+        return parse(readUntracked(workspace, file), file);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        diagnostics.push(error.diagnostic);
+        return [];
+      }
+    });
+  }
+
+  const calls = [
+    ...(marker ? readAll(path.posix.join(folder, 'calls'), savedCall) : []),
+    ...readAll(folder, plainCall),
+  ];
+  if (!marker && calls.length === 0) {
+    throw new UsageError(`${folder} holds no discovery results. Give the folder that you gave to discover.sh.`);
+  }
+  if (marker && !marker.finished) {
+    diagnostics.push({
+      severity: 'warning',
+      code: 'unfinished-discovery',
+      message: `discover.sh was stopped, or some of its calls failed, so ${folder} lacks some replies.`,
+      remedy: 'Run it again with the same folder: it makes only the calls that have no answer.',
+    });
+  }
+  return { discovery: indexed(calls, marker), diagnostics };
+}
+
+/** The folder is git-ignored and rewritten by every run, so its files are not among the sources that must not change. */
+function readUntracked(workspace: Workspace, file: string): Json {
+  try {
+    return workspace.readJson(file);
+  } finally {
+    workspace.digests.delete(file);
+  }
+}
+
+function readMarker(workspace: Workspace, file: string): Marker | undefined {
+  if (!workspace.hasFile(file)) return undefined;
+  let json: Json = null;
+  try {
+    json = readUntracked(workspace, file);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  if (!isJsonObject(json) || json.formatVersion !== FORMAT_VERSION) {
+    throw new UsageError(`${file} is damaged, or from another release. Run discover.sh again, with a new folder.`);
+  }
+  return { account: textOf(json.account), defaultRegion: textOf(json.defaultRegion), finished: json.finished === true };
+}
+
+function savedCall(json: Json, file: string): SavedCall {
+  const { region, args, answer, error } = isJsonObject(json) ? json : {};
+  const code = textOf(error);
+  if (Array.isArray(args)) {
+    const call = { region: textOf(region), args: args.map(String) };
+    if (isJsonObject(answer)) return { ...call, reply: { is: 'answer', body: bodyOf(answer.reply) } };
+    if (code) return { ...call, reply: { is: 'error', code } };
+  }
+  throw new InputError({
+    code: 'invalid-discovery',
+    message: `${file} is not a reply that discover.sh saved.`,
+    remedy: 'Delete it, and run discover.sh again.',
+    at: { file, line: 1 },
+  });
+}
+
+function bodyOf(reply: Json | undefined): Json {
+  return isJsonObject(reply) && Object.keys(reply).length > 0 ? reply : null;
+}
+
+function plainCall(body: Json, file: string): SavedCall {
+  const [, operation] = PLAIN_OUTPUTS.find(([member]) => isJsonObject(body) && Array.isArray(body[member])) ?? [];
+  if (!operation) {
+    throw new InputError({
+      code: 'invalid-discovery',
+      message: `${file} is not AWS CLI output that can be used.`,
+      remedy: `Save the JSON of aws cloudformation ${PLAIN_OUTPUTS.map(([, name]) => name).join(', ')}, with no --query.`,
+      at: { file, line: 1 },
+    });
+  }
+  // This reply does not say which stack it is about, so the file's name must.
+  const stack =
+    operation === 'list-stack-resources' ? ['--stack-name', path.posix.basename(file).replace(/\..*/, '')] : [];
+  return { region: undefined, args: ['cloudformation', operation, ...stack], reply: { is: 'answer', body } };
+}
+
+function indexed(calls: readonly SavedCall[], marker: Marker | undefined): Discovery {
+  const idOf = ({ region, args }: AwsCall): string => JSON.stringify([region ?? marker?.defaultRegion, args]);
+  const replies = new Map<string, Reply>(calls.toReversed().map((call) => [idOf(call), call.reply]));
+  return {
+    account: marker?.account,
+    defaultRegion: marker?.defaultRegion,
+    reply: (call) => replies.get(idOf(call)),
+    callsOf: (service, operation) => calls.filter(({ args }) => args[0] === service && args[1] === operation),
+  };
+}
+
+function textOf(json: Json | undefined): string | undefined {
+  return typeof json === 'string' && json !== '' ? json : undefined;
+}

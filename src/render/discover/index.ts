@@ -1,0 +1,2 @@
+export { discoveryPolicy } from './policy.js';
+export { discoverScript } from './script.js';

@@ -1,0 +1,52 @@
+import type { Kind } from '../../mapping/kind.js';
+import type { Read, Step } from '../../mapping/live.js';
+import { shellWord } from '../../model/shell.js';
+import { callWords, expansion, functionName, indented } from './words.js';
+
+const [ALL_VALUES, FIRST_VALUE] = ['"${VALUES[@]}"', '"${VALUES[@]:0:1}"'];
+
+/** A bash function that takes a Kind's key and makes its reads. The planner's `LiveReader` replays the same calls. */
+export function readFunction(kind: Kind): string[] {
+  const reads = kind.live.reads.flatMap((read, index) => readLines(read, index === 0));
+  return [`${functionName('read', kind)}() {`, ...indented([keyParameters(kind), ...reads]), '}'];
+}
+
+/** A bash function that takes what is known of a key, then name prefixes, and queues the reads of each candidate. */
+export function findFunction(kind: Kind): string[] {
+  const { key } = kind.identity;
+  const queue = ['task "$region"', functionName('read', kind), ...key.map(expansion)].join(' ');
+  const innermost = key.includes('name') ? `starts_with "$name" "\${@:${key.length + 1}}" && ${queue}` : queue;
+  const loops = kind.live.find.reduceRight(
+    (body, step) => {
+      const position = key.indexOf(step.as) + 1;
+      const command = position > 0 ? `known_or_each "$${position}"` : 'each';
+      return loop(`${absentPrefix(kind.live.reads[0])}${command}`, step, ALL_VALUES, body);
+    },
+    [innermost],
+  );
+  return [`${functionName('find', kind)}() {`, ...indented([keyParameters(kind), ...loops]), '}'];
+}
+
+function keyParameters({ identity }: Kind): string {
+  return `local ${identity.key.map((fact, index) => `${fact}=$${index + 1}`).join(' ')}`;
+}
+
+function readLines(read: Read, isFirst: boolean): string[] {
+  const call = `${absentPrefix(read)}call ${callWords(read.call)}${isFirst ? ' || return' : ''}`;
+  const step = read.forEach ?? read.using;
+  if (!step) return [call];
+  return loop(`${absentPrefix(read)}each`, step, read.forEach ? ALL_VALUES : FIRST_VALUE, [call]);
+}
+
+function loop(command: string, step: Step, values: string, body: readonly string[]): string[] {
+  return [
+    `${command} ${shellWord(step.each)} ${callWords(step.call)}`,
+    `for ${step.as} in ${values}; do`,
+    ...indented(body),
+    'done',
+  ];
+}
+
+function absentPrefix({ absent }: Read): string {
+  return absent?.length ? `absent=${shellWord(absent.join(' '))} ` : '';
+}

@@ -1,0 +1,72 @@
+import { readFileSync } from 'node:fs';
+import { shellWord } from '../../model/shell.js';
+import type { Plan } from '../../plan/plan.js';
+import { findFunction, readFunction } from './kind-functions.js';
+import { secretRules } from './secrets.js';
+import { type Agenda, agendaOf, type Task } from './tasks.js';
+import { functionName, indented, operationOf, stepsOfReads } from './words.js';
+
+const FIXED_PART = new URL('../../../data/discover.sh', import.meta.url);
+
+/** The text of `discover.sh`. */
+export function discoverScript(plan: Plan): string {
+  const agenda = agendaOf(plan);
+  const sections = [
+    settings(agenda.tasks),
+    distinct(listedPaths(agenda)),
+    distinct(secretRules(plan, agenda.kinds)),
+    ...agenda.kinds.map(readFunction),
+    ...[...agenda.listed].map(findFunction),
+    ...(agenda.walksStacks ? stackFunctions(agenda) : []),
+    queueFunction(agenda.tasks),
+  ];
+  const generated = sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
+  return readFileSync(FIXED_PART, 'utf8')
+    .replaceAll('\r\n', '\n')
+    .replace('# GENERATED', () => generated);
+}
+
+function settings(tasks: readonly Task[]): string[] {
+  const accounts = distinct(tasks.flatMap(({ account }) => account ?? [])).sort();
+  const [region, ...otherRegions] = distinct(tasks.map((task) => task.region));
+  return [
+    ...(accounts.length > 0 ? [`EXPECTED_ACCOUNTS=${shellWord(accounts.join(' '))}`] : []),
+    ...(region !== undefined && otherRegions.length === 0 ? [`ONLY_REGION=${shellWord(region)}`] : []),
+  ];
+}
+
+function listedPaths({ kinds, listed }: Agenda): string[] {
+  return kinds
+    .flatMap((kind) => [...(listed.has(kind) ? kind.live.find : []), ...stepsOfReads(kind)])
+    .map(({ call, each }) => `lists ${shellWord(operationOf(call))} ${shellWord(each)}`);
+}
+
+function stackFunctions({ readByPhysicalId, stackClues }: Agenda): string[][] {
+  const readers = Array.from(
+    readByPhysicalId,
+    ([type, kind]) => `${shellWord(type)}) task "$region" ${functionName('read', kind)} "$2" ;;`,
+  );
+  const clues = stackClues.map(({ type, stackEntry }) => `${shellWord(`${type} ${stackEntry?.logicalId}`)}) ;;`);
+  return [
+    caseFunction('read_stack_resource', readers),
+    clues.length > 0 ? caseFunction('is_in_a_template', [...distinct(clues), '*) return 1 ;;']) : [],
+  ];
+}
+
+function caseFunction(name: string, branches: readonly string[]): string[] {
+  return [`${name}() {`, ...indented(['case $1 in', ...indented(branches), 'esac']), '}'];
+}
+
+/** A run reads one account, and leaves out what is known to be in another. */
+function queueFunction(tasks: readonly Task[]): string[] {
+  const accounts = distinct(tasks.flatMap(({ account }) => account ?? []));
+  const lines = tasks.map(({ account, region, command }) => {
+    const task = `task ${region === undefined ? '"$DEFAULT_REGION"' : shellWord(region)} ${command}`;
+    return account !== undefined && accounts.length > 1 ? `[[ $ACCOUNT != ${shellWord(account)} ]] || ${task}` : task;
+  });
+  return ['queue_tasks() {', ...indented(lines.length > 0 ? distinct(lines) : [':']), '}'];
+}
+
+function distinct<T>(items: readonly T[]): T[] {
+  return [...new Set(items)];
+}

@@ -1,0 +1,108 @@
+import type { Kind } from '../../mapping/kind.js';
+import type { CallTemplate } from '../../mapping/live.js';
+import { tagsPathOf } from '../../mapping/omission.js';
+import { fieldsFedBy } from '../../mapping/targets.js';
+import { splitTemplate } from '../../mapping/template.js';
+import { contentsOf } from '../../model/contents.js';
+import type { Estate } from '../../model/estate.js';
+import { shellWord } from '../../model/shell.js';
+import { printableText, type Value } from '../../model/value.js';
+import type { AckObject, Plan } from '../../plan/plan.js';
+import { readCalls } from './words.js';
+
+/** The member of a saved answer that holds all that AWS said. */
+const WHOLE_REPLY = 'reply';
+
+/** The script's `rule` lines, which say what it must not save. */
+export function secretRules({ objects, estate }: Plan, kinds: readonly Kind[]): string[] {
+  const discreet = new Set(objects.filter(({ writesEnvironment }) => !writesEnvironment).map(({ kind }) => kind));
+  return [
+    ...kinds.flatMap(digestRules),
+    ...objects.flatMap((object) => revealRules(object, discreet)),
+    ...objects.flatMap(hideRules),
+    ...stackSecrets(estate).map((name) => rule('hide', 'cloudformation *', name)),
+  ];
+}
+
+function rule(action: 'hide' | 'digest' | 'reveal', calls: string, name: string): string {
+  return ['rule', action, calls, name].map(shellWord).join(' ');
+}
+
+/** A listing may show the same map, and nothing reads it there. */
+function digestRules({ live }: Kind): string[] {
+  return live.reads.flatMap(({ call, digest }) => {
+    if (digest === undefined) return [];
+    const listings = live.find.filter((step) => step.call !== call);
+    return [
+      rule('digest', patternOf(call), lastName(digest)),
+      ...listings.map((step) => rule('hide', patternOf(step.call), lastName(digest))),
+    ];
+  });
+}
+
+/** A pattern with a wildcard might match a resource whose root has not opted in. */
+function revealRules(object: AckObject, discreet: ReadonlySet<Kind>): string[] {
+  const { kind, facts, writesEnvironment } = object;
+  const isIdentified = kind.identity.key.every((fact) => facts.has(fact));
+  if (!writesEnvironment || (discreet.has(kind) && !isIdentified)) return [];
+  return kind.live.reads.flatMap(({ call, digest }) =>
+    digest === undefined ? [] : rule('reveal', patternOf(call, facts), lastName(digest)),
+  );
+}
+
+function hideRules({ kind, declared, facts, resource, writesEnvironment }: AckObject): string[] {
+  // A stack's parameters may yet change the name that its template gives.
+  const known = resource.stackEntry ? undefined : facts;
+  const calls = [...readCalls(kind), ...kind.live.find.map(({ call }) => call)];
+  const everywhere = (name: string): string[] => calls.map((call) => rule('hide', patternOf(call, known), name));
+
+  return [...declared].flatMap(([field, value]) => {
+    if (!contentsOf(value).secret || Object.hasOwn(kind.ifOmitted.withheld ?? {}, field)) return [];
+    const isConfidential = kind.confidential?.split('.')[0] === field;
+    if (isConfidential && !writesEnvironment) return [];
+
+    const ownNames = secretNames(field, value).flatMap(everywhere);
+    const isTags = field === tagsPathOf(kind);
+    if (isConfidential || (isTags && !value.secret)) return ownNames;
+    const renamed = (isTags ? [kind.live.tags ?? 'Tags'] : attributesFeeding(kind, field)).flatMap((attribute) => {
+      const read = kind.live.reads.find(({ as }) => as === attribute.split(/\W/)[0]);
+      return read ? rule('hide', patternOf(read.call, known), WHOLE_REPLY) : everywhere(lastName(attribute));
+    });
+    return [...ownNames, ...renamed];
+  });
+}
+
+/** The innermost name above each secret; for a pair such as a tag, its key. */
+function secretNames(name: string, value: Value): string[] {
+  if (value.secret) return [name];
+  if (value.is !== 'map' && value.is !== 'list') return contentsOf(value).secret ? [name] : [];
+  if (value.is === 'list') return value.items.flatMap((item) => secretNames(name, item));
+  const key = printableText(value.entries.get('key'));
+  return [...value.entries].flatMap(([member, child]) => secretNames(key ?? member, child));
+}
+
+function attributesFeeding(kind: Kind, field: string): string[] {
+  const { reads, rules = {} } = kind.live;
+  const attributes = [...Object.keys(rules).flatMap((key) => key.split(' + ')), ...reads.flatMap(({ as }) => as ?? [])];
+  return attributes.filter((attribute) => fieldsFedBy(attribute.split(/\W/)[0] ?? '', rules, kind).includes(field));
+}
+
+/** AWS masks a NoEcho parameter, but not an output or a nested stack's parameter that was given its value. */
+function stackSecrets({ roots }: Estate): string[] {
+  return roots.flatMap(({ secretNames = [] }) => secretNames);
+}
+
+/** A shell pattern for the calls that a template can make. */
+function patternOf(template: CallTemplate, known?: ReadonlyMap<string, string>): string {
+  const literal = (text: string): string => text.replace(/[\\*?[\]()]/g, '\\$&');
+  return splitTemplate(template)
+    .map((part, index) => {
+      const text = index % 2 === 0 ? part : known?.get(part);
+      return text === undefined ? '*' : literal(text);
+    })
+    .join('');
+}
+
+function lastName(path: string): string {
+  return path.match(/\w+/g)?.at(-1) ?? WHOLE_REPLY;
+}

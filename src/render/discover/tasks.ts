@@ -1,0 +1,114 @@
+import type { Kind } from '../../mapping/kind.js';
+import type { Resource } from '../../model/estate.js';
+import { shellWord } from '../../model/shell.js';
+import { printableText } from '../../model/value.js';
+import { physicalIdTemplates } from '../../plan/given.js';
+import type { AckObject, Plan } from '../../plan/plan.js';
+import { expansion, functionName, SCRIPT_VARIABLES, wordFrom } from './words.js';
+
+/** One line of the script's first round. */
+export interface Task {
+  readonly account: string | undefined;
+  readonly region: string | undefined;
+  /** A function and its arguments, as shell words. */
+  readonly command: string;
+}
+
+/** What the script has to do for a plan. */
+export interface Agenda {
+  readonly tasks: readonly Task[];
+  readonly kinds: readonly Kind[];
+  /** The Kinds that have to be listed, because some key is not known. */
+  readonly listed: ReadonlySet<Kind>;
+  /** The CloudFormation types whose physical id is their Kind's whole key. */
+  readonly readByPhysicalId: ReadonlyMap<string, Kind>;
+  readonly walksStacks: boolean;
+  /** The top-level resources of the templates whose stack has no known name. */
+  readonly stackClues: readonly Resource[];
+}
+
+export function agendaOf(plan: Plan): Agenda {
+  const tasks: Task[] = [];
+  const readByPhysicalId = new Map<string, Kind>();
+  const unidentified: AckObject[] = [];
+  for (const object of plan.objects) {
+    const { kind, resource, account, region } = object;
+    const isFoundInStack = resource.stackEntry !== undefined && isKeyedByPhysicalId(kind, resource.type);
+    if (isFoundInStack) readByPhysicalId.set(resource.type, kind);
+
+    const key = kind.identity.key.map((fact) => factWord(object, fact));
+    if (!key.includes(undefined)) {
+      tasks.push({ account, region, command: [functionName('read', kind), ...key].join(' ') });
+    } else if (!isFoundInStack) {
+      unidentified.push(object);
+    }
+  }
+
+  const stacks = stackTasks(plan);
+  const lookups = plan.estate.lookups.map(
+    ({ region, args }): Task => ({ account: undefined, region, command: ['call', ...args].map(shellWord).join(' ') }),
+  );
+  return {
+    tasks: [...stacks.tasks, ...lookups, ...listingTasks(unidentified), ...tasks],
+    kinds: [...new Set(plan.objects.map(({ kind }) => kind))],
+    listed: new Set(unidentified.map(({ kind }) => kind)),
+    readByPhysicalId,
+    walksStacks: stacks.tasks.length > 0,
+    stackClues: stacks.clues,
+  };
+}
+
+function isKeyedByPhysicalId(kind: Kind, type: string): boolean {
+  const source = kind.cloudformation.sources.find((one) => one.type === type);
+  const [fact, ...others] = kind.identity.key;
+  return source !== undefined && others.length === 0 && physicalIdTemplates(source).join() === `{${fact}}`;
+}
+
+/** A fact that is known, or that lacks only the account or region, which the script will know. */
+function factWord({ kind, facts, region, account }: AckObject, fact: string): string | undefined {
+  const known = new Map([...facts, ['region', region], ['account', account]]);
+  function wordFor(name: string): string | undefined {
+    const text = known.get(name);
+    const variable = SCRIPT_VARIABLES.get(name);
+    return text === undefined ? variable && expansion(variable) : shellWord(text);
+  }
+  const built = kind.facts[fact]?.built;
+  return wordFor(fact) ?? (built === undefined ? undefined : wordFrom(built, wordFor));
+}
+
+/** Objects that would make the same listing share one task, with all their prefixes. */
+function listingTasks(objects: readonly AckObject[]): Task[] {
+  const listings = new Map<string, Task & { prefixes: Set<string | undefined> }>();
+  for (const object of objects) {
+    const { kind, account, region, keyPrefixes } = object;
+    const known = kind.identity.key.map((fact) => factWord(object, fact) ?? "''");
+    const command = [functionName('find', kind), ...known].join(' ');
+    const id = JSON.stringify([account, region, command]);
+    const listing = listings.get(id) ?? { account, region, command, prefixes: new Set() };
+    listing.prefixes.add(keyPrefixes.get('name'));
+    listings.set(id, listing);
+  }
+  return Array.from(listings.values(), ({ prefixes, ...task }) => {
+    const words = prefixes.has(undefined) ? [] : [...prefixes].map((prefix) => shellWord(prefix ?? ''));
+    return { ...task, command: [task.command, ...words].join(' ') };
+  });
+}
+
+function stackTasks({ estate, entries }: Plan): { tasks: Task[]; clues: Resource[] } {
+  const stackNames = new Map(estate.roots.map(({ id, stack }) => [id, stack]));
+  const concerned = new Set(
+    entries.filter(({ verdict }) => verdict !== 'skipped').map(({ resource }) => resource.root),
+  );
+  const topLevel = estate.resources.filter(
+    ({ root, stackEntry }) => concerned.has(root) && stackEntry?.nesting.length === 0,
+  );
+  const tasks = topLevel.map(({ root, environment }): Task => {
+    const name = stackNames.get(root);
+    return {
+      account: printableText(environment.account),
+      region: printableText(environment.region),
+      command: name === undefined ? 'find_stacks' : `read_stack ${shellWord(name)}`,
+    };
+  });
+  return { tasks, clues: topLevel.filter(({ root }) => stackNames.get(root) === undefined) };
+}

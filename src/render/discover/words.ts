@@ -1,0 +1,54 @@
+import type { Kind } from '../../mapping/kind.js';
+import type { CallTemplate, Step } from '../../mapping/live.js';
+import { splitTemplate } from '../../mapping/template.js';
+import { shellWord } from '../../model/shell.js';
+
+/** The placeholders that the script fills in once it knows whose credentials it has. */
+export const SCRIPT_VARIABLES: ReadonlyMap<string, string> = new Map([
+  ['region', 'DEFAULT_REGION'],
+  ['account', 'ACCOUNT'],
+  ['partition', 'PARTITION'],
+  ['dnsSuffix', 'DNS_SUFFIX'],
+]);
+
+export function expansion(variable: string): string {
+  return `"$${variable}"`;
+}
+
+/** One shell word from a template; undefined if a placeholder has no word. */
+export function wordFrom(template: string, wordFor: (name: string) => string | undefined): string | undefined {
+  const parts = splitTemplate(template).map((part, index) =>
+    index % 2 === 1 ? wordFor(part) : part && shellWord(part),
+  );
+  return parts.includes(undefined) ? undefined : parts.join('');
+}
+
+/** A call inside a Kind's function, where the region and each fact is a local variable. */
+export function callWords(template: CallTemplate): string {
+  const variableOf = (name: string): string => (name === 'region' ? name : (SCRIPT_VARIABLES.get(name) ?? name));
+  return template
+    .split(' ')
+    .map((word) => wordFrom(word, (name) => expansion(variableOf(name))))
+    .join(' ');
+}
+
+export function operationOf(template: CallTemplate): string {
+  return template.split(' ').slice(0, 2).join(' ');
+}
+
+/** The steps that a Kind's reads take, beside their own calls. */
+export function stepsOfReads({ live }: Kind): Step[] {
+  return live.reads.flatMap(({ forEach, using }) => forEach ?? using ?? []);
+}
+
+export function readCalls(kind: Kind): CallTemplate[] {
+  return [...kind.live.reads, ...stepsOfReads(kind)].map(({ call }) => call);
+}
+
+export function functionName(verb: 'read' | 'find', { service, name }: Kind): string {
+  return `${verb}_${service}_${name}`.toLowerCase().replace(/\W/g, '_');
+}
+
+export function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
