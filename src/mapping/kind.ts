@@ -17,6 +17,8 @@ export interface Fact {
   readonly built?: string;
   /** Other facts that contain it, each with the pattern that matches it there. */
   readonly partOf?: Readonly<Record<string, RegExp>>;
+  /** It is the id of another resource, such as a VPC's main route table: a child that names it is not this one's. */
+  readonly ofAnother?: boolean;
 }
 
 export interface Identity {
@@ -47,6 +49,8 @@ export type Defaults = Readonly<Record<string, Draft | ((spec: Input, context: R
 export interface Fold {
   /** The attribute that names the parent, or a list of them, by reference or by any of its facts. */
   readonly via: string;
+  /** The attribute that names the parent when `via` is absent. */
+  readonly orVia?: string;
   /** A child's top-level attributes are never matched by name: its `name` is not its parent's. */
   readonly rules: Rules;
   /** Says whether the child concerns this Kind at all, where its type alone does not. */
@@ -68,12 +72,14 @@ export interface Source {
   readonly attributes: Readonly<Record<string, string>>;
   /** Templates for the import id or physical id, the first that fits winning. By default it is `id` or `Ref`. */
   readonly physicalId?: readonly string[];
+  /** For a type that takes over an existing resource: the argument that names it. It is among `attributes`. */
+  readonly takesOver?: string;
   /** The attribute that holds the start of a generated `name` fact, if not `name_prefix`. */
   readonly namePrefix?: string;
   readonly rules?: Rules;
   /** The attribute that holds the tags, if not `tags` or `Tags`. */
   readonly tags?: string;
-  /** What the IaC tool deploys when the source is silent. Always written. */
+  /** What the IaC tool deploys when the source is silent. Always written. A function also sees what children add. */
   readonly defaults?: Defaults;
   readonly embeddedIn?: readonly Embedding[];
 }

@@ -45,6 +45,8 @@ export interface Live {
   readonly unread?: readonly string[];
   /** Spec paths, besides tags, in which a candidate must agree with the source to be taken for it. */
   readonly match?: readonly string[];
+  /** CloudFormation tags every one that it makes, so one without those tags is no stack's. */
+  readonly taggedByStacks?: boolean;
   /**
    * Commands that find one resource by hand, best first; the first that can be filled is printed. Placeholders are
    * facts, spec paths or `{tag:Name}`. Without one, the listing is printed.

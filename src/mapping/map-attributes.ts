@@ -72,11 +72,21 @@ function fieldsOf(spec: Value, kind: Kind): Map<string, Value> {
 
 /** The defaults for the fields that `fields` lacks. */
 export function defaultsFor(kind: Kind, defaults: Defaults, fields: Fields, host: MappingHost): Fields {
+  const lacking = Object.entries(defaults).filter(([field]) => !fields.has(field));
+  return evaluateDefaults(kind, lacking, fields, host);
+}
+
+/** The value of each default, given the spec so far. */
+export function evaluateDefaults(
+  kind: Kind,
+  defaults: readonly [string, Defaults[string]][],
+  fields: Fields,
+  host: MappingHost,
+): Fields {
   const mapper = new Mapper(kind.crd.spec, host);
   const spec = mapper.context.input(mapValue(fields));
   const filled = new Map<string, Value>();
-  for (const [field, entry] of Object.entries(defaults)) {
-    if (fields.has(field)) continue;
+  for (const [field, entry] of defaults) {
     const draft = (): Draft => (typeof entry === 'function' ? entry(spec, mapper.context) : entry);
     const value = mapper.evaluate(draft, propertyOf(kind.crd.spec, field) ?? {});
     if (value) filled.set(field, value);

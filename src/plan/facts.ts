@@ -110,6 +110,8 @@ export class FactBook {
     if (part) return stringValue(part);
     const declared = fact.spec === undefined ? undefined : this.#inSpec(subject, fact.spec);
     if (declared) return declared;
+    const implied = this.#impliedBySource(subject, name, fact);
+    if (implied) return implied;
 
     const built = fact.built && fillTemplate(fact.built, (other) => this.fact(subject, other));
     return built ? plain(built) : this.#notKnown(subject, name);
@@ -131,6 +133,15 @@ export class FactBook {
       if (inner && (layer === 'source' || inner.is !== 'unknown')) return plain(inner);
     }
     return undefined;
+  }
+
+  /** A type that takes over an existing resource names it, or stands for one whose name is fixed. */
+  #impliedBySource({ source, resource }: Subject, name: string, { spec }: Fact): Value | undefined {
+    const { takesOver, attributes, defaults } = source;
+    const named = takesOver && attributes[takesOver] === name ? valueAt(resource.attributes, takesOver) : undefined;
+    if (named) return plain(this.resolve(named));
+    const fixed = spec === undefined ? undefined : defaults?.[spec];
+    return typeof fixed === 'string' ? stringValue(fixed) : undefined;
   }
 
   #environment(subject: Subject, name: string): Value {

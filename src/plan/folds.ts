@@ -66,7 +66,7 @@ export class Folder {
     const reference = value?.refersTo;
     if (!reference || hopsLeft === 0) return undefined;
     const behind = this.book.factBehind(reference);
-    if (behind) return behind.subject;
+    if (behind) return behind.subject.kind.facts[behind.fact]?.ofAnother ? undefined : behind.subject;
     const declared = valueAt(this.resources.get(reference.resource)?.attributes, reference.attribute);
     return this.#targetOf(declared, hopsLeft - 1);
   }
@@ -80,9 +80,10 @@ export class Folder {
 
   #indexByFact(kind: Kind): Map<string, Subject[]> {
     const index = new Map<string, Subject[]>();
+    const ownFacts = Object.keys(kind.facts).filter((name) => !kind.facts[name]?.ofAnother);
     for (const subject of this.subjects.values()) {
       if (subject.kind !== kind) continue;
-      for (const text of new Set(this.book.known(subject).values())) {
+      for (const text of new Set(this.book.known(subject, ownFacts).values())) {
         const holders = index.get(text);
         if (holders) holders.push(subject);
         else index.set(text, [subject]);
@@ -92,8 +93,9 @@ export class Folder {
   }
 }
 
-function namedParents({ attributes, deployed }: Resource, { via, when }: Fold): Value[] {
-  if (when && !concerns(when, attributes ?? deployed)) return [];
+function namedParents({ attributes, deployed }: Resource, fold: Fold): Value[] {
+  if (fold.when && !concerns(fold.when, attributes ?? deployed)) return [];
+  const via = fold.orVia !== undefined && isEmpty(valueAt(attributes ?? deployed, fold.via)) ? fold.orVia : fold.via;
   const declared = valueAt(attributes, via);
   const isUsable = declared && (declared.is !== 'unknown' || declared.refersTo);
   const named = isUsable ? declared : (valueAt(deployed, via) ?? declared);

@@ -1,6 +1,12 @@
 import { combineAll } from '../mapping/combine.js';
 import type { Leftover } from '../mapping/ledger.js';
-import { defaultsFor, type Fields, type Mapped, mapAttributes, normaliseFields } from '../mapping/map-attributes.js';
+import {
+  evaluateDefaults,
+  type Fields,
+  type Mapped,
+  mapAttributes,
+  normaliseFields,
+} from '../mapping/map-attributes.js';
 import { omissionClasses } from '../mapping/omission.js';
 import type { Layer } from '../mapping/rules.js';
 import { fieldsFedBy } from '../mapping/targets.js';
@@ -41,15 +47,17 @@ export class Layers {
     const host = this.book.host(subject, 'source');
     const own = mapOwn(subject, host);
     const ownFields: Fields = own?.fields ?? new Map();
-    const silent: Fields = own && source.defaults ? defaultsFor(kind, source.defaults, ownFields, host) : new Map();
-
     const children = this.#parts(subject, subject.children, 'source');
+    const declared = joinFields([ownFields, ...children.map(childFields)]);
+    const unspoken = Object.entries(source.defaults ?? {}).filter(([field]) => own && !ownFields.has(field));
+    const silent = evaluateDefaults(kind, unspoken, declared, host);
+
     const parts = own ? [{ resource, mapped: own }, ...children] : children;
     // A tool's default for a list stands beside what children add; a default for a single value gives way to them.
     const stillSilent = [...silent].filter(
       ([field, value]) => value.is === 'list' || !children.some(({ mapped }) => mapped.fields.has(field)),
     );
-    const fields = joinFields([new Map(stillSilent), ownFields, ...children.map(childFields)]);
+    const fields = joinFields([new Map(stillSilent), declared]);
     return {
       fields: normaliseFields(kind, fields, host),
       covers: new Set(),
@@ -107,7 +115,8 @@ export class Layers {
       const attributes = layer === 'state' ? resource.deployed : resource.attributes;
       if (!attributes) return [];
       const host = this.book.host(subject, layer, resource);
-      const handled = resource.dialect === 'terraform' ? [fold.via, ...TERRAFORM_COMMON] : [fold.via];
+      const vias = fold.orVia === undefined ? [fold.via] : [fold.via, fold.orVia];
+      const handled = resource.dialect === 'terraform' ? [...vias, ...TERRAFORM_COMMON] : vias;
       const request = { kind: subject.kind, attributes, rules: fold.rules, host, handled, isChild: true };
       return [{ resource, mapped: mapAttributes(request) }];
     });

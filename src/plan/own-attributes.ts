@@ -28,6 +28,7 @@ export function mapOwn(
   const hasAllTags = host.layer === 'state' && attributes.entries.get('tags_all')?.is === 'map';
   const tags = hasAllTags ? { attribute: 'tags_all' } : { attribute: declaredTags, inherited: resource.inheritedTags };
   const handled = isTerraform ? [...TERRAFORM_COMMON, source.namePrefix ?? 'name_prefix'] : [];
+  if (source.takesOver) handled.push(source.takesOver);
   if (hasAllTags) handled.push(declaredTags);
   return mapAttributes({ kind, attributes, rules: source.rules ?? NO_RULES, host, only, tags, handled });
 }

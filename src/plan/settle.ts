@@ -110,7 +110,8 @@ function driftOf({ kind }: Subject, field: string, declared: Value | undefined, 
 function withFacts(spec: Value, subject: Subject, book: FactBook): Value {
   let result = spec;
   for (const [name, { spec: path, built }] of Object.entries(subject.kind.facts)) {
-    if (path === undefined) continue;
+    // One item cannot stand for the list that it was read from.
+    if (path === undefined || /\.\d/.test(path)) continue;
     const current = valueAt(result, path);
     const isKey = subject.kind.identity.key.includes(name);
     const isMissing = current ? current.is === 'unknown' : built === undefined || isKey;
