@@ -1,0 +1,166 @@
+import {
+  byAdoptionFields,
+  type CheckContext,
+  type Convert,
+  chosenByAws,
+  convert,
+  type Draft,
+  defineKind,
+  type Fold,
+  type Input,
+  noField,
+  type Rules,
+  together,
+  toolOnly,
+} from '../../mapping/index.js';
+import { printableText } from '../../model/value.js';
+import { ec2Arn, listing, TAG_FOLD } from './common.js';
+import { cloudFormationRule, inAwsShape, terraformRule, terraformVpcRule } from './security-group-rules.js';
+
+const groups = listing('describe-security-groups', 'SecurityGroups[]', 'GroupId');
+
+const terraformBlocks: Convert = (blocks, { own }) => blocks.items().map((block) => terraformRule(block, own('id')));
+const cloudFormationRules: Convert = (rules) => rules.items().map(cloudFormationRule);
+
+const TERRAFORM_ATTRIBUTES = { id: 'id', arn: 'arn', name: 'name' };
+const TERRAFORM_RULES: Rules = {
+  ingress: convert('ingressRules', terraformBlocks),
+  egress: convert('egressRules', terraformBlocks),
+  revoke_rules_on_delete: toolOnly('It affects destroy only.'),
+};
+
+const RULE_ARGUMENTS = [
+  'type + protocol + from_port + to_port + description',
+  'cidr_blocks + ipv6_cidr_blocks + prefix_list_ids + source_security_group_id + self',
+].join(' + ');
+
+function ruleOfType(type: string): Convert {
+  return (rule) =>
+    rule.get('type').string() === type ? terraformRule(rule, rule.get('security_group_id')) : undefined;
+}
+
+function vpcRuleFold(field: string): Fold {
+  const grants = 'cidr_ipv4 + cidr_ipv6 + prefix_list_id + referenced_security_group_id';
+  return {
+    via: 'security_group_id',
+    rules: {
+      [`ip_protocol + from_port + to_port + description + ${grants}`]: together(field, terraformVpcRule),
+      tags: noField('The CRD has no tags for a single rule; the controller leaves them as they are.'),
+    },
+  };
+}
+
+function cloudFormationFold(field: string, peers: string): Fold {
+  const properties = `IpProtocol + FromPort + ToPort + Description + CidrIp + CidrIpv6 + ${peers}`;
+  return { via: 'GroupId', rules: { [properties]: together(field, cloudFormationRule) } };
+}
+
+/** CloudFormation keeps the rule that AWS gives a new group until the group or a child declares another. */
+function allowAllUnlessDeclared(spec: Input): Draft {
+  return spec.has('egressRules') ? undefined : [{ ipProtocol: '-1', ipRanges: [{ cidrIP: '0.0.0.0/0' }] }];
+}
+
+function nameForId(_: Input, { text }: CheckContext): string | undefined {
+  const id = printableText(text('{id}'));
+  if (id === undefined || id.startsWith('sg-')) return undefined;
+  return `${id} is the group's name, not its id. Give the id in ack-adopt.yaml.`;
+}
+
+export default defineKind('ec2', 'SecurityGroup', {
+  facts: { id: { status: 'id' }, name: { spec: 'name' }, arn: ec2Arn('security-group') },
+  identity: byAdoptionFields({ id: 'id' }),
+  ifOmitted: {
+    erased: {
+      ingressRules: 'revoke the inbound rules that are not listed',
+      egressRules: 'revoke the outbound rules that are not listed',
+    },
+    rewritten: ['name', 'description', 'vpcID'],
+  },
+  shared: ['ingressRules', 'egressRules'],
+  defaults: { vpcID: chosenByAws },
+  references: {
+    vpcID: 'ec2/VPC',
+    'ingressRules.userIDGroupPairs.groupID': 'ec2/SecurityGroup',
+    'egressRules.userIDGroupPairs.groupID': 'ec2/SecurityGroup',
+  },
+  normalise: { ingressRules: inAwsShape, egressRules: inAwsShape },
+  holds: [nameForId],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_security_group',
+        attributes: TERRAFORM_ATTRIBUTES,
+        rules: TERRAFORM_RULES,
+        defaults: { description: 'Managed by Terraform' },
+      },
+      {
+        type: 'aws_default_security_group',
+        attributes: TERRAFORM_ATTRIBUTES,
+        rules: TERRAFORM_RULES,
+        defaults: { name: 'default', description: 'default VPC security group', vpcID: chosenByAws },
+      },
+    ],
+    folds: {
+      ...TAG_FOLD,
+      aws_security_group_rule: {
+        via: 'security_group_id',
+        rules: {
+          [RULE_ARGUMENTS]: [
+            together('ingressRules', ruleOfType('ingress')),
+            together('egressRules', ruleOfType('egress')),
+          ],
+        },
+      },
+      aws_vpc_security_group_ingress_rule: vpcRuleFold('ingressRules'),
+      aws_vpc_security_group_egress_rule: vpcRuleFold('egressRules'),
+      aws_vpc_security_group_rules_exclusive: {
+        via: 'security_group_id',
+        rules: { 'ingress_rule_ids + egress_rule_ids': toolOnly("The controller's lists are always exclusive.") },
+      },
+    },
+    leavesAlone: { aws_vpc_security_group_vpc_association: "The controller does not read a group's further VPCs." },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::EC2::SecurityGroup',
+        attributes: { Ref: 'id', GroupId: 'id', Id: 'id' },
+        rules: {
+          GroupName: 'name',
+          GroupDescription: 'description',
+          SecurityGroupIngress: convert('ingressRules', cloudFormationRules),
+          SecurityGroupEgress: convert('egressRules', cloudFormationRules),
+        },
+        defaults: { egressRules: allowAllUnlessDeclared },
+      },
+    ],
+    folds: {
+      'AWS::EC2::SecurityGroupIngress': {
+        ...cloudFormationFold(
+          'ingressRules',
+          'SourcePrefixListId + SourceSecurityGroupId + SourceSecurityGroupName + SourceSecurityGroupOwnerId',
+        ),
+        orVia: 'GroupName',
+      },
+      'AWS::EC2::SecurityGroupEgress': cloudFormationFold(
+        'egressRules',
+        'DestinationPrefixListId + DestinationSecurityGroupId',
+      ),
+    },
+    leavesAlone: { 'AWS::EC2::SecurityGroupVpcAssociation': "The controller does not read a group's further VPCs." },
+  },
+
+  live: {
+    find: groups.find,
+    reads: [groups.read],
+    rules: { GroupName: 'name', IpPermissions: 'ingressRules', IpPermissionsEgress: 'egressRules' },
+    match: ['vpcID', 'description'],
+    lookups: [
+      'ec2 describe-security-groups --filters Name=vpc-id,Values={vpcID} Name=group-name,Values={name}',
+      'ec2 describe-security-groups --filters Name=group-name,Values={name}',
+      'ec2 describe-security-groups --filters Name=vpc-id,Values={vpcID}',
+    ],
+  },
+});

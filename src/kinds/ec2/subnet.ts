@@ -1,0 +1,143 @@
+import {
+  all,
+  byAdoptionFields,
+  chosenByAws,
+  type Draft,
+  defineKind,
+  type Input,
+  into,
+  noField,
+  type Rules,
+  toolOnly,
+} from '../../mapping/index.js';
+import { ec2Arn, listing, TAG_FOLD } from './common.js';
+
+const subnets = listing('describe-subnets', 'Subnets[]', 'SubnetId');
+
+/** An IPv6-only subnet starts with other settings than the rest. */
+function unlessIpv6Only(value: Draft): (spec: Input) => Draft {
+  return (spec) => (spec.get('ipv6Native').boolean() ? chosenByAws() : value);
+}
+
+const TERRAFORM_ATTRIBUTES = {
+  id: 'id',
+  arn: 'arn',
+  cidr_block: 'cidrBlock',
+  availability_zone: 'availabilityZone',
+  availability_zone_id: 'availabilityZoneID',
+};
+
+const TERRAFORM_RULES: Rules = {
+  enable_resource_name_dns_a_record_on_launch: 'enableResourceNameDNSARecord',
+  enable_resource_name_dns_aaaa_record_on_launch: 'enableResourceNameDNSAAAARecord',
+  private_dns_hostname_type_on_launch: 'hostnameType',
+  map_customer_owned_ip_on_launch: toolOnly('The controller sets it together with the pool.'),
+  enable_lni_at_device_index: noField(),
+};
+
+const DNS_NAME_OPTIONS = into('', {
+  EnableResourceNameDnsARecord: 'enableResourceNameDNSARecord',
+  EnableResourceNameDnsAAAARecord: 'enableResourceNameDNSAAAARecord',
+  HostnameType: 'hostnameType',
+});
+
+export default defineKind('ec2', 'Subnet', {
+  facts: {
+    id: { status: 'subnetID' },
+    arn: ec2Arn('subnet'),
+    cidrBlock: { spec: 'cidrBlock' },
+    availabilityZone: { spec: 'availabilityZone' },
+    availabilityZoneID: { live: 'AvailabilityZoneId' },
+    vpcID: { spec: 'vpcID', ofAnother: true },
+  },
+  identity: byAdoptionFields({ subnetID: 'id' }),
+  ifOmitted: {
+    erased: {
+      routeTables: "move the subnet to the VPC's main route table",
+      mapPublicIPOnLaunch: 'stop giving new instances a public address',
+      assignIPv6AddressOnCreation: 'stop giving new interfaces an IPv6 address',
+      enableDNS64: 'turn DNS64 off',
+      customerOwnedIPv4Pool: 'stop mapping customer-owned addresses',
+    },
+    rewritten: ['enableResourceNameDNSARecord', 'enableResourceNameDNSAAAARecord', 'hostnameType', 'vpcID'],
+    ignored: ['availabilityZone', 'availabilityZoneID', 'cidrBlock', 'ipv6CIDRBlock', 'ipv6Native', 'outpostARN'],
+  },
+  defaults: {
+    mapPublicIPOnLaunch: false,
+    enableDNS64: false,
+    enableResourceNameDNSARecord: false,
+    assignIPv6AddressOnCreation: unlessIpv6Only(false),
+    enableResourceNameDNSAAAARecord: unlessIpv6Only(false),
+    hostnameType: unlessIpv6Only('ip-name'),
+  },
+  references: { vpcID: 'ec2/VPC', routeTables: 'ec2/RouteTable' },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_subnet',
+        attributes: TERRAFORM_ATTRIBUTES,
+        rules: {
+          ...TERRAFORM_RULES,
+          ...all(['ipv4_ipam_pool_id', 'ipv4_netmask_length', 'ipv6_ipam_pool_id', 'ipv6_netmask_length'], noField()),
+        },
+      },
+      {
+        type: 'aws_default_subnet',
+        attributes: { ...TERRAFORM_ATTRIBUTES, vpc_id: 'vpcID' },
+        rules: { ...TERRAFORM_RULES, force_destroy: toolOnly('It affects destroy only.') },
+        defaults: { mapPublicIPOnLaunch: true, vpcID: chosenByAws },
+      },
+    ],
+    folds: {
+      ...TAG_FOLD,
+      aws_route_table_association: {
+        via: 'subnet_id',
+        rules: { route_table_id: 'routeTables', gateway_id: toolOnly('It names a gateway instead of a subnet.') },
+      },
+    },
+    leavesAlone: { aws_ec2_subnet_cidr_reservation: "The controller does not read a subnet's reservations." },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::EC2::Subnet',
+        attributes: {
+          Ref: 'id',
+          SubnetId: 'id',
+          CidrBlock: 'cidrBlock',
+          AvailabilityZone: 'availabilityZone',
+          AvailabilityZoneId: 'availabilityZoneID',
+          VpcId: 'vpcID',
+        },
+        rules: {
+          PrivateDnsNameOptionsOnLaunch: DNS_NAME_OPTIONS,
+          ...all(['Ipv4IpamPoolId', 'Ipv4NetmaskLength', 'Ipv6IpamPoolId', 'Ipv6NetmaskLength'], noField()),
+          EnableLniAtDeviceIndex: noField(),
+        },
+      },
+    ],
+    folds: { 'AWS::EC2::SubnetRouteTableAssociation': { via: 'SubnetId', rules: { RouteTableId: 'routeTables' } } },
+    leavesAlone: { 'AWS::EC2::SubnetCidrBlock': "The controller never changes a subnet's IPv6 range." },
+  },
+
+  live: {
+    find: subnets.find,
+    reads: [
+      subnets.read,
+      {
+        as: 'Association',
+        call: 'ec2 describe-route-tables',
+        pick: 'RouteTables[].Associations[]',
+        where: { SubnetId: '{id}' },
+      },
+    ],
+    rules: { PrivateDnsNameOptionsOnLaunch: DNS_NAME_OPTIONS, 'Association.RouteTableId': 'routeTables' },
+    match: ['vpcID', 'cidrBlock'],
+    lookups: [
+      'ec2 describe-subnets --filters Name=vpc-id,Values={vpcID} Name=cidr-block,Values={cidrBlock}',
+      'ec2 describe-subnets --filters Name=cidr-block,Values={cidrBlock}',
+    ],
+  },
+});
