@@ -27,3 +27,6 @@ export class InputError extends Error {
 
 /** The command or tool was called wrongly, so nothing was done. The message says how to fix the call. */
 export class UsageError extends Error {}
+
+/** The disk refused the output. */
+export class WriteError extends Error {}

@@ -9,8 +9,6 @@ export interface ObjectParts {
   readonly adoptionFields: string | undefined;
   readonly region: string | undefined;
   readonly readOnly: string | undefined;
-  /** Other annotations, such as a sync wave. They cannot replace the ones that keep adoption safe. */
-  readonly annotations?: Readonly<Record<string, string>>;
   readonly spec: JsonObject | string;
 }
 
@@ -23,7 +21,6 @@ export function ackDocument(kind: Kind, parts: ObjectParts): JsonObject {
       name: parts.name,
       namespace: parts.namespace,
       annotations: {
-        ...parts.annotations,
         ...kind.annotations,
         'services.k8s.aws/adoption-policy': 'adopt-or-create',
         'services.k8s.aws/deletion-policy': 'retain',
@@ -37,14 +34,13 @@ export function ackDocument(kind: Kind, parts: ObjectParts): JsonObject {
 }
 
 /** The object as a manifest of its own. */
-export function flatDocument(object: AckObject, annotations?: ObjectParts['annotations']): JsonObject {
+export function flatDocument(object: AckObject): JsonObject {
   return ackDocument(object.kind, {
     name: object.name,
     namespace: object.namespace,
     adoptionFields: object.adoptionFields && JSON.stringify(object.adoptionFields),
     region: object.region,
     readOnly: object.verdict === 'ready' ? undefined : 'true',
-    annotations,
     spec: object.spec,
   });
 }

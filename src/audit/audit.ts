@@ -1,0 +1,132 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { digestOf } from '../model/digest.js';
+import { isWithin } from '../workspace/boundary.js';
+import type { Ledger } from '../workspace/ledger.js';
+import { isFile } from '../workspace/scan.js';
+import { adoptionFieldProblems, policyProblems } from './annotations.js';
+import { coverageProblems, doubleClaims } from './claims.js';
+import { crdProblems } from './crd-fit.js';
+import {
+  ackObjectsIn,
+  isGraph,
+  isInstanceOf,
+  type ObjectOnDisk,
+  type Problem,
+  parseObjects,
+  problemIn,
+} from './documents.js';
+import { type Audited, readFolder } from './folder.js';
+import { leftoverSyntaxProblems } from './leftover-syntax.js';
+
+export interface Criterion {
+  readonly number: number;
+  readonly title: string;
+  readonly status: 'passed' | 'failed' | 'not-checked';
+  readonly problems: readonly Problem[];
+}
+
+export interface Audit {
+  readonly passed: boolean;
+  /** ACK objects, a graph's templates included. */
+  readonly objects: number;
+  readonly criteria: readonly Criterion[];
+}
+
+const REPORT_SECTIONS = [
+  'Inventory',
+  'Requires Discovery',
+  'Skipped',
+  'Unmapped attributes',
+  'Drift and assumptions',
+  'Prerequisites',
+  'Apply order',
+  'Verify and roll back',
+  'Decommission the IaC',
+];
+
+/** Checks the exit criteria on files as they are on disk. It shares no code with the renderer, so it can disagree. */
+export function auditFolder(directory: string, allowedFolders?: readonly string[]): Promise<Audit> {
+  return audit(readFolder(directory, allowedFolders));
+}
+
+export function auditText(yaml: string): Promise<Audit> {
+  const files = new Map([['pasted.yaml', yaml]]);
+  return audit({ folder: undefined, files, report: undefined, ledger: undefined, allowedFolders: undefined });
+}
+
+async function audit(audited: Audited): Promise<Audit> {
+  const { ledger, report, files } = audited;
+  const parsed = Array.from(files, ([file, text]) => parseObjects(file, text));
+  const objects = parsed.flatMap((one) => one.objects).filter(({ json }) => json.apiVersion !== undefined);
+  const acks = ackObjectsIn(objects);
+
+  const doubles = doubleClaims(objects, acks, ledger);
+  const isEmptyByDesign = ledger?.resources.every(({ verdict }) => verdict === 'skipped');
+  const nothing =
+    acks.length === 0 && !isEmptyByDesign ? [{ file: '.', message: 'There is no ACK object to check.' }] : [];
+  const applicable = acks.filter(({ slot, isHeldBack }) => slot === undefined && !isHeldBack);
+
+  // Undefined where there is nothing to check against.
+  const results: readonly (readonly [string, readonly Problem[] | undefined])[] = [
+    [
+      'Each resource has exactly one object',
+      ledger ? [...coverageProblems(ledger, objects, acks), ...doubles] : orNone(doubles),
+    ],
+    ['Each object has both policies', [...nothing, ...acks.flatMap(policyProblems)]],
+    ['Adoption fields are right, or await discovery', acks.flatMap((ack) => adoptionFieldProblems(ack, report))],
+    ['Graphs are sound and have instances', await graphProblems(objects, ledger)],
+    ['No IaC syntax is left', objects.flatMap(leftoverSyntaxProblems)],
+    [
+      'All YAML parses and fits its CRD',
+      [...parsed.flatMap((one) => one.problems), ...applicable.flatMap(crdProblems)],
+    ],
+    ['The sources are unchanged', ledger && changedSources(ledger, audited)],
+    ['The report has every section', ledger || report !== undefined ? missingSections(report) : undefined],
+  ];
+  const criteria = results.map(([title, problems], index) => criterion(index + 1, title, problems));
+  return { passed: criteria.every(({ status }) => status !== 'failed'), objects: acks.length, criteria };
+}
+
+function criterion(number: number, title: string, problems: readonly Problem[] | undefined): Criterion {
+  if (!problems) return { number, title, status: 'not-checked', problems: [] };
+  return { number, title, status: problems.length > 0 ? 'failed' : 'passed', problems };
+}
+
+function orNone(problems: readonly Problem[]): readonly Problem[] | undefined {
+  return problems.length > 0 ? problems : undefined;
+}
+
+async function graphProblems(objects: readonly ObjectOnDisk[], ledger: Ledger | undefined): Promise<Problem[]> {
+  const unitFiles = new Set(ledger?.resources.filter(({ slot }) => slot !== undefined).map(({ file }) => file));
+  const problems: Problem[] = [];
+  for (const graph of objects.filter(isGraph)) {
+    const instances = objects.filter((object) => isInstanceOf(graph, object));
+    const faults = [
+      ...(instances.length === 0 ? ['has no instance.'] : []),
+      ...(ledger && !unitFiles.has(graph.file) ? ['stands for no module, nested stack or component.'] : []),
+      // checkGraph goes here. A held-back instance (isHeldBack) may lack required fields.
+    ];
+    problems.push(...faults.map((fault) => problemIn(graph, fault)));
+  }
+  return problems;
+}
+
+function changedSources({ scanned, sources }: Ledger, { folder = '.', allowedFolders }: Audited): Problem[] {
+  return Object.entries(sources).flatMap(([file, digest]) => {
+    const target = path.resolve(folder, scanned, file);
+    const isAllowed = allowedFolders?.some((allowed) => isWithin(allowed, target)) ?? true;
+    if (!isAllowed || !isFile(target))
+      return [{ file, message: 'This source file is gone, or cannot be read from here.' }];
+    const isSame = digestOf(readFileSync(target)) === digest;
+    return isSame ? [] : [{ file, message: 'This source file has changed since the output was generated.' }];
+  });
+}
+
+function missingSections(report: string | undefined): Problem[] {
+  const file = 'ADOPTION_REPORT.md';
+  if (report === undefined) return [{ file, message: 'The report is missing.' }];
+  const headings = new Set(report.match(/^## .*\S/gm));
+  const missing = REPORT_SECTIONS.filter((section) => !headings.has(`## ${section}`));
+  return missing.map((section) => ({ file, message: `The section "${section}" is missing.` }));
+}

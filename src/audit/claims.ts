@@ -1,0 +1,105 @@
+import { KINDS } from '../kinds/index.js';
+import type { Kind } from '../mapping/kind.js';
+import { groupBy } from '../model/collections.js';
+import { isJsonObject, type Json } from '../model/json.js';
+import type { Ledger, LedgerResource } from '../workspace/ledger.js';
+import { type AckOnDisk, type ObjectOnDisk, objectAt, type Problem, problemIn } from './documents.js';
+
+const KINDS_BY_ID = new Map(KINDS.map((kind) => [kind.id, kind]));
+
+export function kindOf({ service, kind }: AckOnDisk): Kind | undefined {
+  return KINDS_BY_ID.get(`${service}/${kind}`);
+}
+
+export function adoptionFieldsOf({ annotations }: AckOnDisk): Json | undefined {
+  try {
+    return JSON.parse(String(annotations['services.k8s.aws/adoption-fields'])) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Each resource in the ledger has what the ledger says, and nothing else claims its name or its AWS resource. */
+export function coverageProblems(
+  ledger: Ledger,
+  objects: readonly ObjectOnDisk[],
+  acks: readonly AckOnDisk[],
+): Problem[] {
+  const acksByFile = groupBy(acks, ({ file }) => file);
+  const filesWithObjects = new Set(objects.map(({ file }) => file));
+  const withObjects = ledger.resources.filter(({ verdict }) => verdict !== 'skipped');
+  const holders = new Set(withObjects.filter(({ verdict }) => verdict !== 'folded').map(({ address }) => address));
+
+  function faultOf({
+    verdict,
+    parents = [],
+    file = '',
+    kind,
+    name,
+    slot,
+    instance,
+  }: LedgerResource): string | undefined {
+    if (verdict === 'folded') return parents.some((parent) => holders.has(parent)) ? undefined : 'has no parent';
+    const isIt = (ack: AckOnDisk): boolean =>
+      ack.kind === kind && (slot === undefined ? objectAt(ack.json, 'metadata').name === name : ack.slot === slot);
+    const found = (acksByFile.get(file) ?? []).filter(isIt);
+    if (found.length !== 1) return `has ${found.length} objects in ${file}, not one`;
+    if (instance !== undefined && !filesWithObjects.has(instance)) return `has lost its instance, ${instance}`;
+    const isWritable = slot === undefined && found[0]?.annotations['services.k8s.aws/read-only'] !== 'true';
+    return verdict !== 'ready' && isWritable ? `is ${verdict}, but its manifest is not read-only` : undefined;
+  }
+
+  return withObjects.flatMap((resource) => {
+    const fault = faultOf(resource);
+    return fault ? [{ file: resource.file ?? 'adoption.json', message: `${resource.address} ${fault}.` }] : [];
+  });
+}
+
+/** Two objects with one Kubernetes name, or for one AWS resource. It needs no ledger. */
+export function doubleClaims(
+  objects: readonly ObjectOnDisk[],
+  acks: readonly AckOnDisk[],
+  ledger: Ledger | undefined,
+): Problem[] {
+  const named = objects.filter(({ json }) => objectAt(json, 'metadata').name !== undefined);
+  const byName = groupBy(named, ({ json }) => {
+    const { name, namespace } = objectAt(json, 'metadata');
+    return JSON.stringify([String(json.apiVersion).split('/')[0], json.kind, namespace, name]);
+  });
+
+  // An object has no account of its own. Without a ledger that knows it, the namespace stands for it.
+  const accounts = new Map(ledger?.resources.map(({ file, account }) => [file, account]));
+  const applied = acks.filter(({ slot, isHeldBack }) => slot === undefined && !isHeldBack);
+  const byResource = groupBy(applied, (ack) => {
+    const identity = identityOf(ack);
+    return identity && JSON.stringify([accounts.get(ack.file) ?? objectAt(ack.json, 'metadata').namespace, identity]);
+  });
+  byResource.delete(undefined);
+
+  const laterOnes = (groups: Iterable<ObjectOnDisk[]>, what: string): Problem[] =>
+    [...groups].flatMap(([first, ...others]) => others.map((other) => problemIn(other, `${what} as ${first?.file}.`)));
+  return [
+    ...laterOnes(byName.values(), 'has the same name'),
+    ...laterOnes(byResource.values(), 'claims the same AWS resource'),
+  ];
+}
+
+function identityOf(ack: AckOnDisk): Json[] | undefined {
+  const kind = kindOf(ack);
+  if (!kind) return undefined;
+  const given = adoptionFieldsOf(ack);
+  const { adoptionFields, key } = kind.identity;
+  const parts = adoptionFields
+    ? Object.keys(adoptionFields).map((name) => (isJsonObject(given) ? given[name] : undefined))
+    : key.map(
+        (fact) => specValue(ack, kind.facts[fact]?.spec) ?? (kind.facts[fact]?.built === undefined ? undefined : null),
+      );
+  const region = kind.foundInAnyRegion ? null : (ack.annotations['services.k8s.aws/region'] ?? null);
+  return parts.every((part) => part !== undefined) ? [kind.id, region, ...parts] : undefined;
+}
+
+function specValue({ json }: AckOnDisk, path: string | undefined): Json | undefined {
+  const keys = path?.split('.') ?? [];
+  const last = keys.pop();
+  return last === undefined ? undefined : objectAt(json, 'spec', ...keys)[last];
+}

@@ -1,0 +1,64 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { UsageError } from '../model/diagnostic.js';
+import { isWithin } from '../workspace/boundary.js';
+import { LEDGER_FILE, type Ledger, readLedger } from '../workspace/ledger.js';
+import { isFile } from '../workspace/scan.js';
+import { decodeText } from '../workspace/text.js';
+
+const USUAL_FOLDER = 'ack-adoption';
+
+/** What is audited: files as they are on disk, or as they were pasted. */
+export interface Audited {
+  /** Undefined for pasted text. */
+  readonly folder: string | undefined;
+  /** The YAML files' text, by path from the folder. */
+  readonly files: ReadonlyMap<string, string>;
+  readonly report: string | undefined;
+  readonly ledger: Ledger | undefined;
+  readonly allowedFolders: readonly string[] | undefined;
+}
+
+/** Takes an output folder, a scanned folder that holds one, or any folder of manifests. */
+export function readFolder(directory: string, allowedFolders: readonly string[] | undefined): Audited {
+  const isAllowed = (place: string): boolean => allowedFolders?.some((allowed) => isWithin(allowed, place)) ?? true;
+  if (!isAllowed(directory)) throw new UsageError(`${directory} is outside the allowed folders.`);
+  const folder = outputFolderIn(directory);
+  const read = (file: string): string | undefined => {
+    const target = path.join(folder, file);
+    return isFile(target) && isAllowed(target) ? decodeText(readFileSync(target)) : undefined;
+  };
+
+  const files = new Map<string, string>();
+  for (const file of yamlFilesIn(folder, '.').sort()) {
+    const text = read(file);
+    if (text !== undefined) files.set(file, text);
+  }
+  const ledger = isAllowed(path.join(folder, LEDGER_FILE)) ? readLedger(folder) : undefined;
+  return { folder, files, report: read('ADOPTION_REPORT.md'), ledger, allowedFolders };
+}
+
+export function outputFolderIn(directory: string): string {
+  let names: string[];
+  try {
+    names = readdirSync(directory).sort();
+  } catch {
+    throw new UsageError(`There is no folder ${directory}.`);
+  }
+  if (names.includes(LEDGER_FILE)) return directory;
+  if (names.includes(USUAL_FOLDER)) return path.join(directory, USUAL_FOLDER);
+
+  const outputs = names.filter((name) => isFile(path.join(directory, name, LEDGER_FILE)));
+  if (outputs.length > 1)
+    throw new UsageError(`${directory} holds several output folders: ${outputs.join(', ')}. Name one.`);
+  return path.join(directory, outputs[0] ?? '');
+}
+
+function yamlFilesIn(root: string, folder: string): string[] {
+  return readdirSync(path.join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const child = path.posix.join(folder, entry.name);
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
+    if (entry.isDirectory()) return yamlFilesIn(root, child);
+    return /\.ya?ml$/i.test(entry.name) ? [child] : [];
+  });
+}

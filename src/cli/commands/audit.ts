@@ -1,0 +1,23 @@
+import { auditLines } from '../audit-text.js';
+import { type Command, EXIT, JSON_OPTION } from '../command.js';
+import { print, printJson } from '../terminal.js';
+
+export const auditCommand: Command = {
+  usage: '<dir>',
+  summary: 'Check an output folder, or any folder of ACK manifests, against the exit criteria',
+  options: { json: JSON_OPTION },
+  async run(args) {
+    const { auditFolder } = await import('../../audit/audit.js');
+    const audit = await auditFolder(args.directory());
+    if (args.has('json')) printJson(audit);
+    else
+      print(
+        [
+          ...auditLines(audit),
+          '',
+          `The audit of ${audit.objects} ACK objects ${audit.passed ? 'passed' : 'failed'}.`,
+        ].join('\n'),
+      );
+    return audit.passed ? EXIT.done : EXIT.failed;
+  },
+};

@@ -1,0 +1,66 @@
+import { shellWord } from '../model/shell.js';
+import type { AckObject, Entry, Plan, Verdict } from '../plan/plan.js';
+import type { LedgerResource } from '../workspace/ledger.js';
+import type { Manifests } from './manifests.js';
+
+export const VERDICTS: readonly Verdict[] = ['ready', 'observe', 'needs-discovery', 'folded', 'skipped'];
+
+export type Totals = Readonly<Record<Verdict, number>>;
+
+export function totalsOf(resources: readonly { readonly verdict: Verdict }[]): Totals {
+  const totals = { ready: 0, observe: 0, 'needs-discovery': 0, folded: 0, skipped: 0 };
+  for (const { verdict } of resources) totals[verdict] += 1;
+  return totals;
+}
+
+/** Every resource as `adoption.json`, `--json` and the tools show it. */
+export function inventoryOf(plan: Plan, { placements }: Manifests): LedgerResource[] {
+  return plan.entries.map((entry) => {
+    const { resource, verdict, reasons, alternative, object, parents } = entry;
+    const holder = object ?? parents[0];
+    return {
+      root: resource.root,
+      address: resource.address,
+      type: typeOf(entry),
+      source: { file: resource.at.file, line: resource.at.line },
+      verdict,
+      service: holder?.kind.service,
+      kind: holder?.kind.name,
+      name: holder?.name,
+      namespace: holder?.namespace,
+      ...(holder && placements.get(holder.resource.id)),
+      parents: parents.length > 0 ? parents.map((parent) => parent.resource.address) : undefined,
+      adoptionFields: object?.adoptionFields,
+      identifiers: object && Object.fromEntries(object.facts),
+      region: object?.region,
+      account: object?.account,
+      command: verdict === 'needs-discovery' ? object?.command : undefined,
+      reasons,
+      alternative,
+    };
+  });
+}
+
+/** Pulumi's types keep their own spelling; SAM's are shown as CloudFormation deploys them. */
+export function typeOf({ resource }: Entry): string {
+  return resource.dialect === 'terraform' ? (resource.declaredType ?? resource.type) : resource.type;
+}
+
+/** The one thing to do next. `script` is how the reader reaches `discover.sh`. */
+export function nextStep({ objects }: Plan, script = './discover.sh'): string {
+  if (objects.length === 0) return 'Nothing here can be adopted by ACK. The report says why.';
+  const unsettled = objects.filter(({ verdict }) => verdict !== 'ready');
+  const wantsDiscovery = ({ evidence, candidates, findings }: AckObject): boolean =>
+    evidence !== 'discovery' &&
+    candidates.length === 0 &&
+    findings.some(({ remedy }) => !remedy?.startsWith('Generate'));
+
+  if (unsettled.some(wantsDiscovery) && !objects.some(({ evidence }) => evidence === 'discovery')) {
+    const command = `${shellWord(script)} ack-discovery`;
+    return `Run \`${command}\` with read-only AWS credentials, then generate again with \`--discovered ack-discovery\`.`;
+  }
+  if (unsettled.some(({ verdict }) => verdict === 'needs-discovery')) {
+    return 'Settle what the report lists under Requires Discovery. The rest can be applied meanwhile.';
+  }
+  return 'Meet the Prerequisites in the report, then follow its section Verify and roll back.';
+}

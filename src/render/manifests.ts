@@ -1,0 +1,138 @@
+import type { JsonObject } from '../model/json.js';
+import { formatSpan, type Span } from '../model/span.js';
+import type { AckObject, Plan } from '../plan/plan.js';
+import type { FileToWrite } from '../workspace/output-changes.js';
+import { flatDocument } from './ack-document.js';
+import type { Graph, GraphInstance, Graphs } from './kro/graph.js';
+import { yamlText } from './yaml.js';
+
+export const HELD_BACK_FOLDER = 'needs-discovery';
+
+/** A YAML file that holds one Kubernetes object. */
+export interface ManifestFile extends FileToWrite {
+  readonly is: 'object' | 'graph' | 'instance';
+  readonly source: Span;
+  /** The ACK objects that applying it brings about. */
+  readonly objects: readonly AckObject[];
+  /** Graphs come first, in wave 0. */
+  readonly wave: number;
+  readonly isHeldBack: boolean;
+}
+
+/** Where an ACK object was written. */
+export interface Placement {
+  readonly file: string;
+  readonly slot?: string;
+  readonly instance?: string;
+}
+
+export interface Manifests {
+  /** In the order to apply them. */
+  readonly files: readonly ManifestFile[];
+  /** By resource id. */
+  readonly placements: ReadonlyMap<string, Placement>;
+}
+
+export function renderManifests(plan: Plan, { graphs }: Graphs, syncWaves: boolean): Manifests {
+  const placements = new Map<string, Placement>();
+  const files: ManifestFile[] = [];
+
+  function add(
+    name: string,
+    document: JsonObject,
+    comments: string[],
+    file: Omit<ManifestFile, keyof FileToWrite>,
+  ): string {
+    const path = file.isHeldBack ? `${HELD_BACK_FOLDER}/${name}.yaml` : `${name}.yaml`;
+    const annotated = syncWaves ? withSyncWave(document, file) : document;
+    files.push({ ...file, path, content: yamlText(annotated, comments) });
+    return path;
+  }
+
+  for (const graph of graphs) {
+    const [first] = graph.instances;
+    if (!first) continue;
+    const about = { is: 'graph', source: first.group.unit.at, objects: [], wave: 0, isHeldBack: false } as const;
+    const file = add(`rgd-${graph.name}`, graph.document, graphComments(graph), about);
+
+    for (const instance of graph.instances) {
+      const { members, name, unit } = instance.group;
+      const instanceFile = add(`instance-${name}`, instance.document, instanceComments(instance), {
+        is: 'instance',
+        source: unit.at,
+        objects: members,
+        wave: members.reduce((first, member) => Math.min(first, member.wave), Number.POSITIVE_INFINITY),
+        isHeldBack: members.some(({ verdict }) => verdict === 'needs-discovery'),
+      });
+      for (const { resource } of members) {
+        placements.set(resource.id, { file, slot: instance.slots.get(resource.id), instance: instanceFile });
+      }
+    }
+  }
+
+  for (const object of plan.objects.filter(({ resource }) => !placements.has(resource.id))) {
+    const { kind, name, resource, wave, verdict } = object;
+    const file = add(
+      `${kind.service}-${kind.name.toLowerCase()}-${name}`,
+      flatDocument(object),
+      objectComments(object),
+      {
+        is: 'object',
+        source: resource.at,
+        objects: [object],
+        wave,
+        isHeldBack: verdict === 'needs-discovery',
+      },
+    );
+    placements.set(resource.id, { file });
+  }
+
+  return { files: files.sort((a, b) => a.wave - b.wave), placements };
+}
+
+export function kustomization({ files }: Manifests): FileToWrite {
+  const resources = files.filter((file) => !file.isHeldBack).map((file) => file.path);
+  const document = { apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources };
+  return { path: 'kustomization.yaml', content: yamlText(document, [`Everything but ${HELD_BACK_FOLDER}/.`]) };
+}
+
+function objectComments(object: AckObject): string[] {
+  const { resource, verdict } = object;
+  const outlook = verdict === 'ready' ? "applying it changes nothing in AWS but ACK's tags" : 'see ADOPTION_REPORT.md';
+  return [
+    `Source: ${formatSpan(resource.at)} (${resource.address})`,
+    `Verdict: ${verdict}; ${outlook}.`,
+    ...todo(object),
+  ];
+}
+
+function graphComments({ instances }: Graph): string[] {
+  const members = instances.flatMap(({ group }) => group.members);
+  const files = new Set(members.map(({ resource }) => resource.at.file));
+  const [first] = members;
+  const source = first && files.size === 1 ? formatSpan(first.resource.at) : [...files].join(', ');
+  return [`Source: ${source}`];
+}
+
+function instanceComments({ group }: GraphInstance): string[] {
+  const todos = group.members.flatMap((member) =>
+    todo(member).flatMap((line) => [`${member.resource.address}:`, line]),
+  );
+  return [`Source: ${formatSpan(group.unit.at)} (${group.unit.address})`, ...todos];
+}
+
+function todo({ verdict, command }: AckObject): string[] {
+  return verdict === 'needs-discovery' ? [`TODO(discovery): ${command}`] : [];
+}
+
+function withSyncWave(document: JsonObject, { is, wave }: Pick<ManifestFile, 'is' | 'wave'>): JsonObject {
+  const metadata = document.metadata as JsonObject;
+  // An instance's CRD exists only once kro has read its graph.
+  const options = is === 'instance' ? 'Prune=false,SkipDryRunOnMissingResource=true' : 'Prune=false';
+  const annotations = {
+    ...(metadata.annotations as JsonObject | undefined),
+    'argocd.argoproj.io/sync-wave': String(wave),
+    'argocd.argoproj.io/sync-options': options,
+  };
+  return { ...document, metadata: { ...metadata, annotations } };
+}

@@ -1,0 +1,24 @@
+import type { Diagnostic } from '../../model/diagnostic.js';
+import { formatSpan, type Span } from '../../model/span.js';
+import type { Plan } from '../../plan/plan.js';
+import type { Graph } from '../kro/graph.js';
+import type { Manifests } from '../manifests.js';
+import { code } from '../markdown.js';
+
+/** What every section of the report is written from. */
+export interface ReportInput {
+  readonly plan: Plan;
+  readonly manifests: Manifests;
+  readonly graphs: readonly Graph[];
+  readonly diagnostics: readonly Diagnostic[];
+  /** The scanned directory, from the output folder. */
+  readonly scanned: string;
+  /** The other files that are written, each with what it is for. */
+  readonly extras: ReadonlyMap<string, string>;
+}
+
+export const NONE = 'None.';
+
+export function place(at: Span | undefined): string {
+  return at ? code(formatSpan(at)) : '';
+}

@@ -1,0 +1,49 @@
+import { shellWord } from '../../model/shell.js';
+import type { AckObject } from '../../plan/plan.js';
+import { blocks, bullets, code, codeBlock, count, foldedIfLong } from '../markdown.js';
+import { NONE, place, type ReportInput } from './context.js';
+import { findingText } from './inventory.js';
+
+const MOST_CANDIDATES_SHOWN = 20;
+
+export function requiresDiscovery({ plan, scanned }: ReportInput): string {
+  const objects = plan.objects.filter(({ verdict }) => verdict === 'needs-discovery');
+  const isSettled = plan.objects.every(({ verdict }) => verdict === 'ready');
+  if (isSettled) return NONE;
+
+  const commands = [
+    './discover.sh ack-discovery',
+    `ack-adopt generate ${shellWord(scanned)} --out . --discovered ack-discovery   # and the options of this run`,
+  ];
+  return blocks(
+    '`discover.sh` makes read-only AWS CLI calls and saves the replies. They supply identifiers, and the evidence ' +
+      'that makes objects `ready`.',
+    codeBlock('sh', commands),
+    // The least IAM policy for discover.sh goes here.
+    objects.length === 0
+      ? 'Every object is identified.'
+      : foldedIfLong(objects.length * 3, count(objects.length, 'resource'), objects.map(oneResource).join('\n\n')),
+  );
+}
+
+function oneResource(object: AckObject): string {
+  const { resource, kind, findings, command } = object;
+  const blockers = findings.filter(({ verdict }) => verdict === 'needs-discovery');
+  return blocks(
+    `**${code(resource.address)}** (${kind.name}, ${place(resource.at)})`,
+    bullets(blockers.map(findingText)),
+    codeBlock('sh', [command]),
+    object.candidates.length > 0 && candidates(object),
+  );
+}
+
+function candidates({ resource, candidates: keys }: AckObject): string {
+  const address = JSON.stringify(resource.address);
+  const choices = keys
+    .slice(0, MOST_CANDIDATES_SHOWN)
+    .map((key) => `      # ${address}: ${JSON.stringify(Object.fromEntries(key))}`);
+  return blocks(
+    `Discovery found ${count(keys.length, 'candidate')} and chose none. Add the right line to ${code('ack-adopt.yaml')}, without its \`#\`:`,
+    codeBlock('yaml', ['roots:', `  ${JSON.stringify(resource.root)}:`, '    identifiers:', ...choices]),
+  );
+}

@@ -1,0 +1,29 @@
+import { blocks } from '../markdown.js';
+import { applyOrder } from './apply-order.js';
+import { NONE, type ReportInput } from './context.js';
+import { requiresDiscovery } from './discovery.js';
+import { driftAndAssumptions } from './drift.js';
+import { inventory, skipped, unmappedAttributes } from './inventory.js';
+import { prerequisites } from './prerequisites.js';
+import { verifyAndRollBack } from './runbook.js';
+import { summary } from './summary.js';
+
+export const REPORT_FILE = 'ADOPTION_REPORT.md';
+
+const SECTIONS: readonly (readonly [string, (input: ReportInput) => string])[] = [
+  ['Inventory', inventory],
+  ['Requires Discovery', requiresDiscovery],
+  ['Skipped', skipped],
+  ['Unmapped attributes', unmappedAttributes],
+  ['Drift and assumptions', driftAndAssumptions],
+  ['Prerequisites', prerequisites],
+  ['Apply order', applyOrder],
+  ['Verify and roll back', verifyAndRollBack],
+  // decommissionSection goes here.
+  ['Decommission the IaC', () => NONE],
+];
+
+export function renderReport(input: ReportInput): string {
+  const sections = SECTIONS.flatMap(([title, write]) => [`## ${title}`, write(input)]);
+  return `${blocks('# ACK adoption report', summary(input), ...sections)}\n`;
+}

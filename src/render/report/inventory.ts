@@ -1,0 +1,104 @@
+import { groupBy } from '../../model/collections.js';
+import type { AckObject, Entry, Finding } from '../../plan/plan.js';
+import { typeOf } from '../inventory.js';
+import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../markdown.js';
+import { NONE, place, type ReportInput } from './context.js';
+
+export function inventory(input: ReportInput): string {
+  const { entries } = input.plan;
+  const header = ['Resource', 'Source', 'Kind', 'File', 'adoption-fields', 'Verdict'];
+  const rows = entries.map((entry) => inventoryRow(entry, input));
+  return blocks(
+    foldedIfLong(rows.length, count(rows.length, 'resource'), table(header, rows)),
+    readOnlyReasons(input.plan.objects.filter(({ verdict }) => verdict === 'observe')),
+    precomputedFields(input),
+    '### Files',
+    files(input),
+  );
+}
+
+function inventoryRow({ resource, verdict, object, parents }: Entry, { manifests }: ReportInput): string[] {
+  const holder = object ?? parents[0];
+  const placement = holder && manifests.placements.get(holder.resource.id);
+  const file = [placement?.file, placement?.instance].flatMap((path) => (path ? code(path) : [])).join(', ');
+  const into = object ? '' : parents.map((parent) => code(parent.resource.address)).join(', ');
+  return [
+    code(resource.address),
+    place(resource.at),
+    holder ? `${holder.kind.service} ${holder.kind.name}` : '',
+    file,
+    object?.adoptionFields ? code(JSON.stringify(object.adoptionFields)) : '',
+    into ? `${verdict} into ${into}` : verdict,
+  ];
+}
+
+/** Objects of one Kind tend to be held for the same reason, so each reason is given once. */
+function readOnlyReasons(objects: readonly AckObject[]): string | false {
+  const findings = objects.flatMap((object) =>
+    object.findings.map((finding) => ({ object, text: findingText(finding) })),
+  );
+  const parts = Array.from(
+    groupBy(findings, ({ text }) => text),
+    ([text, held]) => {
+      const addresses = held.map(({ object }) => code(object.resource.address));
+      return blocks(text, foldedIfLong(addresses.length, count(addresses.length, 'object'), bullets(addresses)));
+    },
+  );
+  return (
+    parts.length > 0 &&
+    blocks(
+      '### Why objects stay read-only',
+      foldedIfLong(parts.length, count(parts.length, 'reason'), parts.join('\n\n')),
+    )
+  );
+}
+
+export function findingText({ message, remedy }: Finding): string {
+  return remedy ? `${plain(message)} **To settle it:** ${plain(remedy)}` : plain(message);
+}
+
+function precomputedFields({ graphs }: ReportInput): string | false {
+  const rows = graphs.flatMap(({ name, precomputed }) =>
+    precomputed.map(({ field, reason }) => [code(name), code(field), plain(reason)]),
+  );
+  return (
+    rows.length > 0 &&
+    blocks(
+      '### Precomputed graph fields',
+      "These instance fields were worked out ahead. They do not follow when the module's inputs change.",
+      foldedIfLong(rows.length, count(rows.length, 'field'), table(['Graph', 'Field', 'Why'], rows)),
+    )
+  );
+}
+
+function files({ manifests, extras }: ReportInput): string {
+  const rows = [
+    ...manifests.files.map(({ path, source }) => [code(path), place(source)]),
+    ...Array.from(extras, ([path, purpose]) => [code(path), purpose]),
+  ];
+  return foldedIfLong(rows.length, count(rows.length, 'file'), table(['File', 'From'], rows));
+}
+
+export function skipped({ plan }: ReportInput): string {
+  const entries = plan.entries.filter(({ verdict }) => verdict === 'skipped');
+  const rows = entries.map((entry) => [
+    code(entry.resource.address),
+    code(typeOf(entry)),
+    place(entry.resource.at),
+    plain(entry.reasons.join(' ')),
+    plain(entry.alternative ?? ''),
+  ]);
+  const header = ['Resource', 'Type', 'Source', 'Why', 'Instead'];
+  return rows.length === 0 ? NONE : foldedIfLong(rows.length, count(rows.length, 'resource'), table(header, rows));
+}
+
+export function unmappedAttributes({ plan }: ReportInput): string {
+  const rows = plan.entries.flatMap(({ resource, leftovers }) =>
+    leftovers.map(({ attribute, at, is, reason }) => {
+      const why = is === 'cannotExpress' ? `ACK cannot express ${reason}.` : reason;
+      return [code(resource.address), code(attribute), place(at ?? resource.at), plain(why)];
+    }),
+  );
+  const header = ['Resource', 'Attribute', 'Source', 'Why it is in no manifest'];
+  return rows.length === 0 ? NONE : foldedIfLong(rows.length, count(rows.length, 'attribute'), table(header, rows));
+}

@@ -1,0 +1,119 @@
+import { allControllers } from '../../catalog/catalog.js';
+import { groupBy } from '../../model/collections.js';
+import { awsCommand } from '../../model/shell.js';
+import type { AckObject } from '../../plan/plan.js';
+import { blocks, bullets, code, codeBlock, count, foldedIfLong, table } from '../markdown.js';
+import { NONE, type ReportInput } from './context.js';
+
+/** Where Helm and EKS Capabilities put them differs, so the report names the convention of ACK's own guide. */
+export const CONTROLLER_NAMESPACE = 'ack-system';
+
+export function servicesOf(objects: readonly AckObject[]): string[] {
+  return [...new Set(objects.map(({ kind }) => kind.service))].sort();
+}
+
+export function prerequisites(input: ReportInput): string {
+  const { objects } = input.plan;
+  if (objects.length === 0) return NONE;
+  const services = servicesOf(objects);
+  const accounts = [...new Set(objects.flatMap(({ account }) => account ?? []))].sort();
+  const namespaces = [...new Set(objects.flatMap(({ namespace }) => namespace ?? []))].sort();
+
+  return blocks(
+    'Each controller needs an IAM role, through EKS Pod Identity or IRSA. With EKS Capabilities, the capability role needs all of it.',
+    table(
+      ['Service', 'Controller', 'Minimum version', 'Mapped against', 'IAM permissions'],
+      services.flatMap(controllerRow),
+    ),
+    '**The `ResourceAdoption` and `ReadOnlyResources` feature gates must be on**, on EKS Capabilities as on self-managed ' +
+      'Helm, where older charts have them off. With a gate off, its annotation is ignored without a word: read-only ' +
+      'objects are written to, and resources are created a second time. For a self-managed controller:',
+    codeBlock('sh', services.flatMap(helmCommand)),
+    bullets([
+      `The controllers must act in ${accounts.length > 0 ? `account ${accounts.join(' and ')}` : 'the account that holds the resources'}. ` +
+        'An object has no account of its own: its namespace and the controller decide. In the wrong one, ACK creates duplicates.',
+      ...(namespaces.length > 0 ? [`These namespaces must exist: ${namespaces.map(code).join(', ')}.`] : []),
+      'A controller logs the values in which a read-only object differs from AWS, **secrets included**, such as a ' +
+        "function's environment. Limit who can read its log.",
+      "Stop the IaC's pipeline until it is decommissioned, so that the two do not write in turn.",
+    ]),
+    input.graphs.length > 0 && kro(input),
+    ackTagsFirst(objects),
+  );
+}
+
+function controllerRow(service: string): string[][] {
+  const controller = allControllers().get(service);
+  if (!controller) return [];
+  const { chart, version, minimumVersion = version, managedPolicies = [], actions = [] } = controller;
+  const permissions = [...managedPolicies.map((arn) => arn.slice(arn.lastIndexOf('/') + 1)), ...actions];
+  return [[service, code(chart), minimumVersion, version, permissions.map(code).join(' ')]];
+}
+
+function helmCommand(service: string): string[] {
+  const controller = allControllers().get(service);
+  if (!controller) return [];
+  return [
+    `helm upgrade --install ack-${service} "$ACK_CHARTS/${controller.chart}" --version ${controller.version} \\`,
+    `  --namespace ${CONTROLLER_NAMESPACE} --create-namespace --reset-then-reuse-values --set aws.region="$AWS_REGION" \\`,
+    '  --set featureGates.ResourceAdoption=true,featureGates.ReadOnlyResources=true,deletionPolicy=retain',
+  ];
+}
+
+function kro({ graphs }: ReportInput): string {
+  const members = graphs.flatMap(({ instances }) => instances.flatMap(({ group }) => group.members));
+  const rules = [
+    ['kro.run', graphs.flatMap(({ plural }) => [plural, `${plural}/status`])] as const,
+    ...Array.from(
+      groupBy(members, ({ kind }) => kind.service),
+      ([service, objects]) =>
+        [`${service}.services.k8s.aws`, [...new Set(objects.map(({ kind }) => kind.crd.plural))].sort()] as const,
+    ),
+  ];
+  return blocks(
+    '### kro',
+    'The graphs need kro 0.9.0 or later, with no feature gate. Unless kro runs with unrestricted access, it needs RBAC ' +
+      "for their Kinds. With EKS Capabilities, bind this role to the kro capability's access entry.",
+    codeBlock('yaml', [
+      'apiVersion: rbac.authorization.k8s.io/v1',
+      'kind: ClusterRole',
+      'metadata:',
+      '  name: kro-ack-adoption',
+      '  labels:',
+      '    rbac.kro.run/aggregate-to-controller: "true"',
+      'rules:',
+      ...rules.flatMap(([group, plurals]) => [
+        `  - apiGroups: [${group}]`,
+        `    resources: [${plurals.join(', ')}]`,
+        '    verbs: [get, list, watch, create, update, patch, delete]',
+      ]),
+    ]),
+  );
+}
+
+/** Where adding ACK's own tags would itself cause a Modify, the user adds them beforehand. */
+function ackTagsFirst(objects: readonly AckObject[]): string | false {
+  const waiting = objects.filter(({ kind, verdict }) => kind.needsAckTagsFirst && verdict !== 'ready');
+  const commands = waiting.map(({ kind, facts, namespace = 'default', region, resource }) => {
+    const arn = facts.get('arn');
+    if (arn === undefined)
+      return `# ${JSON.stringify(resource.address)}: its ARN is not known yet; run discovery first`;
+    const version = `${kind.service}-v${allControllers().get(kind.service)?.version}`;
+    const tags = `services.k8s.aws/controller-version=${version},services.k8s.aws/namespace=${namespace}`;
+    return awsCommand(
+      ['resourcegroupstaggingapi', 'tag-resources', '--resource-arn-list', arn, '--tags', tags],
+      region,
+    );
+  });
+  return (
+    commands.length > 0 &&
+    blocks(
+      "### Add ACK's tags first",
+      'For these resources, even the tags that ACK adds would cause a Modify call that applies at once. Add the tags ' +
+        'yourself, then run discovery into a new folder. The values must be the ones that your controller would write: ' +
+        'its own version, and the namespace of the object. For a member of a kro graph, the Helm chart adds ' +
+        '`app.kubernetes.io/managed-by` and `kro.run/kro-version` too, unless you take them out of `resourceTags`.',
+      foldedIfLong(commands.length, count(commands.length, 'command'), codeBlock('sh', commands)),
+    )
+  );
+}

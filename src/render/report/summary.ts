@@ -1,0 +1,70 @@
+import type { AckObject, Verdict } from '../../plan/plan.js';
+import { nextStep, totalsOf, VERDICTS } from '../inventory.js';
+import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../markdown.js';
+import { place, type ReportInput } from './context.js';
+
+const MEANINGS: Readonly<Record<Verdict, string>> = {
+  ready: "Applying it changes nothing in AWS but ACK's own tags.",
+  observe: 'Identified, but not shown to be safe. Its manifest is read-only.',
+  'needs-discovery': 'Its identifier, a required field or its existence is unknown. Not to be applied.',
+  folded: "Lives in another object's spec.",
+  skipped: 'Stays where it is.',
+};
+
+export function summary(input: ReportInput): string {
+  const { plan, diagnostics } = input;
+  const totals = totalsOf(plan.entries);
+  const rows = VERDICTS.map((verdict) => [code(verdict), String(totals[verdict]), MEANINGS[verdict]]);
+  const problems = diagnostics.filter(({ severity }) => severity !== 'note');
+  const problemRows = problems.map(({ severity, at, message, remedy }) => [
+    severity,
+    place(at),
+    plain([message, remedy].join(' ').trim()),
+  ]);
+  const gaps = plan.estate.roots.flatMap(({ id, incomplete }) => incomplete.map((why) => `${code(id)}: ${plain(why)}`));
+  const risks = selfHostingRisks(plan.objects);
+
+  return blocks(
+    table(['Verdict', 'Resources', 'Meaning'], [...rows, ['**Total**', `**${plan.entries.length}**`, '']]),
+    `**Next step:** ${nextStep(plan)}`,
+    'Run the commands on this page from the folder that holds it.',
+    gaps.length > 0 && blocks('**The inventory is incomplete.**', foldedIfLong(gaps.length, 'Why', bullets(gaps))),
+    risks.length > 0 && blocks(SELF_HOSTING, foldedIfLong(risks.length, count(risks.length, 'object'), bullets(risks))),
+    problems.length > 0 &&
+      blocks(
+        '**Problems in the input**',
+        foldedIfLong(
+          problems.length,
+          count(problems.length, 'problem'),
+          table(['Severity', 'Where', 'Problem'], problemRows),
+        ),
+      ),
+  );
+}
+
+const SELF_HOSTING =
+  '**ACK itself may run on these.** A wrong write could cut the controller off from the means to undo it. ' +
+  'Adopt them last and one at a time, or from another cluster.';
+
+const TRUSTS_KUBERNETES = /eks\.amazonaws\.com|oidc\.eks\./;
+
+/** Clusters and their parts, the roles that pods and clusters assume, and the network that clusters stand on. */
+function selfHostingRisks(objects: readonly AckObject[]): string[] {
+  const byId = new Map(objects.map((object) => [object.resource.id, object]));
+  const atRisk = new Set(objects.filter(isPartOfCluster));
+  for (const object of atRisk) {
+    for (const id of object.dependsOn) {
+      const need = byId.get(id);
+      if (need && ['ec2', 'iam'].includes(need.kind.service)) atRisk.add(need);
+    }
+  }
+  return objects
+    .filter((object) => atRisk.has(object))
+    .map(({ kind, resource }) => `${kind.name} ${code(resource.address)}`);
+}
+
+function isPartOfCluster({ kind, spec }: AckObject): boolean {
+  if (kind.service === 'eks') return true;
+  if (kind.id === 'iam/Role') return TRUSTS_KUBERNETES.test(String(spec.assumeRolePolicyDocument));
+  return kind.service === 'ec2' && JSON.stringify(spec.tags ?? []).includes('"kubernetes.io/');
+}
