@@ -142,7 +142,7 @@ call() {
 }
 
 save() {
-  local scratch=$1 hidden='' digested='' query head word code words=''
+  local scratch=$1 hidden='' digested='' query head word code words='' paging=()
   shift
   for word in "$@"; do
     case $word in
@@ -155,9 +155,12 @@ save() {
   query=$(query_for "$1 $2")
   head="{\"region\": \"$region\", \"args\": [$words], \"recipe\": \"$(sha256 12 <<<"$query$hidden/$digested")\","
 
+  # Without a page size, SQS stops at 1,000 queues and does not say that there are more.
+  [[ "$1 $2" != 'sqs list-queues' ]] || paging=(--page-size 1000)
+
   if [[ -f $SAVED && $(head -n 2 "$SAVED") == "$head"$'\n"answer":' ]]; then
     : >"$scratch/answered"
-  elif aws "$@" --region "$region" --output json --query "$query" 2>"$scratch/error" </dev/null |
+  elif aws "$@" "${paging[@]}" --region "$region" --output json --query "$query" 2>"$scratch/error" </dev/null |
     { printf '%s\n"answer":\n' "$head" && redact && echo '}'; } >"$scratch/reply"; then
     mv "$scratch/reply" "$SAVED" && : >"$scratch/answered"
   else

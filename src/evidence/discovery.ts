@@ -6,6 +6,7 @@ import type { Workspace } from '../workspace/workspace.js';
 
 const MARKER_FILE = 'ack-adopt-discovery';
 const FORMAT_VERSION = 1;
+const MORE_TO_COME = ['NextToken', 'nextToken', 'NextMarker', 'IsTruncated'];
 
 /** The `aws cloudformation` operations whose plain output is accepted, by the member that gives each away. */
 const PLAIN_OUTPUTS = [
@@ -94,7 +95,7 @@ function savedCall(json: Json, file: string): SavedCall {
   const code = textOf(error);
   if (Array.isArray(args)) {
     const call = { region: textOf(region), args: args.map(String) };
-    if (isJsonObject(answer)) return { ...call, reply: { is: 'answer', body: bodyOf(answer.reply) } };
+    if (isJsonObject(answer)) return { ...call, reply: replyOf(answer.reply) };
     if (code) return { ...call, reply: { is: 'error', code } };
   }
   throw new InputError({
@@ -105,8 +106,11 @@ function savedCall(json: Json, file: string): SavedCall {
   });
 }
 
-function bodyOf(reply: Json | undefined): Json {
-  return isJsonObject(reply) && Object.keys(reply).length > 0 ? reply : null;
+function replyOf(body: Json | undefined): Reply {
+  if (!isJsonObject(body) || Object.keys(body).length === 0) return { is: 'answer', body: null };
+  // The CLI cannot page a few operations, and part of a list must not pass for all of it.
+  const isPartial = MORE_TO_COME.some((member) => body[member]);
+  return isPartial ? { is: 'error', code: 'IncompleteReply' } : { is: 'answer', body };
 }
 
 function plainCall(body: Json, file: string): SavedCall {

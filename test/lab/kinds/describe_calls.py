@@ -1,0 +1,49 @@
+"""Reads AWS CLI operations ("iam get-role") as JSON, and prints what the CLI's own model says of each."""
+
+import json
+import re
+import sys
+
+from awscli.clidriver import create_clidriver
+
+SCALARS = {"boolean": True, "integer": 1, "long": 1, "float": 1, "double": 1}
+
+
+def sample(shape, outer=()):
+    """A value with every member that the shape allows. The key * stands for any key."""
+    if shape.name in outer:
+        return None
+    outer = (*outer, shape.name)
+    if shape.type_name == "structure":
+        return {name: sample(member, outer) for name, member in shape.members.items()}
+    if shape.type_name == "list":
+        return [sample(shape.member, outer)]
+    if shape.type_name == "map":
+        return {key: sample(shape.value, outer) for key in shape.key.enum or ["*"]}
+    return SCALARS.get(shape.type_name, "1")
+
+
+def describe_flag(argument):
+    shape = argument.argument_model
+    item = getattr(shape, "member", shape)
+    return {
+        "required": bool(argument.required),
+        "choices": getattr(item, "enum", None) or [],
+        "documented": re.findall(r"<code>([^<]+)</code>", argument.documentation or ""),
+    }
+
+
+def describe(commands, operation):
+    service, name = operation.split(" ")
+    command = commands[service].subcommand_table.get(name) if service in commands else None
+    model = getattr(command, "_operation_model", None)
+    if model is None:
+        return None
+    return {
+        "flags": {f"--{flag}": describe_flag(argument) for flag, argument in command.arg_table.items()},
+        "reply": sample(model.output_shape) if model.output_shape else {},
+    }
+
+
+services = create_clidriver().subcommand_table
+json.dump({operation: describe(services, operation) for operation in json.load(sys.stdin)}, sys.stdout)
