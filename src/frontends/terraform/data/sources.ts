@@ -1,9 +1,9 @@
 import { concat } from '../../../eval/operators.js';
+import { policyDocument } from '../../../eval/policy-document.js';
 import { partitionValue } from '../../../model/environment.js';
 import { stringValue, type Value } from '../../../model/value.js';
 import { readAvailabilityZones } from './availability-zones.js';
 import type { DataReader, DataSource } from './data-source.js';
-import { policyDocument } from './policy-document.js';
 
 const READERS = new Map<string, DataReader>([
   ['aws_availability_zones', readAvailabilityZones],

@@ -1,11 +1,17 @@
-import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
-import { computedFrom, concat, encodeJson, itemOf } from '../../../eval/operators.js';
-import { contentsOf } from '../../../model/contents.js';
-import { fromJson, type Json } from '../../../model/json.js';
-import { listValue, type MapValue, mapValue, NULL, stringValue, type Value } from '../../../model/value.js';
-import { asSetItems } from '../functions/compare.js';
-import { mismatch } from '../functions/scalars.js';
-import { convert, toText } from '../functions/types.js';
+import { contentsOf } from '../model/contents.js';
+import { compareText, fromJson, type Json } from '../model/json.js';
+import {
+  isScalar,
+  listValue,
+  type MapValue,
+  mapValue,
+  NULL,
+  scalarText,
+  stringValue,
+  type Value,
+} from '../model/value.js';
+import { type Builtin, call, EvaluationError } from './call.js';
+import { computedFrom, concat, encodeJson, itemOf } from './operators.js';
 
 const LISTS = [
   ['actions', 'Action'],
@@ -19,6 +25,7 @@ const PRINCIPALS = [
 ] as const;
 
 const WHEN_KNOWN: Builtin = { run: ([declared = NULL]) => encodeJson(new Builder().document(declared)) };
+const TO_STRING: Builtin = { operator: 'toString', run: ([value = NULL]) => stringValue(toText(value)) };
 const POLICY_VARIABLES: Builtin = { run: ([text = NULL]) => stringValue(toText(text).replaceAll('&{', '${')) };
 
 /** An unknown decides the document's shape, and not just a string in it. */
@@ -120,7 +127,13 @@ class Builder {
 
   /** The provider sorts sets backwards. */
   #set(list: Value | undefined): Value[] {
-    return asSetItems(this.#items(list).map(policyText)).toReversed();
+    const items = this.#items(list).map(policyText);
+    const known = new Map<string, Value>();
+    for (const item of items) {
+      if (item.is === 'string' && (item.secret || !known.has(item.value))) known.set(item.value, item);
+    }
+    const sorted = [...known].sort(([a], [b]) => compareText(a, b)).map(([, item]) => item);
+    return [...sorted, ...items.filter((item) => item.is !== 'string')].reverse();
   }
 
   /** A lone value counts as a list of one. */
@@ -142,6 +155,11 @@ class Builder {
   }
 }
 
+function toText(value: Value): string {
+  if (!isScalar(value)) throw new EvaluationError(`a string is required, but the value is a ${value.is}`);
+  return scalarText(value);
+}
+
 function isEncoded(value: Value): boolean {
   return value.is === 'unknown' && value.pending?.operator === 'json';
 }
@@ -149,7 +167,7 @@ function isEncoded(value: Value): boolean {
 /** Null and the empty string mean that the argument is not set. */
 function field(object: Value, name: string): Value | undefined {
   if (object.is === 'unknown') throw new ShapeUnknown();
-  if (object.is !== 'map') throw mismatch('an object', object);
+  if (object.is !== 'map') throw new EvaluationError(`an object is required, but the value is a ${object.is}`);
   const value = object.entries.get(name);
   if (!value || value.is === 'null' || (value.is === 'string' && value.value === '')) return undefined;
   return itemOf(object, name, value);
@@ -158,7 +176,7 @@ function field(object: Value, name: string): Value | undefined {
 /** The provider lets `&{aws:username}` stand for a policy variable. */
 function policyText(value: Value): Value {
   if (value.is === 'unknown' && value.pending?.operator === 'concat') return concat(value.pending.args.map(policyText));
-  const text = convert(value, { is: 'string' });
+  const text = value.is === 'string' || value.is === 'unknown' ? value : call(TO_STRING, [value]);
   const mayHoldVariable = text.is === 'string' ? text.value.includes('&{') : !text.refersTo && contentsOf(text).unknown;
   return mayHoldVariable ? call(POLICY_VARIABLES, [text]) : text;
 }
