@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { readDiscovery } from './evidence/discovery.js';
 import { readCloudFormation } from './frontends/cloudformation/index.js';
 import type { Frontend } from './frontends/frontend.js';
+import { readPulumi } from './frontends/pulumi/index.js';
 import { readTerraform } from './frontends/terraform/index.js';
 import { KINDS } from './kinds/index.js';
 import { type Discovery, NO_DISCOVERY } from './model/aws-call.js';
@@ -15,7 +16,7 @@ import { isWithin } from './workspace/boundary.js';
 import { type Ledger, readLedger } from './workspace/ledger.js';
 import { Workspace } from './workspace/workspace.js';
 
-const FRONTENDS: readonly Frontend[] = [readCloudFormation, readTerraform];
+const FRONTENDS: readonly Frontend[] = [readCloudFormation, readTerraform, readPulumi];
 
 export interface Compilation {
   readonly workspace: Workspace;

@@ -1,0 +1,63 @@
+import path from 'node:path';
+import { InputError } from '../../model/diagnostic.js';
+import { isJsonObject } from '../../model/json.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import type { FrontendInput } from '../frontend.js';
+
+const PROJECT_FILE = /(^|\/)Pulumi\.ya?ml$/i;
+const PROGRAM_FILE = /\.([mc]?[jt]s|tsx|py)$/i;
+const NOT_A_PROGRAM = /\.(d|test|spec|min)\.\w+$|(^|\/)(test_\w+|\w+_test|conftest)\.py$/;
+const SCRIPT_IMPORT = /(?:\bfrom|\bimport|\brequire\s*\()\s*["']@pulumi\/awsx?["'/]/;
+const PYTHON_IMPORT = /^[ \t]*(?:from|import) [\w, ]*\bpulumi_awsx?\b/m;
+
+/** What there is of Pulumi. Finding it loads no parser. */
+export interface Detected {
+  readonly projectFiles: readonly string[];
+  /** Programs that use AWS and lie in no project's folder. */
+  readonly looseFiles: readonly string[];
+  readonly exportFiles: readonly string[];
+}
+
+export function detect({ workspace, stateFiles }: FrontendInput): Detected {
+  const projectFiles = workspace.files.filter((file) => PROJECT_FILE.test(file));
+  const folders = new Set(projectFiles.map((file) => path.posix.dirname(file)));
+  return {
+    projectFiles,
+    looseFiles: workspace.files.filter(
+      (file) => isProgramFile(file) && !nearest(folders, file) && usesAws(workspace, file),
+    ),
+    exportFiles: stateFiles.filter((file) => isExport(workspace, file)),
+  };
+}
+
+export function isProgramFile(file: string): boolean {
+  return PROGRAM_FILE.test(file) && !NOT_A_PROGRAM.test(file);
+}
+
+/** The innermost of `folders` that holds the file. */
+export function nearest(folders: ReadonlySet<string>, file: string): string | undefined {
+  const folder = path.posix.dirname(file);
+  if (folders.has(folder)) return folder;
+  return folder === '.' ? undefined : nearest(folders, folder);
+}
+
+export function usesAws(workspace: Workspace, file: string): boolean {
+  return unlessUnreadable(() => (file.endsWith('.py') ? PYTHON_IMPORT : SCRIPT_IMPORT).test(workspace.readText(file)));
+}
+
+/** A file that cannot be read is reported by the Terraform front end, which is given the same files. */
+function isExport(workspace: Workspace, file: string): boolean {
+  return unlessUnreadable(() => {
+    const json = workspace.readJson(file);
+    return isJsonObject(json) && json.deployment !== undefined;
+  });
+}
+
+function unlessUnreadable(test: () => boolean): boolean {
+  try {
+    return test();
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}

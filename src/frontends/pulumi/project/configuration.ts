@@ -1,0 +1,148 @@
+import path from 'node:path';
+import { contentsOf } from '../../../model/contents.js';
+import { fromJson, jsonText } from '../../../model/json.js';
+import type { RootSettings } from '../../../model/settings.js';
+import type { Span } from '../../../model/span.js';
+import { asSecret, printableText, stringValue, unknownValue, type Value } from '../../../model/value.js';
+import type { Workspace } from '../../../workspace/workspace.js';
+import type { Findings } from '../findings.js';
+import type { Project } from './project.js';
+import { readSettingsFile } from './settings-file.js';
+
+const STACK_FILE = /^Pulumi\.(.+)\.(ya?ml|json)$/i;
+
+interface StackSettings {
+  readonly values: ReadonlyMap<string, Value>;
+  /** It imports a Pulumi ESC environment, which may set any key. */
+  readonly isOpen: boolean;
+}
+
+/** The stack's name and its config, from the project's files and the user's flags. Its constructor throws an `InputError`. */
+export class Configuration {
+  readonly stack: string | undefined;
+  readonly files: string[];
+  readonly #project: Project;
+  readonly #findings: Findings;
+  readonly #given: ReadonlyMap<string, Value>;
+  /** Every stack that may be meant. A key is known if they all agree on it. */
+  readonly #candidates: readonly StackSettings[];
+
+  constructor(
+    workspace: Workspace,
+    project: Project,
+    settings: RootSettings,
+    exported: string | undefined,
+    findings: Findings,
+  ) {
+    this.#project = project;
+    this.#findings = findings;
+    const stacks = stackFiles(workspace, project);
+    const [only, another] = stacks.keys();
+    const named = exported ?? settings.stack?.split('/').at(-1);
+    this.stack = named ?? (another ? undefined : only);
+
+    const at = { file: project.id, line: 1 };
+    const own = this.stack === undefined ? undefined : stacks.get(this.stack);
+    this.files = this.stack === undefined ? [...stacks.values()] : [own ?? []].flat();
+    if (!named && own) findings.assume({ message: `The stack is ${only}, the only one with a settings file.`, at });
+    if (another && !own) {
+      findings.report({
+        severity: 'warning',
+        code: 'stack-not-chosen',
+        message: named
+          ? `The stack ${named} has no settings file.`
+          : 'The project has several stacks, so the config that they differ in is unknown.',
+        remedy: `Pass --stack with one of: ${[...stacks.keys()].join(', ')}.`,
+        at,
+      });
+    }
+
+    this.#candidates = this.files.map((file) => {
+      const entries = readSettingsFile(workspace, file);
+      return { values: this.#qualified(entriesOf(entries.get('config'))), isOpen: entries.has('environment') };
+    });
+    const variables = settings.variables.flatMap((each) =>
+      'name' in each ? [[each.name, fromJson(each.value)] as const] : [],
+    );
+    this.#given = this.#qualified(variables);
+  }
+
+  get stackValue(): Value {
+    if (this.stack !== undefined) return stringValue(this.stack);
+    return unknownValue({
+      cause: 'environment',
+      message: 'the stack is not given',
+      remedy: 'Pass --stack, or a stack export as --state.',
+    });
+  }
+
+  /** `key` has its namespace, as in `aws:region`. Undefined if it is not set. */
+  get(key: string): Value | undefined {
+    const declared = this.#qualified(this.#project.config).get(key);
+    const isDeclaration = declared?.is === 'map';
+    const fallback = isDeclaration ? (declared.entries.get('value') ?? declared.entries.get('default')) : declared;
+    const value = this.#given.get(key) ?? this.#ofStack(key, fallback);
+    const isSecret =
+      (isDeclaration && printableText(declared.entries.get('secret')) === 'true') ||
+      this.#candidates.some(({ values }) => values.get(key)?.secret);
+    return value && isSecret ? asSecret(value) : value;
+  }
+
+  /** Records that the result relies on a key being unset, unless the stack's own file says so. */
+  noteUnset(key: string, at: Span): void {
+    if (this.#candidates.length > 0) return;
+    this.#findings.assume({ message: `The config value ${key} is not set, as there is no stack settings file.`, at });
+  }
+
+  #ofStack(key: string, fallback: Value | undefined): Value | undefined {
+    if (this.#candidates.length === 0) return fallback;
+    const [first, ...others] = this.#candidates.map(
+      ({ values, isOpen }) =>
+        values.get(key) ?? (isOpen ? missingConfig(key, 'may come from an ESC environment') : fallback),
+    );
+    if (others.every((other) => isSame(first, other))) return first;
+    return unknownValue({
+      cause: 'input',
+      message: `the config value ${key} differs between stacks`,
+      remedy: 'Pass --stack.',
+    });
+  }
+
+  #qualified(entries: Iterable<readonly [string, Value]>): Map<string, Value> {
+    return new Map(
+      Array.from(entries, ([key, value]) => [
+        key.includes(':') ? key.replace(':config:', ':') : `${this.#project.name}:${key}`,
+        value,
+      ]),
+    );
+  }
+}
+
+export function missingConfig(key: string, because = 'is not set'): Value {
+  return unknownValue({
+    cause: 'input',
+    message: `the config value ${key} ${because}`,
+    remedy: `Pass --var ${key}=VALUE.`,
+  });
+}
+
+function stackFiles(workspace: Workspace, project: Project): Map<string, string> {
+  const names = workspace.list(project.stackFolder) ?? [];
+  return new Map(
+    names.flatMap((name) => {
+      const stack = STACK_FILE.exec(name)?.[1];
+      return stack && !/\.(deploy|example|sample)$/.test(stack)
+        ? [[stack, path.posix.join(project.stackFolder, name)] as const]
+        : [];
+    }),
+  );
+}
+
+export function entriesOf(value: Value | undefined): ReadonlyMap<string, Value> {
+  return value?.is === 'map' ? value.entries : new Map();
+}
+
+function isSame(a: Value | undefined, b: Value | undefined): boolean {
+  if (!a || !b) return a === b;
+  return !contentsOf(a).unknown && !contentsOf(b).unknown && jsonText(a) === jsonText(b);
+}

@@ -1,0 +1,109 @@
+import path from 'node:path';
+import { type Diagnostic, InputError } from '../../model/diagnostic.js';
+import { combineEstates, type Estate } from '../../model/estate.js';
+import type { FrontendInput } from '../frontend.js';
+import { type Detected, isProgramFile, nearest, usesAws } from './detect.js';
+import { type Project, projectOfFile, readProject } from './project/project.js';
+import { parseStackExport, type StackExport } from './project/stack-export.js';
+import { readRoot } from './read-root.js';
+
+const USUAL_ENTRY = /^(index\.[mc]?[jt]s|__main__\.py)$/;
+
+export async function readProjects(input: FrontendInput, detected: Detected): Promise<Estate> {
+  const { workspace } = input;
+  const diagnostics: Diagnostic[] = [];
+  function attempt<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      diagnostics.push(error.diagnostic);
+      return undefined;
+    }
+  }
+  const readExports = (files: readonly string[]): StackExport[] =>
+    files.flatMap((file) => attempt(() => parseStackExport(workspace.readJson(file), file)) ?? []);
+
+  const unclaimed = new Set(readExports(detected.exportFiles));
+  const projects = detected.projectFiles.map(
+    (file) =>
+      attempt(() => readProject(workspace, file)) ?? projectOfFile(file, { unreadable: 'the project cannot be read' }),
+  );
+
+  function exportOf(project: Project, isOnlyProgram: boolean): StackExport | undefined {
+    const { stateFiles, stack } = input.settingsFor(project.id);
+    const [own] = readExports(stateFiles);
+    if (own) return own;
+    const namesakes = projects.filter(({ name }) => name === project.name);
+    const fitting = [...unclaimed].filter((each) => {
+      const isOfProject = project.name === undefined ? isOnlyProgram : each.project === project.name;
+      return isOfProject && (namesakes.length <= 1 || workspace.isInside(each.file, path.posix.dirname(project.id)));
+    });
+    const chosen = fitting.find((each) => each.stack === stack?.split('/').at(-1)) ?? fitting[0];
+    if (chosen) unclaimed.delete(chosen);
+    return chosen;
+  }
+
+  const estates: Estate[] = [];
+  for (const project of projects) estates.push(await readRoot(input, project, exportOf(project, false)));
+  const reached = filesOf(estates);
+  diagnostics.push(...unimportedFiles(input, projects, reached));
+
+  const entries = await looseEntries(
+    input,
+    detected.looseFiles.filter((file) => !reached.has(file)),
+  );
+  for (const entry of entries) {
+    const project = projectOfFile(entry, { entry });
+    estates.push(await readRoot(input, project, exportOf(project, entries.length === 1)));
+  }
+  for (const stackExport of unclaimed)
+    estates.push(await readRoot(input, projectOfFile(stackExport.file, {}), stackExport));
+
+  const estate = combineEstates(estates);
+  return { ...estate, diagnostics: [...diagnostics, ...estate.diagnostics] };
+}
+
+function filesOf(estates: readonly Estate[]): Set<string> {
+  return new Set(estates.flatMap(({ roots }) => roots.flatMap((root) => root.files)));
+}
+
+/** Without a `Pulumi.yaml`, a program is a file that no other imports. Only reading them tells. */
+async function looseEntries(input: FrontendInput, files: readonly string[]): Promise<string[]> {
+  const folders = new Set(
+    files.flatMap((file) => [path.posix.dirname(file), path.posix.dirname(path.posix.dirname(file))]),
+  );
+  const usual = input.workspace.files.filter(
+    (file) => USUAL_ENTRY.test(path.posix.basename(file)) && folders.has(path.posix.dirname(file)),
+  );
+  const candidates = [...new Set([...usual, ...files])];
+  if (candidates.length <= 1) return candidates;
+
+  const loose = new Set(files);
+  const entries = new Set<string>();
+  const imported = new Set<string>();
+  for (const entry of candidates) {
+    if (imported.has(entry)) continue;
+    const reached = filesOf([await readRoot(input, projectOfFile(entry, { entry }), undefined)]);
+    if (![...reached].some((file) => loose.has(file))) continue;
+    entries.add(entry);
+    for (const file of reached) if (file !== entry) imported.add(file);
+  }
+  return [...entries].filter((entry) => !imported.has(entry));
+}
+
+function unimportedFiles(
+  { workspace }: FrontendInput,
+  projects: readonly Project[],
+  reached: ReadonlySet<string>,
+): Diagnostic[] {
+  const folders = new Set(projects.map(({ id }) => path.posix.dirname(id)));
+  return workspace.files
+    .filter((file) => isProgramFile(file) && !reached.has(file) && nearest(folders, file) && usesAws(workspace, file))
+    .map((file) => ({
+      severity: 'note',
+      code: 'not-imported',
+      message: `No Pulumi program imports ${file}, so any resources in it are not in the inventory.`,
+      at: { file, line: 1 },
+    }));
+}

@@ -1,0 +1,66 @@
+import { InputError } from '../../model/diagnostic.js';
+import { combineEstates, type Estate, type Root } from '../../model/estate.js';
+import type { FrontendInput } from '../frontend.js';
+import { Findings } from './findings.js';
+import { Interpreter } from './interpreter/interpreter.js';
+import { Modules, type Sources } from './interpreter/modules.js';
+import { Configuration } from './project/configuration.js';
+import type { Project } from './project/project.js';
+import type { StackExport } from './project/stack-export.js';
+import { inventoryOf } from './sdk/inventory.js';
+import { ProgramLibrary } from './sdk/library.js';
+import { Stack } from './sdk/stack.js';
+import { reportUnreached } from './sdk/unreached.js';
+
+/** Interprets one project's program, and completes what it finds from the stack export. */
+export async function readRoot(
+  input: FrontendInput,
+  given: Project,
+  stackExport: StackExport | undefined,
+): Promise<Estate> {
+  await input.startRoot(given.id);
+  const { workspace } = input;
+  const project = { ...given, name: given.name ?? stackExport?.project };
+  const settings = input.settingsFor(project.id);
+  const findings = new Findings();
+  const files = new Set([project.id]);
+  const stack = new Stack(project, settings, stackExport, findings);
+  const at = { file: project.id, line: 1 };
+
+  if (project.unreadable) findings.gap(project.unreadable, at);
+  try {
+    if (project.entry) {
+      const configuration = new Configuration(workspace, project, settings, stackExport?.stack, findings);
+      stack.name = configuration.stack;
+      const sources = { workspace, directory: project.directory, parse: await parserFor(input, project.entry) };
+      const modules = new Modules(sources);
+      const library = new ProgramLibrary(stack, configuration, sources, modules);
+      const interpreter = new Interpreter(project.entry, library, modules, findings);
+      if (interpreter.run()) reportUnreached(interpreter, stack);
+      for (const file of [...configuration.files, ...modules.files]) files.add(file);
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    findings.report(error.diagnostic);
+    findings.gap("the stack's settings cannot be read", at);
+  }
+
+  const { resources, units } = inventoryOf(stack);
+  const root: Root = {
+    id: project.id,
+    flavour: 'pulumi',
+    files: [...files],
+    stack: stack.name,
+    stateFiles: stackExport ? [stackExport.file] : [],
+    incomplete: stackExport ? [] : findings.gaps,
+  };
+  const diagnostics = findings.diagnostics(stackExport !== undefined);
+  return { ...combineEstates([]), roots: [root], units, resources, assumptions: findings.assumptions, diagnostics };
+}
+
+async function parserFor({ workspace }: FrontendInput, entry: string): Promise<Sources['parse']> {
+  const parse = entry.endsWith('.py')
+    ? await (await import('./python/parse.js')).loadPythonParser()
+    : (await import('./typescript/parse.js')).parseTypeScript;
+  return (file) => parse(file, workspace.readText(file));
+}

@@ -1,0 +1,64 @@
+import { contentsOf } from '../../../model/contents.js';
+import type { Environment } from '../../../model/estate.js';
+import { asSecret, type MapValue, printableText, stringValue, type Value } from '../../../model/value.js';
+import { awsType, fieldOf, type Shape } from '../bridge/table.js';
+import { toTerraform } from '../bridge/translate.js';
+import type { ExportEntry } from '../project/stack-export.js';
+import { withId } from './outputs.js';
+import { accountInArn, fieldIn, providerOf, regionInArn } from './providers.js';
+import type { Provider, Stack } from './stack.js';
+
+/** An entry's outputs as Terraform's state would have them. What the source keeps secret is secret here too. */
+export function deployedOf(entry: ExportEntry, declared?: MapValue): MapValue {
+  const type = awsType(entry.token);
+  const entries = new Map(toTerraform(withId(entry.outputs, entry.id), type?.shape ?? {}, 'state').entries);
+  const isPlainParameter = type?.name === 'aws_ssm_parameter' && printableText(entries.get('type')) !== 'SecureString';
+  for (const [name, value] of entries) {
+    const source = declared?.entries.get(name);
+    if (isPlainParameter && name === 'value' && source?.is === 'string' && !source.secret) {
+      // The provider hides every parameter's value, though this one stands in the source in the clear.
+      if (value.is === 'string' && value.value === source.value) entries.set(name, stringValue(value.value));
+    } else if (type?.secrets?.includes(name) || (source && contentsOf(source).secret && !contentsOf(value).secret)) {
+      entries.set(name, asSecret(value));
+    }
+  }
+  hideSecretTags(entries);
+  return { is: 'map', entries };
+}
+
+/** `tags_all` repeats the tags, without their secrecy. */
+function hideSecretTags(entries: Map<string, Value>): void {
+  const [tags, all] = [entries.get('tags'), entries.get('tags_all')];
+  if (tags && all && contentsOf(tags).secret) entries.set('tags_all', asSecret(all));
+}
+
+export function providerOfEntry(stack: Stack, entry: ExportEntry): Provider {
+  const settings = stack.stackExport?.entries.get(entry.provider ?? '')?.outputs;
+  return providerOf((name) => fieldIn(settings, name), stack.settings);
+}
+
+/** What is deployed comes before what is declared. */
+export function environmentOf(
+  stack: Stack,
+  entry: ExportEntry | undefined,
+  provider: Provider,
+  declared?: MapValue,
+): Environment {
+  const arn = entry?.outputs.entries.get('arn');
+  const providerSettings = stack.stackExport?.entries.get(entry?.provider ?? '')?.outputs;
+  const region =
+    regionInArn(arn) ??
+    printableText(entry?.outputs.entries.get('region')) ??
+    printableText(fieldIn(providerSettings, 'region'));
+  const account = accountInArn(arn);
+  return {
+    region: region ? stringValue(region) : (fieldIn(declared, 'region') ?? provider.region),
+    account: account ? stringValue(account) : provider.account,
+  };
+}
+
+/** `tags.owner` and `rules[0]` count for their whole attribute. */
+export function ignoredChanges(shape: Shape, paths: readonly string[]): string[] {
+  const names = paths.map((path) => /\w+|\*/.exec(path)?.[0] ?? '*');
+  return [...new Set(names.map((name) => fieldOf(shape, name).name))];
+}

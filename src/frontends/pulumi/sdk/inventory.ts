@@ -1,0 +1,60 @@
+import type { Resource, Unit } from '../../../model/estate.js';
+import { boolValue } from '../../../model/value.js';
+import { awsType } from '../bridge/table.js';
+import type { ExportEntry } from '../project/stack-export.js';
+import { deployedOf, environmentOf, ignoredChanges, providerOfEntry } from './deployed.js';
+import type { Stack } from './stack.js';
+
+/** What the program registered, and then what only the stack export holds. */
+export function inventoryOf(stack: Stack): { resources: Resource[]; units: Unit[] } {
+  const { stackExport, findings, project } = stack;
+  if (!stackExport) return stack;
+
+  const at = { file: stackExport.file, line: 1 };
+  for (const urn of stackExport.unsettled) {
+    findings.report({
+      severity: 'warning',
+      code: 'unsettled-stack',
+      message: `An operation on ${urn} did not finish, so there may be a copy of it that is not in the inventory.`,
+      remedy: 'Run `pulumi refresh` and `pulumi up`, then export the stack again.',
+      at,
+    });
+  }
+
+  const isSourceWhole = project.entry !== undefined && findings.gaps.length === 0;
+  const entries = [...stackExport.entries.values()].filter(
+    (entry) => isManaged(entry) && !stack.matched.has(entry.urn),
+  );
+  const resources = entries.map((entry): Resource => {
+    const type = awsType(entry.token);
+    const provider = providerOfEntry(stack, entry);
+    const { id, address } = stack.allocate(`${entry.qualifiedType}::${entry.name}`, undefined);
+    return {
+      id,
+      root: project.id,
+      address,
+      dialect: 'terraform',
+      type: type?.name ?? entry.token,
+      declaredType: type ? entry.token : undefined,
+      name: entry.name,
+      declaration: id,
+      at,
+      deployed: deployedOf(entry),
+      exists: boolValue(true),
+      environment: environmentOf(stack, entry, provider),
+      inheritedTags: provider.defaultTags,
+      ignoredChanges: ignoredChanges(type?.shape ?? {}, entry.ignoreChanges),
+      dependsOn: [],
+      doubts: [
+        ...entry.doubts,
+        ...(isSourceWhole ? ['it is in the stack export, but the program no longer creates it'] : []),
+      ],
+      urn: entry.urn,
+    };
+  });
+  return { resources: [...stack.resources, ...resources], units: stack.units };
+}
+
+function isManaged({ isCustom, isExternal, token }: ExportEntry): boolean {
+  return isCustom && !isExternal && !token.startsWith('pulumi:');
+}

@@ -1,0 +1,70 @@
+import { accountValue, regionValue } from '../../../model/environment.js';
+import { fromJson, type Json } from '../../../model/json.js';
+import type { RootSettings } from '../../../model/settings.js';
+import { printableText, stringValue, type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
+import { fold } from '../bridge/names.js';
+import type { Provider } from './stack.js';
+
+/** Reads a provider's setting by its TypeScript name. */
+export type ProviderSettings = (name: string) => Value | undefined;
+
+/** A field in either language's spelling; unknown if the object is. Config and exports hold objects as JSON text. */
+export function fieldIn(object: Value | undefined, name: string): Value | undefined {
+  const parsed = object?.is === 'string' && !object.secret ? parseSetting(object.value) : object;
+  if (parsed?.is === 'unknown') return { is: 'unknown', why: parsed.why, secret: parsed.secret };
+  if (parsed?.is !== 'map') return undefined;
+  const found = [...parsed.entries].find(([key]) => fold(key) === fold(name))?.[1];
+  if (!found || found.is === 'null') return undefined;
+  return parsed.secret ? { ...found, secret: true } : found;
+}
+
+function parseSetting(text: string): Value {
+  try {
+    return fromJson(JSON.parse(text) as Json);
+  } catch {
+    return unknownValue({ cause: 'error', message: 'a setting of the provider is not valid JSON' });
+  }
+}
+
+export function providerOf(setting: ProviderSettings, given: RootSettings): Provider {
+  const region = setting('region');
+  // The flag is for a source that names no region, and config that nobody set names none.
+  const isUnnamed = !region || (region.is === 'unknown' && region.why.cause === 'input' && given.region !== undefined);
+  const defaultTags = setting('defaultTags');
+  const isEncrypted = defaultTags?.is === 'string' && defaultTags.secret;
+  return {
+    region: isUnnamed ? regionValue(given.region) : region,
+    account: accountOf(setting, given),
+    defaultTags: isEncrypted
+      ? unknownValue({ cause: 'secret', message: 'the default tags are a secret' })
+      : fieldIn(defaultTags, 'tags'),
+  };
+}
+
+function accountOf(setting: ProviderSettings, given: RootSettings): Value {
+  const roles = setting('assumeRoles') ?? setting('assumeRole');
+  const listed = roles?.is === 'string' && !roles.secret ? parseSetting(roles.value) : roles;
+  const role = fieldIn(listed?.is === 'list' ? listed.items.at(-1) : listed, 'roleArn');
+  if (role && !(role.is === 'unknown' && /ESC/.test(role.why.message))) {
+    const account = accountInArn(role);
+    return account
+      ? stringValue(account)
+      : unknownValue({ cause: 'environment', message: 'the provider assumes a role that is not known' });
+  }
+  const allowed = setting('allowedAccountIds');
+  const [only, another] = allowed?.is === 'list' ? allowed.items : [];
+  return accountValue((another ? undefined : printableText(only)) ?? given.account);
+}
+
+export function accountInArn(arn: Value | undefined): string | undefined {
+  return /^arn:[^:]*:[^:]*:[^:]*:(\d{12}):/.exec(printableText(arn) ?? '')?.[1];
+}
+
+export function regionInArn(arn: Value | undefined): string | undefined {
+  return /^arn:[^:]*:[^:]*:([a-z\d-]+):/.exec(printableText(arn) ?? '')?.[1];
+}
+
+export function unknownProvider({ why }: UnknownValue): Provider {
+  const unknown = unknownValue(why);
+  return { region: unknown, account: unknown, defaultTags: unknown };
+}

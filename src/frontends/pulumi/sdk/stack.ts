@@ -1,0 +1,143 @@
+import { type Environment, type InstanceKey, idOf, type Resource, type Unit } from '../../../model/estate.js';
+import { LIMITS } from '../../../model/limits.js';
+import type { RootSettings } from '../../../model/settings.js';
+import type { Span } from '../../../model/span.js';
+import { isScalar, scalarText, type Value } from '../../../model/value.js';
+import { awsType } from '../bridge/table.js';
+import type { Findings } from '../findings.js';
+import { limitExceeded } from '../interpreter/data.js';
+import type { Flow } from '../interpreter/flow.js';
+import type { Project } from '../project/project.js';
+import type { ExportEntry, StackExport } from '../project/stack-export.js';
+
+export const UNKNOWN_PART = '{unknown}';
+
+export interface Provider extends Environment {
+  readonly defaultTags: Value | undefined;
+}
+
+/** A resource, component or provider, as the options of others see it. */
+export interface Node {
+  readonly id: string;
+  readonly qualifiedType: string;
+  readonly entry?: ExportEntry;
+  /** The unit that its children belong to, and the prefix that their names are likely to have. */
+  readonly unit?: Unit;
+  /** The AWS provider that it is, or that its children inherit. */
+  readonly provider?: Provider;
+  /** Inherited by its children. */
+  readonly doubts: readonly string[];
+}
+
+/** Where the running constructor of a component began, in the flow's calls and loops. */
+interface Start {
+  readonly calls: number;
+  readonly loops: number;
+}
+
+/** What one run of a program registers. */
+export class Stack {
+  name: string | undefined;
+  readonly resources: Resource[] = [];
+  readonly units: Unit[] = [];
+  /** By the identity of a host object, or by the store of a component. */
+  readonly nodes = new WeakMap<object, Node>();
+  /** The export's entries that the source accounts for, with what stands for each. */
+  readonly matched = new Map<string, Node>();
+  readonly reachedCalls = new Set<Span>();
+  readonly starts: Start[] = [];
+  /** Why the source may not describe the resources that are registered from now on. */
+  readonly doubts = new Set<string>();
+  readonly project: Project;
+  readonly settings: RootSettings;
+  readonly stackExport: StackExport | undefined;
+  readonly findings: Findings;
+  readonly #addressUses = new Map<string, number>();
+  readonly #entries = new Map<string, ExportEntry[]>();
+
+  constructor(project: Project, settings: RootSettings, stackExport: StackExport | undefined, findings: Findings) {
+    this.project = project;
+    this.settings = settings;
+    this.stackExport = stackExport;
+    this.findings = findings;
+    this.name = stackExport?.stack ?? settings.stack;
+    for (const entry of stackExport?.entries.values() ?? []) {
+      const key = matchKey(entry.token, entry.name);
+      this.#entries.set(key, [...(this.#entries.get(key) ?? []), entry]);
+    }
+  }
+
+  /** A unique address, with its id. */
+  allocate(wanted: string, unit: Unit | undefined): { address: string; id: string } {
+    if (Math.max(this.resources.length, this.units.length) >= LIMITS.instancesPerRoot) {
+      this.resources.length = 0;
+      this.units.length = 0;
+      this.matched.clear();
+      throw limitExceeded(`${LIMITS.instancesPerRoot} resources or components`);
+    }
+    const plain = unit ? `${unit.address}/${wanted}` : wanted;
+    const uses = (this.#addressUses.get(plain) ?? 0) + 1;
+    this.#addressUses.set(plain, uses);
+    const address = uses > 1 ? `${uses}#${plain}` : plain;
+    return { address, id: idOf(this.project.id, address) };
+  }
+
+  /** The entry of the export with these types, from the outermost parent on, and this logical name. */
+  entryOf(qualifiedType: string, name: string, isExternal = false): ExportEntry | undefined {
+    const token = qualifiedType.split('$').at(-1) ?? '';
+    const candidates = (this.#entries.get(matchKey(token, name)) ?? []).filter(
+      (entry) => entry.isExternal === isExternal,
+    );
+    const chain = (type: string): string =>
+      type
+        .split('$')
+        .map((each) => matchKey(each, ''))
+        .join();
+    const entry = candidates.find((each) => chain(each.qualifiedType) === chain(qualifiedType));
+    return entry && !this.matched.has(entry.urn) ? entry : undefined;
+  }
+
+  urnOf(qualifiedType: string, name: string): string | undefined {
+    const isKnown =
+      this.name !== undefined && this.project.name !== undefined && !`${qualifiedType}${name}`.includes(UNKNOWN_PART);
+    return isKnown ? `urn:pulumi:${this.name}::${this.project.name}::${qualifiedType}::${name}` : undefined;
+  }
+
+  /** The key of the loops that repeat the current call, inside the innermost component. */
+  keyAt(flow: Flow): InstanceKey | undefined {
+    const keys = flow.loopKeys.slice(this.starts.at(-1)?.loops ?? 0);
+    return keys.length > 1 ? keys.join('-') : keys[0];
+  }
+
+  declarationAt(flow: Flow, at: Span): string {
+    const start = this.starts.at(-1);
+    const sites = [...flow.calls.slice(start ? start.calls + 1 : 0).map((call) => call.at), at];
+    return sites.map(({ file, line, column }) => `${file}:${line}:${column}`).join(' > ');
+  }
+}
+
+/** A version of the provider may rename a class, and the module in another provider's token is only a guess. */
+function matchKey(token: string, name: string): string {
+  return `${awsType(token)?.name ?? token.replace(/:.*:/, ':').toLowerCase()}::${name}`;
+}
+
+/** A logical name, with a placeholder for each part that is unknown or secret. */
+export function logicalName(value: Value): string {
+  if (isScalar(value) && !value.secret) return scalarText(value);
+  const isJoined = value.is === 'unknown' && value.pending?.operator === 'concat';
+  const parts = isJoined ? value.pending.args : [];
+  // Marking the whole as secret leaves its parts looking harmless.
+  const hidesSecret = value.secret && !parts.some((part) => part.secret);
+  return parts.length > 0 && !hidesSecret ? parts.map(logicalName).join('') : UNKNOWN_PART;
+}
+
+/** What Kubernetes objects are named after: the logical name without its component's, and without placeholders. */
+export function shortName(name: string, unitName: string | undefined, fallback: string): string {
+  const known = name
+    .replaceAll(UNKNOWN_PART, '')
+    .replace(/^[-_.\s]+|[-_.\s]+$/g, '')
+    .replace(/--+/g, '-');
+  const hasPrefix =
+    unitName !== undefined && known.startsWith(unitName) && /^[-_.\s/:]./.test(known.slice(unitName.length));
+  return (hasPrefix ? known.slice(unitName.length + 1) : known) || fallback;
+}
