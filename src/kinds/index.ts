@@ -1,11 +1,25 @@
 import type { Kind } from '../mapping/index.js';
+import dynamodb from './dynamodb/index.js';
 import ec2 from './ec2/index.js';
+import ecr from './ecr/index.js';
 import iam from './iam/index.js';
+import kms from './kms/index.js';
+import s3 from './s3/index.js';
+import secretsmanager from './secretsmanager/index.js';
+import sns from './sns/index.js';
 import sqs from './sqs/index.js';
+import ssm from './ssm/index.js';
 
 export const KINDS: readonly Kind[] = [
   // One line for each service.
+  ...dynamodb,
   ...ec2,
+  ...ecr,
   ...iam,
+  ...kms,
+  ...s3,
+  ...secretsmanager,
+  ...sns,
   ...sqs,
+  ...ssm,
 ];

@@ -1,24 +1,22 @@
-import { ackArn, bySpec, convert, defineKind, entryOf, keyed, together, toolOnly } from '../../mapping/index.js';
+import { defineKind, keyed, toolOnly } from '../../mapping/index.js';
+import {
+  BOUNDARY_ERASED,
+  cloudformationFolds,
+  cloudformationRules,
+  live,
+  POLICIES_ERASED,
+  PRINCIPAL,
+  pathFacts,
+  terraformFolds,
+} from './principal.js';
 
 export default defineKind('iam', 'Role', {
-  facts: {
-    name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
-    path: { spec: 'path', built: '/' },
-    arn: ackArn({ built: 'arn:{partition}:iam::{account}:role{path}{name}', live: 'Arn' }),
-    roleID: { status: 'roleID', live: 'RoleId' },
-  },
-  identity: bySpec('name'),
-  foundInAnyRegion: true,
+  ...PRINCIPAL,
+  facts: { ...pathFacts('role'), roleID: { status: 'roleID', live: 'RoleId' } },
   ifOmitted: {
-    erased: {
-      policies: 'detach the managed policies that are not listed',
-      inlinePolicies: 'delete the inline policies that are not listed',
-      permissionsBoundary: 'remove the permissions boundary',
-    },
+    erased: { ...POLICIES_ERASED, ...BOUNDARY_ERASED },
     rewritten: ['assumeRolePolicyDocument', 'description', 'maxSessionDuration', 'path'],
   },
-  shared: ['policies', 'inlinePolicies'],
-  comparedAsText: ['inlinePolicies'],
   defaults: { path: '/', maxSessionDuration: 3600 },
   references: { policies: 'iam/Policy', permissionsBoundary: 'iam/Policy' },
 
@@ -35,13 +33,7 @@ export default defineKind('iam', 'Role', {
         },
       },
     ],
-    folds: {
-      aws_iam_role_policy_attachment: { via: 'role', rules: { policy_arn: 'policies' } },
-      aws_iam_role_policy: {
-        via: 'role',
-        rules: { 'name + policy': together('inlinePolicies', (child) => new Map(entryOf(child, 'name', 'policy'))) },
-      },
-    },
+    folds: terraformFolds('Role'),
   },
 
   cloudformation: {
@@ -49,41 +41,13 @@ export default defineKind('iam', 'Role', {
       {
         type: 'AWS::IAM::Role',
         attributes: { Ref: 'name', Arn: 'arn', RoleId: 'roleID' },
-        rules: {
-          RoleName: 'name',
-          ManagedPolicyArns: 'policies',
-          Policies: keyed('inlinePolicies', 'PolicyName', 'PolicyDocument'),
-        },
+        rules: cloudformationRules('Role'),
+        // CloudFormation sends an empty description, which the controller tells from none.
+        defaults: { description: '' },
       },
     ],
-    folds: {
-      'AWS::IAM::ManagedPolicy': {
-        via: 'Roles',
-        rules: { PolicyDocument: convert('policies', (_, { own }) => own('Ref')) },
-      },
-    },
+    folds: cloudformationFolds('Role'),
   },
 
-  live: {
-    find: [{ call: 'iam list-roles', each: 'Roles[].RoleName', as: 'name' }],
-    reads: [
-      { call: 'iam get-role --role-name {name}', pick: 'Role', absent: ['NoSuchEntity'] },
-      {
-        as: 'AttachedPolicies',
-        call: 'iam list-attached-role-policies --role-name {name}',
-        pick: 'AttachedPolicies[].PolicyArn',
-      },
-      {
-        as: 'InlinePolicies',
-        forEach: { call: 'iam list-role-policies --role-name {name}', each: 'PolicyNames', as: 'policy' },
-        call: 'iam get-role-policy --role-name {name} --policy-name {policy}',
-      },
-    ],
-    rules: {
-      RoleName: 'name',
-      'PermissionsBoundary.PermissionsBoundaryArn': 'permissionsBoundary',
-      AttachedPolicies: 'policies',
-      InlinePolicies: keyed('inlinePolicies', 'PolicyName', 'PolicyDocument'),
-    },
-  },
+  live: live('Role'),
 });

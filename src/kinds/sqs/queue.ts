@@ -1,8 +1,33 @@
-import { ackArn, byAdoptionFields, convert, defineKind, unless } from '../../mapping/index.js';
+import {
+  ackArn,
+  byAdoptionFields,
+  convert,
+  type Draft,
+  defineKind,
+  type Input,
+  type RuleContext,
+  unless,
+} from '../../mapping/index.js';
+
+const QUOTED_COUNT = /("maxReceiveCount"\s*:\s*)"(\d+)"/;
+
+function isFifo(spec: Input): boolean {
+  return spec.get('fifoQueue').boolean() ?? false;
+}
+
+function hasKey(spec: Input): boolean {
+  return spec.has('kmsMasterKeyID');
+}
+
+/** SQS reports some attributes only for some queues, while Terraform records them for all. */
+function reportedIf(applies: (spec: Input) => boolean) {
+  return (field: Input, spec: Input, { layer }: RuleContext): Draft =>
+    layer === 'live' || applies(spec) ? field : undefined;
+}
 
 export default defineKind('sqs', 'Queue', {
   facts: {
-    name: { spec: 'queueName', partOf: { url: /[^/]+$/ } },
+    name: { spec: 'queueName', partOf: { url: /[^/]+$/, arn: /[^:]+$/ } },
     url: { status: 'queueURL', built: 'https://sqs.{region}.{dnsSuffix}/{account}/{name}' },
     arn: ackArn({ built: 'arn:{partition}:sqs:{region}:{account}:{name}', live: 'QueueArn' }),
   },
@@ -33,8 +58,23 @@ export default defineKind('sqs', 'Queue', {
     messageRetentionPeriod: 345600,
     receiveMessageWaitTimeSeconds: 0,
     visibilityTimeout: 30,
+    maximumMessageSize: 1048576,
+    sqsManagedSSEEnabled: (spec) => !hasKey(spec),
+    kmsDataKeyReusePeriodSeconds: (spec) => (hasKey(spec) ? 300 : undefined),
+    contentBasedDeduplication: (spec) => (isFifo(spec) ? false : undefined),
+    deduplicationScope: (spec) => (isFifo(spec) ? 'queue' : undefined),
+    fifoThroughputLimit: (spec) => (isFifo(spec) ? 'perQueue' : undefined),
   },
   references: { kmsMasterKeyID: 'kms/Key' },
+  normalise: {
+    contentBasedDeduplication: reportedIf(isFifo),
+    kmsDataKeyReusePeriodSeconds: reportedIf(hasKey),
+    // SQS reports the count as a number, however it was sent.
+    redrivePolicy: (policy, _, { layer }) => {
+      const isQuoted = layer !== 'live' && policy.value?.is === 'string' && QUOTED_COUNT.test(policy.value.value);
+      return isQuoted ? policy.string()?.replace(QUOTED_COUNT, '$1$2') : policy;
+    },
+  },
 
   terraform: {
     sources: [

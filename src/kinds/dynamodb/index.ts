@@ -1,0 +1,3 @@
+import table from './table.js';
+
+export default [table];

@@ -1,0 +1,153 @@
+import {
+  ackArn,
+  bySpec,
+  type CheckContext,
+  convert,
+  defineKind,
+  type Input,
+  into,
+  type Rules,
+  together,
+  unless,
+} from '../../mapping/index.js';
+import { CLOUDFORMATION } from './table-cloudformation.js';
+import { TERRAFORM } from './table-terraform.js';
+
+const ARN = 'arn:{partition}:dynamodb:{region}:{account}:table/{name}';
+const SCALING_TYPES = ['aws_appautoscaling_target', 'AWS::ApplicationAutoScaling::ScalableTarget'];
+const CAPACITY_ATTRIBUTES = ['read_capacity', 'write_capacity', 'global_secondary_index', '*'];
+
+// An on-demand table and its indexes are reported with a capacity of 0.
+const LIVE_CAPACITY: Rules = {
+  'ProvisionedThroughput.ReadCapacityUnits': unless(0, 'provisionedThroughput.readCapacityUnits'),
+  'ProvisionedThroughput.WriteCapacityUnits': unless(0, 'provisionedThroughput.writeCapacityUnits'),
+};
+
+function isOnDemand(spec: Input): boolean {
+  return spec.get('billingMode').string() === 'PAY_PER_REQUEST';
+}
+
+function isAutoscaled(spec: Input, { live, attributes, ignoredChanges, referrerTypes }: CheckContext): boolean {
+  if (live) {
+    const table = `table/${spec.get('tableName').string()}/`;
+    const targets = live.get('ScalableTargets').items();
+    if (targets.some((target) => `${target.string()}/`.startsWith(table))) return true;
+  }
+  return (
+    attributes.has('WriteProvisionedThroughputSettings') ||
+    SCALING_TYPES.some((type) => referrerTypes().has(type)) ||
+    (!live && ignoredChanges.some((attribute) => CAPACITY_ATTRIBUTES.includes(attribute)))
+  );
+}
+
+export default defineKind('dynamodb', 'Table', {
+  facts: {
+    name: { spec: 'tableName', partOf: { arn: /[^/]+$/ } },
+    arn: ackArn({ built: ARN, live: 'TableArn' }),
+    streamARN: { status: 'latestStreamARN', live: 'LatestStreamArn' },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    erased: {
+      globalSecondaryIndexes: 'delete the indexes that are not listed',
+      tableReplicas: 'delete the replicas that are not listed',
+      continuousBackups: 'turn point-in-time recovery off',
+      deletionProtectionEnabled: 'turn deletion protection off',
+      resourcePolicy: 'delete the resource policy',
+      timeToLive: 'turn expiry off',
+      billingMode: 'switch to provisioned capacity',
+      tableClass: 'switch to the standard table class',
+    },
+    rewritten: [
+      'attributeDefinitions',
+      'keySchema',
+      'localSecondaryIndexes',
+      'onDemandThroughput',
+      'provisionedThroughput',
+      'sseSpecification',
+      'streamSpecification',
+    ],
+    kept: ['contributorInsights'],
+  },
+  defaults: {
+    billingMode: 'PROVISIONED',
+    tableClass: 'STANDARD',
+    deletionProtectionEnabled: false,
+    continuousBackups: { pointInTimeRecoveryEnabled: false },
+  },
+  references: { 'sseSpecification.kmsMasterKeyID': 'kms/Key' },
+  normalise: {
+    // DynamoDB forgets the attribute once expiry is off.
+    timeToLive: (expiry, _, { layer }) => (layer === 'live' || expiry.get('enabled').boolean() ? expiry : undefined),
+  },
+  holds: [
+    (spec, context) =>
+      !isOnDemand(spec) && isAutoscaled(spec, context)
+        ? 'Auto scaling changes its capacity, and ACK would keep setting it back. Switch the table to on-demand first.'
+        : undefined,
+    (spec, { live }) =>
+      !live && spec.has('tableReplicas')
+        ? 'DynamoDB reports more of each replica than the IaC records, and ACK would update the replicas over that. ' +
+          'Run discover.sh, then generate with --discovered.'
+        : undefined,
+  ],
+  terraform: TERRAFORM,
+  cloudformation: CLOUDFORMATION,
+
+  live: {
+    find: [{ call: 'dynamodb list-tables', each: 'TableNames', as: 'name' }],
+    reads: [
+      { call: 'dynamodb describe-table --table-name {name}', pick: 'Table', absent: ['ResourceNotFoundException'] },
+      { as: 'Tags', call: `dynamodb list-tags-of-resource --resource-arn ${ARN}`, pick: 'Tags' },
+      { as: 'TimeToLive', call: 'dynamodb describe-time-to-live --table-name {name}', pick: 'TimeToLiveDescription' },
+      {
+        as: 'Recovery',
+        call: 'dynamodb describe-continuous-backups --table-name {name}',
+        pick: 'ContinuousBackupsDescription.PointInTimeRecoveryDescription.PointInTimeRecoveryStatus',
+      },
+      {
+        as: 'ResourcePolicy',
+        call: `dynamodb get-resource-policy --resource-arn ${ARN}`,
+        pick: 'Policy',
+        absent: ['PolicyNotFoundException'],
+      },
+      {
+        as: 'Insights',
+        call: 'dynamodb describe-contributor-insights --table-name {name}',
+        pick: 'ContributorInsightsStatus',
+      },
+      {
+        as: 'ScalableTargets',
+        call: 'application-autoscaling describe-scalable-targets --service-namespace dynamodb',
+        pick: 'ScalableTargets[].ResourceId',
+      },
+    ],
+    rules: {
+      ...LIVE_CAPACITY,
+      TableName: 'tableName',
+      // A table that never changed its mode or class has no summary of it.
+      'TableName + BillingModeSummary': together(
+        'billingMode',
+        (table) => table.get('BillingModeSummary.BillingMode').string() ?? 'PROVISIONED',
+      ),
+      'TableName + TableClassSummary': together(
+        'tableClass',
+        (table) => table.get('TableClassSummary.TableClass').string() ?? 'STANDARD',
+      ),
+      GlobalSecondaryIndexes: into('globalSecondaryIndexes', LIVE_CAPACITY),
+      Replicas: into('tableReplicas', { 'ReplicaTableClassSummary.TableClass': 'tableClassOverride' }),
+      SSEDescription: convert('sseSpecification', (encryption) => ({
+        enabled: encryption.get('Status').string() === 'ENABLED',
+        sseType: encryption.get('SSEType'),
+        kmsMasterKeyID: encryption.get('KMSMasterKeyArn'),
+      })),
+      TimeToLive: convert('timeToLive', (expiry) => {
+        const enabled = expiry.get('TimeToLiveStatus').string()?.startsWith('ENABL') ?? false;
+        const attributeName = expiry.get('AttributeName');
+        return attributeName.isSet() ? { enabled, attributeName } : undefined;
+      }),
+      Recovery: convert('continuousBackups.pointInTimeRecoveryEnabled', (status) => status.string() === 'ENABLED'),
+      Insights: convert('contributorInsights', (status) => (status.string() === 'ENABLED' ? status : undefined)),
+    },
+  },
+});

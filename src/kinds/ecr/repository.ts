@@ -1,0 +1,81 @@
+import { ackArn, bySpec, defineKind, into, toolOnly } from '../../mapping/index.js';
+
+const ARN = 'arn:{partition}:ecr:{region}:{account}:repository/{name}';
+const ON_DESTROY = toolOnly('It affects destroy only.');
+
+export default defineKind('ecr', 'Repository', {
+  facts: {
+    name: { spec: 'name', partOf: { arn: /(?<=:repository\/).+/ } },
+    arn: ackArn({ built: ARN, live: 'repositoryArn' }),
+    uri: { status: 'repositoryURI', built: '{account}.dkr.ecr.{region}.{dnsSuffix}/{name}', live: 'repositoryUri' },
+    registryID: { built: '{account}', live: 'registryId' },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    erased: {
+      policy: 'delete the repository policy',
+      lifecyclePolicy: 'delete the lifecycle policy',
+      imageTagMutability: 'make image tags mutable',
+      imageTagMutabilityExclusionFilters: 'remove the exceptions to tag mutability',
+      imageScanningConfiguration: 'turn scan-on-push off',
+    },
+    ignored: ['encryptionConfiguration', 'registryID'],
+  },
+  defaults: { imageTagMutability: 'MUTABLE', imageScanningConfiguration: { scanOnPush: false } },
+  references: { 'encryptionConfiguration.kmsKey': 'kms/Key' },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_ecr_repository',
+        attributes: { id: 'name', name: 'name', arn: 'arn', repository_url: 'uri', registry_id: 'registryID' },
+        rules: { force_delete: ON_DESTROY },
+      },
+    ],
+    folds: {
+      aws_ecr_repository_policy: { via: 'repository', rules: { policy: 'policy' } },
+      aws_ecr_lifecycle_policy: { via: 'repository', rules: { policy: 'lifecyclePolicy' } },
+    },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ECR::Repository',
+        attributes: { Ref: 'name', Arn: 'arn', RepositoryUri: 'uri' },
+        rules: {
+          RepositoryName: 'name',
+          RepositoryPolicyText: 'policy',
+          'LifecyclePolicy.LifecyclePolicyText': 'lifecyclePolicy',
+          'LifecyclePolicy.RegistryId': 'registryID',
+          ImageTagMutabilityExclusionFilters: into('imageTagMutabilityExclusionFilters', {
+            ImageTagMutabilityExclusionFilterType: 'filterType',
+            ImageTagMutabilityExclusionFilterValue: 'filter',
+          }),
+          EmptyOnDelete: ON_DESTROY,
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [{ call: 'ecr describe-repositories', each: 'repositories[].repositoryName', as: 'name' }],
+    reads: [
+      { call: 'ecr describe-repositories', pick: 'repositories', where: { repositoryName: '{name}' } },
+      { as: 'Tags', call: `ecr list-tags-for-resource --resource-arn ${ARN}`, pick: 'tags' },
+      {
+        as: 'policy',
+        call: 'ecr get-repository-policy --repository-name {name}',
+        pick: 'policyText',
+        absent: ['RepositoryPolicyNotFoundException'],
+      },
+      {
+        as: 'lifecyclePolicy',
+        call: 'ecr get-lifecycle-policy --repository-name {name}',
+        pick: 'lifecyclePolicyText',
+        absent: ['LifecyclePolicyNotFoundException'],
+      },
+    ],
+    rules: { repositoryName: 'name' },
+  },
+});

@@ -1,0 +1,48 @@
+import { ackArn, byAdoptionFields, chosenByAws, convert, defineKind } from '../../mapping/index.js';
+
+// IAM drops the scheme, and so does the ARN. The rules do likewise, and `normalise` puts it back for the manifest.
+const URL = convert('url', (url) => url.string()?.replace(/^https:\/\//, ''));
+
+export default defineKind('iam', 'OpenIDConnectProvider', {
+  facts: {
+    issuer: { spec: 'url', partOf: { arn: /(?<=:oidc-provider\/).+/ } },
+    arn: ackArn({ built: 'arn:{partition}:iam::{account}:oidc-provider/{issuer}' }),
+  },
+  identity: byAdoptionFields({ arn: 'arn' }),
+  foundInAnyRegion: true,
+  ifOmitted: {
+    erased: { clientIDs: 'remove the audiences that are not listed' },
+    rewritten: ['url', 'thumbprints'],
+  },
+  defaults: { thumbprints: chosenByAws },
+  normalise: { url: (url) => `https://${url.string()}` },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_iam_openid_connect_provider',
+        attributes: { id: 'arn', arn: 'arn', url: 'issuer' },
+        rules: { url: URL, client_id_list: 'clientIDs', thumbprint_list: 'thumbprints' },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::IAM::OIDCProvider',
+        attributes: { Ref: 'arn', Arn: 'arn' },
+        rules: { Url: URL, ClientIdList: 'clientIDs', ThumbprintList: 'thumbprints' },
+      },
+    ],
+  },
+
+  live: {
+    find: [{ call: 'iam list-open-id-connect-providers', each: 'OpenIDConnectProviderList[].Arn', as: 'arn' }],
+    reads: [
+      { call: 'iam get-open-id-connect-provider --open-id-connect-provider-arn {arn}', absent: ['NoSuchEntity'] },
+    ],
+    rules: { Url: URL, ClientIDList: 'clientIDs', ThumbprintList: 'thumbprints' },
+    match: ['url'],
+  },
+});

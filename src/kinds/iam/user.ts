@@ -1,0 +1,53 @@
+import { defineKind, noField, toolOnly } from '../../mapping/index.js';
+import {
+  BOUNDARY_ERASED,
+  cloudformationFolds,
+  cloudformationRules,
+  live,
+  POLICIES_ERASED,
+  PRINCIPAL,
+  pathFacts,
+  terraformFolds,
+} from './principal.js';
+
+const CREDENTIAL = 'It is a credential of a user, which the controller neither reads nor changes.';
+
+export default defineKind('iam', 'User', {
+  ...PRINCIPAL,
+  facts: { ...pathFacts('user'), userID: { status: 'userID', live: 'UserId' } },
+  ifOmitted: { erased: { ...POLICIES_ERASED, ...BOUNDARY_ERASED }, rewritten: ['path'] },
+  defaults: { path: '/' },
+  references: { policies: 'iam/Policy', permissionsBoundary: 'iam/Policy' },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_iam_user',
+        attributes: { id: 'name', name: 'name', arn: 'arn', path: 'path', unique_id: 'userID' },
+        rules: { force_destroy: toolOnly('It affects destroy only.') },
+      },
+    ],
+    folds: terraformFolds('User'),
+    leavesAlone: {
+      aws_iam_access_key: CREDENTIAL,
+      aws_iam_user_login_profile: CREDENTIAL,
+      aws_iam_user_ssh_key: CREDENTIAL,
+      aws_iam_service_specific_credential: CREDENTIAL,
+      aws_iam_signing_certificate: CREDENTIAL,
+    },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::IAM::User',
+        attributes: { Ref: 'name', Arn: 'arn' },
+        rules: { ...cloudformationRules('User'), Groups: noField(), LoginProfile: noField() },
+      },
+    ],
+    folds: cloudformationFolds('User'),
+    leavesAlone: { 'AWS::IAM::AccessKey': CREDENTIAL },
+  },
+
+  live: live('User'),
+});

@@ -1,0 +1,4 @@
+import alias from './alias.js';
+import key from './key.js';
+
+export default [key, alias];

@@ -1,0 +1,77 @@
+import { ackArn, all, byAdoptionFields, defineKind, noField, toolOnly } from '../../mapping/index.js';
+
+const REQUEST_ONLY = toolOnly('It guards the request, and is no setting.');
+const ON_DESTROY = toolOnly('It affects destroy only.');
+const GRANT = "The controller neither reads nor changes a key's grants.";
+
+export default defineKind('kms', 'Key', {
+  facts: {
+    keyID: { status: 'keyID', partOf: { arn: /[^/]+$/ } },
+    arn: ackArn({ built: 'arn:{partition}:kms:{region}:{account}:key/{keyID}', live: 'Arn' }),
+  },
+  identity: byAdoptionFields({ keyID: 'keyID' }),
+  ifOmitted: {
+    erased: { enableKeyRotation: 'turn key rotation off' },
+    kept: ['policy'],
+    ignored: ['customKeyStoreID', 'description', 'keySpec', 'keyUsage', 'multiRegion', 'origin'],
+    withheld: { bypassPolicyLockoutSafetyCheck: 'It would let a later edit of the policy lock everyone out.' },
+  },
+  defaults: { enableKeyRotation: false },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_kms_key',
+        attributes: { id: 'keyID', key_id: 'keyID', arn: 'arn' },
+        rules: {
+          customer_master_key_spec: 'keySpec',
+          deletion_window_in_days: ON_DESTROY,
+          ...all(['is_enabled', 'rotation_period_in_days', 'xks_key_id'], noField()),
+        },
+      },
+    ],
+    folds: {
+      aws_kms_key_policy: {
+        via: 'key_id',
+        rules: { policy: 'policy', bypass_policy_lockout_safety_check: REQUEST_ONLY },
+      },
+    },
+    leavesAlone: { aws_kms_grant: GRANT },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::KMS::Key',
+        attributes: { Ref: 'keyID', KeyId: 'keyID', Arn: 'arn' },
+        rules: {
+          KeyPolicy: 'policy',
+          PendingWindowInDays: ON_DESTROY,
+          ...all(['Enabled', 'RotationPeriodInDays'], noField()),
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [{ call: 'kms list-keys', each: 'Keys[].KeyId', as: 'keyID' }],
+    reads: [
+      // AWS's own keys, and keys on their way out, count as not there.
+      {
+        call: 'kms describe-key --key-id {keyID}',
+        pick: "[KeyMetadata][?KeyManager == 'CUSTOMER' && KeyState != 'PendingDeletion'] | [0]",
+        absent: ['NotFoundException'],
+      },
+      { as: 'Tags', call: 'kms list-resource-tags --key-id {keyID}', pick: 'Tags' },
+      { as: 'Policy', call: 'kms get-key-policy --key-id {keyID} --policy-name default', pick: 'Policy' },
+      {
+        as: 'EnableKeyRotation',
+        call: 'kms get-key-rotation-status --key-id {keyID}',
+        pick: 'KeyRotationEnabled',
+        absent: ['UnsupportedOperationException'],
+      },
+    ],
+    match: ['description'],
+    lookups: ['kms list-aliases'],
+  },
+});

@@ -1,0 +1,3 @@
+import bucket from './bucket.js';
+
+export default [bucket];

@@ -1,0 +1,78 @@
+import { ackArn, all, byAdoptionFields, convert, defineKind, noField, toolOnly } from '../../mapping/index.js';
+import { asSecret } from '../../model/value.js';
+
+const URL_WITH_PASSWORD = /^https?:\/\/[^/@]*:[^/@]*@/;
+
+const ENDPOINT = convert('endpoint', (endpoint) => {
+  const value = endpoint.take();
+  return value?.is === 'string' && URL_WITH_PASSWORD.test(value.value) ? asSecret(value) : endpoint;
+});
+
+export default defineKind('sns', 'Subscription', {
+  facts: {
+    arn: ackArn({}),
+    topicARN: { spec: 'topicARN', partOf: { arn: /^arn:.+(?=:[^:]+$)/ } },
+  },
+  identity: byAdoptionFields({ arn: 'arn' }),
+  ifOmitted: {
+    erased: {
+      filterPolicy: 'remove the filter, so that every message is delivered',
+      redrivePolicy: 'remove the dead-letter queue',
+      deliveryPolicy: 'clear the delivery policy',
+      subscriptionRoleARN: 'clear the subscription role',
+    },
+    rewritten: ['filterPolicyScope'],
+    kept: ['rawMessageDelivery'],
+    ignored: ['endpoint', 'protocol', 'topicARN'],
+  },
+  defaults: { filterPolicyScope: (spec) => (spec.has('filterPolicy') ? 'MessageAttributes' : undefined) },
+  references: { topicARN: 'sns/Topic', subscriptionRoleARN: 'iam/Role' },
+  holds: [
+    (_, { live }) =>
+      live?.get('PendingConfirmation').boolean()
+        ? 'It is not confirmed yet, and SNS deletes a subscription that stays so. Confirm it, and discover again.'
+        : undefined,
+  ],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_sns_topic_subscription',
+        attributes: { id: 'arn', arn: 'arn' },
+        rules: {
+          endpoint: ENDPOINT,
+          replay_policy: noField(),
+          ...all(['confirmation_timeout_in_minutes', 'endpoint_auto_confirms'], toolOnly('It affects creation only.')),
+        },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::SNS::Subscription',
+        attributes: { Ref: 'arn', Arn: 'arn' },
+        rules: { Endpoint: ENDPOINT, ReplayPolicy: noField(), Region: toolOnly('The region is taken from the ARN.') },
+        embeddedIn: [{ type: 'AWS::SNS::Topic', attribute: 'Subscription', inherits: { TopicArn: 'Ref' } }],
+      },
+    ],
+  },
+
+  live: {
+    // One that awaits confirmation is listed without an ARN.
+    find: [
+      {
+        call: 'sns list-subscriptions',
+        each: "Subscriptions[?starts_with(SubscriptionArn, 'arn:')].SubscriptionArn",
+        as: 'arn',
+      },
+    ],
+    reads: [
+      { call: 'sns get-subscription-attributes --subscription-arn {arn}', pick: 'Attributes', absent: ['NotFound'] },
+    ],
+    rules: { Endpoint: ENDPOINT },
+    match: ['topicARN', 'protocol', 'endpoint'],
+    lookups: ['sns list-subscriptions-by-topic --topic-arn {topicARN}'],
+  },
+});

@@ -1,0 +1,154 @@
+import {
+  ackArn,
+  byAdoptionFields,
+  convert,
+  type Draft,
+  defineKind,
+  type Input,
+  noField,
+  type Rules,
+  toolOnly,
+  unless,
+} from '../../mapping/index.js';
+
+/** The start of each protocol's delivery-status fields, by CloudFormation's name for the protocol. */
+const PROTOCOLS = new Map([
+  ['application', 'application'],
+  ['firehose', 'firehose'],
+  ['http/s', 'http'],
+  ['lambda', 'lambda'],
+  ['sqs', 'sqs'],
+]);
+const FEEDBACK_ROLES = [...PROTOCOLS.values()].flatMap((protocol) => [
+  `${protocol}FailureFeedbackRoleARN`,
+  `${protocol}SuccessFeedbackRoleARN`,
+]);
+const SAMPLE_RATES = [...PROTOCOLS.values()].map((protocol) => `${protocol}SuccessFeedbackSampleRate`);
+
+const TERRAFORM_SAMPLE_RATES: Rules = Object.fromEntries(
+  [...PROTOCOLS.values()].map((protocol) => [
+    `${protocol}_success_feedback_sample_rate`,
+    unless(0, `${protocol}SuccessFeedbackSampleRate`),
+  ]),
+);
+
+/** Every topic has a policy, so a manifest without one would always be a change. */
+const DEFAULT_POLICY = JSON.stringify({
+  Version: '2008-10-17',
+  Id: '__default_policy_ID',
+  Statement: [
+    {
+      Sid: '__default_statement_ID',
+      Effect: 'Allow',
+      Principal: { AWS: '*' },
+      Action: [
+        'SNS:GetTopicAttributes',
+        'SNS:SetTopicAttributes',
+        'SNS:AddPermission',
+        'SNS:RemovePermission',
+        'SNS:DeleteTopic',
+        'SNS:Subscribe',
+        'SNS:ListSubscriptionsByTopic',
+        'SNS:Publish',
+      ],
+      Resource: '{arn}',
+      Condition: { StringEquals: { 'AWS:SourceOwner': '{account}' } },
+    },
+  ],
+});
+
+function isFifo(spec: Input): boolean {
+  return spec.get('fifoTopic').boolean() ?? false;
+}
+
+/** One rule for each field, so that an unknown entry leaves the rest of the spec known. */
+const DELIVERY_STATUS = [...PROTOCOLS].flatMap(([protocol, start]) =>
+  ['FailureFeedbackRoleArn', 'SuccessFeedbackRoleArn', 'SuccessFeedbackSampleRate'].map((property) =>
+    convert(start + property.replace(/Arn$/, 'ARN'), (entries): Draft => {
+      const entry = entries.items().find((one) => one.get('Protocol').string() === protocol);
+      return entry?.get(property);
+    }),
+  ),
+);
+
+export default defineKind('sns', 'Topic', {
+  facts: {
+    name: { spec: 'name', partOf: { arn: /[^:]+$/ } },
+    arn: ackArn({ built: 'arn:{partition}:sns:{region}:{account}:{name}' }),
+  },
+  identity: byAdoptionFields({ arn: 'arn' }),
+  ifOmitted: {
+    erased: {
+      policy: 'clear the access policy',
+      kmsMasterKeyID: 'turn encryption off',
+      deliveryPolicy: 'clear the delivery policy',
+      displayName: 'clear the display name',
+    },
+    rewritten: ['contentBasedDeduplication', 'fifoThroughputScope', 'signatureVersion', 'tracingConfig'],
+    ignored: ['name', 'fifoTopic', 'dataProtectionPolicy', ...FEEDBACK_ROLES, ...SAMPLE_RATES],
+  },
+  defaults: {
+    policy: (_, { text }) => text(DEFAULT_POLICY),
+    contentBasedDeduplication: (spec) => (isFifo(spec) ? false : undefined),
+    fifoThroughputScope: (spec) => (isFifo(spec) ? 'Topic' : undefined),
+  },
+  references: { kmsMasterKeyID: 'kms/Key', ...Object.fromEntries(FEEDBACK_ROLES.map((field) => [field, 'iam/Role'])) },
+  normalise: {
+    // SNS reports it for FIFO topics only, while Terraform records it for all.
+    contentBasedDeduplication: (field, spec, { layer }) => (layer === 'live' || isFifo(spec) ? field : undefined),
+  },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_sns_topic',
+        attributes: { id: 'arn', arn: 'arn', name: 'name' },
+        rules: {
+          fifo_topic: unless(false, 'fifoTopic'),
+          signature_version: unless(0, 'signatureVersion'),
+          archive_policy: noField(),
+          ...TERRAFORM_SAMPLE_RATES,
+        },
+      },
+    ],
+    folds: {
+      aws_sns_topic_policy: { via: 'arn', rules: { policy: 'policy' } },
+      aws_sns_topic_data_protection_policy: { via: 'arn', rules: { policy: 'dataProtectionPolicy' } },
+    },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::SNS::Topic',
+        attributes: { Ref: 'arn', TopicArn: 'arn', TopicName: 'name' },
+        rules: {
+          TopicName: 'name',
+          FifoTopic: unless(false, 'fifoTopic'),
+          DeliveryStatusLogging: DELIVERY_STATUS,
+          ArchivePolicy: noField(),
+          Subscription: toolOnly('Each becomes a Subscription of its own.'),
+        },
+      },
+    ],
+    folds: {
+      'AWS::SNS::TopicPolicy': { via: 'Topics', rules: { PolicyDocument: 'policy' } },
+      'AWS::SNS::TopicInlinePolicy': { via: 'TopicArn', rules: { PolicyDocument: 'policy' } },
+    },
+  },
+
+  live: {
+    find: [{ call: 'sns list-topics', each: 'Topics[].TopicArn', as: 'arn' }],
+    reads: [
+      { call: 'sns get-topic-attributes --topic-arn {arn}', pick: 'Attributes', absent: ['NotFound'] },
+      { as: 'Tags', call: 'sns list-tags-for-resource --resource-arn {arn}', pick: 'Tags' },
+    ],
+    rules: {
+      TopicArn: convert('name', (arn) => arn.string()?.split(':').at(-1)),
+      // The controller takes an empty display name for none.
+      DisplayName: convert('displayName', (name) => name.string()),
+    },
+    unread: ['dataProtectionPolicy'],
+    lookups: ["sns list-topics --query Topics[?ends_with(TopicArn,':{name}')].TopicArn"],
+  },
+});

@@ -1,0 +1,3 @@
+import parameter from './parameter.js';
+
+export default [parameter];

@@ -1,0 +1,84 @@
+import { ackArn, all, bySpec, convert, defineKind, type Input, together, toolOnly } from '../../mapping/index.js';
+import type { Skip } from '../../model/estate.js';
+import type { Value } from '../../model/value.js';
+
+const DESCRIBE = 'ssm describe-parameters --parameter-filters Key=Name,Values={name}';
+const VALUE_ATTRIBUTES = ['value', 'insecure_value', '*'];
+
+const SECURE: Skip = {
+  reason: 'A SecureString would have to stand in the manifest in plain text, and any other value overwrites it.',
+  alternative: 'Keep it in the IaC or release it unmanaged, and read it with the External Secrets Operator.',
+};
+const CHANGED_ELSEWHERE: Skip = {
+  reason: 'The source lets others change its value, and ACK would keep setting it back.',
+  alternative: 'Keep it in the IaC, or release it unmanaged.',
+};
+
+/** State marks every parameter's value as sensitive. If the source marks a plain one, the planner marks it again. */
+function storedValue(parameter: Input): Value | undefined {
+  const plain = parameter.get('insecure_value');
+  const value = (plain.isSet() ? plain : parameter.get('value')).take();
+  const isPlain = ['String', 'StringList'].includes(parameter.get('type').string() ?? '');
+  return value && isPlain ? { ...value, secret: undefined } : value;
+}
+
+export default defineKind('ssm', 'Parameter', {
+  facts: {
+    name: { spec: 'name' },
+    // The ARN has one slash before the name, whether or not the name starts with one, so no template gives it.
+    arn: ackArn({ live: 'ARN' }),
+    value: { spec: 'value' },
+    type: { spec: 'type' },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    rewritten: ['value', 'type', 'dataType'],
+    ignored: ['allowedPattern', 'description', 'keyID', 'policies', 'tags', 'tier'],
+  },
+  defaults: { dataType: 'text' },
+  skip: (spec, { ignoredChanges }) => {
+    if (spec.get('type').string() === 'SecureString') return SECURE;
+    return ignoredChanges.some((attribute) => VALUE_ATTRIBUTES.includes(attribute)) ? CHANGED_ELSEWHERE : undefined;
+  },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_ssm_parameter',
+        attributes: { id: 'name', name: 'name', arn: 'arn' },
+        rules: {
+          'value + insecure_value': together('value', (parameter, { layer }) =>
+            layer === 'state' ? storedValue(parameter) : [parameter.get('value'), parameter.get('insecure_value')],
+          ),
+          value_wo: convert('value', (value) => value.refuse('is write-only, so it may be a secret')),
+          ...all(['overwrite', 'value_wo_version', 'arn'], toolOnly('It steers Terraform only.')),
+        },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [{ type: 'AWS::SSM::Parameter', attributes: { Ref: 'name', Type: 'type', Value: 'value' } }],
+  },
+
+  live: {
+    find: [{ call: 'ssm describe-parameters', each: "Parameters[?Type != 'SecureString'].Name", as: 'name' }],
+    reads: [
+      { call: DESCRIBE, pick: 'Parameters[0]' },
+      // The value of a SecureString is never asked for, not even encrypted.
+      {
+        as: 'Value',
+        using: { call: DESCRIBE, each: "Parameters[?Type != 'SecureString'].Name", as: 'plain' },
+        call: 'ssm get-parameter --name {plain}',
+        pick: 'Parameter.Value',
+      },
+      {
+        as: 'Tags',
+        call: 'ssm list-tags-for-resource --resource-type Parameter --resource-id {name}',
+        pick: 'TagList',
+      },
+    ],
+    rules: { Policies: toolOnly('SSM reports them in another form than it takes.') },
+    unread: ['policies'],
+  },
+});
