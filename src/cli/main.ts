@@ -3,11 +3,15 @@ import { productVersion } from '../version.js';
 import { Arguments, type Command, EXIT } from './command.js';
 import { auditCommand } from './commands/audit.js';
 import { generateCommand } from './commands/generate.js';
+import { installSkillCommand } from './commands/install-skill.js';
+import { mcpCommand } from './commands/mcp.js';
 import { inert, paint, print, printError, printJson } from './terminal.js';
 
 const COMMANDS: ReadonlyMap<string, Command> = new Map([
   ['generate', generateCommand],
   ['audit', auditCommand],
+  ['mcp', mcpCommand],
+  ['install-skill', installSkillCommand],
 ]);
 
 /** Returns the exit status. */

@@ -1,3 +1,4 @@
+import { UsageError } from '../model/diagnostic.js';
 import type { VariableSource } from '../model/settings.js';
 
 /** The options that may differ from root to root. Files are paths as the user typed them. */
@@ -38,3 +39,10 @@ export const FORMATS = {
   account: { pattern: /^\d{12}$/, example: 'an account id of 12 digits' },
   namespace: { pattern: /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, example: 'a Kubernetes namespace such as infra' },
 } as const;
+
+export function parseVariable(text: string): VariableSource {
+  const equals = text.indexOf('=');
+  // The text is not repeated, since it may be a secret.
+  if (equals < 1) throw new UsageError('A variable needs a name and a value, as in env=prod.');
+  return { name: text.slice(0, equals), value: text.slice(equals + 1) };
+}

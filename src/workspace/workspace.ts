@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { type Diagnostic, InputError } from '../model/diagnostic.js';
 import { digestOf } from '../model/digest.js';
 import { compareText, type Json } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
 import { isWithin } from './boundary.js';
+import { LEDGER_FILE } from './ledger.js';
 import { isFile, scan } from './scan.js';
 import { decodeText } from './text.js';
 
@@ -20,12 +21,21 @@ export class Workspace {
   /** The digest of every file that was read. */
   readonly digests = new Map<string, string>();
   readonly #allowedFolders: readonly string[] | undefined;
+  /** Every file and folder that was asked about, present or not, as it was then. */
+  readonly #stamps = new Map<string, string>();
 
   /** With `allowedFolders`, nothing outside them can be read, not even through a symbolic link. */
   constructor(directory: string, allowedFolders?: readonly string[]) {
     this.directory = path.resolve(directory);
     this.#allowedFolders = allowedFolders;
     ({ files: this.files, diagnostics: this.diagnostics } = scan(this.directory));
+  }
+
+  /** Whether reading it again would give the same answers. */
+  isUnchanged(): boolean {
+    const { files } = scan(this.directory);
+    const hasSameFiles = files.length === this.files.length && files.every((file, index) => file === this.files[index]);
+    return hasSameFiles && [...this.#stamps].every(([file, stamp]) => this.#stampOf(file) === stamp);
   }
 
   /** The workspace path of a file that the user named. */
@@ -39,7 +49,7 @@ export class Workspace {
   }
 
   hasFile(file: string): boolean {
-    return this.#isAllowed(file) && isFile(this.absolute(file));
+    return this.#mayRead(file) && isFile(this.absolute(file));
   }
 
   isEmpty(file: string): boolean {
@@ -48,7 +58,7 @@ export class Workspace {
 
   /** The sorted names in any folder, scanned or not; undefined if there is no such folder. */
   list(folder: string): readonly string[] | undefined {
-    if (!this.#isAllowed(folder)) return undefined;
+    if (!this.#mayRead(folder)) return undefined;
     try {
       return readdirSync(this.absolute(folder)).sort(compareText);
     } catch {
@@ -59,7 +69,7 @@ export class Workspace {
   /** Throws an `InputError`, as do the other readers. */
   readBytes(file: string, maxBytes: number = LIMITS.sourceFileBytes): Buffer {
     const at = { file, line: 1 };
-    if (!this.#isAllowed(file)) {
+    if (!this.#mayRead(file)) {
       const remedy = 'Start the server with a --root that holds it.';
       throw new InputError({ code: 'outside-root', message: `${file} is outside the allowed folders.`, remedy, at });
     }
@@ -103,7 +113,27 @@ export class Workspace {
     return path.resolve(this.directory, file);
   }
 
-  #isAllowed(file: string): boolean {
+  #stampOf(file: string): string {
+    try {
+      const stats = statSync(this.absolute(file), { bigint: true, throwIfNoEntry: false });
+      if (stats?.isDirectory()) return this.#namesBesideOutput(file).join('/');
+      return stats ? `${stats.ino} ${stats.size} ${stats.mtimeNs} ${stats.ctimeNs}` : 'absent';
+    } catch {
+      return 'unreadable';
+    }
+  }
+
+  /** Writing the output beside the sources changes no input. */
+  #namesBesideOutput(folder: string): string[] {
+    const isOutput = (entry: Dirent): boolean =>
+      entry.isDirectory() && isFile(path.join(this.absolute(folder), entry.name, LEDGER_FILE));
+    const entries = readdirSync(this.absolute(folder), { withFileTypes: true });
+    return entries.filter((entry) => !isOutput(entry)).map((entry) => entry.name);
+  }
+
+  /** Every access passes through here, which also makes it the place to remember what was asked about. */
+  #mayRead(file: string): boolean {
+    if (!this.#stamps.has(file)) this.#stamps.set(file, this.#stampOf(file));
     return this.#allowedFolders?.some((folder) => isWithin(folder, this.absolute(file))) ?? true;
   }
 }

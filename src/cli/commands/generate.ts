@@ -1,6 +1,5 @@
-import { UsageError } from '../../model/diagnostic.js';
 import type { VariableSource } from '../../model/settings.js';
-import type { Request } from '../../request/request.js';
+import { parseVariable, type Request } from '../../request/request.js';
 import { type Arguments, type Command, JSON_OPTION } from '../command.js';
 
 export const generateCommand: Command = {
@@ -65,9 +64,5 @@ function requestFrom(args: Arguments): Request {
 
 function variableSource(option: string, text: string): VariableSource[] {
   if (option === 'var-file') return [{ file: text }];
-  if (option !== 'var') return [];
-  const equals = text.indexOf('=');
-  // The text is not repeated, since it may be a secret.
-  if (equals < 1) throw new UsageError('--var takes a name and a value: --var env=prod.');
-  return [{ name: text.slice(0, equals), value: text.slice(equals + 1) }];
+  return option === 'var' ? [parseVariable(text)] : [];
 }

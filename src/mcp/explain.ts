@@ -1,0 +1,110 @@
+import type { Prepared } from '../generate.js';
+import { KINDS } from '../kinds/index.js';
+import {
+  erasures,
+  foldedTypes,
+  identityFields,
+  renames,
+  rolesOfType,
+  sourceTypes,
+  type TypeRole,
+} from '../mapping/describe.js';
+import { groupBy } from '../model/collections.js';
+import { formatSpan } from '../model/span.js';
+import type { Entry } from '../plan/plan.js';
+import { flatDocument } from '../render/ack-document.js';
+import { typeOf } from '../render/inventory.js';
+import { yamlText } from '../render/yaml.js';
+import { clipped, lines } from './budget.js';
+
+export interface Explanation {
+  readonly type: string;
+  readonly kind?: string;
+  readonly apiVersion?: string;
+  readonly adoptionKeys?: string[];
+  readonly address?: string;
+  readonly verdict?: Entry['verdict'];
+  readonly explanation: string;
+}
+
+/** What an IaC type, or an ACK Kind by its name, is to ACK. */
+export async function explainType(type: string): Promise<Explanation> {
+  const byKindName = KINDS.filter(({ id, name }) => [id, name].includes(type));
+  const roles: TypeRole[] =
+    byKindName.length > 0
+      ? byKindName.map((kind) => ({ kind, role: 'becomes' }))
+      : rolesOfType(await inKnownDialect(type), KINDS);
+  const main = roles.find(({ role }) => role === 'becomes') ?? roles.find(({ role }) => role === 'folds into');
+  const unsupported =
+    `${type} has no ACK Kind that ack-adopt maps, so it is skipped and stays in the IaC. ` +
+    'Types are spelt like aws_s3_bucket, AWS::S3::Bucket or aws:s3/bucket:Bucket.';
+  return {
+    type,
+    kind: main?.kind.name,
+    apiVersion: main?.kind.crd.apiVersion,
+    adoptionKeys: main && Object.keys(main.kind.identity.adoptionFields ?? {}),
+    explanation: roles.length > 0 ? clipped(roles.map((role) => roleText(type, role)).join('\n\n'), 8000) : unsupported,
+  };
+}
+
+async function inKnownDialect(type: string): Promise<string> {
+  return type;
+}
+
+function roleText(type: string, { kind, role, note, rules }: TypeRole): string {
+  const headline = `${type} ${role} the ACK Kind ${kind.name} (${kind.crd.apiVersion}).`;
+  const moves = renames(rules).map(([attribute, field]) => `${attribute} -> ${field}`);
+  const fields = moves.length > 0 && `Fields, besides those of the same name: ${moves.join('; ')}.`;
+  if (role !== 'becomes') return lines(headline, note, fields);
+
+  const keys = Object.keys(kind.identity.adoptionFields ?? {});
+  const children = [...foldedTypes(kind, 'terraform'), ...foldedTypes(kind, 'cloudformation')];
+  return lines(
+    headline,
+    `Made from: ${[...sourceTypes(kind, 'terraform'), ...sourceTypes(kind, 'cloudformation')].join(', ')}.`,
+    keys.length > 0
+      ? `It needs adoption-fields with the keys ${keys.join(', ')}; without them ACK creates a duplicate.`
+      : `It is found by spec.${identityFields(kind).join(' and spec.')}, and needs no adoption-fields.`,
+    `Find it with: aws ${kind.live.lookups?.[0] ?? kind.live.find.at(-1)?.call}`,
+    children.length > 0 && `Folded into it: ${children.join(', ')}.`,
+    fields,
+    erasures(kind).map(([field, harm]) => `Without ${field}, ACK would ${harm}.`),
+  );
+}
+
+export function explainEntry(entry: Entry, { manifests }: Prepared): Explanation {
+  const { resource, verdict, reasons, alternative, object, parents, leftovers } = entry;
+  const kind = (object ?? parents[0])?.kind;
+  const placement = manifests.placements.get(resource.id);
+  const explanation = lines(
+    `${resource.address} (${formatSpan(resource.at)}): ${verdict}${placement ? `, in ${placement.file}` : ''}`,
+    reasons.map((reason) => `- ${reason}`),
+    alternative && `Instead: ${alternative}`,
+    object && verdict !== 'ready' && `To look it up: ${object.command}`,
+    leftovers.map(({ attribute, reason }) => `Not in the manifest: ${attribute}. ${reason}`),
+    object?.drift.map(({ path }) => `Drift: the deployed ${path} differs from the source.`),
+    object && yamlText(flatDocument(object), []),
+  );
+  return {
+    type: typeOf(entry),
+    kind: kind?.name,
+    apiVersion: kind?.crd.apiVersion,
+    adoptionKeys: object && Object.keys(object.kind.identity.adoptionFields ?? {}),
+    address: resource.address,
+    verdict,
+    explanation: clipped(explanation, 8000),
+  };
+}
+
+/** One line for each type in an estate. */
+export function explainEstate({ plan }: Prepared): Explanation[] {
+  return Array.from(groupBy(plan.entries, typeOf), ([type, entries]) => {
+    const kind = entries.flatMap(({ object, parents }) => object ?? parents)[0]?.kind;
+    const verdicts = Array.from(
+      groupBy(entries, ({ verdict }) => verdict),
+      ([verdict, alike]) => `${alike.length} ${verdict}`,
+    );
+    const explanation = `${type} -> ${kind?.name ?? 'no Kind'}: ${verdicts.join(', ')}`;
+    return { type, kind: kind?.name, apiVersion: kind?.crd.apiVersion, explanation };
+  });
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { UsageError } from '../../model/diagnostic.js';
+import { located } from '../arguments.js';
+import { BUDGET, lines } from '../budget.js';
+import { AUDIT, auditResult } from '../results.js';
+import { defineTool } from '../tool.js';
+
+export default defineTool({
+  name: 'audit_annotations',
+  title: 'Audit ACK manifests',
+  description:
+    'Checks ACK manifests and kro graphs, whoever wrote them: both policies, adoption-fields, CRD fit, leftover IaC ' +
+    'syntax. Give path or yaml.',
+  input: z.strictObject({
+    path: z.string().optional().describe('An output folder, the folder that holds one, or any folder of manifests'),
+    yaml: z.string().optional().describe('Pasted manifests'),
+  }),
+  output: AUDIT,
+
+  async run({ path, yaml }, context) {
+    if ((path === undefined) === (yaml === undefined)) throw new UsageError('Give either path or yaml.');
+    const { auditFolder, auditText } = await import('../../audit/audit.js');
+    const audit = await (path === undefined
+      ? auditText(yaml ?? '')
+      : auditFolder(located(path, context), context.roots));
+    const { data, text } = auditResult(audit, BUDGET * 0.7);
+
+    let next = 'A passed audit does not make a hand-written spec complete: only a ready verdict says that.';
+    if (audit.objects === 0) next = 'There are no manifests here yet. Call run_adoption first.';
+    else if (!audit.passed)
+      next = 'Tell the user what failed. For generated files, call run_adoption again rather than editing.';
+    return {
+      text: lines(text),
+      data,
+      next,
+      references: audit.passed ? [] : ['adoption-fields-ref.md', 'adoption-hazards.md'],
+    };
+  },
+});

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { groupBy } from '../../model/collections.js';
+import { OFFSET, PATH, requestFrom } from '../arguments.js';
+import { BUDGET, lines, page } from '../budget.js';
+import { DIAGNOSTICS, diagnosticsResult } from '../results.js';
+import { defineTool } from '../tool.js';
+
+const FLAVOUR = z.enum(['cloudformation', 'terraform', 'pulumi']);
+
+export default defineTool({
+  name: 'detect_iac',
+  title: 'Detect IaC',
+  description:
+    'Finds the CloudFormation, Terraform and Pulumi roots in a folder, and what each still needs to be told.',
+  input: z.strictObject({ path: PATH, offset: OFFSET }),
+  output: z.object({
+    flavours: z.array(FLAVOUR),
+    rootCount: z.number(),
+    roots: z.array(
+      z.object({
+        root: z.string(),
+        flavour: FLAVOUR,
+        files: z.number(),
+        resources: z.number(),
+        units: z.number(),
+        hasState: z.boolean(),
+        unknown: z.array(z.string()),
+      }),
+    ),
+    nextOffset: z.number().optional(),
+    diagnostics: DIAGNOSTICS,
+  }),
+
+  async run(args, context) {
+    const { compile } = await import('../../compile.js');
+    const { estate, diagnostics } = (await compile(requestFrom(args, context))).plan;
+    const resources = groupBy(estate.resources, ({ root }) => root);
+    const units = groupBy(estate.units, ({ root }) => root);
+
+    const shown = page(estate.roots, args, BUDGET * 0.7, ({ id, flavour, files, stateFiles, stack }) => {
+      const own = resources.get(id) ?? [];
+      const unknown: string[] = (['region', 'account'] as const).filter((part) =>
+        own.some(({ environment }) => environment[part].is === 'unknown'),
+      );
+      if (flavour !== 'terraform' && stack === undefined) unknown.push('stack');
+      const sizes = { files: files.length, resources: own.length, units: units.get(id)?.length ?? 0 };
+      return { root: id, flavour, ...sizes, hasState: stateFiles.length > 0, unknown };
+    });
+    const rootLines = shown.items.map(
+      (root) =>
+        `${root.root}: ${root.flavour}; ${root.resources} resources, ${root.units} modules, nested stacks or components; ` +
+        `${root.hasState ? 'with' : 'no'} state${root.unknown.length > 0 ? `; unknown: ${root.unknown.join(', ')}` : ''}`,
+    );
+
+    const problems = diagnosticsResult(diagnostics);
+    const isEmpty = estate.roots.length === 0;
+    return {
+      text: lines(
+        isEmpty ? 'No IaC was found.' : `${estate.roots.length} roots:`,
+        rootLines,
+        shown.note,
+        problems.text,
+      ),
+      data: {
+        flavours: [...new Set(estate.roots.map(({ flavour }) => flavour))],
+        rootCount: estate.roots.length,
+        roots: shown.items,
+        nextOffset: shown.nextOffset,
+        diagnostics: problems.data,
+      },
+      next: isEmpty
+        ? 'Ask the user which folder holds the IaC.'
+        : 'Ask the user for what is unknown, if they can say. Then call run_adoption, or inventory to look first.',
+    };
+  },
+});

@@ -1,0 +1,22 @@
+import type { Tool } from '../tool.js';
+import auditAnnotations from './audit-annotations.js';
+import detectIac from './detect-iac.js';
+import generateManifest from './generate-manifest.js';
+import generateRgd from './generate-rgd.js';
+import inventory from './inventory.js';
+import mapResource from './map-resource.js';
+import readReference from './read-reference.js';
+import runAdoption from './run-adoption.js';
+import writeReport from './write-report.js';
+
+export const TOOLS: readonly Tool[] = [
+  runAdoption,
+  detectIac,
+  inventory,
+  mapResource,
+  generateManifest,
+  generateRgd,
+  auditAnnotations,
+  writeReport,
+  readReference,
+];

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { UsageError } from '../../model/diagnostic.js';
+import { OFFSET } from '../arguments.js';
+import { BUDGET, lines, page } from '../budget.js';
+import { readReference, referenceNames } from '../references.js';
+import { defineTool } from '../tool.js';
+
+export default defineTool({
+  name: 'read_reference',
+  title: 'Read a reference',
+  description: `Reads a reference document, for clients without resources: ${referenceNames().join(', ')}.`,
+  input: z.strictObject({
+    name: z.string().describe('The file name'),
+    search: z.string().optional().describe('Only the lines that contain this, such as a Kind or a type'),
+    offset: OFFSET,
+  }),
+  output: z.object({ text: z.string(), nextOffset: z.number().optional() }),
+
+  async run({ name, search = '', offset }) {
+    const file = referenceNames().find((known) =>
+      [known, known.replace(/\.md$/, '')].includes(name.split('/').at(-1) ?? ''),
+    );
+    if (!file) throw new UsageError(`There is no reference ${name}. There are: ${referenceNames().join(', ')}.`);
+    const matching = readReference(file)
+      .split('\n')
+      .filter((line) => line.toLowerCase().includes(search.toLowerCase()));
+    const shown = page(matching, { offset, limit: matching.length }, BUDGET, (line) => line);
+    const text = shown.items.join('\n') || `No line contains ${search}.`;
+    return {
+      text: lines(text, shown.note),
+      data: { text, nextOffset: shown.nextOffset },
+      next: 'Go on with the task.',
+    };
+  },
+});

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { groupBy } from '../../model/collections.js';
+import { BUDGET, clipped, fitting, lines } from '../budget.js';
+import { GENERATION_INPUT, GENERATION_OUTPUT, generation } from '../generation.js';
+import { VERDICT } from '../results.js';
+import { defineTool } from '../tool.js';
+
+export default defineTool({
+  name: 'run_adoption',
+  title: 'Convert IaC to ACK',
+  description:
+    'The whole run: converts the IaC in a folder to ACK manifests and kro graphs, writes the report, audits the files, ' +
+    'and sums up what is not ready. Start here.',
+  writes: true,
+  input: z.strictObject(GENERATION_INPUT),
+  output: z.object({
+    ...GENERATION_OUTPUT,
+    report: z.string(),
+    graphs: z.number(),
+    commonReasons: z.array(z.object({ verdict: VERDICT, count: z.number(), example: z.string(), reason: z.string() })),
+  }),
+
+  async run(args, context) {
+    const { run, ...result } = await generation(args, context);
+    const held = run.ledger.resources.filter(({ verdict }) => verdict !== 'ready' && verdict !== 'folded');
+    const groups = [...groupBy(held, ({ verdict, type }) => `${verdict} ${type}`).values()].sort(
+      (a, b) => b.length - a.length,
+    );
+    const all = groups.flatMap((alike) =>
+      alike.slice(0, 1).map(({ verdict, address, reasons }) => {
+        return { verdict, count: alike.length, example: address, reason: clipped(reasons[0] ?? '', 300) };
+      }),
+    );
+    const commonReasons = fitting(all, BUDGET / 2);
+
+    const report = path.join(result.data.out, 'ADOPTION_REPORT.md');
+    const reasonLines = commonReasons.map(
+      (one) => `- ${one.count} ${one.verdict}, such as ${one.example}: ${one.reason}`,
+    );
+    return {
+      ...result,
+      text: lines(result.text, `${run.graphs.length} kro graphs. The report is ${report}.`, reasonLines),
+      data: { ...result.data, report, graphs: run.graphs.length, commonReasons },
+    };
+  },
+});
