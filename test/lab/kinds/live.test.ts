@@ -18,7 +18,7 @@ const iamServices = JSON.parse(readFileSync(IAM_SERVICES, 'utf8'));
 const scriptCalls = (kind) => [...kind.live.find.map(({ call }) => call), ...readCalls(kind)];
 const allCalls = (kind) => [...scriptCalls(kind), ...(kind.live.lookups ?? [])];
 
-let models;
+let models = {};
 beforeAll(async () => {
   const input = JSON.stringify([...new Set(KINDS.flatMap(allCalls).map(operationOf))]);
   const script = fileURLToPath(new URL('describe_calls.py', import.meta.url));

@@ -10,7 +10,7 @@ import { absentAttributes, coverageOf, sampleAt } from './samples.js';
 
 const cloudFormation = loadAwsServiceSpecSync();
 
-let providerTypes;
+let providerTypes = {};
 beforeAll(async () => {
   const folder = mkdtempSync(path.join(process.env.ACK_LAB_RUN, 'schema-'));
   writeFileSync(path.join(folder, 'main.tf'), 'provider "aws" {}');
