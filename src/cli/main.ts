@@ -2,6 +2,7 @@ import { InputError, UsageError, WriteError } from '../model/diagnostic.js';
 import { productVersion } from '../version.js';
 import { Arguments, type Command, EXIT } from './command.js';
 import { auditCommand } from './commands/audit.js';
+import { checkPlanCommand } from './commands/check-plan.js';
 import { generateCommand } from './commands/generate.js';
 import { installSkillCommand } from './commands/install-skill.js';
 import { mcpCommand } from './commands/mcp.js';
@@ -10,6 +11,7 @@ import { inert, paint, print, printError, printJson } from './terminal.js';
 const COMMANDS: ReadonlyMap<string, Command> = new Map([
   ['generate', generateCommand],
   ['audit', auditCommand],
+  ['check-plan', checkPlanCommand],
   ['mcp', mcpCommand],
   ['install-skill', installSkillCommand],
 ]);

@@ -1,3 +1,4 @@
+import { releasedEntries } from '../decommission/index.js';
 import { shellWord } from '../model/shell.js';
 import type { AckObject, Entry, Plan, Verdict } from '../plan/plan.js';
 import type { LedgerResource } from '../workspace/ledger.js';
@@ -15,6 +16,7 @@ export function totalsOf(resources: readonly { readonly verdict: Verdict }[]): T
 
 /** Every resource as `adoption.json`, `--json` and the tools show it. */
 export function inventoryOf(plan: Plan, { placements }: Manifests): LedgerResource[] {
+  const released = releasedEntries(plan);
   return plan.entries.map((entry) => {
     const { resource, verdict, reasons, alternative, object, parents } = entry;
     const holder = object ?? parents[0];
@@ -35,6 +37,7 @@ export function inventoryOf(plan: Plan, { placements }: Manifests): LedgerResour
       region: object?.region,
       account: object?.account,
       command: verdict === 'needs-discovery' ? object?.command : undefined,
+      released: released.has(entry) || undefined,
       reasons,
       alternative,
     };

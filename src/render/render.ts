@@ -1,9 +1,11 @@
+import { decommissionFiles } from '../decommission/index.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { digestOf } from '../model/digest.js';
 import { compareText } from '../model/json.js';
 import type { Plan } from '../plan/plan.js';
 import { LEDGER_FILE, LEDGER_VERSION, type Ledger } from '../workspace/ledger.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
+import { discoverScript } from './discover/index.js';
 import { inventoryOf } from './inventory.js';
 import type { Graph, Graphs } from './kro/graph.js';
 import { kustomization, type Manifests, renderManifests } from './manifests.js';
@@ -32,9 +34,10 @@ export async function render(plan: Plan, { syncWaves, scanned, sourceDigests }: 
   const manifests = renderManifests(plan, built, syncWaves);
   const diagnostics = [...plan.diagnostics, ...built.diagnostics];
 
-  // discover.sh and the decommission files go here.
   const others: (readonly [FileToWrite, purpose: string])[] = [
     [kustomization(manifests), 'Every file that may be applied'],
+    [{ path: 'discover.sh', content: discoverScript(plan), executable: true }, 'Saves read-only AWS CLI calls'],
+    ...decommissionFiles(plan).map((file) => [file, 'The steps that release one root from its IaC'] as const),
   ];
   const extras = new Map([
     ...others.map(([{ path }, purpose]) => [path, purpose] as const),

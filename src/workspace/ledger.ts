@@ -48,6 +48,8 @@ export interface LedgerResource {
   readonly account?: string;
   /** For a resource that needs discovery, the AWS CLI command that finds it. */
   readonly command?: string;
+  /** The decommission steps make the IaC forget it. */
+  readonly released?: true;
 }
 
 /** Undefined if the folder has none. */

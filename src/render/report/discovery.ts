@@ -1,5 +1,6 @@
 import { shellWord } from '../../model/shell.js';
 import type { AckObject } from '../../plan/plan.js';
+import { discoveryPolicy } from '../discover/index.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong } from '../markdown.js';
 import { NONE, place, type ReportInput } from './context.js';
 import { findingText } from './inventory.js';
@@ -19,7 +20,9 @@ export function requiresDiscovery({ plan, scanned }: ReportInput): string {
     '`discover.sh` makes read-only AWS CLI calls and saves the replies. They supply identifiers, and the evidence ' +
       'that makes objects `ready`.',
     codeBlock('sh', commands),
-    // The least IAM policy for discover.sh goes here.
+    '<details><summary>The least IAM policy that it needs</summary>',
+    codeBlock('json', [JSON.stringify(discoveryPolicy(plan), null, 2)]),
+    '</details>',
     objects.length === 0
       ? 'Every object is identified.'
       : foldedIfLong(objects.length * 3, count(objects.length, 'resource'), objects.map(oneResource).join('\n\n')),

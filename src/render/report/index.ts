@@ -1,6 +1,7 @@
+import { decommissionSection } from '../../decommission/index.js';
 import { blocks } from '../markdown.js';
 import { applyOrder } from './apply-order.js';
-import { NONE, type ReportInput } from './context.js';
+import type { ReportInput } from './context.js';
 import { requiresDiscovery } from './discovery.js';
 import { driftAndAssumptions } from './drift.js';
 import { inventory, skipped, unmappedAttributes } from './inventory.js';
@@ -19,8 +20,7 @@ const SECTIONS: readonly (readonly [string, (input: ReportInput) => string])[] =
   ['Prerequisites', prerequisites],
   ['Apply order', applyOrder],
   ['Verify and roll back', verifyAndRollBack],
-  // decommissionSection goes here.
-  ['Decommission the IaC', () => NONE],
+  ['Decommission the IaC', ({ plan }) => decommissionSection(plan)],
 ];
 
 export function renderReport(input: ReportInput): string {

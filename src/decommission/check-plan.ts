@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { UsageError } from '../model/diagnostic.js';
+import type { Ledger, LedgerResource } from '../workspace/ledger.js';
+
+// Only addresses and actions are read: the rest of a plan may hold secrets.
+const ACTIONS = z.object({ actions: z.array(z.string()), importing: z.unknown().optional() });
+const RESOURCE_CHANGE = z.object({
+  address: z.string(),
+  previous_address: z.string().optional(),
+  mode: z.string(),
+  change: ACTIONS,
+});
+const SAVED_PLAN = z.object({
+  format_version: z.string().regex(/^1\./),
+  planned_values: z.object({}),
+  errored: z.boolean().optional(),
+  complete: z.boolean().optional(),
+  resource_changes: z.array(RESOURCE_CHANGE).default([]),
+  output_changes: z.record(z.string(), ACTIONS).default({}),
+});
+
+type ResourceChange = z.infer<typeof RESOURCE_CHANGE>;
+
+export interface PlanFinding {
+  readonly code: string;
+  readonly address?: string;
+  readonly message: string;
+}
+
+export interface PlanCheck {
+  readonly passed: boolean;
+  readonly root: string;
+  /** How many of the released resources the plan forgets. */
+  readonly forgotten: number;
+  readonly problems: readonly PlanFinding[];
+  readonly warnings: readonly PlanFinding[];
+}
+
+/** Holds the output of `terraform show -json` against a ledger: it must forget what is released, and do nothing else. */
+export function checkPlan(ledger: Ledger, json: unknown, requestedRoot?: string): PlanCheck {
+  const { data: plan } = SAVED_PLAN.safeParse(json);
+  if (!plan) {
+    throw new UsageError(
+      'That is no Terraform plan. Run `terraform plan -out=FILE`, then `terraform show -json FILE`.',
+    );
+  }
+  const changes = plan.resource_changes.filter(({ mode }) => mode === 'managed');
+  const [root, resources] = chooseRoot(ledger, changes, requestedRoot);
+  const released = new Set(resources.map(({ address }) => address));
+  const planned = new Set(changes.map(originOf));
+
+  const problems = changes.flatMap((change) => problemWith(change, released.has(originOf(change))) ?? []);
+  problems.sort((a, b) => Number(b.code === 'destroyed') - Number(a.code === 'destroyed'));
+  for (const address of [...released].filter((one) => !planned.has(one))) {
+    const message = `${address} is not in the plan. Check the root and the workspace, or generate again with the state.`;
+    problems.push({ code: 'not-in-plan', address, message });
+  }
+  if (plan.errored || plan.complete === false) {
+    const message = 'The plan is not whole. Plan again, without errors and without -target.';
+    problems.unshift({ code: 'incomplete-plan', message });
+  }
+
+  const outputs = Object.entries(plan.output_changes).filter(([, { actions }]) => actions.join() !== 'no-op');
+  const warnings = [
+    ...resources.filter(({ verdict }) => verdict === 'observe').map(notReady),
+    ...outputs.map(([name]) => ({
+      code: 'output-changes',
+      message: `The output ${name} changes. Check whatever reads this state.`,
+    })),
+  ];
+  const forgotten = changes.filter((change) => isForget(change) && released.has(originOf(change))).length;
+  return { passed: problems.length === 0, root, forgotten, problems, warnings };
+}
+
+function notReady({ address }: LedgerResource): PlanFinding {
+  return { code: 'not-ready', address, message: `${address} is not ready: while it is read-only, nothing manages it.` };
+}
+
+function originOf({ address, previous_address }: ResourceChange): string {
+  return previous_address ?? address;
+}
+
+function isForget({ change }: ResourceChange): boolean {
+  return change.actions.join() === 'forget';
+}
+
+function problemWith(planned: ResourceChange, isReleased: boolean): PlanFinding | undefined {
+  const address = originOf(planned);
+  const { actions, importing } = planned.change;
+  const problem = (code: string, text: string): PlanFinding => ({ code, address, message: `${address} ${text}` });
+
+  if (actions.includes('delete')) {
+    const remedy = isReleased ? 'Check the `from` and `destroy = false` of its removed block.' : 'Restore its code.';
+    return problem('destroyed', `would be DESTROYED. ${remedy}`);
+  }
+  if (isForget(planned)) {
+    return isReleased ? undefined : problem('not-released', 'would be forgotten, but ACK does not take it over.');
+  }
+  if (importing || actions.join() !== 'no-op') {
+    const what = importing ? 'import' : actions.join(' and ');
+    return problem('changed', `has a planned ${what}. Apply other changes separately.`);
+  }
+  return isReleased ? problem('still-managed', 'stays in Terraform, so both tools would write to it.') : undefined;
+}
+
+/** A plan does not say which root it is of, so it is the one that it shares the most addresses with. */
+function chooseRoot(
+  { resources }: Ledger,
+  changes: readonly ResourceChange[],
+  requested: string | undefined,
+): [string, LedgerResource[]] {
+  const roots = new Map<string, LedgerResource[]>();
+  // The types of CloudFormation and Pulumi have colons.
+  for (const resource of resources.filter(({ released, type }) => released && !type.includes(':'))) {
+    const own = roots.get(resource.root) ?? [];
+    own.push(resource);
+    roots.set(resource.root, own);
+  }
+  if (roots.size === 0)
+    throw new UsageError('adoption.json releases no Terraform resource, so no plan can be checked.');
+
+  const planned = new Set(changes.map(originOf));
+  const overlap = (own: readonly LedgerResource[]): number => own.filter(({ address }) => planned.has(address)).length;
+  const [best, second] = [...roots]
+    .filter(([id]) => requested === undefined || id === requested)
+    .map((root) => ({ root, shared: overlap(root[1]) }))
+    .sort((a, b) => b.shared - a.shared);
+  if (best && best.shared !== second?.shared) return best.root;
+  throw new UsageError(`Say with --root which root the plan is of: ${[...roots.keys()].slice(0, 20).join(', ')}.`);
+}

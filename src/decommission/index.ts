@@ -1,0 +1,3 @@
+export { decommissionFiles } from './files.js';
+export { releasedEntries } from './release.js';
+export { decommissionSection } from './section.js';

@@ -1,0 +1,85 @@
+import { kebabCase } from 'change-case';
+import type { Flavour, Resource, Root } from '../model/estate.js';
+import { referencesIn } from '../plan/order.js';
+import type { AckObject, Entry, Plan } from '../plan/plan.js';
+
+/** `.txt`, so that no scanner, Terraform or kustomize reads them by accident. */
+const SUFFIXES: Readonly<Record<Flavour, string>> = {
+  terraform: 'tf.txt',
+  cloudformation: 'retain.txt',
+  pulumi: 'urns.txt',
+};
+const MOST_NAME_LENGTH = 100;
+
+/** What one root hands over to ACK. */
+export interface Release {
+  readonly root: Root;
+  /** The file that holds its steps, from the output folder. */
+  readonly file: string;
+  readonly resources: readonly Resource[];
+  readonly released: readonly Resource[];
+  /** How many of the objects that take them over are still read-only. */
+  readonly unready: number;
+}
+
+/** A resource that stays in the IaC, and the released ones that it refers to. */
+export interface Referrer {
+  readonly resource: Resource;
+  readonly targets: readonly Resource[];
+}
+
+/** The resources that have an object which can be applied, or that are folded only into such objects. */
+export function releasedEntries({ entries, groups }: Plan): Set<Entry> {
+  const needsDiscovery = ({ verdict }: AckObject): boolean => verdict === 'needs-discovery';
+  const heldBack = new Set(groups.flatMap(({ members }) => (members.some(needsDiscovery) ? members : [])));
+  const isApplicable = (object: AckObject): boolean => !needsDiscovery(object) && !heldBack.has(object);
+  return new Set(entries.filter((entry) => entry.verdict !== 'skipped' && holdersOf(entry).every(isApplicable)));
+}
+
+export function releasesOf(plan: Plan): Release[] {
+  const released = releasedEntries(plan);
+  // A resource that is written inside another has no address of its own, and goes with its host.
+  const addressable = new Set(plan.estate.resources);
+  const byRoot = new Map<string, Entry[]>(plan.estate.roots.map(({ id }) => [id, []]));
+  for (const entry of plan.entries) {
+    if (addressable.has(entry.resource)) byRoot.get(entry.resource.root)?.push(entry);
+  }
+
+  const files = new Set<string>();
+  return plan.estate.roots.flatMap((root) => {
+    const entries = byRoot.get(root.id) ?? [];
+    const own = entries.filter((entry) => released.has(entry));
+    if (own.length === 0) return [];
+    return {
+      root,
+      file: claimFile(root, files),
+      resources: entries.map(({ resource }) => resource),
+      released: own.map(({ resource }) => resource),
+      unready: new Set(own.flatMap(holdersOf).filter(({ verdict }) => verdict !== 'ready')).size,
+    };
+  });
+}
+
+export function referrersOf({ estate }: Plan, releases: readonly Release[]): Referrer[] {
+  const released = new Map(releases.flatMap((release) => release.released).map((one) => [one.id, one]));
+  return estate.resources.flatMap((resource) => {
+    if (released.has(resource.id) || resource.type === NESTED_STACK) return [];
+    const ids = new Set([...referencesIn(resource.attributes ? [resource.attributes] : []), ...resource.dependsOn]);
+    const targets = [...ids].sort().flatMap((id) => released.get(id) ?? []);
+    return targets.length > 0 ? { resource, targets } : [];
+  });
+}
+
+export const NESTED_STACK = 'AWS::CloudFormation::Stack';
+
+function holdersOf({ object, parents }: Entry): readonly AckObject[] {
+  return object ? [object] : parents;
+}
+
+function claimFile({ id, flavour }: Root, taken: Set<string>): string {
+  const name = kebabCase(id.replace(/\.(ya?ml|json|template)$/, '')).slice(-MOST_NAME_LENGTH) || 'root';
+  let file = `decommission/${name}.${SUFFIXES[flavour]}`;
+  for (let copy = 2; taken.has(file); copy += 1) file = `decommission/${name}-${copy}.${SUFFIXES[flavour]}`;
+  taken.add(file);
+  return file;
+}
