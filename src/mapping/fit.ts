@@ -72,7 +72,7 @@ function fitInput(input: Input, rules: Rules, schema: Schema, fitting: Fitting):
   if (value.is === 'unknown') {
     input.claimed = true;
     // A reference names one thing, so in a list field it is one item.
-    return schema.items && value.refersTo && !value.from ? listValue([value]) : value;
+    return schema.items && value.refersTo ? listValue([value]) : value;
   }
   if (isEmpty(value) && !isMeaningfullyEmpty(value, schema, fitting.context)) return undefined;
 
