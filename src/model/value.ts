@@ -17,6 +17,8 @@ export type Operator =
   | 'concat' // strings
   | 'json'
   | 'get' // collection, key
+  | 'element' // list, index that wraps round
+  | 'lookup' // map, key, fallback
   | 'if' // condition, then, else
   | 'equals'
   | 'not'

@@ -1,5 +1,5 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
-import { computedFrom, itemOf } from '../../../eval/operators.js';
+import { branch, computedFrom, itemOf } from '../../../eval/operators.js';
 import { contentsOf } from '../../../model/contents.js';
 import { asSecret, boolValue, childrenOf, NULL, numberValue, unknownValue, type Value } from '../../../model/value.js';
 import { isUnsettledSet, itemsOf } from '../functions/compare.js';
@@ -90,7 +90,7 @@ function evaluateTry({ args, at }: ExpressionOf<'call'>, scope: Scope, evaluate:
     } else {
       // That the earlier arguments failed may hold only for these inputs.
       const deciders = outcome.refersTo ? [] : reads.slice(0, readsOfFailures);
-      return deciders.length > 0 ? computedFrom(deciders, outcome) : outcome;
+      return branch(computedFrom(deciders, boolValue(true)), true, outcome, NULL);
     }
   }
   throw failure;

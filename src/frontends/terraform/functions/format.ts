@@ -1,6 +1,6 @@
 import { EvaluationError } from '../../../eval/call.js';
 import { concat } from '../../../eval/operators.js';
-import { Decimal, isScalar, NULL, stringValue, type Value } from '../../../model/value.js';
+import { Decimal, isScalar, NULL, scalarText, stringValue, type Value } from '../../../model/value.js';
 import { charactersOf } from './characters.js';
 import { itemsOf } from './compare.js';
 import {
@@ -31,14 +31,22 @@ export const FORMAT_FUNCTIONS: FunctionTable = {
   formatlist: variadic([toText], anything, formatlist),
 };
 
-/** A constant format whose only verb is `%s` is a string template by another name. */
+/** A format whose only verb is `%s`, and only in its constant parts, is a string template by another name. */
 function asConcatenation([spec, ...args]: readonly Value[]): Value | undefined {
-  if (spec?.is !== 'string' || spec.from || spec.secret || spec.refersTo) return undefined;
-  const literals = spec.value.split('%s');
-  if (literals.length !== args.length + 1 || literals.some((literal) => literal.includes('%'))) return undefined;
+  if (spec?.is !== 'string' || spec.secret) return undefined;
   if (!args.every((arg) => isScalar(arg) || arg.is === 'unknown')) return undefined;
 
-  const parts = literals.flatMap((literal, index) => [stringValue(literal), ...args.slice(index, index + 1)]);
+  const unused = [...args];
+  const parts: Value[] = [];
+  for (const piece of spec.from?.op === 'call' && spec.from.operator === 'concat' ? spec.from.args : [spec]) {
+    if (!isScalar(piece)) return undefined;
+    const isConstant = !piece.from && !piece.refersTo;
+    const [first = '', ...others] = isConstant ? scalarText(piece).split('%s') : [scalarText(piece)];
+    if (others.length > unused.length || [first, ...others].some((text) => text.includes('%'))) return undefined;
+    parts.push(isConstant ? stringValue(first) : piece);
+    parts.push(...others.flatMap((text) => [...unused.splice(0, 1), stringValue(text)]));
+  }
+  if (unused.length > 0) return undefined;
   return concat(parts.filter((part) => part.is !== 'string' || part.value || part.from || part.secret));
 }
 

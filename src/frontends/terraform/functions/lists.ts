@@ -37,7 +37,7 @@ export const LIST_FUNCTIONS: FunctionTable = {
   }),
   contains: fixed([toSequence, anything], contains, { needs: 'shape', operator: 'contains' }),
   distinct: fixed([toSequence], distinct, MOVES_ITEMS),
-  element: fixed([toOrdered, toInteger], element, MOVES_ITEMS),
+  element: fixed([toOrdered, toInteger], element, { needs: 'shape', operator: 'element' }),
   flatten: fixed([toSequence], flatten, MOVES_ITEMS),
   index: fixed([toOrdered, anything], indexOf),
   length: fixed([anything], length, { needs: 'shape', operator: 'length' }),

@@ -32,7 +32,7 @@ import { ANY, mayBeSameType, type TerraformType, typeOf } from './type-of.js';
 
 export const MAP_FUNCTIONS: FunctionTable = {
   keys: fixed([toMapping], (map) => listOf(map, ([key]) => stringValue(key)), MOVES_ITEMS),
-  lookup: variadic([anything, anything], anything, lookup, { needs: 'nothing' }),
+  lookup: variadic([anything, anything], anything, lookup, { needs: 'nothing', operator: 'lookup' }),
   merge: variadic([], anything, merge, { needs: 'shape', operator: 'merge' }),
   transpose: fixed([toMapping], transpose),
   values: fixed([toMapping], (map) => listOf(map, ([, child]) => child), MOVES_ITEMS),
