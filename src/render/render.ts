@@ -7,7 +7,8 @@ import { LEDGER_FILE, LEDGER_VERSION, type Ledger } from '../workspace/ledger.js
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { discoverScript } from './discover/index.js';
 import { inventoryOf } from './inventory.js';
-import type { Graph, Graphs } from './kro/graph.js';
+import type { Graph } from './kro/graph.js';
+import { buildGraphs } from './kro/index.js';
 import { kustomization, type Manifests, renderManifests } from './manifests.js';
 import { REPORT_FILE, renderReport } from './report/index.js';
 
@@ -28,8 +29,7 @@ export interface Rendered {
 }
 
 export async function render(plan: Plan, { syncWaves, scanned, sourceDigests }: RenderOptions): Promise<Rendered> {
-  // buildGraphs goes here.
-  const built: Graphs = { graphs: [], diagnostics: [] };
+  const built = await buildGraphs(plan);
   const { graphs } = built;
   const manifests = renderManifests(plan, built, syncWaves);
   const diagnostics = [...plan.diagnostics, ...built.diagnostics];

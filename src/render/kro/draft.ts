@@ -1,0 +1,133 @@
+import { contentsOf } from '../../model/contents.js';
+import type { Unit } from '../../model/estate.js';
+import { type Json, toJson } from '../../model/json.js';
+import type { Value } from '../../model/value.js';
+import type { AckObject, Group, Plan } from '../../plan/plan.js';
+import { unitsAround } from '../../plan/scope.js';
+import { type Expander, type Scope, toCelValue } from './cel.js';
+import type { Cell } from './column.js';
+import { observedObject, SiblingFacts } from './facts.js';
+import { Fields } from './fields.js';
+import { Inputs } from './inputs.js';
+import { type Instance, type Layout, layOut, type Member, type Row, type Slot } from './layout.js';
+import { type Node, toTemplate } from './node.js';
+import { Tracer } from './origin.js';
+import { MISSING, matches } from './placeholder.js';
+import { type Target, targetOf } from './target.js';
+import { Wiring } from './wiring.js';
+
+/** What all the graphs of a run share. */
+export interface Run {
+  readonly plan: Plan;
+  readonly units: ReadonlyMap<string, Unit>;
+  /** By resource id. */
+  readonly objects: ReadonlyMap<string, AckObject>;
+  readonly expander: Expander;
+}
+
+/** One graph while it is being written: its instances, its schema so far, and the means to try an expression. */
+export class Draft {
+  readonly layout: Layout;
+  readonly fields = new Fields();
+  readonly inputs: Inputs;
+  readonly wiring: Wiring;
+  /** The conditional resources that are collections of none or one, so that leaving them out excludes no other. */
+  readonly #noneOrOne = new Set<Slot>();
+
+  readonly #unwired = new Map<Slot, Set<string>>();
+  readonly #targets = new Map<Member, Target>();
+
+  readonly siblingsOf = remembered((instance: Instance) => new SiblingFacts(this.run.plan, instance));
+
+  readonly tracerOf = remembered(({ group: { unit } }: Instance) => {
+    const isInner = (id: string): boolean => unitsAround({ unit: id }, this.run.units)[0]?.id === unit.id;
+    return new Tracer(unit.id, isInner, this.run.plan.resolve);
+  });
+
+  readonly #instanceScopeOf = remembered((instance: Instance) => {
+    const schema = new Map([
+      ['metadata', toCelValue({ name: instance.group.name })],
+      ['spec', this.fields.specOf(instance)],
+    ]);
+    const scope = new Map<string, unknown>([['schema', schema]]);
+    for (const slot of this.layout.slots) this.#observe(slot, instance, scope);
+    return scope;
+  });
+
+  constructor(
+    readonly run: Run,
+    groups: readonly Group[],
+  ) {
+    this.layout = layOut(groups, run.units);
+    this.inputs = new Inputs(this.layout.instances, this.fields, run.plan);
+    this.wiring = new Wiring(this.layout, [
+      (member) =>
+        this.siblingsOf(member.instance)
+          .identifiersIn(this.targetOf(member).json)
+          .map((fact) => fact.member),
+      ({ object, instance }) => object.dependsOn.flatMap((id) => instance.members.get(id) ?? []),
+    ]);
+  }
+
+  /** Whether expressions see the resource as a list. */
+  isList(slot: Slot): boolean {
+    return slot.iterator !== undefined || this.#noneOrOne.has(slot);
+  }
+
+  makeNoneOrOne(slot: Slot): void {
+    this.#noneOrOne.add(slot);
+    for (const instance of this.layout.instances) this.#observe(slot, instance, this.#instanceScopeOf(instance));
+  }
+
+  targetOf(member: Member): Target {
+    const unwired = this.#unwired.get(member.slot) ?? new Set();
+    const target =
+      this.#targets.get(member) ?? targetOf(member.object, this.siblingsOf(member.instance), this.run.objects, unwired);
+    this.#targets.set(member, target);
+    return target;
+  }
+
+  /** Settles for what the flat objects have in this field. False if that was done before. */
+  unwire(slot: Slot, field: string): boolean {
+    const unwired = this.#unwired.get(slot) ?? new Set();
+    if (unwired.has(field)) return false;
+    this.#unwired.set(slot, unwired.add(field));
+    for (const member of slot.members) this.#targets.delete(member);
+    return true;
+  }
+
+  /** Undefined for a secret, and for an unknown unless the instance is held back anyway. */
+  cellOf(row: Row, given: Value | undefined): Cell | undefined {
+    const value = given && this.siblingsOf(row.instance).fill(this.run.plan.resolve(given));
+    if (!value) return undefined;
+    const { secret, unknown } = contentsOf(value);
+    if (secret || (unknown && !row.instance.isHeldBack)) return undefined;
+    return { row, value, json: unknown ? MISSING : toJson(value) };
+  }
+
+  /** Whether the node gives each row what it should. Nothing enters a template without passing this. */
+  reproduces(node: Node, cells: readonly { readonly row: Row; readonly json: Json }[]): boolean {
+    const template = toTemplate(node);
+    return cells.every(({ row, json }) => matches(this.run.expander.tryExpand(template, this.scopeOf(row)), json));
+  }
+
+  /** What expressions can read in this row. It holds until the next call, which may set another item. */
+  scopeOf({ instance, member }: Row): Scope {
+    const scope = this.#instanceScopeOf(instance);
+    return member?.slot.iterator ? scope.set(member.slot.iterator, this.fields.specOf(member)) : scope;
+  }
+
+  #observe(slot: Slot, instance: Instance, scope: Map<string, unknown>): void {
+    const objects = (slot.byInstance.get(instance) ?? []).map((member) => toCelValue(observedObject(member)));
+    if (this.isList(slot) || objects.length > 0) scope.set(slot.id, this.isList(slot) ? objects : objects[0]);
+  }
+}
+
+function remembered<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new Map<Key, Result>();
+  return (key) => {
+    const result = results.get(key) ?? compute(key);
+    results.set(key, result);
+    return result;
+  };
+}

@@ -1,0 +1,101 @@
+import type { Diagnostic } from '../../model/diagnostic.js';
+import { allocateNames, type NameRequest } from '../../plan/names.js';
+import type { Group, Plan } from '../../plan/plan.js';
+import { assembleGraph, type GraphName } from './assemble.js';
+import { Expander } from './cel.js';
+import type { Run } from './draft.js';
+import type { Graph, Graphs } from './graph.js';
+import { NoGraph } from './layout.js';
+import { Namespace, pascalName, pluralOf } from './names.js';
+
+/** The groups that share a graph. */
+interface Module {
+  readonly id: string;
+  readonly first: Group;
+  readonly groups: Group[];
+}
+
+/** The plural, which may be three letters longer, must fit in 63. */
+const MAX_KIND_LENGTH = 56;
+
+export function graphsOf(plan: Plan): Graphs {
+  const run: Run = {
+    plan,
+    units: new Map(plan.estate.units.map((unit) => [unit.id, unit])),
+    objects: new Map(plan.objects.map((object) => [object.resource.id, object])),
+    expander: new Expander(),
+  };
+  const graphs: Graph[] = [];
+  const diagnostics: Diagnostic[] = [];
+  for (const [module, name] of named(modulesOf(plan.groups))) {
+    try {
+      graphs.push(assembleGraph(run, module.groups, name));
+    } catch (error) {
+      diagnostics.push(fallback(module, error));
+    }
+  }
+  return { graphs, diagnostics };
+}
+
+/** A template cannot leave an annotation out, so instances with no known region have a graph of their own. */
+function modulesOf(groups: readonly Group[]): Module[] {
+  const modules = new Map<string, Module>();
+  for (const group of groups) {
+    const id = `${group.unit.definition}${hasRegion(group) ? '' : ' without region'}`;
+    const module = modules.get(id) ?? { id, first: group, groups: [] };
+    modules.set(id, module);
+    module.groups.push(group);
+  }
+  return [...modules.values()];
+}
+
+function hasRegion({ members }: Group): boolean {
+  return members.some(({ region }) => region !== undefined);
+}
+
+function named(modules: readonly Module[]): [Module, GraphName][] {
+  const names = allocateNames(modules.map(requestFor), new Map());
+  const plurals = Namespace.empty();
+  for (const own of ['resourcegraphdefinitions', 'graphrevisions']) plurals.take(own);
+
+  return modules.map((module) => {
+    const name = names.get(module.id) ?? '';
+    const wanted = pascalName([/^\d/.test(name) ? 'module' : '', name]).slice(0, MAX_KIND_LENGTH);
+    let kind = wanted;
+    for (let number = 2; !plurals.isFree(pluralOfKind(kind)); number += 1) kind = `${wanted}${number}`;
+    return [module, { name, kind, plural: plurals.take(pluralOfKind(kind)) }];
+  });
+}
+
+function requestFor({ id, first }: Module): NameRequest {
+  const { definition, definitionName } = first.unit;
+  const folders = definition
+    .split('/')
+    .slice(0, -1)
+    .filter((folder) => !['', '.', '..', 'modules'].includes(folder));
+  const choices = [
+    [definitionName],
+    [definitionName, hasRegion(first) ? undefined : 'no-region'],
+    [folders.at(-1), definitionName],
+  ];
+  return { id, space: 'graph', choices };
+}
+
+/** As kro spells it, which leaves alone a name that is plural already. */
+function pluralOfKind(kind: string): string {
+  const word = kind.toLowerCase();
+  return /[^su]s$/.test(word) ? word : pluralOf(word);
+}
+
+function fallback({ first: { unit } }: Module, error: unknown): Diagnostic {
+  // Only a derivation too deep to follow is expected besides.
+  if (!(error instanceof NoGraph || error instanceof RangeError)) throw error;
+  const reason = error instanceof NoGraph ? error.message : 'its expressions are nested too deeply';
+  return {
+    severity: 'warning',
+    code: 'graph-fallback',
+    message: `${unit.definitionName} is written as flat manifests and not as a kro graph, because ${reason}.`,
+    remedy: 'The manifests adopt the same resources. Pass --flat to write every module that way.',
+    at: unit.at,
+  };
+}
