@@ -1,4 +1,4 @@
-import { valueAt } from '../mapping/combine.js';
+import { itemsOf, valueAt } from '../mapping/combine.js';
 import type { Fields } from '../mapping/map-attributes.js';
 import { tagsPathOf } from '../mapping/omission.js';
 import { tagsIn } from '../mapping/tags.js';
@@ -55,26 +55,43 @@ export function narrow({ subject, declared, facts }: Clues, all: readonly Candid
 
   const name = facts.get('name');
   if (name !== undefined) tests.push((candidate) => hasFact(candidate, 'name', name));
-  const pattern = generatedName(subject);
+  const pattern = name === undefined ? generatedName(subject) : undefined;
   if (pattern) tests.push((candidate) => testFact(candidate, 'name', (own) => fitsGeneratedName(own, pattern)));
 
   // A name that the source computes from something unknown could rule out any candidate.
   let isWaiting = Boolean(kind.facts.name) && name === undefined && !pattern;
+  // It lies in something that is already identified, as a subnet lies in its VPC.
+  let isAnchored = false;
   for (const path of kind.live.match ?? []) {
     const wanted = valueAt(spec, path);
+    isAnchored ||= [wanted, ...itemsOf(wanted)].some((value) => value?.refersTo && isKnown(value));
     if (wanted && isKnown(wanted)) tests.push((candidate) => hasValue(candidate, path, wanted));
     else isWaiting ||= wanted !== undefined;
   }
 
   const tagsPath = tagsPathOf(kind);
-  for (const [key, value] of tagsIn(tagsPath === undefined ? undefined : valueAt(spec, tagsPath))) {
+  const declaredTags = tagsPath === undefined ? undefined : valueAt(spec, tagsPath);
+  const tags = tagsIn(declaredTags);
+  for (const [key, value] of tags) {
     tests.push((candidate) =>
       candidate.tags.has(key) || candidate.hasAllTags ? candidate.tags.get(key) === value : undefined,
     );
   }
 
-  const isOurs: Test = (candidate) => isOwnedBy(subject, candidate);
-  return { ...sift(all, [isOurs, ...tests]), isConclusive: tests.length > 0 && !isWaiting };
+  const possible = sift(all, [(candidate) => mayBeOwnedBy(subject, candidate), ...tests]);
+  const stamped = possible.candidates.filter((candidate) => isStampedFor(subject, candidate));
+  if (stamped.length > 0) return { ...possible, candidates: stamped, isConclusive: true };
+
+  // An address range or a description may be the same in many deployments. Only tags tell those apart.
+  const isNamed = name !== undefined || pattern !== undefined;
+  const hasUnknownTags = declaredTags !== undefined && !isKnown(declaredTags);
+  const isSuspect = ({ tags: own }: Candidate): boolean => {
+    const lacksStamp = Boolean(kind.live.taggedByStacks && subject.resource.stackEntry);
+    if (!isAnchored && (own.has(STACK_TAG) || lacksStamp)) return true;
+    if (isNamed) return false;
+    return hasUnknownTags ? !isAnchored : own.has('Name') && !tags.has('Name');
+  };
+  return { ...possible, isConclusive: tests.length > 0 && !isWaiting && !possible.candidates.some(isSuspect) };
 }
 
 function sift(all: readonly Candidate[], tests: readonly Test[]): Omit<Narrowed, 'isConclusive'> {
@@ -99,10 +116,16 @@ function hasValue({ spec }: Candidate, path: string, wanted: Value): boolean | u
 }
 
 /** CloudFormation tags what it makes, so another stack's resource can be told from ours. */
-function isOwnedBy({ resource }: Subject, { tags, hasAllTags }: Candidate): boolean | undefined {
+function mayBeOwnedBy(subject: Subject, candidate: Candidate): boolean | undefined {
+  if (!candidate.tags.has(STACK_TAG)) return candidate.hasAllTags || undefined;
+  const { stackEntry } = subject.resource;
+  if (!stackEntry || candidate.tags.get(LOGICAL_ID_TAG) !== stackEntry.logicalId) return false;
+  return stackEntry.stack === undefined || isStampedFor(subject, candidate);
+}
+
+/** Its tags name this very stack. */
+function isStampedFor({ resource }: Subject, { tags }: Candidate): boolean {
   const owner = tags.get(STACK_TAG);
-  if (owner === undefined) return hasAllTags || undefined;
-  const { logicalId, stack } = resource.stackEntry ?? {};
-  const isOurStack = stack === owner || Boolean(stack?.includes(`/${owner}/`));
-  return isOurStack && tags.get(LOGICAL_ID_TAG) === logicalId;
+  const stack = resource.stackEntry?.stack;
+  return owner !== undefined && stack !== undefined && (stack === owner || stack.includes(`/${owner}/`));
 }
