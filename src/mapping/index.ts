@@ -12,6 +12,7 @@ export {
   type Fold,
   type Kind,
   type Source,
+  untilDiscovered,
 } from './kind.js';
 export type { Live, Read, Step } from './live.js';
 export {

@@ -117,7 +117,7 @@ export interface KindDefinition {
   readonly shared?: readonly string[];
   /** Fields whose JSON documents the controller compares as text rather than by meaning. */
   readonly comparedAsText?: readonly string[];
-  /** The spec path of a map whose values are written only if the source states them in the clear. */
+  /** The spec path of a string, or of a map of them, that is written only if the source states it in the clear. */
   readonly confidential?: string;
   /** What AWS gives a resource whose source is silent. They count only with `--trust-source`. */
   readonly defaults?: Defaults;
@@ -179,4 +179,9 @@ export function ackArn(fact: Pick<Fact, 'built' | 'live'>): Fact {
 /** A default that no document gives, so that only evidence can supply it. */
 export function chosenByAws(): Draft {
   return { is: 'unknown', why: { cause: 'computed', message: 'AWS chose it at deployment' } };
+}
+
+/** A hold for a Kind that must equal, member for member, what AWS made of the source. */
+export function untilDiscovered(reason: string): (spec: Input, context: CheckContext) => string | undefined {
+  return (_, { live }) => (live ? undefined : `${reason} Run discover.sh, then generate with --discovered.`);
 }

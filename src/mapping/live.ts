@@ -12,6 +12,8 @@ export interface Step {
   readonly call: CallTemplate;
   readonly each: string;
   readonly as: string;
+  /** A prefix to drop from each value, as Route 53 puts `/hostedzone/` before an id. */
+  readonly after?: string;
 }
 
 export interface Read {
@@ -20,6 +22,8 @@ export interface Read {
   readonly pick?: string;
   /** Takes from the picked list the first item whose members, by JMESPath, equal these templates. */
   readonly where?: Readonly<Record<string, string>>;
+  /** Undoes AWS's escaping of the members that `where` compares. */
+  readonly unescape?: (text: string) => string;
   /** The attribute that the result becomes. Without it, the result's members become attributes. */
   readonly as?: string;
   /** Error codes that mean "there is none". Any other error makes the result unknown. */
@@ -28,13 +32,16 @@ export interface Read {
   readonly forEach?: Step;
   /** Makes the call for the step's first value, and not at all if it has none. */
   readonly using?: Step;
-  /** JMESPath to a map in the reply whose values may be secrets: the script saves their digests instead. */
+  /** JMESPath to a string or a map in the reply that may hold secrets: the script saves their digests instead. */
   readonly digest?: string;
 }
 
 /** How to find a Kind's resources in AWS and read them as the controller does. */
 export interface Live {
-  /** Lists candidates by binding each key fact in turn. A step whose fact is already known is not run. */
+  /**
+   * Lists candidates by binding each key fact in turn. A step whose fact is already known is not run, and a
+   * fact that has no step must come from the source.
+   */
   readonly find: readonly Step[];
   /** The first read says whether the resource exists. Together they make the attributes that `rules` map. */
   readonly reads: readonly [Read, ...Read[]];

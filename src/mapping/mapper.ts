@@ -30,8 +30,8 @@ export class Mapper implements Fitting {
     private readonly only?: string,
   ) {
     this.#reader = { reads: [], resolve: host.resolve };
-    const { layer, text, own, typeOf } = host;
-    this.context = { layer, text, own, typeOf, input: (value) => new Input(value, 'the value', this.#reader) };
+    const { layer, text, own, typeOf, factOf } = host;
+    this.context = { layer, text, own, typeOf, factOf, input: (value) => new Input(value, 'the value', this.#reader) };
   }
 
   root(attributes: Value): Input {

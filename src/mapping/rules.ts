@@ -29,6 +29,8 @@ export interface RuleContext {
   own(attribute: string): Value;
   /** The IaC type of the resource that an input refers to. */
   typeOf(input: Input): string | undefined;
+  /** A fact of the resource that an input refers to, if that has a Kind with such a fact. */
+  factOf(input: Input, fact: string): Value | undefined;
   /** Wraps a value, such as the result of `text`, so that it can be read. */
   input(value: Value): Input;
 }

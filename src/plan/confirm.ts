@@ -51,18 +51,18 @@ function stillDerived(declared: Value, value: Value): Value {
   return declared.from ? computedFrom([declared], value) : value;
 }
 
-/** A map such as a function's environment: a value may be written only if the source states that same value. */
+/** User data, or a map such as a function's environment: a value may be written only if the source states it too. */
 export function confirmConfidential(declared: Value | undefined, deployed: Value, mayWrite: boolean): Value {
+  if (deployed.is === 'string') return confirmStated(declared, deployed, mayWrite);
   if (deployed.is !== 'map') return deployed;
   const ours = new Map(entriesOf(declared));
-  return mapValue(
-    entriesOf(deployed).map(([key, value]) => {
-      const stated = ours.get(key);
-      const text = value.is === 'string' ? value.value : undefined;
-      if (stated?.is === 'string' && (stated.value === text || digestOf(stated.value) === text)) return [key, stated];
-      const isDigest = /^sha256:[0-9a-f]{64}$/.test(text ?? '');
-      const isWritable = mayWrite && !isDigest && !stated?.secret && !declared?.secret;
-      return [key, isWritable ? value : asSecret(value)];
-    }),
-  );
+  const isOpen = mayWrite && !declared?.secret;
+  return mapValue(entriesOf(deployed).map(([key, value]) => [key, confirmStated(ours.get(key), value, isOpen)]));
+}
+
+function confirmStated(stated: Value | undefined, deployed: Value, mayWrite: boolean): Value {
+  const text = deployed.is === 'string' ? deployed.value : undefined;
+  if (stated?.is === 'string' && (stated.value === text || digestOf(stated.value) === text)) return stated;
+  const isDigest = /^sha256:[0-9a-f]{64}$/.test(text ?? '');
+  return mayWrite && !isDigest && !stated?.secret ? deployed : asSecret(deployed);
 }

@@ -79,6 +79,10 @@ export class FactBook {
       text: (template) => fillTemplate(template, (name) => this.fact(subject, name)),
       own: (attribute) =>
         this.resolve(referenceValue({ resource: resource.id, attribute }, `${attribute} of ${resource.address}`)),
+      factOf: ({ value }: Input, name) => {
+        const target = value?.refersTo && this.factBehind(value.refersTo)?.subject;
+        return target && Object.hasOwn(target.kind.facts, name) ? this.fact(target, name) : undefined;
+      },
       typeOf: ({ value }: Input) => value?.refersTo && this.resources.get(value.refersTo.resource)?.type,
     };
   }
@@ -113,8 +117,8 @@ export class FactBook {
     const implied = this.#impliedBySource(subject, name, fact);
     if (implied) return implied;
 
-    const built = fact.built && fillTemplate(fact.built, (other) => this.fact(subject, other));
-    return built ? plain(built) : this.#notKnown(subject, name);
+    if (fact.built === undefined) return this.#notKnown(subject, name);
+    return plain(fillTemplate(fact.built, (other) => this.fact(subject, other)));
   }
 
   #partOfGiven(subject: Subject, { partOf = {} }: Fact): string | undefined {

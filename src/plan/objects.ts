@@ -123,6 +123,7 @@ function describe(
   const { book } = survey;
   const { resource, kind, sighting } = subject;
   const key = book.key(subject);
+  const facts = book.known(subject);
   const annotation = Object.entries(kind.identity.adoptionFields ?? {});
   const generated = key ? undefined : generatedName(subject);
   let evidence: AckObject['evidence'] = settled.state ? 'state' : 'source';
@@ -140,10 +141,10 @@ function describe(
     fields: settled.fields,
     declared: settled.source.fields,
     adoptionFields:
-      key && annotation.length > 0
-        ? Object.fromEntries(annotation.map(([name, fact]) => [name, key.get(fact) ?? '']))
+      annotation.length > 0 && annotation.every(([, fact]) => facts.has(fact))
+        ? Object.fromEntries(annotation.map(([name, fact]) => [name, facts.get(fact) ?? '']))
         : undefined,
-    facts: book.known(subject),
+    facts,
     evidence,
     drift: settled.drift,
     command: commandFor(subject, settled.fields, survey.roots.get(resource.root), book),

@@ -1,4 +1,5 @@
 import { entriesOf, valueAt, withValueAt } from '../mapping/combine.js';
+import { isEmpty } from '../mapping/input.js';
 import { defaultsFor, type Fields } from '../mapping/map-attributes.js';
 import { harmOf, omissionClasses } from '../mapping/omission.js';
 import { headOf } from '../mapping/rules.js';
@@ -118,7 +119,8 @@ function withFacts(spec: Value, subject: Subject, book: FactBook): Value {
     if (!isMissing && !(isKey && subject.given.has(name))) continue;
 
     const fact = book.fact(subject, name);
-    if (fact.is !== 'unknown') result = withValueAt(result, path, confirm(current, fact, false));
+    // An optional part of a key, such as a record's set identifier, is empty when there is none.
+    if (fact.is !== 'unknown' && !isEmpty(fact)) result = withValueAt(result, path, confirm(current, fact, false));
   }
   return result;
 }

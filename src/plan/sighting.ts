@@ -75,7 +75,11 @@ export class LiveReader {
 
   #bind(step: Step, bindings: Bindings, absent: Read['absent']): Bindings[] {
     const found = [search(this.#body(step.call, bindings, absent), step.each)].flat();
-    return found.filter((item) => item !== null).map((item) => new Map([...bindings, [step.as, String(item)]]));
+    const { after = '' } = step;
+    const texts = found.filter((item) => item !== null).map(String);
+    return texts.map(
+      (text) => new Map([...bindings, [step.as, text.slice(text.startsWith(after) ? after.length : 0)]]),
+    );
   }
 
   #pick(read: Read, bindings: Bindings): Json {
@@ -93,7 +97,9 @@ export class LiveReader {
     let index = indexes.get(read);
     if (!index) {
       const members = Object.keys(read.where ?? {});
-      const keyOf = (item: Json): string => JSON.stringify(members.map((path) => String(search(item, path) ?? '')));
+      const plain = read.unescape ?? String;
+      const keyOf = (item: Json): string =>
+        JSON.stringify(members.map((path) => plain(String(search(item, path) ?? ''))));
       const items: Json[] = [search(body, read.pick) ?? []].flat();
       index = new Map(items.toReversed().map((item) => [keyOf(item), item]));
       indexes.set(read, index);

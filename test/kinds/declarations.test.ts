@@ -76,7 +76,8 @@ describe.each(KINDS.map((kind) => [kind.id, kind] as const))('%s', (_, kind) => 
 
   it('can be listed, and read from its key alone, with calls that only read', () => {
     const { find, reads } = kind.live;
-    expect(kind.identity.key.filter((fact) => !find.some((step) => step.as === fact))).toEqual([]);
+    const unlisted = kind.identity.key.filter((fact) => !find.some((step) => step.as === fact));
+    expect(unlisted.filter((fact) => kind.facts[fact].spec === undefined)).toEqual([]);
 
     const bound = [...ENVIRONMENT];
     for (const step of find) {

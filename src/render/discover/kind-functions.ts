@@ -42,6 +42,7 @@ function loop(command: string, step: Step, values: string, body: readonly string
   return [
     `${command} ${shellWord(step.each)} ${callWords(step.call)}`,
     `for ${step.as} in ${values}; do`,
+    ...indented(step.after === undefined ? [] : [`${step.as}=\${${step.as}#${shellWord(step.after)}}`]),
     ...indented(body),
     'done',
   ];
