@@ -4,6 +4,7 @@ import ec2 from './ec2/index.js';
 import ecr from './ecr/index.js';
 import iam from './iam/index.js';
 import kms from './kms/index.js';
+import route53 from './route53/index.js';
 import s3 from './s3/index.js';
 import secretsmanager from './secretsmanager/index.js';
 import sns from './sns/index.js';
@@ -17,6 +18,7 @@ export const KINDS: readonly Kind[] = [
   ...ecr,
   ...iam,
   ...kms,
+  ...route53,
   ...s3,
   ...secretsmanager,
   ...sns,

@@ -74,6 +74,9 @@ export default defineKind('ec2', 'RouteTable', {
     vpcID: 'ec2/VPC',
     'routes.gatewayID': 'ec2/InternetGateway',
     'routes.natGatewayID': 'ec2/NATGateway',
+    'routes.transitGatewayID': 'ec2/TransitGateway',
+    'routes.vpcEndpointID': 'ec2/VPCEndpoint',
+    'routes.vpcPeeringConnectionID': 'ec2/VPCPeeringConnection',
   },
   normalise: { routes: asRead },
 

@@ -141,7 +141,11 @@ export default defineKind('ec2', 'VPC', {
           DefaultNetworkAcl: 'defaultNetworkACLID',
           DefaultSecurityGroup: 'defaultSecurityGroupID',
         },
-        rules: { ...rangeRules('CidrBlock', 'Ipv4IpamPoolId'), Ipv4IpamPoolId: 'ipv4IPAMPoolID' },
+        rules: {
+          ...rangeRules('CidrBlock', 'Ipv4IpamPoolId'),
+          Ipv4IpamPoolId: 'ipv4IPAMPoolID',
+          VpcEncryptionControl: noField(),
+        },
       },
     ],
     folds: {

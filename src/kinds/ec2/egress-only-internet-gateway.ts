@@ -1,0 +1,21 @@
+import { byAdoptionFields, defineKind } from '../../mapping/index.js';
+import { listing, TAG_FOLD } from './common.js';
+
+const gateways = listing(
+  'describe-egress-only-internet-gateways',
+  'EgressOnlyInternetGateways[]',
+  'EgressOnlyInternetGatewayId',
+);
+
+export default defineKind('ec2', 'EgressOnlyInternetGateway', {
+  facts: { id: { status: 'id' } },
+  identity: byAdoptionFields({ id: 'id' }),
+  ifOmitted: { rewritten: ['vpcID'] },
+  references: { vpcID: 'ec2/VPC' },
+
+  terraform: { sources: [{ type: 'aws_egress_only_internet_gateway', attributes: { id: 'id' } }], folds: TAG_FOLD },
+
+  cloudformation: { sources: [{ type: 'AWS::EC2::EgressOnlyInternetGateway', attributes: { Ref: 'id', Id: 'id' } }] },
+
+  live: { find: gateways.find, reads: [gateways.read], rules: { 'Attachments.VpcId': 'vpcID' }, match: ['vpcID'] },
+});
