@@ -51,6 +51,8 @@ export interface Fold {
   readonly via: string;
   /** The attribute that names the parent when `via` is absent. */
   readonly orVia?: string;
+  /** For a parent whose key has two parts: the child's attribute that gives the other part, and that fact. */
+  readonly within?: { readonly attribute: string; readonly fact: string };
   /** A child's top-level attributes are never matched by name: its `name` is not its parent's. */
   readonly rules: Rules;
   /** Says whether the child concerns this Kind at all, where its type alone does not. */
@@ -115,6 +117,8 @@ export interface KindDefinition {
   readonly ifOmitted: Omission;
   /** Fields that other teams and controllers also write to, so that state alone does not settle them. */
   readonly shared?: readonly string[];
+  /** Fields that only discovery settles: versions and sizes, and values compared in a form that only AWS knows. */
+  readonly onlyDiscovered?: readonly string[];
   /** Fields whose JSON documents the controller compares as text rather than by meaning. */
   readonly comparedAsText?: readonly string[];
   /** The spec path of a string, or of a map of them, that is written only if the source states it in the clear. */

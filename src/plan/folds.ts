@@ -32,8 +32,9 @@ export class Folder {
       for (const { kind, fold } of registry.useOf(resource).folds) {
         for (const parent of namedParents(resource, fold)) {
           const target = this.#targetOf(parent);
-          if (!target) this.#waiting.push({ resource, fold, kind, parent });
-          else if (target.kind === kind) this.#attach(target, { resource, fold });
+          if (target?.kind === kind) this.#attach(target, { resource, fold });
+          // One part of a key may well be another resource's id, as an access entry's principal is a role's ARN.
+          else if (!target || fold.within) this.#waiting.push({ resource, fold, kind, parent });
         }
       }
     }
@@ -48,17 +49,27 @@ export class Folder {
       const index = indexes.get(claim.kind) ?? this.#indexByFact(claim.kind);
       indexes.set(claim.kind, index);
 
-      const matches = text === undefined ? [] : closest(index.get(text) ?? [], claim.resource);
+      const named = text === undefined ? undefined : this.#within(claim, index.get(text) ?? []);
+      const matches = closest(named ?? [], claim.resource);
       const [only] = matches;
       if (only && matches.length === 1) {
         this.#attach(only, claim);
-      } else if (matches.length > 1 || text === undefined) {
+      } else if (matches.length > 1 || !named) {
         const why = parent.is === 'unknown' ? parent.why.message : 'several resources have that name, or it is secret';
         this.undecided.set(claim.resource.id, why);
         straysOf(claim.kind).push(claim);
       }
     }
     this.#waiting = [];
+  }
+
+  /** The parents that also agree with the child on the other part of their key; undefined if that cannot be told. */
+  #within({ resource, fold: { within } }: Claim, parents: readonly Subject[]): readonly Subject[] | undefined {
+    if (!within || parents.length === 0) return parents;
+    const stated = [resource.deployed, resource.attributes].flatMap((layer) => valueAt(layer, within.attribute) ?? []);
+    const wanted = stated.map((value) => printableText(this.book.resolve(value))).find((text) => text !== undefined);
+    if (wanted === undefined) return undefined;
+    return parents.filter((parent) => this.book.text(parent, within.fact) === wanted);
   }
 
   /** Follows a reference, through other children if need be: `bucket = aws_s3_bucket_policy.site.bucket`. */

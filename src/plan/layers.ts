@@ -115,7 +115,7 @@ export class Layers {
       const attributes = layer === 'state' ? resource.deployed : resource.attributes;
       if (!attributes) return [];
       const host = this.book.host(subject, layer, resource);
-      const vias = fold.orVia === undefined ? [fold.via] : [fold.via, fold.orVia];
+      const vias = [fold.via, fold.orVia, fold.within?.attribute].filter((attribute) => attribute !== undefined);
       const handled = resource.dialect === 'terraform' ? [...vias, ...TERRAFORM_COMMON] : vias;
       const request = { kind: subject.kind, attributes, rules: fold.rules, host, handled, isChild: true };
       return [{ resource, mapped: mapAttributes(request) }];

@@ -149,6 +149,7 @@ const SHARED: Problem = {
   lead: 'State is only as fresh as its last refresh, and others also write to',
   remedy: NO_EVIDENCE.remedy,
 };
+const ONLY_DISCOVERED: Problem = { lead: 'Only AWS can give the exact, current value of', remedy: DISCOVER };
 const HANDED_OVER: Problem = { lead: 'The source ignores changes to', remedy: DISCOVER };
 
 function problemWith(field: string, facts: Case, distrust: Problem | undefined): Problem | undefined {
@@ -159,6 +160,7 @@ function problemWith(field: string, facts: Case, distrust: Problem | undefined):
   const rival = contested.get(field);
   if (rival) return { lead: `${rival} may also write to`, remedy: DISCOVER };
   if (settled.source.handedOver.has(field)) return HANDED_OVER;
+  if (subject.kind.onlyDiscovered?.includes(field)) return ONLY_DISCOVERED;
 
   const needsSourcesWord = witness === 'source' || subject.kind.shared?.includes(field);
   if (!needsSourcesWord) return undefined;
