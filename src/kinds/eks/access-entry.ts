@@ -1,0 +1,71 @@
+import { ackArn, bySpec, chosenByAws, defineKind, together } from '../../mapping/index.js';
+import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
+
+const ENTRY = '--cluster-name {clusterName} --principal-arn {principalARN}';
+
+export default defineKind('eks', 'AccessEntry', {
+  facts: {
+    clusterName: CLUSTER_NAME,
+    principalARN: { spec: 'principalARN' },
+    arn: ackArn({ live: 'accessEntryArn' }),
+  },
+  identity: bySpec('clusterName', 'principalARN'),
+  ifOmitted: {
+    erased: { accessPolicies: 'disassociate the access policies that are not listed, which can lock people out' },
+    rewritten: ['kubernetesGroups', 'type', 'username'],
+  },
+  shared: ['accessPolicies'],
+  defaults: {
+    type: 'STANDARD',
+    username: chosenByAws,
+    // An entry for nodes is put in groups of AWS's choice.
+    kubernetesGroups: (spec) => ((spec.get('type').string() ?? 'STANDARD') === 'STANDARD' ? undefined : chosenByAws()),
+  },
+  references: { clusterName: 'eks/Cluster' },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_eks_access_entry',
+        attributes: { cluster_name: 'clusterName', principal_arn: 'principalARN', access_entry_arn: 'arn' },
+        physicalId: ['{clusterName}:{principalARN}'],
+        defaults: { type: 'STANDARD' },
+      },
+    ],
+    folds: {
+      aws_eks_access_policy_association: {
+        via: 'principal_arn',
+        within: { attribute: 'cluster_name', fact: 'clusterName' },
+        rules: {
+          'policy_arn + access_scope': together('accessPolicies', (child) => ({
+            policyARN: child.get('policy_arn'),
+            accessScope: child.get('access_scope'),
+          })),
+        },
+      },
+    },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::EKS::AccessEntry',
+        attributes: { AccessEntryArn: 'arn' },
+        physicalId: ['{principalARN}|{clusterName}'],
+      },
+    ],
+  },
+
+  live: {
+    find: [
+      EACH_CLUSTER,
+      { call: 'eks list-access-entries --cluster-name {clusterName}', each: 'accessEntries', as: 'principalARN' },
+    ],
+    reads: [
+      { call: `eks describe-access-entry ${ENTRY}`, pick: 'accessEntry', absent: NOT_FOUND },
+      { as: 'accessPolicies', call: `eks list-associated-access-policies ${ENTRY}`, pick: 'associatedAccessPolicies' },
+    ],
+    tags: 'tags',
+    match: ['clusterName', 'principalARN'],
+  },
+});

@@ -1,0 +1,104 @@
+import {
+  ackArn,
+  bySpec,
+  type CheckContext,
+  type Draft,
+  defineKind,
+  type Input,
+  noField,
+  together,
+  toolOnly,
+} from '../../mapping/index.js';
+import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
+
+/** The add-on lists its associations by ARN alone, so they are picked from those of the cluster. */
+function ownAssociations(addon: Input): Draft {
+  const arns = addon.get('podIdentityAssociations').items();
+  return arns.map((arn) => {
+    const associations = addon.get('clusterAssociations').items();
+    const found = associations.find((association) => association.get('associationArn').string() === arn.string());
+    if (!found) return arn.refuse('is not among the associations of the cluster');
+    return { roleARN: found.get('roleArn'), serviceAccount: found.get('serviceAccount') };
+  });
+}
+
+function hasFailed(_: Input, { live }: CheckContext): string | undefined {
+  const status = live?.get('status').string();
+  return status?.endsWith('_FAILED')
+    ? `Its status is ${status}, so ACK would update it to make it recover.`
+    : undefined;
+}
+
+export default defineKind('eks', 'Addon', {
+  facts: {
+    clusterName: CLUSTER_NAME,
+    name: { spec: 'name', partOf: { arn: /[^/]+(?=\/[^/]+$)/ } },
+    arn: ackArn({ live: 'addonArn' }),
+  },
+  identity: bySpec('clusterName', 'name'),
+  ifOmitted: {
+    erased: { podIdentityAssociations: 'remove the pod identity associations that are not listed' },
+    rewritten: ['addonVersion', 'configurationValues', 'serviceAccountRoleARN'],
+    ignored: ['clientRequestToken', 'resolveConflicts'],
+  },
+  onlyDiscovered: ['addonVersion'],
+  comparedAsText: ['configurationValues'],
+  holds: [hasFailed],
+  references: {
+    clusterName: 'eks/Cluster',
+    serviceAccountRoleARN: 'iam/Role',
+    'podIdentityAssociations.roleARN': 'iam/Role',
+  },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_eks_addon',
+        attributes: { cluster_name: 'clusterName', addon_name: 'name', arn: 'arn' },
+        physicalId: ['{clusterName}:{name}'],
+        rules: {
+          addon_name: 'name',
+          resolve_conflicts_on_update: 'resolveConflicts',
+          resolve_conflicts_on_create: toolOnly('It affects creation only.'),
+          preserve: toolOnly('It affects destroy only.'),
+          namespace_config: noField(),
+        },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::EKS::Addon',
+        attributes: { Arn: 'arn' },
+        physicalId: ['{clusterName}|{name}'],
+        rules: {
+          AddonName: 'name',
+          PreserveOnDelete: toolOnly('It affects deletion only.'),
+          NamespaceConfig: noField(),
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [EACH_CLUSTER, { call: 'eks list-addons --cluster-name {clusterName}', each: 'addons', as: 'name' }],
+    reads: [
+      { call: 'eks describe-addon --cluster-name {clusterName} --addon-name {name}', pick: 'addon', absent: NOT_FOUND },
+      {
+        as: 'clusterAssociations',
+        forEach: {
+          call: 'eks list-pod-identity-associations --cluster-name {clusterName}',
+          each: 'associations[?ownerArn].associationId',
+          as: 'association',
+        },
+        call: 'eks describe-pod-identity-association --cluster-name {clusterName} --association-id {association}',
+        pick: 'association',
+      },
+    ],
+    rules: { addonName: 'name', podIdentityAssociations: together('podIdentityAssociations', ownAssociations) },
+    tags: 'tags',
+    match: ['clusterName'],
+  },
+});

@@ -1,0 +1,112 @@
+import { ackArn, bySpec, convert, type Draft, defineKind, type Input, into, toolOnly } from '../../mapping/index.js';
+import { NOT_FOUND } from './common.js';
+
+const LOG_TYPES = ['api', 'audit', 'authenticator', 'controllerManager', 'scheduler'];
+
+/** The controller compares logging with AWS's own form: the enabled types, then all the others. */
+function logging(types: readonly Input[]): Draft {
+  const enabled = types.map((type) => type.string());
+  const groups = [
+    { enabled: true, types: LOG_TYPES.filter((type) => enabled.includes(type)) },
+    { enabled: false, types: LOG_TYPES.filter((type) => !enabled.includes(type)) },
+  ];
+  const unknownType = types.find((type) => !LOG_TYPES.includes(type.string() ?? ''));
+  return (
+    unknownType?.refuse('is no known log type') ?? { clusterLogging: groups.filter((group) => group.types.length) }
+  );
+}
+
+/** Each is sent, or dereferenced, unless it is exactly what DescribeCluster returns. */
+const COMPARED_WITH_AWS = [
+  'accessConfig',
+  'computeConfig',
+  'deletionProtection',
+  'kubeAPIServerConfig',
+  'kubeControllerManagerConfig',
+  'kubeSchedulerConfig',
+  'kubernetesNetworkConfig',
+  'logging',
+  'resourcesVPCConfig',
+  'storageConfig',
+  'version',
+  'zonalShiftConfig',
+];
+
+export default defineKind('eks', 'Cluster', {
+  facts: {
+    name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
+    arn: ackArn({ built: 'arn:{partition}:eks:{region}:{account}:cluster/{name}', live: 'arn' }),
+    version: { live: 'version' },
+    endpoint: { status: 'endpoint', live: 'endpoint' },
+    issuer: { status: 'identity.oidc.issuer', live: 'identity.oidc.issuer' },
+    securityGroupID: {
+      status: 'clusterSecurityGroupID',
+      live: 'resourcesVpcConfig.clusterSecurityGroupId',
+      ofAnother: true,
+    },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    rewritten: [...COMPARED_WITH_AWS, 'encryptionConfig'],
+    kept: ['controlPlaneScalingConfig', 'upgradePolicy'],
+    ignored: ['bootstrapSelfManagedAddons', 'clientRequestToken', 'outpostConfig', 'remoteNetworkConfig', 'roleARN'],
+  },
+  onlyDiscovered: COMPARED_WITH_AWS,
+  defaults: { logging: () => logging([]), deletionProtection: false },
+  references: {
+    roleARN: 'iam/Role',
+    'resourcesVPCConfig.subnetIDs': 'ec2/Subnet',
+    'resourcesVPCConfig.securityGroupIDs': 'ec2/SecurityGroup',
+    'encryptionConfig.provider.keyARN': 'kms/Key',
+  },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_eks_cluster',
+        attributes: {
+          id: 'name',
+          name: 'name',
+          arn: 'arn',
+          version: 'version',
+          endpoint: 'endpoint',
+          'identity.0.oidc.0.issuer': 'issuer',
+          'vpc_config.0.cluster_security_group_id': 'securityGroupID',
+        },
+        rules: {
+          enabled_cluster_log_types: convert('logging', (types) => logging(types.items())),
+          vpc_config: into('resourcesVPCConfig'),
+          force_update_version: toolOnly('It affects upgrades only.'),
+        },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::EKS::Cluster',
+        attributes: {
+          Ref: 'name',
+          Arn: 'arn',
+          Endpoint: 'endpoint',
+          OpenIdConnectIssuerUrl: 'issuer',
+          ClusterSecurityGroupId: 'securityGroupID',
+        },
+        rules: {
+          'Logging.ClusterLogging.EnabledTypes': convert('logging', (types) =>
+            logging(types.items().map((type) => type.get('Type'))),
+          ),
+          Force: toolOnly('It affects upgrades only.'),
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [{ call: 'eks list-clusters', each: 'clusters', as: 'name' }],
+    reads: [{ call: 'eks describe-cluster --name {name}', pick: 'cluster', absent: NOT_FOUND }],
+    tags: 'tags',
+    match: ['roleARN'],
+  },
+});

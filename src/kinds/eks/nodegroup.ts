@@ -1,0 +1,94 @@
+import { ackArn, bySpec, defineKind, into, noField, toolOnly, unless } from '../../mapping/index.js';
+import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
+
+const NO_UPGRADE = 'A version that differs from the deployed one would replace the nodes.';
+
+export default defineKind('eks', 'Nodegroup', {
+  facts: {
+    clusterName: CLUSTER_NAME,
+    name: { spec: 'name', partOf: { arn: /[^/]+(?=\/[^/]+$)/ } },
+    arn: ackArn({ live: 'nodegroupArn' }),
+  },
+  identity: bySpec('clusterName', 'name'),
+  ifOmitted: {
+    erased: { labels: 'remove the labels that are not listed', taints: 'remove the taints that are not listed' },
+    rewritten: ['launchTemplate', 'scalingConfig', 'updateConfig'],
+    ignored: [
+      'amiType',
+      'capacityType',
+      'clientRequestToken',
+      'diskSize',
+      'instanceTypes',
+      'nodeRole',
+      'remoteAccess',
+      'subnets',
+    ],
+    withheld: { version: NO_UPGRADE, releaseVersion: NO_UPGRADE },
+  },
+  // A launch template must match in id, name and numeric version, or the nodes are replaced.
+  onlyDiscovered: ['launchTemplate', 'scalingConfig'],
+  defaults: { updateConfig: { maxUnavailable: 1 } },
+  // Without it the controller holds the group at the desired size that it had on the day of discovery.
+  annotations: { 'eks.services.k8s.aws/desired-size-managed-by': 'external-autoscaler' },
+  references: {
+    clusterName: 'eks/Cluster',
+    nodeRole: 'iam/Role',
+    subnets: 'ec2/Subnet',
+    'remoteAccess.sourceSecurityGroups': 'ec2/SecurityGroup',
+  },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_eks_node_group',
+        attributes: { cluster_name: 'clusterName', node_group_name: 'name', arn: 'arn' },
+        physicalId: ['{clusterName}:{name}'],
+        namePrefix: 'node_group_name_prefix',
+        rules: {
+          node_group_name: 'name',
+          node_role_arn: 'nodeRole',
+          subnet_ids: 'subnets',
+          disk_size: unless(0, 'diskSize'),
+          remote_access: into('remoteAccess', { source_security_group_ids: 'sourceSecurityGroups' }),
+          update_config: into('updateConfig', {
+            max_unavailable: unless(0, 'maxUnavailable'),
+            max_unavailable_percentage: unless(0, 'maxUnavailablePercentage'),
+            update_strategy: noField(),
+          }),
+          node_repair_config: noField(),
+          force_update_version: toolOnly('It affects upgrades only.'),
+        },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::EKS::Nodegroup',
+        attributes: { ClusterName: 'clusterName', NodegroupName: 'name', Arn: 'arn' },
+        physicalId: ['{clusterName}/{name}'],
+        rules: {
+          NodegroupName: 'name',
+          UpdateConfig: into('updateConfig', { UpdateStrategy: noField() }),
+          NodeRepairConfig: noField(),
+          ForceUpdateEnabled: toolOnly('It affects upgrades only.'),
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [EACH_CLUSTER, { call: 'eks list-nodegroups --cluster-name {clusterName}', each: 'nodegroups', as: 'name' }],
+    reads: [
+      {
+        call: 'eks describe-nodegroup --cluster-name {clusterName} --nodegroup-name {name}',
+        pick: 'nodegroup',
+        absent: NOT_FOUND,
+      },
+    ],
+    rules: { nodegroupName: 'name' },
+    tags: 'tags',
+    match: ['clusterName', 'nodeRole'],
+  },
+});

@@ -1,0 +1,105 @@
+import { ackArn, all, bySpec, convert, defineKind, toolOnly } from '../../mapping/index.js';
+import {
+  asReported,
+  isChanging,
+  NAME_IN_ARN,
+  NO_AUTH_TOKEN,
+  securityGroupIds,
+  TERRAFORM_CACHE,
+  tagsOf,
+} from './common.js';
+
+const DESCRIBE = 'elasticache describe-cache-clusters --cache-cluster-id {name}';
+
+/** Unless each is exactly what AWS reports, the controller sends a Modify that applies at once. */
+const COMPARED_WITH_AWS = [
+  'autoMinorVersionUpgrade',
+  'cacheNodeType',
+  'cacheSubnetGroupName',
+  'engine',
+  'engineVersion',
+  'ipDiscovery',
+  'networkType',
+  'numCacheNodes',
+  'preferredOutpostARN',
+  'replicationGroupID',
+  'securityGroupIDs',
+  'snapshotRetentionLimit',
+  'snapshotWindow',
+  'transitEncryptionEnabled',
+];
+
+export default defineKind('elasticache', 'CacheCluster', {
+  facts: {
+    name: { spec: 'cacheClusterID', partOf: NAME_IN_ARN },
+    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:cluster:{name}', live: 'ARN' }),
+    configurationAddress: { status: 'configurationEndpoint.address', live: 'ConfigurationEndpoint.Address' },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    rewritten: COMPARED_WITH_AWS,
+    kept: [
+      'cacheParameterGroupName',
+      'cacheSecurityGroupNames',
+      'logDeliveryConfigurations',
+      'notificationTopicARN',
+      'preferredAvailabilityZone',
+      'preferredMaintenanceWindow',
+    ],
+    ignored: ['azMode', 'outpostMode', 'port', 'preferredOutpostARNs', 'snapshotARNs', 'snapshotName'],
+    withheld: {
+      authToken: NO_AUTH_TOKEN,
+      preferredAvailabilityZones: 'ACK takes it for a request to add nodes, and stops with an error.',
+    },
+  },
+  onlyDiscovered: COMPARED_WITH_AWS,
+  needsAckTagsFirst: true,
+  holds: [isChanging],
+  normalise: { engine: asReported, cacheClusterID: asReported },
+  references: {
+    cacheParameterGroupName: 'elasticache/CacheParameterGroup',
+    cacheSubnetGroupName: 'elasticache/CacheSubnetGroup',
+    notificationTopicARN: 'sns/Topic',
+    replicationGroupID: 'elasticache/ReplicationGroup',
+    securityGroupIDs: 'ec2/SecurityGroup',
+  },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_elasticache_cluster',
+        attributes: { id: 'name', cluster_id: 'name', arn: 'arn', cluster_address: 'configurationAddress' },
+        defaults: { autoMinorVersionUpgrade: true },
+        rules: { ...TERRAFORM_CACHE, cluster_id: 'cacheClusterID', availability_zone: 'preferredAvailabilityZone' },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ElastiCache::CacheCluster',
+        attributes: { Ref: 'name', 'ConfigurationEndpoint.Address': 'configurationAddress' },
+        rules: {
+          ClusterName: 'cacheClusterID',
+          VpcSecurityGroupIds: 'securityGroupIDs',
+          ...all(['ConfigurationEndpoint', 'RedisEndpoint'], toolOnly('AWS chooses the endpoint.')),
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [{ call: 'elasticache describe-cache-clusters', each: 'CacheClusters[].CacheClusterId', as: 'name' }],
+    reads: [
+      { call: DESCRIBE, pick: 'CacheClusters[0]', absent: ['CacheClusterNotFound'] },
+      tagsOf(DESCRIBE, 'CacheClusters'),
+    ],
+    rules: {
+      'CacheParameterGroup.CacheParameterGroupName': 'cacheParameterGroupName',
+      'NotificationConfiguration.TopicArn': 'notificationTopicARN',
+      SecurityGroups: convert('securityGroupIDs', securityGroupIds),
+    },
+    match: ['engine', 'cacheSubnetGroupName'],
+  },
+});

@@ -1,0 +1,62 @@
+import { ackArn, bySpec, convert, defineKind, into } from '../../mapping/index.js';
+import { asReported, NAME_IN_ARN, tagsOf } from './common.js';
+
+const LIST = 'elasticache describe-cache-parameter-groups';
+const GROUP = '--cache-parameter-group-name {name}';
+const DESCRIBE = `${LIST} ${GROUP}`;
+
+export default defineKind('elasticache', 'CacheParameterGroup', {
+  facts: {
+    name: { spec: 'cacheParameterGroupName', partOf: NAME_IN_ARN },
+    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:parametergroup:{name}', live: 'ARN' }),
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    erased: { parameterNameValues: 'reset the parameters that are not listed' },
+    rewritten: ['cacheParameterGroupFamily', 'description'],
+    // The controller never reads them, so it sees no difference.
+    ignored: ['tags'],
+  },
+  shared: ['parameterNameValues'],
+  normalise: { cacheParameterGroupName: asReported },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_elasticache_parameter_group',
+        attributes: { id: 'name', name: 'name', arn: 'arn' },
+        defaults: { description: 'Managed by Terraform' },
+        rules: {
+          name: 'cacheParameterGroupName',
+          family: 'cacheParameterGroupFamily',
+          parameter: into('parameterNameValues', { name: 'parameterName', value: 'parameterValue' }),
+        },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ElastiCache::ParameterGroup',
+        attributes: { Ref: 'name', CacheParameterGroupName: 'name' },
+        rules: {
+          Properties: convert('parameterNameValues', (parameters) =>
+            parameters.entries().map(([parameterName, parameterValue]) => ({ parameterName, parameterValue })),
+          ),
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [{ call: LIST, each: 'CacheParameterGroups[].CacheParameterGroupName', as: 'name' }],
+    reads: [
+      { call: DESCRIBE, pick: 'CacheParameterGroups[0]', absent: ['CacheParameterGroupNotFound'] },
+      tagsOf(DESCRIBE, 'CacheParameterGroups'),
+      { as: 'Parameters', call: `elasticache describe-cache-parameters ${GROUP} --source user`, pick: 'Parameters' },
+    ],
+    rules: { Parameters: 'parameterNameValues' },
+    match: ['cacheParameterGroupFamily', 'description'],
+  },
+});

@@ -1,0 +1,48 @@
+import { ackArn, bySpec, convert, defineKind } from '../../mapping/index.js';
+import { asReported, NAME_IN_ARN, tagsOf } from './common.js';
+
+const LIST = 'elasticache describe-cache-subnet-groups';
+const DESCRIBE = `${LIST} --cache-subnet-group-name {name}`;
+
+export default defineKind('elasticache', 'CacheSubnetGroup', {
+  facts: {
+    name: { spec: 'cacheSubnetGroupName', partOf: NAME_IN_ARN },
+    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:subnetgroup:{name}', live: 'ARN' }),
+  },
+  identity: bySpec('name'),
+  // The controller never reads the tags, so it sees no difference in them.
+  ifOmitted: { rewritten: ['cacheSubnetGroupDescription', 'subnetIDs'], ignored: ['tags'] },
+  normalise: { cacheSubnetGroupName: asReported },
+  references: { subnetIDs: 'ec2/Subnet' },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_elasticache_subnet_group',
+        attributes: { id: 'name', name: 'name', arn: 'arn' },
+        defaults: { cacheSubnetGroupDescription: 'Managed by Terraform' },
+        rules: { name: 'cacheSubnetGroupName', description: 'cacheSubnetGroupDescription' },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ElastiCache::SubnetGroup',
+        attributes: { Ref: 'name' },
+        rules: { Description: 'cacheSubnetGroupDescription' },
+      },
+    ],
+  },
+
+  live: {
+    find: [{ call: LIST, each: 'CacheSubnetGroups[].CacheSubnetGroupName', as: 'name' }],
+    reads: [
+      { call: DESCRIBE, pick: 'CacheSubnetGroups[0]', absent: ['CacheSubnetGroupNotFoundFault'] },
+      tagsOf(DESCRIBE, 'CacheSubnetGroups'),
+    ],
+    rules: { Subnets: convert('subnetIDs', (subnets) => subnets.items().map((one) => one.get('SubnetIdentifier'))) },
+    match: ['cacheSubnetGroupDescription', 'subnetIDs'],
+  },
+});

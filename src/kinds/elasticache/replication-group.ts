@@ -1,0 +1,181 @@
+import {
+  ackArn,
+  all,
+  bySpec,
+  convert,
+  type Draft,
+  defineKind,
+  type Input,
+  noField,
+  toolOnly,
+} from '../../mapping/index.js';
+import {
+  asReported,
+  isChanging,
+  NAME_IN_ARN,
+  NO_AUTH_TOKEN,
+  securityGroupIds,
+  TERRAFORM_CACHE,
+  tagsOf,
+} from './common.js';
+
+const DESCRIBE = 'elasticache describe-replication-groups --replication-group-id {name}';
+const NO_RESHARDING = 'ACK leaves shards and replicas alone when they are omitted, and rescales if they are stale.';
+
+/** Unless each is exactly what AWS reports, the controller sends a Modify that applies at once. */
+const COMPARED_WITH_AWS = [
+  'atRestEncryptionEnabled',
+  'cacheNodeType',
+  'cacheParameterGroupName',
+  'description',
+  'durability',
+  'engine',
+  'ipDiscovery',
+  'kmsKeyID',
+  'networkType',
+  'snapshotRetentionLimit',
+  'snapshotWindow',
+  'transitEncryptionEnabled',
+];
+
+function isEnabled(status: Input): Draft {
+  const text = status.string();
+  return text === 'enabled' || text === 'disabled' ? text === 'enabled' : status.refuse(`is ${text}`);
+}
+
+export default defineKind('elasticache', 'ReplicationGroup', {
+  facts: {
+    name: { spec: 'replicationGroupID', partOf: NAME_IN_ARN },
+    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:replicationgroup:{name}', live: 'ARN' }),
+    primaryAddress: { live: 'NodeGroups.0.PrimaryEndpoint.Address' },
+    configurationAddress: { status: 'configurationEndpoint.address', live: 'ConfigurationEndpoint.Address' },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    rewritten: [...COMPARED_WITH_AWS, 'userGroupIDs'],
+    kept: [
+      'automaticFailoverEnabled',
+      'cacheSecurityGroupNames',
+      'multiAZEnabled',
+      'notificationTopicARN',
+      'preferredMaintenanceWindow',
+      'securityGroupIDs',
+    ],
+    ignored: [
+      'cacheSubnetGroupName',
+      'dataTieringEnabled',
+      'port',
+      'preferredCacheClusterAZs',
+      'snapshotARNs',
+      'snapshotName',
+    ],
+    withheld: {
+      authToken: NO_AUTH_TOKEN,
+      engineVersion: 'ACK leaves the version alone when it is omitted, and changes it if it is stale.',
+      logDeliveryConfigurations: 'ACK compares it with its own last request, so it would send it again.',
+      nodeGroupConfiguration: NO_RESHARDING,
+      numNodeGroups: NO_RESHARDING,
+      replicasPerNodeGroup: NO_RESHARDING,
+      primaryClusterID: 'After a failover, ACK would promote the old primary again.',
+    },
+  },
+  onlyDiscovered: COMPARED_WITH_AWS,
+  needsAckTagsFirst: true,
+  holds: [isChanging],
+  normalise: { engine: asReported, replicationGroupID: asReported },
+  references: {
+    cacheParameterGroupName: 'elasticache/CacheParameterGroup',
+    cacheSubnetGroupName: 'elasticache/CacheSubnetGroup',
+    kmsKeyID: 'kms/Key',
+    notificationTopicARN: 'sns/Topic',
+    securityGroupIDs: 'ec2/SecurityGroup',
+    userGroupIDs: 'elasticache/UserGroup',
+  },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_elasticache_replication_group',
+        attributes: {
+          id: 'name',
+          replication_group_id: 'name',
+          arn: 'arn',
+          primary_endpoint_address: 'primaryAddress',
+          configuration_endpoint_address: 'configurationAddress',
+        },
+        defaults: { automaticFailoverEnabled: false, multiAZEnabled: false },
+        rules: {
+          ...TERRAFORM_CACHE,
+          auth_token: 'authToken',
+          security_group_names: 'cacheSecurityGroupNames',
+          auth_token_update_strategy: toolOnly('It steers how Terraform changes the token.'),
+          ...all(
+            [
+              'auto_minor_version_upgrade',
+              'cluster_mode',
+              'global_replication_group_id',
+              'num_cache_clusters',
+              'transit_encryption_mode',
+            ],
+            noField(),
+          ),
+        },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ElastiCache::ReplicationGroup',
+        attributes: {
+          Ref: 'name',
+          'PrimaryEndPoint.Address': 'primaryAddress',
+          'ConfigurationEndPoint.Address': 'configurationAddress',
+        },
+        rules: {
+          AuthToken: 'authToken',
+          ReplicationGroupDescription: 'description',
+          ...all(
+            [
+              'AutoMinorVersionUpgrade',
+              'ClusterMode',
+              'GlobalReplicationGroupId',
+              'NumCacheClusters',
+              'SnapshottingClusterId',
+              'TransitEncryptionMode',
+            ],
+            noField(),
+          ),
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [
+      { call: 'elasticache describe-replication-groups', each: 'ReplicationGroups[].ReplicationGroupId', as: 'name' },
+    ],
+    reads: [
+      { call: DESCRIBE, pick: 'ReplicationGroups[0]', absent: ['ReplicationGroupNotFoundFault'] },
+      tagsOf(DESCRIBE, 'ReplicationGroups'),
+      {
+        // Some of a group's settings show only on its members.
+        as: 'Member',
+        using: { call: DESCRIBE, each: 'ReplicationGroups[0].MemberClusters[0]', as: 'member' },
+        call: 'elasticache describe-cache-clusters --cache-cluster-id {member}',
+        pick: 'CacheClusters[0]',
+      },
+    ],
+    rules: {
+      AutomaticFailover: convert('automaticFailoverEnabled', isEnabled),
+      MultiAZ: convert('multiAZEnabled', isEnabled),
+      'Member.CacheParameterGroup.CacheParameterGroupName': 'cacheParameterGroupName',
+      'Member.CacheSubnetGroupName': 'cacheSubnetGroupName',
+      'Member.NotificationConfiguration.TopicArn': 'notificationTopicARN',
+      'Member.PreferredMaintenanceWindow': 'preferredMaintenanceWindow',
+      'Member.SecurityGroups': convert('securityGroupIDs', securityGroupIds),
+    },
+    match: ['description'],
+  },
+});

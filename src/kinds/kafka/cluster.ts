@@ -1,0 +1,108 @@
+import { ackArn, byAdoptionFields, convert, defineKind, into, type Rule } from '../../mapping/index.js';
+import { CLOUDFORMATION_POLICY, NAME, NOT_FOUND, READ_POLICY, TERRAFORM_POLICY } from './common.js';
+
+/** Terraform's flags are blocks with one member in the API. */
+const SASL: Rule = into('sasl', { iam: 'iam.enabled', scram: 'scram.enabled' });
+
+const TERRAFORM_BROKERS: Rule = into('brokerNodeGroupInfo', {
+  az_distribution: 'brokerAZDistribution',
+  connectivity_info: into('connectivityInfo', {
+    vpc_connectivity: into('vpcConnectivity', {
+      client_authentication: into('clientAuthentication', { sasl: SASL, tls: 'tls.enabled' }),
+    }),
+  }),
+});
+
+const TERRAFORM_AUTHENTICATION: Rule = into('clientAuthentication', {
+  sasl: SASL,
+  tls: convert('tls', (tls) => {
+    const authorities = tls.get('certificate_authority_arns');
+    return authorities.isSet() ? { enabled: true, certificateAuthorityARNList: authorities } : undefined;
+  }),
+  unauthenticated: 'unauthenticated.enabled',
+});
+
+export default defineKind('kafka', 'Cluster', {
+  facts: { arn: ackArn({ live: 'ClusterArn' }), name: NAME },
+  identity: byAdoptionFields({ arn: 'arn' }),
+  ifOmitted: {
+    erased: {
+      associatedSCRAMSecrets: 'disassociate the SCRAM secrets that are not listed',
+      enhancedMonitoring: 'reset monitoring to DEFAULT',
+      policy: 'delete the cluster policy',
+    },
+    rewritten: ['brokerNodeGroupInfo', 'kafkaVersion', 'name', 'numberOfBrokerNodes', 'storageMode'],
+    kept: [
+      'clientAuthentication',
+      'configurationInfo',
+      'encryptionInfo',
+      'loggingInfo',
+      'openMonitoring',
+      'rebalancing',
+    ],
+  },
+  shared: ['associatedSCRAMSecrets'],
+  // A stale size, version or revision, or a block that is only partly given, starts a rolling update.
+  onlyDiscovered: [
+    'brokerNodeGroupInfo',
+    'clientAuthentication',
+    'configurationInfo',
+    'kafkaVersion',
+    'loggingInfo',
+    'numberOfBrokerNodes',
+    'openMonitoring',
+  ],
+  defaults: { enhancedMonitoring: 'DEFAULT', storageMode: 'LOCAL' },
+  references: {
+    associatedSCRAMSecrets: 'secretsmanager/Secret',
+    'brokerNodeGroupInfo.clientSubnets': 'ec2/Subnet',
+    'brokerNodeGroupInfo.securityGroups': 'ec2/SecurityGroup',
+  },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_msk_cluster',
+        attributes: { id: 'arn', arn: 'arn', cluster_name: 'name' },
+        rules: {
+          cluster_name: 'name',
+          broker_node_group_info: TERRAFORM_BROKERS,
+          client_authentication: TERRAFORM_AUTHENTICATION,
+          encryption_info: into('encryptionInfo', {
+            encryption_at_rest_kms_key_arn: 'encryptionAtRest.dataVolumeKMSKeyID',
+          }),
+        },
+      },
+    ],
+    folds: {
+      aws_msk_cluster_policy: TERRAFORM_POLICY,
+      aws_msk_scram_secret_association: { via: 'cluster_arn', rules: { secret_arn_list: 'associatedSCRAMSecrets' } },
+      aws_msk_single_scram_secret_association: { via: 'cluster_arn', rules: { secret_arn: 'associatedSCRAMSecrets' } },
+    },
+  },
+
+  cloudformation: {
+    sources: [{ type: 'AWS::MSK::Cluster', attributes: { Ref: 'arn', Arn: 'arn' }, rules: { ClusterName: 'name' } }],
+    folds: {
+      'AWS::MSK::ClusterPolicy': CLOUDFORMATION_POLICY,
+      'AWS::MSK::BatchScramSecret': { via: 'ClusterArn', rules: { SecretArnList: 'associatedSCRAMSecrets' } },
+    },
+  },
+
+  live: {
+    find: [{ call: 'kafka list-clusters', each: 'ClusterInfoList[].ClusterArn', as: 'arn' }],
+    reads: [
+      { call: 'kafka describe-cluster --cluster-arn {arn}', pick: 'ClusterInfo', absent: NOT_FOUND },
+      { as: 'ScramSecrets', call: 'kafka list-scram-secrets --cluster-arn {arn}', pick: 'SecretArnList' },
+      READ_POLICY,
+    ],
+    rules: {
+      ClusterName: 'name',
+      ScramSecrets: 'associatedSCRAMSecrets',
+      'CurrentBrokerSoftwareInfo.KafkaVersion': 'kafkaVersion',
+      'CurrentBrokerSoftwareInfo.ConfigurationArn': 'configurationInfo.arn',
+      'CurrentBrokerSoftwareInfo.ConfigurationRevision': 'configurationInfo.revision',
+    },
+    lookups: ['kafka list-clusters --cluster-name-filter {name}'],
+  },
+});

@@ -1,0 +1,3 @@
+import domain from './domain.js';
+
+export default [domain];

@@ -1,0 +1,71 @@
+import {
+  type CheckContext,
+  convert,
+  type Input,
+  type Read,
+  type Rule,
+  type Rules,
+  together,
+  toolOnly,
+  unless,
+} from '../../mapping/index.js';
+
+const UNTOUCHED = 'Adoption leaves the master password, and who manages it, as they are.';
+
+export const MASTER_PASSWORD_FIELDS = {
+  masterUserPassword: 'Naming a password makes ACK reset it.',
+  manageMasterUserPassword: UNTOUCHED,
+  masterUserSecretKMSKeyID: UNTOUCHED,
+};
+
+export const ON_CHANGE = toolOnly('It steers how the IaC tool makes changes.');
+export const ON_CREATE = toolOnly('It affects creation only.');
+export const ON_DELETE = toolOnly('It affects deletion only.');
+
+/** Terraform arguments that instances and clusters spell alike. */
+export const TERRAFORM_DATABASE: Rules = {
+  ...engineVersion(),
+  iam_database_authentication_enabled: 'enableIAMDatabaseAuthentication',
+  enabled_cloudwatch_logs_exports: 'enableCloudwatchLogsExports',
+  iops: unless(0, 'iops'),
+  performance_insights_retention_period: unless(0, 'performanceInsightsRetentionPeriod'),
+  allow_major_version_upgrade: ON_CHANGE,
+  apply_immediately: ON_CHANGE,
+  s3_import: ON_CREATE,
+  delete_automated_backups: ON_DELETE,
+  final_snapshot_identifier: ON_DELETE,
+  skip_final_snapshot: ON_DELETE,
+};
+
+/** State keeps the version as it was asked for, such as `16`, beside the one that runs. */
+export function engineVersion(): Rules {
+  return {
+    'engine_version + engine_version_actual': together('engineVersion', (resource) => {
+      const actual = resource.get('engine_version_actual');
+      return actual.isSet() ? actual : resource.get('engine_version');
+    }),
+  };
+}
+
+/** One member of each item of a list in AWS's reply. */
+export function pluck(to: string, member: string): Rule {
+  return convert(to, (list) => list.items().map((item) => item.get(member)));
+}
+
+/** The tags of a resource whose description lacks them. `arnPath` finds its ARN in the reply to `describe`. */
+export function tagsOf(describe: string, arnPath: string): Read {
+  return {
+    as: 'Tags',
+    using: { call: describe, each: arnPath, as: 'arn' },
+    call: 'rds list-tags-for-resource --resource-name {arn}',
+    pick: 'TagList',
+  };
+}
+
+/** The controller takes pending values for current ones, and every Modify that it sends applies them at once. */
+export function hasPendingChanges(_: Input, { live }: CheckContext): string | undefined {
+  const pending = live?.get('PendingModifiedValues').entries() ?? [];
+  const names = pending.filter(([, value]) => value.isSet()).map(([name]) => name);
+  if (names.length === 0) return undefined;
+  return `Changes to ${names.join(', ')} wait for the maintenance window, and ACK would apply them at once.`;
+}

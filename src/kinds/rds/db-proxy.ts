@@ -1,0 +1,66 @@
+import { ackArn, all, bySpec, defineKind, noField } from '../../mapping/index.js';
+import { tagsOf } from './common.js';
+
+const DESCRIBE = 'rds describe-db-proxies --db-proxy-name {name}';
+const KEEPS_TARGETS = 'The controller does not change the targets of a proxy, nor its connection pool.';
+
+export default defineKind('rds', 'DBProxy', {
+  facts: {
+    name: { spec: 'name' },
+    arn: ackArn({ live: 'DBProxyArn' }),
+    endpoint: { status: 'endpoint', live: 'Endpoint' },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    rewritten: [
+      'auth',
+      'debugLogging',
+      'engineFamily',
+      'idleClientTimeout',
+      'requireTLS',
+      'roleARN',
+      'vpcSecurityGroupIDs',
+      'vpcSubnetIDs',
+    ],
+    // The controller never reads them, so it sees no difference.
+    ignored: ['tags'],
+  },
+  // It is compared in order, with the members that AWS fills in.
+  onlyDiscovered: ['auth'],
+  defaults: { debugLogging: false, idleClientTimeout: 1800, requireTLS: false },
+  references: { roleARN: 'iam/Role' },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_db_proxy',
+        attributes: { id: 'name', name: 'name', arn: 'arn', endpoint: 'endpoint' },
+        rules: all(['default_auth_scheme', 'endpoint_network_type', 'target_connection_network_type'], noField()),
+      },
+    ],
+    leavesAlone: { aws_db_proxy_default_target_group: KEEPS_TARGETS, aws_db_proxy_target: KEEPS_TARGETS },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::RDS::DBProxy',
+        attributes: { Ref: 'name', DBProxyArn: 'arn', Endpoint: 'endpoint' },
+        rules: {
+          DBProxyName: 'name',
+          ...all(['DefaultAuthScheme', 'EndpointNetworkType', 'TargetConnectionNetworkType'], noField()),
+        },
+      },
+    ],
+    leavesAlone: { 'AWS::RDS::DBProxyTargetGroup': KEEPS_TARGETS },
+  },
+
+  live: {
+    find: [{ call: 'rds describe-db-proxies', each: 'DBProxies[].DBProxyName', as: 'name' }],
+    reads: [
+      { call: DESCRIBE, pick: 'DBProxies[0]', absent: ['DBProxyNotFoundFault'] },
+      tagsOf(DESCRIBE, 'DBProxies[].DBProxyArn'),
+    ],
+    rules: { DBProxyName: 'name' },
+  },
+});

@@ -1,0 +1,45 @@
+import { ackArn, bySpec, defineKind, noField } from '../../mapping/index.js';
+import { engineVersion, ON_DELETE } from './common.js';
+
+export default defineKind('rds', 'GlobalCluster', {
+  facts: {
+    name: { spec: 'globalClusterIdentifier', partOf: { arn: /[^:]+$/ } },
+    arn: ackArn({ built: 'arn:{partition}:rds::{account}:global-cluster:{name}', live: 'GlobalClusterArn' }),
+    engine: { spec: 'engine' },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    rewritten: ['databaseName', 'deletionProtection', 'engine', 'engineVersion', 'storageEncrypted'],
+    ignored: ['sourceDBClusterIdentifier'],
+  },
+  onlyDiscovered: ['engineVersion'],
+  defaults: { deletionProtection: false },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_rds_global_cluster',
+        attributes: { id: 'name', global_cluster_identifier: 'name', arn: 'arn', engine: 'engine' },
+        rules: { ...engineVersion(), force_destroy: ON_DELETE, engine_lifecycle_support: noField() },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      { type: 'AWS::RDS::GlobalCluster', attributes: { Ref: 'name' }, rules: { EngineLifecycleSupport: noField() } },
+    ],
+  },
+
+  live: {
+    find: [{ call: 'rds describe-global-clusters', each: 'GlobalClusters[].GlobalClusterIdentifier', as: 'name' }],
+    reads: [
+      {
+        call: 'rds describe-global-clusters --global-cluster-identifier {name}',
+        pick: 'GlobalClusters[0]',
+        absent: ['GlobalClusterNotFoundFault'],
+      },
+    ],
+    tags: 'TagList',
+  },
+});
