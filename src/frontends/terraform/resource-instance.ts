@@ -1,3 +1,4 @@
+import { isSecretAttribute } from '../../eval/secrets.js';
 import { contentsOf } from '../../model/contents.js';
 import { type Environment, idOf } from '../../model/estate.js';
 import { asSecret, type MapValue, referenceValue, unknownValue, type Value } from '../../model/value.js';
@@ -6,7 +7,6 @@ import { readDataSource } from './data/sources.js';
 import type { Repetition } from './expansion.js';
 import { lazyObject, Memo, openObject } from './expression/lazy.js';
 import { environmentOf, type Provider } from './providers.js';
-import { isSecretAttribute } from './state/secrets.js';
 import type { Block, Body } from './syntax/tree.js';
 
 const META_ARGUMENTS = new Set([

@@ -1,9 +1,9 @@
+import { withEvidentSecrets, withSecretAt, withSecretsOf } from '../../../eval/secrets.js';
 import { type Diagnostic, InputError } from '../../../model/diagnostic.js';
 import { fromJson, isJsonObject, type Json, type JsonObject } from '../../../model/json.js';
 import { mapValue, type Value } from '../../../model/value.js';
 import { type AddressStep, addressOf, stepsOf } from '../address.js';
 import { parseExpressionText } from '../syntax/native.js';
-import { withEvidentSecrets, withSecretAt, withSecretsOf } from './secrets.js';
 import { StateNode } from './tree.js';
 
 export interface State {

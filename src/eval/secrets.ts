@@ -1,5 +1,5 @@
-import { isJsonObject, type Json } from '../../../model/json.js';
-import { asSecret, type MapValue, printableText, type Value } from '../../../model/value.js';
+import { isJsonObject, type Json } from '../model/json.js';
+import { asSecret, type MapValue, printableText, type Value } from '../model/value.js';
 
 const SECRET_NAME =
   /(^|_)(password|passphrase|secret|plaintext|(auth|access|oauth|session)_token|(private|secret|secret_access|preshared)_key|secret_(string|binary))(_pem|_pem_pkcs8|_openssh|_v4|_wo)?$/;
