@@ -28,7 +28,7 @@ export function generatedName({ resource, source, kind }: Subject): GeneratedNam
     return prefix === undefined ? undefined : { prefix, suffix: TERRAFORM_SUFFIX };
   }
   const isPulumi = declaredType !== undefined;
-  const logicalName = resource.urn?.split('::').at(-1) ?? resource.name;
+  const logicalName = (resource.urn ?? resource.address).split('::').at(-1) ?? resource.name;
   return isPulumi ? { prefix: logicalName, suffix: PULUMI_SUFFIX } : { prefix: 'terraform-', suffix: TERRAFORM_SUFFIX };
 }
 
