@@ -23,7 +23,7 @@ export async function readRoot(
   const project = { ...given, name: given.name ?? stackExport?.project };
   const settings = input.settingsFor(project.id);
   const findings = new Findings();
-  const files = new Set([project.id]);
+  const files = new Set([project.id, project.entry ?? project.id]);
   const stack = new Stack(project, settings, stackExport, findings);
   const at = { file: project.id, line: 1 };
 

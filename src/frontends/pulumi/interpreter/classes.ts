@@ -47,7 +47,7 @@ export function instantiate(machine: Machine, type: ClassObject, args: Arguments
 }
 
 /** The paths of the classes outside the program that it descends from. */
-export function packageBases(type: Runtime): string[] {
+function packageBases(type: Runtime): string[] {
   if (type.is === 'external') return [type.path];
   return type.is === 'class' ? type.bases.flatMap(packageBases) : [];
 }
@@ -137,7 +137,8 @@ export function superMember(machine: Machine, node: Access, scope: Scope): Runti
 
   const { owner, self } = enclosingMethod(machine, scope);
   const inherited = owner.is === 'class' ? classMember(machine, owner.bases, name, self) : undefined;
-  if (inherited) return inherited;
+  const result = inherited ?? machine.library.method(machine, self, name);
+  if (result) return result;
   return self.is === 'dict' && self.store.delegate
     ? machine.member(self.store.delegate, name)
     : machine.unfollowed('this use of super', false);

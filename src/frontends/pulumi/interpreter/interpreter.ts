@@ -16,6 +16,8 @@ import type { Modules } from './modules.js';
 import { type Arguments, type Exit, type Runtime, type Scope, Thrown } from './runtime.js';
 import { executeBlock } from './statements.js';
 
+const STEPS_PER_CALL = 10;
+
 /** Walks a program's tree. It has no way to touch the world: what the library does not model is unknown. */
 export class Interpreter implements Machine {
   readonly flow = new Flow();
@@ -77,7 +79,7 @@ export class Interpreter implements Machine {
   }
 
   call(callee: Runtime, args: Arguments): Runtime {
-    this.spend(4);
+    this.spend(STEPS_PER_CALL);
     switch (callee.is) {
       case 'closure':
         return callClosure(this, callee, args);

@@ -9,6 +9,8 @@ import { childScope, type Exit, now, type Runtime, type Scope } from './runtime.
 
 const CREATES_NOTHING =
   /Args$|^(append|push|add|join|split|replace|get|apply|format|concat|interpolate|stringify|dumps|str|int|len|(to)?(String|[lL]ower|[uU]pper)(Case)?)$/;
+/** An iteration costs far more than an expression, and this stops an endless loop after a million. */
+const STEPS_PER_ITERATION = 20;
 const creating = new WeakMap<object, boolean>();
 
 /** Whether code looks as if it constructs resources, so that the loop around it is the one that repeats them. */
@@ -58,14 +60,14 @@ export function forEachItem(machine: Machine, iterable: Runtime, constructs: boo
 export function runWhile(machine: Machine, loop: While, outer: Scope): Exit | undefined {
   const { flow } = machine;
   const depth = flow.depth;
-  const stamps = loop.counters.length > 0 && mayConstruct(loop.body);
+  const stamps = mayConstruct(loop.body);
   const runBody = (): Exit | undefined => {
-    if (!stamps) return machine.execute(loop.body, outer);
-    // The body sees stamped copies of the counters, which also gives each of its closures its own.
+    if (loop.counters.length === 0) return machine.execute(loop.body, outer);
+    // Each iteration has its own copies of the counters, which its closures keep.
     const scope = childScope(outer);
     const copies = loop.counters.flatMap((name) => {
       const counter = outer.variables.entries.get(name);
-      return counter ? [[name, remark(counter, asLoopVariable)] as const] : [];
+      return counter ? [[name, stamps ? remark(counter, asLoopVariable) : counter] as const] : [];
     });
     for (const [name, copy] of copies) scope.variables.entries.set(name, copy);
     const exit = machine.execute(loop.body, scope);
@@ -105,7 +107,7 @@ export function runWhile(machine: Machine, loop: While, outer: Scope): Exit | un
 function iteration(machine: Machine, key: InstanceKey, run: () => Exit | undefined): Exit | undefined {
   const { flow } = machine;
   const depth = flow.depth;
-  machine.spend(1);
+  machine.spend(STEPS_PER_ITERATION);
   flow.loopKeys.push(key);
   try {
     const exit = run();

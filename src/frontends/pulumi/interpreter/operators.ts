@@ -21,6 +21,9 @@ export type Test = BoolValue | UnknownValue;
 /** Attributes that no deployed resource has empty. */
 const NEVER_EMPTY = /^(id|arn|name|url|bucket|key_id)$/;
 
+/** A text that is not known yet keeps all its parts. */
+const STEPS_PER_PENDING_PART = 20;
+
 const ARITHMETIC = new Map<string, [PlainFunction, Operator?]>([
   ['+', [(a: number, b: number) => a + b, 'add']],
   ['-', [(a: number, b: number) => a - b, 'subtract']],
@@ -141,7 +144,7 @@ export function interpolate(machine: Machine, parts: readonly Runtime[]): Value 
   const [only] = texts;
   if (only && texts.length === 1 && (only.is === 'string' || only.refersTo) && only.is !== 'number') return only;
   const result = concat(texts);
-  if (result.is === 'string') machine.spend(result.value.length >> 6);
+  machine.spend(result.is === 'string' ? result.value.length >> 6 : texts.length * STEPS_PER_PENDING_PART);
   return result;
 }
 
@@ -161,7 +164,9 @@ export function equals(language: Language, operator: string, left: Runtime, righ
   const isStrict = operator === '===';
   if (left.is === 'null' || right.is === 'null') {
     const other = left.is === 'null' ? right : left;
-    if (!isStrict || other.is !== 'null') return isNullish(other);
+    if (other.is !== 'null') return isNullish(other);
+    const isSame = !isStrict || isUndefined(left) === isUndefined(right);
+    return compute(() => isSame, [left, right], isSame ? 'equals' : undefined) as Test;
   }
   if (
     [left, right].some((side) => side.is === 'unknown' || side.is === 'external') ||

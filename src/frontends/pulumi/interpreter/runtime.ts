@@ -169,7 +169,7 @@ export function isContainer(runtime: Runtime): runtime is Container {
   return runtime.is === 'array' || runtime.is === 'dict';
 }
 
-const VALUE_KINDS = new Set(['null', 'bool', 'string', 'number', 'unknown']);
+const VALUE_KINDS = new Set(['null', 'bool', 'string', 'number', 'unknown', 'list', 'map']);
 
 export function isValue(runtime: Runtime): runtime is Value {
   return VALUE_KINDS.has(runtime.is);

@@ -31,9 +31,11 @@ export const JAVASCRIPT_GLOBALS: Functions = {
   'Object.fromEntries': positional((machine, pairs) => dictFrom(machine, pairs)),
   'Object.hasOwn': positional(contains),
   'Reflect.deleteProperty': deleteProperty,
-  Array: positional((machine, length, ...more) =>
-    more.length === 0 && (length.is === 'number' || length.is === 'unknown') ? emptySlots(machine, length) : undefined,
-  ),
+  Array(machine, { positional: items }) {
+    const [length] = items;
+    const isLength = items.length === 1 && (length?.is === 'number' || length?.is === 'unknown');
+    return isLength ? emptySlots(machine, length) : arrayOf(items);
+  },
   'Array.isArray': positional((_, value) =>
     value.is === 'unknown' ? asUnknown(value) : boolValue(value.is === 'array'),
   ),

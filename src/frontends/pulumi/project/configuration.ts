@@ -9,6 +9,15 @@ import type { Findings } from '../findings.js';
 import type { Project } from './project.js';
 import { readSettingsFile } from './settings-file.js';
 
+/** The namespace of the config of a program that has no `Pulumi.yaml`. */
+export const UNNAMED_PROJECT = 'project';
+
+export const FROM_ESC = unknownValue({
+  cause: 'input',
+  message: 'the config value may come from an ESC environment',
+  remedy: 'Pass it with --var.',
+});
+
 const STACK_FILE = /^Pulumi\.(.+)\.(ya?ml|json)$/i;
 
 interface StackSettings {
@@ -97,8 +106,7 @@ export class Configuration {
   #ofStack(key: string, fallback: Value | undefined): Value | undefined {
     if (this.#candidates.length === 0) return fallback;
     const [first, ...others] = this.#candidates.map(
-      ({ values, isOpen }) =>
-        values.get(key) ?? (isOpen ? missingConfig(key, 'may come from an ESC environment') : fallback),
+      ({ values, isOpen }) => values.get(key) ?? (isOpen ? FROM_ESC : fallback),
     );
     if (others.every((other) => isSame(first, other))) return first;
     return unknownValue({
@@ -111,17 +119,17 @@ export class Configuration {
   #qualified(entries: Iterable<readonly [string, Value]>): Map<string, Value> {
     return new Map(
       Array.from(entries, ([key, value]) => [
-        key.includes(':') ? key.replace(':config:', ':') : `${this.#project.name}:${key}`,
+        key.includes(':') ? key.replace(':config:', ':') : `${this.#project.name ?? UNNAMED_PROJECT}:${key}`,
         value,
       ]),
     );
   }
 }
 
-export function missingConfig(key: string, because = 'is not set'): Value {
+export function missingConfig(key: string): Value {
   return unknownValue({
     cause: 'input',
-    message: `the config value ${key} ${because}`,
+    message: `the config value ${key} is not set`,
     remedy: `Pass --var ${key}=VALUE.`,
   });
 }
@@ -138,11 +146,11 @@ function stackFiles(workspace: Workspace, project: Project): Map<string, string>
   );
 }
 
-export function entriesOf(value: Value | undefined): ReadonlyMap<string, Value> {
+function entriesOf(value: Value | undefined): ReadonlyMap<string, Value> {
   return value?.is === 'map' ? value.entries : new Map();
 }
 
 function isSame(a: Value | undefined, b: Value | undefined): boolean {
-  if (!a || !b) return a === b;
+  if (!a || !b || a === b) return a === b;
   return !contentsOf(a).unknown && !contentsOf(b).unknown && jsonText(a) === jsonText(b);
 }

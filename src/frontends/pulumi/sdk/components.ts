@@ -51,7 +51,7 @@ export class Components {
     const unit: OpenUnit = {
       ...stack.allocate(`${type.node.name}::${name}`, undefined),
       root: stack.project.id,
-      name: shortName(name, undefined, type.node.name),
+      name: shortName(name, undefined, undefined) || type.node.name,
       key: stack.keyAt(flow),
       definition: `${type.node.at.file}#${type.node.name}`,
       definitionName: type.node.name,
@@ -80,7 +80,7 @@ export class Components {
     const options = new Options(stack, argument(args, 4, 'opts'));
     const qualifiedType = options.qualify(logicalName(freeze(argument(args, 1, 't') ?? NULL)));
     const unit = this.#units.get(instance.store);
-    if (unit) unit.parent = options.parent?.unit?.id;
+    if (unit) place(unit, options.parent?.unit);
     const node: Node = {
       id: '',
       qualifiedType,
@@ -91,6 +91,13 @@ export class Components {
     stack.nodes.set(instance.store, node);
     return UNDEFINED;
   }
+}
+
+function place(unit: OpenUnit, parent: Unit | undefined): void {
+  unit.parent = parent?.id;
+  // At the top, its logical name alone tells it from the others that a loop creates.
+  if (parent) unit.name = shortName(unit.name, parent, unit.key) || unit.definitionName;
+  else unit.key = undefined;
 }
 
 function passArgument(
@@ -152,7 +159,7 @@ function isData(runtime: Runtime, depth: number): boolean {
   if (depth > LIMITS.syntaxDepth || (runtime.is === 'dict' && runtime.store.onRead && !runtime.store.copyOf))
     return false;
   const children = runtime.is === 'array' ? runtime.store.items : [...runtime.store.entries.values()];
-  return freeze(runtime) !== undefined && children.every((child) => isData(child, depth + 1));
+  return children.every((child) => isData(child, depth + 1));
 }
 
 function watch(found: Runtime, name: string, see: (name: string, value: Value) => undefined): Runtime {

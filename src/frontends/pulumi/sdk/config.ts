@@ -17,7 +17,7 @@ import { asUnknown, freeze, remark, thaw } from '../interpreter/data.js';
 import type { Machine } from '../interpreter/machine.js';
 import { type Arguments, argument, type HostObject, native, type Runtime } from '../interpreter/runtime.js';
 import { parse } from '../library/json.js';
-import { type Configuration, missingConfig } from '../project/configuration.js';
+import { type Configuration, missingConfig, UNNAMED_PROJECT } from '../project/configuration.js';
 
 const GETTER = /^(get|require)(secret)?(bool|boolean|int|float|number|object)?$/;
 
@@ -29,7 +29,7 @@ export function configObject(
   args: Arguments,
 ): HostObject {
   const given = argument(args, 0, 'name');
-  const namespace = !given || given.is === 'null' ? stringValue(String(project)) : freeze(given);
+  const namespace = !given || given.is === 'null' ? stringValue(project ?? UNNAMED_PROJECT) : freeze(given);
 
   function read(method: string, callArgs: Arguments): Runtime {
     const [, verb, secret, type = 'string'] = GETTER.exec(fold(method)) ?? [];

@@ -1,3 +1,4 @@
+import { withEvidentSecrets } from '../../../eval/secrets.js';
 import { contentsOf } from '../../../model/contents.js';
 import type { Environment } from '../../../model/estate.js';
 import { asSecret, type MapValue, printableText, stringValue, type Value } from '../../../model/value.js';
@@ -23,7 +24,7 @@ export function deployedOf(entry: ExportEntry, declared?: MapValue): MapValue {
     }
   }
   hideSecretTags(entries);
-  return { is: 'map', entries };
+  return withEvidentSecrets(type?.name ?? '', { is: 'map', entries });
 }
 
 /** `tags_all` repeats the tags, without their secrecy. */

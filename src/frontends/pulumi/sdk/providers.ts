@@ -3,10 +3,11 @@ import { fromJson, type Json } from '../../../model/json.js';
 import type { RootSettings } from '../../../model/settings.js';
 import { printableText, stringValue, type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
 import { fold } from '../bridge/names.js';
+import { FROM_ESC } from '../project/configuration.js';
 import type { Provider } from './stack.js';
 
 /** Reads a provider's setting by its TypeScript name. */
-export type ProviderSettings = (name: string) => Value | undefined;
+type ProviderSettings = (name: string) => Value | undefined;
 
 /** A field in either language's spelling; unknown if the object is. Config and exports hold objects as JSON text. */
 export function fieldIn(object: Value | undefined, name: string): Value | undefined {
@@ -41,11 +42,16 @@ export function providerOf(setting: ProviderSettings, given: RootSettings): Prov
   };
 }
 
+/** An ESC environment may set anything. The flags speak for it, as they do for the shell's. */
+function isLeftToEnvironment(setting: Value): boolean {
+  return setting.is === 'unknown' && setting.why === FROM_ESC.why;
+}
+
 function accountOf(setting: ProviderSettings, given: RootSettings): Value {
   const roles = setting('assumeRoles') ?? setting('assumeRole');
   const listed = roles?.is === 'string' && !roles.secret ? parseSetting(roles.value) : roles;
   const role = fieldIn(listed?.is === 'list' ? listed.items.at(-1) : listed, 'roleArn');
-  if (role && !(role.is === 'unknown' && /ESC/.test(role.why.message))) {
+  if (role && !(roles && isLeftToEnvironment(roles))) {
     const account = accountInArn(role);
     return account
       ? stringValue(account)

@@ -136,6 +136,7 @@ export function registerResource(
   const entry = stack.entryOf(qualifiedType, name);
   const unit = options.parent?.unit;
   const { id, address } = stack.allocate(label, unit);
+  const key = stack.keyAt(flow);
   const provider = options.provider ?? defaultProvider;
   const attributes = attributesOf(type, given.inputs, declared, isSecret);
   const sourceDoubts = [
@@ -155,8 +156,8 @@ export function registerResource(
     dialect: 'terraform',
     type: type?.name ?? entry?.token ?? token,
     declaredType: type ? token : undefined,
-    name: shortName(name, unit?.name, snakeCase(token.split(':').at(-1) ?? '')),
-    key: stack.keyAt(flow),
+    name: shortName(name, unit, key) || snakeCase(token.split(':').at(-1) ?? ''),
+    key,
     declaration: stack.declarationAt(flow, at),
     at,
     attributes,

@@ -12,6 +12,8 @@ import type { ExportEntry, StackExport } from '../project/stack-export.js';
 
 export const UNKNOWN_PART = '{unknown}';
 
+const SEPARATOR = /[-_.\s/:]/;
+
 export interface Provider extends Environment {
   readonly defaultTags: Value | undefined;
 }
@@ -21,7 +23,7 @@ export interface Node {
   readonly id: string;
   readonly qualifiedType: string;
   readonly entry?: ExportEntry;
-  /** The unit that its children belong to, and the prefix that their names are likely to have. */
+  /** The unit that its children belong to. */
   readonly unit?: Unit;
   /** The AWS provider that it is, or that its children inherit. */
   readonly provider?: Provider;
@@ -131,13 +133,25 @@ export function logicalName(value: Value): string {
   return parts.length > 0 && !hidesSecret ? parts.map(logicalName).join('') : UNKNOWN_PART;
 }
 
-/** What Kubernetes objects are named after: the logical name without its component's, and without placeholders. */
-export function shortName(name: string, unitName: string | undefined, fallback: string): string {
-  const known = name
-    .replaceAll(UNKNOWN_PART, '')
-    .replace(/^[-_.\s]+|[-_.\s]+$/g, '')
-    .replace(/--+/g, '-');
-  const hasPrefix =
-    unitName !== undefined && known.startsWith(unitName) && /^[-_.\s/:]./.test(known.slice(unitName.length));
-  return (hasPrefix ? known.slice(unitName.length + 1) : known) || fallback;
+/**
+ * What Kubernetes objects are named after: the logical name without placeholders. Inside a component it also loses the
+ * component's name before it and the loop's key after it, since both are added again.
+ */
+export function shortName(name: string, unit: Unit | undefined, key: InstanceKey | undefined): string {
+  let short = withoutPlaceholders(name);
+  if (!unit) return short;
+  const prefix = withoutPlaceholders(unit.address.slice(unit.address.indexOf('::') + 2));
+  if (short.startsWith(prefix) && SEPARATOR.test(short.charAt(prefix.length))) short = short.slice(prefix.length + 1);
+  if (key === undefined || !short.endsWith(String(key))) return short;
+  const stem = short.slice(0, -String(key).length);
+  return stem === '' || SEPARATOR.test(stem.slice(-1)) ? stem.slice(0, -1) : short;
+}
+
+function withoutPlaceholders(name: string): string {
+  const pieces = name.split(UNKNOWN_PART);
+  if (pieces.length === 1) return name;
+  return pieces
+    .map((piece) => piece.replace(/^[-_.]|[-_.]$/g, ''))
+    .filter(Boolean)
+    .join('-');
 }

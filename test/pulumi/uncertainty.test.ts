@@ -1,0 +1,101 @@
+import { describe, expect, test } from 'vitest';
+import { codes, python, read, resultOf, shown, typescript } from './support.js';
+
+describe('a value that may have changed is unknown, never stale', () => {
+  test.each([
+    ['let result = 1; if (u) result = 2', '?'],
+    ['const result = [1]; if (u) result.push(2)', '?'],
+    ['const result = { a: 1, b: 1 }; if (u) result.a = 2', { a: '?', b: 1 }],
+    ['const result = { a: 1 }; result[u] = 2', '?'],
+    ['const o = {}; if (u) o.a = 1; const result = Object.keys(o)', '?'],
+    ['const a = [1]; const result = [2]; (u ? a : result).push(3)', '?'],
+    ['const by = { a: [1] }; by[u].push(2); const result = by.a', '?'],
+    ['let result = 0; for (const x of u) result++', '?'],
+    ['let result = 0; while (true) { if (u) break; result++ }', '?'],
+    ['let result = 0; for (const x of [1, 2]) { if (u) continue; result = x }', '?'],
+    ['function f() { if (u) return 1; return 2 } const result = f()', '?'],
+    ['let result = 1; function f() { if (u) return; result = 2 } f()', '?'],
+    ['const result = { a: [1] }; require("lodash").merge(result, u)', '?'],
+    ['const result = [2, 1]; result.sort((a, b) => a - b)', '?'],
+    ['let result = 1; setTimeout(() => { result = 2 })', '?'],
+    ['let result = 1; pulumi.output(1).apply(() => { result = 2 })', '?'],
+    ['let result = 1; outer: for (;;) { result = 2; break outer }', '?'],
+    ['let result = 1; try { aws.ec2.getVpc({}) } catch { result = 2 }', '?'],
+    ['const o = { a: 1, ...u, b: 2 }; const result = [o.a, o.b, o.c]', ['?', 2, '?']],
+    ['if (!u) throw new Error("unset"); const result = 1', 1],
+    ['let result = 1; if (u) { const result = 2 }', 1],
+  ])('%s', async (code, expected) => {
+    expect(await resultOf(typescript, `const u = process.env.U; ${code}`)).toEqual(expected);
+  });
+
+  test.each([
+    'result = [1]\nrandom.shuffle(result)',
+    'result = [1, 2]\nresult.remove(1)',
+    'result = [x for x in [1] if u]',
+    'result = 1\nmatch u:\n  case "a": result = 2',
+    'result = {"a": 1}\nresult.clear()',
+    'result = 1\ntry:\n  result = {}["a"]\nexcept KeyError:\n  pass',
+  ])('%s', async (code) => {
+    expect(await resultOf(python, `import os, random\nu = os.environ.get("U")\n${code}`)).toBe('?');
+  });
+});
+
+test('a resource under an unknown condition may not exist, and the next one does', async () => {
+  const estate = await read(
+    typescript(`function f() { if (process.env.A) return; new aws.sqs.Queue("late") } f();
+      if (process.env.B) new aws.sqs.Queue("yes"); else new aws.sqs.Queue("no");
+      new aws.sqs.Queue("always");`),
+  );
+  expect(estate.resources.map(({ name, exists }) => `${name} ${shown(exists)}`)).toEqual([
+    'late ?',
+    'yes ?',
+    'no ?',
+    'always true',
+  ]);
+  expect(estate.roots[0].incomplete).toEqual([]);
+});
+
+test('a loop over an unknown gives one resource without the first values, and an incomplete inventory', async () => {
+  const estate = await read(
+    typescript(`let n = 0; for (const zone of (await aws.getAvailabilityZones()).names) {
+      new aws.ec2.Subnet(\`net-\${n}\`, { cidrBlock: \`10.0.\${n++}.0/24\` }) }`),
+  );
+  expect(estate.resources.map(({ name, exists, attributes }) => [name, shown(exists), shown(attributes)])).toEqual([
+    ['net', '?', { cidr_block: '?' }],
+  ]);
+  expect(codes(estate)).toEqual(['inventory-incomplete:3']);
+});
+
+test.each([
+  'require("@acme/infra").network()',
+  'require("./missing")',
+  'eval("1")',
+  'new (require("@pulumi/awsx").ec2.Vpc)("v")',
+  'new aws.s3.Bucket("b").onObjectCreated("e", () => {})',
+  'new aws.lambda.CallbackFunction("f", { callback: () => {} })',
+  'function* g() { yield make() } g()',
+  'function walk(d) { for (const f of require("fs").readdirSync(d)) walk(f) } walk(".")',
+])('code that may create resources out of sight is reported with its line: %s', async (code) => {
+  const estate = await read(typescript(code));
+  expect(codes(estate)).toEqual(['inventory-incomplete:2']);
+  expect(estate.diagnostics[0].remedy).toContain('pulumi stack export');
+  expect(estate.roots[0].incomplete[0]).toContain('index.ts:2');
+});
+
+test('constructors and files that the program does not reach get a note', async () => {
+  const unused = { 'unused.ts': 'import * as aws from "@pulumi/aws"; new aws.sqs.Queue("q")' };
+  expect(codes(await read(typescript('if (false) new aws.sqs.Queue("q")', unused)))).toEqual([
+    'not-imported:1',
+    'not-reached:2',
+  ]);
+});
+
+test('unknown arguments and transformations are doubts', async () => {
+  const { resources } = await read(
+    typescript(`new aws.sqs.Queue("plain", {});
+      new aws.sqs.Queue("spread", { ...JSON.parse(process.env.A) });
+      new aws.sqs.Queue("own", {}, { transforms: [(a) => a] });
+      pulumi.runtime.registerStackTransformation((a) => a); new aws.sqs.Queue("stack", {});`),
+  );
+  expect(resources.map(({ doubts }) => doubts.length)).toEqual([0, 1, 1, 1]);
+});
