@@ -1,4 +1,4 @@
-import { ackArn, all, bySpec, convert, defineKind, toolOnly } from '../../mapping/index.js';
+import { ackArn, bySpec, convert, defineKind } from '../../mapping/index.js';
 import {
   asReported,
   isChanging,
@@ -40,13 +40,20 @@ export default defineKind('elasticache', 'CacheCluster', {
     rewritten: COMPARED_WITH_AWS,
     kept: [
       'cacheParameterGroupName',
-      'cacheSecurityGroupNames',
       'logDeliveryConfigurations',
       'notificationTopicARN',
       'preferredAvailabilityZone',
       'preferredMaintenanceWindow',
     ],
-    ignored: ['azMode', 'outpostMode', 'port', 'preferredOutpostARNs', 'snapshotARNs', 'snapshotName'],
+    ignored: [
+      'azMode',
+      'cacheSecurityGroupNames',
+      'outpostMode',
+      'port',
+      'preferredOutpostARNs',
+      'snapshotARNs',
+      'snapshotName',
+    ],
     withheld: {
       authToken: NO_AUTH_TOKEN,
       preferredAvailabilityZones: 'ACK takes it for a request to add nodes, and stops with an error.',
@@ -83,7 +90,6 @@ export default defineKind('elasticache', 'CacheCluster', {
         rules: {
           ClusterName: 'cacheClusterID',
           VpcSecurityGroupIds: 'securityGroupIDs',
-          ...all(['ConfigurationEndpoint', 'RedisEndpoint'], toolOnly('AWS chooses the endpoint.')),
         },
       },
     ],

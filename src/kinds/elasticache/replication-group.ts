@@ -55,13 +55,13 @@ export default defineKind('elasticache', 'ReplicationGroup', {
     rewritten: [...COMPARED_WITH_AWS, 'userGroupIDs'],
     kept: [
       'automaticFailoverEnabled',
-      'cacheSecurityGroupNames',
       'multiAZEnabled',
       'notificationTopicARN',
       'preferredMaintenanceWindow',
       'securityGroupIDs',
     ],
     ignored: [
+      'cacheSecurityGroupNames',
       'cacheSubnetGroupName',
       'dataTieringEnabled',
       'port',

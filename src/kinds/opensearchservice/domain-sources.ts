@@ -94,7 +94,7 @@ const CLOUDFORMATION_RULES: Rules = {
   AccessPolicies: 'accessPolicies',
   SnapshotOptions: noField(),
 };
-const CLOUDFORMATION_ATTRIBUTES = { Ref: 'name', Arn: 'arn', DomainArn: 'arn', DomainEndpoint: 'endpoint' };
+const CLOUDFORMATION_ATTRIBUTES = { Ref: 'name', Arn: 'arn', DomainEndpoint: 'endpoint' };
 
 export const cloudformation: Kind['cloudformation'] = {
   sources: [
