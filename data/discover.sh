@@ -109,6 +109,8 @@ redact() {
 rule hide 'ssm get-parameter*' SecureString
 # A link to the function's code that works without credentials.
 rule hide 'lambda get-function *' Location
+# Aliases and URLs are found through this listing, also when no function is adopted.
+rule hide 'lambda list-functions' Variables
 
 # ---- Calls ----
 

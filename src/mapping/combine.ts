@@ -2,6 +2,7 @@ import { itemOf } from '../eval/operators.js';
 import { isKnown } from '../model/contents.js';
 import { jsonText } from '../model/json.js';
 import { listValue, mapValue, type Value } from '../model/value.js';
+import { headOf } from './rules.js';
 
 /** Two writes to one field: lists join, maps merge, and different scalars make the field unknown. */
 export function combine(first: Value | undefined, second: Value | undefined, field: string): Value | undefined {
@@ -51,6 +52,19 @@ export function withValueAt(value: Value | undefined, path: string, child: Value
   const entries = new Map(entriesOf(value));
   entries.set(key, rest.length === 0 ? child : withValueAt(entries.get(key), rest.join('.'), child));
   return mapValue(entries);
+}
+
+/** A copy of `value` without what is at a dotted path, in every item of the lists on the way. */
+export function withoutPath(value: Value, path: string): Value {
+  if (value.is === 'list') return { ...value, items: value.items.map((item) => withoutPath(item, path)) };
+  const head = headOf(path);
+  const child = value.is === 'map' ? value.entries.get(head) : undefined;
+  if (value.is !== 'map' || !child) return value;
+
+  const entries = new Map(value.entries);
+  if (head === path) entries.delete(head);
+  else entries.set(head, withoutPath(child, path.slice(head.length + 1)));
+  return { ...value, entries };
 }
 
 function mergeMaps(maps: readonly Value[], field: string): Value {

@@ -57,6 +57,8 @@ export interface Fold {
   readonly rules: Rules;
   /** Says whether the child concerns this Kind at all, where its type alone does not. */
   readonly when?: (child: Input) => boolean;
+  /** For names that repeat, as an alias's does from function to function: whether a parent of that name is the one. */
+  readonly belongsTo?: (child: Input, parent: RuleContext) => boolean;
 }
 
 /** Resources that a dialect writes as a list inside another resource. */
@@ -121,8 +123,10 @@ export interface KindDefinition {
   readonly onlyDiscovered?: readonly string[];
   /** Fields whose JSON documents the controller compares as text rather than by meaning. */
   readonly comparedAsText?: readonly string[];
-  /** The spec path of a string, or of a map of them, that is written only if the source states it in the clear. */
+  /** The spec path, through lists, of a string or a map of them that is written only if the source states it. */
   readonly confidential?: string;
+  /** What is confidential is no part of an environment, so `--write-environment` does not let it be written. */
+  readonly ignoresWriteEnvironment?: boolean;
   /** What AWS gives a resource whose source is silent. They count only with `--trust-source`. */
   readonly defaults?: Defaults;
   /** Spec paths that have a `*Ref` sibling, each with the Kind it points to, and its name if that is irregular. */

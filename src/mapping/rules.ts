@@ -101,6 +101,26 @@ export function unless(unset: number | boolean | string, to: string): Write {
   });
 }
 
+/** Writes the attribute even when it is empty, for a controller that tells an empty value from none. */
+export function evenIfEmpty(to: string): Write {
+  return convert(to, (input) => input.take());
+}
+
+/** A struct of the spec, with these values for the members that it lacks. */
+export function filledIn(struct: Input, defaults: Readonly<Record<string, Draft>>): Draft {
+  return { ...defaults, ...Object.fromEntries(struct.entries().map(([field, member]) => [field, member.take()])) };
+}
+
+/** A time, given as text or as seconds since 1970, in the form that a CRD's `date-time` takes. */
+export function isoTime(to: string): Write {
+  return convert(to, (input) => {
+    const text = input.string();
+    if (text === undefined) return undefined;
+    const time = new Date(/^[\d.]+$/.test(text) ? Number(text) * 1000 : text);
+    return Number.isNaN(time.getTime()) ? input.refuse('is not a time') : time.toISOString().replace('.000Z', 'Z');
+  });
+}
+
 /** A flag becomes one of two values. */
 export function flag(to: string, whenTrue: Draft, whenFalse: Draft): Write {
   return convert(to, (input) => {

@@ -1,7 +1,6 @@
 import { computedFrom } from '../eval/operators.js';
 import { entriesOf, itemsOf } from '../mapping/combine.js';
 import { contentsOf } from '../model/contents.js';
-import { digestOf } from '../model/digest.js';
 import { asSecret, listValue, mapValue, type Value } from '../model/value.js';
 import { isBorneOut, isIdentical, isSameDocument } from './compare.js';
 
@@ -49,20 +48,4 @@ function confirmItems(declared: readonly Value[], deployed: readonly Value[], co
 
 function stillDerived(declared: Value, value: Value): Value {
   return declared.from ? computedFrom([declared], value) : value;
-}
-
-/** User data, or a map such as a function's environment: a value may be written only if the source states it too. */
-export function confirmConfidential(declared: Value | undefined, deployed: Value, mayWrite: boolean): Value {
-  if (deployed.is === 'string') return confirmStated(declared, deployed, mayWrite);
-  if (deployed.is !== 'map') return deployed;
-  const ours = new Map(entriesOf(declared));
-  const isOpen = mayWrite && !declared?.secret;
-  return mapValue(entriesOf(deployed).map(([key, value]) => [key, confirmStated(ours.get(key), value, isOpen)]));
-}
-
-function confirmStated(stated: Value | undefined, deployed: Value, mayWrite: boolean): Value {
-  const text = deployed.is === 'string' ? deployed.value : undefined;
-  if (stated?.is === 'string' && (stated.value === text || digestOf(stated.value) === text)) return stated;
-  const isDigest = /^sha256:[0-9a-f]{64}$/.test(text ?? '');
-  return mayWrite && !isDigest && !stated?.secret ? deployed : asSecret(deployed);
 }

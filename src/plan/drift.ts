@@ -1,3 +1,4 @@
+import { propertyOf, type Schema } from '../catalog/schema.js';
 import { entriesOf, itemsOf } from '../mapping/combine.js';
 import { contentsOf } from '../model/contents.js';
 import { type Json, toJson } from '../model/json.js';
@@ -15,7 +16,7 @@ export function differences(
   path: string,
   declared: Value | undefined,
   deployed: Value | undefined,
-  isUserKeyed: boolean,
+  schema: Schema | undefined,
 ): Difference[] {
   if (declared?.is === 'unknown' || deployed?.is === 'unknown') return [];
 
@@ -30,10 +31,13 @@ export function differences(
       ...added.map((item) => ({ path, source: undefined, deployed: shown(item) })),
     ];
   }
+  const isUserKeyed = schema?.additionalProperties !== undefined;
   if (deployed?.is === 'map' && (declared?.is === 'map' || isUserKeyed)) {
     const [ours, theirs] = [new Map(entriesOf(declared)), new Map(entriesOf(deployed))];
     const keys = new Set([...ours.keys(), ...(isUserKeyed ? theirs.keys() : [])]);
-    return [...keys].flatMap((key) => differences(`${path}.${key}`, ours.get(key), theirs.get(key), false));
+    return [...keys].flatMap((key) =>
+      differences(`${path}.${key}`, ours.get(key), theirs.get(key), propertyOf(schema, key)),
+    );
   }
   if (declared ? isBorneOut(declared, deployed) || contentsOf(declared).unknown : !deployed) return [];
   return [{ path, source: declared && shown(declared), deployed: deployed && shown(deployed) }];

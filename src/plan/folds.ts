@@ -1,8 +1,9 @@
 import { itemsOf, valueAt } from '../mapping/combine.js';
 import { Input, isEmpty, Undecided } from '../mapping/input.js';
 import type { Fold, Kind } from '../mapping/kind.js';
+import { Mapper } from '../mapping/mapper.js';
 import type { Resource } from '../model/estate.js';
-import { printableText, type Value } from '../model/value.js';
+import { mapValue, printableText, type Value } from '../model/value.js';
 import type { FactBook } from './facts.js';
 import type { Registry } from './registry.js';
 import type { Child, Subject } from './subject.js';
@@ -50,11 +51,13 @@ export class Folder {
       indexes.set(claim.kind, index);
 
       const named = text === undefined ? undefined : this.#within(claim, index.get(text) ?? []);
-      const matches = closest(named ?? [], claim.resource);
+      const possible = (named ?? []).filter((subject) => this.#belongs(claim, subject) !== false);
+      const matches = closest(possible, claim.resource);
       const [only] = matches;
-      if (only && matches.length === 1) {
+      // A wrong guess does no harm to a parent that is not identified, since it is never applied.
+      if (only && matches.length === 1 && (this.#belongs(claim, only) || !this.book.key(only))) {
         this.#attach(only, claim);
-      } else if (matches.length > 1 || !named) {
+      } else if (matches.length > 0 || !named) {
         const why = parent.is === 'unknown' ? parent.why.message : 'several resources have that name, or it is secret';
         this.undecided.set(claim.resource.id, why);
         straysOf(claim.kind).push(claim);
@@ -70,6 +73,18 @@ export class Folder {
     const wanted = stated.map((value) => printableText(this.book.resolve(value))).find((text) => text !== undefined);
     if (wanted === undefined) return undefined;
     return parents.filter((parent) => this.book.text(parent, within.fact) === wanted);
+  }
+
+  /** Undefined if it cannot be told. */
+  #belongs({ resource, fold }: Child, parent: Subject): boolean | undefined {
+    if (!fold.belongsTo) return true;
+    const mapper = new Mapper(parent.kind.crd.spec, this.book.host(parent, 'source', resource));
+    try {
+      return fold.belongsTo(mapper.root(resource.attributes ?? resource.deployed ?? mapValue()), mapper.context);
+    } catch (error) {
+      if (error instanceof Undecided) return undefined;
+      throw error;
+    }
   }
 
   /** Follows a reference, through other children if need be: `bucket = aws_s3_bucket_policy.site.bucket`. */

@@ -1,6 +1,7 @@
 import type { Kind } from '../mapping/kind.js';
 import type { Reference } from '../model/value.js';
 import { commandFor } from './command.js';
+import { writesEnvironment } from './confidential.js';
 import { generatedName } from './generated-names.js';
 import type { Grouping } from './grouping.js';
 import { referencesIn, tierOf, wavesOf } from './order.js';
@@ -149,7 +150,7 @@ function describe(
     drift: settled.drift,
     command: commandFor(subject, settled.fields, survey.roots.get(resource.root), book),
     keyPrefixes: new Map(generated && kind.identity.key.includes('name') ? [['name', generated.prefix]] : []),
-    writesEnvironment: subject.choices.writeEnvironment,
+    writesEnvironment: writesEnvironment(subject),
     candidates: subject.candidates,
     unanswered: sighting && sighting.is !== 'missing' ? sighting.unanswered : [],
   };

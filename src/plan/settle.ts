@@ -1,11 +1,11 @@
-import { entriesOf, valueAt, withValueAt } from '../mapping/combine.js';
+import { entriesOf, valueAt, withoutPath, withValueAt } from '../mapping/combine.js';
 import { isEmpty } from '../mapping/input.js';
 import { defaultsFor, type Fields } from '../mapping/map-attributes.js';
 import { harmOf, omissionClasses } from '../mapping/omission.js';
-import { headOf } from '../mapping/rules.js';
 import { isKnown } from '../model/contents.js';
 import { mapValue, type Value } from '../model/value.js';
-import { confirm, confirmConfidential } from './confirm.js';
+import { guardConfidential, maskConfidential } from './confidential.js';
+import { confirm } from './confirm.js';
 import { differences } from './drift.js';
 import type { FactBook } from './facts.js';
 import type { Account, Layers, SourceAccount } from './layers.js';
@@ -52,7 +52,8 @@ export function settle(subject: Subject, layers: Layers, book: FactBook): Settle
     if (witness === 'source') {
       const assumption = choices.trustSource ? defaults.get(field) : undefined;
       // State that cannot vouch for a whole list still knows of items that must not be lost.
-      value = state?.fields.get(field) ?? declared ?? assumption;
+      const partial = state?.fields.get(field);
+      value = partial ? guardConfidential(subject, field, declared, partial) : (declared ?? assumption);
       if (assumption && value === assumption && omission !== 'withheld') assumed.set(field, assumption);
     } else {
       const deployed = (witness === 'live' ? live : state)?.fields.get(field);
@@ -69,7 +70,7 @@ export function settle(subject: Subject, layers: Layers, book: FactBook): Settle
   const withheld = Object.entries(kind.ifOmitted.withheld ?? {});
   const declaredSpec = mapValue(source.fields);
   return {
-    fields: new Map(entriesOf(withheld.reduce((rest, [path]) => without(rest, path), spec))),
+    fields: new Map(entriesOf(withheld.reduce((rest, [path]) => withoutPath(rest, path), spec))),
     witnesses,
     assumed,
     drift: drift.filter(({ path }) => !withheld.some(([hidden]) => `${path}.`.startsWith(`${hidden}.`))),
@@ -89,22 +90,16 @@ function witnessFor(field: string, accounts: Pick<Settled, 'live' | 'state'>, ne
   return 'source';
 }
 
-function confirmField({ kind, choices }: Subject, field: string, declared: Value | undefined, deployed: Value): Value {
-  const confirmed = confirm(declared, deployed, kind.comparedAsText?.includes(field) ?? false);
-  const path = kind.confidential;
-  if (path === undefined || headOf(path) !== field) return confirmed;
-
-  const at = (value: Value | undefined): Value | undefined => value && valueAt(mapValue([[field, value]]), path);
-  const values = at(deployed);
-  if (!values) return confirmed;
-  const checked = confirmConfidential(at(declared), values, choices.writeEnvironment);
-  return valueAt(withValueAt(mapValue([[field, confirmed]]), path, checked), field) ?? confirmed;
+function confirmField(subject: Subject, field: string, declared: Value | undefined, deployed: Value): Value {
+  const guarded = guardConfidential(subject, field, declared, deployed);
+  return confirm(declared, guarded, subject.kind.comparedAsText?.includes(field) ?? false);
 }
 
-function driftOf({ kind }: Subject, field: string, declared: Value | undefined, deployed: Value | undefined): Drift[] {
-  const isUserKeyed = kind.crd.spec.properties?.[field]?.additionalProperties !== undefined;
+function driftOf(subject: Subject, field: string, declared: Value | undefined, deployed: Value | undefined): Drift[] {
+  const { kind } = subject;
+  const [ours, theirs] = [declared, deployed].map((value) => maskConfidential(subject, field, value));
   const harm = harmOf(kind, field);
-  return differences(field, declared, deployed, isUserKeyed).map((difference) => ({ ...difference, harm }));
+  return differences(field, ours, theirs, kind.crd.spec.properties?.[field]).map((one) => ({ ...one, harm }));
 }
 
 /** A name that the source leaves to the IaC tool is known only as a fact. The spec must hold it exactly. */
@@ -123,16 +118,4 @@ function withFacts(spec: Value, subject: Subject, book: FactBook): Value {
     if (fact.is !== 'unknown' && !isEmpty(fact)) result = withValueAt(result, path, confirm(current, fact, false));
   }
   return result;
-}
-
-function without(value: Value, path: string): Value {
-  if (value.is === 'list') return { ...value, items: value.items.map((item) => without(item, path)) };
-  const head = headOf(path);
-  const child = value.is === 'map' ? value.entries.get(head) : undefined;
-  if (value.is !== 'map' || !child) return value;
-
-  const entries = new Map(value.entries);
-  if (head === path) entries.delete(head);
-  else entries.set(head, without(child, path.slice(head.length + 1)));
-  return { ...value, entries };
 }

@@ -18,13 +18,13 @@ export function skipFor(resource: Resource, use: TypeUse, undecidedParent: strin
       alternative: 'Give the missing value. Until then, only discovery makes the possible parents ready.',
     };
   }
+  if (use.leftAlone) return { reason: use.leftAlone.note, alternative: 'Keep it in the IaC, or release it unmanaged.' };
   if (kinds) {
     return {
       reason: `It belongs in the spec of a ${kinds} that is not adopted here.`,
       alternative: 'Keep it in the IaC, or scan a folder that holds its parent too.',
     };
   }
-  if (use.leftAlone) return { reason: use.leftAlone.note, alternative: 'Keep it in the IaC, or release it unmanaged.' };
   if (!/^(aws_|AWS::)/.test(resource.type))
     return { reason: 'Not an AWS resource.', alternative: 'Keep it in the IaC.' };
   return {

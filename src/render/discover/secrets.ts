@@ -1,3 +1,4 @@
+import { withoutPath } from '../../mapping/combine.js';
 import type { Kind } from '../../mapping/kind.js';
 import type { CallTemplate } from '../../mapping/live.js';
 import { tagsPathOf } from '../../mapping/omission.js';
@@ -59,7 +60,11 @@ function hideRules({ kind, declared, facts, resource, writesEnvironment }: AckOb
   return [...declared].flatMap(([field, value]) => {
     if (!contentsOf(value).secret || Object.hasOwn(kind.ifOmitted.withheld ?? {}, field)) return [];
     const isConfidential = kind.confidential?.split('.')[0] === field;
-    if (isConfidential && !writesEnvironment) return [];
+    // Confidential values are digested, which lets them be compared. Other secrets may sit beside them.
+    const digested = isConfidential && !writesEnvironment ? kind.confidential?.slice(field.length + 1) : undefined;
+    if (digested !== undefined) {
+      return value.secret || digested === '' ? [] : secretNames(field, withoutPath(value, digested)).flatMap(everywhere);
+    }
 
     const ownNames = secretNames(field, value).flatMap(everywhere);
     const isTags = field === tagsPathOf(kind);
