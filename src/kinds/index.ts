@@ -1,36 +1,52 @@
 import type { Kind } from '../mapping/index.js';
+import cloudfront from './cloudfront/index.js';
+import cloudwatch from './cloudwatch/index.js';
+import cloudwatchlogs from './cloudwatchlogs/index.js';
 import dynamodb from './dynamodb/index.js';
 import ec2 from './ec2/index.js';
 import ecr from './ecr/index.js';
 import eks from './eks/index.js';
 import elasticache from './elasticache/index.js';
+import eventbridge from './eventbridge/index.js';
 import iam from './iam/index.js';
 import kafka from './kafka/index.js';
+import kinesis from './kinesis/index.js';
 import kms from './kms/index.js';
+import lambda from './lambda/index.js';
 import opensearchservice from './opensearchservice/index.js';
+import pipes from './pipes/index.js';
 import rds from './rds/index.js';
 import route53 from './route53/index.js';
 import s3 from './s3/index.js';
 import secretsmanager from './secretsmanager/index.js';
+import sfn from './sfn/index.js';
 import sns from './sns/index.js';
 import sqs from './sqs/index.js';
 import ssm from './ssm/index.js';
 
 export const KINDS: readonly Kind[] = [
   // One line for each service.
+  ...cloudfront,
+  ...cloudwatch,
+  ...cloudwatchlogs,
   ...dynamodb,
   ...ec2,
   ...ecr,
   ...eks,
   ...elasticache,
+  ...eventbridge,
   ...iam,
   ...kafka,
+  ...kinesis,
   ...kms,
+  ...lambda,
   ...opensearchservice,
+  ...pipes,
   ...rds,
   ...route53,
   ...s3,
   ...secretsmanager,
+  ...sfn,
   ...sns,
   ...sqs,
   ...ssm,

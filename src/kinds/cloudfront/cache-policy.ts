@@ -1,0 +1,43 @@
+import { byAdoptionFields, defineKind, into } from '../../mapping/index.js';
+import { FORWARDED, livePolicy, namedFacts, needsWholeConfiguration, under } from './common.js';
+
+export default defineKind('cloudfront', 'CachePolicy', {
+  facts: namedFacts('cachePolicyConfig', 'cache-policy'),
+  identity: byAdoptionFields({ id: 'id' }),
+  foundInAnyRegion: true,
+  ifOmitted: { erased: { cachePolicyConfig: 'replace the whole policy' } },
+  holds: [needsWholeConfiguration],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_cloudfront_cache_policy',
+        attributes: { id: 'id', name: 'name', arn: 'arn' },
+        rules: under('cachePolicyConfig', {
+          name: 'name',
+          comment: 'comment',
+          default_ttl: 'defaultTTL',
+          max_ttl: 'maxTTL',
+          min_ttl: 'minTTL',
+          parameters_in_cache_key_and_forwarded_to_origin: 'parametersInCacheKeyAndForwardedToOrigin',
+        }),
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::CloudFront::CachePolicy',
+        attributes: { Ref: 'id', Id: 'id' },
+        rules: {
+          CachePolicyConfig: into('cachePolicyConfig', {
+            ParametersInCacheKeyAndForwardedToOrigin: into('parametersInCacheKeyAndForwardedToOrigin', FORWARDED),
+          }),
+        },
+      },
+    ],
+  },
+
+  live: livePolicy('cache-policy', 'CachePolicy'),
+});

@@ -1,0 +1,69 @@
+import { ackArn, byAdoptionFields, defineKind } from '../../mapping/index.js';
+import { needsWholeConfiguration } from './common.js';
+import { CLOUDFORMATION, LIVE, TERRAFORM } from './distribution-rules.js';
+
+const ARN = 'arn:{partition}:cloudfront::{account}:distribution/{id}';
+const MONITORING = 'The Distribution has no field for it, and the controller leaves it as it is.';
+const IDENTITY = 'The controller has no Kind for an origin access identity. Distributions keep using it, so retain it.';
+
+export default defineKind('cloudfront', 'Distribution', {
+  facts: {
+    id: { status: 'id', partOf: { arn: /[^/]+$/ } },
+    arn: ackArn({ built: ARN, live: 'ARN' }),
+    domainName: { status: 'domainName', live: 'DomainName' },
+  },
+  identity: byAdoptionFields({ id: 'id' }),
+  foundInAnyRegion: true,
+  ifOmitted: { erased: { distributionConfig: 'replace the whole configuration' } },
+  // Origins often check such a header to tell CloudFront from other callers.
+  confidential: 'distributionConfig.origins.items.customHeaders.items.headerValue',
+  references: { 'distributionConfig.viewerCertificate.acmCertificateARN': 'acm/Certificate' },
+  holds: [needsWholeConfiguration],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_cloudfront_distribution',
+        attributes: { id: 'id', arn: 'arn', domain_name: 'domainName' },
+        rules: TERRAFORM,
+      },
+    ],
+    leavesAlone: {
+      aws_cloudfront_monitoring_subscription: MONITORING,
+      aws_cloudfront_origin_access_identity: IDENTITY,
+    },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::CloudFront::Distribution',
+        attributes: { Ref: 'id', Id: 'id', DomainName: 'domainName' },
+        rules: CLOUDFORMATION,
+      },
+    ],
+    leavesAlone: {
+      'AWS::CloudFront::MonitoringSubscription': MONITORING,
+      'AWS::CloudFront::CloudFrontOriginAccessIdentity': IDENTITY,
+    },
+  },
+
+  live: {
+    find: [{ call: 'cloudfront list-distributions', each: 'DistributionList.Items[].Id', as: 'id' }],
+    reads: [
+      {
+        call: 'cloudfront get-distribution --id {id}',
+        pick: 'Distribution',
+        absent: ['NoSuchDistribution'],
+        digest: 'Distribution.DistributionConfig.Origins.Items[].CustomHeaders.Items[].HeaderValue',
+      },
+      { as: 'Tags', call: `cloudfront list-tags-for-resource --resource ${ARN}`, pick: 'Tags.Items' },
+    ],
+    rules: LIVE,
+    match: [
+      'distributionConfig.aliases',
+      'distributionConfig.comment',
+      'distributionConfig.origins.items.0.domainName',
+    ],
+  },
+});

@@ -1,0 +1,127 @@
+import {
+  ackArn,
+  bySpec,
+  convert,
+  defineKind,
+  evenIfEmpty,
+  type Input,
+  into,
+  type Rule,
+  together,
+  unless,
+} from '../../mapping/index.js';
+
+const ARN = 'arn:{partition}:cloudwatch:{region}:{account}:alarm:{name}';
+
+function dimensions(to: string): Rule {
+  return convert(to, (byName) => byName.entries().map(([name, value]) => ({ name, value })));
+}
+
+/** The controller compares these lists in AWS's order, with the members that AWS fills in. */
+function dependsOnAwsOrder(spec: Input): boolean {
+  const { value } = spec.get('dimensions');
+  return spec.get('metrics').value !== undefined || (value?.is === 'list' && value.items.length > 1);
+}
+
+export default defineKind('cloudwatch', 'MetricAlarm', {
+  facts: { name: { spec: 'name', partOf: { arn: /(?<=:alarm:).+/ } }, arn: ackArn({ built: ARN, live: 'AlarmArn' }) },
+  identity: bySpec('name'),
+  ifOmitted: {
+    // Any difference puts the whole alarm again.
+    erased: {
+      alarmActions: 'stop the actions for ALARM that are not listed',
+      oKActions: 'stop the actions for OK that are not listed',
+      insufficientDataActions: 'stop the actions for INSUFFICIENT_DATA that are not listed',
+    },
+    rewritten: [
+      'actionsEnabled',
+      'alarmDescription',
+      'comparisonOperator',
+      'datapointsToAlarm',
+      'dimensions',
+      'evaluateLowSampleCountPercentile',
+      'evaluationCriteria',
+      'evaluationInterval',
+      'evaluationPeriods',
+      'evaluationWindow',
+      'extendedStatistic',
+      'metricName',
+      'metrics',
+      'namespace',
+      'period',
+      'statistic',
+      'threshold',
+      'thresholdMetricID',
+      'treatMissingData',
+      'unit',
+    ],
+    // The controller does not read them, and AWS ignores them in an update.
+    ignored: ['tags'],
+  },
+  defaults: { actionsEnabled: true },
+  holds: [
+    (spec, { live }) =>
+      !live && dependsOnAwsOrder(spec)
+        ? 'Only discovery shows the order in which AWS lists its dimensions and metrics, and any other is an update.'
+        : undefined,
+  ],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_cloudwatch_metric_alarm',
+        attributes: { id: 'name', alarm_name: 'name', arn: 'arn' },
+        rules: {
+          alarm_name: 'name',
+          datapoints_to_alarm: unless(0, 'datapointsToAlarm'),
+          dimensions: dimensions('dimensions'),
+          evaluate_low_sample_count_percentiles: 'evaluateLowSampleCountPercentile',
+          evaluation_interval: unless(0, 'evaluationInterval'),
+          evaluation_periods: unless(0, 'evaluationPeriods'),
+          period: unless(0, 'period'),
+          // State says 0 for the threshold of an alarm that has a band or a query instead.
+          'threshold + threshold_metric_id + evaluation_criteria': together('threshold', (alarm) =>
+            alarm.get('threshold_metric_id').isSet() || alarm.get('evaluation_criteria').isSet()
+              ? undefined
+              : alarm.get('threshold'),
+          ),
+          threshold_metric_id: 'thresholdMetricID',
+          evaluation_criteria: 'evaluationCriteria',
+          metric_query: into('metrics', {
+            period: unless(0, 'period'),
+            metric: into('metricStat', {
+              dimensions: dimensions('metric.dimensions'),
+              metric_name: 'metric.metricName',
+              namespace: 'metric.namespace',
+            }),
+          }),
+        },
+        defaults: { actionsEnabled: true, treatMissingData: 'missing' },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      { type: 'AWS::CloudWatch::Alarm', attributes: { Ref: 'name', Arn: 'arn' }, rules: { AlarmName: 'name' } },
+    ],
+  },
+
+  live: {
+    find: [{ call: 'cloudwatch describe-alarms', each: 'MetricAlarms[].AlarmName', as: 'name' }],
+    reads: [
+      { call: 'cloudwatch describe-alarms', pick: 'MetricAlarms', where: { AlarmName: '{name}' } },
+      {
+        as: 'Tags',
+        call: `cloudwatch list-tags-for-resource --resource-arn ${ARN}`,
+        pick: 'Tags',
+        absent: ['ResourceNotFoundException'],
+      },
+    ],
+    rules: {
+      AlarmName: 'name',
+      EvaluationWindow: into('evaluationWindow', { SlidingWindow: evenIfEmpty('slidingWindow') }),
+    },
+    match: ['namespace', 'metricName', 'dimensions', 'comparisonOperator', 'threshold', 'alarmDescription'],
+  },
+});

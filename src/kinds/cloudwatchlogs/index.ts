@@ -1,0 +1,3 @@
+import logGroup from './log-group.js';
+
+export default [logGroup];

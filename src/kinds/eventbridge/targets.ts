@@ -1,0 +1,138 @@
+import {
+  all,
+  cannotExpress,
+  chosenByAws,
+  convert,
+  type Draft,
+  evenIfEmpty,
+  type Input,
+  into,
+  type Rule,
+  type Rules,
+  together,
+  toolOnly,
+  unless,
+} from '../../mapping/index.js';
+
+// The controller compares whole targets exactly, and reads the numbers and flags that AWS leaves out as 0 and false.
+
+const APPSYNC = cannotExpress("an AppSync target's GraphQL operation");
+
+function or(input: Input, otherwise: Draft): Draft {
+  return input.value && input.value.is !== 'null' ? input : otherwise;
+}
+
+/** A block with its rules, and the fields that must be written whether or not it has their attributes. */
+function block(
+  to: string,
+  rules: Rules,
+  always: Readonly<Record<string, [attribute: string, otherwise: Draft]>>,
+): Rule {
+  return convert(to, (input) => {
+    if (!input.isSet()) return undefined;
+    const fields = Object.entries(always).map(([field, [attribute, otherwise]]) => [
+      field,
+      or(input.get(attribute), otherwise),
+    ]);
+    return [input.with(rules), Object.fromEntries(fields)];
+  });
+}
+
+function capacityProviders(name: string, base: string, weight: string): Rule {
+  return convert('capacityProviderStrategy', (strategy) =>
+    strategy.isSet()
+      ? strategy.items().map((item) => ({
+          capacityProvider: item.get(name),
+          base: or(item.get(base), 0),
+          weight: or(item.get(weight), 0),
+        }))
+      : undefined,
+  );
+}
+
+export const TERRAFORM_TARGET: Rules = {
+  arn: 'arn',
+  'arn + target_id': together('id', (target) => or(target.get('target_id'), chosenByAws())),
+  ...all(['id', 'rule', 'event_bus_name', 'region'], toolOnly('It names the rule that the target belongs to.')),
+  force_destroy: toolOnly('It affects destroy only.'),
+  appsync_target: APPSYNC,
+  batch_target: into('batchParameters', {
+    array_size: unless(0, 'arrayProperties.size'),
+    job_attempts: unless(0, 'retryStrategy.attempts'),
+  }),
+  ecs_target: block(
+    'ecsParameters',
+    {
+      capacity_provider_strategy: capacityProviders('capacity_provider', 'base', 'weight'),
+      network_configuration: convert('networkConfiguration.awsVPCConfiguration', (network) =>
+        network.isSet()
+          ? {
+              assignPublicIP: network.get('assign_public_ip').boolean() ? 'ENABLED' : 'DISABLED',
+              securityGroups: network.get('security_groups'),
+              subnets: network.get('subnets'),
+            }
+          : undefined,
+      ),
+      ordered_placement_strategy: 'placementStrategy',
+      tags: convert('tags', (tags) => tags.entries().map(([key, value]) => ({ key, value }))),
+    },
+    {
+      enableECSManagedTags: ['enable_ecs_managed_tags', false],
+      enableExecuteCommand: ['enable_execute_command', false],
+      taskCount: ['task_count', 1],
+    },
+  ),
+  http_target: 'httpParameters',
+  input_transformer: into('inputTransformer', { input_paths: 'inputPathsMap' }),
+  kinesis_target: 'kinesisParameters',
+  redshift_target: block(
+    'redshiftDataParameters',
+    { secrets_manager_arn: 'secretManagerARN' },
+    { withEvent: ['with_event', false] },
+  ),
+  retry_policy: into('retryPolicy', { maximum_event_age_in_seconds: unless(0, 'maximumEventAgeInSeconds') }),
+  run_command_targets: 'runCommandParameters.runCommandTargets',
+  sagemaker_pipeline_target: 'sageMakerPipelineParameters',
+  sqs_target: 'sqsParameters',
+};
+
+/** CloudFormation and the API differ only inside these two blocks. */
+function apiTarget(ecs: Rules, redshift: Rules): Rules {
+  return {
+    AppSyncParameters: APPSYNC,
+    EcsParameters: block(
+      'ecsParameters',
+      { CapacityProviderStrategy: capacityProviders('CapacityProvider', 'Base', 'Weight'), ...ecs },
+      { enableECSManagedTags: ['EnableECSManagedTags', false], enableExecuteCommand: ['EnableExecuteCommand', false] },
+    ),
+    RedshiftDataParameters: block('redshiftDataParameters', redshift, { withEvent: ['WithEvent', false] }),
+  };
+}
+
+export const CLOUDFORMATION_TARGET = apiTarget({ PlacementStrategies: 'placementStrategy', TagList: 'tags' }, {});
+
+const liveStrategy: Rule = convert('capacityProviderStrategy', (strategy) =>
+  strategy.isSet() ? undefined : strategy.take(),
+);
+
+/** To the controller, an empty list or map in AWS's reply differs from none. */
+export const LIVE_TARGET: Rules = {
+  ...apiTarget(
+    {
+      CapacityProviderStrategy: [capacityProviders('capacityProvider', 'base', 'weight'), liveStrategy],
+      NetworkConfiguration: into('networkConfiguration', {
+        awsvpcConfiguration: into('awsVPCConfiguration', { SecurityGroups: evenIfEmpty('securityGroups') }),
+      }),
+      PlacementConstraints: evenIfEmpty('placementConstraints'),
+      PlacementStrategy: evenIfEmpty('placementStrategy'),
+      Tags: evenIfEmpty('tags'),
+    },
+    { Sqls: evenIfEmpty('sqls') },
+  ),
+  HttpParameters: into('httpParameters', {
+    HeaderParameters: evenIfEmpty('headerParameters'),
+    PathParameterValues: evenIfEmpty('pathParameterValues'),
+    QueryStringParameters: evenIfEmpty('queryStringParameters'),
+  }),
+  InputTransformer: into('inputTransformer', { InputPathsMap: evenIfEmpty('inputPathsMap') }),
+};

@@ -1,0 +1,209 @@
+import {
+  ackArn,
+  bySpec,
+  cannotExpress,
+  chosenByAws,
+  convert,
+  type Draft,
+  defineKind,
+  evenIfEmpty,
+  type Fold,
+  type Input,
+  into,
+  keyed,
+  type Rule,
+  together,
+  toolOnly,
+} from '../../mapping/index.js';
+import { mapValue } from '../../model/value.js';
+import { FUNCTION_ARN, listFunctions, NAME_IN_ARN, nameIn, qualifierOf, toName } from './function-name.js';
+import {
+  IN_API,
+  IN_TERRAFORM,
+  type InvokeConfigSpelling,
+  invokeConfig,
+  invokeConfigRules,
+  readInvokeConfig,
+} from './invoke-config.js';
+import { permissionsIn, principalOf } from './permissions.js';
+
+const THIS_ALIAS = '--function-name {functionName} --qualifier {name}';
+const ONLY_THROUGH_URL = 'a permission that holds only for calls through the function URL';
+const UNMANAGED_PERMISSION =
+  "ACK manages only an adopted alias's permissions, and leaves this one in place, unmanaged. Retain it when you remove it from the IaC, or its caller loses access.";
+const SCALERS = ['aws_appautoscaling_target', 'AWS::ApplicationAutoScaling::ScalableTarget'];
+
+/** A child names its alias in an attribute of its own, or as part of the function's name. */
+function childOfAlias({ name, qualifier }: InvokeConfigSpelling): Omit<Fold, 'rules'> {
+  return {
+    via: qualifier,
+    orVia: name,
+    when: (child) => child.get(qualifier).string() !== '$LATEST',
+    belongsTo: (child, { input, text }) =>
+      qualifierOf(child.get(name), child.get(qualifier)) === input(text('{name}')).string() &&
+      nameIn(child.get(name)) === input(text('{functionName}')).string(),
+  };
+}
+
+function invokeConfigFold(spelling: InvokeConfigSpelling): Fold {
+  return { ...childOfAlias(spelling), rules: invokeConfigRules(spelling, (child) => invokeConfig(child, spelling)) };
+}
+
+/** Unlike a function's, an alias's config is read with both destinations, set or not. */
+function withBothDestinations(config: Input): Draft {
+  const destination = (outcome: string): Draft => config.get(`destinationConfig.${outcome}`).take() ?? mapValue();
+  return {
+    maximumEventAgeInSeconds: config.get('maximumEventAgeInSeconds'),
+    maximumRetryAttempts: config.get('maximumRetryAttempts'),
+    destinationConfig: { onFailure: destination('onFailure'), onSuccess: destination('onSuccess') },
+  };
+}
+
+const terraformPermission: Rule = together('permissions', (child, context) => ({
+  statementID: child.get('statement_id').take() ?? chosenByAws(),
+  action: child.get('action'),
+  principal: principalOf(child.get('principal'), context),
+  sourceARN: child.get('source_arn'),
+  sourceAccount: child.get('source_account'),
+  eventSourceToken: child.get('event_source_token'),
+  principalOrgID: child.get('principal_org_id'),
+  functionURLAuthType: child.get('function_url_auth_type'),
+}));
+
+const cloudFormationPermission: Rule = together('permissions', (child, context) => ({
+  statementID: context.own('Ref'),
+  action: child.get('Action'),
+  principal: principalOf(child.get('Principal'), context),
+  sourceARN: child.get('SourceArn'),
+  sourceAccount: child.get('SourceAccount'),
+  eventSourceToken: child.get('EventSourceToken'),
+  principalOrgID: child.get('PrincipalOrgID'),
+  functionURLAuthType: child.get('FunctionUrlAuthType'),
+}));
+
+export default defineKind('lambda', 'Alias', {
+  facts: {
+    functionName: { spec: 'functionName', partOf: { arn: NAME_IN_ARN }, ofAnother: true },
+    name: { spec: 'name', partOf: { arn: /[^:]+$/ } },
+    qualifiedName: { built: '{functionName}:{name}' },
+    arn: ackArn({ built: `${FUNCTION_ARN}{functionName}:{name}`, live: 'AliasArn' }),
+    invokeArn: { built: 'arn:{partition}:apigateway:{region}:lambda:path/2015-03-31/functions/{arn}/invocations' },
+  },
+  identity: bySpec('functionName', 'name'),
+  ifOmitted: {
+    erased: {
+      permissions: 'revoke the permissions that are not listed',
+      provisionedConcurrencyConfig: 'delete the provisioned concurrency',
+      functionEventInvokeConfig: 'delete the destinations and retry settings for asynchronous calls',
+      functionVersion: 'move the traffic to another version',
+    },
+    rewritten: ['description', 'routingConfig'],
+  },
+  // Deployment pipelines move aliases, and scalers change their concurrency.
+  shared: ['functionVersion', 'routingConfig', 'permissions', 'provisionedConcurrencyConfig'],
+  defaults: { description: '' },
+  references: { functionName: 'lambda/Function' },
+  normalise: { functionEventInvokeConfig: withBothDestinations },
+  holds: [
+    (spec) =>
+      spec.get('permissions').value?.is === 'list' &&
+      spec
+        .get('permissions')
+        .items()
+        .some((permission) => permission.get('principal').string() === '*')
+        ? 'The controller cannot read a permission for everyone, and would revoke and grant it again at every pass.'
+        : undefined,
+    (_, { referrerTypes }) =>
+      SCALERS.some((type) => referrerTypes().has(type))
+        ? 'Auto Scaling sets its provisioned concurrency, and ACK would undo each change.'
+        : undefined,
+  ],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_lambda_alias',
+        attributes: { id: 'arn', arn: 'arn', name: 'name', invoke_arn: 'invokeArn' },
+        physicalId: ['{functionName}/{name}'],
+        rules: { function_name: toName, description: evenIfEmpty('description') },
+      },
+    ],
+    folds: {
+      aws_lambda_function_event_invoke_config: invokeConfigFold(IN_TERRAFORM),
+      aws_lambda_permission: {
+        ...childOfAlias(IN_TERRAFORM),
+        rules: {
+          'action + principal + statement_id + source_arn + source_account + event_source_token + principal_org_id + function_url_auth_type':
+            terraformPermission,
+          statement_id_prefix: toolOnly('Terraform makes the statement id from it.'),
+          invoked_via_function_url: cannotExpress(ONLY_THROUGH_URL),
+        },
+      },
+      aws_lambda_provisioned_concurrency_config: {
+        ...childOfAlias(IN_TERRAFORM),
+        rules: {
+          provisioned_concurrent_executions: 'provisionedConcurrencyConfig.provisionedConcurrentExecutions',
+          skip_destroy: toolOnly('It affects destroy only.'),
+        },
+      },
+    },
+    leavesAlone: { aws_lambda_permission: UNMANAGED_PERMISSION },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::Lambda::Alias',
+        attributes: { Ref: 'arn', AliasArn: 'arn' },
+        rules: {
+          FunctionName: toName,
+          RoutingConfig: into('routingConfig', {
+            AdditionalVersionWeights: keyed('additionalVersionWeights', 'FunctionVersion', 'FunctionWeight'),
+          }),
+        },
+      },
+    ],
+    folds: {
+      'AWS::Lambda::EventInvokeConfig': invokeConfigFold(IN_API),
+      'AWS::Lambda::Permission': {
+        via: 'FunctionName',
+        belongsTo: childOfAlias(IN_API).belongsTo,
+        rules: {
+          'Action + Principal + SourceArn + SourceAccount + EventSourceToken + PrincipalOrgID + FunctionUrlAuthType':
+            cloudFormationPermission,
+          InvokedViaFunctionUrl: cannotExpress(ONLY_THROUGH_URL),
+        },
+      },
+    },
+    leavesAlone: { 'AWS::Lambda::Permission': UNMANAGED_PERMISSION },
+  },
+
+  live: {
+    find: [
+      listFunctions('functionName'),
+      { call: 'lambda list-aliases --function-name {functionName}', each: 'Aliases[].Name', as: 'name' },
+    ],
+    reads: [
+      { call: 'lambda get-alias --function-name {functionName} --name {name}', absent: ['ResourceNotFoundException'] },
+      readInvokeConfig(THIS_ALIAS),
+      {
+        as: 'ProvisionedConcurrency',
+        call: `lambda get-provisioned-concurrency-config ${THIS_ALIAS}`,
+        pick: 'RequestedProvisionedConcurrentExecutions',
+        absent: ['ProvisionedConcurrencyConfigNotFoundException', 'ResourceNotFoundException'],
+      },
+      { as: 'Policy', call: `lambda get-policy ${THIS_ALIAS}`, pick: 'Policy', absent: ['ResourceNotFoundException'] },
+    ],
+    rules: {
+      AliasArn: toName,
+      InvokeConfig: convert('functionEventInvokeConfig', (config) => invokeConfig(config, IN_API)),
+      ProvisionedConcurrency: 'provisionedConcurrencyConfig.provisionedConcurrentExecutions',
+      Policy: [
+        convert('permissions', permissionsIn),
+        cannotExpress(ONLY_THROUGH_URL, (policy) => Boolean(policy.string()?.includes('lambda:InvokedViaFunctionUrl'))),
+      ],
+    },
+    // Every function may have an alias called `live`.
+    match: ['functionName'],
+  },
+});

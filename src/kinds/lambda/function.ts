@@ -1,0 +1,236 @@
+import {
+  ackArn,
+  all,
+  bySpec,
+  cannotExpress,
+  convert,
+  type Defaults,
+  type Draft,
+  defineKind,
+  evenIfEmpty,
+  type Fold,
+  filledIn,
+  type Input,
+  into,
+  noField,
+  type RuleContext,
+  together,
+  toolOnly,
+  unless,
+} from '../../mapping/index.js';
+import { mapValue } from '../../model/value.js';
+import { FUNCTION_ARN, listFunctions, NAME_IN_ARN } from './function-name.js';
+import {
+  IN_API,
+  IN_TERRAFORM,
+  type InvokeConfigSpelling,
+  invokeConfig,
+  invokeConfigRules,
+  isUnqualified,
+  readInvokeConfig,
+} from './invoke-config.js';
+
+const GET_FUNCTION = 'lambda get-function --function-name {name}';
+const INVOKE_ARN = 'arn:{partition}:apigateway:{region}:lambda:path/2015-03-31/functions/{arn}/invocations';
+
+const CODE = noField('The manifest names no code, so that adoption cannot redeploy it. The deployed code stays.');
+const DUAL_STACK = cannotExpress('IPv6 traffic from dual-stack subnets');
+const LAYER = 'The controller cannot look up a layer version: it would publish a new one. Functions keep their layers.';
+const LEFT_AS_IT_IS = 'The Function has no field for it, and the controller leaves it as it is.';
+
+/** Without `architectures` the controller deploys the code again. */
+const ALWAYS: Defaults = {
+  code: mapValue(),
+  architectures: ['x86_64'],
+  description: '',
+  memorySize: 128,
+  packageType: 'Zip',
+  timeout: 3,
+};
+
+/** Only an image is compared, and the one that the source names may be older than the one that runs. */
+function deployedCode(imageUri: Input): Draft {
+  return imageUri.isSet() ? { imageURI: imageUri } : mapValue();
+}
+
+function loggingDefaults(format: string | undefined, { text }: RuleContext): Record<string, Draft> {
+  const levels = format === 'JSON' ? { applicationLogLevel: 'INFO', systemLogLevel: 'INFO' } : {};
+  return { logFormat: 'Text', logGroup: text('/aws/lambda/{name}'), ...levels };
+}
+
+function invokeConfigFold(spelling: InvokeConfigSpelling): Fold {
+  return {
+    via: spelling.name,
+    when: (child) => isUnqualified(child, spelling),
+    rules: invokeConfigRules(spelling, (child) => {
+      const qualifier = child.get(spelling.qualifier);
+      const isLatest = (qualifier.string() ?? '$LATEST') === '$LATEST';
+      return isLatest ? invokeConfig(child, spelling) : qualifier.refuse('names a published version');
+    }),
+  };
+}
+
+export default defineKind('lambda', 'Function', {
+  facts: {
+    name: { spec: 'name', partOf: { arn: NAME_IN_ARN } },
+    arn: ackArn({ built: `${FUNCTION_ARN}{name}`, live: 'FunctionArn' }),
+    invokeArn: { built: INVOKE_ARN },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    erased: {
+      architectures: 'deploy the code again',
+      codeSigningConfigARN: 'stop checking the signature of the code',
+      deadLetterConfig: 'remove the dead-letter queue',
+      environment: 'replace the environment variables',
+      functionEventInvokeConfig: 'delete the destinations and retry settings for asynchronous calls',
+      kmsKeyARN: 'stop encrypting the environment with its KMS key',
+      reservedConcurrentExecutions: 'remove the reserved concurrency',
+      vpcConfig: 'take the function out of its VPC',
+    },
+    rewritten: [
+      'code',
+      'description',
+      'durableConfig',
+      'ephemeralStorage',
+      'fileSystemConfigs',
+      'handler',
+      'layers',
+      'loggingConfig',
+      'memorySize',
+      'packageType',
+      'role',
+      'runtime',
+      'snapStart',
+      'tenancyConfig',
+      'timeout',
+      'tracingConfig',
+    ],
+    ignored: ['imageConfig', 'publish'],
+  },
+  confidential: 'environment.variables',
+  defaults: {
+    ephemeralStorage: { size: 512 },
+    loggingConfig: (_, context) => loggingDefaults(undefined, context),
+    snapStart: { applyOn: 'None' },
+    tracingConfig: { mode: 'PassThrough' },
+  },
+  references: {
+    role: 'iam/Role',
+    kmsKeyARN: 'kms/Key',
+    'vpcConfig.subnetIDs': 'ec2/Subnet',
+    'vpcConfig.securityGroupIDs': 'ec2/SecurityGroup',
+  },
+  normalise: {
+    loggingConfig: (logging, _, context) =>
+      context.layer === 'source'
+        ? filledIn(logging, loggingDefaults(logging.get('logFormat').string(), context))
+        : logging,
+  },
+  holds: [
+    (spec, { live }) =>
+      !live && spec.get('packageType').string() === 'Image'
+        ? 'Only discovery shows which image runs now, and with any other ACK would deploy the code again.'
+        : undefined,
+  ],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_lambda_function',
+        attributes: { id: 'name', function_name: 'name', arn: 'arn', invoke_arn: 'invokeArn' },
+        rules: {
+          function_name: 'name',
+          description: evenIfEmpty('description'),
+          'package_type + image_uri': together('code', (own, { layer }) =>
+            layer === 'state' ? deployedCode(own.get('image_uri')) : mapValue(),
+          ),
+          package_type: 'packageType',
+          ...all(['filename', 'image_uri', 's3_bucket', 's3_key', 's3_object_version'], CODE),
+          ...all(['code_sha256', 'source_code_hash', 'source_kms_key_arn'], CODE),
+          reserved_concurrent_executions: unless(-1, 'reservedConcurrentExecutions'),
+          // State has no block where AWS says None.
+          snap_start: convert('snapStart', (block) => ({ applyOn: block.get('apply_on').string() ?? 'None' })),
+          durable_config: into('durableConfig', { retention_period: 'retentionPeriodInDays' }),
+          vpc_config: into('vpcConfig', { ipv6_allowed_for_dual_stack: DUAL_STACK }),
+          capacity_provider_config: noField(),
+          ...all(['publish', 'publish_to'], toolOnly('It publishes a version at each deployment.')),
+          ...all(
+            ['skip_destroy', 'replace_security_groups_on_destroy', 'replacement_security_group_ids'],
+            toolOnly('It affects destroy only.'),
+          ),
+        },
+        defaults: ALWAYS,
+      },
+    ],
+    folds: { aws_lambda_function_event_invoke_config: invokeConfigFold(IN_TERRAFORM) },
+    leavesAlone: {
+      aws_lambda_layer_version: LAYER,
+      aws_lambda_layer_version_permission: LAYER,
+      aws_lambda_function_recursion_config: LEFT_AS_IT_IS,
+      aws_lambda_runtime_management_config: LEFT_AS_IT_IS,
+    },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::Lambda::Function',
+        attributes: { Ref: 'name', Arn: 'arn' },
+        rules: {
+          FunctionName: 'name',
+          Code: CODE,
+          VpcConfig: into('vpcConfig', { Ipv6AllowedForDualStack: DUAL_STACK }),
+          ...all(
+            ['CapacityProviderConfig', 'FunctionScalingConfig', 'RecursiveLoop', 'RuntimeManagementConfig'],
+            noField(),
+          ),
+          PublishToLatestPublished: toolOnly('It publishes a version at each deployment.'),
+        },
+        defaults: ALWAYS,
+      },
+    ],
+    folds: { 'AWS::Lambda::EventInvokeConfig': invokeConfigFold(IN_API) },
+    leavesAlone: {
+      'AWS::Lambda::LayerVersion': LAYER,
+      'AWS::Lambda::LayerVersionPermission': LAYER,
+      'AWS::Lambda::Version':
+        'A published version never changes, and a Version object that missed it would publish another. Retain it.',
+    },
+  },
+
+  live: {
+    find: [listFunctions('name')],
+    reads: [
+      {
+        call: GET_FUNCTION,
+        pick: 'Configuration',
+        absent: ['ResourceNotFoundException'],
+        digest: 'Configuration.Environment.Variables',
+      },
+      { call: GET_FUNCTION, pick: '{ImageUri: Code.ImageUri, Concurrency: Concurrency, Tags: Tags}' },
+      readInvokeConfig('--function-name {name}'),
+      {
+        as: 'CodeSigningConfigArn',
+        // AWS refuses the call for an image.
+        using: { call: GET_FUNCTION, each: "[Configuration][?PackageType!='Image'].FunctionName", as: 'zipped' },
+        call: 'lambda get-function-code-signing-config --function-name {zipped}',
+        pick: 'CodeSigningConfigArn',
+      },
+    ],
+    rules: {
+      FunctionName: 'name',
+      'FunctionName + ImageUri': together('code', (own) => deployedCode(own.get('ImageUri'))),
+      'Concurrency.ReservedConcurrentExecutions': 'reservedConcurrentExecutions',
+      Environment: convert('environment', (environment) =>
+        environment.get('Error').isSet() ? environment.refuse('could not be decrypted') : environment,
+      ),
+      'ImageConfigResponse.ImageConfig': 'imageConfig',
+      InvokeConfig: convert('functionEventInvokeConfig', (config) => invokeConfig(config, IN_API)),
+      Layers: convert('layers', (layers) => layers.items().map((layer) => layer.get('Arn'))),
+      VpcConfig: into('vpcConfig', { Ipv6AllowedForDualStack: DUAL_STACK }),
+    },
+    unread: ['publish'],
+    taggedByStacks: true,
+  },
+});

@@ -1,0 +1,3 @@
+import pipe from './pipe.js';
+
+export default [pipe];

@@ -1,0 +1,103 @@
+import {
+  byAdoptionFields,
+  type Draft,
+  defineKind,
+  filledIn,
+  type Input,
+  into,
+  noField,
+  together,
+  toolOnly,
+} from '../../mapping/index.js';
+import { factsOf, READ_TAGS } from './common.js';
+
+const NO_LOGGING = { level: 'OFF', includeExecutionData: false };
+const NO_TRACING = { enabled: false };
+const VERSIONS = 'The controller has no field for versions and aliases, and leaves them as they are.';
+
+/** CloudFormation replaces each `${name}` that it has a substitution for, in the text of the definition. */
+function definitionOf(machine: Input): Draft {
+  const inBucket = machine.get('DefinitionS3Location');
+  if (inBucket.isSet()) return inBucket.refuse('keeps the definition outside the template');
+
+  const written = machine.get(machine.get('DefinitionString').value ? 'DefinitionString' : 'Definition');
+  const substitutions = new Map(machine.get('DefinitionSubstitutions').entries());
+  machine.get('DefinitionSubstitutions').take();
+  if (substitutions.size === 0) return written;
+
+  const json = written.json();
+  const text = typeof json === 'string' ? json : JSON.stringify(json);
+  return text.replace(/\$\{([^}]+)\}/g, (placeholder, name: string) => {
+    const substitution = substitutions.get(name);
+    if (!substitution) return placeholder;
+    const value = substitution.json();
+    const isText = typeof value === 'string' || typeof json === 'string';
+    return isText ? String(value) : substitution.refuse('is not text, and may replace the quotes around it too');
+  });
+}
+
+export default defineKind('sfn', 'StateMachine', {
+  facts: factsOf('stateMachine'),
+  identity: byAdoptionFields({ arn: 'arn' }),
+  ifOmitted: {
+    erased: { definition: 'replace the definition' },
+    rewritten: ['name', 'loggingConfiguration', 'roleARN', 'tracingConfiguration', 'type_'],
+  },
+  // The order of a definition's lists matters, unlike that of a policy's.
+  comparedAsText: ['definition'],
+  defaults: { type_: 'STANDARD', loggingConfiguration: NO_LOGGING, tracingConfiguration: NO_TRACING },
+  references: { roleARN: 'iam/Role' },
+  normalise: {
+    loggingConfiguration: (logging, _, { layer }) =>
+      filledIn(logging, layer === 'live' ? { includeExecutionData: false } : NO_LOGGING),
+    tracingConfiguration: (tracing) => filledIn(tracing, NO_TRACING),
+  },
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_sfn_state_machine',
+        attributes: { id: 'arn', arn: 'arn', name: 'name' },
+        rules: {
+          logging_configuration: into('loggingConfiguration', {
+            log_destination: 'destinations.cloudWatchLogsLogGroup.logGroupARN',
+          }),
+          encryption_configuration: noField(),
+          publish: toolOnly('It publishes a version at each deployment.'),
+        },
+      },
+    ],
+    leavesAlone: { aws_sfn_alias: VERSIONS },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::StepFunctions::StateMachine',
+        attributes: { Ref: 'arn', Arn: 'arn', Name: 'name' },
+        rules: {
+          StateMachineName: 'name',
+          StateMachineType: 'type_',
+          'Definition + DefinitionString + DefinitionS3Location + DefinitionSubstitutions': together(
+            'definition',
+            definitionOf,
+          ),
+          EncryptionConfiguration: noField(),
+        },
+      },
+    ],
+    leavesAlone: {
+      'AWS::StepFunctions::StateMachineAlias': VERSIONS,
+      'AWS::StepFunctions::StateMachineVersion': VERSIONS,
+    },
+  },
+
+  live: {
+    find: [{ call: 'stepfunctions list-state-machines', each: 'stateMachines[].stateMachineArn', as: 'arn' }],
+    reads: [
+      { call: 'stepfunctions describe-state-machine --state-machine-arn {arn}', absent: ['StateMachineDoesNotExist'] },
+      READ_TAGS,
+    ],
+    taggedByStacks: true,
+  },
+});
