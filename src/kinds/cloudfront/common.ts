@@ -1,13 +1,4 @@
-import {
-  ackArn,
-  type CheckContext,
-  type Fact,
-  type Input,
-  into,
-  type Live,
-  type Rule,
-  type Rules,
-} from '../../mapping/index.js';
+import { ackArn, type Fact, into, type Live, type Rule, type Rules, untilDiscovered } from '../../mapping/index.js';
 
 /** The facts of a resource that has one configuration, with its name in it. */
 export function namedFacts(config: string, resourceType: string): Record<string, Fact> {
@@ -43,8 +34,6 @@ export function livePolicy(command: string, shape: string): Live {
   };
 }
 
-export function needsWholeConfiguration(_: Input, { live }: CheckContext): string | undefined {
-  return live
-    ? undefined
-    : 'CloudFront fills in settings that only discovery shows, and on any difference ACK replaces the whole configuration.';
-}
+export const needsWholeConfiguration = untilDiscovered(
+  'CloudFront fills in many settings, and on any difference ACK replaces the whole configuration.',
+);

@@ -17,6 +17,7 @@ export default defineKind('cloudfront', 'Distribution', {
   ifOmitted: { erased: { distributionConfig: 'replace the whole configuration' } },
   // Origins often check such a header to tell CloudFront from other callers.
   confidential: 'distributionConfig.origins.items.customHeaders.items.headerValue',
+  ignoresWriteEnvironment: true,
   references: { 'distributionConfig.viewerCertificate.acmCertificateARN': 'acm/Certificate' },
   holds: [needsWholeConfiguration],
 

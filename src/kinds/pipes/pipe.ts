@@ -10,6 +10,7 @@ import {
   isoTime,
   noField,
   type Rules,
+  untilDiscovered,
 } from '../../mapping/index.js';
 
 const API: Rules = {
@@ -39,12 +40,7 @@ export default defineKind('pipes', 'Pipe', {
     rewritten: ['roleARN', 'source', 'target'],
   },
   comparedAsText: ['sourceParameters', 'enrichmentParameters', 'targetParameters'],
-  holds: [
-    (_, { live }) =>
-      live
-        ? undefined
-        : 'AWS fills in parameters that only discovery shows, and on any difference ACK updates the pipe.',
-  ],
+  holds: [untilDiscovered('AWS fills in many parameters, and on any difference ACK updates the pipe.')],
 
   terraform: {
     sources: [
