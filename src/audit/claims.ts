@@ -67,21 +67,30 @@ export function doubleClaims(
     return JSON.stringify([String(json.apiVersion).split('/')[0], json.kind, namespace, name]);
   });
 
-  // An object has no account of its own. Without a ledger that knows it, the namespace stands for it.
-  const accounts = new Map(ledger?.resources.map(({ file, account }) => [file, account]));
-  const applied = acks.filter(({ slot, isHeldBack }) => slot === undefined && !isHeldBack);
-  const byResource = groupBy(applied, (ack) => {
-    const identity = identityOf(ack);
-    return identity && JSON.stringify([accounts.get(ack.file) ?? objectAt(ack.json, 'metadata').namespace, identity]);
-  });
-  byResource.delete(undefined);
+  const sameNames = [...byName.values()].flatMap(([first, ...others]) =>
+    others.map((other) => problemIn(other, `has the same name as ${first?.file}.`)),
+  );
+  return [...sameNames, ...sameResources(acks, ledger)];
+}
 
-  const laterOnes = (groups: Iterable<ObjectOnDisk[]>, what: string): Problem[] =>
-    [...groups].flatMap(([first, ...others]) => others.map((other) => problemIn(other, `${what} as ${first?.file}.`)));
-  return [
-    ...laterOnes(byName.values(), 'has the same name'),
-    ...laterOnes(byResource.values(), 'claims the same AWS resource'),
-  ];
+function sameResources(acks: readonly AckOnDisk[], ledger: Ledger | undefined): Problem[] {
+  const accounts = new Map(ledger?.resources.map(({ file, account }) => [file, account]));
+  // An object has no account of its own. Where the ledger does not know it, the namespace stands for it.
+  function shareAccount(a: AckOnDisk, b: AckOnDisk): boolean {
+    const [ours, theirs] = [accounts.get(a.file), accounts.get(b.file)];
+    if (ours !== undefined && theirs !== undefined) return ours === theirs;
+    return objectAt(a.json, 'metadata').namespace === objectAt(b.json, 'metadata').namespace;
+  }
+
+  const applied = acks.filter(({ slot, isHeldBack }) => slot === undefined && !isHeldBack);
+  const byIdentity = groupBy(applied, (ack): string | undefined => JSON.stringify(identityOf(ack)));
+  byIdentity.delete(undefined);
+  return [...byIdentity.values()].flatMap((alike) =>
+    alike.flatMap((ack) => {
+      const first = alike.find((other) => shareAccount(ack, other));
+      return first && first !== ack ? problemIn(ack, `claims the same AWS resource as ${first.file}.`) : [];
+    }),
+  );
 }
 
 function identityOf(ack: AckOnDisk): Json[] | undefined {

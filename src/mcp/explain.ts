@@ -48,7 +48,10 @@ export async function explainType(type: string): Promise<Explanation> {
 }
 
 async function inKnownDialect(type: string): Promise<string> {
-  return type;
+  if (!/^aws[:.]/.test(type)) return type;
+  const { awsType, tokenOfClass } = await import('../frontends/pulumi/bridge/table.js');
+  const [, module = '', className = ''] = type.split('.');
+  return awsType(tokenOfClass(module, className) ?? type)?.name ?? type;
 }
 
 function roleText(type: string, { kind, role, note, rules }: TypeRole): string {

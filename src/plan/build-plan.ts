@@ -16,7 +16,8 @@ export function buildPlan(estate: Estate, options: PlanOptions): Plan {
   const surveyed = survey(estate, options);
   const selection = select(surveyed, options, isInScope);
   const subjects = selection.selected.map(({ subject }) => subject);
-  const grouping = groupAndName(subjects, surveyed.units, options.earlierNames);
+  const outOfScope = [...surveyed.subjects.values()].filter(({ resource }) => !isInScope(resource));
+  const grouping = groupAndName(subjects, outOfScope, surveyed.units, options.earlierNames);
   const objects = buildObjects(selection.selected, surveyed, grouping);
 
   const objectOf = new Map(objects.map((object) => [object.resource.id, object]));

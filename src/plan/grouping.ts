@@ -11,8 +11,27 @@ export interface Grouping {
   readonly names: ReadonlyMap<string, string>;
 }
 
-/** Decides which objects share a kro graph, and names every object and graph instance. */
+/**
+ * Decides which objects share a kro graph, and names every object and graph instance. Names are shared out among the
+ * subjects that are out of scope too, so that the outputs of two scopes can go into one cluster.
+ */
 export function groupAndName(
+  selected: readonly Subject[],
+  outOfScope: readonly Subject[],
+  units: ReadonlyMap<string, Unit>,
+  earlierNames: ReadonlyMap<string, string>,
+): Grouping {
+  const { members, names } = groupAndNameAll([...selected, ...outOfScope], units, earlierNames);
+  const isSelected = new Set(selected);
+  const narrowed = Array.from(members, ([unit, all]) => [unit, all.filter((one) => isSelected.has(one))] as const);
+  const leftOut = new Set(outOfScope.map(({ resource }) => resource.id));
+  return {
+    members: new Map(narrowed.filter(([, some]) => some.length > 0)),
+    names: new Map([...names].filter(([id]) => !leftOut.has(id))),
+  };
+}
+
+function groupAndNameAll(
   subjects: readonly Subject[],
   units: ReadonlyMap<string, Unit>,
   earlierNames: ReadonlyMap<string, string>,

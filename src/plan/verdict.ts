@@ -76,11 +76,12 @@ function existenceFindings({ subject: { resource, sighting, choices }, root }: C
   return [];
 }
 
-function identityFindings({ subject: { kind, candidates }, key }: Case): Finding[] {
+function identityFindings({ subject: { kind, resource, candidates }, key }: Case): Finding[] {
   return [...key].flatMap(([fact, value]) => {
     if (value.is !== 'unknown' && !value.secret) return [];
     const why: Reason = value.is === 'unknown' ? value.why : { cause: 'secret', message: 'the source marks it secret' };
-    const message = `Its ${fact} is unknown, because ${why.message}. Without it ACK would create a second ${kind.name}.`;
+    const because = why.message.replace(`the ${fact} of ${resource.address}`, 'it');
+    const message = `Its ${fact} is unknown, because ${because}. Without it ACK would create a second ${kind.name}.`;
     const remedy =
       candidates.length > 0
         ? `Discovery cannot tell which ${kind.name} it is: choose among the candidates in ack-adopt.yaml.`

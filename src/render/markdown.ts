@@ -2,6 +2,14 @@ import { oneLine } from './yaml.js';
 
 /** Text that stays text: nothing in it becomes a link, a tag, emphasis or a table cell. */
 export function plain(text: string): string {
+  // Messages quote commands between backticks, which leaves those at the odd indexes.
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 === 1 ? code(part) : escaped(part)))
+    .join('');
+}
+
+function escaped(text: string): string {
   return oneLine(text).replace(/[\\`*[\]<>|~&]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])/g, '\\$&');
 }
 

@@ -27,8 +27,9 @@ export function prerequisites(input: ReportInput): string {
     ),
     '**The `ResourceAdoption` and `ReadOnlyResources` feature gates must be on**, on EKS Capabilities as on self-managed ' +
       'Helm, where older charts have them off. With a gate off, its annotation is ignored without a word: read-only ' +
-      'objects are written to, and resources are created a second time. For a self-managed controller:',
-    codeBlock('sh', services.flatMap(helmCommand)),
+      'objects are written to, and resources are created a second time. For self-managed controllers, set `ACK_CHARTS` to the ' +
+      "`oci://` address in ACK's installation guide, and leave out any that you run at a newer version:",
+    codeBlock('sh', helmCommands(services)),
     bullets([
       `The controllers must act in ${accounts.length > 0 ? `account ${accounts.join(' and ')}` : 'the account that holds the resources'}. ` +
         'An object has no account of its own: its namespace and the controller decide. In the wrong one, ACK creates duplicates.',
@@ -50,13 +51,15 @@ function controllerRow(service: string): string[][] {
   return [[service, code(chart), minimumVersion, version, permissions.map(code).join(' ')]];
 }
 
-function helmCommand(service: string): string[] {
-  const controller = allControllers().get(service);
-  if (!controller) return [];
+function helmCommands(services: readonly string[]): string[] {
+  const releases = services.map((service) => `${service}:${allControllers().get(service)?.version}`);
   return [
-    `helm upgrade --install ack-${service} "$ACK_CHARTS/${controller.chart}" --version ${controller.version} \\`,
-    `  --namespace ${CONTROLLER_NAMESPACE} --create-namespace --reset-then-reuse-values --set aws.region="$AWS_REGION" \\`,
-    '  --set featureGates.ResourceAdoption=true,featureGates.ReadOnlyResources=true,deletionPolicy=retain',
+    `for release in ${releases.join(' ')}; do`,
+    '  service=${release%:*}',
+    '  helm upgrade --install "ack-$service-controller" "${ACK_CHARTS:?}/$service-chart" --version "${release#*:}" \\',
+    `    --namespace ${CONTROLLER_NAMESPACE} --create-namespace --reset-then-reuse-values --set aws.region="\${AWS_REGION:?}" \\`,
+    '    --set featureGates.ResourceAdoption=true,featureGates.ReadOnlyResources=true,deletionPolicy=retain',
+    'done',
   ];
 }
 
