@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { expect } from 'vitest';
 import { compile } from '../../src/compile.js';
@@ -34,4 +35,10 @@ export async function planOf(files, options = {}) {
     leftovers.filter(({ is }) => is === 'unrecognised').map(({ attribute }) => `${resource.address}: ${attribute}`),
   );
   return { plan, entry, object, unrecognised };
+}
+
+/** The IaC in fixtures/NAME for one dialect, as files for `planOf`. */
+export function fixture(name: string, dialect: 'terraform' | 'cloudformation') {
+  const file = dialect === 'terraform' ? 'main.tf' : 'template.yaml';
+  return { [file]: readFileSync(new URL(`fixtures/${name}/${dialect}/${file}`, import.meta.url), 'utf8') };
 }

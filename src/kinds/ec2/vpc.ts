@@ -3,15 +3,18 @@ import {
   byAdoptionFields,
   type CheckContext,
   chosenByAws,
+  type Draft,
   defineKind,
   type Input,
   noField,
   type Read,
+  type RuleContext,
   type Rules,
   together,
   toolOnly,
   unless,
 } from '../../mapping/index.js';
+import { printableText } from '../../model/value.js';
 import { ec2Arn, isGiven, listing, TAG_FOLD } from './common.js';
 
 const vpcs = listing('describe-vpcs', 'Vpcs[]', 'VpcId');
@@ -29,6 +32,13 @@ function rangeRules(range: string, ipamPool: string): Rules {
 function vpcAttribute(name: string): Read {
   const attribute = name.replace(/^E/, 'e');
   return { as: name, call: `ec2 describe-vpc-attribute --vpc-id {id} --attribute ${attribute}`, pick: `${name}.Value` };
+}
+
+/** The controller takes the first range for the primary one, and state lists the children's ranges before it. */
+function primaryFirst(ranges: Input, _: Input, { layer, text }: RuleContext): Draft {
+  const primary = layer === 'state' ? printableText(text('{cidrBlock}')) : undefined;
+  if (primary === undefined) return ranges;
+  return [primary, ...ranges.items().filter((range) => printableText(range.value) !== primary)];
 }
 
 function changingRange(_: Input, { live }: CheckContext): string | undefined {
@@ -90,6 +100,7 @@ export default defineKind('ec2', 'VPC', {
   // A VPC's entry in state shows its first range only.
   shared: ['cidrBlocks'],
   defaults: { enableDNSSupport: true, enableDNSHostnames: false, enableNetworkAddressUsageMetrics: false },
+  normalise: { cidrBlocks: primaryFirst },
   holds: [changingRange],
 
   terraform: {

@@ -1,0 +1,228 @@
+import { describe, expect, test } from 'vitest';
+import { state } from '../terraform/support.js';
+import { fixture, planOf, WHERE } from './support.js';
+
+const TRUSTED = { trustSource: true };
+const ALLOW_ALL = [{ ipProtocol: '-1', ipRanges: [{ cidrIP: '0.0.0.0/0' }] }];
+
+/** Each object's Kind and spec, without the names that references point to, which differ by dialect. */
+function specsOf({ plan }) {
+  const anonymous = (key, value) => (key === 'from' && value.name ? {} : value);
+  return plan.objects.map(({ kind, spec }) => `${kind.name} ${JSON.stringify(spec, anonymous)}`).sort();
+}
+
+function byHand(identifiers) {
+  return { 'ack-adopt.yaml': JSON.stringify({ identifiers }) };
+}
+
+test.each(['ec2', 'ec2-extras'])('%s: Terraform and CloudFormation give the same specs', async (name) => {
+  const terraform = await planOf(fixture(name, 'terraform'), TRUSTED);
+  const cloudFormation = await planOf(fixture(name, 'cloudformation'), TRUSTED);
+  expect([...terraform.unrecognised, ...cloudFormation.unrecognised]).toEqual([]);
+  expect(specsOf(terraform)).toEqual(specsOf(cloudFormation));
+  expect(terraform.plan.entries.filter(({ verdict }) => verdict === 'skipped')).toEqual([]);
+});
+
+describe('a VPC', () => {
+  test('is never applied without its id, and spells out what the controller would reset', async () => {
+    const { object } = await planOf(fixture('ec2', 'terraform'), TRUSTED);
+    expect(object('aws_vpc.main').verdict).toBe('needs-discovery');
+    expect(object('aws_vpc.main').spec).toEqual({
+      cidrBlocks: ['10.20.0.0/16', '10.21.0.0/16'],
+      enableDNSHostnames: true,
+      enableDNSSupport: true,
+      enableNetworkAddressUsageMetrics: false,
+      tags: [{ key: 'Name', value: 'shop' }],
+    });
+    expect(object('aws_subnet.private').spec).toMatchObject({
+      routeTableRefs: [{ from: { name: 'private' } }],
+      mapPublicIPOnLaunch: false,
+      hostnameType: 'ip-name',
+      tags: [{ key: 'kubernetes.io/role/internal-elb', value: '1' }],
+    });
+    expect(object('aws_internet_gateway.main').spec).toEqual({ vpcRef: { from: { name: 'main' } } });
+  });
+
+  test('lists its primary range first when state is the witness', async () => {
+    const deployed = state(
+      ['aws_vpc.main', { id: 'vpc-1', cidr_block: '10.20.0.0/16' }],
+      ['aws_vpc_ipv4_cidr_block_association.pods', { vpc_id: 'vpc-1', cidr_block: '10.21.0.0/16' }],
+    );
+    const { object } = await planOf({ ...fixture('ec2', 'terraform'), 'terraform.tfstate': deployed });
+    expect(object('aws_vpc.main').spec.cidrBlocks).toEqual(['10.20.0.0/16', '10.21.0.0/16']);
+  });
+
+  test('with a range from IPAM does not list its other ranges as if they were all', async () => {
+    const source = `
+      resource "aws_vpc" "main" { ipv4_ipam_pool_id = "ipam-pool-1" }
+      resource "aws_vpc_ipv4_cidr_block_association" "more" {
+        vpc_id     = aws_vpc.main.id
+        cidr_block = "10.1.0.0/16"
+      }`;
+    const { object } = await planOf({ 'main.tf': source, ...byHand({ 'aws_vpc.main': 'vpc-1' }) }, TRUSTED);
+    expect(object('aws_vpc.main').verdict).toBe('needs-discovery');
+    expect(object('aws_vpc.main').spec).not.toHaveProperty('cidrBlocks');
+  });
+});
+
+describe('a security group', () => {
+  test('has one entry for each protocol and port range, and keeps references while ids are unknown', async () => {
+    const { object } = await planOf(fixture('ec2', 'terraform'));
+    expect(object('aws_security_group.web').spec).toMatchObject({
+      ingressRules: [
+        {
+          ipProtocol: 'tcp',
+          fromPort: 443,
+          toPort: 443,
+          ipRanges: [{ cidrIP: '192.0.2.0/24', description: 'Office' }, { cidrIP: '198.51.100.0/24' }],
+        },
+      ],
+    });
+    expect(object('aws_security_group.web').spec.egressRules).toEqual(ALLOW_ALL);
+    const userIDGroupPairs = ['web', 'database'].map((name) => ({
+      groupRef: { from: { name } },
+      userID: WHERE.account,
+    }));
+    expect(object('aws_security_group.database').spec.ingressRules).toEqual([
+      { ipProtocol: 'tcp', fromPort: 5432, toPort: 5432, userIDGroupPairs },
+    ]);
+  });
+
+  test("keeps AWS's egress rule in CloudFormation until a child declares one, and has none in Terraform", async () => {
+    const { object } = await planOf(fixture('ec2', 'cloudformation'));
+    expect(object('WebGroup').spec.egressRules).toEqual(ALLOW_ALL);
+    expect(object('DatabaseGroup').spec.egressRules).toEqual([
+      { ipProtocol: 'tcp', fromPort: 443, toPort: 443, ipRanges: [{ cidrIP: '10.20.0.0/16' }] },
+    ]);
+    const terraform = await planOf({ 'main.tf': 'resource "aws_security_group" "a" { name = "a" }' }, TRUSTED);
+    expect(terraform.object('aws_security_group.a').spec).toEqual({ name: 'a', description: 'Managed by Terraform' });
+  });
+
+  test('takes a rule that names it by GroupName', async () => {
+    const Resources = {
+      Group: { Type: 'AWS::EC2::SecurityGroup', Properties: { GroupDescription: 'Old' } },
+      Rule: {
+        Type: 'AWS::EC2::SecurityGroupIngress',
+        Properties: { GroupName: { Ref: 'Group' }, IpProtocol: '-1', CidrIp: '0.0.0.0/0' },
+      },
+    };
+    const { object, unrecognised } = await planOf({ 'template.json': JSON.stringify({ Resources }) });
+    expect(object('Group').spec.ingressRules).toEqual(ALLOW_ALL);
+    expect(unrecognised).toEqual([]);
+  });
+
+  test.each([
+    ['stale', []],
+    [
+      'refreshed',
+      [
+        {
+          protocol: 'tcp',
+          from_port: 22,
+          to_port: 22,
+          description: '',
+          self: true,
+          security_groups: ['210987654321/sg-2'],
+        },
+      ],
+    ],
+  ])('has each rule once when its entry in state is %s', async (_, ingress) => {
+    const rule = {
+      type: 'ingress',
+      security_group_id: 'sg-1',
+      protocol: 'tcp',
+      from_port: 22,
+      to_port: 22,
+      description: '',
+    };
+    const files = {
+      'main.tf': `
+        resource "aws_security_group" "a" {}
+        resource "aws_security_group_rule" "self" { security_group_id = aws_security_group.a.id }
+        resource "aws_security_group_rule" "peer" { security_group_id = aws_security_group.a.id }`,
+      'terraform.tfstate': state(
+        ['aws_security_group.a', { id: 'sg-1', name: 'a', description: 'A', vpc_id: 'vpc-1', ingress, egress: [] }],
+        ['aws_security_group_rule.self', { ...rule, self: true }],
+        ['aws_security_group_rule.peer', { ...rule, self: false, source_security_group_id: '210987654321/sg-2' }],
+      ),
+    };
+    const group = (await planOf(files)).object('aws_security_group.a');
+    const userIDGroupPairs = [
+      { groupID: 'sg-1', userID: WHERE.account },
+      { groupID: 'sg-2', userID: '210987654321' },
+    ];
+    expect(group.spec.ingressRules).toEqual([{ ipProtocol: 'tcp', fromPort: 22, toPort: 22, userIDGroupPairs }]);
+    expect(group).toMatchObject({ verdict: 'observe', adoptionFields: { id: 'sg-1' } });
+  });
+});
+
+describe('a route table', () => {
+  async function tableWith(route: string) {
+    const source = `resource "aws_route_table" "a" {\n vpc_id = "vpc-1"\n route {\n cidr_block = "0.0.0.0/0"\n ${route}\n}\n}`;
+    const files = { 'main.tf': source, ...byHand({ 'aws_route_table.a': 'rtb-1' }) };
+    return (await planOf(files, TRUSTED)).object('aws_route_table.a');
+  }
+
+  test('names a NAT gateway in the field that AWS reports it in', async () => {
+    const table = await tableWith('gateway_id = "nat-1"');
+    expect(table.verdict).toBe('ready');
+    expect(table.spec.routes).toEqual([{ destinationCIDRBlock: '0.0.0.0/0', natGatewayID: 'nat-1' }]);
+  });
+
+  test('waits for discovery when a route may lead to an instance', async () => {
+    expect((await tableWith('network_interface_id = "eni-1"')).verdict).toBe('observe');
+  });
+});
+
+describe('the other Kinds', () => {
+  test("carry their important values in AWS's form", async () => {
+    const { object } = await planOf(fixture('ec2-extras', 'terraform'), TRUSTED);
+    expect(object('aws_network_acl.hub').spec.entries).toEqual([
+      {
+        egress: false,
+        ruleNumber: 100,
+        ruleAction: 'allow',
+        protocol: '6',
+        cidrBlock: '10.0.0.0/8',
+        portRange: { from: 443, to: 443 },
+      },
+      { egress: true, ruleNumber: 100, ruleAction: 'allow', protocol: '-1', cidrBlock: '0.0.0.0/0' },
+    ]);
+    expect(object('aws_vpc_endpoint.s3').spec).toMatchObject({
+      vpcEndpointType: 'Gateway',
+      routeTableRefs: [{ from: { name: 'hub' } }],
+    });
+    expect(object('aws_vpc_peering_connection.spoke').spec.acceptRequest).toBe(true);
+    expect(object('aws_flow_log.hub').spec).toMatchObject({
+      resourceType: 'VPC',
+      logDestination: 'arn:aws:s3:::hub-flow-logs',
+    });
+    expect(object('aws_vpc_dhcp_options.hub').spec).toEqual({
+      dhcpConfigurations: [
+        { key: 'domain-name', values: ['hub.internal'] },
+        { key: 'domain-name-servers', values: ['10.30.0.2', '10.30.0.3'] },
+      ],
+      vpcRefs: [{ from: { name: 'hub' } }],
+    });
+    expect(object('aws_ec2_transit_gateway.core').spec.options).toEqual({ amazonSideASN: 64600 });
+    expect(object('aws_ec2_transit_gateway_vpc_attachment.hub').spec.options).toEqual({
+      applianceModeSupport: 'disable',
+      dnsSupport: 'enable',
+      ipv6Support: 'disable',
+      securityGroupReferencingSupport: 'disable',
+    });
+    expect(object('aws_instance.bastion').spec).not.toHaveProperty('userData');
+  });
+
+  test("stay read-only on the source's word where AWS fills in what the controller compares", async () => {
+    const ids = { 'aws_vpc.hub': 'vpc-1', 'aws_subnet.hub': 'subnet-1', 'aws_route_table.hub': 'rtb-1' };
+    const held = {
+      'aws_vpc_endpoint.s3': 'vpce-1',
+      'aws_launch_template.worker': 'lt-1',
+      'aws_instance.bastion': 'i-1',
+    };
+    const { object } = await planOf({ ...fixture('ec2-extras', 'terraform'), ...byHand({ ...ids, ...held }) }, TRUSTED);
+    expect(Object.keys(ids).map((address) => object(address).verdict)).toEqual(['ready', 'ready', 'ready']);
+    expect(Object.keys(held).map((address) => object(address).verdict)).toEqual(['observe', 'observe', 'observe']);
+  });
+});
