@@ -1,6 +1,7 @@
 // Writes data/pulumi-aws.json.
 // Usage: tsx scripts/pulumi/generate.ts SCHEMA.json SDK_FOLDER...
-// SCHEMA.json is the output of `terraform providers schema -json`; each folder is an unpacked @pulumi/aws, oldest first.
+// SCHEMA.json is the output of `terraform providers schema -json`.
+// Each folder is an unpacked @pulumi/aws, oldest first.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fold, type StoredField, type StoredType, snakeCase } from '../../src/frontends/pulumi/bridge/names.js';
 import {

@@ -78,7 +78,7 @@ export interface FunctionNode {
   readonly is: 'function';
   readonly parameters: readonly Parameter[];
   readonly body: readonly Statement[];
-  /** What a method is handed: JavaScript's `this`, or Python's first argument. An arrow or static method gets nothing. */
+  /** JavaScript's `this`, or Python's first argument. An arrow function or a static method gets nothing. */
   readonly receives: 'this' | 'self' | 'class' | 'nothing';
   readonly isGetter?: boolean;
 }
@@ -146,7 +146,7 @@ export type Statement =
   /** Copies a module's names to the scope, or to the exports. */
   | { readonly is: 'importAll' | 'exportAll'; readonly module: Expression };
 
-export interface ForEach {
+interface ForEach {
   readonly is: 'forEach';
   readonly target: Pattern;
   readonly declares: boolean;

@@ -11,7 +11,7 @@ import { type Arguments, arrayOf, type Closure, childScope, dictOf, type Runtime
 /** Functions of the standard libraries that run code which is not in sight. */
 const RUNS_OTHER_CODE = /^(js\.(eval|Function|vm|module)|py\.(eval|exec|__import__|importlib|runpy))\b/;
 
-export interface Invocation {
+interface Invocation {
   readonly construction?: Construction;
   /** Runs once the parameters are bound. */
   readonly prologue?: (scope: Scope) => void;

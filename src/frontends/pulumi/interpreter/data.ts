@@ -126,7 +126,7 @@ export function takenFrom(container: Container, key: Value | string | number, it
   return hasMarks ? remark(item, (value) => itemOf(freeze(container), key, value)) : item;
 }
 
-export function itemsOf(array: ArrayObject): Runtime[] {
+function itemsOf(array: ArrayObject): Runtime[] {
   return array.store.items.map((item, index) => takenFrom(array, index, item));
 }
 

@@ -30,7 +30,7 @@ interface Region {
   readonly changed: Set<Store>;
 }
 
-export interface Doubt {
+interface Doubt {
   readonly why: Reason;
   readonly mayRepeat: boolean;
 }

@@ -7,8 +7,8 @@ import type { Machine } from './machine.js';
 import { truth } from './operators.js';
 import { childScope, type Exit, now, type Runtime, type Scope } from './runtime.js';
 
-const CREATES_NOTHING =
-  /Args$|^(append|push|add|join|split|replace|get|apply|format|concat|interpolate|stringify|dumps|str|int|len|(to)?(String|[lL]ower|[uU]pper)(Case)?)$/;
+const CONVERTS = /Args$|^(str|int|len|stringify|dumps|(to)?(String|[lL]ower|[uU]pper)(Case)?)$/;
+const COMBINES = /^(append|push|add|join|split|replace|get|apply|format|concat|interpolate)$/;
 /** An iteration costs far more than an expression, and this stops an endless loop after a million. */
 const STEPS_PER_ITERATION = 20;
 const creating = new WeakMap<object, boolean>();
@@ -17,7 +17,8 @@ const creating = new WeakMap<object, boolean>();
 export function mayConstruct(code: object): boolean {
   let found = creating.get(code);
   if (found === undefined) {
-    found = callsIn(code).some(({ callee }) => !CREATES_NOTHING.test(dottedName(callee).at(-1) ?? 'apply'));
+    const names = callsIn(code).map(({ callee }) => dottedName(callee).at(-1) ?? 'apply');
+    found = names.some((name) => !CONVERTS.test(name) && !COMBINES.test(name));
     creating.set(code, found);
   }
   return found;

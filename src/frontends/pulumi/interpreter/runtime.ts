@@ -60,7 +60,7 @@ export class DictStore extends Store {
 }
 
 /** The marks of one view of a container. They hold as long as the content is still `plain`. */
-export interface Origin {
+interface Origin {
   readonly plain: Value;
   readonly marked: Value;
 }

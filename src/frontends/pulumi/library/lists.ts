@@ -56,7 +56,7 @@ export function append(machine: Machine, list: Runtime, added: readonly Runtime[
   }
 }
 
-export function extend(machine: Machine, list: Runtime, source: Runtime): Runtime {
+function extend(machine: Machine, list: Runtime, source: Runtime): Runtime {
   const items = iterate(source);
   if (!Array.isArray(items)) machine.flow.forget(list, items);
   else append(machine, list, items);

@@ -2,15 +2,18 @@ import { isBuiltin } from 'node:module';
 import type { Language } from '../syntax.js';
 
 const PYTHON_STANDARD = new Set(
-  `abc argparse asyncio base64 binascii builtins collections configparser contextlib copy csv dataclasses datetime decimal enum
-  fnmatch functools getpass glob gzip hashlib hmac http importlib io ipaddress itertools json logging math mimetypes operator os
-  pathlib platform pprint random re runpy secrets shlex shutil socket ssl string subprocess sys tarfile tempfile textwrap time
-  tomllib traceback types typing typing_extensions urllib uuid warnings zipfile zlib`.split(/\s+/),
+  `abc argparse asyncio base64 binascii builtins collections configparser contextlib copy csv
+  dataclasses datetime decimal enum fnmatch functools getpass glob gzip hashlib hmac http importlib io
+  ipaddress itertools json logging math mimetypes operator os pathlib platform pprint random re runpy
+  secrets shlex shutil socket ssl string subprocess sys tarfile tempfile textwrap time tomllib
+  traceback types typing typing_extensions urllib uuid warnings zipfile zlib`.split(/\s+/),
 );
 
 /** Common packages that have nothing to do with Pulumi, so calling them creates no resource of the stack. */
-const HELPERS =
-  /^(@aws-sdk\/.*|aws-sdk|axios|boto3|botocore|dotenv|glob|handlebars|ip-address|jinja2|jsbn|js-yaml|lodash|mime|mime-types|mustache|netaddr|netmask|node-fetch|pydantic|requests|toml|uuid|yaml|zod)$/;
+const HELPERS = new Set(
+  `aws-sdk axios boto3 botocore dotenv glob handlebars ip-address jinja2 jsbn js-yaml lodash mime mime-
+  types mustache netaddr netmask node-fetch pydantic requests toml uuid yaml zod`.split(/\s+/),
+);
 
 /**
  * The head of every path in a package: `aws` and `pulumi`; `provider:NAME` for Pulumi's other packages; `js` and `py`
@@ -28,5 +31,5 @@ function headOf(name: string, isPython: boolean): string {
   if (name === 'pulumi' || provider === 'pulumi') return 'pulumi';
   if (provider) return provider === 'aws' ? 'aws' : `provider:${provider}`;
   if (isPython ? PYTHON_STANDARD.has(name) : isBuiltin(name)) return `${isPython ? 'py' : 'js'}.${name}`;
-  return `${HELPERS.test(name) ? 'helper' : 'package'}:${name}`;
+  return `${HELPERS.has(name) || name.startsWith('@aws-sdk/') ? 'helper' : 'package'}:${name}`;
 }

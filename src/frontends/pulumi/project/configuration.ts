@@ -26,7 +26,7 @@ interface StackSettings {
   readonly isOpen: boolean;
 }
 
-/** The stack's name and its config, from the project's files and the user's flags. Its constructor throws an `InputError`. */
+/** The stack's name and config, from the project's files and the flags. Its constructor throws an `InputError`. */
 export class Configuration {
   readonly stack: string | undefined;
   readonly files: string[];

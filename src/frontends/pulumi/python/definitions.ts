@@ -13,8 +13,10 @@ import {
 import { childrenOf, lowerPart, part, type Source, unsupported } from './source.js';
 
 /** Decorators that are understood, or that change nothing of what a call returns. */
-const PLAIN_DECORATORS =
-  /^(staticmethod|classmethod|property|cached_property|dataclass|input_type|output_type|getter|abstractmethod|override|final|unique)$/;
+const PLAIN_DECORATORS = new Set(
+  `staticmethod classmethod property cached_property dataclass input_type output_type getter
+  abstractmethod override final unique`.split(/\s+/),
+);
 const RECORD_MARKS = /^(dataclass|input_type|output_type|NamedTuple|TypedDict|BaseModel)$/;
 const SCALAR_TYPES = new Map<string, InputType>([
   ['str', { is: 'string' }],
@@ -32,7 +34,7 @@ export function lowerDefinition(source: Source, whole: Node): Statement[] {
   let value: Expression =
     node.type === 'class_definition' ? lowerClass(source, node, labels) : lowerFunction(source, node, labels);
   for (const decorator of decorators.toReversed()) {
-    if (PLAIN_DECORATORS.test(lastName(decorator))) continue;
+    if (PLAIN_DECORATORS.has(lastName(decorator))) continue;
     value = callOf(lowerPart(source, decorator, 0), [value], source.at(decorator));
   }
   return [declare(part(source, node, 'name').text, value)];

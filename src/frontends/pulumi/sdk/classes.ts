@@ -3,8 +3,11 @@ import { tokenOfClass } from '../bridge/table.js';
 import type { ResourceClass } from './resources.js';
 
 /** Providers that create nothing in AWS behind the program's back. */
-const PLAIN_PROVIDERS =
-  /^(auth0|aws-native|azure.*|cloudflare|cloudinit|command|datadog|digitalocean|docker|docker-build|gcp|github|gitlab|kafka|kubernetes|mysql|newrelic|null|okta|pagerduty|postgresql|random|snowflake|std|time|tls|vault)$/;
+const PLAIN_PROVIDERS = new Set(
+  `auth0 aws-native azure azure-native azuread cloudflare cloudinit command datadog digitalocean docker
+  docker-build gcp github gitlab kafka kubernetes mysql newrelic null okta pagerduty postgresql random
+  snowflake std time tls vault`.split(/\s+/),
+);
 /** Providers whose tokens have no file name, as `awsx:ec2:Vpc` has none and `random:index/randomId:RandomId` has. */
 const NATIVE_PROVIDERS = /^(awsx|eks|kubernetes|command|aws-.*|azure-native|docker-build|synced-folder)$/;
 
@@ -33,5 +36,5 @@ export function resourceClassOf(path: string): ResourceClass | undefined {
 }
 
 export function isPlainProvider(path: string): boolean {
-  return PLAIN_PROVIDERS.test(/^provider:([^.]*)/.exec(path)?.[1] ?? '');
+  return PLAIN_PROVIDERS.has(/^provider:([^.]*)/.exec(path)?.[1] ?? '');
 }

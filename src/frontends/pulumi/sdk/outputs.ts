@@ -17,7 +17,7 @@ import { type HostObject, native, type Runtime, type Selectable } from '../inter
 const SUBSCRIBES = /^on[A-Z]/;
 
 /** What is known of one resource's outputs. */
-export interface Outputs {
+interface Outputs {
   /** Undefined for a resource that is only read, which nothing can refer to. */
   readonly id: string | undefined;
   readonly label: string;

@@ -230,8 +230,7 @@ function skipOf({ hidesResources }: ResourceClass, isStoodFor: boolean): Skip | 
   if (hidesResources) {
     return {
       reason: 'It is a component, whose AWS resources only a stack export shows.',
-      alternative:
-        'Adopt those resources, which the output of `pulumi stack export` adds to the inventory when passed as --state.',
+      alternative: 'Adopt those resources: pass the output of `pulumi stack export` as --state.',
     };
   }
   if (!isStoodFor) return undefined;
