@@ -69,26 +69,31 @@ rules_for() {
 }
 
 # Filters the CLI's JSON, which has one member a line. A name covers all that is below a member of that name, and
-# the `…Value` that follows it in a pair such as a tag or a stack parameter.
+# the `…Value` that follows it in a pair such as a tag or a stack parameter. It may start with its parent's: `A.B`.
 redact() {
   if [[ -z $hidden$digested ]]; then cat; return; fi
   shopt -s nocasematch
   local shape='^( *)(("([^"\\]|\\.)*"): )?(.*[^,])(,?)$' line indent label name value comma action
-  local block_action='' block_indent='' in_secret_pair=''
+  local block_action='' block_indent='' in_secret_pair='' parent=''
   while IFS= read -r line; do
     [[ ${line%$'\r'} =~ $shape ]] || return 1
     indent=${BASH_REMATCH[1]} label=${BASH_REMATCH[2]} name=${BASH_REMATCH[3]}
     value=${BASH_REMATCH[5]} comma=${BASH_REMATCH[6]}
 
     action=$block_action
-    if [[ -n $name && $hidden == *"$name"* ]] || [[ -n $in_secret_pair && $name == *'Value"' ]]; then
+    if [[ -n $name && ($hidden == *"$name"* || $hidden == *"$parent.${name#?}"*) ]]; then
+      action=hide
+    elif [[ -n $in_secret_pair && $name == *'Value"' ]]; then
       action=hide
     elif [[ -z $action && -n $name && $digested == *"$name"* ]]; then
       action=digest
     fi
 
     case $value in
-      '{' | '[') [[ -n $block_action ]] || block_action=$action block_indent=$indent ;;
+      '{' | '[')
+        parent=${name%?}
+        [[ -n $block_action ]] || block_action=$action block_indent=$indent
+        ;;
       '}' | ']')
         in_secret_pair=''
         [[ $indent != "$block_indent" ]] || block_action=''
@@ -108,7 +113,7 @@ redact() {
 
 rule hide 'ssm get-parameter*' SecureString
 # A link to the function's code that works without credentials.
-rule hide 'lambda get-function *' Location
+rule hide 'lambda get-function *' Code.Location
 # Aliases and URLs are found through this listing, also when no function is adopted.
 rule hide 'lambda list-functions' Variables
 
@@ -144,7 +149,7 @@ call() {
 }
 
 save() {
-  local scratch=$1 hidden='' digested='' query head word code words='' paging=()
+  local scratch=$1 hidden='' digested='' query recipe head word code words='' paging=()
   shift
   for word in "$@"; do
     case $word in
@@ -155,7 +160,8 @@ save() {
   done
   rules_for "$*"
   query=$(query_for "$1 $2")
-  head="{\"region\": \"$region\", \"args\": [$words], \"recipe\": \"$(sha256 12 <<<"$query$hidden/$digested")\","
+  recipe=$(sha256 12 <<<"$query$hidden/$digested")
+  head="{\"region\": $(json_string "$region"), \"args\": [$words], \"recipe\": \"$recipe\","
 
   # Without a page size, SQS stops at 1,000 queues and does not say that there are more.
   [[ "$1 $2" != 'sqs list-queues' ]] || paging=(--page-size 1000)
@@ -207,6 +213,11 @@ known_or_each() {
   if [[ -n $1 ]]; then VALUES=("$1"); else each "${@:2}"; fi
 }
 
+# mentions TEXT: whether the last reply holds that string. A listing that does not has no such resource.
+mentions() {
+  grep -qF -- "$(json_string "$1")" "$SAVED"
+}
+
 # starts_with TEXT PREFIXES...: true also when there are no prefixes.
 starts_with() {
   local prefix
@@ -217,7 +228,8 @@ starts_with() {
 # ---- CloudFormation ----
 
 TOP_LEVEL_STACKS="StackSummaries[?StackStatus != 'DELETE_COMPLETE' && !ParentId].StackId"
-STACK_RESOURCES="StackResourceSummaries[?PhysicalResourceId].join(' ', [ResourceType, LogicalResourceId, PhysicalResourceId])"
+STACK_RESOURCES='StackResourceSummaries[?PhysicalResourceId]'
+STACK_RESOURCES+=".join(' ', [ResourceType, LogicalResourceId, PhysicalResourceId])"
 lists 'cloudformation list-stacks' "$TOP_LEVEL_STACKS"
 lists 'cloudformation list-stack-resources' "$STACK_RESOURCES"
 
@@ -308,8 +320,8 @@ check_account() {
 }
 
 write_marker() {
-  printf '{"formatVersion": %d, "account": "%s", "defaultRegion": "%s", "finished": %s}\n' \
-    "$FORMAT_VERSION" "$ACCOUNT" "$DEFAULT_REGION" "$1" >"$MARKER"
+  printf '{"formatVersion": %d, "account": "%s", "defaultRegion": %s, "finished": %s}\n' \
+    "$FORMAT_VERSION" "$ACCOUNT" "$(json_string "$DEFAULT_REGION")" "$1" >"$MARKER"
 }
 
 # An unfinished run is resumed. A finished one is replaced, since its replies would pass for new.

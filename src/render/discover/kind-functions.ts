@@ -1,5 +1,6 @@
 import type { Kind } from '../../mapping/kind.js';
 import type { Read, Step } from '../../mapping/live.js';
+import { placeholdersIn } from '../../mapping/template.js';
 import { shellWord } from '../../model/shell.js';
 import { callWords, expansion, functionName, indented } from './words.js';
 
@@ -34,8 +35,15 @@ function keyParameters({ identity }: Kind): string {
 function readLines(read: Read, isFirst: boolean): string[] {
   const call = `${absentPrefix(read)}call ${callWords(read.call)}${isFirst ? ' || return' : ''}`;
   const step = read.forEach ?? read.using;
-  if (!step) return [call];
+  if (!step) return isFirst ? [call, ...existenceChecks(read)] : [call];
   return loop(`${absentPrefix(read)}each`, step, read.forEach ? ALL_VALUES : FIRST_VALUE, [call]);
+}
+
+/** The other reads of a resource that its listing lacks would only fail. */
+function existenceChecks({ where = {} }: Read): string[] {
+  return Object.entries(where)
+    .filter(([path, template]) => /^\w+$/.test(path) && placeholdersIn(template).length > 0)
+    .map(([, template]) => `mentions ${callWords(template)} || return`);
 }
 
 function loop(command: string, step: Step, values: string, body: readonly string[]): string[] {

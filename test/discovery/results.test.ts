@@ -1,0 +1,71 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { compile } from '../../src/compile.js';
+import { UsageError } from '../../src/model/diagnostic.js';
+import { planOf } from '../kinds/support.js';
+import { discovered } from '../support/discovered.js';
+import { project } from '../support/project.js';
+
+const TEMPLATE = {
+  'app.json': {
+    Parameters: { About: { Type: 'String' } },
+    Resources: {
+      Web: {
+        Type: 'AWS::IAM::Role',
+        Properties: {
+          AssumeRolePolicyDocument: { Version: '2012-10-17' },
+          Description: { Ref: 'About' },
+          PermissionsBoundary: { 'Fn::ImportValue': 'boundary' },
+        },
+      },
+    },
+  },
+};
+
+const utf16 = (json: object) => Buffer.from(`\ufeff${JSON.stringify(json)}`, 'utf16le');
+const compileWith = (folder: string) => compile({ directory: project(TEMPLATE), discovered: folder });
+
+test('plain AWS CLI output gives names, parameters and exports, in UTF-16 too', async () => {
+  const row = { LogicalResourceId: 'Web', PhysicalResourceId: 'shop-Web-1A2B', ResourceType: 'AWS::IAM::Role' };
+  const folder = project({
+    'shop.resources.json': utf16({ StackResourceSummaries: [row] }),
+    'stacks.json': { Stacks: [{ StackName: 'shop', Parameters: [{ ParameterKey: 'About', ParameterValue: 'Shop' }] }] },
+    'exports.json': utf16({ Exports: [{ Name: 'boundary', Value: 'arn:aws:iam::123456789012:policy/b' }] }),
+  });
+  expect((await planOf(TEMPLATE, { discovered: folder })).object('Web')).toMatchObject({
+    verdict: 'observe',
+    spec: { name: 'shop-Web-1A2B', description: 'Shop', permissionsBoundary: 'arn:aws:iam::123456789012:policy/b' },
+  });
+});
+
+test('a folder that is missing, empty or of another format is refused', async () => {
+  const newer = project({ 'ack-adopt-discovery': { formatVersion: 2 } });
+  for (const folder of [path.join(newer, 'nowhere'), project({}), newer]) {
+    await expect(compileWith(folder)).rejects.toThrow(UsageError);
+  }
+});
+
+test('a damaged or foreign file is reported, and is not taken for a source', async () => {
+  const folder = discovered({ 'iam list-roles': { Roles: [] } });
+  writeFileSync(path.join(folder, 'calls/cut.json'), '{"region": ');
+  writeFileSync(path.join(folder, 'notes.json'), '[]');
+  const { plan, workspace } = await compileWith(folder);
+  const errors = plan.diagnostics.filter(({ severity }) => severity === 'error');
+  expect(errors.map(({ code }) => code).sort()).toEqual(['invalid-discovery', 'invalid-json']);
+  expect([...workspace.digests.keys()]).toEqual(['app.json']);
+});
+
+test('the first page of a list does not pass for all of it', async () => {
+  const Role = { RoleName: 'a', Path: '/', MaxSessionDuration: 3600, AssumeRolePolicyDocument: { Id: 'x' } };
+  async function verdictWith(IsTruncated: boolean) {
+    const folder = discovered({
+      'iam get-role --role-name a': { Role },
+      'iam list-attached-role-policies --role-name a': { AttachedPolicies: [], IsTruncated },
+      'iam list-role-policies --role-name a': { PolicyNames: [] },
+    });
+    const source = { 'main.tf': 'resource "aws_iam_role" "a" { name = "a" }' };
+    return (await planOf(source, { discovered: folder })).object('aws_iam_role.a').verdict;
+  }
+  expect([await verdictWith(false), await verdictWith(true)]).toEqual(['ready', 'observe']);
+});

@@ -1,0 +1,221 @@
+import { spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { digestOf } from '../../src/model/digest.js';
+import { shellWord } from '../../src/model/shell.js';
+import { discoverScript, discoveryPolicy } from '../../src/render/discover/index.js';
+import { planOf } from '../kinds/support.js';
+import { project } from '../support/project.js';
+
+const FAKE_AWS = fileURLToPath(new URL('fixtures/aws.cjs', import.meta.url));
+const BASH = process.env.ACK_TEST_BASH ?? 'bash';
+const SECRET = 'hunter2-hunter2';
+
+const signedIn = (account = '123456789012') => ({
+  'sts get-caller-identity': { Arn: `arn:aws:sts::${account}:assumed-role/reader/me` },
+});
+
+function roleSource(label: string, body: string) {
+  return `resource "aws_iam_role" "${label}" {\n assume_role_policy = "{}"\n ${body}\n}\n`;
+}
+
+function roleReplies(name: string, more = {}, inline: string[] = []) {
+  const Role = { RoleName: name, Path: '/', MaxSessionDuration: 3600, AssumeRolePolicyDocument: { Id: 'x' }, ...more };
+  return {
+    [`iam get-role --role-name ${name}`]: { Role },
+    [`iam list-attached-role-policies --role-name ${name}`]: { AttachedPolicies: [] },
+    [`iam list-role-policies --role-name ${name}`]: { PolicyNames: inline },
+  };
+}
+
+async function scriptFor(main: string, options = {}) {
+  const files = { 'main.tf': main };
+  const { plan } = await planOf(files, options);
+  const folder = project({
+    'discover.sh': discoverScript(plan),
+    'bin/aws': `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(FAKE_AWS)} "$@"\n`,
+  });
+  const at = (...names: string[]) => path.join(folder, ...names);
+  chmodSync(at('bin/aws'), 0o755);
+
+  return {
+    at,
+    plan,
+    run(replies, target = 'found') {
+      writeFileSync(at('replies.json'), JSON.stringify({ ...signedIn(), ...replies }));
+      writeFileSync(at('calls.log'), '');
+      const env = { PATH: `${at('bin')}:/usr/bin:/bin`, AWS_REGION: 'us-west-2' };
+      const { status, stderr } = spawnSync(BASH, ['discover.sh', target], { cwd: folder, env, encoding: 'utf8' });
+      const log = readFileSync(at('calls.log'), 'utf8')
+        .split('\n')
+        .slice(1, -1)
+        .map((line) => JSON.parse(line));
+      return { status, stderr, log, calls: log.map(({ call }) => call).sort() };
+    },
+    saved: () =>
+      readdirSync(at('found/calls'))
+        .map((name) => readFileSync(at('found/calls', name), 'utf8'))
+        .join(''),
+    replan: () => planOf(files, { ...options, discovered: at('found') }),
+  };
+}
+
+describe.skipIf(process.platform === 'win32')('discover.sh', { timeout: 60_000 }, () => {
+  test('reads only the candidates that fit a prefix, each once, within its policy', async () => {
+    const name = `web-${'0'.repeat(26)}`;
+    const script = await scriptFor(roleSource('a', 'name_prefix = "web-"') + roleSource('b', 'name = "web-b"'));
+    const inline = {
+      'iam get-role-policy --role-name web-b --policy-name a"\\b': { PolicyName: 'a"\\b', PolicyDocument: { Id: 'y' } },
+    };
+    const replies = {
+      'iam list-roles': { Roles: [name, 'web-b', 'other'].map((RoleName) => ({ RoleName })) },
+      ...roleReplies(name),
+      ...roleReplies('web-b', {}, ['a"\\b']),
+      ...inline,
+    };
+
+    expect(script.run(replies)).toMatchObject({ status: 0, calls: Object.keys(replies).sort() });
+    expect((await script.replan()).plan.objects.map(({ verdict }) => verdict)).toEqual(['ready', 'ready']);
+    expect(readFileSync(script.at('found/.gitignore'), 'utf8')).toBe('*\n');
+    expect(discoveryPolicy(script.plan).Statement[0].Action).toEqual([
+      'iam:GetRole',
+      'iam:GetRolePolicy',
+      'iam:ListAttachedRolePolicies',
+      'iam:ListRolePolicies',
+      'iam:ListRoles',
+      'sts:GetCallerIdentity',
+    ]);
+  });
+
+  test('tells "there is none" from "denied", resumes, and starts afresh once finished', async () => {
+    const script = await scriptFor(roleSource('a', 'name = "a"') + roleSource('gone', 'name = "gone"'));
+    const attached = 'iam list-attached-role-policies --role-name a';
+    const gone = 'iam get-role --role-name gone';
+    const replies = { ...roleReplies('a'), [gone]: 'NoSuchEntity' };
+
+    const denied = script.run({ ...replies, [attached]: 'AccessDenied' });
+    expect(denied.status).toBe(1);
+    expect(denied.stderr).toContain(`denied, AccessDenied: aws ${attached} --region eu-west-1`);
+    expect(denied.stderr).not.toContain('gone');
+    const { object, plan } = await script.replan();
+    expect([object('aws_iam_role.a').verdict, object('aws_iam_role.gone').verdict]).toEqual([
+      'observe',
+      'needs-discovery',
+    ]);
+    expect(plan.diagnostics.map(({ code }) => code)).toContain('unfinished-discovery');
+
+    expect(script.run(replies)).toMatchObject({ status: 0, calls: [gone, attached] });
+    expect(script.run(replies).calls).toHaveLength(4);
+  });
+
+  test('stops in the wrong account, and in a folder that holds other files', async () => {
+    const script = await scriptFor(roleSource('a', 'name = "a"'));
+    expect(script.run(signedIn('999999999999'))).toMatchObject({
+      status: 2,
+      calls: [],
+      stderr: expect.stringContaining('999999999999'),
+    });
+    expect(existsSync(script.at('found'))).toBe(false);
+    expect(script.run({}, '.')).toMatchObject({ status: 2, calls: [] });
+    expect(existsSync(script.at('.gitignore'))).toBe(false);
+  });
+
+  test("passes each resource's region, and builds a key from the account that it finds", async () => {
+    const queue = (name: string, more = '') => `resource "aws_sqs_queue" "${name}" {\n name = "${name}"\n ${more}\n}\n`;
+    const script = await scriptFor(queue('a') + queue('b', 'region = "eu-north-1"'), {
+      region: undefined,
+      account: undefined,
+    });
+    const asked = (region: string, name: string) => ({
+      region,
+      call: `sqs get-queue-attributes --queue-url https://sqs.${region}.amazonaws.com/123456789012/${name} --attribute-names All`,
+    });
+    const { log } = script.run({});
+    expect(log.sort((x, y) => x.region.localeCompare(y.region))).toEqual([
+      asked('eu-north-1', 'b'),
+      asked('us-west-2', 'a'),
+    ]);
+  });
+
+  test('makes no further call for a resource that its listing lacks', async () => {
+    const script = await scriptFor('resource "aws_s3_bucket" "a" { bucket = "logs" }');
+    const replies = { 's3api list-buckets': { Buckets: [{ Name: 'logs-old' }] } };
+    expect(script.run(replies)).toMatchObject({ status: 0, calls: ['s3api list-buckets'] });
+  });
+
+  test('keeps names as text, and refuses those that the CLI would act on', async () => {
+    const odd = `a b'; touch x; $(touch x) \`touch x\` * é`;
+    const names = [odd, 'file://replies.json', '--debug'];
+    const script = await scriptFor(names.map((name, index) => roleSource(`r${index}`, `name = "${name}"`)).join(''));
+
+    const { calls, stderr } = script.run(roleReplies(odd));
+    expect(calls).toEqual(Object.keys(roleReplies(odd)).sort());
+    expect(stderr.match(/UnsafeName/g)).toHaveLength(2);
+    expect(existsSync(script.at('x'))).toBe(false);
+    expect((await script.replan()).object('aws_iam_role.r0').evidence).toBe('discovery');
+  });
+
+  test('saves nothing that the source marks secret, and the rest as it is', async () => {
+    const variable = 'variable "s" { sensitive = true }\n';
+    const body = `name = "a"\n description = var.s\n tags = { Token = var.s, Team = "web" }
+      inline_policy {\n name = "p"\n policy = var.s\n }`;
+    const script = await scriptFor(variable + roleSource('a', body) + roleSource('b', 'name = "b"'));
+    const Tags = [
+      { Key: 'Token', Value: SECRET },
+      { Key: 'Team', Value: 'web' },
+    ];
+    script.run({
+      ...roleReplies('a', { Description: SECRET, Tags }, ['p']),
+      'iam get-role-policy --role-name a --policy-name p': { PolicyName: 'p', PolicyDocument: { Id: [SECRET] } },
+      ...roleReplies('b', { Description: 'plain' }),
+    });
+
+    expect(script.saved()).not.toContain(SECRET);
+    expect(script.saved()).toContain('"Value": "web"');
+    const { object } = await script.replan();
+    expect(object('aws_iam_role.a').verdict).toBe('observe');
+    expect(JSON.stringify(object('aws_iam_role.a').spec)).not.toContain('****');
+    expect(object('aws_iam_role.b')).toMatchObject({ verdict: 'ready', spec: { description: 'plain' } });
+  });
+
+  describe("a function's environment", () => {
+    const Variables = {
+      PLAIN: SECRET,
+      EMPTY: '',
+      'ODD "': 'a"b\\n\\\\"\n\t\u0001%s é😀\\u0041\n',
+      BRACE: '{',
+      LOCATION: 'here',
+      TOKEN: 'tok-3n',
+    };
+    const Configuration = { FunctionName: 'f-1', Environment: { Variables } };
+    const replies = {
+      'lambda list-functions': { Functions: [Configuration] },
+      'lambda get-function --function-name f-1': { Configuration, Code: { Location: 'https://signed.example' } },
+    };
+    const source = `variable "s" { sensitive = true }
+      variable "name" {}
+      resource "aws_lambda_function" "f" {
+        function_name = var.name
+        role          = "arn:aws:iam::123456789012:role/f"
+        environment { variables = { TOKEN = var.s } }
+      }`;
+
+    test('is saved as digests of the exact values', async () => {
+      const script = await scriptFor(source);
+      script.run(replies);
+      for (const [key, value] of Object.entries(Variables)) {
+        expect(script.saved()).toContain(`${JSON.stringify(key)}: "${digestOf(value)}"`);
+      }
+      expect(script.saved()).not.toMatch(/hunter2|tok-3n|signed\.example/);
+    });
+
+    test('is saved in the clear on request, but for what the source marks secret', async () => {
+      const script = await scriptFor(source, { writeEnvironment: true });
+      script.run(replies);
+      expect(script.saved()).toContain(SECRET);
+      expect(script.saved()).not.toContain('tok-3n');
+    });
+  });
+});
