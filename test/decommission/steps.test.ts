@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { decommissionFiles, decommissionSection } from '../../src/decommission/index.js';
+import { planOf } from '../kinds/support.js';
+
+const user = (label: string, name: string, more = '') =>
+  `resource "aws_iam_user" "${label}" {\n name = ${name}\n ${more}\n}\n`;
+const call = (label: string, more: string) => `module "${label}" {\n source = "./m"\n ${more}\n}\n`;
+const MODULE = `variable "name" {}\n${user('this', 'var.name')}`;
+const STAYS = 'resource "terraform_data" "stays" { input = "arn is ${aws_iam_user.this.arn}" }\n';
+
+async function stepsFor(files, options = {}) {
+  const { plan } = await planOf(files, options);
+  const written = Object.fromEntries(decommissionFiles(plan).map(({ path, content }) => [path, content]));
+  const [text = ''] = Object.values(written);
+  return {
+    written,
+    text,
+    removed: Array.from(text.matchAll(/removed \{\n {2}from = (.*)/g), ([, from]) => from),
+    moved: Array.from(text.matchAll(/from = (.*)\n {2}to {3}= (.*)/g), ([, from, to]) => [from, to]),
+    section: decommissionSection(plan),
+  };
+}
+
+test('folded resources go with their parent, and what needs discovery stays with its children', async () => {
+  const attach = (label: string) =>
+    `resource "aws_iam_user_policy_attachment" "${label}" {\n user = aws_iam_user.${label}.name\n policy_arn = "arn:aws:iam::aws:policy/X"\n}\n`;
+  const main = `variable "unset" {}\n${user('a', '"a"')}${attach('a')}${user('b', 'var.unset')}${attach('b')}`;
+  const { removed, written, section } = await stepsFor({ 'main.tf': main });
+  expect(Object.keys(written)).toEqual(['decommission/root.tf.txt']);
+  expect(removed).toEqual(['aws_iam_user.a', 'aws_iam_user_policy_attachment.a']);
+  expect(section).toContain('| `.` | 2 | 2 | **1** |');
+  expect(section).toContain('key_prefixes = ["services.k8s.aws/"]');
+});
+
+test('a module that goes whole takes one block, whatever its keys hold', async () => {
+  const main = call('m', 'for_each = { "a.b[0]" = "x", "q\\"]" = "y" }\n name = each.value');
+  expect(await stepsFor({ 'main.tf': main, 'm/main.tf': MODULE })).toMatchObject({ removed: ['module.m'], moved: [] });
+});
+
+test('the last instances of a count need no renumbering', async () => {
+  const main = user('u', '"u${count.index}"', 'count = 3');
+  const { text, moved, removed } = await stepsFor({ 'main.tf': main }, { only: ['aws_iam_user.u[2]'] });
+  expect(text).toContain('# EDIT main.tf:1: lower the count');
+  expect(moved).toEqual([['aws_iam_user.u[2]', removed[0]]]);
+});
+
+test('a shared module must be copied unless every call releases the same', async () => {
+  const files = { 'main.tf': call('a', 'name = "a"') + call('b', 'name = "b"'), 'm/main.tf': MODULE + STAYS };
+  const one = await stepsFor(files, { only: ['module.a'] });
+  expect(one.removed).toEqual(['module.a.aws_iam_user.this']);
+  expect(one.text).toContain('other calls use this module');
+  expect((await stepsFor(files)).text).not.toContain('other calls use this module');
+});
+
+test('what stays and refers to something released is named', async () => {
+  const { section } = await stepsFor({ 'main.tf': user('this', '"a"') + STAYS });
+  expect(section).toContain('| `terraform_data.stays` | `main.tf:5` | `aws_iam_user.this` |');
+});
+
+test('roots whose names differ only in punctuation get a file each', async () => {
+  const { written } = await stepsFor({ 'a/b/main.tf': user('u', '"x"'), 'a-b/main.tf': user('u', '"y"') });
+  expect(Object.keys(written).sort()).toEqual(['decommission/a-b-2.tf.txt', 'decommission/a-b.tf.txt']);
+});
+
+test('every logical id that lacks Retain is listed: nested, skipped and generated ones too', async () => {
+  const retained = { DeletionPolicy: 'Retain', UpdateReplacePolicy: 'Retain' };
+  const { text } = await stepsFor({
+    'top.json': {
+      Transform: 'AWS::Serverless-2016-10-31',
+      Resources: {
+        Kept: { Type: 'AWS::IAM::User', Properties: { UserName: 'kept' }, ...retained },
+        Half: { Type: 'AWS::IAM::User', Properties: { UserName: 'half' }, DeletionPolicy: 'Retain' },
+        Fn: { Type: 'AWS::Serverless::Function', Properties: { InlineCode: 'x', Handler: 'h', Runtime: 'python3.12' } },
+        Child: { Type: 'AWS::CloudFormation::Stack', Properties: { TemplateURL: 'child.json' } },
+      },
+    },
+    'child.json': {
+      Resources: { Emptier: { Type: 'Custom::S3AutoDeleteObjects', Properties: { ServiceToken: 'x' } } },
+    },
+  });
+  expect(Array.from(text.matchAll(/^\w+/gm), ([id]) => id).sort()).toEqual(['Emptier', 'Fn', 'FnRole', 'Half']);
+  expect(text).toContain('# child.json, as the nested stack Child\nEmptier');
+  expect(text).toMatch(/FnRole .* set them on Fn /);
+});
+
+test('Pulumi resources are listed by URN', async () => {
+  const files = {
+    'Pulumi.yaml': 'name: shop\nruntime: nodejs\n',
+    'index.ts': 'import * as aws from "@pulumi/aws";\nnew aws.iam.User("ci", { name: "ci" });\n',
+  };
+  const { text, section } = await stepsFor(files, { stack: 'prod' });
+  expect(text).toContain('urn:pulumi:prod::shop::aws:iam/user:User::ci  # index.ts:2');
+  expect(section).toContain('retainOnDelete');
+});
