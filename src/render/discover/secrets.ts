@@ -66,7 +66,9 @@ function hideRules({ kind, declared, facts, resource, writesEnvironment }: AckOb
     // Confidential values are digested, which lets them be compared. Other secrets may sit beside them.
     const digested = isConfidential && !writesEnvironment ? kind.confidential?.slice(field.length + 1) : undefined;
     if (digested !== undefined) {
-      return value.secret || digested === '' ? [] : secretNames(field, withoutPath(value, digested)).flatMap(everywhere);
+      return value.secret || digested === ''
+        ? []
+        : secretNames(field, withoutPath(value, digested)).flatMap(everywhere);
     }
 
     const ownNames = secretNames(field, value).flatMap(everywhere);

@@ -9,6 +9,19 @@ from awscli.clidriver import create_clidriver
 SCALARS = {"boolean": True, "integer": 1, "long": 1, "float": 1, "double": 1}
 
 
+def documented(thing):
+    return re.findall(r"<code>([^<]+)</code>", thing.documentation or "")
+
+
+def keys_of(shape):
+    # SNS names its attributes only in the documentation, and one of them only where a topic is created.
+    if shape.name == "TopicAttributesMap":
+        return ["*", *documented(shape), "FifoThroughputScope"]
+    if shape.name == "SubscriptionAttributesMap":
+        return ["*", *documented(shape)]
+    return shape.key.enum or ["*"]
+
+
 def sample(shape, outer=()):
     """A value with every member that the shape allows. The key * stands for any key."""
     if shape.name in outer:
@@ -19,7 +32,7 @@ def sample(shape, outer=()):
     if shape.type_name == "list":
         return [sample(shape.member, outer)]
     if shape.type_name == "map":
-        return {key: sample(shape.value, outer) for key in shape.key.enum or ["*"]}
+        return {key: sample(shape.value, outer) for key in keys_of(shape)}
     return SCALARS.get(shape.type_name, "1")
 
 
@@ -29,7 +42,7 @@ def describe_flag(argument):
     return {
         "required": bool(argument.required),
         "choices": getattr(item, "enum", None) or [],
-        "documented": re.findall(r"<code>([^<]+)</code>", argument.documentation or ""),
+        "documented": documented(argument),
     }
 
 

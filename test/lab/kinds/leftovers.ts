@@ -1,5 +1,10 @@
 /**
- * Types and `type.attribute` paths that a Kind may name although today's schemas lack them: those of AWS provider 5,
- * which older code and state still hold. Keep it sorted.
+ * Types and `type.attribute` paths that a Kind may name although the schemas lack them, such as those of AWS provider 5,
+ * which older code and state still hold.
  */
-export const LEFTOVERS: readonly string[] = [];
+export const LEFTOVERS: readonly string[] = [
+  // cfn-lint's schema has it; the CDK's, which is used here, does not.
+  'AWS::Route53::RecordSet.GeoProximityLocation',
+  // The inline block shares its rules with the resource that replaced it.
+  'aws_s3_bucket.server_side_encryption_configuration.rule.blocked_encryption_types',
+];

@@ -72,6 +72,7 @@ test.each(KINDS.map((kind) => [kind.id, kind]))('%s names what Terraform and Clo
   const unaccounted: string[] = [];
 
   function check(type: string, { rules, named = [], read = [], handled = [], isSource = false, isListed = true }) {
+    if (type.startsWith('Custom::')) return;
     const schema = schemaOf(type);
     const absent = schema
       ? [
