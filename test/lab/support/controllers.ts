@@ -30,14 +30,18 @@ export function whyNotRunnable(...names: string[]): string | undefined {
 }
 
 /** Starts `kro`, or the ACK controller of a service such as `sqs`, and waits until it is reconciling. */
-export async function startController(name: string, proxy: RecordingProxy): Promise<Controller> {
+export async function startController(
+  name: string,
+  proxy: RecordingProxy,
+  flags: readonly string[] = [],
+): Promise<Controller> {
   const entries: LogEntry[] = [];
-  let child = await launch(name, proxy, entries);
+  let child = await launch(name, proxy, flags, entries);
   return {
     log: () => [...entries],
     async restart() {
       await end(child);
-      child = await launch(name, proxy, entries);
+      child = await launch(name, proxy, flags, entries);
     },
     stop: () => end(child),
   };
@@ -60,7 +64,12 @@ function flagsFor(name: string, { url }: RecordingProxy): string[] {
   ];
 }
 
-async function launch(name: string, proxy: RecordingProxy, entries: LogEntry[]): Promise<ChildProcess> {
+async function launch(
+  name: string,
+  proxy: RecordingProxy,
+  flags: readonly string[],
+  entries: LogEntry[],
+): Promise<ChildProcess> {
   // A client that ignores the flags reads these, and must not get past the recording.
   const env = {
     ...process.env,
@@ -68,7 +77,10 @@ async function launch(name: string, proxy: RecordingProxy, entries: LogEntry[]):
     AWS_ENDPOINT_URL_S3_CONTROL: proxy.url.replace('127.0.0.1', 'localhost'),
   };
   const firstEntry = entries.length;
-  const child = spawn(executable(name), flagsFor(name, proxy), { env, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(executable(name), [...flagsFor(name, proxy), ...flags], {
+    env,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on('line', (line) => entries.push(parseLine(line)));
   }

@@ -12,11 +12,14 @@ export interface RecordingProxy {
   reads(): AwsCall[];
   writes(): AwsCall[];
   forget(): void;
+  /** What the answer to a recorded read would be now. It is not recorded again. */
+  repeat(read: AwsCall): Promise<HttpReply>;
   stop(): Promise<void>;
 }
 
 export async function startProxy(): Promise<RecordingProxy> {
   const patches = motoPatches();
+  const requests = new WeakMap<AwsCall, HttpRequest>();
   let calls: AwsCall[] = [];
 
   async function answer(incoming: IncomingMessage): Promise<HttpReply> {
@@ -24,6 +27,13 @@ export async function startProxy(): Promise<RecordingProxy> {
     const request = { method, path, headers, body: await buffer(incoming) };
     const call = classify(request);
     calls.push(call);
+    requests.set(call, request);
+    return replyTo(call);
+  }
+
+  function replyTo(call: AwsCall): Promise<HttpReply> {
+    const request = requests.get(call);
+    if (!request) throw new Error(`This proxy did not record the call ${call.operation}.`);
     const forward = (body = request.body): Promise<HttpReply> => askMoto({ ...request, body });
     return patches.get(`${call.service}:${call.operation}`)?.(call, forward) ?? forward();
   }
@@ -41,6 +51,7 @@ export async function startProxy(): Promise<RecordingProxy> {
     forget() {
       calls = [];
     },
+    repeat: replyTo,
     async stop() {
       server.close().closeAllConnections();
       await once(server, 'close');

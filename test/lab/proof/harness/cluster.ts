@@ -1,0 +1,160 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findCrd } from '../../../../src/catalog/catalog.js';
+import type { LedgerResource } from '../../../../src/workspace/ledger.js';
+import { type Controller, kubectl, type RecordingProxy, startController } from '../../support/index.js';
+
+export const NAMESPACE = 'proof';
+
+/** What ACK's Helm charts set. */
+const CHART_TAGS = [
+  'services.k8s.aws/controller-version=%CONTROLLER_SERVICE%-%CONTROLLER_VERSION%',
+  'services.k8s.aws/namespace=%K8S_NAMESPACE%',
+  'app.kubernetes.io/managed-by=%MANAGED_BY%',
+  'kro.run/kro-version=%KRO_VERSION%',
+];
+const POLL_MS = 700;
+/** How long nothing may change before an object that has not settled is given up on. */
+const PATIENCE_MS = Number(process.env.ACK_PROOF_PATIENCE ?? 40) * 1000;
+const LONGEST_WAIT_MS = 10 * PATIENCE_MS;
+
+export interface Condition {
+  readonly type: string;
+  readonly status: string;
+  readonly reason?: string;
+  readonly message?: string;
+  readonly lastTransitionTime?: string;
+}
+
+export interface LiveObject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: { name: string; uid: string; annotations?: Record<string, string>; finalizers?: string[] };
+  readonly spec?: object;
+  readonly status?: { conditions?: Condition[]; ackResourceMetadata?: { arn?: string } };
+}
+
+/** A generated object, and what the cluster has for it. */
+export interface Pair {
+  readonly resource: LedgerResource;
+  readonly live: LiveObject | undefined;
+}
+
+/** The controllers of one run. */
+export class Cluster {
+  private constructor(private readonly controllers: ReadonlyMap<string, Controller>) {}
+
+  /** `earlierRuns` counts the adoptions that the deployment has been through. */
+  static async start(names: readonly string[], proxy: RecordingProxy, earlierRuns: number): Promise<Cluster> {
+    await kubectl(
+      ['apply', '-f', '-'],
+      JSON.stringify({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } }),
+    );
+    // Most stray writes come with the update that adds ACK's tags, so every run must have one more tag to add.
+    const tags = [...CHART_TAGS, ...Array.from({ length: earlierRuns }, (_, run) => `services.k8s.aws/run-${run}=yes`)];
+    // In another region than the resources, so that a missing annotation shows.
+    const flags = ['--aws-region=us-east-1', `--resource-tags=${tags.join(',')}`];
+    const starting = names.map(
+      async (name) => [name, await startController(name, proxy, name === 'kro' ? [] : flags)] as const,
+    );
+    return new Cluster(new Map(await Promise.all(starting)));
+  }
+
+  async restart(): Promise<void> {
+    const ack = [...this.controllers].filter(([name]) => name !== 'kro');
+    await Promise.all(ack.map(([, controller]) => controller.restart()));
+  }
+
+  /** Leaves nothing for the controllers of a later run to find. */
+  async stop(resources: readonly LedgerResource[]): Promise<void> {
+    await Promise.all(Array.from(this.controllers.values(), (controller) => controller.stop()));
+    const graphs = this.controllers.has('kro') ? await kubectl(['get', 'rgd', '-o', 'json']) : '{"items":[]}';
+    const { items } = JSON.parse(graphs) as { items: { spec: { schema: { kind: string } } }[] };
+    for (const { spec } of items) await this.#purge(`${spec.schema.kind}.kro.run`).catch(() => {});
+    if (this.controllers.has('kro')) await this.#purge('rgd,graphrevisions.internal.kro.run');
+    await this.#purge(typesOf(resources));
+  }
+
+  async pairs(resources: readonly LedgerResource[]): Promise<Pair[]> {
+    if (resources.length === 0) return [];
+    const text = await kubectl(['get', typesOf(resources), '-n', NAMESPACE, '-o', 'json']);
+    const { items } = JSON.parse(text) as { items: LiveObject[] };
+    return resources.map((resource) => ({
+      resource,
+      live: items.find(
+        ({ apiVersion, kind, metadata }) =>
+          apiVersion.startsWith(`${resource.service}.`) && kind === resource.kind && metadata.name === resource.name,
+      ),
+    }));
+  }
+
+  /** Polls until every object passes the test, or until no more of them do. Returns them as last seen. */
+  async waitFor(resources: readonly LedgerResource[], isDone: (pair: Pair) => boolean): Promise<Pair[]> {
+    const started = Date.now();
+    let [mostDone, progressAt] = [0, started];
+    for (;;) {
+      const pairs = await this.pairs(resources);
+      const done = pairs.filter(isDone).length;
+      if (done > mostDone) [mostDone, progressAt] = [done, Date.now()];
+      const isStuck = Date.now() - progressAt > PATIENCE_MS || Date.now() - started > LONGEST_WAIT_MS;
+      if (done === pairs.length || isStuck) return pairs;
+      await sleep(POLL_MS);
+    }
+  }
+
+  /** What a controller logged about an object. */
+  logOf({ service = '', kind = '', name }: LedgerResource): Record<string, unknown>[] {
+    return (this.controllers.get(service)?.log() ?? []).filter(
+      (entry) => (entry.kind ?? entry.controllerKind) === kind && entry.name === name,
+    );
+  }
+
+  /** The ACK controllers' logs, as `kubectl logs --prefix` prints them. */
+  logText(): string {
+    const lines = [...this.controllers]
+      .filter(([name]) => name !== 'kro')
+      .flatMap(([name, controller]) =>
+        controller.log().map((entry) => {
+          const text = Object.keys(entry).length > 1 ? JSON.stringify(entry) : entry.msg;
+          return `[pod/ack-${name}-${name}-chart-0/controller] ${text}\n`;
+        }),
+      );
+    return lines.join('');
+  }
+
+  /** The last lines of each controller that are not routine, such as a panic or kro's complaints. */
+  complaints(): string[] {
+    return [...this.controllers].flatMap(([name, controller]) =>
+      controller
+        .log()
+        .filter(({ level }) => level !== 'info' && level !== 'debug')
+        .slice(-3)
+        .map(({ msg, error }) => `${name}: ${msg} ${error ?? ''}`),
+    );
+  }
+
+  async #purge(types: string): Promise<void> {
+    const names = (await kubectl(['get', types, '-n', NAMESPACE, '-o', 'name'])).split('\n').filter(Boolean);
+    if (names.length === 0) return;
+    await kubectl(['patch', ...names, '-n', NAMESPACE, '--type=merge', '-p', '{"metadata":{"finalizers":null}}']);
+    await kubectl(['delete', ...names, '-n', NAMESPACE, '--ignore-not-found', '--wait=false']);
+  }
+}
+
+function typesOf(resources: readonly LedgerResource[]): string {
+  const types = resources.map(
+    ({ service = '', kind = '' }) => `${findCrd(service, kind)?.plural}.${service}.services.k8s.aws`,
+  );
+  return [...new Set(types)].join(',');
+}
+
+export function conditionOf(live: LiveObject | undefined, type: string): Condition | undefined {
+  return live?.status?.conditions?.find((condition) => condition.type === `ACK.${type}`);
+}
+
+export function isSynced({ live }: Pair): boolean {
+  return conditionOf(live, 'ResourceSynced')?.status === 'True';
+}
+
+export function annotationOf({ live }: Pair, name: string): string | undefined {
+  return live?.metadata.annotations?.[`services.k8s.aws/${name}`];
+}

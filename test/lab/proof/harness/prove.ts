@@ -1,0 +1,119 @@
+import { afterAll, describe, expect, type TestContext, test } from 'vitest';
+import { KINDS } from '../../../../src/kinds/index.js';
+import type { LedgerResource } from '../../../../src/workspace/ledger.js';
+import { whyNotRunnable } from '../../support/index.js';
+import { Cluster } from './cluster.js';
+import { type Deployment, deploy } from './deployment.js';
+import { Output } from './output.js';
+import type { Run, Scenario } from './scenario.js';
+import { record } from './table.js';
+import { Walk } from './walk.js';
+
+const TAGS_FIRST = "Add ACK's tags first";
+
+/** Declares one test for each of the scenario's runs. */
+export function prove(scenario: Scenario): void {
+  describe(`${scenario.name}, ${scenario.flavour}`, () => {
+    let deployment: Deployment | undefined;
+    let earlierRuns = 0;
+    async function discard(): Promise<void> {
+      await deployment?.proxy.stop();
+      [deployment, earlierRuns] = [undefined, 0];
+    }
+    afterAll(discard);
+
+    for (const [index, run] of scenario.runs.entries()) {
+      test(`${run.evidence}, ${run.kro ? 'kro' : 'flat'}`, async (context) => {
+        skipUnlessRunnable(context);
+        // A flat object would remove the tags that ACK gave a member of a graph.
+        if (!run.kro && scenario.runs[index - 1]?.kro) await discard();
+        deployment ??= await deploy(scenario);
+        // A run that fails may have harmed what was deployed.
+        context.onTestFailed(discard);
+        const walk = await begin(deployment, run, context, earlierRuns++);
+        await walkRunbook(walk, run);
+        if (walk.output.objects.some(needsTagsFirst)) await discard();
+      });
+    }
+  });
+}
+
+/** Such a Kind cannot take the one more tag that a later run would add. */
+function needsTagsFirst({ service, kind }: LedgerResource): boolean {
+  return KINDS.some(({ id, needsAckTagsFirst }) => needsAckTagsFirst && id === `${service}/${kind}`);
+}
+
+export function skipUnlessRunnable({ skip }: TestContext, ...executables: string[]): void {
+  const reason = whyNotRunnable(...executables);
+  if (reason) skip(reason);
+}
+
+/** Generates as a user with that evidence would, and starts the controllers that the output needs. */
+export async function begin(deployment: Deployment, run: Run, context: TestContext, earlierRuns = 0): Promise<Walk> {
+  const output = new Output(deployment, run);
+  await output.generateFirst();
+  const names = [...new Set(output.objects.flatMap(({ service }) => service ?? [])), ...(run.kro ? ['kro'] : [])];
+  if (whyNotRunnable(...names)) record(output.objects, run.evidence, 'not run');
+  skipUnlessRunnable(context, ...names);
+
+  context.onTestFinished(() => {
+    if (process.env.ACK_PROOF_KEEP) output.keepIn(process.env.ACK_PROOF_KEEP);
+  });
+  if (run.evidence.endsWith('discovery')) await discover(deployment, output, names);
+
+  const cluster = await Cluster.start(names, deployment.proxy, earlierRuns);
+  context.onTestFinished(() => cluster.stop(output.objects));
+  return new Walk(deployment, output, cluster);
+}
+
+async function discover({ proxy }: Deployment, output: Output, services: readonly string[]): Promise<void> {
+  proxy.forget();
+  await output.discover();
+  expect(proxy.writes(), 'discover.sh only reads').toEqual([]);
+
+  const commands = output.blocks(TAGS_FIRST).join('\n');
+  if (commands === '') return;
+  // An executable that was built outside a release calls its version "unknown".
+  const versions = services.map((service) => [`ACK_${service.toUpperCase()}_VERSION`, 'unknown']);
+  const { status, text } = await output.shell(commands, {
+    ...Object.fromEntries(versions),
+    AWS_ENDPOINT_URL: proxy.url,
+  });
+  if (status !== 0) throw new Error(`The step "${TAGS_FIRST}" failed:\n${text}`);
+  await output.discover();
+}
+
+async function walkRunbook(walk: Walk, run: Run): Promise<void> {
+  const { output, problems } = walk;
+  let isComplete = false;
+  try {
+    if (walk.applied.length === 0)
+      throw new Error(['Nothing can be applied.', ...verdictProblems(output.objects, {})].join('\n'));
+    await walk.observe();
+    await walk.verify();
+    if (run.evidence === 'logs') await output.useLogs();
+    problems.push(...verdictProblems(output.objects, run.notReady ?? {}));
+    if (run.kro && !output.objects.some(({ slot }) => slot)) problems.push('No object is in a graph.');
+    await walk.promote();
+    await walk.verify();
+    await walk.restart();
+    await walk.rollBack();
+    isComplete = true;
+  } finally {
+    record(output.objects, run.evidence, isComplete && problems.length === 0 ? 'proven' : 'failed');
+  }
+  // The reporter prints a message twice, and a cause once.
+  if (problems.length > 0) throw new Error(problems[0]?.split('\n')[0], { cause: new Error(problems.join('\n\n')) });
+}
+
+function verdictProblems(objects: readonly LedgerResource[], notReady: NonNullable<Run['notReady']>): string[] {
+  const strays = Object.keys(notReady).filter((address) => !objects.some((object) => object.address === address));
+  return [
+    ...strays.map((address) => `${address} is listed under notReady, but is no object.`),
+    ...objects.flatMap(({ address, verdict, reasons }) => {
+      const expected = notReady[address];
+      if (verdict === 'ready') return expected ? `${address} is ready, but is listed under notReady.` : [];
+      return expected?.test(reasons.join(' ')) ? [] : `${address} is ${verdict}: ${reasons.join(' ')}`;
+    }),
+  ];
+}

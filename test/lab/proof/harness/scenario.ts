@@ -1,0 +1,43 @@
+/**
+ * What `generate` is given besides the source.
+ * - `state`: Terraform's state, or CloudFormation's list of the stack's resources.
+ * - `discovery`: what discover.sh saved, with the state withheld.
+ * - `trust-source`: `--trust-source`, with the state for identifiers.
+ * - `logs`: the state, and the objects and controller logs saved while observing.
+ */
+export type Evidence = 'state' | 'discovery' | 'state+discovery' | 'trust-source' | 'logs' | 'none';
+
+export interface Run {
+  readonly evidence: Evidence;
+  /** Modules and nested stacks become graphs. Otherwise `--flat` is passed. */
+  readonly kro?: boolean;
+  /** The addresses that must not be `ready`, each with a pattern for its reasons. All others must be. */
+  readonly notReady?: Readonly<Record<string, RegExp>>;
+  /** Further arguments of `generate`. */
+  readonly flags?: readonly string[];
+}
+
+export interface SetUpContext {
+  /** The AWS CLI, in the scenario's region. Returns the parsed reply. */
+  aws<Reply = unknown>(...args: string[]): Promise<Reply>;
+  /** The id that the IaC deployed for an address. */
+  idOf(address: string): string;
+}
+
+export interface Scenario {
+  readonly name: string;
+  /** From the repository's root. It is copied, never changed. */
+  readonly folder: string;
+  /** CloudFormation's root template is `template.yaml`. */
+  readonly flavour: 'terraform' | 'cloudformation';
+  /** By default eu-west-1. The controllers' own is us-east-1. */
+  readonly region?: string;
+  /** Runs before the deployment, for what the IaC expects to find. */
+  readonly before?: (context: Pick<SetUpContext, 'aws'>) => Promise<unknown>;
+  /** Runs after the deployment, for drift behind the IaC's back. */
+  readonly setUp?: (context: SetUpContext) => Promise<unknown>;
+  /** Addresses whose deployed id cannot be compared with the object's, each with the reason. */
+  readonly uncheckedIds?: Readonly<Record<string, string>>;
+  /** They share one deployment where that is sound. Put the flat ones first. */
+  readonly runs: readonly Run[];
+}

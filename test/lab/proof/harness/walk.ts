@@ -1,0 +1,186 @@
+import { writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { LedgerResource } from '../../../../src/workspace/ledger.js';
+import { annotationOf, type Cluster, conditionOf, isSynced, type Pair } from './cluster.js';
+import type { Deployment } from './deployment.js';
+import { holdsId } from './identity.js';
+import type { Output } from './output.js';
+import { type Account, changesSince, describeCall, isTagging, readAccount } from './writes.js';
+
+const QUIET_MS = 1500;
+const LONGEST_QUIET_WAIT_MS = 20_000;
+const LONGEST_LOG_LINE = 4000;
+
+/** The report's runbook, step by step. A step notes what is wrong and carries on, so that one run shows every fault. */
+export class Walk {
+  readonly problems: string[] = [];
+  #account: Account = new Map();
+
+  constructor(
+    private readonly deployment: Deployment,
+    readonly output: Output,
+    readonly cluster: Cluster,
+  ) {}
+
+  /** The objects that the runbook applies. */
+  get applied(): LedgerResource[] {
+    return this.output.objects.filter(({ file, instance }) => !(instance ?? file)?.startsWith('needs-discovery/'));
+  }
+
+  async observe(): Promise<void> {
+    const { proxy } = this.deployment;
+    proxy.forget();
+    await this.paste('Check');
+    await this.paste('Observe');
+    const pairs = await this.cluster.waitFor(this.applied, isSynced);
+    await this.quiet();
+
+    for (const pair of pairs) {
+      if (!isSynced(pair)) this.#note(pair, 'was not read while observing');
+      else if (annotationOf(pair, 'read-only') !== 'true') this.#note(pair, 'was not read-only while observing');
+    }
+    if (proxy.reads().every(({ service }) => service === 'sts')) this.problems.push('No read went through the proxy.');
+    this.#account = await readAccount(proxy, proxy.reads());
+    this.forbidWrites('while observing');
+  }
+
+  /** Saves the objects and logs, and runs `ack-adopt verify` on them. */
+  async verify(): Promise<void> {
+    // The time of saving is written in whole seconds, and must be later than the last reconcile's.
+    await sleep(1000);
+    writeFileSync(this.output.logFile, this.cluster.logText());
+    await this.paste('Verify', { mayFail: true });
+  }
+
+  async promote(): Promise<void> {
+    const refused = !(await this.paste('Promote', { mayFail: true }));
+    // What would have happened says more than the refusal alone.
+    if (refused) await this.paste('Promote', { edit: (commands) => commands.replace(/^ack-adopt verify .*\n/m, '') });
+    await this.expectAdopted(this.applied);
+  }
+
+  /** After these were applied as generated, and without a restart. */
+  async expectAdopted(resources: readonly LedgerResource[]): Promise<void> {
+    const hasSettled = (pair: Pair): boolean =>
+      pair.resource.verdict === 'ready' ? this.#hasComparedAfterAdopting(pair) : isSynced(pair);
+    await this.cluster.waitFor(resources, hasSettled);
+    await this.quiet();
+    for (const pair of await this.cluster.pairs(resources)) {
+      const isReady = pair.resource.verdict === 'ready';
+      if (isReady && annotationOf(pair, 'adopted') !== 'true') this.#note(pair, 'was not adopted on promotion');
+      if (!isReady && annotationOf(pair, 'read-only') !== 'true') this.#note(pair, 'did not stay read-only');
+    }
+    this.forbidWrites('on promotion', isTagging);
+  }
+
+  /** A restart makes the controllers compare every object again. */
+  async restart(): Promise<void> {
+    const before = Date.now();
+    await sleep(1000 - (before % 1000));
+    await this.cluster.restart();
+    const isFresh = (pair: Pair): boolean =>
+      isSynced(pair) && Date.parse(conditionOf(pair.live, 'ResourceSynced')?.lastTransitionTime ?? '') > before;
+    const pairs = await this.cluster.waitFor(this.applied, isFresh);
+    await this.quiet();
+
+    for (const pair of pairs) {
+      const hasFailed = ['Terminal', 'Recoverable'].some((type) => conditionOf(pair.live, type)?.status === 'True');
+      if (!isFresh(pair) || hasFailed) this.#note(pair, 'is not synced after a restart');
+      else if (pair.resource.verdict === 'ready') this.#checkId(pair);
+    }
+    this.forbidWrites('after a restart');
+  }
+
+  async rollBack(): Promise<void> {
+    await this.paste('Roll back');
+    const pairs = await this.cluster.waitFor(this.applied, ({ live }) => !live);
+    for (const pair of pairs.filter(({ live }) => live)) this.#note(pair, 'outlived the roll-back');
+    this.forbidWrites('on rolling back');
+
+    const { deployment, output } = this;
+    const [settings = ''] = output.blocks('Roll back', 'hcl');
+    this.problems.push(
+      ...(await changesSince(this.#account, deployment.proxy)).map((change) => `AWS changed: ${change}`),
+      ...(await deployment.newChanges(settings)).map((change) => `terraform plan would now ${change}`),
+    );
+  }
+
+  /** Runs the `sh` blocks of one step of the runbook. Returns whether they succeeded. */
+  async paste(step: string, options: { mayFail?: boolean; edit?(commands: string): string } = {}): Promise<boolean> {
+    const commands = this.output.blocks(step).join('\n');
+    if (commands === '') throw new Error(`The report has no commands for the step "${step}".`);
+    const { status, text } = await this.output.shell(options.edit?.(commands) ?? commands);
+    if (status === 0) return true;
+    this.problems.push(`The step "${step}" failed:\n${text}`);
+    if (!options.mayFail) throw new Error([...this.problems, ...this.cluster.complaints()].join('\n\n'));
+    return false;
+  }
+
+  /** Notes every write since the last check, with the differences that the controllers logged. */
+  forbidWrites(when: string, isAllowed: typeof isTagging = () => false): void {
+    const { proxy } = this.deployment;
+    const strays = new Set(
+      proxy
+        .writes()
+        .filter((call) => !isAllowed(call))
+        .map(describeCall),
+    );
+    proxy.forget();
+    if (strays.size === 0) return;
+
+    const differences = this.output.objects.flatMap((resource) => {
+      const lines = new Set(this.cluster.logOf(resource).flatMap(differenceLines));
+      return lines.size > 0 ? [`  ${resource.kind} ${resource.address}`, ...lines] : [];
+    });
+    const calls = Array.from(strays, (call) => `  ${call}`);
+    this.problems.push([`Stray writes ${when}:`, ...calls, 'The controllers logged:', ...differences].join('\n'));
+  }
+
+  /** Until the controllers have made no call for a moment. */
+  async quiet(): Promise<void> {
+    const { proxy } = this.deployment;
+    const deadline = Date.now() + LONGEST_QUIET_WAIT_MS;
+    let calls = -1;
+    while (calls !== proxy.reads().length + proxy.writes().length && Date.now() < deadline) {
+      calls = proxy.reads().length + proxy.writes().length;
+      await sleep(QUIET_MS);
+    }
+  }
+
+  /** Some Kinds keep the condition of the pass that adopted them, and only their log tells of the next. */
+  #hasComparedAfterAdopting(pair: Pair): boolean {
+    if (!pair.live?.metadata.finalizers?.length) return false;
+    const hasUpdated = this.cluster.logOf(pair.resource).some(({ msg }) => msg === 'updated resource');
+    return isSynced(pair) || hasUpdated;
+  }
+
+  #checkId(pair: Pair): void {
+    const { ids, scenario } = this.deployment;
+    const { address } = pair.resource;
+    if (scenario.uncheckedIds?.[address]) return;
+    const deployed = ids.get(address);
+    if (!deployed) this.#note(pair, `has no deployed id; there are ids for ${[...ids.keys()].join(', ')}`);
+    else if (!holdsId(pair, deployed)) this.#note(pair, `does not hold the deployed id ${deployed.join(' or ')}`);
+  }
+
+  #note({ resource, live }: Pair, problem: string): void {
+    const errors = this.cluster.logOf(resource).flatMap(({ error }) => (error ? [`  error: ${error}`] : []));
+    const status = live ? `  status: ${JSON.stringify(live.status)}` : '  It is not in the cluster.';
+    const complaints = live?.status ? [] : this.cluster.complaints().map((line) => `  ${line}`);
+    this.problems.push(
+      [`${resource.kind} ${resource.address} ${problem}.`, status, ...new Set(errors), ...complaints].join('\n'),
+    );
+  }
+}
+
+/** A difference in ACK's own tags is expected, and shown only by its path. */
+function differenceLines({ diff }: Record<string, unknown>): string[] {
+  const differences = (diff ?? []) as { Path: { Parts: string[] }; A: unknown; B: unknown }[];
+  return differences.map(({ Path, A, B }) => {
+    const [manifest, live] = [A, B].map((value) => JSON.stringify(value ?? null).slice(0, LONGEST_LOG_LINE));
+    const values = manifest?.includes('services.k8s.aws/namespace')
+      ? " (ACK's tags)"
+      : `\n      manifest: ${manifest}\n      AWS:      ${live}`;
+    return `    ${Path.Parts.join('.')}${values}`;
+  });
+}
