@@ -25,6 +25,12 @@ export function isSameDocument(a: Value, b: Value): boolean {
   return meaning !== undefined && meaning === meaningOf(b.value);
 }
 
+/** Whether `printed` is `text` parsed and written compactly. The AWS CLI shows IAM's documents only so. */
+export function isReprinted(text: Value, printed: Value): boolean {
+  if (text.is !== 'string' || printed.is !== 'string' || !isSameDocument(text, printed)) return false;
+  return JSON.stringify(JSON.parse(text.value)) === printed.value;
+}
+
 function meaningOf(text: string): string | undefined {
   if (!text.trimStart().startsWith('{')) return undefined;
   try {

@@ -2,7 +2,7 @@ import { computedFrom } from '../eval/operators.js';
 import { entriesOf, itemsOf } from '../mapping/combine.js';
 import { contentsOf } from '../model/contents.js';
 import { asSecret, listValue, mapValue, type Value } from '../model/value.js';
-import { isBorneOut, isIdentical, isSameDocument } from './compare.js';
+import { isBorneOut, isIdentical, isReprinted, isSameDocument } from './compare.js';
 
 /**
  * The deployed value, keeping the derivations of the parts of the source that it confirms. What the source marks as
@@ -11,7 +11,7 @@ import { isBorneOut, isIdentical, isSameDocument } from './compare.js';
 export function confirm(declared: Value | undefined, deployed: Value, comparedAsText: boolean): Value {
   if (!declared) return deployed;
   if (declared.secret) return asSecret(deployed);
-  if (isIdentical(declared, deployed)) return declared;
+  if (isIdentical(declared, deployed) || (comparedAsText && isReprinted(declared, deployed))) return declared;
 
   if (declared.is === 'map' && deployed.is === 'map') {
     const ours = new Map(entriesOf(declared));
