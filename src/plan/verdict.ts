@@ -207,6 +207,15 @@ function holdFindings({ subject, settled, region, checks, rivals }: Case): Findi
   }
   if (!settled.live) findings.push(...resource.doubts.map((doubt) => observe(doubt, DISCOVER)));
 
+  // The state may be older than the child, and then the manifest would lack what the child set.
+  const unrecorded = subject.children.find(
+    (child) => child.resource.root === resource.root && !child.resource.deployed,
+  );
+  if (unrecorded && settled.state && !settled.live) {
+    const message = `${unrecorded.resource.address} is in the source but not in the state, so it may or may not be deployed.`;
+    findings.push(observe(message, DISCOVER));
+  }
+
   if (checks.lacksAckTags) {
     const message = 'Adding its own tags would make ACK send a Modify call that applies at once.';
     findings.push(observe(message, "Add ACK's tags first, as the report shows, and discover again."));
