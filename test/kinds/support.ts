@@ -37,8 +37,35 @@ export async function planOf(files, options = {}) {
   return { plan, entry, object, unrecognised };
 }
 
-/** The IaC in fixtures/NAME for one dialect, as files for `planOf`. */
-export function fixture(name: string, dialect: 'terraform' | 'cloudformation') {
-  const file = dialect === 'terraform' ? 'main.tf' : 'template.yaml';
-  return { [file]: readFileSync(new URL(`fixtures/${name}/${dialect}/${file}`, import.meta.url), 'utf8') };
+/** The files of a service's fixture, for `planOf`. `state` is its Terraform with the state of one apply in the lab. */
+export function fixture(service: string, input: 'terraform' | 'cloudformation' | 'state') {
+  const read = (file) => readFileSync(new URL(`fixtures/${service}/${file}`, import.meta.url), 'utf8');
+  if (input === 'cloudformation') return { 'template.yaml': read('cloudformation/template.yaml') };
+  const source = { 'main.tf': read('terraform/main.tf') };
+  return input === 'state' ? { ...source, 'terraform.tfstate': read('applied.tfstate') } : source;
+}
+
+/** A CloudFormation template of these resources, each given as its type and properties. */
+export function template(resources: Record<string, [type: string, properties: object]>) {
+  const entries = Object.entries(resources).map(([name, [Type, Properties]]) => [name, { Type, Properties }]);
+  return { 'template.json': { Resources: Object.fromEntries(entries) } };
+}
+
+/** The plan of a service's fixture in each dialect, on the source's word. Neither has an unrecognised attribute. */
+export async function twinPlans(service: string) {
+  const terraform = await planOf(fixture(service, 'terraform'), { trustSource: true });
+  const cloudformation = await planOf(fixture(service, 'cloudformation'), { trustSource: true });
+  expect([...terraform.unrecognised, ...cloudformation.unrecognised]).toEqual([]);
+  return {
+    terraform,
+    cloudformation,
+    /** Both specs of one resource, with their JSON documents parsed. */
+    specs: (address: string, logicalId: string) =>
+      [terraform.object(address), cloudformation.object(logicalId)].map(({ spec }) => withDocumentsParsed(spec)),
+  };
+}
+
+export function withDocumentsParsed(spec) {
+  const parse = (_, value) => (typeof value === 'string' && value.startsWith('{') ? JSON.parse(value) : value);
+  return JSON.parse(JSON.stringify(spec), parse);
 }

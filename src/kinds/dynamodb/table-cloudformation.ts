@@ -25,22 +25,17 @@ const COMMON: Rules = {
   })),
   'SSESpecification.SSEType': ALWAYS_KMS,
   TimeToLiveSpecification: into('timeToLive'),
-  WarmThroughput: noField(),
+  ...all(['VectorIndexes', 'WarmThroughput'], noField()),
 };
 
-/** What a Table has itself, and a GlobalTable in each replica. */
-const REGIONAL = {
+const TABLE_RULES: Rules = {
+  ...COMMON,
   'ContributorInsightsSpecification.Enabled': flag('contributorInsights', 'ENABLED', undefined),
   'ContributorInsightsSpecification.Mode': noField(),
   KinesisStreamSpecification: noField(),
   'PointInTimeRecoverySpecification.PointInTimeRecoveryEnabled': 'continuousBackups.pointInTimeRecoveryEnabled',
   'PointInTimeRecoverySpecification.RecoveryPeriodInDays': noField(),
   'ResourcePolicy.PolicyDocument': 'resourcePolicy',
-} satisfies Rules;
-
-const TABLE_RULES: Rules = {
-  ...COMMON,
-  ...REGIONAL,
   GlobalSecondaryIndexes: into(
     'globalSecondaryIndexes',
     all(['ContributorInsightsSpecification', 'WarmThroughput'], noField()),
@@ -88,7 +83,7 @@ const GLOBAL_TABLE_RULES: Rules = {
   ...COMMON,
   ...ON_DEMAND,
   GlobalSecondaryIndexes: into('globalSecondaryIndexes', { ...ON_DEMAND, WarmThroughput: noField() }),
-  ...all(['GlobalTableSourceArn', 'GlobalTableWitnesses', 'MultiRegionConsistency'], noField()),
+  ...all(['GlobalTableSourceArn', 'GlobalTableWitnesses', 'MultiRegionConsistency', 'TableType'], noField()),
   'SSESpecification + Replicas': together('sseSpecification', (table, context) => {
     const key = homeOf(table.get('Replicas'), context).get('SSESpecification.KMSMasterKeyId');
     return encryptionOf(table.get('SSESpecification.SSEEnabled'), key, context);

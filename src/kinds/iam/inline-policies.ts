@@ -1,4 +1,4 @@
-import type { Draft, Input } from '../../mapping/index.js';
+import { type Draft, entryOf, type Input } from '../../mapping/index.js';
 import { compareText, isJsonObject, type Json } from '../../model/json.js';
 
 // The controller compares inline policies as text, and URL-decodes one before it puts it.
@@ -19,8 +19,8 @@ function goJson(json: Json | undefined): string {
   return `{${keys.map((key) => `${goJson(key)}:${goJson(json[key])}`).join(',')}}`;
 }
 
-/** The text that Terraform's policy resources send: Go's JSON, with the current version moved to the front. */
-export function asTerraformSends(policy: Input): Draft {
+/** The text that Terraform sends for an inline policy: Go's JSON, with the current version moved to the front. */
+function asTerraformSends(policy: Input): Draft {
   if (policy.value?.is !== 'string') return policy;
   let json: Json;
   try {
@@ -30,6 +30,12 @@ export function asTerraformSends(policy: Input): Draft {
   }
   const sent = goJson(json).replace(/^\{(.*),("Version":"2012-10-17")\}$/s, '{$2,$1}');
   return policy.value.value === sent ? policy : policy.string() && sent;
+}
+
+/** Terraform's blocks or resources, each with a `name` and a `policy`. */
+export function terraformPolicies(blocks: readonly Input[]): Draft {
+  const entries = blocks.flatMap((block) => entryOf(block, 'name', 'policy'));
+  return new Map(entries.map(([name, policy]) => [name, asTerraformSends(policy)]));
 }
 
 /** Spells `+` and `%` so that a put, now or after any later edit, cannot change what a policy means. */

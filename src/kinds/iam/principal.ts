@@ -3,6 +3,7 @@ import {
   all,
   bySpec,
   convert,
+  entryOf,
   type Fact,
   type Fold,
   keyed,
@@ -11,7 +12,7 @@ import {
   together,
   toolOnly,
 } from '../../mapping/index.js';
-import { asTerraformSends, holdRespelt, safeToPut } from './inline-policies.js';
+import { holdRespelt, safeToPut, terraformPolicies } from './inline-policies.js';
 
 /** What roles, users and groups have in common: a name, a path and policies. */
 type Principal = 'Role' | 'User' | 'Group';
@@ -52,11 +53,7 @@ export function terraformFolds(principal: Principal): Record<string, Fold> {
     [`aws_iam_${type}_policy`]: {
       via: type,
       rules: {
-        'name + policy': together('inlinePolicies', (child) => {
-          const name = child.get('name');
-          const key = name.string() ?? name.refuse('is generated, so only evidence can supply it');
-          return new Map([[key, asTerraformSends(child.get('policy'))]]);
-        }),
+        'name + policy': together('inlinePolicies', (child) => terraformPolicies([child])),
         name_prefix: toolOnly('The deployed name is used.'),
       },
     },
@@ -80,10 +77,10 @@ export function cloudformationRules(principal: Principal): Rules {
 export function cloudformationFolds(principal: Principal): Record<string, Fold> {
   const others = PRINCIPALS.filter((other) => other !== principal).map((other) => `${other}s`);
   const inline: Rules = {
-    'PolicyName + PolicyDocument': together('inlinePolicies', (child) => {
-      const name = child.get('PolicyName');
-      return new Map([[name.string() ?? name.refuse('is missing'), child.get('PolicyDocument')]]);
-    }),
+    'PolicyName + PolicyDocument': together(
+      'inlinePolicies',
+      (child) => new Map(entryOf(child, 'PolicyName', 'PolicyDocument')),
+    ),
   };
   return {
     // In spite of its name, this type is an inline policy.

@@ -1,4 +1,5 @@
-import { defineKind, keyed, toolOnly } from '../../mapping/index.js';
+import { convert, defineKind, toolOnly } from '../../mapping/index.js';
+import { terraformPolicies } from './inline-policies.js';
 import {
   BOUNDARY_ERASED,
   cloudformationFolds,
@@ -28,7 +29,7 @@ export default defineKind('iam', 'Role', {
         rules: {
           assume_role_policy: 'assumeRolePolicyDocument',
           managed_policy_arns: 'policies',
-          inline_policy: keyed('inlinePolicies', 'name', 'policy'),
+          inline_policy: convert('inlinePolicies', (blocks) => terraformPolicies(blocks.items())),
           force_detach_policies: toolOnly('It affects destroy only.'),
         },
       },

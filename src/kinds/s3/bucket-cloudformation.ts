@@ -1,5 +1,6 @@
 import {
   all,
+  cannotExpress,
   convert,
   type Draft,
   type Input,
@@ -90,7 +91,7 @@ const BUCKET_RULES: Rules = {
   }),
   'LoggingConfiguration.TargetObjectKeyFormat.PartitionedPrefix': PARTITIONED_LOGS,
   'LoggingConfiguration.TargetObjectKeyFormat.SimplePrefix': toolOnly('It is the default.'),
-  ...all(['MetadataConfiguration', 'MetadataTableConfiguration'], noField()),
+  ...all(['MetadataConfiguration', 'MetadataTableConfiguration', 'DefaultStorageClass'], noField()),
   MetricsConfigurations: into('metrics', {
     'Prefix + TagFilters + AccessPointArn': together('filter', (item) =>
       filterIn(item, { accessPointARN: 'AccessPointArn' }),
@@ -114,7 +115,9 @@ const BUCKET_RULES: Rules = {
   'ObjectLockConfiguration.ObjectLockEnabled': convert('objectLockEnabledForBucket', (status) =>
     status.string() === 'Enabled' ? true : undefined,
   ),
-  'ObjectLockConfiguration.Rule': into('objectLockConfiguration.rule'),
+  'ObjectLockConfiguration.Rule': into('objectLockConfiguration.rule', {
+    DefaultRetention: into('defaultRetention', { DefaultEventHold: cannotExpress('the default event hold') }),
+  }),
   PublicAccessBlockConfiguration: into('publicAccessBlock'),
   ReplicationConfiguration: into('replication', {
     Rules: into('rules', { Filter: into('filter', { TagFilter: 'tag', And: into('and', { TagFilters: 'tags' }) }) }),

@@ -10,7 +10,7 @@ const TARGETS = ['lambdaFunction', 'queue', 'topic'].map((target) => `notificati
 const UNORDERED = [
   'cors.corsRules',
   ...['allowedHeaders', 'allowedMethods', 'allowedOrigins', 'exposeHeaders'].map((list) => `cors.corsRules.${list}`),
-  ...['transitions', 'noncurrentVersionTransitions', 'filter.and.tags'].map((list) => `lifecycle.rules.${list}`),
+  ...['transitions', 'noncurrentVersionTransitions'].map((list) => `lifecycle.rules.${list}`),
   ...TARGETS.map((target) => `${target}.events`),
   ...['analytics', 'intelligentTiering', 'metrics'].map((list) => `${list}.filter.and.tags`),
   'intelligentTiering.tierings',
@@ -40,6 +40,12 @@ function unknownOrder(spec: Input, { dialect }: CheckContext): string | undefine
   return list && `Terraform does not record the order in which it sent ${list}. In another, ACK would put it again.`;
 }
 
+function combinedFilter(spec: Input, { dialect }: CheckContext): string | undefined {
+  const isCombined = valuesAt(spec, 'lifecycle.rules.filter').some((filter) => filter.has('and'));
+  if (dialect !== 'terraform' || !isCombined) return undefined;
+  return 'What Terraform adds to a combined lifecycle filter depends on its version. ACK might put the rules again.';
+}
+
 function replication(spec: Input): string | undefined {
   if (!spec.has('replication')) return undefined;
   return 'S3 fills in parts of each replication rule. Without them ACK would put the rules again.';
@@ -57,7 +63,7 @@ function redirectOnly(spec: Input): string | undefined {
   return 'ACK deletes a website that only redirects if the manifest differs from it in any way.';
 }
 
-export const HOLDS = [generatedIds, unknownOrder, replication, lossyCopy, redirectOnly].map(
+export const HOLDS = [generatedIds, unknownOrder, combinedFilter, replication, lossyCopy, redirectOnly].map(
   (hold) =>
     (spec: Input, context: CheckContext): string | undefined => {
       const reason = context.live ? undefined : hold(spec, context);

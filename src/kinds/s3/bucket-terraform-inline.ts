@@ -14,12 +14,10 @@ import { fromJson, type Json } from '../../model/json.js';
 import type { Value } from '../../model/value.js';
 import { cannedAclOf } from './acl.js';
 import { EVERY_OBJECT, prefixAndTags, tagsOf, timestamp, timestampOf } from './filters.js';
-import { BLOCKED_ENCRYPTION } from './notes.js';
 
 // The blocks that aws_s3_bucket had before each became a resource. State still fills them in for every bucket.
 
 export const CORS_RULE: Rules = { max_age_seconds: unless(0, 'maxAgeSeconds') };
-export const ENCRYPTION_RULE: Rules = { blocked_encryption_types: BLOCKED_ENCRYPTION };
 export const RETENTION = into('objectLockConfiguration.rule', {
   default_retention: into('defaultRetention', { days: unless(0, 'days'), years: unless(0, 'years') }),
 });
@@ -38,7 +36,7 @@ export const TRANSITION: Rules = {
 };
 
 /** Routing rules given as JSON text are in the API's own shape. */
-export const ROUTING_RULES_TEXT = convert('website.routingRules', (rules) => parsed(rules));
+export const ROUTING_RULES_TEXT = convert('website.routingRules', parsed);
 
 function parsed(text: Input): Value | undefined {
   const json = text.string();
@@ -116,7 +114,7 @@ export const BUCKET_RULES: Rules = {
   'object_lock_configuration.rule': RETENTION,
   replication_configuration: into('replication', { rules: into('rules', REPLICATION_RULE) }),
   request_payer: 'requestPayment.payer',
-  'server_side_encryption_configuration.rule': into('encryption.rules', ENCRYPTION_RULE),
+  'server_side_encryption_configuration.rule': into('encryption.rules'),
   // False stands both for a bucket that never had versions and for a suspended one. Omission suits either.
   'versioning.enabled': flag('versioning.status', 'Enabled', undefined),
   'versioning.mfa_delete': noField(),

@@ -12,18 +12,18 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
+import { mapValue } from '../../model/value.js';
 import { cannedAclOf } from './acl.js';
 import {
   BUCKET_RULES,
   CORS_RULE,
-  ENCRYPTION_RULE,
   EXPIRATION,
   RETENTION,
   ROUTING_RULES_TEXT,
   TRANSITION,
 } from './bucket-terraform-inline.js';
 import { EVERY_OBJECT, prefixAndTags, TERRAFORM_KEY_FILTER, tagsOf } from './filters.js';
-import { EVENTBRIDGE, INVENTORY_SSE_S3, MINIMUM_OBJECT_SIZE, PARTITIONED_LOGS } from './notes.js';
+import { BLOCKED_ENCRYPTION, EVENTBRIDGE, INVENTORY_SSE_S3, MINIMUM_OBJECT_SIZE, PARTITIONED_LOGS } from './notes.js';
 
 const REQUEST_ONLY = toolOnly('It guards the request, and is no setting.');
 const OWNER: Rules = { expected_bucket_owner: REQUEST_ONLY };
@@ -49,6 +49,8 @@ function lifecycleScope(rule: Input): Draft {
   const prefix = rule.get('prefix');
   if (prefix.isSet()) return { prefix };
   const filter = rule.get('filter');
+  // The provider sends an empty filter for none, and an empty prefix for an empty one.
+  if (filter.items().length === 0) return { filter: mapValue() };
   const narrows = filter.entries().some(([, member]) => member.isSet() && member.value?.is !== 'number');
   const hasSize = Object.keys(SIZES).some((size) => filter.get(size).number());
   if (!narrows && !hasSize) return { filter: EVERY_OBJECT };
@@ -185,7 +187,7 @@ export const TERRAFORM: Kind['terraform'] = {
     aws_s3_bucket_request_payment_configuration: child({ ...OWNER, payer: 'requestPayment.payer' }),
     aws_s3_bucket_server_side_encryption_configuration: child({
       ...OWNER,
-      rule: into('encryption.rules', ENCRYPTION_RULE),
+      rule: into('encryption.rules', { blocked_encryption_types: BLOCKED_ENCRYPTION }),
     }),
     aws_s3_bucket_versioning: child({
       ...OWNER,

@@ -71,7 +71,15 @@ export default defineKind('sns', 'Subscription', {
     reads: [
       { call: 'sns get-subscription-attributes --subscription-arn {arn}', pick: 'Attributes', absent: ['NotFound'] },
     ],
-    rules: { Endpoint: ENDPOINT },
+    rules: {
+      Endpoint: ENDPOINT,
+      DeliveryPolicy: 'deliveryPolicy',
+      FilterPolicy: 'filterPolicy',
+      FilterPolicyScope: 'filterPolicyScope',
+      RawMessageDelivery: 'rawMessageDelivery',
+      RedrivePolicy: 'redrivePolicy',
+      SubscriptionRoleArn: 'subscriptionRoleARN',
+    },
     match: ['topicARN', 'protocol', 'endpoint'],
     lookups: ['sns list-subscriptions-by-topic --topic-arn {topicARN}'],
   },

@@ -127,6 +127,7 @@ export default defineKind('sns', 'Topic', {
           FifoTopic: unless(false, 'fifoTopic'),
           DeliveryStatusLogging: DELIVERY_STATUS,
           ArchivePolicy: noField(),
+          MaximumMessageSize: noField(),
           Subscription: toolOnly('Each becomes a Subscription of its own.'),
         },
       },
@@ -145,6 +146,13 @@ export default defineKind('sns', 'Topic', {
     ],
     rules: {
       TopicArn: convert('name', (arn) => arn.string()?.split(':').at(-1)),
+      ContentBasedDeduplication: 'contentBasedDeduplication',
+      DeliveryPolicy: 'deliveryPolicy',
+      FifoThroughputScope: 'fifoThroughputScope',
+      KmsMasterKeyId: 'kmsMasterKeyID',
+      Policy: 'policy',
+      SignatureVersion: 'signatureVersion',
+      TracingConfig: 'tracingConfig',
       // The controller takes an empty display name for none.
       DisplayName: convert('displayName', (name) => name.string()),
     },

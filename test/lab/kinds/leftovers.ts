@@ -5,6 +5,4 @@
 export const LEFTOVERS: readonly string[] = [
   // cfn-lint's schema has it; the CDK's, which is used here, does not.
   'AWS::Route53::RecordSet.GeoProximityLocation',
-  // The inline block shares its rules with the resource that replaced it.
-  'aws_s3_bucket.server_side_encryption_configuration.rule.blocked_encryption_types',
 ];

@@ -1,0 +1,59 @@
+import { describe, expect, it } from 'vitest';
+import { discovered } from '../support/discovered.js';
+import { fixture, planOf, template, twinPlans, withDocumentsParsed } from './support.js';
+
+const TOPIC = 'arn:aws:sns:eu-west-1:123456789012:alerts';
+
+describe('Topic', () => {
+  it('is the same in both dialects', async () => {
+    const [spec, twin] = (await twinPlans('sns')).specs('aws_sns_topic.orders', 'Orders');
+    expect(twin).toEqual(spec);
+    expect(spec).toMatchObject({ displayName: 'Orders', policy: { Statement: [{ Action: 'sns:Publish' }] } });
+  });
+
+  it('builds the default policy that SNS gave it, and leaves out the zeros in state', async () => {
+    const [declared] = (await twinPlans('sns')).specs('aws_sns_topic.alerts', 'Alerts');
+    const { verdict, spec } = (await planOf(fixture('sns', 'state'))).object('aws_sns_topic.alerts');
+    expect(verdict).toBe('ready');
+    expect(declared.policy.Statement[0].Resource).toBe(TOPIC);
+    expect(withDocumentsParsed(spec)).toEqual(declared);
+  });
+
+  it('spreads delivery status logging over its fields', async () => {
+    const DeliveryStatusLogging = [{ Protocol: 'http/s', FailureFeedbackRoleArn: 'arn', SuccessFeedbackSampleRate: 5 }];
+    const { object, unrecognised } = await planOf(template({ T: ['AWS::SNS::Topic', { DeliveryStatusLogging }] }));
+    expect(unrecognised).toEqual([]);
+    expect(object('T').spec).toEqual({ httpFailureFeedbackRoleARN: 'arn', httpSuccessFeedbackSampleRate: '5' });
+  });
+});
+
+describe('Subscription', () => {
+  it('is the same in both dialects, inline or not', async () => {
+    const { specs } = await twinPlans('sns');
+    const [billing, twin] = specs('aws_sns_topic_subscription.billing', 'Billing');
+    expect(twin).toEqual(billing);
+    expect(billing).toMatchObject({ filterPolicy: { status: ['paid'] }, filterPolicyScope: 'MessageAttributes' });
+
+    const [pager, inline] = specs('aws_sns_topic_subscription.pager', 'Alerts.Subscription[0]');
+    expect(inline).toEqual(pager);
+    expect(inline.topicARN).toBe(TOPIC);
+  });
+
+  it('is found by its topic, protocol and endpoint', async () => {
+    const read = (id, queue) => ({
+      [`sns get-subscription-attributes --subscription-arn ${TOPIC}:${id}`]: {
+        Attributes: { TopicArn: TOPIC, Protocol: 'sqs', Endpoint: `arn:aws:sqs:eu-west-1:123456789012:${queue}` },
+      },
+    });
+    const listed = [`${TOPIC}:1`, `${TOPIC}:2`, 'PendingConfirmation'].map((SubscriptionArn) => ({ SubscriptionArn }));
+    const replies = { 'sns list-subscriptions': { Subscriptions: listed }, ...read(1, 'other'), ...read(2, 'pager') };
+    const { object } = await planOf(fixture('sns', 'cloudformation'), { discovered: discovered(replies) });
+    expect(object('Alerts.Subscription[0]')).toMatchObject({ verdict: 'ready', adoptionFields: { arn: `${TOPIC}:2` } });
+  });
+
+  it('never writes an endpoint that holds a password', async () => {
+    const properties = { TopicArn: TOPIC, Protocol: 'https', Endpoint: 'https://hook:hunter2@example.com/' };
+    const { object } = await planOf(template({ S: ['AWS::SNS::Subscription', properties] }));
+    expect(object('S').spec).toEqual({ topicARN: TOPIC, protocol: 'https' });
+  });
+});
