@@ -90,6 +90,25 @@ test('discovery tells the public zone from the private one, and finds its record
   expect(object('aws_route53_record.www').spec).not.toHaveProperty('setIdentifier');
 });
 
+test.each([
+  ['', 'ZPUBLIC'],
+  ['private_zone = true', 'ZPRIVATE'],
+  ['tags = { Team = "web" }', undefined],
+])('a record in a zone that a data source finds by name, with "%s"', async (filter, hostedZoneID) => {
+  const source = `
+    data "aws_route53_zone" "shop" {
+      name = "shop.example"
+      ${filter}
+    }
+    resource "aws_route53_record" "www" {
+      zone_id = data.aws_route53_zone.shop.zone_id
+      name    = "www.\${data.aws_route53_zone.shop.name}"
+      type    = "A"
+    }`;
+  const www = (await planOf({ 'main.tf': source }, zones())).object('aws_route53_record.www');
+  expect([www.verdict, www.spec.hostedZoneID]).toEqual([hostedZoneID ? 'ready' : 'needs-discovery', hostedZoneID]);
+});
+
 test('a private zone lists every VPC that AWS shows, not only its own', async () => {
   const source = 'resource "aws_route53_zone" "a" {\n name = "Shop.Example."\n vpc { vpc_id = "vpc-1" }\n}';
   const zone = (await planOf({ 'main.tf': source }, zones())).object('aws_route53_zone.a');

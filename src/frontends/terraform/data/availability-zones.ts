@@ -1,7 +1,8 @@
 import { contentsOf } from '../../../model/contents.js';
 import { compareText, isJsonObject, type Json, type JsonObject, toJson } from '../../../model/json.js';
-import { printableText, stringValue, unknownValue, type Value } from '../../../model/value.js';
+import { printableText, stringValue, type Value } from '../../../model/value.js';
 import type { DataSource } from './data-source.js';
+import { awaitingDiscovery, savedList } from './saved-list.js';
 
 const FIELD_BY_ATTRIBUTE = new Map([
   ['names', 'ZoneName'],
@@ -30,18 +31,11 @@ export function readAvailabilityZones(source: DataSource, attribute: string): Va
   const region = printableText(source.environment().region);
   if (!isJsonObject(settings) || !tests || region === undefined) return undefined;
 
-  const { run, address } = source.repetition;
   const scope = String(settings.all_availability_zones) === 'true' ? ['--all-availability-zones'] : [];
   const call = { region, args: ['ec2', 'describe-availability-zones', ...scope] };
-  const reply = run.discovery.reply(call);
-  const listed = reply?.is === 'answer' && isJsonObject(reply.body) ? reply.body.AvailabilityZones : undefined;
-  if (!Array.isArray(listed)) {
-    run.lookups.set(JSON.stringify(call), call);
-    const message = `${address}.${attribute} is looked up when Terraform runs`;
-    const remedy = 'Pass --state, or run discover.sh and pass --discovered.';
-    return unknownValue({ cause: 'lookup', message, remedy, at: source.block.at });
-  }
-  const zones = listed.filter(isJsonObject).filter((zone) => tests.every((test) => test(zone)));
+  const listed = savedList(source, call, 'AvailabilityZones');
+  if (!listed) return awaitingDiscovery(source, attribute);
+  const zones = listed.filter((zone) => tests.every((test) => test(zone)));
   zones.sort((a, b) => compareText(String(a.ZoneName), String(b.ZoneName)));
   return { is: 'list', collection: 'list', items: zones.map((zone) => stringValue(String(zone[field]))) };
 }

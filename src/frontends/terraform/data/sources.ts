@@ -4,12 +4,14 @@ import { partitionValue } from '../../../model/environment.js';
 import { stringValue, type Value } from '../../../model/value.js';
 import { readAvailabilityZones } from './availability-zones.js';
 import type { DataReader, DataSource } from './data-source.js';
+import { readHostedZone } from './hosted-zone.js';
 
 const READERS = new Map<string, DataReader>([
   ['aws_availability_zones', readAvailabilityZones],
   ['aws_caller_identity', readCallerIdentity],
   ['aws_partition', readPartition],
   ['aws_region', readRegion],
+  ['aws_route53_zone', readHostedZone],
   ['aws_service_principal', readServicePrincipal],
 ]);
 
