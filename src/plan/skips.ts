@@ -1,6 +1,7 @@
 import type { Resource, Skip } from '../model/estate.js';
 import type { TypeUse } from './registry.js';
 
+const MOST_KINDS_NAMED = 3;
 const ROADMAP = "ACK's roadmap is at https://github.com/aws-controllers-k8s/community/issues.";
 
 export const OUT_OF_SCOPE: Skip = {
@@ -11,7 +12,9 @@ export const OUT_OF_SCOPE: Skip = {
 /** Why a resource that has no Kind and no parent stays where it is. */
 export function skipFor(resource: Resource, use: TypeUse, undecidedParent: string | undefined): Skip {
   if (resource.skip) return resource.skip;
-  const kinds = [...new Set(use.folds.map(({ kind }) => kind.name))].join(' or ');
+  const names = [...new Set(use.folds.map(({ kind }) => kind.name))];
+  // A tag may belong to any of a service's Kinds.
+  const kinds = names.length > MOST_KINDS_NAMED ? 'resource' : names.join(' or ');
   if (undecidedParent) {
     return {
       reason: `It belongs in the spec of a ${kinds}, but which is unknown, because ${undecidedParent}.`,

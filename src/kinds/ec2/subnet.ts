@@ -2,6 +2,7 @@ import {
   all,
   byAdoptionFields,
   chosenByAws,
+  convert,
   type Draft,
   defineKind,
   type Input,
@@ -10,7 +11,7 @@ import {
   type Rules,
   toolOnly,
 } from '../../mapping/index.js';
-import { ec2Arn, listing, TAG_FOLD } from './common.js';
+import { ec2Arn, isGiven, listing, TAG_FOLD } from './common.js';
 
 const subnets = listing('describe-subnets', 'Subnets[]', 'SubnetId');
 
@@ -30,7 +31,8 @@ const TERRAFORM_ATTRIBUTES = {
 const TERRAFORM_RULES: Rules = {
   enable_resource_name_dns_a_record_on_launch: 'enableResourceNameDNSARecord',
   enable_resource_name_dns_aaaa_record_on_launch: 'enableResourceNameDNSAAAARecord',
-  private_dns_hostname_type_on_launch: 'hostnameType',
+  // Every subnet has one. It is empty in state from before AWS offered a choice.
+  private_dns_hostname_type_on_launch: convert('hostnameType', (type) => (isGiven(type) ? type : 'ip-name')),
   map_customer_owned_ip_on_launch: toolOnly('The controller sets it together with the pool.'),
   enable_lni_at_device_index: noField(),
 };

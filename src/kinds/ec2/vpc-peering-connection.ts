@@ -51,7 +51,7 @@ export default defineKind('ec2', 'VPCPeeringConnection', {
           ...ACCEPTANCE,
           ...OPTIONS,
           // The two sides share their tags only within one account and region.
-          tags: convert('tags', (tags) => (tags.isSet() ? chosenByAws() : undefined)),
+          tags: convert('tags', (tags) => (tags.take() && tags.isSet() ? chosenByAws() : undefined)),
         },
       },
     },
