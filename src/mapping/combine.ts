@@ -37,7 +37,7 @@ export function entriesOf(value: Value | undefined): [string, Value][] {
 export function valueAt(value: Value | undefined, path: string): Value | undefined {
   let current = value;
   for (const key of path.split('.')) {
-    if (current?.is === 'unknown') return { is: 'unknown', why: current.why };
+    if (current?.is === 'unknown') return { is: 'unknown', why: current.why, secret: current.secret };
     let child: Value | undefined;
     if (current?.is === 'map') child = current.entries.get(key);
     if (current?.is === 'list') child = current.items[Number(key)];

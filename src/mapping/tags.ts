@@ -1,7 +1,7 @@
 import type { Schema } from '../catalog/schema.js';
 import { type Builtin, call } from '../eval/call.js';
 import { compareText } from '../model/json.js';
-import { isScalar, listValue, mapValue, printableText, stringValue, type Value } from '../model/value.js';
+import { childrenOf, isScalar, listValue, mapValue, printableText, stringValue, type Value } from '../model/value.js';
 import { coerceScalar } from './coerce.js';
 import { entriesOf, itemsOf } from './combine.js';
 import { type Input, isEmpty } from './input.js';
@@ -14,6 +14,12 @@ const VALUE_MEMBER = /^(tag_?)?value$/i;
 /** AWS's own tags cannot be set, and the controller adds its own. */
 function belongsInManifest(key: string): boolean {
   return !key.startsWith('aws:') && !key.startsWith(ACK_TAG_PREFIX);
+}
+
+/** Whether a provider's setting names any tag but ACK's own, which the runbook itself has it ignore. */
+export function ignoresOtherTags(setting: Value | undefined): boolean {
+  if (setting?.is === 'string') return belongsInManifest(setting.value);
+  return setting !== undefined && (setting.is === 'unknown' || [...childrenOf(setting)].some(ignoresOtherTags));
 }
 
 const MERGE: Builtin = {

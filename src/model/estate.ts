@@ -102,6 +102,8 @@ export interface Resource {
   readonly environment: Environment;
   /** Provider default tags or stack tags, as a map. */
   readonly inheritedTags?: Value;
+  /** The provider's setting for tags that it leaves alone, in any shape. State does not show those tags. */
+  readonly ignoredTags?: Value;
   /** Top-level attributes that others are allowed to change; `*` for all. */
   readonly ignoredChanges: readonly string[];
   /** Ids of the resources that it names explicitly. References in its attributes need not be repeated. */

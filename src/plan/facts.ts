@@ -5,10 +5,13 @@ import type { Fact } from '../mapping/kind.js';
 import type { MappingHost } from '../mapping/mapper.js';
 import { headOf, type Layer } from '../mapping/rules.js';
 import { fillTemplate } from '../mapping/template.js';
+import { contentsOf } from '../model/contents.js';
 import { partitionValue } from '../model/environment.js';
 import type { Resource } from '../model/estate.js';
 import {
+  asSecret,
   isScalar,
+  mapValue,
   printableText,
   type Reference,
   referenceValue,
@@ -45,6 +48,7 @@ export class FactBook {
       // This stands while the answer is worked out, so that a cycle ends.
       answers.set(name, this.#notKnown(subject, name));
       answer = this.#workOut(subject, name);
+      if (Object.hasOwn(subject.kind.facts, name) && this.#hasSecretName(subject)) answer = asSecret(answer);
       answers.set(name, answer);
     }
     return answer;
@@ -119,6 +123,18 @@ export class FactBook {
 
     if (fact.built === undefined) return this.#notKnown(subject, name);
     return plain(fillTemplate(fact.built, (other) => this.fact(subject, other)));
+  }
+
+  /** State and AWS give a name in the clear, and repeat it in the id and the ARN. */
+  #hasSecretName(subject: Subject): boolean {
+    const { kind, resource } = subject;
+    if (!resource.attributes || !contentsOf(resource.attributes).secret) return false;
+    return ['name', ...kind.identity.key].some((name) => {
+      const path = kind.facts[name]?.spec;
+      if (path === undefined) return false;
+      const declared = mapOwn(subject, this.host(subject, 'source'), headOf(path));
+      return valueAt(mapValue(declared?.fields), path)?.secret;
+    });
   }
 
   #partOfGiven(subject: Subject, { partOf = {} }: Fact): string | undefined {

@@ -9,6 +9,7 @@ import {
 } from '../mapping/map-attributes.js';
 import { omissionClasses } from '../mapping/omission.js';
 import type { Layer } from '../mapping/rules.js';
+import { ignoresOtherTags } from '../mapping/tags.js';
 import { fieldsFedBy } from '../mapping/targets.js';
 import type { Resource, Root } from '../model/estate.js';
 import { unknownValue, type Value } from '../model/value.js';
@@ -163,7 +164,8 @@ function isCollection({ kind }: Subject, field: string): boolean {
 }
 
 function handedOverFields({ resource, mapped }: Part, { kind, source, resource: own }: Subject): string[] {
-  const { ignoredChanges } = resource;
+  const hidesTags = resource === own && ignoresOtherTags(resource.ignoredTags);
+  const ignoredChanges = hidesTags ? [...resource.ignoredChanges, 'tags'] : resource.ignoredChanges;
   if (ignoredChanges.length === 0) return [];
   if (resource !== own) return [...mapped.attributesByField.keys()];
   if (ignoredChanges.includes('*')) return [...omissionClasses(kind).keys()];

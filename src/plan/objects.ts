@@ -43,7 +43,7 @@ export function buildObjects(selected: readonly Selected[], survey: Survey, grou
 
 /** A `*Ref` to an object that is not applied never resolves, so its holder is judged again once that is known. */
 function judgeAll(selected: readonly Selected[], survey: Survey, grouping: Grouping): Judged[] {
-  const { book, subjects } = survey;
+  const { book, subjects, hasBlindSpot } = survey;
   const contestedByKind = new Map<Kind, Map<string, string>>();
   const unapplied = new Set<string>();
 
@@ -70,7 +70,17 @@ function judgeAll(selected: readonly Selected[], survey: Survey, grouping: Group
     const printable = printableSpec(kind, settled.fields, targetOf);
     const key = new Map(kind.identity.key.map((fact) => [fact, book.fact(subject, fact)]));
     const where = { root: survey.roots.get(resource.root), region: book.fact(subject, 'region') };
-    const findings = findingsFor({ subject, ...where, key, settled, ...printable, checks, contested, rivals });
+    const findings = findingsFor({
+      subject,
+      ...where,
+      key,
+      settled,
+      ...printable,
+      checks,
+      contested,
+      rivals,
+      hasBlindSpot,
+    });
     return { ...one, ...printable, findings };
   }
 

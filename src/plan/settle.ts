@@ -2,7 +2,7 @@ import { entriesOf, valueAt, withoutPath, withValueAt } from '../mapping/combine
 import { isEmpty } from '../mapping/input.js';
 import { defaultsFor, type Fields } from '../mapping/map-attributes.js';
 import { harmOf, omissionClasses } from '../mapping/omission.js';
-import { isKnown } from '../model/contents.js';
+import { contentsOf, isKnown } from '../model/contents.js';
 import { mapValue, type Value } from '../model/value.js';
 import { guardConfidential, maskConfidential } from './confidential.js';
 import { confirm } from './confirm.js';
@@ -56,7 +56,7 @@ export function settle(subject: Subject, layers: Layers, book: FactBook): Settle
       value = partial ? guardConfidential(subject, field, declared, partial) : (declared ?? assumption);
       if (assumption && value === assumption && omission !== 'withheld') assumed.set(field, assumption);
     } else {
-      const deployed = (witness === 'live' ? live : state)?.fields.get(field);
+      const deployed = deployedValue(field, witness === 'live' ? live : state, state);
       value = deployed && confirmField(subject, field, declared, deployed);
       const isTracked = omission !== 'withheld' && (declared || omission === 'erased');
       if (isTracked && subject.resource.attributes) {
@@ -88,6 +88,13 @@ function witnessFor(field: string, accounts: Pick<Settled, 'live' | 'state'>, ne
     if (account?.covers.has(field) && (value ? isKnown(value) : !needsValue)) return witness;
   }
   return 'source';
+}
+
+/** AWS knows nothing of secrecy, so what state marks as sensitive stays so when discovery shows it too. */
+function deployedValue(field: string, account: Account | undefined, state: Account | undefined): Value | undefined {
+  const value = account?.fields.get(field);
+  const stored = state?.fields.get(field);
+  return value && stored && contentsOf(stored).secret ? confirm(stored, value, true) : value;
 }
 
 function confirmField(subject: Subject, field: string, declared: Value | undefined, deployed: Value): Value {

@@ -24,6 +24,8 @@ export interface Survey {
   readonly folder: Folder;
   readonly book: FactBook;
   readonly layers: Layers;
+  /** Some root or file could not be read in full, and may hold children of any subject. */
+  readonly hasBlindSpot: boolean;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -56,7 +58,22 @@ export function survey(estate: Estate, options: PlanOptions): Survey {
   folder.foldByValue(straysOf);
 
   const units = byId(estate.units);
-  return { resources, roots, units, subjects, hosts: unpacked.hosts, registry, folder, book, layers, diagnostics };
+  const hasBlindSpot =
+    estate.roots.some(({ incomplete }) => incomplete.length > 0) ||
+    estate.diagnostics.some(({ severity }) => severity === 'error');
+  return {
+    resources,
+    roots,
+    units,
+    subjects,
+    hosts: unpacked.hosts,
+    registry,
+    folder,
+    book,
+    layers,
+    hasBlindSpot,
+    diagnostics,
+  };
 }
 
 function byId<T extends { readonly id: string }>(items: readonly T[]): Map<string, T> {

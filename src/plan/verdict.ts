@@ -22,6 +22,8 @@ export interface Case {
   readonly checks: CheckResults;
   /** By field: why resources elsewhere in the estate may also write to it. */
   readonly contested: ReadonlyMap<string, string>;
+  /** Some root or file of the estate, perhaps another's, could not be read in full. */
+  readonly hasBlindSpot: boolean;
   /** The addresses of other resources that name the same thing in AWS. */
   readonly rivals: readonly string[];
 }
@@ -151,6 +153,10 @@ const SHARED: Problem = {
   remedy: NO_EVIDENCE.remedy,
 };
 const ONLY_DISCOVERED: Problem = { lead: 'Only AWS can give the exact, current value of', remedy: DISCOVER };
+const BLIND_SPOT: Problem = {
+  lead: 'Part of the scanned code could not be read, and may also write to',
+  remedy: `Settle the problems at the top of the report. Or else: ${DISCOVER}`,
+};
 const HANDED_OVER: Problem = { lead: 'The source ignores changes to', remedy: DISCOVER };
 
 function problemWith(field: string, facts: Case, distrust: Problem | undefined): Problem | undefined {
@@ -163,10 +169,10 @@ function problemWith(field: string, facts: Case, distrust: Problem | undefined):
   if (settled.source.handedOver.has(field)) return HANDED_OVER;
   if (subject.kind.onlyDiscovered?.includes(field)) return ONLY_DISCOVERED;
 
-  const needsSourcesWord = witness === 'source' || subject.kind.shared?.includes(field);
-  if (!needsSourcesWord) return undefined;
+  const isShared = subject.kind.shared?.includes(field);
+  if (witness === 'state' && !isShared) return undefined;
   if (!subject.choices.trustSource) return witness === 'source' ? NO_EVIDENCE : SHARED;
-  return distrust;
+  return distrust ?? (isShared && facts.hasBlindSpot ? BLIND_SPOT : undefined);
 }
 
 function reasonToDistrustSource({ subject, root, settled }: Case): Problem | undefined {
@@ -205,7 +211,12 @@ function holdFindings({ subject, settled, region, checks, rivals }: Case): Findi
     const message = `These attributes are not mapped, and ACK might reset what they set: ${unrecognised.join(', ')}.`;
     findings.push(observe(message, DISCOVER));
   }
-  if (!settled.live) findings.push(...resource.doubts.map((doubt) => observe(doubt, DISCOVER)));
+  if (!settled.live)
+    findings.push(
+      ...resource.doubts.map((doubt) =>
+        observe(`The source cannot be relied on: ${doubt.replace(/\.?$/, '.')}`, DISCOVER),
+      ),
+    );
 
   // The state may be older than the child, and then the manifest would lack what the child set.
   const unrecorded = subject.children.find(

@@ -72,6 +72,7 @@ function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported
     exists: repetition.exists,
     environment: instance.environment(),
     inheritedTags: instance.provider().defaultTags,
+    ignoredTags: instance.provider().ignoredTags,
     ignoredChanges: ignoredChanges(block),
     dependsOn: dependenciesOf(block, module),
     doubts: [],

@@ -14,6 +14,7 @@ export interface Provider {
   readonly region: Value | undefined;
   readonly account: string | undefined;
   readonly defaultTags: Value | undefined;
+  readonly ignoredTags?: Value;
 }
 
 export const UNCONFIGURED: Provider = { region: undefined, account: undefined, defaultTags: undefined };
@@ -37,6 +38,7 @@ export function readProvider({ body, at }: Block, site: Site, key: Value | undef
     region: read('region'),
     account: ARN.exec(role ?? '')?.[2] ?? (another ? undefined : printableText(onlyAllowed)?.padStart(12, '0')),
     defaultTags: inLastBlock(read('default_tags'), 'tags'),
+    ignoredTags: read('ignore_tags'),
   };
 }
 

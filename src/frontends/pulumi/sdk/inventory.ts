@@ -43,6 +43,7 @@ export function inventoryOf(stack: Stack): { resources: Resource[]; units: Unit[
       exists: boolValue(true),
       environment: environmentOf(stack, entry, provider),
       inheritedTags: provider.defaultTags,
+      ignoredTags: provider.ignoredTags,
       ignoredChanges: ignoredChanges(type?.shape ?? {}, entry.ignoreChanges),
       dependsOn: [],
       doubts: [

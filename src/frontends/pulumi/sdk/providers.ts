@@ -1,7 +1,14 @@
 import { accountValue, regionValue } from '../../../model/environment.js';
 import { fromJson, type Json } from '../../../model/json.js';
 import type { RootSettings } from '../../../model/settings.js';
-import { printableText, stringValue, type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
+import {
+  listValue,
+  printableText,
+  stringValue,
+  type UnknownValue,
+  unknownValue,
+  type Value,
+} from '../../../model/value.js';
 import { fold } from '../bridge/names.js';
 import { FROM_ESC } from '../project/configuration.js';
 import type { Provider } from './stack.js';
@@ -39,6 +46,7 @@ export function providerOf(setting: ProviderSettings, given: RootSettings): Prov
     defaultTags: isEncrypted
       ? unknownValue({ cause: 'secret', message: 'the default tags are a secret' })
       : fieldIn(defaultTags, 'tags'),
+    ignoredTags: listValue(['keys', 'keyPrefixes'].flatMap((name) => fieldIn(setting('ignoreTags'), name) ?? [])),
   };
 }
 

@@ -166,6 +166,7 @@ export function registerResource(
     exists: existence(flow, entry !== undefined),
     environment: environmentOf(stack, entry, provider, attributes),
     inheritedTags: provider.defaultTags,
+    ignoredTags: provider.ignoredTags,
     ignoredChanges: ignoredChanges(shape, options.texts('ignoreChanges')),
     dependsOn: options.dependsOn.filter(Boolean),
     doubts: entry ? entry.doubts : sourceDoubts,

@@ -16,6 +16,7 @@ const SEPARATOR = /[-_.\s/:]/;
 
 export interface Provider extends Environment {
   readonly defaultTags: Value | undefined;
+  readonly ignoredTags?: Value;
 }
 
 /** A resource, component or provider, as the options of others see it. */
