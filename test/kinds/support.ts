@@ -69,3 +69,21 @@ export function withDocumentsParsed(spec) {
   const parse = (_, value) => (typeof value === 'string' && value.startsWith('{') ? JSON.parse(value) : value);
   return JSON.parse(JSON.stringify(spec), parse);
 }
+
+/** Plans a fixture in both dialects, neither of which may have an attribute that no rule speaks of. */
+export async function plansOf(name: string, options = {}) {
+  const terraform = await planOf(fixture(name, 'terraform'), options);
+  const cloudFormation = await planOf(fixture(name, 'cloudformation'), options);
+  expect([...terraform.unrecognised, ...cloudFormation.unrecognised]).toEqual([]);
+  return { terraform, cloudFormation };
+}
+
+/** Terraform's state for resources of the root module, given their attributes by address. */
+export function stateOf(attributesByAddress: Record<string, object>) {
+  const resources = Object.entries(attributesByAddress).map(([address, attributes]) => {
+    const [type, name] = address.split('.');
+    const provider = 'provider["registry.terraform.io/hashicorp/aws"]';
+    return { mode: 'managed', type, name, provider, instances: [{ attributes }] };
+  });
+  return { 'terraform.tfstate': { version: 4, terraform_version: '1.9.0', resources } };
+}

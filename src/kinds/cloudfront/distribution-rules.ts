@@ -13,6 +13,7 @@ import { under } from './common.js';
 
 const ANYCAST = cannotExpress('an anycast IP list');
 const GRPC = cannotExpress('gRPC');
+const HTTP_VERSION = cannotExpress('the HTTP version towards an origin');
 const BY_MEDIA_QUALITY = cannotExpress(
   'origin selection by media quality',
   (criteria) => (criteria.string() ?? 'default') !== 'default',
@@ -120,7 +121,11 @@ export const CLOUDFORMATION: Rules = {
     }),
     Origins: into('origins.items', {
       OriginCustomHeaders: 'customHeaders.items',
-      CustomOriginConfig: into('customOriginConfig', { OriginSSLProtocols: 'originSSLProtocols.items' }),
+      CustomOriginConfig: into('customOriginConfig', {
+        OriginSSLProtocols: 'originSSLProtocols.items',
+        OriginHttpVersion: HTTP_VERSION,
+      }),
+      VpcOriginConfig: into('vpcOriginConfig', { OriginHttpVersion: HTTP_VERSION }),
     }),
     ...all(
       ['CustomOrigin', 'S3Origin'],

@@ -1,6 +1,7 @@
 import {
   ackArn,
   bySpec,
+  cannotExpress,
   convert,
   defineKind,
   evenIfEmpty,
@@ -103,7 +104,15 @@ export default defineKind('cloudwatch', 'MetricAlarm', {
 
   cloudformation: {
     sources: [
-      { type: 'AWS::CloudWatch::Alarm', attributes: { Ref: 'name', Arn: 'arn' }, rules: { AlarmName: 'name' } },
+      {
+        type: 'AWS::CloudWatch::Alarm',
+        attributes: { Ref: 'name', Arn: 'arn' },
+        rules: {
+          AlarmName: 'name',
+          ActionConfiguration: cannotExpress('its action configuration'),
+          WarmUpConfiguration: cannotExpress('a warm-up period'),
+        },
+      },
     ],
   },
 

@@ -40,7 +40,7 @@ export default defineKind('kinesis', 'Stream', {
         attributes: { Ref: 'name', Arn: 'arn' },
         rules: {
           ...all(['DesiredShardLevelMetrics', 'MaxRecordSizeInKiB', 'RetentionPeriodHours'], noField()),
-          ...all(['StreamEncryption', 'WarmThroughputMiBps'], noField()),
+          ...all(['RecordDistributionStrategy', 'StreamEncryption', 'WarmThroughputMiBps'], noField()),
         },
       },
     ],

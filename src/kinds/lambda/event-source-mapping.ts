@@ -130,6 +130,7 @@ export default defineKind('lambda', 'EventSourceMapping', {
         attributes: { Ref: 'uuid', Id: 'uuid', EventSourceMappingArn: 'arn' },
         rules: {
           FunctionName: toQualifiedName,
+          SelfManagedKafkaEventSourceConfig: into('selfManagedKafkaEventSourceConfig', { ConsumptionMode: noField() }),
           'SelfManagedEventSource.Endpoints.KafkaBootstrapServers': convert(
             'selfManagedEventSource.endpoints',
             (hosts) => new Map([['KAFKA_BOOTSTRAP_SERVERS', hosts]]),

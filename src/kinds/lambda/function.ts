@@ -180,6 +180,9 @@ export default defineKind('lambda', 'Function', {
         rules: {
           FunctionName: 'name',
           Code: CODE,
+          DurableConfig: into('durableConfig', { KMSKeyArn: cannotExpress('the KMS key for durable executions') }),
+          FileSystemConfigs: into('fileSystemConfigs', { S3FilesConfig: cannotExpress('the settings of an S3 mount') }),
+          ...all(['AcceleratorConfig', 'RuntimeConfig'], noField()),
           VpcConfig: into('vpcConfig', { Ipv6AllowedForDualStack: DUAL_STACK }),
           ...all(
             ['CapacityProviderConfig', 'FunctionScalingConfig', 'RecursiveLoop', 'RuntimeManagementConfig'],
