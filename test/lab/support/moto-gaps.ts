@@ -1,14 +1,5 @@
-import type { AwsCall, HttpRequest } from './aws-call.js';
-
-export interface HttpReply {
-  readonly status: number;
-  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
-  readonly body: Buffer;
-}
-
-/** Sends the request to moto, with another body if one is given. */
-type Forward = (body?: HttpRequest['body']) => Promise<HttpReply>;
-type Patch = (call: AwsCall, forward: Forward) => Promise<HttpReply>;
+import { dataStorePatches } from './data-store-gaps.js';
+import { amend, jsonReply, type Patch } from './patch.js';
 
 const DEFAULT_ENCRYPTION =
   '<ServerSideEncryptionConfiguration><Rule><ApplyServerSideEncryptionByDefault><SSEAlgorithm>AES256</SSEAlgorithm>' +
@@ -21,6 +12,8 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
 
   return new Map<string, Patch>(
     Object.entries({
+      ...dataStorePatches(),
+
       'dynamodb:DescribeContributorInsights': async () => jsonReply({ ContributorInsightsStatus: 'DISABLED' }),
 
       's3:GetBucketEncryption': async (_, forward) => {
@@ -62,14 +55,4 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
       },
     } satisfies Record<string, Patch>),
   );
-}
-
-function jsonReply(json: object): HttpReply {
-  return { status: 200, headers: { 'content-type': 'application/json' }, body: Buffer.from(JSON.stringify(json)) };
-}
-
-function amend(reply: HttpReply, member: string, additions: (found: Record<string, unknown>) => object): HttpReply {
-  if (reply.status !== 200) return reply;
-  const json = JSON.parse(reply.body.toString());
-  return jsonReply({ ...json, [member]: { ...json[member], ...additions(json[member]) } });
 }

@@ -4,7 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { type AwsCall, classify, type HttpRequest } from './aws-call.js';
 import { MOTO_URL } from './moto.js';
-import { type HttpReply, motoPatches } from './moto-gaps.js';
+import { motoPatches } from './moto-gaps.js';
+import type { HttpReply } from './patch.js';
 
 export interface RecordingProxy {
   readonly url: string;

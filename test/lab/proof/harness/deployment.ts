@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { aws, type RecordingProxy, resetMoto, run, startProxy, terraform } from '../../support/index.js';
+import { MOTO_URL } from '../../support/moto.js';
 import type { Scenario } from './scenario.js';
 
 export const ACCOUNT = '123456789012';
@@ -30,7 +31,9 @@ export async function deploy(scenario: Scenario): Promise<Deployment> {
   const folder = mkdtempSync(join(process.env.ACK_LAB_RUN ?? '', 'proof-'));
   const code = join(folder, 'deployed');
   cpSync(scenario.folder, code, { recursive: true });
-  Object.assign(process.env, { AWS_REGION: region, AWS_DEFAULT_REGION: region });
+  const proxy = await startProxy();
+  const endpoint = scenario.deploysThroughProxy ? proxy.url : MOTO_URL;
+  Object.assign(process.env, { AWS_REGION: region, AWS_DEFAULT_REGION: region, AWS_ENDPOINT_URL: endpoint });
 
   await resetMoto();
   await before?.({ aws });
@@ -39,7 +42,7 @@ export async function deploy(scenario: Scenario): Promise<Deployment> {
     await setUp({ aws, idOf: (address) => idIn(deployed.ids, address) });
     await deployed.settle?.();
   }
-  return { ...deployed, scenario, region, folder, proxy: await startProxy() };
+  return { ...deployed, scenario, region, folder, proxy };
 }
 
 function idIn(ids: Deployment['ids'], address: string): string {

@@ -32,6 +32,8 @@ export interface Scenario {
   readonly flavour: 'terraform' | 'cloudformation';
   /** By default eu-west-1. The controllers' own is us-east-1. */
   readonly region?: string;
+  /** The IaC tool needs the proxy's patches too, as when moto leaves a resource in creation for ever. */
+  readonly deploysThroughProxy?: boolean;
   /** Runs before the deployment, for what the IaC expects to find. */
   readonly before?: (context: Pick<SetUpContext, 'aws'>) => Promise<unknown>;
   /** Runs after the deployment, for drift behind the IaC's back. */

@@ -1,0 +1,88 @@
+import { amend, type HttpReply, jsonReply, type Patch } from './patch.js';
+
+/** The patches for RDS, ElastiCache, MSK and OpenSearch. */
+export function dataStorePatches(): Record<string, Patch> {
+  return {
+    'rds:DescribeDBParameters': setByUser,
+    'rds:DescribeDBClusterParameters': setByUser,
+    'rds:DescribeEngineDefaultParameters': answer('<EngineDefaults><Parameters/></EngineDefaults>'),
+    'rds:DescribeEngineDefaultClusterParameters': answer('<EngineDefaults><Parameters/></EngineDefaults>'),
+    ...globalClusterTags(),
+
+    'elasticache:DescribeEvents': answer('<Events/>'),
+    'elasticache:ListAllowedNodeTypeModifications': answer(''),
+    'elasticache:DescribeCacheClusters': groupMember,
+
+    'kafka:DescribeCluster': async (_, forward) =>
+      amend(await forward(), 'clusterInfo', ({ storageMode }) => ({
+        state: 'ACTIVE',
+        storageMode: storageMode ?? 'LOCAL',
+      })),
+    'kafka:DescribeClusterV2': async (_, forward) => amend(await forward(), 'clusterInfo', () => ({ state: 'ACTIVE' })),
+    'kafka:GetBootstrapBrokers': async () => jsonReply({}),
+    'kafka:ListScramSecrets': async () => jsonReply({ secretArnList: [] }),
+    'kafka:GetClusterPolicy': async () => ({
+      status: 404,
+      headers: { 'content-type': 'application/json', 'x-amzn-errortype': 'NotFoundException' },
+      body: Buffer.from('{"message":"The cluster has no policy."}'),
+    }),
+
+    // moto's Auto-Tune never finishes starting.
+    'es:DescribeDomain': async (_, forward) =>
+      amend(await forward(), 'DomainStatus', () => ({ AutoTuneOptions: { State: 'ENABLED' } })),
+    'es:DescribeDomainConfig': async (_, forward) =>
+      amend(await forward(), 'DomainConfig', () => ({ AutoTuneOptions: { Options: { DesiredState: 'ENABLED' } } })),
+  };
+}
+
+function queryReply(operation: string, result: string): HttpReply {
+  const xml = `<${operation}Response><${operation}Result>${result}</${operation}Result></${operation}Response>`;
+  return { status: 200, headers: { 'content-type': 'text/xml' }, body: Buffer.from(xml) };
+}
+
+function answer(result: string): Patch {
+  return async ({ operation }) => queryReply(operation, result);
+}
+
+function replacing(reply: HttpReply, pattern: RegExp, replacement: string): HttpReply {
+  return { ...reply, body: Buffer.from(reply.body.toString().replace(pattern, replacement)) };
+}
+
+/** moto lists only the parameters that were set, and does not say who set them. */
+const setByUser: Patch = async (_, forward) =>
+  replacing(await forward(), /<\/ParameterName>/g, '$&<Source>user</Source><IsModifiable>true</IsModifiable>');
+
+/** moto names the members of a replication group, but does not describe them. */
+const groupMember: Patch = async ({ operation, body }, forward) => {
+  const { CacheClusterId = '' } = body as Record<string, string>;
+  if (!/-00\d$/.test(CacheClusterId)) return forward();
+  return queryReply(
+    operation,
+    `<CacheClusters><CacheCluster>
+      <CacheClusterId>${CacheClusterId}</CacheClusterId>
+      <CacheClusterStatus>available</CacheClusterStatus>
+      <Engine>redis</Engine>
+      <EngineVersion>7.1.0</EngineVersion>
+      <CacheSubnetGroupName>cache</CacheSubnetGroupName>
+      <PreferredMaintenanceWindow>sun:05:00-sun:06:00</PreferredMaintenanceWindow>
+      <CacheParameterGroup><CacheParameterGroupName>default.redis7</CacheParameterGroupName></CacheParameterGroup>
+    </CacheCluster></CacheClusters>`,
+  );
+};
+
+/** moto refuses the ARN of a global cluster. A scenario may have one such cluster. */
+function globalClusterTags(): Record<string, Patch> {
+  let tags = '';
+  return {
+    'rds:AddTagsToResource': async ({ operation, body }, forward) => {
+      const form = body as Record<string, string>;
+      if (!form.ResourceName?.includes(':global-cluster:')) return forward();
+      for (const name of Object.keys(form).filter((parameter) => parameter.endsWith('.Key'))) {
+        tags += `<Tag><Key>${form[name]}</Key><Value>${form[name.replace(/Key$/, 'Value')]}</Value></Tag>`;
+      }
+      return queryReply(operation, '');
+    },
+    'rds:DescribeGlobalClusters': async (_, forward) =>
+      replacing(await forward(), /<TagList\s*\/>|<TagList><\/TagList>/, `<TagList>${tags}</TagList>`),
+  };
+}

@@ -1,0 +1,25 @@
+import type { AwsCall, HttpRequest } from './aws-call.js';
+
+export interface HttpReply {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+  readonly body: Buffer;
+}
+
+/** Sends the request to moto, with another body if one is given. */
+type Forward = (body?: HttpRequest['body']) => Promise<HttpReply>;
+export type Patch = (call: AwsCall, forward: Forward) => Promise<HttpReply>;
+
+export function jsonReply(json: object): HttpReply {
+  return { status: 200, headers: { 'content-type': 'application/json' }, body: Buffer.from(JSON.stringify(json)) };
+}
+
+export function amend(
+  reply: HttpReply,
+  member: string,
+  additions: (found: Record<string, unknown>) => object,
+): HttpReply {
+  if (reply.status !== 200) return reply;
+  const json = JSON.parse(reply.body.toString());
+  return jsonReply({ ...json, [member]: { ...json[member], ...additions(json[member]) } });
+}
