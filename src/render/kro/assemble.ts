@@ -1,13 +1,14 @@
 import type { Json, JsonObject } from '../../model/json.js';
 import type { Group } from '../../plan/plan.js';
 import { checkExpansion } from './check.js';
-import { Draft, type Run } from './draft.js';
+import { Draft } from './draft.js';
 import type { Field } from './fields.js';
 import type { Graph, GraphInstance } from './graph.js';
 import type { Instance, Row, Slot } from './layout.js';
 import { holdsPlaceholder } from './placeholder.js';
 import { decidePresence } from './presence.js';
 import { addIdentity, itemsName, resourceOf } from './resources.js';
+import type { Run } from './run.js';
 import { SchemaWriter } from './simple-schema.js';
 import { statusOf } from './status.js';
 
@@ -45,7 +46,11 @@ export function assembleGraph(run: Run, groups: readonly Group[], { name, kind, 
       apiVersion: `kro.run/${VERSION}`,
       kind: 'ResourceGraphDefinition',
       metadata: { name },
-      spec: { schema: { apiVersion: VERSION, kind, spec, types: writer.types, status }, resources },
+      // The scope has a default, but kubectl's own validation asks for it.
+      spec: {
+        schema: { apiVersion: VERSION, kind, scope: 'Namespaced', spec, types: writer.types, status },
+        resources,
+      },
     },
     instances: instances.map((instance) => instanceOf(instance, kind, used)),
     precomputed: precomputedIn(used),

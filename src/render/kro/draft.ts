@@ -1,10 +1,9 @@
 import { contentsOf } from '../../model/contents.js';
-import type { Unit } from '../../model/estate.js';
 import { type Json, toJson } from '../../model/json.js';
 import type { Value } from '../../model/value.js';
-import type { AckObject, Group, Plan } from '../../plan/plan.js';
+import type { Group } from '../../plan/plan.js';
 import { unitsAround } from '../../plan/scope.js';
-import { type Expander, type Scope, toCelValue } from './cel.js';
+import { type Scope, toCelValue } from './cel.js';
 import type { Cell } from './column.js';
 import { observedObject, SiblingFacts } from './facts.js';
 import { Fields } from './fields.js';
@@ -13,17 +12,9 @@ import { type Instance, type Layout, layOut, type Member, type Row, type Slot } 
 import { type Node, toTemplate } from './node.js';
 import { Tracer } from './origin.js';
 import { MISSING, matches } from './placeholder.js';
+import type { Run } from './run.js';
 import { type Target, targetOf } from './target.js';
 import { Wiring } from './wiring.js';
-
-/** What all the graphs of a run share. */
-export interface Run {
-  readonly plan: Plan;
-  readonly units: ReadonlyMap<string, Unit>;
-  /** By resource id. */
-  readonly objects: ReadonlyMap<string, AckObject>;
-  readonly expander: Expander;
-}
 
 /** One graph while it is being written: its instances, its schema so far, and the means to try an expression. */
 export class Draft {
@@ -59,7 +50,7 @@ export class Draft {
     groups: readonly Group[],
   ) {
     this.layout = layOut(groups, run.units);
-    this.inputs = new Inputs(this.layout.instances, this.fields, run.plan);
+    this.inputs = new Inputs(this.layout.instances, this.fields, run);
     this.wiring = new Wiring(this.layout, [
       (member) =>
         this.siblingsOf(member.instance)

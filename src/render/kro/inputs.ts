@@ -1,14 +1,14 @@
 import { valueAt } from '../../mapping/combine.js';
 import { contentsOf } from '../../model/contents.js';
 import type { InputType, UnitInput } from '../../model/estate.js';
-import { type Json, toJson } from '../../model/json.js';
+import { isJsonObject, type Json, toJson } from '../../model/json.js';
 import { childrenOf, printableText, type Value } from '../../model/value.js';
-import type { Plan } from '../../plan/plan.js';
 import type { Field, Fields } from './fields.js';
 import type { Instance, Row } from './layout.js';
 import { camelName, type Words } from './names.js';
 import { argsOf, isTrue } from './origin.js';
 import { MISSING, matches } from './placeholder.js';
+import type { Run } from './run.js';
 import { declaredSchema, isSimple, schemaOf, stringsIn } from './types.js';
 
 /** A module with more inputs than this is a library, and its graph leaves out the features that nobody turned on. */
@@ -29,7 +29,7 @@ export class Inputs {
   constructor(
     private readonly instances: readonly Instance[],
     private readonly fields: Fields,
-    private readonly plan: Plan,
+    private readonly run: Run,
   ) {
     this.#declared = instances[0]?.group.unit.inputs ?? new Map();
     const names = [...this.#declared.keys()];
@@ -107,7 +107,8 @@ export class Inputs {
       schema,
       values,
       isInput: true,
-      default: fits(fallback) ? fallback : undefined,
+      default:
+        fits(fallback) && !(schema.type === 'string' && SOUNDS_SECRET.test(path.join(' '))) ? fallback : undefined,
       description: declared.description,
       allowed: isAllowed ? allowed?.filter(fits) : undefined,
     });
@@ -119,7 +120,7 @@ export class Inputs {
       const input = instance.group.unit.inputs.get(name);
       const given = within(input?.value, attributes);
       if (!given || given.is === 'null') continue;
-      const value = this.plan.resolve(given);
+      const value = this.run.plan.resolve(given);
       const { secret, unknown } = contentsOf(value);
       if (secret) return undefined;
       if (unknown && instance.isHeldBack) values.set(instance, MISSING);
@@ -139,10 +140,11 @@ export class Inputs {
     this.#texts.set(instance, texts);
     const unseen = stringsIn(json).filter((text) => !texts.shown.includes(text) && !/^(true|false)$/.test(text));
     if (unseen.length === 0) return true;
-    if (SOUNDS_SECRET.test(name) || typeof json !== 'string') return !SOUNDS_SECRET.test(name) && Array.isArray(json);
+    if (SOUNDS_SECRET.test(name) || isJsonObject(json)) return false;
 
-    texts.taken ??= members.flatMap(({ resource }) => textsIn(resource.attributes)).join('\n');
-    return !texts.taken.includes(json);
+    const resources = this.run.resources.get(instance.group.unit) ?? [];
+    texts.taken ??= resources.flatMap(({ attributes }) => textsIn(attributes)).join('\n');
+    return unseen.every((text) => !texts.taken?.includes(text));
   }
 }
 

@@ -2,11 +2,10 @@ import type { Diagnostic } from '../../model/diagnostic.js';
 import { allocateNames, type NameRequest } from '../../plan/names.js';
 import type { Group, Plan } from '../../plan/plan.js';
 import { assembleGraph, type GraphName } from './assemble.js';
-import { Expander } from './cel.js';
-import type { Run } from './draft.js';
 import type { Graph, Graphs } from './graph.js';
 import { NoGraph } from './layout.js';
 import { Namespace, pascalName, pluralOf } from './names.js';
+import { runOf } from './run.js';
 
 /** The groups that share a graph. */
 interface Module {
@@ -19,12 +18,7 @@ interface Module {
 const MAX_KIND_LENGTH = 56;
 
 export function graphsOf(plan: Plan): Graphs {
-  const run: Run = {
-    plan,
-    units: new Map(plan.estate.units.map((unit) => [unit.id, unit])),
-    objects: new Map(plan.objects.map((object) => [object.resource.id, object])),
-    expander: new Expander(),
-  };
+  const run = runOf(plan);
   const graphs: Graph[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const [module, name] of named(modulesOf(plan.groups))) {
@@ -62,8 +56,8 @@ function named(modules: readonly Module[]): [Module, GraphName][] {
     const name = names.get(module.id) ?? '';
     const wanted = pascalName([/^\d/.test(name) ? 'module' : '', name]).slice(0, MAX_KIND_LENGTH);
     let kind = wanted;
-    for (let number = 2; !plurals.isFree(pluralOfKind(kind)); number += 1) kind = `${wanted}${number}`;
-    return [module, { name, kind, plural: plurals.take(pluralOfKind(kind)) }];
+    for (let number = 2; !plurals.isFree(pluralOf(kind.toLowerCase())); number += 1) kind = `${wanted}${number}`;
+    return [module, { name, kind, plural: plurals.take(pluralOf(kind.toLowerCase())) }];
   });
 }
 
@@ -79,12 +73,6 @@ function requestFor({ id, first }: Module): NameRequest {
     [folders.at(-1), definitionName],
   ];
   return { id, space: 'graph', choices };
-}
-
-/** As kro spells it, which leaves alone a name that is plural already. */
-function pluralOfKind(kind: string): string {
-  const word = kind.toLowerCase();
-  return /[^su]s$/.test(word) ? word : pluralOf(word);
 }
 
 function fallback({ first: { unit } }: Module, error: unknown): Diagnostic {

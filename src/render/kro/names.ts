@@ -16,6 +16,15 @@ const NOT_IDS = `apiVersion context dependency dependencies each externalRef ext
   vars version base64 bool bytes cel cidr double duration dyn hash int ip json list lists map optional random regex
   semver string strings timestamp type uint url k m tags`.split(/\s+/);
 
+const PLURALS: readonly (readonly [RegExp, string])[] = [
+  [/(?<![aeou])y$/, 'ies'],
+  [/(?<=[lr])f$|fe$/, 'ves'],
+  [/ium$/, 'ia'],
+  [/^index$/, 'indices'],
+  [/(?<=us|ch|sh|ss|x|^alias|(?<![ilto]|an)o)$/, 'es'],
+  [/(?<=s|ia|ata)$/, ''],
+];
+
 export type Words = readonly string[];
 
 /** `QueueWithDLQ` */
@@ -39,9 +48,10 @@ export function joinedName(first: Words, second: Words): string {
   return camelName([...head, ...tail.slice(overlap)]);
 }
 
+/** As kro forms the plural of a kind, for the endings that the name of a module is likely to have. */
 export function pluralOf(word: string): string {
-  if (/[^aeiou]y$/.test(word)) return `${word.slice(0, -1)}ies`;
-  return /(s|x|z|ch|sh)$/.test(word) ? `${word}es` : `${word}s`;
+  const [ending, plural] = PLURALS.find(([pattern]) => pattern.test(word)) ?? [/$/, 's'];
+  return word.replace(ending, plural);
 }
 
 /** Hands out names that differ from each other and from the reserved ones. */

@@ -19,7 +19,7 @@ export function decidePresence(draft: Draft): Map<Slot, readonly Node[]> {
   const presence = new Map<Slot, readonly Node[]>();
 
   for (const slot of slots.filter(({ iterator }) => !iterator)) {
-    const readers = slots.filter((reader) => draft.wiring.mayRead(reader, slot));
+    const readers = slots.filter((reader) => draft.wiring.reaches(reader, slot));
     // What all resources depend on, such as `create`, is said by having an instance at all.
     const own = [...(declared.get(slot) ?? [])].filter(([condition]) => !slots.every((other) => has(other, condition)));
     const isEverywhere = slot.byInstance.size === instances.length;

@@ -69,7 +69,7 @@ function repetitionOf(
 
 /** The field that lists a collection's items. They are put together last, from the fields that the items have then. */
 export function itemsName({ fields }: Draft, { id, kind }: Slot): string {
-  const names = [id.endsWith('s') ? id : pluralOf(id), camelName([id, 'items'])];
+  const names = [pluralOf(id), camelName([id, 'items'])];
   const description = `One item for each ${kind.name} of ${id}.`;
   return fields.add(`items of ${id}`, names, { schema: { type: 'array' }, values: new Map(), description }).name;
 }

@@ -10,6 +10,7 @@ const PLAIN_TEXT = /^[^"\\|\p{C}\u2028\u2029]*$/u;
 /** Writes fields in kro's SimpleSchema, and collects the named types that they need. */
 export class SchemaWriter {
   readonly #types = new Map<string, JsonObject>();
+  readonly #namesByShape = new Map<string, string>();
   readonly #names = Namespace.empty();
 
   get types(): JsonObject | undefined {
@@ -39,8 +40,11 @@ export class SchemaWriter {
     return markers.length > 0 ? `${type} | ${markers.join(' ')}` : type;
   }
 
+  /** Types with the same members are one type. */
   nameType(words: Words, members: JsonObject): string {
-    const name = this.#names.take(pascalName(words));
+    const shape = JSON.stringify(members);
+    const name = this.#namesByShape.get(shape) ?? this.#names.take(pascalName(words));
+    this.#namesByShape.set(shape, name);
     this.#types.set(name, members);
     return name;
   }

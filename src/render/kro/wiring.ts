@@ -11,7 +11,7 @@ export class Wiring {
         const reads = this.#reads.get(slot) ?? new Set<Slot>();
         this.#reads.set(slot, reads);
         for (const other of new Set(slot.members.flatMap(siblingsOf).map((sibling) => sibling.slot))) {
-          if (!this.#reaches(other, slot)) reads.add(other);
+          if (!this.reaches(other, slot)) reads.add(other);
         }
       }
     }
@@ -22,7 +22,8 @@ export class Wiring {
     return reader === undefined || (this.#reads.get(reader)?.has(slot) ?? false);
   }
 
-  #reaches(start: Slot, goal: Slot): boolean {
+  /** Whether one reads the other, directly or not, or is the other. */
+  reaches(start: Slot, goal: Slot): boolean {
     const seen = new Set([start]);
     for (const slot of seen) for (const next of this.#reads.get(slot) ?? []) seen.add(next);
     return seen.has(goal);
