@@ -5,18 +5,11 @@ import { isWithin } from '../workspace/boundary.js';
 import type { Ledger } from '../workspace/ledger.js';
 import { isFile } from '../workspace/scan.js';
 import { adoptionFieldProblems, policyProblems } from './annotations.js';
-import { coverageProblems, doubleClaims } from './claims.js';
+import { adoptionFieldsOf, coverageProblems, doubleClaims } from './claims.js';
 import { crdProblems } from './crd-fit.js';
-import {
-  ackObjectsIn,
-  isGraph,
-  isInstanceOf,
-  type ObjectOnDisk,
-  type Problem,
-  parseObjects,
-  problemIn,
-} from './documents.js';
+import { ackObjectsIn, type Problem, parseObjects } from './documents.js';
 import { type Audited, readFolder } from './folder.js';
+import { auditGraphs } from './graphs.js';
 import { leftoverSyntaxProblems } from './leftover-syntax.js';
 
 export interface Criterion {
@@ -61,21 +54,27 @@ async function audit(audited: Audited): Promise<Audit> {
   const objects = parsed.flatMap((one) => one.objects).filter(({ json }) => json.apiVersion !== undefined);
   const acks = ackObjectsIn(objects);
 
-  const doubles = doubleClaims(objects, acks, ledger);
+  const graphs = await auditGraphs(objects, ledger);
+
+  const doubles = doubleClaims([...objects, ...graphs.members], [...acks, ...graphs.members], ledger);
   const isEmptyByDesign = ledger?.resources.every(({ verdict }) => verdict === 'skipped');
   const nothing =
     acks.length === 0 && !isEmptyByDesign ? [{ file: '.', message: 'There is no ACK object to check.' }] : [];
+  const identified = graphs.members.filter((member) => adoptionFieldsOf(member) !== undefined);
   const applicable = acks.filter(({ slot, isHeldBack }) => slot === undefined && !isHeldBack);
 
   // Undefined where there is nothing to check against.
   const results: readonly (readonly [string, readonly Problem[] | undefined])[] = [
     [
       'Each resource has exactly one object',
-      ledger ? [...coverageProblems(ledger, objects, acks), ...doubles] : orNone(doubles),
+      ledger ? [...coverageProblems(ledger, objects, [...acks, ...graphs.members]), ...doubles] : orNone(doubles),
     ],
     ['Each object has both policies', [...nothing, ...acks.flatMap(policyProblems)]],
-    ['Adoption fields are right, or await discovery', acks.flatMap((ack) => adoptionFieldProblems(ack, report))],
-    ['Graphs are sound and have instances', await graphProblems(objects, ledger)],
+    [
+      'Adoption fields are right, or await discovery',
+      [...acks, ...identified].flatMap((ack) => adoptionFieldProblems(ack, report)),
+    ],
+    ['Graphs are sound and have instances', graphs.problems],
     ['No IaC syntax is left', objects.flatMap(leftoverSyntaxProblems)],
     [
       'All YAML parses and fits its CRD',
@@ -95,21 +94,6 @@ function criterion(number: number, title: string, problems: readonly Problem[] |
 
 function orNone(problems: readonly Problem[]): readonly Problem[] | undefined {
   return problems.length > 0 ? problems : undefined;
-}
-
-async function graphProblems(objects: readonly ObjectOnDisk[], ledger: Ledger | undefined): Promise<Problem[]> {
-  const unitFiles = new Set(ledger?.resources.filter(({ slot }) => slot !== undefined).map(({ file }) => file));
-  const problems: Problem[] = [];
-  for (const graph of objects.filter(isGraph)) {
-    const instances = objects.filter((object) => isInstanceOf(graph, object));
-    const faults = [
-      ...(instances.length === 0 ? ['has no instance.'] : []),
-      ...(ledger && !unitFiles.has(graph.file) ? ['stands for no module, nested stack or component.'] : []),
-      // checkGraph goes here. A held-back instance (isHeldBack) may lack required fields.
-    ];
-    problems.push(...faults.map((fault) => problemIn(graph, fault)));
-  }
-  return problems;
 }
 
 function changedSources({ scanned, sources }: Ledger, { folder = '.', allowedFolders }: Audited): Problem[] {

@@ -45,7 +45,9 @@ export function coverageProblems(
     const found = (acksByFile.get(file) ?? []).filter(isIt);
     if (found.length !== 1) return `has ${found.length} objects in ${file}, not one`;
     if (instance !== undefined && !filesWithObjects.has(instance)) return `has lost its instance, ${instance}`;
-    const isWritable = slot === undefined && found[0]?.annotations['services.k8s.aws/read-only'] !== 'true';
+    const isMember = (ack: AckOnDisk): boolean => ack.kind === kind && objectAt(ack.json, 'metadata').name === name;
+    const made = instance === undefined ? found[0] : acksByFile.get(instance)?.find(isMember);
+    const isWritable = made !== undefined && made.annotations['services.k8s.aws/read-only'] !== 'true';
     return verdict !== 'ready' && isWritable ? `is ${verdict}, but its manifest is not read-only` : undefined;
   }
 
@@ -74,7 +76,7 @@ export function doubleClaims(
 }
 
 function sameResources(acks: readonly AckOnDisk[], ledger: Ledger | undefined): Problem[] {
-  const accounts = new Map(ledger?.resources.map(({ file, account }) => [file, account]));
+  const accounts = new Map(ledger?.resources.map(({ file, instance = file, account }) => [instance, account]));
   // An object has no account of its own. Where the ledger does not know it, the namespace stands for it.
   function shareAccount(a: AckOnDisk, b: AckOnDisk): boolean {
     const [ours, theirs] = [accounts.get(a.file), accounts.get(b.file)];

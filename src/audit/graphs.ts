@@ -1,0 +1,42 @@
+import type { Ledger } from '../workspace/ledger.js';
+import {
+  type AckOnDisk,
+  ackObjectsIn,
+  isGraph,
+  isInstanceOf,
+  type ObjectOnDisk,
+  type Problem,
+  problemIn,
+} from './documents.js';
+import { checkGraph } from './kro/index.js';
+
+export interface AuditedGraphs {
+  readonly problems: readonly Problem[];
+  /** The objects that kro will make of the instances that may be applied, each placed at its instance. */
+  readonly members: readonly AckOnDisk[];
+}
+
+export async function auditGraphs(
+  objects: readonly ObjectOnDisk[],
+  ledger: Ledger | undefined,
+): Promise<AuditedGraphs> {
+  const unitFiles = new Set(ledger?.resources.filter(({ slot }) => slot !== undefined).map(({ file }) => file));
+  const problems: Problem[][] = [];
+  const members: ObjectOnDisk[][] = [];
+  for (const graph of objects.filter(isGraph)) {
+    const instances = objects.filter((object) => isInstanceOf(graph, object));
+    const jsonOf = (isHeldBack: boolean): ObjectOnDisk['json'][] =>
+      instances.filter((instance) => instance.isHeldBack === isHeldBack).map(({ json }) => json);
+    const checked = await checkGraph(graph.json, jsonOf(false), jsonOf(true));
+    const faults = [
+      ...(instances.length === 0 ? ['has no instance.'] : []),
+      ...(ledger && !unitFiles.has(graph.file) ? ['stands for no module, nested stack or component.'] : []),
+      ...checked.faults,
+    ];
+    problems.push(faults.map((fault) => problemIn(graph, fault)));
+    for (const instance of instances) {
+      members.push((checked.members.get(instance.json) ?? []).map(({ object }) => ({ ...instance, json: object })));
+    }
+  }
+  return { problems: problems.flat(), members: ackObjectsIn(members.flat()) };
+}

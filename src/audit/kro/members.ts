@@ -1,0 +1,99 @@
+import type { ParseResult } from '@marcbachmann/cel-js';
+import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { listAt, objectAt } from '../documents.js';
+import { type Declared, defaultOf } from './simple-schema.js';
+import { type Parser, piecesOf } from './syntax.js';
+
+/** One object that an instance yields. It has the parts that follow from the instance alone, without any sibling. */
+export interface Member {
+  readonly id: string;
+  readonly object: JsonObject;
+  /** Its adoption-fields read a field that the instance does not have. */
+  readonly lacksIdentifier: boolean;
+}
+
+type Scope = Readonly<Record<string, unknown>>;
+
+/** kro refuses more. */
+const MAX_COLLECTION = 1000;
+
+const READS_FIELDS_ONLY = /^(?!.*\.status\.)[^(]*$/s;
+
+export function membersOf(
+  resources: readonly JsonObject[],
+  spec: Declared,
+  instance: JsonObject,
+  parser: Parser,
+): Member[] {
+  const scope = { schema: forCel({ ...instance, spec: withDefaults(objectAt(instance, 'spec'), spec) }) };
+  const { namespace } = objectAt(instance, 'metadata');
+
+  function expand(json: Json | undefined, variables: Scope): Json | undefined {
+    if (Array.isArray(json)) return json.map((item) => expand(item, variables) ?? null);
+    if (isJsonObject(json)) {
+      return Object.fromEntries(Object.entries(json).map(([key, child]) => [key, expand(child, variables)]));
+    }
+    if (typeof json !== 'string' || !json.includes('${')) return json;
+    const values = (piecesOf(json) ?? []).map((piece) =>
+      typeof piece === 'string' ? piece : evaluate(parser.parse(piece.source), variables),
+    );
+    if (values.length <= 1) return values[0];
+    return values.every((value) => typeof value === 'string') ? values.join('') : undefined;
+  }
+
+  function scopesOf(resource: JsonObject): Scope[] {
+    if (listAt(resource, 'includeWhen').some((condition) => expand(condition, scope) !== true)) return [];
+    const loops = listAt(resource, 'forEach').flatMap((loop) => Object.entries(objectAt(loop)));
+    return loops.reduce<Scope[]>(
+      (scopes, [name, list]) => {
+        const items = listAt({ items: expand(list, scope) }, 'items');
+        return scopes
+          .slice(0, MAX_COLLECTION)
+          .flatMap((outer) => items.map((item) => ({ ...outer, [name]: forCel(item) })));
+      },
+      [scope],
+    );
+  }
+
+  return resources
+    .filter(({ template }) => isJsonObject(template))
+    .flatMap((resource) =>
+      scopesOf(resource).map((variables) => {
+        const object = objectAt(expand(resource.template, variables));
+        const metadata = { namespace, ...objectAt(object, 'metadata') };
+        const [written, expanded] = [resource.template, object].map(adoptionFieldsOf);
+        const lacksIdentifier = expanded === undefined && READS_FIELDS_ONLY.test(String(written ?? '('));
+        return { id: String(resource.id), object: { ...object, metadata }, lacksIdentifier };
+      }),
+    );
+}
+
+export function adoptionFieldsOf(object: Json | undefined): Json | undefined {
+  return objectAt(object, 'metadata', 'annotations')['services.k8s.aws/adoption-fields'];
+}
+
+function withDefaults(json: Json, { properties, items }: Declared): Json {
+  if (Array.isArray(json)) return json.map((item) => withDefaults(item, items ?? {}));
+  if (!isJsonObject(json)) return json;
+  const filled = Object.entries(properties ?? {}).map(([name, field]) => {
+    const given = Object.hasOwn(json, name) ? json[name] : defaultOf(field);
+    return [name, given === undefined ? undefined : withDefaults(given, field)];
+  });
+  return { ...json, ...Object.fromEntries(filled) };
+}
+
+/** Undefined for an expression that reads a sibling or an absent field, or that calls one of kro's own functions. */
+function evaluate(expression: ParseResult | string, variables: Scope): Json | undefined {
+  try {
+    if (typeof expression === 'string') return undefined;
+    return JSON.parse(
+      JSON.stringify(expression(variables), (_, value) => (typeof value === 'bigint' ? Number(value) : value)),
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+function forCel(json: Json): unknown {
+  return JSON.parse(JSON.stringify(json), (_, value) => (Number.isSafeInteger(value) ? BigInt(value) : value));
+}

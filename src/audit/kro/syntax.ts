@@ -1,0 +1,60 @@
+import { Environment, type ParseResult } from '@marcbachmann/cel-js';
+
+/** A string of a template, as literal text and the sources of its expressions. */
+export type Piece = string | { readonly source: string };
+
+// The parser lacks optional entries (`{?"k": v}`); without the mark they read as ordinary ones.
+const OPTIONAL_MARK = /("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|([{[,]\s*)\?/g;
+
+/** Finds expressions as kro does: by counting braces outside double quotes. Undefined if one is not closed. */
+export function piecesOf(text: string): Piece[] | undefined {
+  const pieces: Piece[] = [];
+  let rest = text;
+  for (let start = rest.indexOf('${'); start >= 0; start = rest.indexOf('${')) {
+    const end = endOfExpression(rest, start + 2);
+    if (end === undefined) return undefined;
+    if (start > 0) pieces.push(rest.slice(0, start));
+    pieces.push({ source: rest.slice(start + 2, end) });
+    rest = rest.slice(end + 1);
+  }
+  return rest === '' ? pieces : [...pieces, rest];
+}
+
+function endOfExpression(text: string, start: number): number | undefined {
+  let depth = 1;
+  let isQuoted = false;
+  for (let index = start; index < text.length; index += 1) {
+    const character = text[index];
+    if (isQuoted && character === '\\') index += 1;
+    else if (character === '"') isQuoted = !isQuoted;
+    else if (!isQuoted && character === '{') depth += 1;
+    else if (!isQuoted && character === '}') depth -= 1;
+    if (depth === 0) return index;
+  }
+  return undefined;
+}
+
+/** Parses each expression once. */
+export class Parser {
+  readonly #parsed = new Map<string, ParseResult | string>();
+  readonly #environment = new Environment({
+    unlistedVariablesAreDyn: true,
+    enableOptionalTypes: true,
+    homogeneousAggregateLiterals: false,
+    limits: { maxListElements: 100_000, maxMapEntries: 100_000 },
+  });
+
+  /** The expression, or what is wrong with it. */
+  parse(source: string): ParseResult | string {
+    let parsed = this.#parsed.get(source);
+    if (parsed === undefined) {
+      try {
+        parsed = this.#environment.parse(source.replace(OPTIONAL_MARK, '$1$2'));
+      } catch (error) {
+        parsed = (error as Error).message.split('\n')[0] ?? '';
+      }
+      this.#parsed.set(source, parsed);
+    }
+    return parsed;
+  }
+}
