@@ -62,7 +62,7 @@ async function scriptFor(main: string, options = {}) {
   };
 }
 
-describe.skipIf(process.platform === 'win32')('discover.sh', { timeout: 60_000 }, () => {
+describe.skipIf(process.platform === 'win32')('discover.sh', () => {
   test('reads only the candidates that fit a prefix, each once, within its policy', async () => {
     const name = `web-${'0'.repeat(26)}`;
     const script = await scriptFor(roleSource('a', 'name_prefix = "web-"') + roleSource('b', 'name = "web-b"'));
@@ -178,6 +178,22 @@ describe.skipIf(process.platform === 'win32')('discover.sh', { timeout: 60_000 }
     expect(object('aws_iam_role.a').verdict).toBe('observe');
     expect(JSON.stringify(object('aws_iam_role.a').spec)).not.toContain('****');
     expect(object('aws_iam_role.b')).toMatchObject({ verdict: 'ready', spec: { description: 'plain' } });
+  });
+
+  test('masks the parameter that the source marks secret, and no other', async () => {
+    const parameter = (name: string, value: string) =>
+      `resource "aws_ssm_parameter" "${name}" {\n name = "${name}"\n type = "String"\n value = ${value}\n}\n`;
+    const replies = (Name: string, Value: string) => ({
+      [`ssm describe-parameters --parameter-filters Key=Name,Values=${Name}`]: {
+        Parameters: [{ Name, Type: 'String' }],
+      },
+      [`ssm get-parameter --name ${Name}`]: { Parameter: { Name, Type: 'String', Value } },
+    });
+    const script = await scriptFor(parameter('marked', `sensitive("${SECRET}")`) + parameter('open', '"hello"'));
+    script.run({ ...replies('marked', SECRET), ...replies('open', 'hello') });
+
+    expect(script.saved()).toContain('hello');
+    expect(script.saved() + readFileSync(script.at('discover.sh'), 'utf8')).not.toContain(SECRET);
   });
 
   describe("a function's environment", () => {

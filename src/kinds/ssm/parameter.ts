@@ -68,8 +68,8 @@ export default defineKind('ssm', 'Parameter', {
       // The value of a SecureString is never asked for, not even encrypted.
       {
         as: 'Value',
-        using: { call: DESCRIBE, each: "Parameters[?Type != 'SecureString'].Name", as: 'plain' },
-        call: 'ssm get-parameter --name {plain}',
+        using: { call: DESCRIBE, each: "Parameters[?Type != 'SecureString'].Name", as: 'name' },
+        call: 'ssm get-parameter --name {name}',
         pick: 'Parameter.Value',
       },
       {
