@@ -10,6 +10,9 @@ const SUFFIXES: Readonly<Record<Flavour, string>> = {
   pulumi: 'urns.txt',
 };
 const MOST_NAME_LENGTH = 100;
+const MOST_TARGETS = 5;
+
+export const NESTED_STACK = 'AWS::CloudFormation::Stack';
 
 /** What one root hands over to ACK. */
 export interface Release {
@@ -22,10 +25,11 @@ export interface Release {
   readonly unready: number;
 }
 
-/** A resource that stays in the IaC, and the released ones that it refers to. */
+/** A resource that stays in the IaC, and the first few released ones that it refers to. */
 export interface Referrer {
   readonly resource: Resource;
   readonly targets: readonly Resource[];
+  readonly hasMore: boolean;
 }
 
 /** The resources that have an object which can be applied, or that are folded only into such objects. */
@@ -62,15 +66,21 @@ export function releasesOf(plan: Plan): Release[] {
 
 export function referrersOf({ estate }: Plan, releases: readonly Release[]): Referrer[] {
   const released = new Map(releases.flatMap((release) => release.released).map((one) => [one.id, one]));
+  const firstReleased = (ids: Iterable<string>): Resource[] =>
+    [...ids].flatMap((id) => released.get(id) ?? []).slice(0, MOST_TARGETS + 1);
+  // The instances of a block share one `dependsOn`, which may be as long as the estate.
+  const awaited = new Map<readonly string[], Resource[]>();
+
   return estate.resources.flatMap((resource) => {
     if (released.has(resource.id) || resource.type === NESTED_STACK) return [];
-    const ids = new Set([...referencesIn(resource.attributes ? [resource.attributes] : []), ...resource.dependsOn]);
-    const targets = [...ids].sort().flatMap((id) => released.get(id) ?? []);
-    return targets.length > 0 ? { resource, targets } : [];
+    const { attributes, dependsOn } = resource;
+    const explicit = awaited.get(dependsOn) ?? firstReleased(dependsOn);
+    awaited.set(dependsOn, explicit);
+    const targets = [...new Set([...firstReleased(referencesIn(attributes ? [attributes] : [])), ...explicit])];
+    if (targets.length === 0) return [];
+    return { resource, targets: targets.slice(0, MOST_TARGETS), hasMore: targets.length > MOST_TARGETS };
   });
 }
-
-export const NESTED_STACK = 'AWS::CloudFormation::Stack';
 
 function holdersOf({ object, parents }: Entry): readonly AckObject[] {
   return object ? [object] : parents;

@@ -5,8 +5,6 @@ import type { Plan } from '../plan/plan.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../render/markdown.js';
 import { type Referrer, type Release, referrersOf, releasesOf } from './release.js';
 
-const MOST_TARGETS_SHOWN = 5;
-
 const TERRAFORM = blocks(
   '### Terraform',
   "Until the release, each apply strips ACK's tags. To stop that, add this to every `aws` provider block:",
@@ -95,11 +93,11 @@ function gapsOf({ root: { id, incomplete } }: Release): string[] {
 
 function referrers(all: readonly Referrer[]): string | undefined {
   if (all.length === 0) return undefined;
-  const rows = all.map(({ resource, targets }) => {
-    const shown = targets.slice(0, MOST_TARGETS_SHOWN).map(({ address }) => code(address));
-    if (targets.length > shown.length) shown.push(`${targets.length - shown.length} more`);
-    return [code(resource.address), code(formatSpan(resource.at)), shown.join(', ')];
-  });
+  const rows = all.map(({ resource, targets, hasMore }) => [
+    code(resource.address),
+    code(formatSpan(resource.at)),
+    targets.map(({ address }) => code(address)).join(', ') + (hasMore ? ' and more' : ''),
+  ]);
   return blocks(
     '### What stays and refers to something released',
     'Replace each reference with a look-up or with its value, which is under `identifiers` in `adoption.json`.',
