@@ -1,0 +1,96 @@
+// npm run bench [-- rivals | scale | server]. docs/performance.md has the method.
+import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { table } from '../../src/render/markdown.js';
+import { cloudFormation, type Files, pulumi, terraform, terraformModules, VPC_CALL, writeFiles } from './estates.js';
+import { median, timeGenerate, timeProgram, timeServer } from './measure.js';
+
+const SAMPLES = 5;
+const scratch = mkdtempSync(path.join(tmpdir(), 'ack-adopt-bench-'));
+const rows: string[][] = [];
+
+function estate(files: Files): string {
+  return writeFiles(mkdtempSync(path.join(scratch, 'estate-')), files);
+}
+
+function report(what: string, measured: string, target: string, isMet: boolean | undefined): void {
+  const outcome = isMet ? 'met' : 'MISSED';
+  rows.push([what, measured, target, isMet === undefined ? 'not run' : outcome]);
+  console.error(rows.at(-1)?.join(' | '));
+  if (isMet === false) process.exitCode = 1;
+}
+
+/** The two take turns, so that a busy moment slows both. */
+function race(what: string, folder: string, [rival, ...args]: readonly [string, ...string[]], factor: number): void {
+  const pairs = Array.from({ length: SAMPLES }, () => [timeGenerate(folder).seconds, timeProgram(rival, args, folder).seconds] as const);
+  const [ours, theirs] = [median(pairs.map(([one]) => one)), median(pairs.map(([, other]) => other))];
+  const measured = `${ours.toFixed(2)} s against ${theirs.toFixed(2)} s: ${(theirs / ours).toFixed(1)}×`;
+  report(`${what}, against ${rival}`, measured, `${factor}× faster`, theirs / ours >= factor);
+}
+
+function racePlan(what: string, folder: string): void {
+  timeProgram('terraform', ['init'], folder);
+  race(what, folder, ['terraform', 'plan', '-refresh=false'], 10);
+}
+
+function rivals(): void {
+  // Outside the lab, Terraform would look for the real AWS.
+  if (!process.env.ACK_LAB_RUN) return report('Against Terraform and cfn-lint', 'needs the lab', '', undefined);
+  racePlan('40 Terraform resources', estate(terraform(40)));
+
+  const vpcModule = process.env.ACK_LAB_VPC_MODULE;
+  if (vpcModule) {
+    const folder = estate(VPC_CALL);
+    for (const file of readdirSync(vpcModule).filter((name) => name.endsWith('.tf'))) {
+      cpSync(path.join(vpcModule, file), path.join(folder, 'vpc', file));
+    }
+    racePlan('The vpc module', folder);
+  } else {
+    report('The vpc module, against terraform', 'needs ACK_LAB_VPC_MODULE', '', undefined);
+  }
+
+  for (const resources of [40, 2000]) {
+    const templates = cloudFormation(resources);
+    const command = ['cfn-lint', '--non-zero-exit-code', 'none', '--', ...Object.keys(templates)] as const;
+    race(`${resources} CloudFormation resources`, estate(templates), command, 3);
+  }
+}
+
+function scale(): void {
+  const flavours = { Terraform: terraform, 'Terraform modules': terraformModules, CloudFormation: cloudFormation, Pulumi: pulumi };
+  for (const [flavour, filesFor] of Object.entries(flavours)) {
+    const measure = (resources: number): ReturnType<typeof timeGenerate> => timeGenerate(estate(filesFor(resources)));
+    const { seconds, megabytes } = measure(10_000);
+    const measured = `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`;
+    report(`${flavour}, 10,000 resources`, measured, 'under 10 s and 1 GB', seconds < 10 && megabytes < 1000);
+
+    const [small, large] = [measure(5000).seconds, measure(50_000).seconds];
+    const growth = `${small.toFixed(1)} s to ${large.toFixed(1)} s: ${(large / small).toFixed(1)}×`;
+    report(`${flavour}, 5,000 to 50,000`, growth, 'at most 12×', large / small <= 12);
+  }
+}
+
+async function server(): Promise<void> {
+  const folder = estate(terraform(1000));
+  const samples = [];
+  for (let turn = 0; turn < SAMPLES; turn += 1) {
+    samples.push({ bare: timeProgram(process.execPath, ['-e', ''], folder).seconds, ...(await timeServer(folder)) });
+  }
+  const [bare = 0, start = 0, first = 0, repeated = 0] = (['bare', 'start', 'first', 'repeated'] as const).map(
+    (part) => 1000 * median(samples.map((sample) => sample[part])),
+  );
+  const versus = (a: number, b: number, ratio: number): string => `${a.toFixed(0)} ms against ${b.toFixed(0)} ms: ${ratio.toFixed(1)}×`;
+  report('`initialize`, against a bare Node start', versus(start, bare, start / bare), 'at most 4×', start / bare <= 4);
+  report('A repeated call on 1,000 resources', versus(repeated, first, first / repeated), '5× faster', first / repeated >= 5);
+}
+
+try {
+  const wanted = process.argv.slice(2);
+  for (const [name, part] of Object.entries({ rivals, scale, server })) {
+    if (wanted.length === 0 || wanted.includes(name)) await part();
+  }
+  console.log(table(['Measure', 'Result', 'Target', ''], rows));
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
