@@ -203,6 +203,9 @@ describe('a resource', () => {
     const reader = beside('tags = { Dead = var.flag ? aws_sqs_queue.dlq[0].arn : "none" }');
     const { resources, spec } = await graphOf(calling(FLAG + reader + OPTIONAL, ...BOTH));
     expect(resources.dlq.forEach).toEqual([{ name: '${schema.spec.flag ? [schema.metadata.name + "-dlq-0"] : []}' }]);
+    expect(resources.dlq.template.metadata.annotations['services.k8s.aws/adoption-fields']).toBe(
+      '{"queueURL":"${cel.bind(perItem, name, schema.spec.dlqQueueURL)}"}',
+    );
     expect(spec('other').tags.Dead).toBe('${schema.spec.flag ? dlq[0].status.ackResourceMetadata.arn : "none"}');
   });
 

@@ -2,10 +2,11 @@ import { cpSync, existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { REFUSED_BY_KRO, soundGraph } from '../kro/faulty-graphs.js';
 import { generatedProject } from '../kro/generated-module.js';
 import { graphsIn, identifyByHand, isApplicable, WHERE } from '../kro/support.js';
 import { project } from '../support/project.js';
-import { activate, expand, remove } from './kro/cluster.js';
+import { accepted, activate, expand, remove } from './kro/cluster.js';
 import { resetMoto, startController, startProxy, terraformApply, whyNotRunnable } from './support/index.js';
 
 /** A folder with checkouts of terraform-aws-modules' repositories, and of ecs-refarch-cloudformation. */
@@ -66,6 +67,21 @@ test('kro expands generated modules to their flat objects', async ({ skip }) => 
   await activate(graphs);
   await expand(graphs, 'generated', true);
   await remove(graphs);
+});
+
+test('kro refuses the graphs that the audit says it would', async ({ skip }) => {
+  await start(skip, 'kro');
+  const graphs = REFUSED_BY_KRO.map(({ fault, edit }, index) => {
+    const graph = soundGraph();
+    graph.rgd.metadata.name = `faulty-${index}`;
+    graph.schema.kind = `Faulty${index}`;
+    edit(graph);
+    return { fault, name: graph.rgd.metadata.name, document: graph.rgd };
+  });
+  const sound = [{ name: 'queues', plural: 'queues', document: soundGraph().rgd }];
+  await activate(sound);
+  expect((await accepted(graphs)).map(({ fault }) => fault)).toEqual([]);
+  await remove(sound);
 });
 
 test.for([

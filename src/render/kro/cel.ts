@@ -45,6 +45,18 @@ export class Expander {
     return found;
   }
 
+  /** The template with each of its expressions passed through `change`. Expressions come and go with their `${}`. */
+  rewrite(template: Json, change: (expression: string, text: string) => string): Json {
+    if (Array.isArray(template)) return template.map((item) => this.rewrite(item, change));
+    if (isJsonObject(template)) {
+      const entries = Object.entries(template).map(([key, child]) => [key, child && this.rewrite(child, change)]);
+      return Object.fromEntries(entries);
+    }
+    if (typeof template !== 'string') return template;
+    const parts = this.#compile(template);
+    return parts.map((part) => (typeof part === 'string' ? part : change(`\${${part.ast.input}}`, template))).join('');
+  }
+
   #expandText(template: string, scope: Scope): Json {
     const values = this.#compile(template).map((part) =>
       typeof part === 'string' ? part : fromCelValue(orExpansionError(() => part(scope))),

@@ -8,7 +8,7 @@ import { textOf } from './facts.js';
 import { type Instance, type Member, NoGraph } from './layout.js';
 import { differenceBetween, holdsPlaceholder, MISSING } from './placeholder.js';
 import type { GraphResource } from './resources.js';
-import { childJson, withJsonAt } from './types.js';
+import { childJson, isEmptyJson, stringsIn, withJsonAt } from './types.js';
 
 const READ_ONLY = 'services.k8s.aws/read-only';
 const ADOPTION_FIELDS = 'services.k8s.aws/adoption-fields';
@@ -82,6 +82,10 @@ function expand(
   const [loop] = Object.entries(forEach[0] ?? {});
   if (!loop) return [expander.expand(template, scope)];
   const items = expander.expand(loop[1], scope);
+  if (isEmptyJson(items)) {
+    // kro evaluates these before it counts the items.
+    for (const text of stringsIn(template)) if (!expander.pathsIn(text).has(loop[0])) expander.expand(text, scope);
+  }
   const scopeWith = (item: Json): Scope => scope.set(loop[0], toCelValue(item));
   return Array.isArray(items) ? items.map((item) => expander.expand(template, scopeWith(item))) : [];
 }

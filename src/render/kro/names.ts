@@ -14,7 +14,7 @@ const NOT_IDS = `apiVersion context dependency dependencies each externalRef ext
   externalReferences graph graphengine instance item items kind kro metadata object resource resources
   resourcegraphdefinition resourceGraphDefinition root runtime schema self serviceAccountName spec status this variables
   vars version base64 bool bytes cel cidr double duration dyn hash int ip json list lists map optional random regex
-  semver string strings timestamp type uint url k m tags`.split(/\s+/);
+  semver string strings timestamp type uint url k m tags perItem`.split(/\s+/);
 
 const PLURALS: readonly (readonly [RegExp, string])[] = [
   [/(?<![aeou])y$/, 'ies'],

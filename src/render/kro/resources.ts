@@ -4,7 +4,7 @@ import type { Column, Place } from './column.js';
 import { allTrue } from './conditions.js';
 import type { Draft } from './draft.js';
 import { placeIn } from './express.js';
-import { freeVariable, NoGraph, type Slot } from './layout.js';
+import { freeVariable, type Instance, NoGraph, type Slot } from './layout.js';
 import { ownField } from './lift.js';
 import { camelName, pluralOf } from './names.js';
 import { BOOLEAN, choice, code, literal, type Node, type Part, STRING, text, toCel, toTemplate } from './node.js';
@@ -17,7 +17,7 @@ export interface GraphResource extends JsonObject {
   readonly includeWhen?: readonly string[];
   readonly forEach?: readonly Readonly<Record<string, string>>[];
   readonly readyWhen: readonly string[];
-  readonly template: JsonObject;
+  readonly template: Json;
 }
 
 /** Adds the fields that say which AWS resources to adopt, before anything else can take their names. */
@@ -34,19 +34,34 @@ export function resourceOf(draft: Draft, slot: Slot, conditions: readonly Node[]
   const subject = repetition ? 'each' : slot.id;
   const adoptionFields = adoptionFieldsOf(place, slot);
   const region = regionOf(place, slot);
+  const template = ackDocument(slot.kind, {
+    name: expression(repetition?.name ?? name),
+    adoptionFields: adoptionFields && expression(adoptionFields),
+    region: region && expression(region),
+    readOnly: expression(readOnlyOf(place, slot)),
+    spec: isJsonObject(spec) ? spec : String(spec),
+  });
   return {
     id: slot.id,
     includeWhen: !repetition && conditions.length > 0 ? conditions.map(expression) : undefined,
     forEach: repetition && [{ [repetition.variable]: expression(repetition.items) }],
     readyWhen: [`\${${subject}.status.conditions.exists(c, c.type == "ACK.ResourceSynced" && c.status == "True")}`],
-    template: ackDocument(slot.kind, {
-      name: expression(repetition?.name ?? name),
-      adoptionFields: adoptionFields && expression(adoptionFields),
-      region: region && expression(region),
-      readOnly: expression(readOnlyOf(place, slot)),
-      spec: isJsonObject(spec) ? spec : String(spec),
-    }),
+    template: repetition ? safeWhenEmpty(template, repetition.variable, slot, draft) : template,
   };
+}
+
+/**
+ * kro evaluates whatever does not mention the variable of a `forEach` even when there are no items, and waits for ever
+ * if that fails. Such an expression is made to mention it.
+ */
+function safeWhenEmpty(template: JsonObject, variable: string, slot: Slot, draft: Draft): Json {
+  const { expander } = draft.run;
+  const withNoItems = draft.layout.instances.filter((instance) => !slot.byInstance.has(instance));
+  return expander.rewrite(template, (one, whole) => {
+    const fails = (instance: Instance): boolean => expander.tryExpand(one, draft.scopeOf(instance)) === undefined;
+    const isSafe = expander.pathsIn(whole).has(variable) || !withNoItems.some(fails);
+    return isSafe ? one : `\${cel.bind(perItem, ${variable}, ${one.slice(2, -1)})}`;
+  });
 }
 
 function expression(node: Node): string {

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { asWritten, expectedOf, isApplicable, statusOf } from '../../kro/support.js';
-import { kubectl } from '../support/index.js';
+import { kubectl, run } from '../support/index.js';
 
-const PATIENCE = { timeout: 240_000, interval: 1000 };
+const PATIENCE = { timeout: 180_000, interval: 2000 };
 
 const resourceOf = ({ kind }) => `${kind.crd.plural}.${kind.service}.services.k8s.aws`;
 
@@ -13,12 +13,15 @@ async function list(resources: string[], namespace: string) {
 
 function apply(documents, ...args: string[]) {
   const items = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: documents });
-  return kubectl(['apply', '--server-side', '--force-conflicts', '-f', '-', ...args], items);
+  return kubectl(['apply', '--server-side', '--force-conflicts', '--validate=false', '-f', '-', ...args], items);
 }
 
 /** Applies the graphs and waits until kro has accepted them all. */
 export async function activate(graphs) {
-  await apply(graphs.map(({ document }) => document));
+  await apply(
+    graphs.map(({ document }) => document),
+    '--validate=true',
+  );
   async function complaints() {
     const rgds = await list(['resourcegraphdefinitions'], 'default');
     return graphs.flatMap(({ name }) => {
@@ -30,6 +33,24 @@ export async function activate(graphs) {
   }
   await expect.poll(async () => (await complaints()).filter(({ refusal }) => !refusal), PATIENCE).toEqual([]);
   expect(await complaints()).toEqual([]);
+}
+
+/** Applies the graphs, and gives those that neither the API server nor kro refuses. */
+export async function accepted(graphs) {
+  const items = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: graphs.map(({ document }) => document) });
+  await run('kubectl', ['create', '--validate=false', '-f', '-'], { input: items });
+  async function inState(...states) {
+    const rgds = await list(['resourcegraphdefinitions'], 'default');
+    return graphs.filter(({ name }) =>
+      rgds.some((rgd) => rgd.metadata.name === name && states.includes(verdictOn(rgd))),
+    );
+  }
+  await expect.poll(() => inState('Unknown'), PATIENCE).toEqual([]);
+  return inState('True');
+}
+
+function verdictOn({ status }) {
+  return status?.conditions?.find(({ type }) => type === 'GraphAccepted')?.status ?? 'Unknown';
 }
 
 /**
