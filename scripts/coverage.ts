@@ -56,7 +56,10 @@ function row(name: string, entries: readonly Entry[], audit: string): string[] {
 }
 
 function commonest(names: readonly string[]): string {
-  const counts = Array.from(groupBy(names, (name) => name), ([name, alike]) => [name, alike.length] as const);
+  const counts = Array.from(
+    groupBy(names, (name) => name),
+    ([name, alike]) => [name, alike.length] as const,
+  );
   const top = counts.sort(([, a], [, b]) => b - a).slice(0, Number(process.env.TOP ?? 12));
   return top.map(([name, count]) => `${code(name)} ${count}`).join(', ');
 }
@@ -76,8 +79,18 @@ for (const directory of process.argv.slice(2)) {
   rows.push(row(path.basename(directory), entries, audit.passed ? 'passed' : 'FAILED'));
 }
 
-const header = ['Code', 'AWS resources', 'Mapped or folded', 'Attributes', 'Reach their field', 'Written from source alone', 'Audit'];
+const header = [
+  'Code',
+  'AWS resources',
+  'Mapped or folded',
+  'Attributes',
+  'Reach their field',
+  'Written from source alone',
+  'Audit',
+];
 console.log(table(header, [...rows, row('All', everything, '')]));
-console.log(`\nSkipped most: ${commonest(everything.filter((entry) => !isMapped(entry)).map(({ resource }) => resource.type))}.`);
+console.log(
+  `\nSkipped most: ${commonest(everything.filter((entry) => !isMapped(entry)).map(({ resource }) => resource.type))}.`,
+);
 const missed = everything.flatMap(attributesOf).filter(({ fate }) => fate === 'missed');
 console.log(`\nAttributes missed most: ${commonest(missed.map(({ name }) => name))}.`);

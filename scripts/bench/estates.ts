@@ -6,7 +6,8 @@ export type Files = Readonly<Record<string, string>>;
 /** Every estate repeats one service: a bucket, a queue with its dead-letter queue, a role and its policy. */
 const RESOURCES_PER_SERVICE = 5;
 const SERVICES_PER_FILE = 80;
-const TRUST = '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"sts:AssumeRole","Principal":{"Service":"lambda.amazonaws.com"}}]}';
+const TRUST =
+  '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"sts:AssumeRole","Principal":{"Service":"lambda.amazonaws.com"}}]}';
 
 export function writeFiles(folder: string, files: Files): string {
   for (const [file, text] of Object.entries(files)) {
@@ -58,7 +59,11 @@ export function terraform(resources: number): Files {
 export function terraformModules(resources: number): Files {
   const call = (n: number): string => `module "service${n}" {\n  source = "./service"\n  name   = "service-${n}"\n}\n`;
   return {
-    ...inFiles(resources, (file) => `part${file}.tf`, (some) => some.map(call).join('')),
+    ...inFiles(
+      resources,
+      (file) => `part${file}.tf`,
+      (some) => some.map(call).join(''),
+    ),
     'service/main.tf': `variable "name" { type = string }\n${terraformService('', '${var.name}')}`,
   };
 }

@@ -14,11 +14,16 @@ export function median(samples: readonly number[]): number {
 }
 
 /** Wall time in seconds. Throws if the program fails, so that no figure comes from a run that gave up early. */
-export function timeProgram(program: string, args: readonly string[], cwd: string): { seconds: number; stderr: string } {
+export function timeProgram(
+  program: string,
+  args: readonly string[],
+  cwd: string,
+): { seconds: number; stderr: string } {
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
   const seconds = (performance.now() - start) / 1000;
-  if (status !== 0) throw new Error(`${program} ${args.join(' ')} exited with ${status}:\n${stderr}${stdout}`.slice(0, 2000));
+  if (status !== 0)
+    throw new Error(`${program} ${args.join(' ')} exited with ${status}:\n${stderr}${stdout}`.slice(0, 2000));
   return { seconds, stderr };
 }
 
@@ -39,7 +44,11 @@ export async function timeServer(folder: string): Promise<{ start: number; first
     if (result.isError) throw new Error(JSON.stringify(result.content));
   };
   try {
-    return { start: await timed(() => client.connect(transport)), first: await timed(call), repeated: await timed(call) };
+    return {
+      start: await timed(() => client.connect(transport)),
+      first: await timed(call),
+      repeated: await timed(call),
+    };
   } finally {
     await client.close();
   }

@@ -23,7 +23,10 @@ function report(what: string, measured: string, target: string, isMet: boolean |
 
 /** The two take turns, so that a busy moment slows both. */
 function race(what: string, folder: string, [rival, ...args]: readonly [string, ...string[]], factor: number): void {
-  const pairs = Array.from({ length: SAMPLES }, () => [timeGenerate(folder).seconds, timeProgram(rival, args, folder).seconds] as const);
+  const pairs = Array.from(
+    { length: SAMPLES },
+    () => [timeGenerate(folder).seconds, timeProgram(rival, args, folder).seconds] as const,
+  );
   const [ours, theirs] = [median(pairs.map(([one]) => one)), median(pairs.map(([, other]) => other))];
   const measured = `${ours.toFixed(2)} s against ${theirs.toFixed(2)} s: ${(theirs / ours).toFixed(1)}×`;
   report(`${what}, against ${rival}`, measured, `${factor}× faster`, theirs / ours >= factor);
@@ -36,7 +39,10 @@ function racePlan(what: string, folder: string): void {
 
 function rivals(): void {
   // Outside the lab, Terraform would look for the real AWS.
-  if (!process.env.ACK_LAB_RUN) return report('Against Terraform and cfn-lint', 'needs the lab', '', undefined);
+  if (!process.env.ACK_LAB_RUN) {
+    report('Against Terraform and cfn-lint', 'needs the lab', '', undefined);
+    return;
+  }
   racePlan('40 Terraform resources', estate(terraform(40)));
 
   const vpcModule = process.env.ACK_LAB_VPC_MODULE;
@@ -58,7 +64,12 @@ function rivals(): void {
 }
 
 function scale(): void {
-  const flavours = { Terraform: terraform, 'Terraform modules': terraformModules, CloudFormation: cloudFormation, Pulumi: pulumi };
+  const flavours = {
+    Terraform: terraform,
+    'Terraform modules': terraformModules,
+    CloudFormation: cloudFormation,
+    Pulumi: pulumi,
+  };
   for (const [flavour, filesFor] of Object.entries(flavours)) {
     const measure = (resources: number): ReturnType<typeof timeGenerate> => timeGenerate(estate(filesFor(resources)));
     const { seconds, megabytes } = measure(10_000);
@@ -80,9 +91,15 @@ async function server(): Promise<void> {
   const [bare = 0, start = 0, first = 0, repeated = 0] = (['bare', 'start', 'first', 'repeated'] as const).map(
     (part) => 1000 * median(samples.map((sample) => sample[part])),
   );
-  const versus = (a: number, b: number, ratio: number): string => `${a.toFixed(0)} ms against ${b.toFixed(0)} ms: ${ratio.toFixed(1)}×`;
+  const versus = (a: number, b: number, ratio: number): string =>
+    `${a.toFixed(0)} ms against ${b.toFixed(0)} ms: ${ratio.toFixed(1)}×`;
   report('`initialize`, against a bare Node start', versus(start, bare, start / bare), 'at most 4×', start / bare <= 4);
-  report('A repeated call on 1,000 resources', versus(repeated, first, first / repeated), '5× faster', first / repeated >= 5);
+  report(
+    'A repeated call on 1,000 resources',
+    versus(repeated, first, first / repeated),
+    '5× faster',
+    first / repeated >= 5,
+  );
 }
 
 try {

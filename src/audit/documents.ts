@@ -1,5 +1,5 @@
-import { LineCounter, parseAllDocuments } from 'yaml';
 import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
+import { readYaml, YamlFault } from './yaml.js';
 
 export interface Problem {
   readonly file: string;
@@ -34,40 +34,18 @@ export interface Parsed {
   readonly problems: readonly Problem[];
 }
 
-/** Reads YAML as Kubernetes does, in version 1.1, where a bare `yes` or `012` is not a string. */
 export function parseObjects(file: string, text: string): Parsed {
-  const lineCounter = new LineCounter();
-  const objects: ObjectOnDisk[] = [];
-  const problems: Problem[] = [];
   const isHeldBack = file.split('/').includes('needs-discovery');
-  const options = { lineCounter, version: '1.1', prettyErrors: false, customTags: withoutTimestamps } as const;
-
   try {
-    for (const document of parseAllDocuments(text, options)) {
-      const line = lineCounter.linePos(document.contents?.range[0] ?? 0).line;
-      const [error] = document.errors;
-      if (error) {
-        problems.push({
-          file,
-          line: lineCounter.linePos(error.pos[0]).line,
-          message: `Not valid YAML: ${error.message}.`,
-        });
-        continue;
-      }
-      const tags = document.warnings.flatMap(({ message }) => /^Unresolved tag: (\S+)/.exec(message)?.[1] ?? []);
-      const json = document.toJS() as Json;
+    const objects = readYaml(text).flatMap(({ json, line, tags }) => {
       const items = isJsonObject(json) && json.kind === 'List' ? listAt(json, 'items') : [json];
-      for (const item of items.filter(isJsonObject)) objects.push({ file, line, text, json: item, isHeldBack, tags });
-    }
+      return items.filter(isJsonObject).map((item) => ({ file, line, text, json: item, isHeldBack, tags }));
+    });
+    return { objects, problems: [] };
   } catch (error) {
-    // Aliases that expand without end, and nesting deeper than the stack.
-    problems.push({ file, line: 1, message: `Not valid YAML: ${(error as Error).message}.` });
+    if (!(error instanceof YamlFault)) throw error;
+    return { objects: [], problems: [{ file, line: error.line, message: `Not valid YAML: ${error.message}.` }] };
   }
-  return { objects, problems };
-}
-
-function withoutTimestamps<T>(tags: T[]): T[] {
-  return tags.filter((tag) => !/timestamp$/.test((tag as { tag?: string }).tag ?? ''));
 }
 
 export function objectAt(json: Json | undefined, ...path: string[]): JsonObject {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readPackageJson } from '../package-files.js';
 import type { CrdFacts } from './schema.js';
 
 export interface Controller {
@@ -15,14 +15,14 @@ const crdsByService = new Map<string, readonly CrdFacts[]>();
 let controllers: ReadonlyMap<string, Controller> | undefined;
 
 export function allControllers(): ReadonlyMap<string, Controller> {
-  controllers ??= new Map(Object.entries(readData<Record<string, Controller>>('controllers.json')));
+  controllers ??= new Map(Object.entries(readPackageJson<Record<string, Controller>>('data/controllers.json')));
   return controllers;
 }
 
 export function crdsOf(service: string): readonly CrdFacts[] {
   let crds = crdsByService.get(service);
   if (!crds) {
-    crds = allControllers().has(service) ? readData<CrdFacts[]>(`crds/${service}.json`) : [];
+    crds = allControllers().has(service) ? readPackageJson<CrdFacts[]>(`data/crds/${service}.json`) : [];
     crdsByService.set(service, crds);
   }
   return crds;
@@ -30,8 +30,4 @@ export function crdsOf(service: string): readonly CrdFacts[] {
 
 export function findCrd(service: string, kind: string): CrdFacts | undefined {
   return crdsOf(service).find((crd) => crd.kind === kind);
-}
-
-function readData<T>(file: string): T {
-  return JSON.parse(readFileSync(new URL(`../../data/${file}`, import.meta.url), 'utf8')) as T;
 }

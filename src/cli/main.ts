@@ -1,5 +1,5 @@
 import { InputError, UsageError, WriteError } from '../model/diagnostic.js';
-import { productVersion } from '../version.js';
+import { productVersion } from '../package-files.js';
 import { Arguments, type Command, EXIT } from './command.js';
 import { auditCommand } from './commands/audit.js';
 import { checkPlanCommand } from './commands/check-plan.js';

@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
-
-const FOLDER = new URL('../../references/', import.meta.url);
+import { readdirSync } from 'node:fs';
+import { packageFile, readPackageText } from '../package-files.js';
 
 export function referenceNames(): string[] {
-  return readdirSync(FOLDER)
+  return readdirSync(packageFile('references'))
     .filter((name) => name.endsWith('.md'))
     .sort();
 }
@@ -13,7 +12,7 @@ export function referenceUri(name: string): string {
 }
 
 export function readReference(name: string): string {
-  return readFileSync(new URL(name, FOLDER), 'utf8');
+  return readPackageText(`references/${name}`);
 }
 
 export function titleOf(name: string): string {

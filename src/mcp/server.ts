@@ -3,7 +3,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { productVersion } from '../version.js';
+import { productVersion } from '../package-files.js';
 import { lines } from './budget.js';
 import { INSTRUCTIONS, PROMPTS } from './prompts.js';
 import { readReference, referenceNames, referenceUri, titleOf } from './references.js';

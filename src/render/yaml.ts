@@ -1,29 +1,34 @@
-import { Document, Scalar, visit } from 'yaml';
+import { DEFAULT_SCALAR_STYLE_RULES, type DumpOptions, dump, SCALAR_STYLE, type ScalarLayout } from 'js-yaml';
 import type { JsonObject } from '../model/json.js';
 
-// With these, Kubernetes' YAML 1.1 reader gets back every string as it was: `on`, `1_000`, `0o17`, a leading tab.
-const OPTIONS = { compat: 'yaml-1.1', aliasDuplicateObjects: false } as const;
-const PRINTING = { lineWidth: 0, doubleQuotedAsJSON: true } as const;
+// Kubernetes' YAML reader takes more for a number than any specification does: `0o17`, `0X1F`, `1e_3`.
 const NEEDS_QUOTES = /^[-+.\d\s]|[\x7f-\x9f\u2028\u2029\ufeff]/;
-const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff]/g;
+
+function quoteLookalikes(layout: ScalarLayout): void {
+  const { tag, value } = layout.node;
+  if (tag.endsWith(':str') && NEEDS_QUOTES.test(value)) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
+}
+
+/** JSON reads better without escapes. */
+function quoteJson(layout: ScalarLayout): void {
+  const isJson = /^[[{][ -~]*"[ -~]*$/.test(layout.node.value);
+  if (isJson && layout.style === SCALAR_STYLE.PLAIN) layout.style = SCALAR_STYLE.SINGLE_QUOTED;
+}
+
+const OPTIONS: DumpOptions = {
+  lineWidth: -1,
+  noRefs: true,
+  skipInvalid: true,
+  quoteStyle: 'double',
+  scalarStyleRules: [quoteLookalikes, quoteJson, ...Object.values(DEFAULT_SCALAR_STYLE_RULES)],
+};
 
 /** A YAML document under comment lines. */
 export function yamlText(json: JsonObject, comments: readonly string[]): string {
-  const document = new Document(json, OPTIONS);
-  visit(document, {
-    Scalar(_, node) {
-      if (typeof node.value === 'string' && NEEDS_QUOTES.test(node.value)) node.type = Scalar.QUOTE_DOUBLE;
-    },
-  });
-  const body = document.toString(PRINTING).replace(UNPRINTABLE, escaped);
-  return `${comments.map((comment) => `# ${oneLine(comment)}\n`).join('')}${body}`;
+  return `${comments.map((comment) => `# ${oneLine(comment)}\n`).join('')}${dump(json, OPTIONS)}`;
 }
 
 /** Text from the IaC must not end the comment or table row that holds it. */
 export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029\ufeff]+/gu, ' ');
-}
-
-function escaped(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

@@ -6,23 +6,12 @@ import { REPOSITORY } from '../support/cli.js';
 const SRC = path.join(REPOSITORY, 'src');
 const FRONTENDS = ['frontends/cloudformation', 'frontends/terraform', 'frontends/pulumi'];
 const FRONTEND_NEEDS = ['eval', 'workspace', 'frontends'];
-const VIEWS = [
-  'generate',
-  'compile',
-  'render',
-  'audit',
-  'verify',
-  'decommission',
-  'plan',
-  'request',
-  'workspace',
-  'version',
-];
+const VIEWS = ['generate', 'compile', 'render', 'audit', 'verify', 'decommission', 'plan', 'request', 'workspace'];
 
-/** What each part may import, besides `model`. docs/architecture.md gives the reasons. */
+/** What each part may import, besides `model` and `package-files`. docs/architecture.md gives the reasons. */
 const MAY_IMPORT = {
   model: [],
-  version: [],
+  'package-files': [],
   eval: [],
   workspace: [],
   catalog: [],
@@ -60,7 +49,7 @@ it('imports run one way', () => {
   const wrong = imports.filter(({ file, specifier }) => {
     if (!specifier.startsWith('.')) return false;
     const [from, to] = [partOf(file), partOf(path.resolve(path.dirname(file), specifier))];
-    return ![from, 'model', ...MAY_IMPORT[from]].includes(to);
+    return ![from, 'model', 'package-files', ...MAY_IMPORT[from]].includes(to);
   });
   expect(imports.length).toBeGreaterThan(500);
   expect(wrong.map(({ name, specifier }) => `${name} -> ${specifier}`)).toEqual([]);

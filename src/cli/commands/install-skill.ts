@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { UsageError } from '../../model/diagnostic.js';
+import { packageFile, readPackageText } from '../../package-files.js';
 import { type Command, EXIT } from '../command.js';
 import { print } from '../terminal.js';
 
 const SKILL = 'ack-resource-adoption-from-iac';
-const PACKAGE = new URL('../../../', import.meta.url);
 const SKILL_FOLDERS = new Map([
   ['claude', '.claude/skills'],
   ['kiro', '.kiro/skills'],
@@ -28,10 +28,10 @@ export const installSkillCommand: Command = {
       args.positionals.length > 0 ? args.directory() : path.join(args.has('global') ? homedir() : '.', usual);
     const folder = path.join(skills, SKILL);
 
-    const references = readdirSync(new URL('references', PACKAGE)).map((name) => `references/${name}`);
+    const references = readdirSync(packageFile('references')).map((name) => `references/${name}`);
     const copies = ['SKILL.md', ...references].map((file) => ({
       target: path.join(folder, file),
-      content: readFileSync(new URL(file, PACKAGE), 'utf8'),
+      content: readPackageText(file),
     }));
     const differing = copies.find(
       ({ target, content }) => existsSync(target) && readFileSync(target, 'utf8') !== content,

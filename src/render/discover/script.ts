@@ -1,12 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { shellWord } from '../../model/shell.js';
+import { readPackageText } from '../../package-files.js';
 import type { Plan } from '../../plan/plan.js';
 import { findFunction, readFunction } from './kind-functions.js';
 import { secretRules } from './secrets.js';
 import { type Agenda, agendaOf, type Task } from './tasks.js';
 import { functionName, indented, operationOf, stepsOfReads } from './words.js';
-
-const FIXED_PART = new URL('../../../data/discover.sh', import.meta.url);
 
 /** The text of `discover.sh`. */
 export function discoverScript(plan: Plan): string {
@@ -21,7 +19,7 @@ export function discoverScript(plan: Plan): string {
     queueFunction(agenda.tasks),
   ];
   const generated = sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
-  return readFileSync(FIXED_PART, 'utf8')
+  return readPackageText('data/discover.sh')
     .replaceAll('\r\n', '\n')
     .replace('# GENERATED', () => generated);
 }

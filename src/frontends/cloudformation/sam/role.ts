@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { isKnown } from '../../../model/contents.js';
 import { isJsonObject, type Json, jsonText } from '../../../model/json.js';
 import { printableText, unknownValue } from '../../../model/value.js';
+import { readPackageJson } from '../../../package-files.js';
 import { entriesOf, field, functionOf, itemsOf, type Syntax } from '../source/syntax.js';
 import { choiceOf, conditional, type Draft, type DraftMap, notExpanded, toSyntax } from './draft.js';
 import type { Generator } from './output.js';
@@ -145,8 +145,9 @@ let loaded: SamData | undefined;
 
 function samData(): SamData {
   if (!loaded) {
-    const text = readFileSync(new URL('../../../../data/cloudformation-sam.json', import.meta.url), 'utf8');
-    const data = JSON.parse(text) as { policyTemplates: Record<string, Json>; managedPolicies: string[] };
+    const data = readPackageJson<{ policyTemplates: Record<string, Json>; managedPolicies: string[] }>(
+      'data/cloudformation-sam.json',
+    );
     loaded = {
       policyTemplates: new Map(Object.entries(data.policyTemplates)),
       managedPolicies: new Map(data.managedPolicies.map((path) => [path.slice(path.lastIndexOf('/') + 1), path])),

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import type { Value } from '../../../model/value.js';
+import { readPackageJson } from '../../../package-files.js';
 
 interface UnknownProperty {
   readonly path: string;
@@ -37,8 +37,7 @@ const schemas = new Map<string, TypeSchema>();
 
 export function schemaOf(type: string): TypeSchema | undefined {
   if (!described) {
-    const text = readFileSync(new URL('../../../../data/cloudformation-types.json', import.meta.url), 'utf8');
-    described = new Map(Object.entries(JSON.parse(text) as Record<string, string[]>));
+    described = new Map(Object.entries(readPackageJson<Record<string, string[]>>('data/cloudformation-types.json')));
   }
   const description = described.get(type);
   if (description && !schemas.has(type)) schemas.set(type, new TypeSchema(description));

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import type { Json } from '../../../model/json.js';
+import { readPackageJson } from '../../../package-files.js';
 import { type Form, fold, type StoredTable, type StoredType, snakeCase } from './names.js';
 
 /** The fields of a resource or of one of its blocks. */
@@ -19,9 +19,7 @@ export interface AwsType extends Omit<StoredType, 'shape'> {
   readonly shape: Shape;
 }
 
-const TABLE: StoredTable = JSON.parse(
-  readFileSync(new URL('../../../../data/pulumi-aws.json', import.meta.url), 'utf8'),
-);
+const TABLE = readPackageJson<StoredTable>('data/pulumi-aws.json');
 const TOKEN = /^aws:(\w+)\/\w+:(\w+)$/;
 const TOKEN_BY_CLASS = new Map(Object.keys(TABLE.tokens).map((token) => [fold(token.replace(TOKEN, '$1.$2')), token]));
 

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readPackageJson } from '../../../package-files.js';
 
 /** JSON does not tell a block from an object, or a reference from text, so the reader has to know. */
 export interface JsonBlock {
@@ -52,7 +52,6 @@ export const JSON_BLOCKS: JsonBlock = {
 };
 
 const MAPS_EVERYWHERE = new Set(['for_each', 'tags', 'tags_all']);
-const MAP_ARGUMENTS_FILE = new URL('../../../../data/terraform-map-arguments.json', import.meta.url);
 let mapArguments: ReadonlySet<string> | undefined;
 
 /** The kind of block that the property `name` stands for; undefined if it is an argument. */
@@ -66,6 +65,6 @@ export function nestedJsonBlock(
   if (!parent.ofProvider || !holdsObjects) return undefined;
   if (name === 'dynamic') return DYNAMIC;
   if (!/^aws(_|$)/.test(path[0] ?? '') || MAPS_EVERYWHERE.has(name)) return undefined;
-  mapArguments ??= new Set<string>(JSON.parse(readFileSync(MAP_ARGUMENTS_FILE, 'utf8')));
+  mapArguments ??= new Set(readPackageJson<string[]>('data/terraform-map-arguments.json'));
   return mapArguments.has([...path, name].join('.')) ? undefined : NESTED;
 }
