@@ -55,6 +55,12 @@ test('a target goes to the rule on its own bus', async () => {
   expect(object('aws_cloudwatch_event_rule.custom').spec.targets).toMatchObject([{ id: 'b' }]);
 });
 
+test("a target may name its rule by Terraform's id", async () => {
+  const byId = target('a', 'target_id = "a"').replace('"nightly"', `${NIGHTLY}.id`);
+  const { object } = await planOf({ 'main.tf': rule('nightly', '') + byId });
+  expect(object(NIGHTLY).spec.targets).toMatchObject([{ id: 'a' }]);
+});
+
 test('a generated target id comes from state, and is never guessed', async () => {
   const files = { 'main.tf': rule('nightly', '') + target('a', '') };
   const trusted = (await planOf(files, { trustSource: true })).object(NIGHTLY);

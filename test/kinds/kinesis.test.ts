@@ -19,7 +19,7 @@ test('discovery gives the open shards, unless AWS chooses them', async () => {
     [`kinesis describe-stream-summary --stream-name ${StreamName}`]: {
       StreamDescriptionSummary: { StreamName, OpenShardCount: 8, StreamModeDetails: { StreamMode } },
     },
-    [`kinesis list-tags-for-stream --stream-name ${StreamName}`]: { Tags: [] },
+    [`kinesis list-tags-for-stream --stream-name ${StreamName} --limit 50`]: { Tags: [] },
   });
   const replies = discovered({ ...stream('clicks', 'PROVISIONED'), ...stream('orders', 'ON_DEMAND') });
   const { object } = await planOf(fixture('kinesis', 'terraform'), { discovered: replies });

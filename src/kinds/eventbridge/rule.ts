@@ -40,8 +40,9 @@ export default defineKind('eventbridge', 'Rule', {
   facts: {
     eventBusName: { spec: 'eventBusName', built: 'default', partOf: { arn: /(?<=:rule\/).+(?=\/)/ }, ofAnother: true },
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
-    // The ARN holds the bus's name unless that is `default`, which no template can say.
+    // The ARN and Terraform's id hold the bus's name unless that is `default`, which no template can say.
     arn: ackArn({ live: 'Arn' }),
+    terraformId: {},
   },
   identity: bySpec('eventBusName', 'name'),
   ifOmitted: {
@@ -67,7 +68,7 @@ export default defineKind('eventbridge', 'Rule', {
     sources: [
       {
         type: 'aws_cloudwatch_event_rule',
-        attributes: { name: 'name', arn: 'arn' },
+        attributes: { id: 'terraformId', name: 'name', arn: 'arn' },
         physicalId: ['{eventBusName}/{name}', '{name}'],
         rules: {
           event_bus_name: busName,

@@ -55,7 +55,7 @@ export default defineKind('kinesis', 'Stream', {
         pick: 'StreamDescriptionSummary',
         absent: ['ResourceNotFoundException'],
       },
-      { as: 'Tags', call: 'kinesis list-tags-for-stream --stream-name {name}', pick: 'Tags' },
+      { as: 'Tags', call: 'kinesis list-tags-for-stream --stream-name {name} --limit 50', pick: 'Tags' },
     ],
     rules: {
       StreamName: 'name',
