@@ -6,11 +6,15 @@ import { checkPlanCommand } from './commands/check-plan.js';
 import { generateCommand } from './commands/generate.js';
 import { installSkillCommand } from './commands/install-skill.js';
 import { mcpCommand } from './commands/mcp.js';
+import { readOnlyCommand } from './commands/read-only.js';
+import { verifyCommand } from './commands/verify.js';
 import { inert, paint, print, printError, printJson } from './terminal.js';
 
 const COMMANDS: ReadonlyMap<string, Command> = new Map([
   ['generate', generateCommand],
   ['audit', auditCommand],
+  ['read-only', readOnlyCommand],
+  ['verify', verifyCommand],
   ['check-plan', checkPlanCommand],
   ['mcp', mcpCommand],
   ['install-skill', installSkillCommand],

@@ -1,4 +1,4 @@
-import { ACK_TAG_PREFIX } from '../mapping/tags.js';
+import { ACK_TAG_PREFIX, GRAPH_TAGS } from '../mapping/tags.js';
 import type { Flavour } from '../model/estate.js';
 import { formatSpan } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
@@ -8,7 +8,13 @@ import { type Referrer, type Release, referrersOf, releasesOf } from './release.
 const TERRAFORM = blocks(
   '### Terraform',
   "Until the release, each apply strips ACK's tags. To stop that, add this to every `aws` provider block:",
-  codeBlock('hcl', ['ignore_tags {', `  key_prefixes = ["${ACK_TAG_PREFIX}"]`, '}']),
+  codeBlock('hcl', [
+    'ignore_tags {',
+    `  key_prefixes = ["${ACK_TAG_PREFIX}"]`,
+    `  keys         = ${JSON.stringify(GRAPH_TAGS).replace(',', ', ')} # on the members of kro graphs`,
+    '}',
+  ]),
+  'With EKS Capabilities, the prefix is `eks:` instead.',
   numbered([
     'Back up the state: `terraform state pull > before-ack.tfstate`. It holds secrets, so keep it out of git.',
     "Make each `EDIT` in the root's file, and copy that file into the root module as `released.tf`. A module that is " +

@@ -7,12 +7,14 @@ import { entriesOf, itemsOf } from './combine.js';
 import { type Input, isEmpty } from './input.js';
 
 export const ACK_TAG_PREFIX = 'services.k8s.aws/';
+/** What ACK's Helm charts add besides to the members of a kro graph. */
+export const GRAPH_TAGS = ['app.kubernetes.io/managed-by', 'kro.run/kro-version'] as const;
 
 const KEY_MEMBER = /^(tag_?)?key$/i;
 const VALUE_MEMBER = /^(tag_?)?value$/i;
 
 /** AWS's own tags cannot be set, and the controller adds its own. */
-function belongsInManifest(key: string): boolean {
+export function belongsInManifest(key: string): boolean {
   return !key.startsWith('aws:') && !key.startsWith(ACK_TAG_PREFIX);
 }
 

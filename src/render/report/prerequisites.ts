@@ -1,8 +1,8 @@
 import { allControllers } from '../../catalog/catalog.js';
 import { groupBy } from '../../model/collections.js';
-import { awsCommand } from '../../model/shell.js';
 import type { AckObject } from '../../plan/plan.js';
-import { blocks, bullets, code, codeBlock, count, foldedIfLong, table } from '../markdown.js';
+import { blocks, bullets, code, codeBlock, table } from '../markdown.js';
+import { ackTagsFirst } from './ack-tags-first.js';
 import { NONE, type ReportInput } from './context.js';
 
 /** Where Helm and EKS Capabilities put them differs, so the report names the convention of ACK's own guide. */
@@ -39,7 +39,7 @@ export function prerequisites(input: ReportInput): string {
       "Stop the IaC's pipeline until it is decommissioned, so that the two do not write in turn.",
     ]),
     input.graphs.length > 0 && kro(input),
-    ackTagsFirst(objects),
+    ackTagsFirst(input),
   );
 }
 
@@ -91,32 +91,5 @@ function kro({ graphs }: ReportInput): string {
         '    verbs: [get, list, watch, create, update, patch, delete]',
       ]),
     ]),
-  );
-}
-
-/** Where adding ACK's own tags would itself cause a Modify, the user adds them beforehand. */
-function ackTagsFirst(objects: readonly AckObject[]): string | false {
-  const waiting = objects.filter(({ kind, verdict }) => kind.needsAckTagsFirst && verdict !== 'ready');
-  const commands = waiting.map(({ kind, facts, namespace = 'default', region, resource }) => {
-    const arn = facts.get('arn');
-    if (arn === undefined)
-      return `# ${JSON.stringify(resource.address)}: its ARN is not known yet; run discovery first`;
-    const version = `${kind.service}-v${allControllers().get(kind.service)?.version}`;
-    const tags = `services.k8s.aws/controller-version=${version},services.k8s.aws/namespace=${namespace}`;
-    return awsCommand(
-      ['resourcegroupstaggingapi', 'tag-resources', '--resource-arn-list', arn, '--tags', tags],
-      region,
-    );
-  });
-  return (
-    commands.length > 0 &&
-    blocks(
-      "### Add ACK's tags first",
-      'For these resources, even the tags that ACK adds would cause a Modify call that applies at once. Add the tags ' +
-        'yourself, then run discovery into a new folder. The values must be the ones that your controller would write: ' +
-        'its own version, and the namespace of the object. For a member of a kro graph, the Helm chart adds ' +
-        '`app.kubernetes.io/managed-by` and `kro.run/kro-version` too, unless you take them out of `resourceTags`.',
-      foldedIfLong(commands.length, count(commands.length, 'command'), codeBlock('sh', commands)),
-    )
   );
 }

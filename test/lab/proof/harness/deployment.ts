@@ -100,7 +100,7 @@ async function applyTerraform(code: string): Promise<Deployed> {
     },
     async newChanges(settings) {
       const override = join(code, 'proof_override.tf');
-      writeFileSync(override, settings);
+      writeFileSync(override, `provider "aws" {\n${settings}\n}\n`);
       const changes = await plannedChanges(code).finally(() => rmSync(override));
       return changes.filter((change) => !expected.includes(change));
     },

@@ -52,11 +52,26 @@ export class Walk {
     await this.paste('Verify', { mayFail: true });
   }
 
+  /** The first of several instances goes ahead alone, in the way that the runbook describes. */
   async promote(): Promise<void> {
-    const refused = !(await this.paste('Promote', { mayFail: true }));
-    // What would have happened says more than the refusal alone.
-    if (refused) await this.paste('Promote', { edit: (commands) => commands.replace(/^ack-adopt verify .*\n/m, '') });
+    const [first, ...others] = new Set(this.applied.flatMap(({ instance }) => instance ?? []));
+    if (first && others.length > 0) {
+      await this.#pastePromotion((commands) => commands.replace(/-f '.*\*\.yaml'/g, `-f ${first}`));
+      await this.expectAdopted(this.applied.filter(({ instance }) => instance === first));
+      const rest = await this.cluster.pairs(this.applied.filter(({ instance }) => instance !== first));
+      for (const pair of rest.filter((one) => annotationOf(one, 'read-only') !== 'true')) {
+        this.#note(pair, `was promoted along with ${first}`);
+      }
+      await this.verify();
+    }
+    await this.#pastePromotion((commands) => commands);
     await this.expectAdopted(this.applied);
+  }
+
+  async #pastePromotion(edit: (commands: string) => string): Promise<void> {
+    if (await this.paste('Promote', { mayFail: true, edit })) return;
+    // What would have happened says more than the refusal alone.
+    await this.paste('Promote', { edit: (commands) => edit(commands).replace(/^ack-adopt verify .*\n/m, '') });
   }
 
   /** After these were applied as generated, and without a restart. */
@@ -98,7 +113,7 @@ export class Walk {
     this.forbidWrites('on rolling back');
 
     const { deployment, output } = this;
-    const [settings = ''] = output.blocks('Roll back', 'hcl');
+    const [settings = ''] = output.blocks('Terraform', 'hcl');
     this.problems.push(
       ...(await changesSince(this.#account, deployment.proxy)).map((change) => `AWS changed: ${change}`),
       ...(await deployment.newChanges(settings)).map((change) => `terraform plan would now ${change}`),

@@ -1,0 +1,52 @@
+import { groupBy } from '../model/collections.js';
+import { count } from '../render/markdown.js';
+import type { Step, Verification, VerifiedObject } from '../verify/index.js';
+import { OUTCOMES, type Outcome } from '../verify/outcomes.js';
+import { inert, paint } from './terminal.js';
+
+const MOST_OBJECTS_SHOWN = 20;
+
+const TITLES: Readonly<Record<Outcome, string>> = {
+  created: 'created instead of adopted',
+  failed: 'failed',
+  'not-found': 'not found in AWS',
+  differs: 'observing, with differences',
+  'not-read': 'not read',
+  'difference-unknown': 'observing, difference unknown',
+  'awaiting-restart': 'waiting for a controller restart',
+  'not-applied': 'not applied',
+  'no-difference': 'observing, no difference',
+  adopted: 'adopted',
+};
+
+export function verificationLines({ objects, totals, passed }: Verification, before: Step | undefined): string[] {
+  const groups = [...groupBy(objects, ({ outcome, fails }) => `${fails} ${outcome}`).values()];
+  const parts = OUTCOMES.filter((outcome) => totals[outcome] > 0).map(
+    (outcome) => `${totals[outcome]} ${TITLES[outcome]}`,
+  );
+  const question = before ? `The check before you ${before}` : 'The verification';
+  return [
+    ...groups.flatMap(groupLines),
+    `${paint('bold', count(objects.length, 'object'))}${parts.length > 0 ? ': ' : ''}${parts.join('; ')}`,
+    `${question} ${passed ? paint('green', 'passed') : paint('red', 'failed')}.`,
+  ];
+}
+
+/** Objects with the same explanation and remedy share them. */
+function groupLines(objects: readonly VerifiedObject[]): string[] {
+  const [first] = objects;
+  if (!first) return [];
+  const title = `${TITLES[first.outcome]} (${objects.length})`;
+  const shown = objects.slice(0, MOST_OBJECTS_SHOWN);
+  const alike = groupBy(shown, ({ explanation, remedy }) => [explanation, remedy].join(' ').trim());
+  const more = objects.length - shown.length;
+  return [
+    first.fails ? paint('red', `FAILED: ${title}`) : paint('bold', title),
+    ...[...alike].flatMap(([text, some]) => [
+      ...some.map(({ kind, name, address }) => inert(`  ${kind} ${name} (${address})`)),
+      paint('dim', inert(`    ${text}`)),
+    ]),
+    ...(more > 0 ? [`  and ${more} more; --json lists them all`] : []),
+    '',
+  ];
+}

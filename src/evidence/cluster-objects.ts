@@ -1,0 +1,107 @@
+import { InputError } from '../model/diagnostic.js';
+import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
+
+const ANNOTATION_PREFIX = 'services.k8s.aws/';
+
+export interface Condition {
+  readonly status: string;
+  /** Its reason and message. AWS's errors quote values, so this is matched and never printed. */
+  readonly text: string;
+}
+
+/** An ACK object as `kubectl get -o json` saved it. */
+export interface ClusterObject {
+  readonly service: string;
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly generation: number;
+  /** In milliseconds, rounded down to a second, like `reconciledAt`. */
+  readonly createdAt: number;
+  /** The controller sets every condition anew on each pass that reads the resource. */
+  readonly reconciledAt: number | undefined;
+  /** ACK's, without their prefix. */
+  readonly annotations: ReadonlyMap<string, string>;
+  /** It has the finalizer that the controller adds on creating or adopting, and never while it only observes. */
+  readonly isManaged: boolean;
+  readonly conditions: ReadonlyMap<string, Condition>;
+  readonly spec: JsonObject;
+  readonly status: JsonObject;
+}
+
+/** The ACK objects in a list, or the one object. Others are passed over. */
+export function clusterObjectsIn(json: Json, file: string): ClusterObject[] {
+  if (!isJsonObject(json) || !(Array.isArray(json.items) || isJsonObject(json.metadata))) {
+    throw new InputError({
+      code: 'invalid-objects',
+      message: `${file} holds no Kubernetes objects.`,
+      remedy: 'Save the output of kubectl get -o json, as the report shows.',
+      at: { file, line: 1 },
+    });
+  }
+  const items: readonly Json[] = Array.isArray(json.items) ? json.items : [json];
+  return items.filter(isJsonObject).flatMap(clusterObject);
+}
+
+export function isReadOnly({ annotations }: ClusterObject): boolean {
+  return annotations.get('read-only')?.toLowerCase() === 'true';
+}
+
+/** The text at a dotted path. */
+export function textAt(json: Json | undefined, path: string): string | undefined {
+  const found = path.split('.').reduce((current, key) => (isJsonObject(current) ? current[key] : undefined), json);
+  return typeof found === 'string' ? found : undefined;
+}
+
+function clusterObject(json: JsonObject): ClusterObject[] {
+  const service = /^([a-z0-9]+)\.services\.k8s\.aws\//.exec(textAt(json, 'apiVersion') ?? '')?.[1];
+  const [kind, name] = [textAt(json, 'kind'), textAt(json, 'metadata.name')];
+  if (service === undefined || kind === undefined || name === undefined) return [];
+
+  const [metadata, spec, status] = [objectOf(json.metadata), objectOf(json.spec), objectOf(json.status)];
+  const conditions = listOf(status.conditions).map((condition) => [textAt(condition, 'type'), condition] as const);
+  const [, synced] = conditions.find(([type]) => type === 'ACK.ResourceSynced') ?? [];
+  const annotations = Object.entries(objectOf(metadata.annotations)).flatMap(([key, value]) =>
+    key.startsWith(ANNOTATION_PREFIX) && typeof value === 'string'
+      ? [[key.slice(ANNOTATION_PREFIX.length), value] as const]
+      : [],
+  );
+
+  return [
+    {
+      service,
+      kind,
+      namespace: textAt(metadata, 'namespace') ?? 'default',
+      name,
+      generation: typeof metadata.generation === 'number' ? metadata.generation : 1,
+      createdAt: timeAt(metadata, 'creationTimestamp') ?? 0,
+      reconciledAt: timeAt(synced, 'lastTransitionTime'),
+      annotations: new Map(annotations),
+      isManaged: listOf(metadata.finalizers).some(
+        (name) => typeof name === 'string' && name.includes(ANNOTATION_PREFIX),
+      ),
+      conditions: new Map(conditions.map(([type = '', condition]) => [type, conditionOf(condition)])),
+      spec,
+      status,
+    },
+  ];
+}
+
+function conditionOf(json: Json): Condition {
+  return {
+    status: textAt(json, 'status') ?? 'Unknown',
+    text: ['reason', 'message'].flatMap((member) => textAt(json, member) ?? []).join(' '),
+  };
+}
+
+function timeAt(json: Json | undefined, path: string): number | undefined {
+  return Date.parse(textAt(json, path) ?? '') || undefined;
+}
+
+function objectOf(json: Json | undefined): JsonObject {
+  return isJsonObject(json) ? json : {};
+}
+
+function listOf(json: Json | undefined): readonly Json[] {
+  return Array.isArray(json) ? json : [];
+}

@@ -1,0 +1,47 @@
+import type { ClusterObject } from '../evidence/cluster-objects.js';
+import type { Difference } from '../evidence/controller-log-lines.js';
+import type { Kind } from '../mapping/kind.js';
+import { specPathOf } from '../mapping/logged-path.js';
+import { omissionClasses, tagsPathOf } from '../mapping/omission.js';
+import { belongsInManifest, tagsIn } from '../mapping/tags.js';
+import { compareText, fromJson, type Json } from '../model/json.js';
+import type { FieldDifference } from './outcomes.js';
+
+/** The fields in which an object differs from AWS, leaving out the tags that AWS and ACK look after themselves. */
+export function fieldDifferences(
+  kind: Kind,
+  object: ClusterObject,
+  differences: readonly Difference[],
+): FieldDifference[] {
+  const writesByField = new Map<string, boolean>();
+  for (const difference of differences) {
+    const path = specPathOf(kind, difference.path);
+    const field = path.join('.') || 'spec';
+    if (field === tagsPathOf(kind)?.split('.').slice(0, path.length).join('.') && hasSameTags(difference)) continue;
+    writesByField.set(field, writesByField.get(field) || causesWrite(kind, object, path, difference));
+  }
+  return Array.from(writesByField, ([field, writes]) => ({ field, writes })).sort((a, b) =>
+    compareText(a.field, b.field),
+  );
+}
+
+/** Whatever a Kind does not declare harmless is taken to write. */
+function causesWrite(kind: Kind, { spec }: ClusterObject, path: readonly string[], { desired }: Difference): boolean {
+  const { ignored = [], withheld = {} } = kind.ifOmitted;
+  const isWithin = (declared: string): boolean => `${path.join('.')}.`.startsWith(`${declared}.`);
+  if (ignored.some(isWithin)) return false;
+  if (Object.keys(withheld).some(isWithin)) return desired !== null;
+  const [field = ''] = path;
+  return omissionClasses(kind).get(field) !== 'kept' || Object.hasOwn(spec, field);
+}
+
+function hasSameTags({ desired, live }: Difference): boolean {
+  const [ours, theirs] = [usersTags(desired), usersTags(live)];
+  return ours.size === theirs.size && [...ours].every(([key, value]) => theirs.get(key) === value);
+}
+
+function usersTags(json: Json): Map<string, string> {
+  // A bucket's are one level down.
+  const tags = (json as { tagSet?: Json } | null)?.tagSet ?? json;
+  return new Map([...tagsIn(fromJson(tags))].filter(([key]) => belongsInManifest(key)));
+}

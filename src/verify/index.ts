@@ -1,0 +1,119 @@
+import { outputFolderIn } from '../audit/folder.js';
+import { type ClusterObject, clusterObjectsIn } from '../evidence/cluster-objects.js';
+import { ControllerLog } from '../evidence/controller-log.js';
+import { KINDS } from '../kinds/index.js';
+import { groupBy } from '../model/collections.js';
+import { InputError, UsageError } from '../model/diagnostic.js';
+import { LIMITS } from '../model/limits.js';
+import { isWithin } from '../workspace/boundary.js';
+import { LEDGER_FILE, type Ledger, type LedgerResource, readLedger } from '../workspace/ledger.js';
+import { Workspace } from '../workspace/workspace.js';
+import { isRetained, judge, notApplied } from './judge.js';
+import { type Judgement, OUTCOMES, type Outcome } from './outcomes.js';
+
+export const STEPS = ['promote', 'delete'] as const;
+export type Step = (typeof STEPS)[number];
+
+export interface VerifyRequest {
+  /** An output folder, or a scanned folder that holds one. */
+  readonly directory: string;
+  /** A file with the output of `kubectl get -o json`. */
+  readonly objects: string;
+  /** Files with the output of `kubectl logs`. */
+  readonly logs?: readonly string[];
+  /** Passes only if this step of the runbook is shown to be safe. */
+  readonly before?: Step;
+  readonly allowedFolders?: readonly string[];
+}
+
+export interface VerifiedObject
+  extends Judgement,
+    Pick<
+      LedgerResource,
+      'root' | 'address' | 'verdict' | 'service' | 'kind' | 'name' | 'namespace' | 'file' | 'instance'
+    > {
+  /** It is why the verification did not pass. */
+  readonly fails: boolean;
+}
+
+export interface Verification {
+  readonly passed: boolean;
+  readonly totals: Readonly<Record<Outcome, number>>;
+  /** The most urgent first. */
+  readonly objects: readonly VerifiedObject[];
+}
+
+const UNSEEN: readonly Outcome[] = ['not-found', 'not-read', 'difference-unknown'];
+
+/** Holds an output folder against what was saved from a cluster. No value from those files is in the result. */
+export function verifyAdoption(request: VerifyRequest): Verification {
+  const { ledger, saved, log } = readInput(request);
+  const kinds = new Map(KINDS.map((kind) => [kind.id, kind]));
+  const savedByName = groupBy(saved, nameOf);
+
+  const objects = ledger.resources.flatMap((resource) => {
+    if (resource.verdict === 'folded' || resource.verdict === 'skipped') return [];
+    const kind = kinds.get(`${resource.service}/${resource.kind}`);
+    if (!kind) throw new UsageError(`${LEDGER_FILE} names a Kind that this release lacks. Upgrade ack-adopt.`);
+
+    // A manifest without a namespace may have been applied to any, or to several.
+    const applied = (savedByName.get(nameOf(resource)) ?? []).filter(
+      ({ namespace }) => (resource.namespace ?? namespace) === namespace,
+    );
+    if (applied.length === 0) return verified(resource, notApplied(resource), undefined, request.before);
+    return applied.map((object) => verified(resource, judge({ resource, kind, object, log }), object, request.before));
+  });
+
+  const byOutcome = groupBy(objects, ({ outcome }) => outcome);
+  const totals = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, byOutcome.get(outcome)?.length ?? 0]));
+  const ranked = OUTCOMES.flatMap((outcome) => byOutcome.get(outcome) ?? []);
+  return {
+    passed: !objects.some(({ fails }) => fails),
+    totals: totals as Verification['totals'],
+    objects: ranked.sort((a, b) => Number(b.fails) - Number(a.fails)),
+  };
+}
+
+function nameOf({ service, kind, name }: Pick<LedgerResource, 'service' | 'kind' | 'name'>): string {
+  return `${service}/${kind}/${name}`;
+}
+
+function verified(
+  resource: LedgerResource,
+  judgement: Judgement,
+  object: ClusterObject | undefined,
+  before: Step | undefined,
+): VerifiedObject {
+  const { root, address, verdict, service, kind, name, file, instance } = resource;
+  const namespace = object?.namespace ?? resource.namespace;
+  const fails =
+    before === 'delete' ? object !== undefined && !isRetained(object) : isFailure(resource, judgement, before);
+  return { root, address, verdict, service, kind, name, namespace, file, instance, ...judgement, fails };
+}
+
+function isFailure(resource: LedgerResource, { outcome, differences }: Judgement, before: Step | undefined): boolean {
+  if (outcome === 'created' || outcome === 'failed') return true;
+  if (resource.verdict !== 'ready') return false;
+  if (differences?.some(({ writes }) => writes)) return true;
+  return before === 'promote' && (outcome === 'not-applied' || UNSEEN.includes(outcome));
+}
+
+function readInput(request: VerifyRequest): { ledger: Ledger; saved: ClusterObject[]; log: ControllerLog } {
+  const { directory, objects, logs = [], allowedFolders } = request;
+  if (allowedFolders && !allowedFolders.some((allowed) => isWithin(allowed, directory))) {
+    throw new UsageError(`${directory} is outside the allowed folders: ${allowedFolders.join(', ')}.`);
+  }
+  const workspace = new Workspace(outputFolderIn(directory), allowedFolders);
+  const ledger = workspace.hasFile(LEDGER_FILE) ? readLedger(workspace.directory) : undefined;
+  if (!ledger) throw new UsageError(`${directory} holds no ${LEDGER_FILE}. Give the folder that generate wrote.`);
+
+  try {
+    const objectsFile = workspace.pathOf(objects);
+    const saved = clusterObjectsIn(workspace.readJson(objectsFile), objectsFile);
+    const texts = logs.map((file) => workspace.readText(workspace.pathOf(file), LIMITS.evidenceFileBytes));
+    return { ledger, saved, log: new ControllerLog(texts) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new UsageError(`${error.message} ${error.diagnostic.remedy}`);
+  }
+}

@@ -1,0 +1,184 @@
+import { type ClusterObject, isReadOnly, textAt } from '../evidence/cluster-objects.js';
+import type { ControllerLog } from '../evidence/controller-log.js';
+import type { Kind } from '../mapping/kind.js';
+import type { LedgerResource } from '../workspace/ledger.js';
+import { fieldDifferences } from './differences.js';
+import { failureFrom } from './failures.js';
+import type { FieldDifference, Judgement } from './outcomes.js';
+
+/** A generated object, and what the cluster made of it. */
+export interface Case {
+  readonly resource: LedgerResource;
+  readonly kind: Kind;
+  readonly object: ClusterObject;
+  readonly log: ControllerLog;
+}
+
+const NOT_FOUND = /(read-only|adopted) resource not found/;
+const JUST_ADOPTED = 'adopted resource, requeuing';
+const SAVE_LOGS = "Save the controllers' logs after the objects, with the commands in the report.";
+const APPLY_AFRESH = 'Delete the object and apply it again, or restart the controller.';
+
+export function judge(facts: Case): Judgement {
+  const { object } = facts;
+  const error = errorOf(facts);
+  if (wasCreated(object)) return created(facts);
+  if (!isRetained(object)) return NOT_RETAINED;
+  if (error !== undefined) return NOT_FOUND.test(error) ? notFound(facts) : failureFrom(error);
+  if (object.reconciledAt === undefined) return NOT_READ;
+  return misplaced(facts) ?? (object.isManaged ? managed(facts) : observed(facts));
+}
+
+export function isRetained({ annotations }: ClusterObject): boolean {
+  return annotations.get('deletion-policy') === 'retain';
+}
+
+export function notApplied({ verdict, file = '', instance }: LedgerResource): Judgement {
+  const explanation = 'It is not among the saved objects.';
+  if (verdict === 'needs-discovery' || instance?.startsWith('needs-discovery/')) {
+    return { outcome: 'not-applied', explanation, remedy: 'Leave it so until discovery has settled it.' };
+  }
+  const remedy = instance
+    ? `Apply ${instance}. If it is applied, kubectl describe -f ${instance} says what kro is waiting for.`
+    : `Apply ${file}.`;
+  return { outcome: 'not-applied', explanation, remedy };
+}
+
+const NOT_RETAINED: Judgement = {
+  outcome: 'failed',
+  explanation: 'It lacks deletion-policy: retain, so deleting it may delete the AWS resource.',
+  remedy: 'Annotate it with services.k8s.aws/deletion-policy=retain before anything else.',
+};
+
+const NOT_READ: Judgement = {
+  outcome: 'not-read',
+  explanation: 'The controller has not read it: it is not in AWS, or the controller has not come to it.',
+  remedy: `Check that the controller runs and watches the namespace. ${SAVE_LOGS}`,
+};
+
+function errorOf({ object, log }: Case): string | undefined {
+  const failures = [
+    ['ACK.Terminal', 'True'],
+    ['ACK.Recoverable', 'True'],
+    // A controller that only observes carries on without its references.
+    ...(isReadOnly(object)
+      ? []
+      : [
+          ['ACK.ReferencesResolved', 'False'],
+          ['ACK.ReferencesResolved', 'Unknown'],
+        ]),
+  ];
+  for (const [type = '', status] of failures) {
+    const condition = object.conditions.get(type);
+    if (condition?.status === status) return condition?.text;
+  }
+  const synced = object.conditions.get('ACK.ResourceSynced');
+  return log.errorSince(object) ?? (synced?.text.includes('operation error') ? synced.text : undefined);
+}
+
+/** The finalizer also comes just before an attempt to create, and goes again if AWS refuses. */
+function wasCreated({ isManaged, annotations, status }: ClusterObject): boolean {
+  return isManaged && annotations.get('adopted') !== 'true' && status.ackResourceMetadata !== undefined;
+}
+
+function created({ resource, kind, object }: Case): Judgement {
+  const ids = [...kind.identity.key, 'arn', 'id'].flatMap((fact) => {
+    const path = kind.facts[fact]?.status;
+    const id = path === undefined ? undefined : textAt(object.status, path);
+    return id === undefined ? [] : [{ id, isOurs: id === resource.identifiers?.[fact] }];
+  });
+  const [first] = ids;
+  if (first?.isOurs) {
+    return {
+      outcome: 'created',
+      explanation: `It was created, not adopted, under the identifier that the IaC has: ${first.id}.`,
+      remedy: 'Either it was gone from AWS, or the call was taken as a repeat. Check its settings and its data.',
+    };
+  }
+  return {
+    outcome: 'created',
+    explanation: `It was created instead of adopted. The duplicate is ${first?.id ?? 'named in its spec'}.`,
+    remedy: 'Delete the object, then the duplicate in AWS. Check the gates, account, region and adoption-fields.',
+    duplicate: first?.id,
+  };
+}
+
+function notFound({ object }: Case): Judgement {
+  const remedy = object.isManaged
+    ? 'It was deleted in AWS after its adoption. Restore it there, or delete the object.'
+    : "Do not promote it: ACK would create it. Check its identifier, its region and the controller's account.";
+  return { outcome: 'not-found', explanation: 'The controller did not find it in AWS.', remedy };
+}
+
+function misplaced({ resource, object }: Case): Judgement | undefined {
+  const account = textAt(object.status, 'ackResourceMetadata.ownerAccountID');
+  if (account === undefined || resource.account === undefined || account === resource.account) return undefined;
+  return {
+    outcome: 'failed',
+    explanation: `The controller found it in another account than ${resource.account}.`,
+    remedy: 'Delete the object, and apply it in a namespace whose controller role is in that account.',
+  };
+}
+
+function managed({ resource, kind, object, log }: Case): Judgement {
+  if (object.annotations.get('adopted') !== 'true') return NOT_READ;
+  if (isReadOnly(object) && resource.verdict !== 'ready') {
+    return {
+      outcome: 'failed',
+      explanation: 'It is read-only, yet it was adopted, so the ReadOnlyResources gate may be off.',
+      remedy: 'Delete the object, turn the gate on, and check the resource in AWS for changes.',
+    };
+  }
+
+  const differences = fieldDifferences(kind, object, log.firstUpdates(object));
+  const written = fieldsThatWrite(differences);
+  if (written) {
+    const remedy = 'Check these fields in AWS. The log has their earlier values.';
+    return { outcome: 'adopted', explanation: `It is adopted, and ACK overwrote ${written}.`, remedy, differences };
+  }
+  const synced = object.conditions.get('ACK.ResourceSynced');
+  if (synced?.text.includes(JUST_ADOPTED)) {
+    return {
+      outcome: 'awaiting-restart',
+      explanation: 'It is adopted, but its Synced condition still shows the pass that adopted it.',
+      remedy: "The controller's next restart or resync sets it. Until then, references to it do not resolve.",
+    };
+  }
+  const explanation = synced?.status === 'True' ? 'It is adopted and synced.' : 'It is adopted, and not yet synced.';
+  return { outcome: 'adopted', explanation };
+}
+
+function observed({ resource, kind, object, log }: Case): Judgement {
+  const logged = log.lastDifferences(object);
+  const differences = logged && fieldDifferences(kind, object, logged);
+  const written = fieldsThatWrite(differences ?? []);
+
+  if (!isReadOnly(object)) {
+    const outlook = written ? ` Then ACK will overwrite ${written}.` : '';
+    const explanation = `It is no longer read-only, but that takes effect at a restart or resync.${outlook}`;
+    const remedy = written ? 'Make it read-only again at once.' : APPLY_AFRESH;
+    return { outcome: 'awaiting-restart', explanation, remedy, differences };
+  }
+  if (!differences) {
+    const explanation = 'It is observed, but no log covers its last reconcile, so its difference is unknown.';
+    return { outcome: 'difference-unknown', explanation, remedy: SAVE_LOGS };
+  }
+  if (written) {
+    const explanation = `It is observed, and ACK would overwrite ${written}.`;
+    const remedy = 'Do not promote it. Generate again with fresh discovery, or with these files as evidence.';
+    return { outcome: 'differs', explanation, remedy, differences };
+  }
+
+  const remedy = resource.verdict === 'ready' ? 'Promote it.' : 'Settle its reasons in the report, then promote it.';
+  if (differences.length === 0) {
+    return { outcome: 'no-difference', explanation: 'It is observed, and matches AWS.', remedy, differences };
+  }
+  const fields = differences.map(({ field }) => field).join(', ');
+  const explanation = `It is observed, and differs only where ACK writes nothing: ${fields}.`;
+  return { outcome: 'differs', explanation, remedy, differences };
+}
+
+/** Empty if there are none. */
+function fieldsThatWrite(differences: readonly FieldDifference[]): string {
+  return differences.flatMap(({ field, writes }) => (writes ? field : [])).join(', ');
+}

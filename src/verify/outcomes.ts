@@ -1,0 +1,34 @@
+/** In the order of their urgency. */
+export const OUTCOMES = [
+  'created',
+  'failed',
+  'not-found',
+  'differs',
+  'not-read',
+  'difference-unknown',
+  'awaiting-restart',
+  'not-applied',
+  'no-difference',
+  'adopted',
+] as const;
+
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface FieldDifference {
+  /** A path in the spec. Its values are never kept. */
+  readonly field: string;
+  /** Whether a controller that may write acts on it. */
+  readonly writes: boolean;
+}
+
+/** What the saved files say about one object. */
+export interface Judgement {
+  readonly outcome: Outcome;
+  /** One line each. */
+  readonly explanation: string;
+  readonly remedy?: string;
+  /** Absent where no log tells. */
+  readonly differences?: readonly FieldDifference[];
+  /** For `created`: the id or ARN of what the controller made. */
+  readonly duplicate?: string;
+}

@@ -1,0 +1,75 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import {
+  ackObjectsIn,
+  isGraph,
+  isInstanceOf,
+  listAt,
+  type ObjectOnDisk,
+  objectAt,
+  parseObjects,
+} from '../audit/documents.js';
+import { UsageError } from '../model/diagnostic.js';
+import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
+import { isFile } from '../workspace/scan.js';
+import { decodeText } from '../workspace/text.js';
+
+const READ_ONLY = 'services.k8s.aws/read-only';
+const SWITCH = /^\$\{string\((schema\.spec|\w+)\.(\w+)\)\}$/;
+const LIST = /^\$\{schema\.spec\.(\w+)\}$/;
+
+/** The objects and instances in these files, with nothing left that ACK may write to. It refuses what it cannot make so. */
+export function readOnlyObjects(files: readonly string[]): JsonObject[] {
+  const graphsByFolder = new Map<string, ObjectOnDisk[]>();
+
+  return files.flatMap(objectsIn).map((object) => {
+    if (!isGraph(object) && ackObjectsIn([object]).length > 0) return annotated(object.json);
+
+    const folder = path.dirname(object.file);
+    const graphs = graphsByFolder.get(folder) ?? graphsIn(folder);
+    graphsByFolder.set(folder, graphs);
+    const graph = graphs.find((candidate) => isInstanceOf(candidate, object));
+    if (!graph) throw new UsageError(`${object.file} is neither an ACK object nor an instance of a graph beside it.`);
+    const members = listAt(objectAt(graph.json, 'spec'), 'resources');
+    const spec = members.reduce<JsonObject>(
+      (soFar, member) => switchedOn(soFar, objectAt(member), graph),
+      objectAt(object.json, 'spec'),
+    );
+    return { ...object.json, spec };
+  });
+}
+
+function annotated(json: JsonObject): JsonObject {
+  const annotations = { ...objectAt(json, 'metadata', 'annotations'), [READ_ONLY]: 'true' };
+  return { ...json, metadata: { ...objectAt(json, 'metadata'), annotations } };
+}
+
+/** Sets the field of an instance, or of each item of one of its lists, that a member's annotation reads. */
+function switchedOn(spec: JsonObject, member: JsonObject, graph: ObjectOnDisk): JsonObject {
+  const annotation = objectAt(member, 'template', 'metadata', 'annotations')[READ_ONLY];
+  if (annotation === 'true') return spec;
+  const [, owner = '', field = ''] = SWITCH.exec(String(annotation)) ?? [];
+  if (owner === 'schema.spec') return { ...spec, [field]: true };
+
+  const [, list] = LIST.exec(String(objectAt(listAt(member, 'forEach')[0])[owner])) ?? [];
+  if (list === undefined) {
+    throw new UsageError(
+      `${graph.file}: no field of the instance makes ${member.id} read-only. Generate with --observe instead.`,
+    );
+  }
+  const withField = (item: Json): Json => (isJsonObject(item) ? { ...item, [field]: true } : item);
+  return Object.hasOwn(spec, list) ? { ...spec, [list]: listAt(spec, list).map(withField) } : spec;
+}
+
+function graphsIn(folder: string): ObjectOnDisk[] {
+  const names = readdirSync(folder).filter((name) => /^rgd-.*\.yaml$/.test(name));
+  return names.flatMap((name) => objectsIn(path.join(folder, name))).filter(isGraph);
+}
+
+function objectsIn(file: string): readonly ObjectOnDisk[] {
+  if (!isFile(file)) throw new UsageError(`There is no file ${file}. Run this in the folder that holds the report.`);
+  const { objects, problems } = parseObjects(file, decodeText(readFileSync(file)));
+  const [problem] = problems;
+  if (problem) throw new UsageError(`${file}:${problem.line}: ${problem.message}`);
+  return objects;
+}

@@ -1,0 +1,8 @@
+import { prove } from '../harness/prove.js';
+
+prove({
+  name: 'a module that is called twice',
+  folder: 'test/lab/proof/fixtures/modules',
+  flavour: 'terraform',
+  runs: [{ evidence: 'discovery', kro: true }],
+});
