@@ -42,6 +42,7 @@ export async function compile(request: Request): Promise<Compilation> {
   const plan = buildPlan(estate, {
     kinds: KINDS,
     discovery,
+    observations: results?.observations ?? [],
     choicesFor: (root) => settings.choicesFor(root),
     only: settings.only,
     earlierNames: new Map(Object.entries(earlier?.names ?? {})),

@@ -1,5 +1,5 @@
 import { InputError } from '../model/diagnostic.js';
-import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
+import { isJsonObject, type Json, type JsonObject, textAt } from '../model/json.js';
 
 const ANNOTATION_PREFIX = 'services.k8s.aws/';
 
@@ -45,12 +45,6 @@ export function clusterObjectsIn(json: Json, file: string): ClusterObject[] {
 
 export function isReadOnly({ annotations }: ClusterObject): boolean {
   return annotations.get('read-only')?.toLowerCase() === 'true';
-}
-
-/** The text at a dotted path. */
-export function textAt(json: Json | undefined, path: string): string | undefined {
-  const found = path.split('.').reduce((current, key) => (isJsonObject(current) ? current[key] : undefined), json);
-  return typeof found === 'string' ? found : undefined;
 }
 
 function clusterObject(json: JsonObject): ClusterObject[] {

@@ -1,15 +1,7 @@
-import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
-import { textAt } from './cluster-objects.js';
+import { isJsonObject, type Json, type JsonObject, textAt } from '../model/json.js';
+import type { Difference } from '../model/observation.js';
 
 const DIFFERENCE_MESSAGE = 'desired resource state has changed';
-
-/** One place where a controller found a spec and AWS apart. Both values may be secret. */
-export interface Difference {
-  /** Go's names for the fields below the spec: `['InlinePolicies']`. */
-  readonly path: readonly string[];
-  readonly desired: Json;
-  readonly live: Json;
-}
 
 export interface LogLine {
   /** In milliseconds. */

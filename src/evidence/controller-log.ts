@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections.js';
+import type { Difference } from '../model/observation.js';
 import type { ClusterObject } from './cluster-objects.js';
-import { type Difference, type LogLine, parseLog } from './controller-log-lines.js';
+import { type LogLine, parseLog } from './controller-log-lines.js';
 
 /** Kubernetes rounds its times down to this. */
 const SECOND = 1000;

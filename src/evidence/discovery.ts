@@ -1,8 +1,10 @@
 import path from 'node:path';
-import type { AwsCall, Discovery, Reply, SavedCall } from '../model/aws-call.js';
+import { type AwsCall, type Discovery, NO_DISCOVERY, type Reply, type SavedCall } from '../model/aws-call.js';
 import { type Diagnostic, InputError, UsageError } from '../model/diagnostic.js';
 import { isJsonObject, type Json } from '../model/json.js';
+import { CLUSTER_FILES, type Observation } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { readObservations } from './observations.js';
 
 const MARKER_FILE = 'ack-adopt-discovery';
 const FORMAT_VERSION = 1;
@@ -24,19 +26,23 @@ interface Marker {
 
 export interface DiscoveryResults {
   readonly discovery: Discovery;
+  readonly observations: readonly Observation[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Reads the folder that `discover.sh` wrote, and any plain AWS CLI output that the user put there. */
+/** Reads the folder that `discover.sh` wrote, and the AWS CLI output and cluster files that the user put there. */
 export function readDiscovery(workspace: Workspace, folder: string): DiscoveryResults {
   if (!workspace.list(folder)) {
     throw new UsageError(`There is no folder ${folder} with discovery results. Run discover.sh first.`);
   }
   const marker = readMarker(workspace, path.posix.join(folder, MARKER_FILE));
-  const diagnostics: Diagnostic[] = [];
+  const cluster = readObservations(workspace, folder);
+  const diagnostics = [...(cluster?.diagnostics ?? [])];
 
   function readAll(directory: string, parse: (json: Json, file: string) => SavedCall): SavedCall[] {
-    const names = (workspace.list(directory) ?? []).filter((name) => /\.json$/i.test(name));
+    const names = (workspace.list(directory) ?? []).filter(
+      (name) => /\.json$/i.test(name) && name !== CLUSTER_FILES.objects,
+    );
     return names.flatMap((name) => {
       const file = path.posix.join(directory, name);
       try {
@@ -53,7 +59,8 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
     ...(marker ? readAll(path.posix.join(folder, 'calls'), savedCall) : []),
     ...readAll(folder, plainCall),
   ];
-  if (!marker && calls.length === 0) {
+  const hasCalls = marker !== undefined || calls.length > 0;
+  if (!hasCalls && !cluster) {
     throw new UsageError(`${folder} holds no discovery results. Give the folder that you gave to discover.sh.`);
   }
   if (marker && !marker.finished) {
@@ -64,7 +71,11 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
       remedy: 'Run it again with the same folder: it makes only the calls that have no answer.',
     });
   }
-  return { discovery: indexed(calls, marker), diagnostics };
+  return {
+    discovery: hasCalls ? indexed(calls, marker) : NO_DISCOVERY,
+    observations: cluster?.observations ?? [],
+    diagnostics,
+  };
 }
 
 /** The folder is git-ignored and rewritten by every run, so its files are not among the sources that must not change. */

@@ -9,6 +9,12 @@ export function isJsonObject(json: unknown): json is JsonObject {
   return typeof json === 'object' && json !== null && !Array.isArray(json);
 }
 
+/** The text at a dotted path. */
+export function textAt(json: Json | undefined, path: string): string | undefined {
+  const found = path.split('.').reduce((current, key) => (isJsonObject(current) ? current[key] : undefined), json);
+  return typeof found === 'string' ? found : undefined;
+}
+
 export function fromJson(json: Json): Value {
   if (json === null) return NULL;
   if (typeof json === 'string') return stringValue(json);

@@ -11,9 +11,11 @@ import { omissionClasses } from '../mapping/omission.js';
 import type { Layer } from '../mapping/rules.js';
 import { ignoresOtherTags } from '../mapping/tags.js';
 import { fieldsFedBy } from '../mapping/targets.js';
+import { contentsOf } from '../model/contents.js';
 import type { Resource, Root } from '../model/estate.js';
 import { unknownValue, type Value } from '../model/value.js';
 import type { FactBook } from './facts.js';
+import type { Observed } from './observed.js';
 import { mapOwn, TERRAFORM_COMMON } from './own-attributes.js';
 import type { Child, Subject } from './subject.js';
 
@@ -36,11 +38,12 @@ interface Part {
   readonly mapped: Mapped;
 }
 
-/** Maps a subject three times over: from its source, from state, and from AWS's replies. */
+/** Maps a subject from each witness: its source, state, AWS's replies, and a controller's log. */
 export class Layers {
   constructor(
     private readonly book: FactBook,
     private readonly roots: ReadonlyMap<string, Root>,
+    private readonly observed: Observed,
   ) {}
 
   source(subject: Subject): SourceAccount {
@@ -102,6 +105,18 @@ export class Layers {
       fields: normaliseFields(kind, mapped.fields, host),
       covers: new Set([...omissionClasses(kind).keys()].filter((field) => !kind.live.unread?.includes(field))),
       leftovers: leftoversOf([{ resource, mapped }]),
+    };
+  }
+
+  /** A log shows secrets in the clear, so it does not speak for a field that state marks as one. */
+  log(subject: Subject, state: Account | undefined): Account | undefined {
+    const seen = this.observed.of(subject);
+    if (!seen) return undefined;
+    const secrets = [...(state?.fields ?? [])].flatMap(([field, value]) => (contentsOf(value).secret ? field : []));
+    return {
+      fields: normaliseFields(subject.kind, seen.fields, this.book.host(subject, 'live')),
+      covers: new Set([...seen.covers].filter((field) => !secrets.includes(field))),
+      leftovers: new Map(),
     };
   }
 

@@ -1,6 +1,7 @@
 import type { CrdFacts } from '../catalog/schema.js';
 import type { Kind } from '../mapping/kind.js';
 import type { Discovery } from '../model/aws-call.js';
+import type { Observation } from '../model/observation.js';
 
 /** What the user chose for one root. */
 export interface RootChoices {
@@ -20,6 +21,7 @@ export type GivenIdentifier = string | Readonly<Record<string, string>>;
 export interface PlanOptions {
   readonly kinds: readonly Kind[];
   readonly discovery: Discovery;
+  readonly observations: readonly Observation[];
   choicesFor(root: string): RootChoices;
   /** Modules, stacks, components or paths. Empty for everything. */
   readonly only: readonly string[];

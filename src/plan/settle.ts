@@ -13,7 +13,9 @@ import type { Drift } from './plan.js';
 import type { Subject } from './subject.js';
 
 /** Who vouches for a field's value, or for its absence. */
-export type Witness = 'live' | 'state' | 'source';
+export type Witness = 'live' | 'log' | 'state' | 'source';
+
+type Accounts = Readonly<Record<Exclude<Witness, 'source'>, Account | undefined>>;
 
 export interface Settled {
   readonly fields: Fields;
@@ -28,14 +30,15 @@ export interface Settled {
   readonly live: Account | undefined;
 }
 
-/** Decides each field of the spec. Discovery outranks state, and state the source. */
+/** Decides each field of the spec. Discovery outranks a controller's log, that state, and state the source. */
 export function settle(subject: Subject, layers: Layers, book: FactBook): Settled {
   const { kind, choices } = subject;
   const source = layers.source(subject);
   const state = layers.state(subject);
   const live = layers.live(subject);
+  const accounts = { live, log: layers.log(subject, state), state };
   const host = book.host(subject, 'source');
-  const wantsDefaults = kind.defaults && (choices.trustSource || state || live);
+  const wantsDefaults = kind.defaults && (choices.trustSource || state || live || accounts.log);
   const defaults: Fields = wantsDefaults ? defaultsFor(kind, kind.defaults, source.fields, host) : new Map();
 
   const fields = new Map<string, Value>();
@@ -45,7 +48,7 @@ export function settle(subject: Subject, layers: Layers, book: FactBook): Settle
 
   for (const [field, omission] of omissionClasses(kind)) {
     const declared = source.fields.get(field);
-    const witness = witnessFor(field, { live, state }, omission === 'ignored' || omission === 'identity');
+    const witness = witnessFor(field, accounts, omission === 'ignored' || omission === 'identity');
     witnesses.set(field, witness);
 
     let value: Value | undefined;
@@ -56,7 +59,7 @@ export function settle(subject: Subject, layers: Layers, book: FactBook): Settle
       value = partial ? guardConfidential(subject, field, declared, partial) : (declared ?? assumption);
       if (assumption && value === assumption && omission !== 'withheld') assumed.set(field, assumption);
     } else {
-      const deployed = deployedValue(field, witness === 'live' ? live : state, state);
+      const deployed = deployedValue(field, accounts[witness], state);
       value = deployed && confirmField(subject, field, declared, deployed);
       const isTracked = omission !== 'withheld' && (declared || omission === 'erased');
       if (isTracked && subject.resource.attributes) {
@@ -81,8 +84,8 @@ export function settle(subject: Subject, layers: Layers, book: FactBook): Settle
   };
 }
 
-function witnessFor(field: string, accounts: Pick<Settled, 'live' | 'state'>, needsValue: boolean): Witness {
-  for (const witness of ['live', 'state'] as const) {
+function witnessFor(field: string, accounts: Accounts, needsValue: boolean): Witness {
+  for (const witness of ['live', 'log', 'state'] as const) {
     const account = accounts[witness];
     const value = account?.fields.get(field);
     if (account?.covers.has(field) && (value ? isKnown(value) : !needsValue)) return witness;

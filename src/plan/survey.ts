@@ -8,6 +8,7 @@ import { Folder } from './folds.js';
 import { givenFacts } from './given.js';
 import { Identifier } from './identify.js';
 import { Layers } from './layers.js';
+import { Observed } from './observed.js';
 import type { PlanOptions } from './options.js';
 import { Registry } from './registry.js';
 import type { Child, Subject } from './subject.js';
@@ -49,7 +50,7 @@ export function survey(estate: Estate, options: PlanOptions): Survey {
   }
 
   const book = new FactBook(subjects, resources);
-  const layers = new Layers(book, roots);
+  const layers = new Layers(book, roots, new Observed(options.observations, book));
   const folder = new Folder(subjects, resources, book);
   folder.foldByReference(registry);
   if (options.discovery !== NO_DISCOVERY) {

@@ -162,7 +162,7 @@ const HANDED_OVER: Problem = { lead: 'The source ignores changes to', remedy: DI
 function problemWith(field: string, facts: Case, distrust: Problem | undefined): Problem | undefined {
   const { subject, settled, contested } = facts;
   const witness = settled.witnesses.get(field);
-  if (witness === 'live') return undefined;
+  if (witness === 'live' || witness === 'log') return undefined;
 
   const rival = contested.get(field);
   if (rival) return { lead: `${rival} may also write to`, remedy: DISCOVER };

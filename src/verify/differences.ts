@@ -1,10 +1,10 @@
 import type { ClusterObject } from '../evidence/cluster-objects.js';
-import type { Difference } from '../evidence/controller-log-lines.js';
 import type { Kind } from '../mapping/kind.js';
 import { specPathOf } from '../mapping/logged-path.js';
 import { omissionClasses, tagsPathOf } from '../mapping/omission.js';
 import { belongsInManifest, tagsIn } from '../mapping/tags.js';
 import { compareText, fromJson, type Json } from '../model/json.js';
+import type { Difference } from '../model/observation.js';
 import type { FieldDifference } from './outcomes.js';
 
 /** The fields in which an object differs from AWS, leaving out the tags that AWS and ACK look after themselves. */

@@ -1,6 +1,7 @@
-import { type ClusterObject, isReadOnly, textAt } from '../evidence/cluster-objects.js';
+import { type ClusterObject, isReadOnly } from '../evidence/cluster-objects.js';
 import type { ControllerLog } from '../evidence/controller-log.js';
 import type { Kind } from '../mapping/kind.js';
+import { textAt } from '../model/json.js';
 import type { LedgerResource } from '../workspace/ledger.js';
 import { fieldDifferences } from './differences.js';
 import { failureFrom } from './failures.js';
@@ -165,7 +166,7 @@ function observed({ resource, kind, object, log }: Case): Judgement {
   }
   if (written) {
     const explanation = `It is observed, and ACK would overwrite ${written}.`;
-    const remedy = 'Do not promote it. Generate again with fresh discovery, or with these files as evidence.';
+    const remedy = 'Do not promote it. Generate again, with fresh discovery or with these files in its place.';
     return { outcome: 'differs', explanation, remedy, differences };
   }
 

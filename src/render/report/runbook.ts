@@ -1,13 +1,14 @@
 import { allControllers } from '../../catalog/catalog.js';
+import { CLUSTER_FILES } from '../../model/observation.js';
 import { shellWord } from '../../model/shell.js';
 import type { AckObject } from '../../plan/plan.js';
 import { blocks, codeBlock } from '../markdown.js';
 import type { ReportInput } from './context.js';
 import { CONTROLLER_NAMESPACE, servicesOf } from './prerequisites.js';
 
-const SAVED = 'ack-cluster';
-const OBJECTS_FILE = `${SAVED}/objects.json`;
-const LOG_FILE = `${SAVED}/controllers.log`;
+const SAVED = CLUSTER_FILES.folder;
+const OBJECTS_FILE = `${SAVED}/${CLUSTER_FILES.objects}`;
+const LOG_FILE = `${SAVED}/${CLUSTER_FILES.log}`;
 const VERIFY = `ack-adopt verify . --objects ${OBJECTS_FILE}`;
 const GRAPHS = "-f 'rgd-*.yaml'";
 

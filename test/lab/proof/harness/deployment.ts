@@ -61,13 +61,6 @@ interface TerraformState {
   }[];
 }
 
-interface TerraformPlan {
-  readonly resource_changes?: readonly {
-    address: string;
-    change: { actions: string[]; before: Record<string, unknown> | null; after: Record<string, unknown> | null };
-  }[];
-}
-
 async function applyTerraform(code: string): Promise<Deployed> {
   await terraform(code, 'init');
   await terraform(code, 'apply', '-auto-approve');
@@ -107,18 +100,13 @@ async function applyTerraform(code: string): Promise<Deployed> {
   };
 }
 
+/** One for each changed line of the plan. Its text is read, since `terraform show` would start the provider again. */
 async function plannedChanges(code: string): Promise<string[]> {
-  const { status, stderr } = await run('terraform', ['plan', '-detailed-exitcode', `-out=${PLAN}`], { cwd: code });
-  if (status === 0) return [];
-  if (status !== 2) throw new Error(`terraform plan exited with ${status}:\n${stderr}`);
-  const plan: TerraformPlan = JSON.parse(await terraform(code, 'show', '-json', PLAN));
-  return (plan.resource_changes ?? []).flatMap(({ address, change: { actions, before, after } }) => {
-    if (actions.includes('no-op') || actions.includes('read')) return [];
-    if (!before || !after) return `${actions.join(' and ')} ${address}`;
-    return Object.keys(after).flatMap((name) => {
-      const [from, to] = [before[name], after[name]].map((value) => JSON.stringify(value));
-      return from === to ? [] : `${actions.join(' and ')} ${address}: ${name} from ${from} to ${to}`;
-    });
+  const [, ...resources] = (await terraform(code, 'plan', `-out=${PLAN}`)).split(/^ {2}# (?=\S+ (?:will|must) be )/m);
+  return resources.flatMap((text) => {
+    const [heading = '', ...lines] = text.slice(0, text.indexOf('\n    }\n')).split('\n');
+    const changed = lines.filter((line) => /^\s*([-+~]|-\/\+|\+\/-) /.test(line));
+    return heading.includes('will be read') ? [] : changed.map((line) => `${heading}: ${line.trim().replace(/ +/g, ' ')}`);
   });
 }
 

@@ -90,8 +90,8 @@ async function walkRunbook(walk: Walk, run: Run): Promise<void> {
     if (walk.applied.length === 0)
       throw new Error(['Nothing can be applied.', ...verdictProblems(output.objects, {})].join('\n'));
     await walk.observe();
+    if (run.evidence === 'logs') await learnFromLogs(walk);
     await walk.verify();
-    if (run.evidence === 'logs') await output.useLogs();
     problems.push(...verdictProblems(output.objects, run.notReady ?? {}));
     if (run.kro && !output.objects.some(({ slot }) => slot)) problems.push('No object is in a graph.');
     await walk.promote();
@@ -104,6 +104,16 @@ async function walkRunbook(walk: Walk, run: Run): Promise<void> {
   }
   // The reporter prints a message twice, and a cause once.
   if (problems.length > 0) throw new Error(problems[0]?.split('\n')[0], { cause: new Error(problems.join('\n\n')) });
+}
+
+/** What the first observation finds is no fault yet: it is the evidence for the manifests that are observed next. */
+async function learnFromLogs(walk: Walk): Promise<void> {
+  const earlier = walk.problems.length;
+  await walk.verify();
+  walk.problems.length = earlier;
+  await walk.output.useLogs();
+  await walk.paste('Roll back');
+  await walk.observe();
 }
 
 function verdictProblems(objects: readonly LedgerResource[], notReady: NonNullable<Run['notReady']>): string[] {

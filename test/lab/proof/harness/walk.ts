@@ -116,7 +116,7 @@ export class Walk {
     const [settings = ''] = output.blocks('Terraform', 'hcl');
     this.problems.push(
       ...(await changesSince(this.#account, deployment.proxy)).map((change) => `AWS changed: ${change}`),
-      ...(await deployment.newChanges(settings)).map((change) => `terraform plan would now ${change}`),
+      ...(await deployment.newChanges(settings)).map((change) => `terraform plan now says that ${change}`),
     );
   }
 

@@ -1,0 +1,22 @@
+import type { Json, JsonObject } from './json.js';
+
+/** One place where a controller found a spec and AWS apart. Both values may be secret. */
+export interface Difference {
+  /** Go's names for the fields below the spec: `['InlinePolicies']`. */
+  readonly path: readonly string[];
+  readonly desired: Json;
+  readonly live: Json;
+}
+
+/** A controller's own comparison of a read-only object with AWS. */
+export interface Observation {
+  readonly service: string;
+  readonly kind: string;
+  readonly spec: JsonObject;
+  readonly status: JsonObject;
+  /** Every one that it found. */
+  readonly differences: readonly Difference[];
+}
+
+/** Where the runbook saves a cluster's objects and its controllers' logs. */
+export const CLUSTER_FILES = { folder: 'ack-cluster', objects: 'objects.json', log: 'controllers.log' } as const;
