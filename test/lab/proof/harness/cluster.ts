@@ -13,9 +13,8 @@ const CHART_TAGS = [
   'kro.run/kro-version=%KRO_VERSION%',
 ];
 const POLL_MS = 700;
-/** How long nothing may change before an object that has not settled is given up on. */
-const PATIENCE_MS = Number(process.env.ACK_PROOF_PATIENCE ?? 40) * 1000;
-const LONGEST_WAIT_MS = 10 * PATIENCE_MS;
+/** Polls without progress before an object is given up on. Unlike a time limit, it stretches on a busy machine. */
+const PATIENCE = 40;
 
 export interface Condition {
   readonly type: string;
@@ -89,14 +88,13 @@ export class Cluster {
 
   /** Polls until every object passes the test, or until no more of them do. Returns them as last seen. */
   async waitFor(resources: readonly LedgerResource[], isDone: (pair: Pair) => boolean): Promise<Pair[]> {
-    const started = Date.now();
-    let [mostDone, progressAt] = [0, started];
+    let [mostDone, idlePolls] = [0, 0];
     for (;;) {
       const pairs = await this.pairs(resources);
       const done = pairs.filter(isDone).length;
-      if (done > mostDone) [mostDone, progressAt] = [done, Date.now()];
-      const isStuck = Date.now() - progressAt > PATIENCE_MS || Date.now() - started > LONGEST_WAIT_MS;
-      if (done === pairs.length || isStuck) return pairs;
+      idlePolls = done > mostDone ? 0 : idlePolls + 1;
+      mostDone = Math.max(mostDone, done);
+      if (done === pairs.length || idlePolls > PATIENCE) return pairs;
       await sleep(POLL_MS);
     }
   }
