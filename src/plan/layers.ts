@@ -11,7 +11,6 @@ import { omissionClasses } from '../mapping/omission.js';
 import type { Layer } from '../mapping/rules.js';
 import { ignoresOtherTags } from '../mapping/tags.js';
 import { fieldsFedBy } from '../mapping/targets.js';
-import { contentsOf } from '../model/contents.js';
 import type { Resource, Root } from '../model/estate.js';
 import { unknownValue, type Value } from '../model/value.js';
 import type { FactBook } from './facts.js';
@@ -108,16 +107,11 @@ export class Layers {
     };
   }
 
-  /** A log shows secrets in the clear, so it does not speak for a field that state marks as one. */
-  log(subject: Subject, state: Account | undefined): Account | undefined {
+  log(subject: Subject): Account | undefined {
     const seen = this.observed.of(subject);
     if (!seen) return undefined;
-    const secrets = [...(state?.fields ?? [])].flatMap(([field, value]) => (contentsOf(value).secret ? field : []));
-    return {
-      fields: normaliseFields(subject.kind, seen.fields, this.book.host(subject, 'live')),
-      covers: new Set([...seen.covers].filter((field) => !secrets.includes(field))),
-      leftovers: new Map(),
-    };
+    const fields = normaliseFields(subject.kind, seen.fields, this.book.host(subject, 'live'));
+    return { fields, covers: seen.covers, leftovers: new Map() };
   }
 
   /** The fields that a child would write, were it this subject's. */

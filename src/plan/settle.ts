@@ -36,7 +36,7 @@ export function settle(subject: Subject, layers: Layers, book: FactBook): Settle
   const source = layers.source(subject);
   const state = layers.state(subject);
   const live = layers.live(subject);
-  const accounts = { live, log: layers.log(subject, state), state };
+  const accounts = { live, log: layers.log(subject), state };
   const host = book.host(subject, 'source');
   const wantsDefaults = kind.defaults && (choices.trustSource || state || live || accounts.log);
   const defaults: Fields = wantsDefaults ? defaultsFor(kind, kind.defaults, source.fields, host) : new Map();

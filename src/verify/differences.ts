@@ -2,10 +2,13 @@ import type { ClusterObject } from '../evidence/cluster-objects.js';
 import type { Kind } from '../mapping/kind.js';
 import { specPathOf } from '../mapping/logged-path.js';
 import { omissionClasses, tagsPathOf } from '../mapping/omission.js';
-import { belongsInManifest, tagsIn } from '../mapping/tags.js';
+import { belongsInManifest, GRAPH_TAGS, tagsIn } from '../mapping/tags.js';
 import { compareText, fromJson, type Json } from '../model/json.js';
 import type { Difference } from '../model/observation.js';
 import type { FieldDifference } from './outcomes.js';
+
+const EKS_CAPABILITY_TAG =
+  /^eks:(controller-version|kubernetes-(namespace|resource-name|api-group)|eks-capability-arn)$/;
 
 /** The fields in which an object differs from AWS, leaving out the tags that AWS and ACK look after themselves. */
 export function fieldDifferences(
@@ -43,5 +46,9 @@ function hasSameTags({ desired, live }: Difference): boolean {
 function usersTags(json: Json): Map<string, string> {
   // A bucket's are one level down.
   const tags = (json as { tagSet?: Json } | null)?.tagSet ?? json;
-  return new Map([...tagsIn(fromJson(tags))].filter(([key]) => belongsInManifest(key)));
+  return new Map([...tagsIn(fromJson(tags))].filter(([key]) => belongsInManifest(key) && !isControllersTag(key)));
+}
+
+function isControllersTag(key: string): boolean {
+  return GRAPH_TAGS.some((tag) => tag === key) || EKS_CAPABILITY_TAG.test(key);
 }

@@ -134,7 +134,8 @@ function managed({ resource, kind, object, log }: Case): Judgement {
   const differences = fieldDifferences(kind, object, log.firstUpdates(object));
   const written = fieldsThatWrite(differences);
   if (written) {
-    const remedy = 'Check these fields in AWS. The log has their earlier values.';
+    const remedy =
+      'Check these fields in AWS; the log has their earlier values. Then delete the object and apply it again.';
     return { outcome: 'adopted', explanation: `It is adopted, and ACK overwrote ${written}.`, remedy, differences };
   }
   const synced = object.conditions.get('ACK.ResourceSynced');

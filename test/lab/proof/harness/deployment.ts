@@ -106,7 +106,9 @@ async function plannedChanges(code: string): Promise<string[]> {
   return resources.flatMap((text) => {
     const [heading = '', ...lines] = text.slice(0, text.indexOf('\n    }\n')).split('\n');
     const changed = lines.filter((line) => /^\s*([-+~]|-\/\+|\+\/-) /.test(line));
-    return heading.includes('will be read') ? [] : changed.map((line) => `${heading}: ${line.trim().replace(/ +/g, ' ')}`);
+    return heading.includes('will be read')
+      ? []
+      : changed.map((line) => `${heading}: ${line.trim().replace(/ +/g, ' ')}`);
   });
 }
 

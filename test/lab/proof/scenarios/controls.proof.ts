@@ -11,11 +11,17 @@ import type { Evidence } from '../harness/scenario.js';
 import type { Walk } from '../harness/walk.js';
 
 const ADOPTION_FIELDS = 'services.k8s.aws/adoption-fields';
+const PUBLIC_ACCESS_BLOCK = '--public-access-block-configuration=BlockPublicAcls=true';
 
 async function start(evidence: Evidence, context: TestContext): Promise<Walk> {
   skipUnlessRunnable(context);
-  const folder = 'test/lab/proof/fixtures/controls';
-  const deployment = await deploy({ name: 'controls', folder, flavour: 'terraform', runs: [] });
+  const deployment = await deploy({
+    name: 'controls',
+    folder: 'test/lab/proof/fixtures/controls',
+    flavour: 'cloudformation',
+    setUp: () => aws('s3api', 'put-public-access-block', '--bucket=proof-reports', PUBLIC_ACCESS_BLOCK),
+    runs: [],
+  });
   context.onTestFinished(deployment.proxy.stop);
   return begin(deployment, { evidence }, context);
 }
@@ -50,37 +56,38 @@ test('the proof and verify each catch manifests that do harm', async (context) =
     delete metadata.annotations[ADOPTION_FIELDS];
     spec.visibilityTimeout = '99';
   });
+  spoil(walk, 'ecr-repository-web.yaml', ({ spec }) => {
+    spec.encryptionConfiguration = { encryptionType: 'KMS' };
+  });
 
   await walk.observe();
-  expect(problems.join('\n')).toContain('VPC aws_vpc.main was not read while observing');
+  expect(problems.join('\n')).toContain('VPC Main was not read while observing');
   expect(problems.join('\n')).not.toContain('Stray writes');
-  expect(await outcomes(walk, 'observing')).toEqual({
+  expect.soft(await outcomes(walk, 'observing')).toEqual({
     reports: 'differs, fails',
     worker: 'differs, fails',
     main: 'not-found',
     mail: 'not-found',
-    private: 'no-difference',
     jobs: 'no-difference',
     web: 'differs',
     orders: 'no-difference',
   });
 
   await output.shell('kubectl annotate -f sqs-queue-jobs.yaml services.k8s.aws/read-only-');
-  expect(await outcomes(walk, 'annotated')).toMatchObject({ jobs: 'awaiting-restart' });
+  expect.soft(await outcomes(walk, 'annotated')).toMatchObject({ jobs: 'awaiting-restart' });
 
   problems.length = 0;
   await walk.promote();
   const [refusal, ...others] = problems;
-  expect(refusal).toContain('The check before you promote failed.');
+  expect.soft(refusal).toContain('The check before you promote failed.');
   for (const call of ['s3:DeletePublicAccessBlock', 'iam:DeleteRolePolicy', 'ec2:CreateVpc']) {
-    expect(others.join('\n')).toContain(call);
+    expect.soft(others.join('\n')).toContain(call);
   }
-  expect(await outcomes(walk, 'promoted')).toEqual({
+  expect.soft(await outcomes(walk, 'promoted')).toEqual({
     reports: 'adopted, fails',
     worker: 'adopted, fails',
     main: 'created, fails',
     mail: 'failed, fails',
-    private: 'adopted',
     jobs: 'adopted',
     web: 'adopted',
     orders: 'awaiting-restart',
@@ -95,7 +102,7 @@ test('applying needs-discovery by mistake creates nothing', async (context) => {
   const walk = await start('none', context);
   const { output, cluster } = walk;
   const heldBack = output.objects.filter(({ verdict }) => verdict === 'needs-discovery');
-  expect(heldBack.map(({ kind }) => kind).sort()).toEqual(['Subnet', 'VPC']);
+  expect(heldBack.map(({ kind }) => kind)).toEqual(['VPC']);
   const vpcs = await aws('ec2', 'describe-vpcs');
 
   expect(await output.shell('kubectl apply -f needs-discovery/')).toMatchObject({ status: 0 });
