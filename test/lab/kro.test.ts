@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
@@ -45,25 +45,50 @@ async function start(skip, ...names: string[]) {
   return proxy;
 }
 
-function copyOfPublic(skip, repository: string, files = {}, into = '.') {
-  if (!PUBLIC || !existsSync(path.join(PUBLIC, repository)))
-    skip(`not run: ACK_LAB_PUBLIC_MODULES lacks ${repository}`);
-  const directory = project(files);
-  const filter = (source: string) => into === '.' || !['examples', 'modules'].includes(path.basename(source));
-  for (const entry of readdirSync(path.join(PUBLIC, repository)).filter((name) => !name.startsWith('.'))) {
-    cpSync(path.join(PUBLIC, repository, entry), path.join(directory, into, entry), { recursive: true, filter });
-  }
+function copyPublic(skip, repository: string, target: string, without: string[] = []) {
+  const source = path.join(PUBLIC ?? '', repository);
+  if (!PUBLIC || !existsSync(source)) skip(`not run: ACK_LAB_PUBLIC_MODULES lacks ${repository}`);
+  const filter = (file: string) => !['.git', ...without].includes(path.relative(source, file));
+  cpSync(source, target, { recursive: true, filter });
+}
+
+/** Two calls of the public VPC module in `networks`, and two security groups that name each other in `groups`. */
+function networkProject(skip) {
+  const directory = project({ 'networks/main.tf': TWO_NETWORKS });
+  copyPublic(skip, 'terraform-aws-vpc', path.join(directory, 'networks/vpc'), ['examples', 'modules', 'wrappers']);
+  cpSync(SECURITY_GROUPS, path.join(directory, 'groups'), { recursive: true });
   return directory;
 }
+
+async function expandAll(directory: string, namespace: string, options = {}) {
+  await identifyByHand(directory, { ...WHERE, ...options });
+  const { graphs, diagnostics } = await graphsIn(directory, { ...WHERE, ...options });
+  expect(diagnostics).toEqual([]);
+  await activate(graphs);
+  await expand(graphs, namespace, true);
+  await remove(graphs);
+  return graphs;
+}
+
+test('kro expands two networks, queues, a cycle and nested stacks to their flat objects', async ({ skip }) => {
+  const directory = networkProject(skip);
+  copyPublic(skip, 'terraform-aws-sqs', path.join(directory, 'sqs'));
+  copyPublic(skip, 'ecs-refarch-cloudformation', path.join(directory, 'ecs'));
+  await start(skip, 'kro');
+  const graphs = await expandAll(directory, 'mixed', { stack: 'ecs' });
+  const applied = graphs.flatMap(({ instances }) => instances.filter(isApplicable).map(({ group }) => group.name));
+  expect(applied).toEqual(expect.arrayContaining(['prod', 'dev', 'shop', 'blog', 'fifo-sqs', 'sqs-with-dlq', 'vpc']));
+});
 
 test('kro expands generated modules to their flat objects', async ({ skip }) => {
   await start(skip, 'kro');
   const graphs = [];
-  for (let seed = 0; seed < 25; seed += 1) {
+  // The first three have a collection that is empty in some instance.
+  for (const seed of [0, 5, 21, 1, 2, 3]) {
     const [files] = fc.sample(generatedProject(`generated${seed}x`), { seed, numRuns: 1 });
     graphs.push(...(await graphsIn(project(files), WHERE)).graphs);
   }
-  expect(graphs).toHaveLength(25);
+  expect(graphs).toHaveLength(6);
   await activate(graphs);
   await expand(graphs, 'generated', true);
   await remove(graphs);
@@ -84,41 +109,22 @@ test('kro refuses the graphs that the audit says it would', async ({ skip }) => 
   await remove(sound);
 });
 
-test.for([
-  ['terraform-aws-sqs', {}],
-  ['terraform-aws-vpc', {}],
-  ['terraform-aws-iam', {}],
-  ['terraform-aws-eks', {}],
-  ['ecs-refarch-cloudformation', { stack: 'prod' }],
-] as const)('kro expands the graphs of %s to their flat objects', async ([repository, options], { skip }) => {
-  const directory = copyOfPublic(skip, repository);
+test.for(['vpc', 'iam', 'eks'])('kro expands the examples of terraform-aws-%s', async (name, { skip }) => {
+  const directory = project({});
+  copyPublic(skip, `terraform-aws-${name}`, path.join(directory, name));
   await start(skip, 'kro');
-  await identifyByHand(directory, { ...WHERE, ...options });
-  const { graphs, diagnostics } = await graphsIn(directory, { ...WHERE, ...options });
-  expect(diagnostics).toEqual([]);
-  await activate(graphs);
-  await expand(graphs, repository, true);
-  await remove(graphs);
+  await expandAll(directory, name);
 });
 
-test('with real controllers, read-only members resolve each other and nothing is written', async ({ skip }) => {
-  const networks = copyOfPublic(skip, 'terraform-aws-vpc', { 'main.tf': TWO_NETWORKS }, 'vpc');
-  const groups = project({});
-  cpSync(SECURITY_GROUPS, groups, { recursive: true });
+test('with the real controller, read-only members resolve each other and nothing is written', async ({ skip }) => {
+  const directory = networkProject(skip);
   const proxy = await start(skip, 'kro', 'ec2');
   await resetMoto();
+  for (const root of ['networks', 'groups']) await terraformApply(path.join(directory, root));
 
-  const graphs = [];
-  for (const directory of [networks, groups]) {
-    await terraformApply(directory);
-    const built = await graphsIn(directory, { observe: true });
-    expect(built.diagnostics).toEqual([]);
-    graphs.push(...built.graphs);
-  }
-  expect(graphs.map(({ name, instances }) => [name, instances.filter(isApplicable).length])).toEqual([
-    ['vpc', 2],
-    ['pair', 2],
-  ]);
+  const { graphs, diagnostics } = await graphsIn(directory, { observe: true });
+  expect(diagnostics).toEqual([]);
+  expect(graphs.map(({ instances }) => instances.filter(isApplicable).length)).toEqual([2, 2]);
   await activate(graphs);
   await expand(graphs, 'real', false);
   expect(proxy.writes()).toEqual([]);

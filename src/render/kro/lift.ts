@@ -43,7 +43,7 @@ export function lift(column: Column, place: Place): Field | undefined {
 
 /** A yes or no that only the instance can give, such as whether it has some field. */
 export function liftFlag(values: Values, place: Place, precomputed: string): Field {
-  const purpose = digestOf(JSON.stringify([place.slot?.id, values.map(({ row, json }) => [row.index, json])]));
+  const purpose = digestOf(JSON.stringify([place.slot?.id, place.words, values.map(({ row, json }) => [row.index, json])]));
   return ownField(place, purpose, values, { schema: { type: 'boolean' }, precomputed });
 }
 

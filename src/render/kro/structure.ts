@@ -3,7 +3,7 @@ import { contentsOf } from '../../model/contents.js';
 import { fromJson, isJsonObject, type Json } from '../../model/json.js';
 import { allOf, argument, type Cell, type Column, columnOf, type Place, shared } from './column.js';
 import { allTrue, expressCondition } from './conditions.js';
-import { liftFlag } from './lift.js';
+import { lift, liftFlag } from './lift.js';
 import { BOOLEAN, choice, code, type Node, not, type Part, toTemplate } from './node.js';
 import { argsOf, isTrue, PER_INSTANCE } from './origin.js';
 import { referringPart } from './references.js';
@@ -56,8 +56,12 @@ export function expressPart(column: Column, key: string, place: Place): Part | u
   const node = place.express(present, inner);
   if (!node || present.length === column.length) return node && { node };
   const presence = column.map(({ row }, index) => ({ row, json: cells[index] !== undefined }));
-  const guard = guardFor([node], present, presence, inner);
-  return guard && { node, guard };
+  const guard = guardFor([node], present, presence, { ...inner, mayLift: inner.mayLift && node.is !== 'literal' });
+  if (guard) return { node, guard };
+
+  // An optional field says more than a switch for a constant.
+  const field = lift(present, inner)?.node;
+  return field && { node: field, guard: code(`has(${field.code})`, BOOLEAN) };
 }
 
 function childCell({ row, json: parent, value }: Cell, key: string, { draft, schema }: Place): Cell | undefined {

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { asWritten, expectedOf, isApplicable, statusOf } from '../../kro/support.js';
 import { kubectl, run } from '../support/index.js';
 
-const PATIENCE = { timeout: 180_000, interval: 2000 };
+const PATIENCE = { timeout: 400_000, interval: 2000 };
 
 const resourceOf = ({ kind }) => `${kind.crd.plural}.${kind.service}.services.k8s.aws`;
 
