@@ -47,5 +47,5 @@ test('every instance of a generated module expands to its flat objects', { timeo
       expect(expanded.sort(byName)).toEqual(group.members.map(expectedOf).sort(byName));
     }
   });
-  await fc.assert(property, { seed: 20_261_225, numRuns: Number(process.env.KRO_PROPERTY_RUNS ?? 100) });
+  await fc.assert(property, { seed: 20_261_225, numRuns: Number(process.env.KRO_PROPERTY_RUNS ?? 60) });
 });

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkGraph } from '../../src/audit/kro/index.js';
+import { buildGraphs } from '../../src/render/kro/index.js';
 import { project } from '../support/project.js';
 import { graphOf, graphsIn, WHERE } from './support.js';
 
@@ -267,7 +268,19 @@ describe('modules', () => {
     ]);
   });
 
-  test('fall back to flat manifests, saying why', async () => {
+  test.each([
+    ['main differs from the flat object in metadata.annotations', { adoptionFields: { queueURL: 'another' } }],
+    ['main does not fit its CRD at spec.delaySeconds', { spec: { queueName: 'a', delaySeconds: 1 } }],
+    ['would be over 250 KiB', { spec: { queueName: 'a', policy: 'x'.repeat(260_000) } }],
+  ])('fall back to flat manifests if the check finds that %s', async (reason, damage) => {
+    const { plan } = await graphOf(calling(beside(), 'name = "a"'));
+    Object.assign(plan.groups[0].members[0], damage);
+    const { graphs, diagnostics } = await buildGraphs(plan);
+    expect(graphs).toEqual([]);
+    expect(diagnostics).toMatchObject([{ code: 'graph-fallback', message: expect.stringContaining(reason) }]);
+  });
+
+  test('fall back to flat manifests if a collection is too long', async () => {
     const module = queue('shard', 'count = 1001', 'name = "q${count.index}"');
     const { graphs, diagnostics } = await graphsIn(project(calling(module, '')), WHERE);
     expect(graphs).toEqual([]);

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../model/json.js';
 import type { Group } from '../../plan/plan.js';
-import { checkExpansion } from './check.js';
+import { checkSize, ExpansionCheck } from './check.js';
 import { Draft } from './draft.js';
 import type { Field } from './fields.js';
 import type { Graph, GraphInstance } from './graph.js';
@@ -34,11 +34,12 @@ export function assembleGraph(run: Run, groups: readonly Group[], { name, kind, 
   const status = statusOf(draft);
 
   const used = usedFields(draft, new Map(resources.map((resource) => [resource.id, run.expander.pathsIn(resource)])));
-  for (const instance of instances) checkExpansion(draft, resources, instance, specOf(instance, used, true));
+  const check = new ExpansionCheck(draft, resources);
+  for (const instance of instances) check.verify(instance, specOf(instance, used, true));
 
   const writer = new SchemaWriter();
   const spec = schemaOf(used, instances.length, writer);
-  return {
+  const graph = {
     name,
     kind,
     plural,
@@ -55,6 +56,8 @@ export function assembleGraph(run: Run, groups: readonly Group[], { name, kind, 
     instances: instances.map((instance) => instanceOf(instance, kind, used)),
     precomputed: precomputedIn(used),
   };
+  checkSize(graph);
+  return graph;
 }
 
 function usedFields(draft: Draft, pathsById: ReadonlyMap<string, ReadonlySet<string>>): Used {

@@ -2,92 +2,104 @@ import { propertyOf, type Schema } from '../../catalog/schema.js';
 import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
 import { wavesOf } from '../../plan/order.js';
 import { flatDocument } from '../ack-document.js';
-import { ExpansionError, type Scope, toCelValue } from './cel.js';
+import { ExpansionError, toCelValue } from './cel.js';
 import type { Draft } from './draft.js';
 import { textOf } from './facts.js';
-import { type Instance, type Member, NoGraph } from './layout.js';
+import type { Graph, GraphInstance } from './graph.js';
+import { type Instance, type Member, NoGraph, type Slot } from './layout.js';
 import { differenceBetween, holdsPlaceholder, MISSING } from './placeholder.js';
 import type { GraphResource } from './resources.js';
-import { childJson, isEmptyJson, stringsIn, withJsonAt } from './types.js';
+import { childJson, stringsIn, withJsonAt } from './types.js';
 
 const READ_ONLY = 'services.k8s.aws/read-only';
 const ADOPTION_FIELDS = 'services.k8s.aws/adoption-fields';
 
-const mentions = new WeakMap<GraphResource, ReadonlySet<string>>();
+/** `kubectl apply` keeps a copy of the object in its annotations, which Kubernetes limits to 256 KiB. */
+const MAX_KIB = 250;
 
-/** Expands the finished resources for one instance as kro would, and throws unless that gives its flat objects. */
-export function checkExpansion(
-  draft: Draft,
-  resources: readonly GraphResource[],
-  instance: Instance,
-  spec: JsonObject,
-): void {
-  const { group } = instance;
-  const refuse = (problem: string): NoGraph => new NoGraph(`for ${group.unit.address}, ${problem}`);
-  if (!instance.isHeldBack && holdsPlaceholder(spec)) throw refuse('a field that the templates need is not known');
+interface Step {
+  readonly resource: GraphResource;
+  readonly slot: Slot | undefined;
+  /** The ids of the resources that it mentions. */
+  readonly needs: readonly string[];
+}
 
-  const scope = new Map(draft.scopeOf(instance)).set('schema', toCelValue({ metadata: { name: group.name }, spec }));
-  const excluded = new Set<string>();
-  for (const [index, resource] of inDependencyOrder(draft, resources)) {
-    const members = draft.layout.slots[index]?.byInstance.get(instance) ?? [];
-    let objects: Json[];
+/** Expands the finished resources as kro would, and throws `NoGraph` unless that gives the flat objects. */
+export class ExpansionCheck {
+  /** Each after those that it needs. */
+  readonly #steps: readonly Step[];
+
+  /** There is one resource for each of the draft's slots, in their order. */
+  constructor(
+    private readonly draft: Draft,
+    resources: readonly GraphResource[],
+  ) {
+    const ids = new Set(resources.map(({ id }) => id));
+    const steps = resources.map((resource, index) => {
+      const paths = draft.run.expander.pathsIn({ ...resource, readyWhen: undefined });
+      return { resource, slot: draft.layout.slots[index], needs: [...paths].filter((path) => ids.has(path)) };
+    });
+    const waves = wavesOf(new Map(steps.map(({ resource, needs }) => [resource.id, needs])));
+    const waveOf = (id: string): number => waves.get(id) ?? 0;
+    const circular = steps.find(({ resource, needs }) => needs.some((id) => waveOf(id) >= waveOf(resource.id)));
+    if (circular) throw new NoGraph(`${circular.resource.id} would depend on itself`);
+    this.#steps = steps.sort((a, b) => waveOf(a.resource.id) - waveOf(b.resource.id));
+  }
+
+  verify(instance: Instance, spec: JsonObject): void {
+    const { name, unit } = instance.group;
+    const refuse = (problem: string): NoGraph => new NoGraph(`for ${unit.address}, ${problem}`);
+    if (!instance.isHeldBack && holdsPlaceholder(spec)) throw refuse('a field that the templates need is not known');
+
+    const scope = new Map(this.draft.scopeOf(instance)).set('schema', toCelValue({ metadata: { name }, spec }));
+    const excluded = new Set<string>();
+    for (const step of this.#steps) {
+      const problem = this.#problemIn(step, step.slot?.byInstance.get(instance) ?? [], scope, excluded);
+      if (problem) throw refuse(`${step.resource.id} ${problem}`);
+    }
+  }
+
+  #problemIn(
+    step: Step,
+    members: readonly Member[],
+    scope: Map<string, unknown>,
+    excluded: Set<string>,
+  ): string | undefined {
     try {
-      objects = expand(draft, resource, scope, excluded);
+      const objects = this.#expand(step, scope, excluded);
+      if (objects.length !== members.length) return `expands to ${objects.length} objects, not ${members.length}`;
+      return members.map((member, index) => problemWith(objects[index] ?? null, member, this.draft)).find(Boolean);
     } catch (error) {
-      throw error instanceof ExpansionError ? refuse(`in ${resource.id} ${error.message}`) : error;
-    }
-    if (objects.length !== members.length) {
-      throw refuse(`${resource.id} expands to ${objects.length} objects, not ${members.length}`);
-    }
-    for (const [position, member] of members.entries()) {
-      const problem = problemWith(objects[position] ?? null, member, draft);
-      if (problem) throw refuse(`${resource.id} ${problem}`);
+      if (error instanceof ExpansionError) return `does not expand: ${error.message}`;
+      throw error;
     }
   }
-}
 
-const orders = new WeakMap<readonly GraphResource[], ReadonlyMap<number, GraphResource>>();
+  #expand({ resource, needs }: Step, scope: Map<string, unknown>, excluded: Set<string>): Json[] {
+    const { expander } = this.draft.run;
+    const { id, includeWhen = [], forEach = [], template } = resource;
+    const lacksSibling = needs.some((other) => excluded.has(other));
+    if (lacksSibling || !includeWhen.every((condition) => expander.expand(condition, scope) === true)) {
+      excluded.add(id);
+      return [];
+    }
+    const [[variable, list] = []] = Object.entries(forEach[0] ?? {});
+    if (variable === undefined || list === undefined) return [expander.expand(template, scope)];
 
-/** By their positions. Throws on a cycle. */
-function inDependencyOrder(draft: Draft, resources: readonly GraphResource[]): ReadonlyMap<number, GraphResource> {
-  const known = orders.get(resources);
-  if (known) return known;
-  const ids = new Set(resources.map(({ id }) => id));
-  const needs = resources.map((resource) => {
-    const paths = draft.run.expander.pathsIn({ ...resource, readyWhen: undefined });
-    mentions.set(resource, new Set([...paths].filter((path) => ids.has(path))));
-    return [resource.id, [...(mentions.get(resource) ?? [])]] as const;
-  });
-  const waves = wavesOf(new Map(needs));
-  const waveOf = (id: string): number => waves.get(id) ?? 0;
-  const circular = needs.find(([id, others]) => others.some((other) => waveOf(other) >= waveOf(id)));
-  if (circular) throw new NoGraph(`${circular[0]} would depend on itself`);
-  const order = new Map([...resources.entries()].sort(([, a], [, b]) => waveOf(a.id) - waveOf(b.id)));
-  orders.set(resources, order);
-  return order;
-}
-
-function expand(
-  { run: { expander } }: Draft,
-  resource: GraphResource,
-  scope: Map<string, unknown>,
-  excluded: Set<string>,
-): Json[] {
-  const { id, includeWhen = [], forEach = [], template } = resource;
-  const lacksSibling = [...(mentions.get(resource) ?? [])].some((other) => excluded.has(other));
-  if (lacksSibling || !includeWhen.every((condition) => expander.expand(condition, scope) === true)) {
-    excluded.add(id);
-    return [];
-  }
-  const [loop] = Object.entries(forEach[0] ?? {});
-  if (!loop) return [expander.expand(template, scope)];
-  const items = expander.expand(loop[1], scope);
-  if (isEmptyJson(items)) {
     // kro evaluates these before it counts the items.
-    for (const text of stringsIn(template)) if (!expander.pathsIn(text).has(loop[0])) expander.expand(text, scope);
+    for (const text of stringsIn(template)) if (!expander.pathsIn(text).has(variable)) expander.expand(text, scope);
+    const items = expander.expand(list, scope);
+    if (!Array.isArray(items)) throw new ExpansionError('forEach gives no list');
+    return items.map((item) => expander.expand(template, scope.set(variable, toCelValue(item))));
   }
-  const scopeWith = (item: Json): Scope => scope.set(loop[0], toCelValue(item));
-  return Array.isArray(items) ? items.map((item) => expander.expand(template, scopeWith(item))) : [];
+}
+
+export function checkSize(graph: Graph): void {
+  const isTooLarge = ({ document }: Graph | GraphInstance): boolean =>
+    Buffer.byteLength(JSON.stringify(document)) > MAX_KIB * 1024;
+  if ([graph, ...graph.instances].some(isTooLarge)) {
+    throw new NoGraph(`the graph or an instance would be over ${MAX_KIB} KiB, which kubectl cannot apply`);
+  }
 }
 
 function problemWith(object: Json, member: Member, draft: Draft): string | undefined {

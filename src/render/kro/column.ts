@@ -18,6 +18,9 @@ export interface Cell {
 /** The same place in every row that has it. Never empty. */
 export type Column = readonly Cell[];
 
+/** What a template must give each row, with no word on how. */
+export type Values = readonly Pick<Cell, 'row' | 'json'>[];
+
 export interface Place {
   readonly draft: Draft;
   /** Undefined in the graph's status. */

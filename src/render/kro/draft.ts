@@ -1,10 +1,10 @@
 import { contentsOf } from '../../model/contents.js';
-import { type Json, toJson } from '../../model/json.js';
+import { toJson } from '../../model/json.js';
 import type { Value } from '../../model/value.js';
 import type { Group } from '../../plan/plan.js';
 import { unitsAround } from '../../plan/scope.js';
 import { type Scope, toCelValue } from './cel.js';
-import type { Cell } from './column.js';
+import type { Cell, Values } from './column.js';
 import { observedObject, SiblingFacts } from './facts.js';
 import { Fields } from './fields.js';
 import { Inputs } from './inputs.js';
@@ -97,7 +97,7 @@ export class Draft {
   }
 
   /** Whether the node gives each row what it should. Nothing enters a template without passing this. */
-  reproduces(node: Node, cells: readonly { readonly row: Row; readonly json: Json }[]): boolean {
+  reproduces(node: Node, cells: Values): boolean {
     const template = toTemplate(node);
     return cells.every(({ row, json }) => matches(this.run.expander.tryExpand(template, this.scopeOf(row)), json));
   }

@@ -16,6 +16,8 @@ export interface FieldDraft {
   readonly allowed?: readonly Json[];
   readonly isInput?: boolean;
   readonly isIdentifier?: boolean;
+  /** It only says whether some other place is filled. */
+  readonly isSwitch?: boolean;
   /** Why it had to be worked out ahead. */
   readonly precomputed?: string;
 }

@@ -28,8 +28,6 @@ export interface Member extends Row {
   readonly slot: Slot;
   /** What its name has after its slot's prefix. */
   readonly key: string;
-  /** The keys of the loops that repeat it, as the source has them. */
-  readonly loopKeys: readonly InstanceKey[];
 }
 
 /** One resource of the graph: a declaration of the module, with the objects that it gave in all the instances. */
@@ -64,6 +62,8 @@ interface Declaration {
 }
 
 const MAX_COLLECTION = 1000;
+/** Even the smallest templates would make a graph of more too large to apply. */
+const MAX_SLOTS = 400;
 const MAX_ID_LENGTH = 56;
 
 export function layOut(groups: readonly Group[], units: ReadonlyMap<string, Unit>): Layout {
@@ -82,6 +82,8 @@ export function layOut(groups: readonly Group[], units: ReadonlyMap<string, Unit
     }
     return instance;
   });
+
+  if (declarations.size > MAX_SLOTS) throw new NoGraph(`it declares more than ${MAX_SLOTS} objects`);
 
   const ids = Namespace.ofIds();
   const all = [...declarations.values()];
@@ -125,7 +127,7 @@ function newSlot({ kind, placed }: Declaration, id: string, ids: Namespace): Slo
   const byInstance = new Map<Instance, Member[]>();
   const iterator = isCollection ? freeVariable(ids, camelName([kind.name]), 'entry') : undefined;
   const slot = { id, kind, members, byInstance, prefix, iterator };
-  for (const { object, instance, loopKeys } of placed) {
+  for (const { object, instance } of placed) {
     const key = prefix === undefined ? object.name : object.name.slice(instance.group.name.length + prefix.length);
     const member: Member = {
       index: members.length,
@@ -133,7 +135,6 @@ function newSlot({ kind, placed }: Declaration, id: string, ids: Namespace): Slo
       object,
       slot,
       key,
-      loopKeys,
       get member(): Member {
         return this;
       },

@@ -1,15 +1,13 @@
 import { digestOf } from '../../model/digest.js';
 import type { Json } from '../../model/json.js';
 import { printableText } from '../../model/value.js';
-import type { Cell, Column, Place } from './column.js';
+import type { Cell, Column, Place, Values } from './column.js';
 import type { Field, FieldDraft } from './fields.js';
 import type { Row } from './layout.js';
 import { camelName, joinedName, type Words } from './names.js';
 import { argsOf } from './origin.js';
 import { holdsPendingFact, holdsPlaceholder, MISSING } from './placeholder.js';
 import { schemaOf } from './types.js';
-
-type Values = readonly Pick<Cell, 'row' | 'json'>[];
 
 /** A field that each instance, or each item of a collection, fills in for one resource. */
 export function ownField(
@@ -43,8 +41,10 @@ export function lift(column: Column, place: Place): Field | undefined {
 
 /** A yes or no that only the instance can give, such as whether it has some field. */
 export function liftFlag(values: Values, place: Place, precomputed: string): Field {
-  const purpose = digestOf(JSON.stringify([place.slot?.id, place.words, values.map(({ row, json }) => [row.index, json])]));
-  return ownField(place, purpose, values, { schema: { type: 'boolean' }, precomputed });
+  const purpose = digestOf(
+    JSON.stringify([place.slot?.id, place.words, values.map(({ row, json }) => [row.index, json])]),
+  );
+  return ownField(place, purpose, values, { schema: { type: 'boolean' }, isSwitch: true, precomputed });
 }
 
 /** `each.value.port` is best called `port`. */

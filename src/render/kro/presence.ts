@@ -1,5 +1,5 @@
 import type { Value } from '../../model/value.js';
-import { type Column, columnOf, type Place, shared } from './column.js';
+import { type Column, columnOf, type Place, shared, type Values } from './column.js';
 import { allTrue, expressCondition, isDormant } from './conditions.js';
 import type { Draft } from './draft.js';
 import { placeIn } from './express.js';
@@ -35,7 +35,7 @@ export function decidePresence(draft: Draft): Map<Slot, readonly Node[]> {
   return presence;
 }
 
-function switchFor(slot: Slot, rows: readonly Pick<Column[number], 'row' | 'json'>[], draft: Draft): Node {
+function switchFor(slot: Slot, rows: Values, draft: Draft): Node {
   return draft.fields.add(`presence of ${slot.id}`, [camelName(['include', slot.id])], {
     schema: BOOLEAN,
     values: new Map(rows.map(({ row, json }) => [row, json])),

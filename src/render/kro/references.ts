@@ -1,5 +1,5 @@
 import type { Value } from '../../model/value.js';
-import { allOf, type Cell, type Column, type Place, shared } from './column.js';
+import { allOf, type Cell, type Column, type Place, shared, type Values } from './column.js';
 import { type MemberFact, textOf } from './facts.js';
 import type { Field } from './fields.js';
 import type { Slot } from './layout.js';
@@ -89,7 +89,7 @@ function sharedFact(facts: readonly MemberFact[]): MemberFact | undefined {
 
 /** Where reading the sibling would close a cycle, the identifier that the instance has for it serves as well. */
 function expressIdentifier(column: Column, facts: readonly MemberFact[], place: Place): Node | undefined {
-  const [{ member, name } = { member: undefined, name: '' }] = facts;
+  const { member, name = '' } = facts[0] ?? {};
   const adoptionFields = Object.entries(member?.slot.kind.identity.adoptionFields ?? {});
   const [key] = adoptionFields.find(([, fact]) => fact === name) ?? [];
   if (!member || !key) return undefined;
@@ -99,7 +99,7 @@ function expressIdentifier(column: Column, facts: readonly MemberFact[], place: 
   return identifierField(place, member.slot, key, name).node;
 }
 
-function keyOf(keys: readonly Pick<Cell, 'row' | 'json'>[], target: Slot, place: Place): Node | undefined {
+function keyOf(keys: Values, target: Slot, place: Place): Node | undefined {
   const { slot } = place;
   if (slot?.iterator && keys.every(({ row, json }) => row.member?.key === json)) return keyField(place, slot).node;
   const only = shared(keys, ({ json }) => json);
@@ -107,12 +107,7 @@ function keyOf(keys: readonly Pick<Cell, 'row' | 'json'>[], target: Slot, place:
   return place.mayLift ? selector(keys, target, STRING, place).node : undefined;
 }
 
-function selector(
-  keys: readonly Pick<Cell, 'row' | 'json'>[],
-  target: Slot,
-  schema: Field['schema'],
-  place: Place,
-): Field {
+function selector(keys: Values, target: Slot, schema: Field['schema'], place: Place): Field {
   const words = [target.id, schema.items ? 'keys' : 'key'];
   const purpose = `${place.slot?.id} chooses ${target.id} ${JSON.stringify(keys.map(({ row, json }) => [row.index, json]))}`;
   return ownField({ ...place, words }, purpose, keys, { schema, description: `Chooses from ${target.id}.` });

@@ -1,13 +1,17 @@
 import { isReferenceField, propertyOf } from '../../catalog/schema.js';
 import { contentsOf } from '../../model/contents.js';
-import { fromJson, isJsonObject, type Json } from '../../model/json.js';
-import { allOf, argument, type Cell, type Column, columnOf, type Place, shared } from './column.js';
+import { fromJson, isJsonObject } from '../../model/json.js';
+import { allOf, argument, type Cell, type Column, columnOf, type Place, shared, type Values } from './column.js';
 import { allTrue, expressCondition } from './conditions.js';
 import { lift, liftFlag } from './lift.js';
 import { BOOLEAN, choice, code, type Node, not, type Part, toTemplate } from './node.js';
 import { argsOf, isTrue, PER_INSTANCE } from './origin.js';
+import { holdsPendingFact } from './placeholder.js';
 import { referringPart } from './references.js';
 import { childJson } from './types.js';
+
+/** Lists of different lengths take a condition for each position, which nobody can read for long. */
+const MAX_UNEVEN_ITEMS = 3;
 
 /** A list or map, part by part. Undefined where the whole reads better as one field. */
 export function expressStructure(column: Column, place: Place): Node | undefined {
@@ -74,20 +78,21 @@ function childCell({ row, json: parent, value }: Cell, key: string, { draft, sch
 }
 
 function isWorthOpening(column: Column, keys: readonly string[], { draft, schema }: Place): boolean {
-  if (column.some(({ row, json }) => draft.siblingsOf(row.instance).identifiersIn(json).length > 0)) return true;
+  const hasOneShape = column.every(({ json }) => Object.keys(json ?? {}).length === keys.length);
+  if (column.some(({ row, json }) => draft.siblingsOf(row.instance).identifiersIn(json).length > 0)) {
+    const isUnwieldy = schema?.items !== undefined && !hasOneShape && keys.length > MAX_UNEVEN_ITEMS;
+    return !isUnwieldy || column.some(({ json }) => holdsPendingFact(json));
+  }
   const isComputed = ({ value }: Cell): boolean =>
     value.from !== undefined && !argsOf(value, 'merge', 'append', 'tagList');
   if (column.some(isComputed)) return false;
 
-  const hasOneShape = column.every(({ json }) => Object.keys(json ?? {}).length === keys.length);
   const isDerived = column.some(({ value }) => contentsOf(value).derived);
   return schema?.properties ? hasOneShape || isDerived : hasOneShape && isDerived;
 }
 
-type Presence = readonly { readonly row: Cell['row']; readonly json: Json }[];
-
 /** The plainest test that holds in exactly the rows that have the part. */
-function guardFor(nodes: readonly Node[], present: Column, presence: Presence, place: Place): Node | undefined {
+function guardFor(nodes: readonly Node[], present: Column, presence: Values, place: Place): Node | undefined {
   const { draft } = place;
   const tests = nodes.flatMap((node) => testsOfReads(node, place));
   const candidates = [...tests, ...tests.map(not)].map((test) => (): Node | undefined => test);
@@ -106,7 +111,9 @@ function guardFor(nodes: readonly Node[], present: Column, presence: Presence, p
 /** Tests of the fields and siblings that the node reads. */
 function testsOfReads(node: Node, { draft, slot }: Place): Node[] {
   const paths = draft.run.expander.pathsIn(toTemplate(node));
-  const fields = draft.fields.all.filter((field) => paths.has(field.node.code) && (field.owner ?? slot) === slot);
+  const fields = draft.fields.all.filter(
+    (field) => !field.isSwitch && paths.has(field.node.code) && (field.owner ?? slot) === slot,
+  );
   const lists = draft.layout.slots.filter((other) => paths.has(other.id) && draft.isList(other));
   const isFilled = (path: string): Node => ({ ...code(`size(${path}) > 0`, BOOLEAN), isLoose: true });
 
