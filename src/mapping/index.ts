@@ -25,6 +25,7 @@ export {
   evenIfEmpty,
   filledIn,
   flag,
+  fromKey,
   into,
   isoTime,
   keyed,

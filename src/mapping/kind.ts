@@ -61,7 +61,7 @@ export interface Fold {
   readonly belongsTo?: (child: Input, parent: RuleContext) => boolean;
 }
 
-/** Resources that a dialect writes as a list inside another resource. */
+/** Resources that a dialect writes inside another resource, as a list or as a single block. */
 export interface Embedding {
   readonly type: string;
   readonly attribute: string;

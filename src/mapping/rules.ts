@@ -106,6 +106,11 @@ export function evenIfEmpty(to: string): Write {
   return convert(to, (input) => input.take());
 }
 
+/** For live rules: writes parts of the key that the reply does not repeat. Each fact is named after its field. */
+export function fromKey(...fields: string[]): Write[] {
+  return fields.map((field) => convert(field, (_, { text }) => text(`{${field}}`)));
+}
+
 /** A struct of the spec, with these values for the members that it lacks. */
 export function filledIn(struct: Input, defaults: Readonly<Record<string, Draft>>): Draft {
   return { ...defaults, ...Object.fromEntries(struct.entries().map(([field, member]) => [field, member.take()])) };

@@ -31,20 +31,24 @@ function guestsOf(host: Resource, source: Source, { attribute, inherits }: Embed
     return value ? [[name, value]] : [];
   });
 
-  const items = list?.is === 'unknown' ? [list] : itemsOf(list);
-  return items.map((item, index) => ({
-    ...host,
-    id: `${host.id}.${attribute}[${index}]`,
-    address: `${host.address}.${attribute}[${index}]`,
-    type: source.type,
-    declaredType: host.type,
-    declaration: `${host.declaration}.${attribute}[${index}]`,
-    name: `${host.name}-${index + 1}`,
-    at: item.at ?? host.at,
-    attributes: mapValue([...inherited, ...(item.is === 'map' ? item.entries : [])]),
-    exists: item.is === 'unknown' ? item : host.exists,
-    deployed: undefined,
-    physicalId: undefined,
-    stackEntry: undefined,
-  }));
+  const isSingle = list?.is === 'map';
+  const items = isSingle || list?.is === 'unknown' ? [list] : itemsOf(list);
+  return items.map((item, index) => {
+    const place = isSingle ? attribute : `${attribute}[${index}]`;
+    return {
+      ...host,
+      id: `${host.id}.${place}`,
+      address: `${host.address}.${place}`,
+      type: source.type,
+      declaredType: host.type,
+      declaration: `${host.declaration}.${place}`,
+      name: isSingle ? host.name : `${host.name}-${index + 1}`,
+      at: item.at ?? host.at,
+      attributes: mapValue([...inherited, ...(item.is === 'map' ? item.entries : [])]),
+      exists: item.is === 'unknown' ? item : host.exists,
+      deployed: undefined,
+      physicalId: undefined,
+      stackEntry: undefined,
+    };
+  });
 }

@@ -79,7 +79,7 @@ describe.each(KINDS.map((kind) => [kind.id, kind] as const))('%s', (_, kind) => 
     const unlisted = kind.identity.key.filter((fact) => !find.some((step) => step.as === fact));
     expect(unlisted.filter((fact) => kind.facts[fact].spec === undefined)).toEqual([]);
 
-    const bound = [...ENVIRONMENT];
+    const bound = [...ENVIRONMENT, ...unlisted];
     for (const step of find) {
       expect(bound).toEqual(expect.arrayContaining(placeholdersIn(step.call)));
       bound.push(step.as);

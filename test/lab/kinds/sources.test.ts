@@ -61,6 +61,12 @@ function schemaOf(type: string) {
     const whole = blockSample(block, false);
     return { writable: blockSample(block, true), mappable: whole, readable: whole };
   }
+  // A type that exists only inside another is named after its place there.
+  const [host, ...place] = type.split('.');
+  if (place.length > 0) {
+    const inner = sampleAt(schemaOf(host)?.writable, place.join('.'));
+    return inner && { writable: inner, mappable: inner, readable: {} };
+  }
   const [resource] = cloudFormation.lookup('resource', 'cloudFormationType', 'equals', type);
   if (!resource) return undefined;
   const properties = propertiesSample(resource);
