@@ -1,12 +1,22 @@
 import type { Kind } from '../mapping/index.js';
+import acm from './acm/index.js';
+import apigateway from './apigateway/index.js';
+import apigatewayv2 from './apigatewayv2/index.js';
+import applicationautoscaling from './applicationautoscaling/index.js';
+import autoscaling from './autoscaling/index.js';
 import cloudfront from './cloudfront/index.js';
+import cloudtrail from './cloudtrail/index.js';
 import cloudwatch from './cloudwatch/index.js';
 import cloudwatchlogs from './cloudwatchlogs/index.js';
+import cognitoidentityprovider from './cognitoidentityprovider/index.js';
 import dynamodb from './dynamodb/index.js';
 import ec2 from './ec2/index.js';
 import ecr from './ecr/index.js';
+import ecs from './ecs/index.js';
+import efs from './efs/index.js';
 import eks from './eks/index.js';
 import elasticache from './elasticache/index.js';
+import elbv2 from './elbv2/index.js';
 import eventbridge from './eventbridge/index.js';
 import iam from './iam/index.js';
 import kafka from './kafka/index.js';
@@ -23,17 +33,28 @@ import sfn from './sfn/index.js';
 import sns from './sns/index.js';
 import sqs from './sqs/index.js';
 import ssm from './ssm/index.js';
+import wafv2 from './wafv2/index.js';
 
 export const KINDS: readonly Kind[] = [
   // One line for each service.
+  ...acm,
+  ...apigateway,
+  ...apigatewayv2,
+  ...applicationautoscaling,
+  ...autoscaling,
   ...cloudfront,
+  ...cloudtrail,
   ...cloudwatch,
   ...cloudwatchlogs,
+  ...cognitoidentityprovider,
   ...dynamodb,
   ...ec2,
   ...ecr,
+  ...ecs,
+  ...efs,
   ...eks,
   ...elasticache,
+  ...elbv2,
   ...eventbridge,
   ...iam,
   ...kafka,
@@ -50,4 +71,5 @@ export const KINDS: readonly Kind[] = [
   ...sns,
   ...sqs,
   ...ssm,
+  ...wafv2,
 ];

@@ -1,0 +1,16 @@
+import { defineKind } from '../../mapping/index.js';
+import { insideMethod } from './common.js';
+import { liveResponse, RESPONSE, responseSource } from './response.js';
+
+export default defineKind('apigateway', 'APIMethodResponse', {
+  ...RESPONSE,
+  ifOmitted: {
+    erased: {
+      responseModels: 'remove the response models that are not listed',
+      responseParameters: 'remove the response headers that are not listed',
+    },
+  },
+  terraform: { sources: [responseSource('aws_api_gateway_method_response')] },
+  cloudformation: { sources: [insideMethod('MethodResponses')] },
+  live: liveResponse('get-method-response', 'methodResponses'),
+});

@@ -1,0 +1,76 @@
+import { all, bySpec, defineKind, fromKey, noField } from '../../mapping/index.js';
+import { eachApi, NOT_FOUND, REST_API, UNTIL_DISCOVERED } from './common.js';
+
+export default defineKind('apigateway', 'Stage', {
+  facts: {
+    restAPIID: REST_API,
+    name: { spec: 'stageName' },
+    arn: { built: 'arn:{partition}:apigateway:{region}::/restapis/{restAPIID}/stages/{name}' },
+    executionArn: { built: 'arn:{partition}:execute-api:{region}:{account}:{restAPIID}/{name}' },
+    url: { built: 'https://{restAPIID}.execute-api.{region}.{dnsSuffix}/{name}' },
+  },
+  identity: bySpec('restAPIID', 'name'),
+  ifOmitted: {
+    erased: {
+      canarySettings: 'remove the canary',
+      deploymentID: 'move the stage to another deployment',
+      variables: 'remove the stage variables that are not listed',
+    },
+    rewritten: ['cacheClusterEnabled', 'cacheClusterSize', 'description', 'documentationVersion', 'tracingEnabled'],
+  },
+  onlyDiscovered: ['deploymentID'],
+  confidential: 'variables',
+  references: { restAPIID: 'apigateway/RestAPI', deploymentID: 'apigateway/Deployment' },
+  holds: [UNTIL_DISCOVERED],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_api_gateway_stage',
+        attributes: {
+          rest_api_id: 'restAPIID',
+          stage_name: 'name',
+          arn: 'arn',
+          execution_arn: 'executionArn',
+          invoke_url: 'url',
+        },
+        physicalId: ['{restAPIID}/{name}'],
+        rules: {
+          xray_tracing_enabled: 'tracingEnabled',
+          ...all(['access_log_settings', 'client_certificate_id'], noField()),
+        },
+      },
+    ],
+    leavesAlone: { aws_api_gateway_method_settings: "ACK neither reads nor changes a stage's method settings." },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ApiGateway::Stage',
+        attributes: { Ref: 'name' },
+        rules: {
+          CanarySetting: 'canarySettings',
+          ...all(['AccessLogSetting', 'ClientCertificateId', 'MethodSettings'], noField()),
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [
+      eachApi('restAPIID'),
+      { call: 'apigateway get-stages --rest-api-id {restAPIID}', each: 'item[].stageName', as: 'name' },
+    ],
+    reads: [
+      {
+        call: 'apigateway get-stage --rest-api-id {restAPIID} --stage-name {name}',
+        absent: NOT_FOUND,
+        digest: 'variables',
+      },
+    ],
+    rules: { stageName: ['stageName', ...fromKey('restAPIID')] },
+    tags: 'tags',
+    match: ['restAPIID'],
+  },
+});

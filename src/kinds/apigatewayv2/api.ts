@@ -1,0 +1,61 @@
+import { all, byAdoptionFields, defineKind, noField } from '../../mapping/index.js';
+import { eachApi, NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
+
+const NO_IMPORT = 'With it, every update would import the definition again and replace the routes.';
+const QUICK_CREATE = 'It made a route and an integration once. An update would overwrite them.';
+
+export default defineKind('apigatewayv2', 'API', {
+  facts: {
+    id: { status: 'apiID' },
+    name: { spec: 'name' },
+    endpoint: { status: 'apiEndpoint', live: 'ApiEndpoint' },
+    arn: { built: 'arn:{partition}:apigateway:{region}::/apis/{id}' },
+    executionArn: { built: 'arn:{partition}:execute-api:{region}:{account}:{id}' },
+  },
+  identity: byAdoptionFields({ apiID: 'id' }),
+  ifOmitted: {
+    rewritten: [
+      'apiKeySelectionExpression',
+      'corsConfiguration',
+      'description',
+      'disableExecuteAPIEndpoint',
+      'disableSchemaValidation',
+      'name',
+      'protocolType',
+      'routeSelectionExpression',
+      'version',
+    ],
+    withheld: {
+      basepath: NO_IMPORT,
+      body: NO_IMPORT,
+      failOnWarnings: NO_IMPORT,
+      credentialsARN: QUICK_CREATE,
+      routeKey: QUICK_CREATE,
+      target: QUICK_CREATE,
+    },
+  },
+  needsAckTagsFirst: true,
+  holds: [UNTIL_DISCOVERED],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_apigatewayv2_api',
+        attributes: { id: 'id', name: 'name', arn: 'arn', api_endpoint: 'endpoint', execution_arn: 'executionArn' },
+        rules: { body: noField(NO_IMPORT), ip_address_type: noField() },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ApiGatewayV2::Api',
+        attributes: { Ref: 'id', ApiId: 'id', ApiEndpoint: 'endpoint' },
+        rules: { ...all(['Body', 'BodyS3Location'], noField(NO_IMPORT)), IpAddressType: noField() },
+      },
+    ],
+  },
+
+  live: { find: [eachApi('id')], reads: [{ call: 'apigatewayv2 get-api --api-id {id}', absent: NOT_FOUND }] },
+});

@@ -1,0 +1,28 @@
+import { byAdoptionFields, defineKind } from '../../mapping/index.js';
+import { API, partOfApi, terraformPart, UNTIL_DISCOVERED } from './common.js';
+
+export default defineKind('apigatewayv2', 'Authorizer', {
+  facts: { apiID: API, id: { status: 'authorizerID' }, name: { spec: 'name' } },
+  identity: byAdoptionFields({ apiID: 'apiID', authorizerID: 'id' }),
+  ifOmitted: {
+    rewritten: [
+      'authorizerCredentialsARN',
+      'authorizerPayloadFormatVersion',
+      'authorizerResultTTLInSeconds',
+      'authorizerType',
+      'authorizerURI',
+      'enableSimpleResponses',
+      'identitySource',
+      'identityValidationExpression',
+      'jwtConfiguration',
+      'name',
+    ],
+  },
+  references: { apiID: 'apigatewayv2/API' },
+  holds: [UNTIL_DISCOVERED],
+  terraform: { sources: [terraformPart('aws_apigatewayv2_authorizer', { identity_sources: 'identitySource' })] },
+  cloudformation: {
+    sources: [{ type: 'AWS::ApiGatewayV2::Authorizer', attributes: { Ref: 'id', AuthorizerId: 'id' } }],
+  },
+  live: partOfApi('get-authorizers', 'AuthorizerId', []),
+});

@@ -1,0 +1,61 @@
+import { byAdoptionFields, convert, type Draft, defineKind, entryOf, type Input, keyed } from '../../mapping/index.js';
+import { API, partOfApi, terraformPart, UNTIL_DISCOVERED } from './common.js';
+
+const UNMANAGED = "ACK neither reads nor changes an integration's responses.";
+
+/** CloudFormation lists the mappings of each status code as pairs. */
+function responseParameters(byStatus: Input): Draft {
+  const mappingsIn = (response: Input): Draft => {
+    const pairs = response.has('ResponseParameters') ? response.get('ResponseParameters') : response;
+    return new Map(pairs.items().flatMap((pair) => entryOf(pair, 'Destination', 'Source')));
+  };
+  return new Map(byStatus.entries().map(([status, response]) => [status, mappingsIn(response)]));
+}
+
+export default defineKind('apigatewayv2', 'Integration', {
+  facts: { apiID: API, id: { status: 'integrationID' } },
+  identity: byAdoptionFields({ apiID: 'apiID', integrationID: 'id' }),
+  ifOmitted: {
+    rewritten: [
+      'connectionID',
+      'connectionType',
+      'contentHandlingStrategy',
+      'credentialsARN',
+      'description',
+      'integrationMethod',
+      'integrationSubtype',
+      'integrationType',
+      'integrationURI',
+      'passthroughBehavior',
+      'payloadFormatVersion',
+      'requestParameters',
+      'requestTemplates',
+      'responseParameters',
+      'templateSelectionExpression',
+      'timeoutInMillis',
+      'tlsConfig',
+    ],
+  },
+  references: { apiID: 'apigatewayv2/API', connectionID: 'apigatewayv2/VPCLink' },
+  holds: [UNTIL_DISCOVERED],
+  terraform: {
+    sources: [
+      terraformPart('aws_apigatewayv2_integration', {
+        timeout_milliseconds: 'timeoutInMillis',
+        response_parameters: keyed('responseParameters', 'status_code', 'mappings'),
+      }),
+    ],
+    leavesAlone: { aws_apigatewayv2_integration_response: UNMANAGED },
+  },
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ApiGatewayV2::Integration',
+        attributes: { Ref: 'id', IntegrationId: 'id' },
+        rules: { ResponseParameters: convert('responseParameters', responseParameters) },
+      },
+    ],
+    leavesAlone: { 'AWS::ApiGatewayV2::IntegrationResponse': UNMANAGED },
+  },
+  live: partOfApi('get-integrations', 'IntegrationId', ['integrationType', 'integrationSubtype', 'integrationURI']),
+});

@@ -1,0 +1,42 @@
+import { byAdoptionFields, convert, type Draft, defineKind, entryOf, type Input } from '../../mapping/index.js';
+import { API, partOfApi, terraformPart, UNTIL_DISCOVERED } from './common.js';
+
+function requestParameters(blocks: Input): Draft {
+  const entries = blocks.items().flatMap((block) => entryOf(block, 'request_parameter_key', 'required'));
+  return new Map(entries.map(([key, required]) => [key, { required }]));
+}
+
+const UNMANAGED = "ACK neither reads nor changes a route's responses.";
+
+export default defineKind('apigatewayv2', 'Route', {
+  facts: { apiID: API, id: { status: 'routeID' } },
+  identity: byAdoptionFields({ apiID: 'apiID', routeID: 'id' }),
+  ifOmitted: {
+    rewritten: [
+      'apiKeyRequired',
+      'authorizationScopes',
+      'authorizationType',
+      'authorizerID',
+      'modelSelectionExpression',
+      'operationName',
+      'requestModels',
+      'requestParameters',
+      'routeKey',
+      'routeResponseSelectionExpression',
+      'target',
+    ],
+  },
+  references: { apiID: 'apigatewayv2/API', authorizerID: 'apigatewayv2/Authorizer' },
+  holds: [UNTIL_DISCOVERED],
+  terraform: {
+    sources: [
+      terraformPart('aws_apigatewayv2_route', { request_parameter: convert('requestParameters', requestParameters) }),
+    ],
+    leavesAlone: { aws_apigatewayv2_route_response: UNMANAGED },
+  },
+  cloudformation: {
+    sources: [{ type: 'AWS::ApiGatewayV2::Route', attributes: { Ref: 'id', RouteId: 'id' } }],
+    leavesAlone: { 'AWS::ApiGatewayV2::RouteResponse': UNMANAGED },
+  },
+  live: partOfApi('get-routes', 'RouteId', ['routeKey']),
+});

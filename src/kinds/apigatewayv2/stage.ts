@@ -1,0 +1,74 @@
+import { bySpec, convert, type Draft, defineKind, fromKey, type Input, noField } from '../../mapping/index.js';
+import { API, eachApi, NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
+
+function routeSettings(blocks: Input): Draft {
+  return new Map(
+    blocks
+      .items()
+      .map((block) => [block.get('route_key').string() ?? block.refuse('has no route_key'), block.with({})]),
+  );
+}
+
+export default defineKind('apigatewayv2', 'Stage', {
+  facts: {
+    apiID: API,
+    name: { spec: 'stageName' },
+    arn: { built: 'arn:{partition}:apigateway:{region}::/apis/{apiID}/stages/{name}' },
+    executionArn: { built: 'arn:{partition}:execute-api:{region}:{account}:{apiID}/{name}' },
+  },
+  identity: bySpec('apiID', 'name'),
+  ifOmitted: {
+    rewritten: [
+      'accessLogSettings',
+      'autoDeploy',
+      'clientCertificateID',
+      'defaultRouteSettings',
+      'deploymentID',
+      'description',
+      'routeSettings',
+      'stageVariables',
+    ],
+  },
+  onlyDiscovered: ['deploymentID'],
+  confidential: 'stageVariables',
+  references: { apiID: 'apigatewayv2/API', deploymentID: 'apigatewayv2/Deployment' },
+  needsAckTagsFirst: true,
+  holds: [
+    UNTIL_DISCOVERED,
+    (spec) =>
+      spec.get('autoDeploy').boolean()
+        ? 'Each automatic deployment changes its deploymentID, after which the controller would update it at every pass.'
+        : undefined,
+  ],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_apigatewayv2_stage',
+        attributes: { id: 'name', name: 'name', api_id: 'apiID', arn: 'arn', execution_arn: 'executionArn' },
+        physicalId: ['{apiID}/{name}'],
+        rules: { name: 'stageName', route_settings: convert('routeSettings', routeSettings) },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [{ type: 'AWS::ApiGatewayV2::Stage', attributes: { Ref: 'name' }, rules: { AccessPolicyId: noField() } }],
+  },
+
+  live: {
+    find: [
+      eachApi('apiID'),
+      { call: 'apigatewayv2 get-stages --api-id {apiID}', each: 'Items[].StageName', as: 'name' },
+    ],
+    reads: [
+      {
+        call: 'apigatewayv2 get-stage --api-id {apiID} --stage-name {name}',
+        absent: NOT_FOUND,
+        digest: 'StageVariables',
+      },
+    ],
+    rules: { StageName: ['stageName', ...fromKey('apiID')] },
+    match: ['apiID'],
+  },
+});

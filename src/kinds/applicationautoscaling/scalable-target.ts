@@ -1,0 +1,61 @@
+import { all, bySpec, defineKind, noField } from '../../mapping/index.js';
+import {
+  DESCRIBE_TARGETS,
+  EACH_TARGET,
+  TARGET_ATTRIBUTES,
+  TARGET_FACTS,
+  TARGET_KEY,
+  UNTIL_DISCOVERED,
+} from './common.js';
+
+export default defineKind('applicationautoscaling', 'ScalableTarget', {
+  facts: { ...TARGET_FACTS, id: { built: '{resourceID}|{scalableDimension}|{serviceNamespace}' } },
+  identity: bySpec(...TARGET_KEY),
+  ifOmitted: { rewritten: ['maxCapacity', 'minCapacity', 'roleARN'], kept: ['suspendedState'] },
+  onlyDiscovered: ['maxCapacity', 'minCapacity'],
+  references: { roleARN: 'iam/Role' },
+  holds: [
+    UNTIL_DISCOVERED,
+    (_, { live }) =>
+      live?.get('ScheduledActions').isSet()
+        ? 'Scheduled actions change its limits, and ACK would undo each change.'
+        : undefined,
+  ],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_appautoscaling_target',
+        attributes: { ...TARGET_ATTRIBUTES, id: 'resourceID' },
+        // An import id cannot be split, since the resource id inside it holds slashes.
+        physicalId: [],
+        rules: { tags: noField() },
+      },
+    ],
+    leavesAlone: { aws_appautoscaling_scheduled_action: 'ACK neither reads nor changes scheduled actions.' },
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ApplicationAutoScaling::ScalableTarget',
+        attributes: { Ref: 'id' },
+        physicalId: ['{resourceID}|{scalableDimension}|{serviceNamespace}'],
+        rules: all(['ScheduledActions', 'Tags'], noField()),
+      },
+    ],
+  },
+
+  live: {
+    find: EACH_TARGET,
+    reads: [
+      { call: DESCRIBE_TARGETS, pick: 'ScalableTargets', where: { ScalableDimension: '{scalableDimension}' } },
+      {
+        as: 'ScheduledActions',
+        call: 'application-autoscaling describe-scheduled-actions --service-namespace {serviceNamespace} --resource-id {resourceID} --scalable-dimension {scalableDimension}',
+        pick: 'ScheduledActions',
+      },
+    ],
+    match: TARGET_KEY,
+  },
+});

@@ -1,0 +1,3 @@
+import autoScalingGroup from './auto-scaling-group.js';
+
+export default [autoScalingGroup];

@@ -1,0 +1,3 @@
+import userPool from './user-pool.js';
+
+export default [userPool];

@@ -1,0 +1,209 @@
+import {
+  ackArn,
+  all,
+  bySpec,
+  type CheckContext,
+  cannotExpress,
+  convert,
+  defineKind,
+  flag,
+  type Input,
+  into,
+  noField,
+  toolOnly,
+  unless,
+} from '../../mapping/index.js';
+import { eachCluster, UNTIL_DISCOVERED } from './common.js';
+
+const SCALERS = ['aws_appautoscaling_target', 'AWS::ApplicationAutoScaling::ScalableTarget'];
+const NOT_FOUND = ['ClusterNotFoundException'];
+
+const BLUE_GREEN = cannotExpress('traffic shifting between target groups');
+const STRATEGY = cannotExpress(
+  'a deployment strategy other than rolling',
+  (strategy) => (strategy.string() ?? 'ROLLING') !== 'ROLLING',
+);
+const OF_STRATEGY = noField('It belongs to the deployment strategy, for which the CRD has no field.');
+const HOOKS = cannotExpress('deployment lifecycle hooks');
+const NEWER_SETTING = cannotExpress('some of the newer deployment settings');
+const UNREAD = 'The controller cannot read it, and sending it would start a deployment.';
+const ON_APPLY = toolOnly('It steers how the IaC tool deploys or deletes the service.');
+
+/** A cluster may be given by ARN. Its name is the one spelling that every layer agrees on. */
+const CLUSTER_NAME = convert('cluster', (cluster, { factOf }) => {
+  if (cluster.value?.is === 'unknown') {
+    const name = factOf(cluster, 'name');
+    if (!name || name.is === 'unknown') return cluster;
+    cluster.take();
+    return name;
+  }
+  return cluster.string()?.startsWith('arn:') ? cluster.string()?.split('/').at(-1) : cluster;
+});
+
+function whyOthersChangeIt(spec: Input, { ignoredChanges, live, referrerTypes }: CheckContext): string | undefined {
+  if (SCALERS.some((type) => referrerTypes().has(type)) || live?.get('scalableTargets').isSet()) {
+    return 'Auto Scaling sets its desired count, and ACK would undo each change.';
+  }
+  if (['desired_count', 'task_definition'].some((attribute) => ignoredChanges.includes(attribute))) {
+    return 'The source lets others scale or deploy it, and ACK would undo each change.';
+  }
+  if (spec.get('schedulingStrategy').string() === 'DAEMON') {
+    return "A daemon's desired count follows the cluster's size, and ACK would try to undo each change.";
+  }
+  return (spec.get('deploymentController.type').string() ?? 'ECS') === 'ECS'
+    ? undefined
+    : 'Another deployment controller sets its task definition, and ACK would try to undo each deployment.';
+}
+
+export default defineKind('ecs', 'Service', {
+  facts: {
+    cluster: { spec: 'cluster', partOf: { arn: /(?<=\/)[^/]+(?=\/[^/]+$)/ }, ofAnother: true },
+    name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
+    arn: ackArn({ live: 'serviceArn' }),
+  },
+  identity: bySpec('cluster', 'name'),
+  ifOmitted: {
+    rewritten: [
+      'capacityProviderStrategy',
+      'deploymentConfiguration',
+      'deploymentController',
+      'desiredCount',
+      'enableECSManagedTags',
+      'enableExecuteCommand',
+      'healthCheckGracePeriodSeconds',
+      'launchType',
+      'loadBalancers',
+      'networkConfiguration',
+      'placementConstraints',
+      'placementStrategy',
+      'platformVersion',
+      'propagateTags',
+      'schedulingStrategy',
+      'serviceRegistries',
+      'taskDefinition',
+    ],
+    ignored: ['role'],
+    withheld: {
+      serviceConnectConfiguration: UNREAD,
+      volumeConfigurations: UNREAD,
+    },
+  },
+  onlyDiscovered: ['desiredCount', 'taskDefinition'],
+  references: {
+    cluster: 'ecs/Cluster',
+    role: 'iam/Role',
+    taskDefinition: 'ecs/TaskDefinition',
+    'loadBalancers.targetGroupARN': 'elbv2/TargetGroup',
+    'networkConfiguration.awsVPCConfiguration.securityGroups': 'ec2/SecurityGroup',
+    'networkConfiguration.awsVPCConfiguration.subnets': 'ec2/Subnet',
+  },
+  needsAckTagsFirst: true,
+  holds: [UNTIL_DISCOVERED, whyOthersChangeIt],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_ecs_service',
+        attributes: { id: 'arn', arn: 'arn', name: 'name' },
+        physicalId: ['{cluster}/{name}'],
+        rules: {
+          cluster: CLUSTER_NAME,
+          iam_role: 'role',
+          alarms: 'deploymentConfiguration.alarms',
+          deployment_circuit_breaker: 'deploymentConfiguration.deploymentCircuitBreaker',
+          deployment_maximum_percent: 'deploymentConfiguration.maximumPercent',
+          deployment_minimum_healthy_percent: 'deploymentConfiguration.minimumHealthyPercent',
+          'deployment_configuration.strategy': [STRATEGY, OF_STRATEGY],
+          'deployment_configuration.lifecycle_hook': HOOKS,
+          ...all(
+            ['bake_time_in_minutes', 'canary_configuration', 'linear_configuration'].map(
+              (name) => `deployment_configuration.${name}`,
+            ),
+            OF_STRATEGY,
+          ),
+          load_balancer: into('loadBalancers', { elb_name: 'loadBalancerName', advanced_configuration: BLUE_GREEN }),
+          network_configuration: into('networkConfiguration.awsVPCConfiguration', {
+            assign_public_ip: flag('assignPublicIP', 'ENABLED', 'DISABLED'),
+          }),
+          ordered_placement_strategy: 'placementStrategy',
+          service_registries: into('serviceRegistries', {
+            port: unless(0, 'port'),
+            container_port: unless(0, 'containerPort'),
+          }),
+          service_connect_configuration: noField(UNREAD),
+          volume_configuration: noField(UNREAD),
+          ...all(['availability_zone_rebalancing', 'vpc_lattice_configurations'], noField()),
+          ...all(
+            ['force_delete', 'force_new_deployment', 'sigint_rollback', 'triggers', 'wait_for_steady_state'],
+            ON_APPLY,
+          ),
+        },
+        defaults: { cluster: 'default' },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ECS::Service',
+        attributes: { Ref: 'arn', ServiceArn: 'arn', Name: 'name' },
+        rules: {
+          ServiceName: 'name',
+          Cluster: CLUSTER_NAME,
+          PlacementStrategies: 'placementStrategy',
+          LoadBalancers: into('loadBalancers', { AdvancedConfiguration: BLUE_GREEN }),
+          DeploymentConfiguration: into('deploymentConfiguration', {
+            Strategy: [STRATEGY, OF_STRATEGY],
+            LifecycleHooks: HOOKS,
+            EarlySuccessCriteria: NEWER_SETTING,
+            DeploymentCircuitBreaker: into(
+              'deploymentCircuitBreaker',
+              all(['ResetOnHealthyTask', 'ThresholdConfiguration'], NEWER_SETTING),
+            ),
+            ...all(['BakeTimeInMinutes', 'CanaryConfiguration', 'LinearConfiguration'], OF_STRATEGY),
+          }),
+          ...all(
+            ['AvailabilityZoneRebalancing', 'GatewayConnectors', 'Monitoring', 'VpcLatticeConfigurations'],
+            noField(),
+          ),
+          ...all(['ServiceConnectConfiguration', 'VolumeConfigurations'], noField(UNREAD)),
+          ForceNewDeployment: ON_APPLY,
+        },
+        defaults: { cluster: 'default' },
+      },
+    ],
+  },
+
+  live: {
+    find: [
+      ...eachCluster('cluster'),
+      { call: 'ecs list-services --cluster {cluster}', each: 'serviceArns', as: 'serviceArn' },
+      {
+        call: 'ecs describe-services --cluster {cluster} --services {serviceArn}',
+        each: 'services[].serviceName',
+        as: 'name',
+      },
+    ],
+    reads: [
+      {
+        call: 'ecs describe-services --cluster {cluster} --services {name} --include TAGS',
+        pick: "services[?status!='INACTIVE'] | [0]",
+        absent: NOT_FOUND,
+      },
+      {
+        as: 'scalableTargets',
+        call: 'application-autoscaling describe-scalable-targets --service-namespace ecs --resource-ids service/{cluster}/{name}',
+        pick: 'ScalableTargets',
+      },
+    ],
+    rules: {
+      serviceName: 'name',
+      clusterArn: CLUSTER_NAME,
+      loadBalancers: into('loadBalancers', { advancedConfiguration: BLUE_GREEN }),
+      deploymentConfiguration: into('deploymentConfiguration', { strategy: STRATEGY, lifecycleHooks: HOOKS }),
+    },
+    tags: 'tags',
+    match: ['cluster'],
+  },
+});

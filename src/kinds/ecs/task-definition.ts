@@ -1,0 +1,137 @@
+import {
+  ackArn,
+  all,
+  bySpec,
+  convert,
+  type Draft,
+  defineKind,
+  type Input,
+  into,
+  noField,
+  type RuleContext,
+  type Rules,
+  toolOnly,
+  unless,
+} from '../../mapping/index.js';
+import { fromJson, type Json } from '../../model/json.js';
+
+const ENVIRONMENT = noField("A container's environment may hold secrets, and is never written to a manifest.");
+
+const CONTAINER: Rules = { environment: ENVIRONMENT, ...all(['restartPolicy', 'versionConsistency'], noField()) };
+
+/** Terraform holds the containers as JSON text, whose keys ECS reads in either case. */
+function containersIn(text: Input, { input }: RuleContext): Draft {
+  const source = text.string();
+  if (source === undefined) return undefined;
+  let containers: Json;
+  try {
+    containers = JSON.parse(source);
+  } catch {
+    return text.refuse('is not JSON');
+  }
+  const list = input(fromJson(containers));
+  const spellings = list.items().flatMap((container) => container.entries().map(([key]) => key));
+  return list.with({
+    ...CONTAINER,
+    ...all(
+      spellings.filter((key) => /^environment$/i.test(key.replaceAll('_', ''))),
+      ENVIRONMENT,
+    ),
+  });
+}
+
+export default defineKind('ecs', 'TaskDefinition', {
+  facts: {
+    name: { spec: 'family', partOf: { arn: /[^/:]+(?=:\d+$)/ } },
+    arn: ackArn({ live: 'taskDefinitionArn' }),
+    familyArn: { built: 'arn:{partition}:ecs:{region}:{account}:task-definition/{name}' },
+    revision: { status: 'revision', partOf: { arn: /\d+$/ } },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    erased: { containerDefinitions: 'register a new revision' },
+    rewritten: [
+      'cpu',
+      'ephemeralStorage',
+      'executionRoleARN',
+      'inferenceAccelerators',
+      'ipcMode',
+      'memory',
+      'networkMode',
+      'pidMode',
+      'placementConstraints',
+      'proxyConfiguration',
+      'requiresCompatibilities',
+      'runtimePlatform',
+      'taskRoleARN',
+      'volumes',
+    ],
+    ignored: ['tags'],
+  },
+  onlyDiscovered: ['containerDefinitions'],
+  ignoresWriteEnvironment: true,
+  references: { taskRoleARN: 'iam/Role' },
+  holds: [
+    () =>
+      "Whenever the family's latest revision differs from the manifest, which holds no environment, ACK would register a new one.",
+  ],
+
+  terraform: {
+    sources: [
+      {
+        type: 'aws_ecs_task_definition',
+        attributes: { id: 'name', family: 'name', arn: 'arn', arn_without_revision: 'familyArn', revision: 'revision' },
+        physicalId: ['{arn}'],
+        rules: {
+          container_definitions: convert('containerDefinitions', containersIn),
+          proxy_configuration: into('proxyConfiguration', {
+            properties: convert('properties', (map) => map.entries().map(([name, value]) => ({ name, value }))),
+          }),
+          volume: into('volumes', {
+            configure_at_launch: unless(false, 'configuredAtLaunch'),
+            host_path: 'host.sourcePath',
+            efs_volume_configuration: into('efsVolumeConfiguration', {
+              transit_encryption_port: unless(0, 'transitEncryptionPort'),
+            }),
+            s3files_volume_configuration: noField(),
+          }),
+          enable_fault_injection: noField(),
+          ...all(['skip_destroy', 'track_latest'], toolOnly('It steers how Terraform treats revisions.')),
+        },
+      },
+    ],
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ECS::TaskDefinition',
+        attributes: { Ref: 'arn', TaskDefinitionArn: 'arn' },
+        rules: {
+          ContainerDefinitions: into('containerDefinitions', {
+            Environment: ENVIRONMENT,
+            ...all(['RestartPolicy', 'VersionConsistency'], noField()),
+          }),
+          Volumes: into('volumes', { S3FilesVolumeConfiguration: noField() }),
+          ProxyConfiguration: into('proxyConfiguration', { ProxyConfigurationProperties: 'properties' }),
+          ...all(['EnableFaultInjection', 'TrustedExecutionConfiguration'], noField()),
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [{ call: 'ecs list-task-definition-families --status ACTIVE', each: 'families', as: 'name' }],
+    reads: [
+      {
+        call: 'ecs describe-task-definition --task-definition {name} --include TAGS',
+        pick: 'taskDefinition',
+        absent: ['ClientException'],
+        digest: 'taskDefinition.containerDefinitions[].environment',
+      },
+      { as: 'tags', call: 'ecs describe-task-definition --task-definition {name} --include TAGS', pick: 'tags' },
+    ],
+    rules: { containerDefinitions: into('containerDefinitions', CONTAINER) },
+    tags: 'tags',
+  },
+});

@@ -1,0 +1,194 @@
+import {
+  ackArn,
+  bySpec,
+  type CheckContext,
+  cannotExpress,
+  type Draft,
+  defineKind,
+  type Fold,
+  type Input,
+  into,
+  noField,
+  type Step,
+  together,
+  toolOnly,
+  unless,
+} from '../../mapping/index.js';
+import { attributeRules, READ_TAGS, UNTIL_DISCOVERED, withAlbAlias } from './common.js';
+
+const DESCRIBE = 'elbv2 describe-target-groups --names {name}';
+const OWN_ARN: Step = { call: DESCRIBE, each: 'TargetGroups[].TargetGroupArn', as: 'arn' };
+
+const ATTACHMENTS = ['aws_lb_target_group_attachment', 'aws_alb_target_group_attachment'];
+const REGISTRARS = [
+  'aws_autoscaling_attachment',
+  'aws_autoscaling_group',
+  'aws_autoscaling_traffic_source_attachment',
+  'aws_ecs_service',
+  'aws_ecs_task_set',
+  'AWS::AutoScaling::AutoScalingGroup',
+  'AWS::ECS::Service',
+  'AWS::ECS::TaskSet',
+];
+const CLUSTER_TAG = /^(elbv2\.k8s\.aws|kubernetes\.io|eks:)/;
+
+/** The controller deregisters whatever the manifest lacks, and no annotation stops it. */
+function whyTargetsMove(_: Input, { attributes, deployedTags, referrerTypes }: CheckContext): string | undefined {
+  const harm = 'ACK would deregister every target that the manifest does not list.';
+  const registrar = REGISTRARS.find((type) => referrerTypes().has(type));
+  if (registrar) return `An ${registrar} registers its targets. ${harm}`;
+  if ([...deployedTags.keys()].some((key) => CLUSTER_TAG.test(key))) return `A cluster registers its targets. ${harm}`;
+  const listsTargets = attributes.has('Targets') || ATTACHMENTS.some((type) => referrerTypes().has(type));
+  return listsTargets ? undefined : `The source lists no targets, so something else may register them. ${harm}`;
+}
+
+const QUIC = cannotExpress("a target's QUIC server id");
+
+const ATTACHMENT: Fold = {
+  via: 'target_group_arn',
+  rules: {
+    'target_id + port + availability_zone': together('targets', (child) => ({
+      id: child.get('target_id'),
+      port: child.get('port').number() || undefined,
+      availabilityZone: child.get('availability_zone'),
+    })),
+    quic_server_id: QUIC,
+  },
+};
+
+const FAILOVER = 'target_group_health.dns_failover.minimum_healthy_targets';
+const ROUTING = 'target_group_health.unhealthy_state_routing.minimum_healthy_targets';
+
+/** Which attribute holds the cookie's settings depends on the type of stickiness. */
+function cookieAttributes(group: Input): Draft {
+  const stickiness = group.get('stickiness');
+  const type = stickiness.get('type').string();
+  const duration = stickiness.get('cookie_duration').string();
+  const name = stickiness.get('cookie_name').string();
+  if (!type?.endsWith('_cookie')) return undefined;
+  return [
+    duration && { key: `stickiness.${type}.duration_seconds`, value: duration },
+    name && { key: `stickiness.${type}.cookie_name`, value: name },
+  ];
+}
+
+export default defineKind('elbv2', 'TargetGroup', {
+  facts: {
+    name: { spec: 'name', partOf: { arn: /[^/]+(?=\/[^/]+$)/ } },
+    arn: ackArn({ live: 'TargetGroupArn' }),
+    fullName: { partOf: { arn: /targetgroup\/.+/ } },
+  },
+  identity: bySpec('name'),
+  ifOmitted: {
+    erased: { targets: 'deregister the targets that are not listed' },
+    rewritten: [
+      'healthCheckEnabled',
+      'healthCheckIntervalSeconds',
+      'healthCheckPath',
+      'healthCheckPort',
+      'healthCheckProtocol',
+      'healthCheckTimeoutSeconds',
+      'healthyThresholdCount',
+      'ipAddressType',
+      'matcher',
+      'port',
+      'protocol',
+      'protocolVersion',
+      'targetType',
+      'unhealthyThresholdCount',
+      'vpcID',
+    ],
+    kept: ['attributes'],
+    ignored: ['tags'],
+  },
+  onlyDiscovered: ['targets'],
+  references: { vpcID: 'ec2/VPC' },
+  holds: [UNTIL_DISCOVERED, whyTargetsMove],
+
+  terraform: {
+    sources: withAlbAlias({
+      type: 'aws_lb_target_group',
+      attributes: { id: 'arn', arn: 'arn', name: 'name', arn_suffix: 'fullName' },
+      rules: {
+        port: unless(0, 'port'),
+        health_check: into('', {
+          enabled: 'healthCheckEnabled',
+          healthy_threshold: 'healthyThresholdCount',
+          interval: 'healthCheckIntervalSeconds',
+          path: 'healthCheckPath',
+          port: 'healthCheckPort',
+          protocol: 'healthCheckProtocol',
+          timeout: 'healthCheckTimeoutSeconds',
+          unhealthy_threshold: 'unhealthyThresholdCount',
+          matcher: toolOnly('It is mapped together with protocol_version.'),
+        }),
+        'health_check.matcher + protocol_version': together('matcher', (group) => {
+          const field = group.get('protocol_version').string() === 'GRPC' ? 'grpcCode' : 'httpCode';
+          return { [field]: group.get('health_check.matcher') };
+        }),
+        protocol_version: 'protocolVersion',
+        'stickiness.cookie_duration + stickiness.cookie_name': together('attributes', cookieAttributes),
+        ...attributeRules({
+          connection_termination: 'deregistration_delay.connection_termination.enabled',
+          deregistration_delay: 'deregistration_delay.timeout_seconds',
+          lambda_multi_value_headers_enabled: 'lambda.multi_value_headers.enabled',
+          load_balancing_algorithm_type: 'load_balancing.algorithm.type',
+          load_balancing_anomaly_mitigation: 'load_balancing.algorithm.anomaly_mitigation',
+          load_balancing_cross_zone_enabled: 'load_balancing.cross_zone.enabled',
+          preserve_client_ip: 'preserve_client_ip.enabled',
+          proxy_protocol_v2: 'proxy_protocol_v2.enabled',
+          slow_start: 'slow_start.duration_seconds',
+          'stickiness.enabled': 'stickiness.enabled',
+          'stickiness.type': 'stickiness.type',
+          'target_failover.on_deregistration': 'target_failover.on_deregistration',
+          'target_failover.on_unhealthy': 'target_failover.on_unhealthy',
+          [`${FAILOVER}_count`]: `${FAILOVER}.count`,
+          [`${FAILOVER}_percentage`]: `${FAILOVER}.percentage`,
+          [`${ROUTING}_count`]: `${ROUTING}.count`,
+          [`${ROUTING}_percentage`]: `${ROUTING}.percentage`,
+          'target_health_state.enable_unhealthy_connection_termination':
+            'target_health_state.unhealthy.connection_termination.enabled',
+          'target_health_state.unhealthy_draining_interval': 'target_health_state.unhealthy.draining_interval_seconds',
+        }),
+        target_control_port: noField(),
+      },
+    }),
+    folds: Object.fromEntries(ATTACHMENTS.map((type) => [type, ATTACHMENT])),
+  },
+
+  cloudformation: {
+    sources: [
+      {
+        type: 'AWS::ElasticLoadBalancingV2::TargetGroup',
+        attributes: { Ref: 'arn', TargetGroupArn: 'arn', TargetGroupName: 'name', TargetGroupFullName: 'fullName' },
+        rules: {
+          TargetGroupAttributes: 'attributes',
+          Targets: into('targets', { QuicServerId: QUIC }),
+          TargetControlPort: noField(),
+        },
+      },
+    ],
+  },
+
+  live: {
+    find: [{ call: 'elbv2 describe-target-groups', each: 'TargetGroups[].TargetGroupName', as: 'name' }],
+    reads: [
+      { call: DESCRIBE, pick: 'TargetGroups[0]', absent: ['TargetGroupNotFound'] },
+      {
+        as: 'Attributes',
+        call: 'elbv2 describe-target-group-attributes --target-group-arn {arn}',
+        pick: 'Attributes',
+        using: OWN_ARN,
+      },
+      {
+        as: 'Targets',
+        call: 'elbv2 describe-target-health --target-group-arn {arn}',
+        pick: 'TargetHealthDescriptions[].Target',
+        using: OWN_ARN,
+      },
+      { ...READ_TAGS, using: OWN_ARN },
+    ],
+    rules: { TargetGroupName: 'name' },
+    match: ['vpcID', 'port', 'protocol'],
+  },
+});

@@ -1,0 +1,29 @@
+import { all, cannotExpress, defineKind, toolOnly, untilDiscovered } from '../../mapping/index.js';
+import { cloudFormationSource, terraformSource, wafIdentity, wafLive } from './common.js';
+import { API_RULES, TERRAFORM_RULES, untranslated, whyRulesAreHeld } from './rules.js';
+
+export default defineKind('wafv2', 'RuleGroup', {
+  ...wafIdentity('rulegroup'),
+  ifOmitted: {
+    erased: {
+      customResponseBodies: 'remove the response bodies that are not listed',
+      rules: 'remove the rules that are not listed',
+    },
+    rewritten: ['capacity', 'description', 'visibilityConfig'],
+    ignored: ['tags'],
+  },
+  holds: [untilDiscovered('The controller compares it with what WAF filled in.'), whyRulesAreHeld],
+  terraform: {
+    sources: [terraformSource('aws_wafv2_rule_group', { ...TERRAFORM_RULES, rules_json: untranslated('rules') })],
+  },
+  cloudformation: {
+    sources: [
+      cloudFormationSource('AWS::WAFv2::RuleGroup', {
+        ...API_RULES,
+        ...all(['AvailableLabels', 'ConsumedLabels'], toolOnly('WAF works them out from the rules.')),
+        MonetizationConfig: cannotExpress('monetization'),
+      }),
+    ],
+  },
+  live: wafLive('rule-group', 'RuleGroup', API_RULES),
+});

@@ -1,0 +1,84 @@
+import { all, cannotExpress, defineKind } from '../../mapping/index.js';
+import { cloudFormationSource, terraformSource, wafIdentity, wafLive } from './common.js';
+import { API_RULES, TERRAFORM_DEFAULT_ACTION, TERRAFORM_RULES, untranslated } from './rules.js';
+
+const NEWER_SETTING = cannotExpress('some of the newer web ACL settings');
+const ASSOCIATION = 'ACK neither reads nor changes what a web ACL protects.';
+const UNTRANSLATED_LOGGING = untranslated('loggingConfiguration');
+
+export default defineKind('wafv2', 'WebACL', {
+  ...wafIdentity('webacl'),
+  ifOmitted: {
+    erased: {
+      customResponseBodies: 'remove the response bodies that are not listed',
+      loggingConfiguration: 'turn logging off',
+      rules: 'remove the rules that are not listed',
+      tokenDomains: 'remove the token domains that are not listed',
+    },
+    rewritten: [
+      'associationConfig',
+      'captchaConfig',
+      'challengeConfig',
+      'defaultAction',
+      'description',
+      'visibilityConfig',
+    ],
+    ignored: ['tags'],
+  },
+  holds: [
+    () =>
+      'The controller compares rules and logging in a form of its own, and any difference would make it replace them all.',
+  ],
+
+  terraform: {
+    sources: [
+      terraformSource('aws_wafv2_web_acl', {
+        ...TERRAFORM_RULES,
+        rule_json: untranslated('rules'),
+        default_action: TERRAFORM_DEFAULT_ACTION,
+        association_config: untranslated('associationConfig'),
+        data_protection_config: NEWER_SETTING,
+      }),
+    ],
+    folds: {
+      aws_wafv2_web_acl_logging_configuration: {
+        via: 'resource_arn',
+        rules: {
+          log_destination_configs: 'loggingConfiguration.logDestinationConfigs',
+          ...all(['logging_filter', 'redacted_fields'], UNTRANSLATED_LOGGING),
+        },
+      },
+    },
+    leavesAlone: { aws_wafv2_web_acl_association: ASSOCIATION },
+  },
+
+  cloudformation: {
+    sources: [
+      cloudFormationSource('AWS::WAFv2::WebACL', {
+        ...API_RULES,
+        ...all(
+          [
+            'AnalyticsConfig',
+            'ApplicationConfig',
+            'DataProtectionConfig',
+            'MonetizationConfig',
+            'OnSourceDDoSProtectionConfig',
+          ],
+          NEWER_SETTING,
+        ),
+      }),
+    ],
+    folds: {
+      'AWS::WAFv2::LoggingConfiguration': {
+        via: 'ResourceArn',
+        rules: {
+          LogDestinationConfigs: 'loggingConfiguration.logDestinationConfigs',
+          ...all(['LoggingFilter', 'RedactedFields'], UNTRANSLATED_LOGGING),
+        },
+      },
+    },
+    leavesAlone: { 'AWS::WAFv2::WebACLAssociation': ASSOCIATION },
+  },
+
+  live: { ...wafLive('web-acl', 'WebACL', API_RULES), unread: ['loggingConfiguration'] },
+});

@@ -1,0 +1,33 @@
+import { expect, it } from 'vitest';
+import { afterDiscovery, expectDialectsToAgree } from './deployed.js';
+import { planOf, template } from './support.js';
+
+it('maps both dialects alike, empty actions included', async () => {
+  const { terraform } = await expectDialectsToAgree('wafv2', {
+    'aws_wafv2_ip_set.office': 'Office',
+    'aws_wafv2_rule_group.geo': 'Geo',
+    'aws_wafv2_web_acl.edge': 'Edge',
+  });
+  const { defaultAction, rules } = terraform.object('aws_wafv2_web_acl.edge').spec;
+  expect([defaultAction, rules[0].overrideAction]).toEqual([{ allow: {} }, { none: {} }]);
+});
+
+it('writes no rules rather than some of them', async () => {
+  const Rules = [{ Name: 'plain' }, { Name: 'nested', Statement: { NotStatement: { Statement: {} } } }];
+  const { object } = await planOf(template({ Edge: ['AWS::WAFv2::WebACL', { Name: 'edge', Rules }] }));
+  expect(object('Edge').spec).toEqual({ name: 'edge' });
+  expect(JSON.stringify(object('Edge').findings)).toContain('NotStatement');
+});
+
+it('finds an IP set by its name', async () => {
+  const set = { Name: 'office', Id: 'i1', ARN: 'arn:aws:wafv2:eu-west-1:123456789012:regional/ipset/office/i1' };
+  const found = await afterDiscovery('wafv2', 'aws_wafv2_ip_set.office', {
+    'wafv2 list-ip-sets --scope REGIONAL': { IPSets: [set, { Name: 'other', Id: 'i2' }] },
+    'wafv2 get-ip-set --scope REGIONAL --name office --id i1': {
+      IPSet: { ...set, IPAddressVersion: 'IPV4', Addresses: [] },
+    },
+    'wafv2 get-ip-set --scope REGIONAL --name office --id i2': 'WAFNonexistentItemException',
+    [`wafv2 list-tags-for-resource --resource-arn ${set.ARN}`]: { TagInfoForResource: { TagList: [] } },
+  });
+  expect(found).toMatchObject({ verdict: 'ready', spec: { addresses: [] } });
+});
