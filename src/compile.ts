@@ -12,6 +12,7 @@ import { buildPlan } from './plan/build-plan.js';
 import type { Plan } from './plan/plan.js';
 import type { Request } from './request/request.js';
 import { Settings } from './request/settings.js';
+import { unreadValueFiles } from './request/unread-files.js';
 import { isWithin } from './workspace/boundary.js';
 import { type Ledger, readLedger } from './workspace/ledger.js';
 import { Workspace } from './workspace/workspace.js';
@@ -102,5 +103,6 @@ async function readEstate(
         .join(', ')}.`,
     }),
   );
-  return { ...estate, diagnostics: [...workspace.diagnostics, ...estate.diagnostics, ...strays] };
+  const unread = unreadValueFiles(settings, estate.roots);
+  return { ...estate, diagnostics: [...workspace.diagnostics, ...estate.diagnostics, ...unread, ...strays] };
 }

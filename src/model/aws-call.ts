@@ -1,4 +1,4 @@
-import type { Json } from './json.js';
+import { isJsonObject, type Json, type JsonObject } from './json.js';
 
 /** A read-only AWS CLI call. The product never makes one: `discover.sh` does, and saves the reply. */
 export interface AwsCall {
@@ -36,3 +36,9 @@ export const NO_DISCOVERY: Discovery = {
   reply: () => undefined,
   callsOf: () => [],
 };
+
+/** The items of one list in a reply; undefined if the call was not answered. */
+export function listIn(reply: Reply | undefined, list: string): JsonObject[] | undefined {
+  const listed = reply?.is === 'answer' && isJsonObject(reply.body) ? reply.body[list] : undefined;
+  return Array.isArray(listed) ? listed.filter(isJsonObject) : undefined;
+}

@@ -1,5 +1,5 @@
 import { InputError } from '../../model/diagnostic.js';
-import { combineEstates, type Estate, type Root } from '../../model/estate.js';
+import type { Estate, Root } from '../../model/estate.js';
 import type { FrontendInput } from '../frontend.js';
 import { Findings } from './findings.js';
 import { Interpreter } from './interpreter/interpreter.js';
@@ -24,7 +24,7 @@ export async function readRoot(
   const settings = input.settingsFor(project.id);
   const findings = new Findings();
   const files = new Set([project.id, project.entry ?? project.id]);
-  const stack = new Stack(project, settings, stackExport, findings);
+  const stack = new Stack(project, settings, stackExport, findings, input.discovery);
   const at = { file: project.id, line: 1 };
 
   if (project.unreadable) findings.gap(project.unreadable, at);
@@ -55,7 +55,8 @@ export async function readRoot(
     incomplete: stackExport ? [] : findings.gaps,
   };
   const diagnostics = findings.diagnostics(stackExport !== undefined);
-  return { ...combineEstates([]), roots: [root], units, resources, assumptions: findings.assumptions, diagnostics };
+  const lookups = [...stack.lookups.values()];
+  return { roots: [root], units, resources, assumptions: findings.assumptions, lookups, diagnostics };
 }
 
 async function parserFor({ workspace }: FrontendInput, entry: string): Promise<Sources['parse']> {

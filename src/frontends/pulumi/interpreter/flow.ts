@@ -1,9 +1,9 @@
 import { type Builtin, call } from '../../../eval/call.js';
 import type { InstanceKey } from '../../../model/estate.js';
 import type { Span } from '../../../model/span.js';
-import { type Reason, type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
+import { asSecret, type Reason, type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
 import { type FunctionNode, UNDEFINED } from '../syntax.js';
-import { checkSize, freeze, lose, loseDeeply } from './data.js';
+import { checkSize, freeze, lose, loseDeeply, remark } from './data.js';
 import {
   type ArrayStore,
   type DictStore,
@@ -243,9 +243,11 @@ export class Flow {
         const [first, second] = sides.map((side) => (side?.has(key) ? side.get(key) : store.entries.get(key)));
         if (first && second) this.write(store, key, this.choose(test, first, second));
         // A variable that only one branch defines can be read only if that branch ran.
-        else if (store.kind === 'scope' || first === second) this.write(store, key, first ?? second);
-        else {
-          store.unsureKeys = unknownValue(test.why);
+        else if (store.kind === 'scope' || first === second) {
+          const only = first ?? second;
+          this.write(store, key, only && test.secret ? remark(only, asSecret) : only);
+        } else {
+          store.unsureKeys = { ...unknownValue(test.why), secret: test.secret };
           this.write(store, key, this.choose(test, first ?? UNDEFINED, second ?? UNDEFINED));
         }
       }
@@ -253,11 +255,12 @@ export class Flow {
   }
 
   #blur(reason: UnknownValue, writes: Writes): void {
+    const blurred = { ...unknownValue(reason.why), secret: reason.secret };
     for (const [store, entries] of writes) {
       for (const [key, value] of entries) {
         const before = store.entries.get(key);
-        if (!before || !value) store.unsureKeys = unknownValue(reason.why);
-        this.write(store, key, this.oneOf(unknownValue(reason.why), [before ?? UNDEFINED, value ?? UNDEFINED]));
+        if (!before || !value) store.unsureKeys = blurred;
+        this.write(store, key, this.oneOf(blurred, [before ?? UNDEFINED, value ?? UNDEFINED]));
       }
     }
   }

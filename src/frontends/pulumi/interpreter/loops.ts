@@ -4,7 +4,7 @@ import { numberValue, printableText } from '../../../model/value.js';
 import { callsIn, dottedName, type While } from '../syntax.js';
 import { asUnknown, freeze, isMarked, iterate, remark } from './data.js';
 import type { Machine } from './machine.js';
-import { truth } from './operators.js';
+import { branchTest } from './operators.js';
 import { childScope, type Exit, now, type Runtime, type Scope } from './runtime.js';
 
 const CONVERTS = /Args$|^(str|int|len|stringify|dumps|(to)?(String|[lL]ower|[uU]pper)(Case)?)$/;
@@ -82,7 +82,7 @@ export function runWhile(machine: Machine, loop: While, outer: Scope): Exit | un
   try {
     for (let index = 0; ; index++) {
       const isForced = index === 0 && loop.runsOnce;
-      const test = isForced ? undefined : truth(machine.language, machine.evaluate(loop.test, outer));
+      const test = isForced ? undefined : branchTest(machine.language, machine.evaluate(loop.test, outer));
       if (test?.is === 'bool' && !test.value) return undefined;
       const undecided = test?.is === 'unknown' ? test : flow.pendingJump(depth);
       if (undecided) {

@@ -9,6 +9,7 @@ import {
   type Operator,
   stringValue,
   type UnknownValue,
+  unknownValue,
   type Value,
 } from '../../../model/value.js';
 import { type Language, UNDEFINED } from '../syntax.js';
@@ -231,4 +232,11 @@ function isNeverEmpty(value: Value): boolean {
   if (value.is !== 'unknown') return false;
   if (value.refersTo) return NEVER_EMPTY.test(value.refersTo.attribute);
   return value.pending?.operator === 'concat' && value.pending.args.some((part) => part.is === 'string' && part.value);
+}
+
+/** The test of a statement. Following a secret one would show it in what is assigned, and in what is not. */
+export function branchTest(language: Language, runtime: Runtime): Test {
+  const test = truth(language, runtime);
+  if (test.is === 'unknown' || !test.secret) return test;
+  return { ...unknownValue({ cause: 'secret', message: 'it depends on a secret' }), secret: true };
 }

@@ -3,7 +3,7 @@ import type { Statement, Try } from '../syntax.js';
 import { forEachItem, mayConstruct, runWhile } from './loops.js';
 import type { Machine } from './machine.js';
 import { copyEntries } from './members.js';
-import { not, type Test, truth } from './operators.js';
+import { branchTest, not, type Test } from './operators.js';
 import { childScope, type Exit, now, type Scope, Thrown } from './runtime.js';
 
 export function executeBlock(machine: Machine, body: readonly Statement[], scope: Scope): Exit | undefined {
@@ -64,7 +64,7 @@ export function hold(machine: Machine, test: Test): void {
 
 function executeIf(machine: Machine, node: Statement & { is: 'if' }, scope: Scope): Exit | undefined {
   const { flow } = machine;
-  const test = truth(machine.language, machine.evaluate(node.test, scope));
+  const test = branchTest(machine.language, machine.evaluate(node.test, scope));
   if (test.is === 'unknown') {
     return flow.fork(
       test,

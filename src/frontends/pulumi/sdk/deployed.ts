@@ -13,12 +13,13 @@ import type { Provider, Stack } from './stack.js';
 export function deployedOf(entry: ExportEntry, declared?: MapValue): MapValue {
   const type = awsType(entry.token);
   const entries = new Map(toTerraform(withId(entry.outputs, entry.id), type?.shape ?? {}, 'state').entries);
-  const isPlainParameter = type?.name === 'aws_ssm_parameter' && printableText(entries.get('type')) !== 'SecureString';
+  const isPlainParameter =
+    type?.name === 'aws_ssm_parameter' && /^String(List)?$/.test(printableText(entries.get('type')) ?? '');
   for (const [name, value] of entries) {
     const source = declared?.entries.get(name);
-    if (isPlainParameter && name === 'value' && source?.is === 'string' && !source.secret) {
-      // The provider hides every parameter's value, though this one stands in the source in the clear.
-      if (value.is === 'string' && value.value === source.value) entries.set(name, stringValue(value.value));
+    if (isPlainParameter && name === 'value' && !source?.secret) {
+      // The provider marks every parameter's value, so only the source can say that a plain one is secret.
+      if (value.is === 'string') entries.set(name, stringValue(value.value));
     } else if (type?.secrets?.includes(name) || (source && contentsOf(source).secret && !contentsOf(value).secret)) {
       entries.set(name, asSecret(value));
     }

@@ -1,4 +1,6 @@
+import { type ZoneQuery, zoneQuery } from '../../../eval/availability-zones.js';
 import { policyDocument } from '../../../eval/policy-document.js';
+import { listIn } from '../../../model/aws-call.js';
 import { partitionValue } from '../../../model/environment.js';
 import { fromJson } from '../../../model/json.js';
 import {
@@ -23,12 +25,13 @@ import { formatBraces } from '../library/strings.js';
 import { mergeOptions, recordOf } from './options.js';
 import { lookedUp, resourceObject } from './outputs.js';
 import { fieldIn } from './providers.js';
-import type { Provider } from './stack.js';
+import type { Provider, Stack } from './stack.js';
 
-/** The blocks of `getPolicyDocument` whose names Pulumi made plural. */
-const POLICY_BLOCKS = new Map([
+/** The blocks of look-ups whose names Pulumi made plural. */
+const PLURAL_BLOCKS = new Map([
   ['statements', 'statement'],
   ['conditions', 'condition'],
+  ['filters', 'filter'],
 ]);
 
 const secret = positional((_, value) => remark(value, asSecret));
@@ -83,7 +86,14 @@ export function assumeRolePolicy(_: Machine, args: Arguments): Runtime {
 }
 
 /** A `get...` function of the AWS package. `name` is folded, and has no `output` ending. */
-export function lookUp(machine: Machine, name: string, label: string, args: Arguments, provider: Provider): Runtime {
+export function lookUp(
+  machine: Machine,
+  stack: Stack,
+  name: string,
+  label: string,
+  args: Arguments,
+  provider: Provider,
+): Runtime {
   const given = freeze((machine.language === 'python' ? args.keywords : args.positional[0]) ?? dictOf());
   const { region, account } = provider;
   const results: Record<string, () => Record<string, Value>> = {
@@ -92,12 +102,17 @@ export function lookUp(machine: Machine, name: string, label: string, args: Argu
       const named = fieldIn(given, 'name') ?? fieldIn(given, 'region') ?? region;
       return { name: named, region: named, id: named };
     },
+    getavailabilityzones() {
+      const read = (attribute: string): Value =>
+        zones(stack, zoneQuery(terraformArguments(given), fieldIn(given, 'region') ?? region, attribute), label);
+      return { names: read('names'), zoneIds: read('zone_ids') };
+    },
     getpartition() {
       const partition = partitionValue(region, 'name');
       return { partition, id: partition, dnsSuffix: partitionValue(region, 'dnsSuffix') };
     },
     'iam.getpolicydocument'() {
-      const declared = policyArguments(given);
+      const declared = terraformArguments(given);
       const json = declared.is === 'map' ? policyDocument(declared) : asUnknown(declared);
       return { json, minifiedJson: json };
     },
@@ -114,12 +129,24 @@ export function lookUp(machine: Machine, name: string, label: string, args: Argu
   });
 }
 
-function policyArguments(value: Value): Value {
-  if (value.is === 'list') return { ...value, ...listValue(value.items.map(policyArguments)) };
+function zones(stack: Stack, query: ZoneQuery | undefined, label: string): Value {
+  const unknown = lookedUp(label);
+  if (!query) return unknown;
+  const listed = listIn(stack.discovery.reply(query.call), 'AvailabilityZones');
+  if (listed) return query.answer(listed);
+  stack.lookups.set(JSON.stringify(query.call), query.call);
+  return unknownValue({
+    ...unknown.why,
+    remedy: 'Pass a stack export as --state, or run discover.sh and pass --discovered.',
+  });
+}
+
+function terraformArguments(value: Value): Value {
+  if (value.is === 'list') return { ...value, ...listValue(value.items.map(terraformArguments)) };
   if (value.is !== 'map') return asDocument(value);
   const entries = [...value.entries].filter(([key]) => key !== 'opts');
   const renamed: MapValue = mapValue(
-    entries.map(([key, child]) => [POLICY_BLOCKS.get(key) ?? snakeCase(key), policyArguments(child)]),
+    entries.map(([key, child]) => [PLURAL_BLOCKS.get(key) ?? snakeCase(key), terraformArguments(child)]),
   );
   return { ...value, ...renamed };
 }

@@ -161,7 +161,7 @@ export class ProgramLibrary implements Library {
     if (!path.startsWith('aws.')) return isPlainProvider(path) ? lookedUp(label) : undefined;
     if (!/^get[A-Z_]/.test(name)) return undefined;
     const provider = new Options(stack, argument(args, 1, 'opts')).provider ?? this.#provider;
-    return lookUp(machine, fold(path.slice('aws.'.length)).replace(/output$/, ''), label, args, provider);
+    return lookUp(machine, stack, fold(path.slice('aws.'.length)).replace(/output$/, ''), label, args, provider);
   }
 }
 

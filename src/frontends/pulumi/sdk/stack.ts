@@ -1,3 +1,4 @@
+import type { AwsCall, Discovery } from '../../../model/aws-call.js';
 import { type Environment, type InstanceKey, idOf, type Resource, type Unit } from '../../../model/estate.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { RootSettings } from '../../../model/settings.js';
@@ -51,6 +52,9 @@ export class Stack {
   readonly starts: Start[] = [];
   /** Why the source may not describe the resources that are registered from now on. */
   readonly doubts = new Set<string>();
+  /** Calls whose replies would settle a look-up, by their JSON. */
+  readonly lookups = new Map<string, AwsCall>();
+  readonly discovery: Discovery;
   readonly project: Project;
   readonly settings: RootSettings;
   readonly stackExport: StackExport | undefined;
@@ -58,7 +62,14 @@ export class Stack {
   readonly #addressUses = new Map<string, number>();
   readonly #entries = new Map<string, ExportEntry[]>();
 
-  constructor(project: Project, settings: RootSettings, stackExport: StackExport | undefined, findings: Findings) {
+  constructor(
+    project: Project,
+    settings: RootSettings,
+    stackExport: StackExport | undefined,
+    findings: Findings,
+    discovery: Discovery,
+  ) {
+    this.discovery = discovery;
     this.project = project;
     this.settings = settings;
     this.stackExport = stackExport;
