@@ -33,7 +33,7 @@ export function select(survey: Survey, options: PlanOptions, isInScope: (resourc
   const referrers = referrerTypes(survey);
   const selected: Selected[] = [];
   const skipped = new Map<string, Skip>();
-  const claims = new Map<string, Selected>();
+  const claims = new Map<string, Selected[]>();
 
   function consider(subject: Subject): Selected | Skip {
     const { kind, resource } = subject;
@@ -62,13 +62,14 @@ export function select(survey: Survey, options: PlanOptions, isInScope: (resourc
       continue;
     }
     const claim = claimOf(subject, survey);
-    const first = claim === undefined ? undefined : claims.get(claim);
+    const namesakes = claim === undefined ? [] : (claims.get(claim) ?? []);
+    const first = namesakes.find((other) => mayShareHome(subject, other.subject, survey));
     if (first) {
       first.rivals.push(`${subject.resource.address} (${subject.resource.at.file})`);
       skipped.set(subject.resource.id, duplicateOf(first.subject.resource, subject.kind.name));
     } else {
       selected.push(outcome);
-      if (claim !== undefined) claims.set(claim, outcome);
+      if (claim !== undefined) claims.set(claim, [...namesakes, outcome]);
     }
   }
   return { selected, skipped };
@@ -77,8 +78,15 @@ export function select(survey: Survey, options: PlanOptions, isInScope: (resourc
 function claimOf(subject: Subject, { book }: Survey): string | undefined {
   const { kind, resource } = subject;
   const key = resource.exists.is === 'unknown' ? undefined : book.key(subject);
-  const region = kind.foundInAnyRegion ? undefined : book.text(subject, 'region');
-  return key && JSON.stringify([kind.id, book.text(subject, 'account'), region, ...key.values()]);
+  return key && JSON.stringify([kind.id, ...key.values()]);
+}
+
+/** An account or region that is not known may be the other's. */
+function mayShareHome(ours: Subject, theirs: Subject, { book }: Survey): boolean {
+  return (ours.kind.foundInAnyRegion ? ['account'] : ['account', 'region']).every((part) => {
+    const [a, b] = [book.text(ours, part), book.text(theirs, part)];
+    return a === undefined || b === undefined || a === b;
+  });
 }
 
 /** Few Kinds ask who refers to them, so the index is built on first use. */

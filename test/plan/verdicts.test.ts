@@ -166,6 +166,13 @@ it('gives one AWS resource one object', async () => {
   expect(plan.entries.map(({ verdict }) => verdict)).toEqual(['observe', 'skipped']);
 });
 
+it('tells namesakes apart by their accounts, but only when both are known', async () => {
+  const files = { 'a/main.tf': role('web'), 'b/main.tf': role('web'), 'c/main.tf': role('web') };
+  const config = 'roots: { a: { account: 111111111111 }, b: { account: 222222222222 } }';
+  const { plan } = await planOf({ ...files, 'ack-adopt.yaml': config }, { ...TRUSTING, account: undefined });
+  expect(plan.entries.map(({ verdict }) => verdict)).toEqual(['observe', 'ready', 'skipped']);
+});
+
 describe('a scope', () => {
   const files = {
     'app/main.tf': role('web'),

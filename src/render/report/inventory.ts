@@ -34,16 +34,12 @@ function inventoryRow({ resource, verdict, object, parents }: Entry, { manifests
 
 /** Objects of one Kind tend to be held for the same reason, so each reason is given once. */
 function readOnlyReasons(objects: readonly AckObject[]): string | false {
-  const findings = objects.flatMap((object) =>
-    object.findings.map((finding) => ({ object, text: findingText(finding) })),
-  );
-  const parts = Array.from(
-    groupBy(findings, ({ text }) => text),
-    ([text, held]) => {
-      const addresses = held.map(({ object }) => code(object.resource.address));
-      return blocks(text, foldedIfLong(addresses.length, count(addresses.length, 'object'), bullets(addresses)));
-    },
-  );
+  const held = objects.flatMap((object) => object.findings.map((finding) => ({ object, finding })));
+  const parts = Array.from(groupBy(held, ({ finding }) => finding.message + finding.remedy).values(), (alike) => {
+    const [text] = alike.slice(0, 1).map(({ finding }) => findingText(finding));
+    const addresses = alike.map(({ object }) => code(object.resource.address));
+    return blocks(text, foldedIfLong(addresses.length, count(addresses.length, 'object'), bullets(addresses)));
+  });
   return (
     parts.length > 0 &&
     blocks(
