@@ -52,6 +52,12 @@ describe('Table', () => {
     expect(spec.timeToLive).toBeUndefined();
   });
 
+  it('leaves out the capacity of an on-demand index', async () => {
+    const main = fixture('dynamodb', 'terraform')['main.tf'].replace('non_key_attributes', 'read_capacity = 5\n $&');
+    const { spec } = (await planOf({ 'main.tf': main })).object('aws_dynamodb_table.orders');
+    expect(Object.keys(spec.globalSecondaryIndexes[0])).toEqual(['indexName', 'keySchema', 'projection']);
+  });
+
   it("takes a global table's settings from the replica in its own region", async () => {
     const Replicas = [
       { Region: 'us-east-1', DeletionProtectionEnabled: false },

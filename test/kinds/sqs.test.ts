@@ -14,9 +14,14 @@ describe('Queue', () => {
       visibilityTimeout: '120',
       sqsManagedSSEEnabled: 'true',
       redrivePolicy: { deadLetterTargetArn: 'arn:aws:sqs:eu-west-1:123456789012:orders-dead', maxReceiveCount: 5 },
-      policy: { Statement: [{ Resource: 'arn:aws:sqs:eu-west-1:123456789012:orders' }] },
     });
     expect(terraform.object('aws_sqs_queue.orders').adoptionFields).toEqual({ queueURL: URL });
+  });
+
+  it('folds its policy, which may name the queue itself', async () => {
+    for (const { policy } of (await twinPlans('sqs')).specs('aws_sqs_queue.intake', 'Intake')) {
+      expect(policy.Statement[0].Resource).toBe('arn:aws:sqs:eu-west-1:123456789012:intake');
+    }
   });
 
   it('spells out what SQS reports for FIFO and encrypted queues only', async () => {
@@ -30,7 +35,7 @@ describe('Queue', () => {
   });
 
   it('leaves out what state records for a queue that cannot have it', async () => {
-    const { verdict, spec } = (await planOf(fixture('sqs', 'state'))).object('aws_sqs_queue.orders');
+    const { verdict, spec } = (await planOf(fixture('sqs', 'state'))).object('aws_sqs_queue.intake');
     expect(verdict).toBe('ready');
     expect(Object.keys(spec).filter((field) => /fifo|dedup|kms/i.test(field))).toEqual([]);
     expect(spec.policy).toContain('sqs:SendMessage');

@@ -21,8 +21,9 @@ describe('Parameter', () => {
   it('keeps back a value that the source marks', async () => {
     const files = fixture('ssm', 'state');
     const main = files['main.tf'].replace('"shop.example.com"', 'sensitive($&)');
-    const { verdict, spec } = (await planOf({ ...files, 'main.tf': main })).object('aws_ssm_parameter.host');
+    const { verdict, spec, facts } = (await planOf({ ...files, 'main.tf': main })).object('aws_ssm_parameter.host');
     expect([verdict, spec.value]).toEqual(['needs-discovery', undefined]);
+    expect([...facts.values()]).not.toContain('shop.example.com');
   });
 
   it.each([

@@ -3,6 +3,7 @@ import {
   bySpec,
   type CheckContext,
   convert,
+  type Draft,
   defineKind,
   type Input,
   into,
@@ -25,6 +26,15 @@ const LIVE_CAPACITY: Rules = {
 
 function isOnDemand(spec: Input): boolean {
   return spec.get('billingMode').string() === 'PAY_PER_REQUEST';
+}
+
+/** Terraform ignores the capacity of an on-demand table's indexes. The controller would try to set it. */
+function withoutUnusedCapacity(indexes: Input, spec: Input): Draft {
+  const hasCapacity = indexes.items().some((index) => index.has('provisionedThroughput'));
+  if (!hasCapacity || !isOnDemand(spec)) return indexes;
+  return indexes
+    .items()
+    .map((index) => Object.fromEntries(index.entries().filter(([field]) => field !== 'provisionedThroughput')));
 }
 
 function isAutoscaled(spec: Input, { live, attributes, ignoredChanges, referrerTypes }: CheckContext): boolean {
@@ -77,6 +87,7 @@ export default defineKind('dynamodb', 'Table', {
   },
   references: { 'sseSpecification.kmsMasterKeyID': 'kms/Key' },
   normalise: {
+    globalSecondaryIndexes: withoutUnusedCapacity,
     // DynamoDB forgets the attribute once expiry is off.
     timeToLive: (expiry, _, { layer }) => (layer === 'live' || expiry.get('enabled').boolean() ? expiry : undefined),
   },

@@ -9,6 +9,7 @@ export default defineKind('iam', 'Policy', {
   foundInAnyRegion: true,
   // A document that differs becomes a new default version, and at the limit the oldest is deleted.
   ifOmitted: { rewritten: ['policyDocument'], ignored: ['name', 'path', 'description'] },
+  defaults: { path: '/' },
 
   terraform: {
     sources: [

@@ -23,11 +23,11 @@ function storedValue(parameter: Input): Value | undefined {
 }
 
 export default defineKind('ssm', 'Parameter', {
+  // The value is no fact: a fact comes from the best evidence, and would lose the source's mark of secrecy.
   facts: {
     name: { spec: 'name' },
     // The ARN has one slash before the name, whether or not the name starts with one, so no template gives it.
     arn: ackArn({ live: 'ARN' }),
-    value: { spec: 'value' },
     type: { spec: 'type' },
   },
   identity: bySpec('name'),
@@ -58,7 +58,7 @@ export default defineKind('ssm', 'Parameter', {
   },
 
   cloudformation: {
-    sources: [{ type: 'AWS::SSM::Parameter', attributes: { Ref: 'name', Type: 'type', Value: 'value' } }],
+    sources: [{ type: 'AWS::SSM::Parameter', attributes: { Ref: 'name', Type: 'type' } }],
   },
 
   live: {

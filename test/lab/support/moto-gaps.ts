@@ -22,6 +22,13 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
         return isUnset ? { status: 200, headers: {}, body: Buffer.from(DEFAULT_ENCRYPTION) } : reply;
       },
 
+      // SNS leaves out a delivery policy that is not set.
+      'sns:GetTopicAttributes': async (_, forward) => {
+        const reply = await forward();
+        const unset = /<entry>\s*<key>DeliveryPolicy<\/key>\s*(<value\/>|<value><\/value>)\s*<\/entry>/;
+        return { ...reply, body: Buffer.from(reply.body.toString().replace(unset, '')) };
+      },
+
       'lambda:GetFunction': async (_, forward) =>
         amend(await forward(), 'Configuration', ({ FunctionName, LoggingConfig }) => ({
           LoggingConfig: LoggingConfig ?? { LogFormat: 'Text', LogGroup: `/aws/lambda/${FunctionName}` },
