@@ -39,6 +39,15 @@ it('converts a mixed estate through all seven tools', async () => {
   expect((await call('audit_annotations', args)).data).toMatchObject({ passed: true });
 });
 
+it('verifies a cluster from saved files', async () => {
+  const directory = project({ 'main.tf': bucket('logs'), 'objects.json': { kind: 'List', items: [] } });
+  const { call } = await connect(directory);
+  await call('run_adoption', { path: '.' });
+  const { data, text } = await call('verify_adoption', { path: '.', objects: 'objects.json' });
+  expect(data.totals).toEqual([{ outcome: 'not-applied', count: 1 }]);
+  expect(text).toContain('aws_s3_bucket.logs: not-applied');
+});
+
 it('declares flat schemas and honest annotations', async () => {
   const { tools } = await connect(project({}));
   for (const { name, description, inputSchema, outputSchema, annotations } of tools) {

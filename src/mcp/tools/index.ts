@@ -7,6 +7,7 @@ import inventory from './inventory.js';
 import mapResource from './map-resource.js';
 import readReference from './read-reference.js';
 import runAdoption from './run-adoption.js';
+import verifyAdoption from './verify-adoption.js';
 import writeReport from './write-report.js';
 
 export const TOOLS: readonly Tool[] = [
@@ -18,5 +19,6 @@ export const TOOLS: readonly Tool[] = [
   generateRgd,
   auditAnnotations,
   writeReport,
+  verifyAdoption,
   readReference,
 ];
