@@ -3,6 +3,9 @@ import { amend, type HttpReply, jsonReply, type Patch } from './patch.js';
 /** The patches for RDS, ElastiCache, MSK and OpenSearch. */
 export function dataStorePatches(): Record<string, Patch> {
   return {
+    'rds:CreateDBInstance': ownResourceId,
+    'rds:DescribeDBInstances': ownResourceId,
+    'rds:ModifyDBInstance': ownResourceId,
     'rds:DescribeDBParameters': setByUser,
     'rds:DescribeDBClusterParameters': setByUser,
     'rds:DescribeEngineDefaultParameters': answer('<EngineDefaults><Parameters/></EngineDefaults>'),
@@ -47,6 +50,22 @@ function answer(result: string): Patch {
 function replacing(reply: HttpReply, pattern: RegExp, replacement: string): HttpReply {
   return { ...reply, body: Buffer.from(reply.body.toString().replace(pattern, replacement)) };
 }
+
+/** moto gives every instance the same resource id, by which Terraform looks it up. This one spells the name in hex. */
+const ownResourceId: Patch = async ({ body }, forward) => {
+  const { Action = '', Version = '', ...form } = body as Record<string, string>;
+  const wanted = form['Filters.Filter.1.Name'] === 'dbi-resource-id' && form['Filters.Filter.1.Values.Value.1'];
+  const DBInstanceIdentifier = wanted && Buffer.from(wanted.slice('db-'.length), 'hex').toString();
+  const byName = DBInstanceIdentifier && new URLSearchParams({ Action, Version, DBInstanceIdentifier });
+  const reply = await forward(byName ? Buffer.from(byName.toString()) : undefined);
+
+  const instances = reply.body.toString().split(/(?=<DBInstance>)/);
+  const withOwnIds = instances.map((xml) => {
+    const name = /<DBInstanceIdentifier>([^<]+)/.exec(xml)?.[1] ?? '';
+    return xml.replace(/(?<=<DbiResourceId>)[^<]+/, `db-${Buffer.from(name).toString('hex')}`);
+  });
+  return { ...reply, body: Buffer.from(withOwnIds.join('')) };
+};
 
 /** moto lists only the parameters that were set, and does not say who set them. */
 const setByUser: Patch = async (_, forward) =>

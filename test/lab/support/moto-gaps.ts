@@ -8,7 +8,7 @@ const DEFAULT_ENCRYPTION =
 
 /** Where moto's answer would stop or mislead a controller, what AWS answers. Keyed by `service:Operation`. */
 export function motoPatches(): ReadonlyMap<string, Patch> {
-  const nodegroupTags = new Map<string, object>();
+  const eksTags = new Map<string, object>();
 
   return new Map<string, Patch>(
     Object.entries({
@@ -42,14 +42,19 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
 
       'eks:TagResource': async ({ path, body }, forward) => {
         const arn = decodeURIComponent(path.replace('/tags/', ''));
-        if (!arn.includes(':nodegroup/')) return forward();
-        nodegroupTags.set(arn, { ...nodegroupTags.get(arn), ...(body as { tags: object }).tags });
+        if (arn.includes(':cluster/')) return forward();
+        eksTags.set(arn, { ...eksTags.get(arn), ...(body as { tags: object }).tags });
         return jsonReply({});
       },
 
       'eks:DescribeNodegroup': async (_, forward) =>
         amend(await forward(), 'nodegroup', ({ nodegroupArn, tags }) => ({
-          tags: { ...(tags as object), ...nodegroupTags.get(String(nodegroupArn)) },
+          tags: { ...(tags as object), ...eksTags.get(String(nodegroupArn)) },
+        })),
+
+      'eks:DescribeFargateProfile': async (_, forward) =>
+        amend(await forward(), 'fargateProfile', ({ fargateProfileArn, tags }) => ({
+          tags: { ...(tags as object), ...eksTags.get(String(fargateProfileArn)) },
         })),
 
       // moto would lose the group, so the change is recorded but not made.
