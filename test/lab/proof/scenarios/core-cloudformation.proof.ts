@@ -22,8 +22,8 @@ prove({
     await aws('s3api', 'put-public-access-block', ...BUCKET, '--public-access-block-configuration', BLOCKS);
     await aws('s3api', 'put-bucket-ownership-controls', ...BUCKET, '--ownership-controls', OWNERSHIP);
   },
+  uncheckedIds: { 'Alerts.Subscription[0]': 'A stack does not list the subscriptions inside a topic.' },
   runs: [
-    // A stack does not list the subscriptions inside a topic.
     { evidence: 'trust-source', notReady: { 'Alerts.Subscription[0]': /Its arn is unknown/ } },
     { evidence: 'discovery' },
   ],
