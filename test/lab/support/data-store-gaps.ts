@@ -30,9 +30,12 @@ export function dataStorePatches(): Record<string, Patch> {
       body: Buffer.from('{"message":"The cluster has no policy."}'),
     }),
 
-    // moto's Auto-Tune never finishes starting.
+    // moto's Auto-Tune never finishes starting, and its domains never become active.
     'es:DescribeDomain': async (_, forward) =>
-      amend(await forward(), 'DomainStatus', () => ({ AutoTuneOptions: { State: 'ENABLED' } })),
+      amend(await forward(), 'DomainStatus', () => ({
+        AutoTuneOptions: { State: 'ENABLED' },
+        DomainProcessingStatus: 'Active',
+      })),
     'es:DescribeDomainConfig': async (_, forward) =>
       amend(await forward(), 'DomainConfig', () => ({ AutoTuneOptions: { Options: { DesiredState: 'ENABLED' } } })),
   };
