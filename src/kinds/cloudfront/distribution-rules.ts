@@ -1,14 +1,4 @@
-import {
-  all,
-  cannotExpress,
-  convert,
-  into,
-  type Rule,
-  type Rules,
-  together,
-  toolOnly,
-  unless,
-} from '../../mapping/index.js';
+import { all, cannotExpress, convert, into, type Rule, type Rules, toolOnly, unless } from '../../mapping/index.js';
 import { under } from './common.js';
 
 const ANYCAST = cannotExpress('an anycast IP list');
@@ -23,6 +13,8 @@ const BY_MEDIA_QUALITY = cannotExpress(
 function trusted(to: string): Rule {
   return convert(to, (signers) => ({ enabled: signers.isSet(), items: signers }));
 }
+
+const LOG_BUCKET = ['bucket', convert('enabled', ({ value }) => value?.is !== 'string' || value.value !== '')];
 
 const TERRAFORM_BEHAVIOR: Rules = {
   allowed_methods: 'allowedMethods.items',
@@ -52,15 +44,7 @@ export const TERRAFORM: Rules = {
     enabled: 'enabled',
     http_version: 'httpVersion',
     is_ipv6_enabled: 'isIPV6Enabled',
-    logging_config: into('logging', {
-      bucket: [
-        'bucket',
-        together(
-          'enabled',
-          (logging) => logging.get('bucket').value?.is === 'unknown' || logging.get('bucket').isSet(),
-        ),
-      ],
-    }),
+    logging_config: into('logging', { bucket: LOG_BUCKET }),
     ordered_cache_behavior: into('cacheBehaviors.items', TERRAFORM_BEHAVIOR),
     origin: into('origins.items', {
       origin_id: 'id',
@@ -110,7 +94,7 @@ export const CLOUDFORMATION: Rules = {
     CustomErrorResponses: 'customErrorResponses.items',
     DefaultCacheBehavior: into('defaultCacheBehavior', CLOUDFORMATION_BEHAVIOR),
     IPV6Enabled: 'isIPV6Enabled',
-    Logging: into('logging', { Bucket: ['bucket', convert('enabled', () => true)] }),
+    Logging: into('logging', { Bucket: LOG_BUCKET }),
     OriginGroups: into('originGroups', {
       Quantity: COUNT,
       Items: into('items', {

@@ -39,15 +39,14 @@ function block(
 }
 
 function capacityProviders(name: string, base: string, weight: string): Rule {
-  return convert('capacityProviderStrategy', (strategy) =>
-    strategy.isSet()
-      ? strategy.items().map((item) => ({
-          capacityProvider: item.get(name),
-          base: or(item.get(base), 0),
-          weight: or(item.get(weight), 0),
-        }))
-      : undefined,
-  );
+  return convert('capacityProviderStrategy', (strategy, { layer }) => {
+    if (layer === 'live' && !strategy.isSet()) return strategy.take();
+    return strategy.items().map((item) => ({
+      capacityProvider: item.get(name),
+      base: or(item.get(base), 0),
+      weight: or(item.get(weight), 0),
+    }));
+  });
 }
 
 export const TERRAFORM_TARGET: Rules = {
@@ -111,15 +110,11 @@ function apiTarget(ecs: Rules, redshift: Rules): Rules {
 
 export const CLOUDFORMATION_TARGET = apiTarget({ PlacementStrategies: 'placementStrategy', TagList: 'tags' }, {});
 
-const liveStrategy: Rule = convert('capacityProviderStrategy', (strategy) =>
-  strategy.isSet() ? undefined : strategy.take(),
-);
-
 /** To the controller, an empty list or map in AWS's reply differs from none. */
 export const LIVE_TARGET: Rules = {
   ...apiTarget(
     {
-      CapacityProviderStrategy: [capacityProviders('capacityProvider', 'base', 'weight'), liveStrategy],
+      CapacityProviderStrategy: capacityProviders('capacityProvider', 'base', 'weight'),
       NetworkConfiguration: into('networkConfiguration', {
         awsvpcConfiguration: into('awsVPCConfiguration', { SecurityGroups: evenIfEmpty('securityGroups') }),
       }),

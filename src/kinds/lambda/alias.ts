@@ -2,7 +2,6 @@ import {
   ackArn,
   bySpec,
   cannotExpress,
-  chosenByAws,
   convert,
   type Draft,
   defineKind,
@@ -11,8 +10,6 @@ import {
   type Input,
   into,
   keyed,
-  type Rule,
-  together,
   toolOnly,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
@@ -25,12 +22,13 @@ import {
   invokeConfigRules,
   readInvokeConfig,
 } from './invoke-config.js';
-import { permissionsIn, principalOf } from './permissions.js';
+import { CLOUDFORMATION_PERMISSION, permissionsIn, TERRAFORM_PERMISSION } from './permissions.js';
 
 const THIS_ALIAS = '--function-name {functionName} --qualifier {name}';
 const ONLY_THROUGH_URL = 'a permission that holds only for calls through the function URL';
 const UNMANAGED_PERMISSION =
-  "ACK manages only an adopted alias's permissions, and leaves this one in place, unmanaged. Retain it when you remove it from the IaC, or its caller loses access.";
+  "ACK manages only an adopted alias's permissions, and leaves this one in place, unmanaged. " +
+  'Retain it when you remove it from the IaC, or its caller loses access.';
 const SCALERS = ['aws_appautoscaling_target', 'AWS::ApplicationAutoScaling::ScalableTarget'];
 
 /** A child names its alias in an attribute of its own, or as part of the function's name. */
@@ -58,28 +56,6 @@ function withBothDestinations(config: Input): Draft {
     destinationConfig: { onFailure: destination('onFailure'), onSuccess: destination('onSuccess') },
   };
 }
-
-const terraformPermission: Rule = together('permissions', (child, context) => ({
-  statementID: child.get('statement_id').take() ?? chosenByAws(),
-  action: child.get('action'),
-  principal: principalOf(child.get('principal'), context),
-  sourceARN: child.get('source_arn'),
-  sourceAccount: child.get('source_account'),
-  eventSourceToken: child.get('event_source_token'),
-  principalOrgID: child.get('principal_org_id'),
-  functionURLAuthType: child.get('function_url_auth_type'),
-}));
-
-const cloudFormationPermission: Rule = together('permissions', (child, context) => ({
-  statementID: context.own('Ref'),
-  action: child.get('Action'),
-  principal: principalOf(child.get('Principal'), context),
-  sourceARN: child.get('SourceArn'),
-  sourceAccount: child.get('SourceAccount'),
-  eventSourceToken: child.get('EventSourceToken'),
-  principalOrgID: child.get('PrincipalOrgID'),
-  functionURLAuthType: child.get('FunctionUrlAuthType'),
-}));
 
 export default defineKind('lambda', 'Alias', {
   facts: {
@@ -133,8 +109,7 @@ export default defineKind('lambda', 'Alias', {
       aws_lambda_permission: {
         ...childOfAlias(IN_TERRAFORM),
         rules: {
-          'action + principal + statement_id + source_arn + source_account + event_source_token + principal_org_id + function_url_auth_type':
-            terraformPermission,
+          ...TERRAFORM_PERMISSION,
           statement_id_prefix: toolOnly('Terraform makes the statement id from it.'),
           invoked_via_function_url: cannotExpress(ONLY_THROUGH_URL),
         },
@@ -169,8 +144,7 @@ export default defineKind('lambda', 'Alias', {
         via: 'FunctionName',
         belongsTo: childOfAlias(IN_API).belongsTo,
         rules: {
-          'Action + Principal + SourceArn + SourceAccount + EventSourceToken + PrincipalOrgID + FunctionUrlAuthType':
-            cloudFormationPermission,
+          ...CLOUDFORMATION_PERMISSION,
           InvokedViaFunctionUrl: cannotExpress(ONLY_THROUGH_URL),
         },
       },

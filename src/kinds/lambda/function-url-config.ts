@@ -40,7 +40,7 @@ export default defineKind('lambda', 'FunctionURLConfig', {
       const name = spec.get('functionName');
       const target = name.value?.is === 'unknown' ? undefined : name.string();
       return target?.includes(':') && !isConfirmed(target, live)
-        ? "Discovery must show that AWS finds this alias's URL by its qualified name, or ACK might change the function's."
+        ? "Discovery must show that AWS finds the alias's URL by this name, or ACK might change the function's."
         : undefined;
     },
   ],

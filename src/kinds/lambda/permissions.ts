@@ -1,11 +1,57 @@
-import type { Draft, Input, RuleContext } from '../../mapping/index.js';
+import {
+  type Convert,
+  chosenByAws,
+  type Draft,
+  type Input,
+  type RuleContext,
+  type Rules,
+  together,
+} from '../../mapping/index.js';
 import { isJsonObject, type Json } from '../../model/json.js';
 
 /** AWS stores an account's id as the ARN of its root, and the controller compares the two as text. */
-export function principalOf(principal: Input, { text }: RuleContext): Draft {
+function principalOf(principal: Input, { text }: RuleContext): Draft {
   const account = principal.value?.is === 'unknown' ? undefined : principal.string();
   return account !== undefined && /^\d{12}$/.test(account) ? text(`arn:{partition}:iam::${account}:root`) : principal;
 }
+
+/** `attributes` gives the child's attribute for each field of a permission. */
+function permissionRules(principal: string, attributes: Readonly<Record<string, string>>, id: Convert): Rules {
+  return {
+    [[principal, ...Object.values(attributes)].join(' + ')]: together('permissions', (child, context) => ({
+      ...Object.fromEntries(Object.entries(attributes).map(([field, attribute]) => [field, child.get(attribute)])),
+      principal: principalOf(child.get(principal), context),
+      statementID: id(child, context),
+    })),
+  };
+}
+
+export const TERRAFORM_PERMISSION = permissionRules(
+  'principal',
+  {
+    action: 'action',
+    statementID: 'statement_id',
+    sourceARN: 'source_arn',
+    sourceAccount: 'source_account',
+    eventSourceToken: 'event_source_token',
+    principalOrgID: 'principal_org_id',
+    functionURLAuthType: 'function_url_auth_type',
+  },
+  (child) => (child.get('statement_id').isSet() ? child.get('statement_id') : chosenByAws()),
+);
+
+export const CLOUDFORMATION_PERMISSION = permissionRules(
+  'Principal',
+  {
+    action: 'Action',
+    sourceARN: 'SourceArn',
+    sourceAccount: 'SourceAccount',
+    eventSourceToken: 'EventSourceToken',
+    principalOrgID: 'PrincipalOrgID',
+    functionURLAuthType: 'FunctionUrlAuthType',
+  },
+  (_, { own }) => own('Ref'),
+);
 
 /** The statements of a resource policy, as the controller turns them back into permissions. */
 export function permissionsIn(policy: Input): Draft {

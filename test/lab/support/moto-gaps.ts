@@ -1,4 +1,5 @@
 import { dataStorePatches } from './data-store-gaps.js';
+import { lambdaPatches } from './lambda-gaps.js';
 import { amend, jsonReply, type Patch } from './patch.js';
 
 const DEFAULT_ENCRYPTION =
@@ -13,6 +14,7 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
   return new Map<string, Patch>(
     Object.entries({
       ...dataStorePatches(),
+      ...lambdaPatches(),
 
       'dynamodb:DescribeContributorInsights': async () => jsonReply({ ContributorInsightsStatus: 'DISABLED' }),
 
@@ -28,11 +30,6 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
         const unset = /<entry>\s*<key>DeliveryPolicy<\/key>\s*(<value\/>|<value><\/value>)\s*<\/entry>/;
         return { ...reply, body: Buffer.from(reply.body.toString().replace(unset, '')) };
       },
-
-      'lambda:GetFunction': async (_, forward) =>
-        amend(await forward(), 'Configuration', ({ FunctionName, LoggingConfig }) => ({
-          LoggingConfig: LoggingConfig ?? { LogFormat: 'Text', LogGroup: `/aws/lambda/${FunctionName}` },
-        })),
 
       'eks:DescribeCluster': async (_, forward) =>
         amend(await forward(), 'cluster', ({ accessConfig, deletionProtection }) => ({
