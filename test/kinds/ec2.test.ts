@@ -43,6 +43,16 @@ describe('a VPC', () => {
     expect(object('aws_internet_gateway.main').spec).toEqual({ vpcRef: { from: { name: 'main' } } });
   });
 
+  test('takes the tags that aws_ec2_tag puts on it', async () => {
+    const tag = 'resource "aws_ec2_tag" "a" {\n resource_id = aws_vpc.main.id\n key = "Shared"\n value = ""\n}';
+    const { object, entry } = await planOf({ ...fixture('ec2', 'terraform'), 'tag.tf': tag });
+    expect(entry('aws_ec2_tag.a').parents).toEqual([object('aws_vpc.main')]);
+    expect(object('aws_vpc.main').spec.tags).toEqual([
+      { key: 'Name', value: 'shop' },
+      { key: 'Shared', value: '' },
+    ]);
+  });
+
   test('lists its primary range first when state is the witness', async () => {
     const deployed = state(
       ['aws_vpc.main', { id: 'vpc-1', cidr_block: '10.20.0.0/16' }],

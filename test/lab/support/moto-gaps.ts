@@ -7,6 +7,11 @@ const DEFAULT_ENCRYPTION =
   '</ApplyServerSideEncryptionByDefault><BucketKeyEnabled>false</BucketKeyEnabled></Rule>' +
   '</ServerSideEncryptionConfiguration>';
 
+const DEFAULT_SUBNET_DNS =
+  '<enableDns64>false</enableDns64><privateDnsNameOptionsOnLaunch><hostnameType>ip-name</hostnameType>' +
+  '<enableResourceNameDnsARecord>false</enableResourceNameDnsARecord>' +
+  '<enableResourceNameDnsAAAARecord>false</enableResourceNameDnsAAAARecord></privateDnsNameOptionsOnLaunch>';
+
 /** Where moto's answer would stop or mislead a controller, what AWS answers. Keyed by `service:Operation`. */
 export function motoPatches(): ReadonlyMap<string, Patch> {
   const eksTags = new Map<string, object>();
@@ -17,6 +22,12 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
       ...lambdaPatches(),
 
       'dynamodb:DescribeContributorInsights': async () => jsonReply({ ContributorInsightsStatus: 'DISABLED' }),
+
+      'ec2:DescribeSubnets': async (_, forward) => {
+        const reply = await forward();
+        const xml = reply.body.toString().replaceAll('</mapPublicIpOnLaunch>', `$&${DEFAULT_SUBNET_DNS}`);
+        return { ...reply, body: Buffer.from(xml) };
+      },
 
       's3:GetBucketEncryption': async (_, forward) => {
         const reply = await forward();
