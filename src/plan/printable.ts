@@ -9,6 +9,8 @@ import { mapValue, type Reason, type Reference, type Value } from '../model/valu
 export interface Gap {
   readonly path: string;
   readonly why: Reason;
+  /** The manifest holds a `*Ref` there, and the controller would wait for its target. */
+  readonly isPointer?: boolean;
 }
 
 /** The object that a reference leads to, as a `*Ref` field names it. */
@@ -93,7 +95,7 @@ export function printableSpec(
     const targets = items.map((item) => item.refersTo && targetOf(item.refersTo));
     if (!targets.every((target): target is ReferenceTarget => target?.kind.id === pointer.kind)) return undefined;
     const why = targets.find((target) => target.unsettled)?.unsettled;
-    if (why) gaps.push({ path, why });
+    if (why) gaps.push({ path, why, isPointer: true });
     const pointers = targets.map(({ from }) => ({ from }));
     return {
       field: pointer.field,

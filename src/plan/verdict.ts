@@ -106,9 +106,10 @@ function requiredFieldFindings({ subject: { kind }, spec, gaps }: Case, isUniden
 
 function gapFindings({ subject: { kind }, gaps }: Case): Finding[] {
   const firstByField = new Map(gaps.toReversed().map((gap) => [headOf(gap.path), gap]));
-  return [...firstByField].toReversed().flatMap(([field, { path, why }]) => {
-    if (omissionClasses(kind).get(field) === 'ignored') return [];
-    const harm = omissionClasses(kind).get(field) === 'kept' ? '' : ` ACK would ${harmOf(kind, field)}.`;
+  return [...firstByField].toReversed().flatMap(([field, { path, why, isPointer }]) => {
+    const omission = omissionClasses(kind).get(field);
+    if (omission === 'ignored' && !isPointer) return [];
+    const harm = omission === 'kept' || omission === 'ignored' ? '' : ` ACK would ${harmOf(kind, field)}.`;
     return [observe(`${path} is not settled, because ${why.message}.${harm}`, remedyFor(why), [field])];
   });
 }

@@ -184,6 +184,16 @@ describe('a route table', () => {
   });
 });
 
+test('a NAT gateway is not ready while it points to an address that will not be applied', async () => {
+  const ids = { 'aws_nat_gateway.main': 'nat-1', 'aws_subnet.public': 'subnet-1' };
+  const verdictWith = async (more) =>
+    (await planOf({ ...fixture('ec2', 'terraform'), ...byHand({ ...ids, ...more }) }, TRUSTED)).object(
+      'aws_nat_gateway.main',
+    ).verdict;
+  expect(await verdictWith({})).toBe('observe');
+  expect(await verdictWith({ 'aws_eip.nat': 'eipalloc-1' })).toBe('ready');
+});
+
 describe('the other Kinds', () => {
   test("carry their important values in AWS's form", async () => {
     const { object } = await planOf(fixture('ec2-extras', 'terraform'), TRUSTED);
