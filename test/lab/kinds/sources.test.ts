@@ -96,12 +96,18 @@ test.each(KINDS.map((kind) => [kind.id, kind]))('%s names what Terraform and Clo
   }
 
   for (const { sources, folds = {}, leavesAlone = {} } of [kind.terraform, kind.cloudformation]) {
-    for (const { type, rules, attributes, tags, namePrefix, embeddedIn = [] } of sources) {
+    for (const { type, rules, attributes, tags, namePrefix, takesOver, embeddedIn = [] } of sources) {
       const handled = ['name_prefix', 'tags', 'Tags'];
-      check(type, { rules, named: [tags, namePrefix], read: Object.keys(attributes), handled, isSource: true });
+      check(type, {
+        rules,
+        named: [tags, namePrefix, takesOver],
+        read: Object.keys(attributes),
+        handled,
+        isSource: true,
+      });
       for (const host of embeddedIn) check(host.type, { named: [host.attribute], isListed: false });
     }
-    for (const [type, { via, rules }] of Object.entries(folds)) check(type, { rules, named: [via] });
+    for (const [type, { via, orVia, rules }] of Object.entries(folds)) check(type, { rules, named: [via, orVia] });
     for (const type of Object.keys(leavesAlone)) check(type, { isListed: false });
   }
 
