@@ -10,7 +10,7 @@ import { fieldsFedBy } from '../src/mapping/targets.js';
 import { groupBy } from '../src/model/collections.js';
 import type { Entry } from '../src/plan/plan.js';
 import { Registry } from '../src/plan/registry.js';
-import { code, table } from '../src/render/markdown.js';
+import { code, table } from '../src/text/markdown.js';
 
 interface Attribute {
   readonly name: string;

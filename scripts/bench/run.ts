@@ -2,7 +2,7 @@
 import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { table } from '../../src/render/markdown.js';
+import { table } from '../../src/text/markdown.js';
 import { cloudFormation, type Files, pulumi, terraform, terraformModules, VPC_CALL, writeFiles } from './estates.js';
 import { median, timeGenerate, timeProgram, timeServer } from './measure.js';
 
@@ -45,15 +45,16 @@ function rivals(): void {
   }
   racePlan('40 Terraform resources', estate(terraform(40)));
 
-  const vpcModule = process.env.ACK_LAB_VPC_MODULE;
-  if (vpcModule) {
+  const checkouts = process.env.ACK_LAB_PUBLIC_MODULES;
+  if (checkouts) {
+    const vpcModule = path.join(checkouts, 'terraform-aws-vpc');
     const folder = estate(VPC_CALL);
     for (const file of readdirSync(vpcModule).filter((name) => name.endsWith('.tf'))) {
       cpSync(path.join(vpcModule, file), path.join(folder, 'vpc', file));
     }
     racePlan('The vpc module', folder);
   } else {
-    report('The vpc module, against terraform', 'needs ACK_LAB_VPC_MODULE', '', undefined);
+    report('The vpc module, against terraform', 'needs ACK_LAB_PUBLIC_MODULES', '', undefined);
   }
 
   for (const resources of [40, 2000]) {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Prepared, prepare } from '../../src/generate.js';
-import { blocks, code, codeBlock } from '../../src/render/markdown.js';
+import { blocks, code, codeBlock } from '../../src/text/markdown.js';
 
 const SHOP = fileURLToPath(new URL('../../examples/shop', import.meta.url));
 

@@ -3,7 +3,7 @@ import { KINDS } from '../../src/kinds/index.js';
 import { erasures, foldedTypes, identityFields, sourceTypes } from '../../src/mapping/describe.js';
 import type { Kind } from '../../src/mapping/kind.js';
 import { groupBy } from '../../src/model/collections.js';
-import { blocks, bullets, code, plain, table } from '../../src/render/markdown.js';
+import { blocks, bullets, code, plain, table } from '../../src/text/markdown.js';
 
 const GENERATED = '<!-- Generated from src/kinds by `npm run references`. -->';
 

@@ -1,5 +1,5 @@
 import { groupBy } from '../model/collections.js';
-import { count } from '../render/markdown.js';
+import { count } from '../text/markdown.js';
 import type { Step, Verification, VerifiedObject } from '../verify/index.js';
 import { OUTCOMES, type Outcome } from '../verify/outcomes.js';
 import { inert, paint } from './terminal.js';

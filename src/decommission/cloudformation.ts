@@ -1,5 +1,5 @@
 import type { Resource } from '../model/estate.js';
-import { oneLine } from '../render/yaml.js';
+import { oneLine } from '../text/one-line.js';
 import { NESTED_STACK, type Release } from './release.js';
 
 const HEADER = [

@@ -1,7 +1,7 @@
 import type { Flavour } from '../model/estate.js';
 import { formatSpan } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
-import { oneLine } from '../render/yaml.js';
+import { oneLine } from '../text/one-line.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { retainList } from './cloudformation.js';
 import { type Release, releasesOf } from './release.js';

@@ -2,7 +2,7 @@ import { ACK_TAG_PREFIX, GRAPH_TAGS } from '../mapping/tags.js';
 import type { Flavour } from '../model/estate.js';
 import { formatSpan } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
-import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../render/markdown.js';
+import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../text/markdown.js';
 import { type Referrer, type Release, referrersOf, releasesOf } from './release.js';
 
 const TERRAFORM = blocks(

@@ -1,6 +1,6 @@
 import type { Resource } from '../model/estate.js';
 import { formatSpan } from '../model/span.js';
-import { oneLine } from '../render/yaml.js';
+import { oneLine } from '../text/one-line.js';
 import type { Release } from './release.js';
 import type { Block, Instance } from './terraform-blocks.js';
 

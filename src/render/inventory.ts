@@ -1,6 +1,6 @@
 import { releasedEntries } from '../decommission/index.js';
-import { shellWord } from '../model/shell.js';
 import type { AckObject, Entry, Plan, Verdict } from '../plan/plan.js';
+import { shellWord } from '../text/shell.js';
 import type { LedgerResource } from '../workspace/ledger.js';
 import type { Manifests } from './manifests.js';
 

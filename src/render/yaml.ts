@@ -1,5 +1,6 @@
 import { DEFAULT_SCALAR_STYLE_RULES, type DumpOptions, dump, SCALAR_STYLE, type ScalarLayout } from 'js-yaml';
 import type { JsonObject } from '../model/json.js';
+import { oneLine } from '../text/one-line.js';
 
 // Kubernetes' YAML reader takes more for a number than any specification does: `0o17`, `0X1F`, `1e_3`.
 const NEEDS_QUOTES = /^[-+.\d\s]|[\x7f-\x9f\u2028\u2029\ufeff]/;
@@ -26,9 +27,4 @@ const OPTIONS: DumpOptions = {
 /** A YAML document under comment lines. */
 export function yamlText(json: JsonObject, comments: readonly string[]): string {
   return `${comments.map((comment) => `# ${oneLine(comment)}\n`).join('')}${dump(json, OPTIONS)}`;
-}
-
-/** Text from the IaC must not end the comment or table row that holds it. */
-export function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029\ufeff]+/gu, ' ');
 }

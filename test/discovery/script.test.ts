@@ -4,8 +4,8 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { digestOf } from '../../src/model/digest.js';
-import { shellWord } from '../../src/model/shell.js';
 import { discoverScript, discoveryPolicy } from '../../src/render/discover/index.js';
+import { shellWord } from '../../src/text/shell.js';
 import { planOf } from '../kinds/support.js';
 import { project } from '../support/project.js';
 

@@ -8,9 +8,10 @@ const FRONTENDS = ['frontends/cloudformation', 'frontends/terraform', 'frontends
 const FRONTEND_NEEDS = ['eval', 'workspace', 'frontends'];
 const VIEWS = ['generate', 'compile', 'render', 'audit', 'verify', 'decommission', 'plan', 'request', 'workspace'];
 
-/** What each part may import, besides `model` and `package-files`. docs/architecture.md gives the reasons. */
+/** What each part may import, besides `model`, `text` and `package-files`. docs/architecture.md gives the reasons. */
 const MAY_IMPORT = {
   model: [],
+  text: [],
   'package-files': [],
   eval: [],
   workspace: [],
@@ -24,7 +25,7 @@ const MAY_IMPORT = {
   request: ['workspace', 'plan'],
   compile: [...FRONTENDS, 'frontends', 'evidence', 'kinds', 'plan', 'request', 'workspace'],
   render: ['plan', 'mapping', 'catalog', 'eval', 'workspace', 'decommission'],
-  decommission: ['plan', 'workspace'],
+  decommission: ['plan', 'mapping', 'workspace'],
   audit: ['catalog', 'kinds', 'mapping', 'workspace'],
   verify: ['audit', 'catalog', 'evidence', 'kinds', 'mapping', 'workspace'],
   generate: ['compile', 'render', 'audit', 'request', 'workspace'],
@@ -49,7 +50,7 @@ it('imports run one way', () => {
   const wrong = imports.filter(({ file, specifier }) => {
     if (!specifier.startsWith('.')) return false;
     const [from, to] = [partOf(file), partOf(path.resolve(path.dirname(file), specifier))];
-    return ![from, 'model', 'package-files', ...MAY_IMPORT[from]].includes(to);
+    return ![from, 'model', 'text', 'package-files', ...MAY_IMPORT[from]].includes(to);
   });
   expect(imports.length).toBeGreaterThan(500);
   expect(wrong.map(({ name, specifier }) => `${name} -> ${specifier}`)).toEqual([]);

@@ -1,7 +1,7 @@
 import type { Kind } from '../../mapping/kind.js';
 import type { Read, Step } from '../../mapping/live.js';
 import { placeholdersIn } from '../../mapping/template.js';
-import { shellWord } from '../../model/shell.js';
+import { shellWord } from '../../text/shell.js';
 import { callWords, expansion, functionName, indented } from './words.js';
 
 const [ALL_VALUES, FIRST_VALUE] = ['"${VALUES[@]}"', '"${VALUES[@]:0:1}"'];

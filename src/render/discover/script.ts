@@ -1,6 +1,6 @@
-import { shellWord } from '../../model/shell.js';
 import { readPackageText } from '../../package-files.js';
 import type { Plan } from '../../plan/plan.js';
+import { shellWord } from '../../text/shell.js';
 import { findFunction, readFunction } from './kind-functions.js';
 import { secretRules } from './secrets.js';
 import { type Agenda, agendaOf, type Task } from './tasks.js';

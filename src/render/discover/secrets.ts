@@ -6,9 +6,9 @@ import { fieldsFedBy } from '../../mapping/targets.js';
 import { splitTemplate } from '../../mapping/template.js';
 import { contentsOf } from '../../model/contents.js';
 import type { Estate } from '../../model/estate.js';
-import { shellWord } from '../../model/shell.js';
 import { printableText, type Value } from '../../model/value.js';
 import type { AckObject, Plan } from '../../plan/plan.js';
+import { shellWord } from '../../text/shell.js';
 import { readCalls } from './words.js';
 
 /** The member of a saved answer that holds all that AWS said. */

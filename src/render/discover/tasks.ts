@@ -1,9 +1,9 @@
 import type { Kind } from '../../mapping/kind.js';
 import type { Resource } from '../../model/estate.js';
-import { shellWord } from '../../model/shell.js';
 import { printableText } from '../../model/value.js';
 import { physicalIdTemplates } from '../../plan/given.js';
 import type { AckObject, Plan } from '../../plan/plan.js';
+import { shellWord } from '../../text/shell.js';
 import { expansion, functionName, SCRIPT_VARIABLES, wordFrom } from './words.js';
 
 /** One line of the script's first round. */

@@ -1,7 +1,7 @@
 import type { Kind } from '../../mapping/kind.js';
 import type { CallTemplate, Step } from '../../mapping/live.js';
 import { splitTemplate } from '../../mapping/template.js';
-import { shellWord } from '../../model/shell.js';
+import { shellWord } from '../../text/shell.js';
 
 /** The placeholders that the script fills in once it knows whose credentials it has. */
 export const SCRIPT_VARIABLES: ReadonlyMap<string, string> = new Map([

@@ -1,8 +1,8 @@
 import { allControllers } from '../../catalog/catalog.js';
 import { ACK_TAG_PREFIX, GRAPH_TAGS } from '../../mapping/tags.js';
-import { awsCommand, shellWord } from '../../model/shell.js';
 import type { AckObject } from '../../plan/plan.js';
-import { blocks, codeBlock, count, foldedIfLong } from '../markdown.js';
+import { blocks, codeBlock, count, foldedIfLong } from '../../text/markdown.js';
+import { awsCommand, shellWord } from '../../text/shell.js';
 import type { ReportInput } from './context.js';
 
 const KRO_VERSION = 'v0.9.3';

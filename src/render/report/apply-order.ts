@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections.js';
+import { blocks, bullets, code, codeBlock, count, foldedIfLong } from '../../text/markdown.js';
 import type { ManifestFile } from '../manifests.js';
-import { blocks, bullets, code, codeBlock, count, foldedIfLong } from '../markdown.js';
 import { NONE, type ReportInput } from './context.js';
 
 const MOST_KINDS_IN_A_BOX = 6;

@@ -1,7 +1,7 @@
-import { shellWord } from '../../model/shell.js';
 import type { AckObject } from '../../plan/plan.js';
+import { blocks, bullets, code, codeBlock, count, foldedIfLong } from '../../text/markdown.js';
+import { shellWord } from '../../text/shell.js';
 import { discoveryPolicy } from '../discover/index.js';
-import { blocks, bullets, code, codeBlock, count, foldedIfLong } from '../markdown.js';
 import { NONE, place, type ReportInput } from './context.js';
 import { findingText } from './inventory.js';
 

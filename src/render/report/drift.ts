@@ -1,5 +1,5 @@
 import type { Json } from '../../model/json.js';
-import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../markdown.js';
+import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { NONE, place, type ReportInput } from './context.js';
 
 const LONGEST_VALUE_SHOWN = 300;

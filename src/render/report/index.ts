@@ -1,5 +1,5 @@
 import { decommissionSection } from '../../decommission/index.js';
-import { blocks } from '../markdown.js';
+import { blocks } from '../../text/markdown.js';
 import { applyOrder } from './apply-order.js';
 import type { ReportInput } from './context.js';
 import { requiresDiscovery } from './discovery.js';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections.js';
 import type { AckObject, Entry, Finding } from '../../plan/plan.js';
+import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { typeOf } from '../inventory.js';
-import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../markdown.js';
 import { NONE, place, type ReportInput } from './context.js';
 
 export function inventory(input: ReportInput): string {

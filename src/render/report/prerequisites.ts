@@ -1,7 +1,7 @@
 import { allControllers } from '../../catalog/catalog.js';
 import { groupBy } from '../../model/collections.js';
 import type { AckObject } from '../../plan/plan.js';
-import { blocks, bullets, code, codeBlock, table } from '../markdown.js';
+import { blocks, bullets, code, codeBlock, table } from '../../text/markdown.js';
 import { ackTagsFirst } from './ack-tags-first.js';
 import { NONE, type ReportInput } from './context.js';
 

@@ -1,8 +1,8 @@
 import { allControllers } from '../../catalog/catalog.js';
 import { CLUSTER_FILES } from '../../model/observation.js';
-import { shellWord } from '../../model/shell.js';
 import type { AckObject } from '../../plan/plan.js';
-import { blocks, codeBlock } from '../markdown.js';
+import { blocks, codeBlock } from '../../text/markdown.js';
+import { shellWord } from '../../text/shell.js';
 import type { ReportInput } from './context.js';
 import { CONTROLLER_NAMESPACE, servicesOf } from './prerequisites.js';
 

@@ -1,6 +1,6 @@
 import type { AckObject, Verdict } from '../../plan/plan.js';
+import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { nextStep, totalsOf, VERDICTS } from '../inventory.js';
-import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../markdown.js';
 import { place, type ReportInput } from './context.js';
 
 const MEANINGS: Readonly<Record<Verdict, string>> = {

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy } from '../../../../src/model/collections.js';
-import { table } from '../../../../src/render/markdown.js';
+import { table } from '../../../../src/text/markdown.js';
 import type { LedgerResource } from '../../../../src/workspace/ledger.js';
 
 interface Row {

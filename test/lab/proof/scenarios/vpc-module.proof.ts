@@ -4,7 +4,7 @@ import { test } from 'vitest';
 import { prove } from '../harness/prove.js';
 
 const NAME = 'terraform-aws-vpc with NAT';
-const MODULE = process.env.ACK_PROOF_VPC_MODULE;
+const CHECKOUTS = process.env.ACK_LAB_PUBLIC_MODULES;
 
 /** The call, with the contributor's copy of the module beside it. */
 function withModule(module: string): string {
@@ -15,13 +15,13 @@ function withModule(module: string): string {
   return folder;
 }
 
-if (MODULE) {
+if (CHECKOUTS) {
   prove({
     name: NAME,
-    folder: withModule(MODULE),
+    folder: withModule(join(CHECKOUTS, 'terraform-aws-vpc')),
     flavour: 'terraform',
     runs: [{ evidence: 'discovery' }, { evidence: 'discovery', kro: true }],
   });
 } else {
-  test(NAME, ({ skip }) => skip('ACK_PROOF_VPC_MODULE names no copy of terraform-aws-modules/terraform-aws-vpc.'));
+  test(NAME, ({ skip }) => skip('ACK_LAB_PUBLIC_MODULES names no folder that holds terraform-aws-vpc.'));
 }

@@ -1,4 +1,4 @@
-import { oneLine } from './yaml.js';
+import { oneLine } from './one-line.js';
 
 /** Text that stays text: nothing in it becomes a link, a tag, emphasis or a table cell. */
 export function plain(text: string): string {
