@@ -20,6 +20,8 @@ export function buildPlan(estate: Estate, options: PlanOptions): Plan {
   const grouping = groupAndName(subjects, outOfScope, surveyed.units, options.earlierNames);
   const objects = buildObjects(selection.selected, surveyed, grouping);
 
+  if (!surveyed.faults.isEmpty) return buildPlan(surveyed.faults.setAside(estate, surveyed.hosts), options);
+
   const objectOf = new Map(objects.map((object) => [object.resource.id, object]));
   const groups = Array.from(
     grouping.members,

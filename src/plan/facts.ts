@@ -20,6 +20,7 @@ import {
   unknownValue,
   type Value,
 } from '../model/value.js';
+import type { Faults } from './faults.js';
 import { mapOwn } from './own-attributes.js';
 import { liveAttributes, type Subject } from './subject.js';
 
@@ -32,6 +33,7 @@ export class FactBook {
   constructor(
     private readonly subjects: ReadonlyMap<string, Subject>,
     private readonly resources: ReadonlyMap<string, Resource>,
+    private readonly faults: Faults,
   ) {}
 
   /** Call it after learning something, since any answer may have changed. */
@@ -47,8 +49,8 @@ export class FactBook {
     if (!answer) {
       // This stands while the answer is worked out, so that a cycle ends.
       answers.set(name, this.#notKnown(subject, name));
-      answer = this.#workOut(subject, name);
-      if (Object.hasOwn(subject.kind.facts, name) && this.#hasSecretName(subject)) answer = asSecret(answer);
+      answer =
+        this.faults.contain(subject.resource, () => this.#answer(subject, name)) ?? this.#notKnown(subject, name);
       answers.set(name, answer);
     }
     return answer;
@@ -102,6 +104,11 @@ export class FactBook {
     if (behind) return this.fact(behind.subject, behind.fact);
     const physicalId = reference.attribute === 'Ref' ? this.resources.get(reference.resource)?.physicalId : undefined;
     return physicalId === undefined ? undefined : stringValue(physicalId);
+  }
+
+  #answer(subject: Subject, name: string): Value {
+    const answer = this.#workOut(subject, name);
+    return Object.hasOwn(subject.kind.facts, name) && this.#hasSecretName(subject) ? asSecret(answer) : answer;
   }
 
   #workOut(subject: Subject, name: string): Value {

@@ -5,6 +5,7 @@ import { Mapper } from '../mapping/mapper.js';
 import type { Resource } from '../model/estate.js';
 import { mapValue, printableText, type Value } from '../model/value.js';
 import type { FactBook } from './facts.js';
+import type { Faults } from './faults.js';
 import type { Registry } from './registry.js';
 import type { Child, Subject } from './subject.js';
 
@@ -25,13 +26,14 @@ export class Folder {
     private readonly subjects: ReadonlyMap<string, Subject>,
     private readonly resources: ReadonlyMap<string, Resource>,
     private readonly book: FactBook,
+    private readonly faults: Faults,
   ) {}
 
   /** Comes before identification, which may need a child's attributes. */
   foldByReference(registry: Registry): void {
     for (const resource of this.resources.values()) {
       for (const { kind, fold } of registry.useOf(resource).folds) {
-        for (const parent of namedParents(resource, fold)) {
+        for (const parent of this.faults.contain(resource, () => namedParents(resource, fold)) ?? []) {
           const target = this.#targetOf(parent);
           if (target?.kind === kind) this.#attach(target, { resource, fold });
           // One part of a key may well be another resource's id, as an access entry's principal is a role's ARN.
@@ -79,12 +81,14 @@ export class Folder {
   #belongs({ resource, fold }: Child, parent: Subject): boolean | undefined {
     if (!fold.belongsTo) return true;
     const mapper = new Mapper(parent.kind.crd.spec, this.book.host(parent, 'source', resource));
-    try {
-      return fold.belongsTo(mapper.root(resource.attributes ?? resource.deployed ?? mapValue()), mapper.context);
-    } catch (error) {
-      if (error instanceof Undecided) return undefined;
-      throw error;
-    }
+    return this.faults.contain(resource, () => {
+      try {
+        return fold.belongsTo?.(mapper.root(resource.attributes ?? resource.deployed ?? mapValue()), mapper.context);
+      } catch (error) {
+        if (error instanceof Undecided) return undefined;
+        throw error;
+      }
+    });
   }
 
   /** Follows a reference, through other children if need be: `bucket = aws_s3_bucket_policy.site.bucket`. */

@@ -5,6 +5,7 @@ import type { Discovery } from '../model/aws-call.js';
 import { isKnown } from '../model/contents.js';
 import { mapValue, printableText, type Value } from '../model/value.js';
 import type { FactBook } from './facts.js';
+import type { Faults } from './faults.js';
 import type { Layers } from './layers.js';
 import { type Candidate, hasFact, narrow } from './match.js';
 import { type Bindings, LiveReader } from './sighting.js';
@@ -21,6 +22,7 @@ export class Identifier {
     private readonly discovery: Discovery,
     private readonly book: FactBook,
     private readonly layers: Layers,
+    private readonly faults: Faults,
   ) {
     this.#reader = new LiveReader(discovery);
   }
@@ -30,7 +32,8 @@ export class Identifier {
     for (let progress = true; progress; ) {
       const sighted = this.#sightIdentified(subjects);
       const lost = subjects.filter((subject) => !subject.sighting);
-      if (lost.length > 0) for (const subject of sighted) this.#takeHints(subject);
+      for (const subject of lost.length > 0 ? sighted : [])
+        this.faults.contain(subject.resource, () => this.#takeHints(subject));
       progress = this.#match(lost, subjects) || sighted.length > 0;
     }
   }
@@ -46,7 +49,9 @@ export class Identifier {
       const bindings = this.#bindings(subject);
       // Pinned, so that the key is the one that was read whatever the reply spells differently.
       for (const [fact, text] of this.book.key(subject) ?? []) subject.given.set(fact, text);
-      subject.sighting = this.#reader.read(subject.kind, bindings);
+      subject.sighting = this.faults.contain(subject.resource, () => this.#reader.read(subject.kind, bindings)) ?? {
+        is: 'missing',
+      };
       subject.candidates = [];
     }
     this.book.forget();
@@ -61,10 +66,13 @@ export class Identifier {
     const contested = new Set<string>();
 
     for (const subject of lost) {
-      const free = (this.#listing(subject) ?? []).filter(({ key }) => !taken.has(claimOf(subject.kind, key)));
+      const listing = this.faults.contain(subject.resource, () => this.#listing(subject));
+      const free = (listing ?? []).filter(({ key }) => !taken.has(claimOf(subject.kind, key)));
       if (free.length === 0) continue;
-      const clues = { subject, declared: this.layers.source(subject).fields, facts: this.book.known(subject) };
-      const narrowed = narrow(clues, free);
+      const narrowed = this.faults.contain(subject.resource, () =>
+        narrow({ subject, declared: this.layers.source(subject).fields, facts: this.book.known(subject) }, free),
+      );
+      if (!narrowed) continue;
       const hinted = this.#followHints(subject, narrowed.candidates);
       const candidates = hinted ?? narrowed.candidates;
       subject.candidates = candidates.map(({ key }) => key);

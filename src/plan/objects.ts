@@ -29,14 +29,15 @@ export function buildObjects(selected: readonly Selected[], survey: Survey, grou
   const waves = wavesOf(dependencies);
 
   return judged
-    .map((one): AckObject => {
+    .flatMap((one): AckObject[] => {
       const { id } = one.subject.resource;
       const place = {
         name: grouping.names.get(id) ?? '',
         dependsOn: dependencies.get(id) ?? [],
         wave: waves.get(id) ?? 1,
       };
-      return { ...describe(one, survey), ...place };
+      const described = survey.faults.contain(one.subject.resource, () => describe(one, survey));
+      return described ? [{ ...described, ...place }] : [];
     })
     .sort((a, b) => a.wave - b.wave || tierOf(a.kind.service) - tierOf(b.kind.service));
 }
@@ -84,9 +85,10 @@ function judgeAll(selected: readonly Selected[], survey: Survey, grouping: Group
     return { ...one, ...printable, findings };
   }
 
-  const firstPass = selected.map((one) => {
+  const firstPass = selected.flatMap((one) => {
     const pointedAt = new Set<string>();
-    return { judged: judge(one, pointedAt), pointedAt };
+    const judged = survey.faults.contain(one.subject.resource, () => judge(one, pointedAt));
+    return judged ? [{ judged, pointedAt }] : [];
   });
   const needDiscovery = firstPass.filter(({ judged }) => verdictOf(judged.findings) === 'needs-discovery');
   for (const { judged } of needDiscovery) unapplied.add(judged.subject.resource.id);

@@ -56,7 +56,8 @@ export function select(survey: Survey, options: PlanOptions, isInScope: (resourc
   }
 
   for (const subject of survey.subjects.values()) {
-    const outcome = consider(subject);
+    const outcome = survey.faults.contain(subject.resource, () => consider(subject));
+    if (!outcome) continue;
     if ('reason' in outcome) {
       skipped.set(subject.resource.id, outcome);
       continue;

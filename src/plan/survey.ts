@@ -4,6 +4,7 @@ import type { Diagnostic } from '../model/diagnostic.js';
 import type { Estate, Resource, Root, Unit } from '../model/estate.js';
 import { unpackEmbedded } from './embedded.js';
 import { FactBook } from './facts.js';
+import { Faults } from './faults.js';
 import { Folder } from './folds.js';
 import { givenFacts } from './given.js';
 import { Identifier } from './identify.js';
@@ -25,6 +26,7 @@ export interface Survey {
   readonly folder: Folder;
   readonly book: FactBook;
   readonly layers: Layers;
+  readonly faults: Faults;
   /** Some root or file could not be read in full, and may hold children of any subject. */
   readonly hasBlindSpot: boolean;
   readonly diagnostics: readonly Diagnostic[];
@@ -36,6 +38,7 @@ export function survey(estate: Estate, options: PlanOptions): Survey {
   const resources = byId(unpacked.resources);
   const roots = byId(estate.roots);
   const diagnostics: Diagnostic[] = [];
+  const faults = new Faults();
 
   const strays = new Map<Kind, Child[]>(options.kinds.map((kind) => [kind, []]));
   const straysOf = (kind: Kind): Child[] => strays.get(kind) ?? [];
@@ -44,17 +47,18 @@ export function survey(estate: Estate, options: PlanOptions): Survey {
     const { pairing } = registry.useOf(resource);
     if (!pairing) continue;
     const choices = options.choicesFor(resource.root);
-    const given = givenFacts(resource, pairing, choices.identifiers.get(resource.address), diagnostics);
+    const byHand = choices.identifiers.get(resource.address);
+    const given = faults.contain(resource, () => givenFacts(resource, pairing, byHand, diagnostics)) ?? new Map();
     const learnt = { given, children: [], strays: straysOf(pairing.kind), candidates: [] };
     subjects.set(resource.id, { resource, ...pairing, choices, ...learnt });
   }
 
-  const book = new FactBook(subjects, resources);
+  const book = new FactBook(subjects, resources, faults);
   const layers = new Layers(book, roots, new Observed(options.observations, book));
-  const folder = new Folder(subjects, resources, book);
+  const folder = new Folder(subjects, resources, book, faults);
   folder.foldByReference(registry);
   if (options.discovery !== NO_DISCOVERY) {
-    new Identifier(options.discovery, book, layers).identify([...subjects.values()]);
+    new Identifier(options.discovery, book, layers, faults).identify([...subjects.values()]);
   }
   folder.foldByValue(straysOf);
 
@@ -72,6 +76,7 @@ export function survey(estate: Estate, options: PlanOptions): Survey {
     folder,
     book,
     layers,
+    faults,
     hasBlindSpot,
     diagnostics,
   };
