@@ -41,6 +41,10 @@ const TO_DOCUMENT: Builtin = {
 
 /** The scalar in the type that the CRD wants, or undefined if it has no such form. */
 export function coerceScalar(value: ScalarValue, type: Schema['type']): Value | undefined {
+  // Some CRDs hold a boolean as text, and AWS takes no `Yes` for it.
+  if (type === 'string' && value.is === 'string' && value.meaning !== undefined) {
+    return computedFrom([value], stringValue(String(value.meaning)));
+  }
   if (type === 'string') return value.is === 'string' ? value : call(TO_STRING, [value]);
   if (type === 'boolean') {
     const flag = booleanIn(value);

@@ -84,7 +84,8 @@ export interface Pending {
 
 export type NullValue = Marks & { readonly is: 'null' };
 export type BoolValue = Marks & { readonly is: 'bool'; readonly value: boolean };
-export type StringValue = Marks & { readonly is: 'string'; readonly value: string };
+/** `meaning` is the boolean that CloudFormation reads an unquoted `Yes` or `Off` as. */
+export type StringValue = Marks & { readonly is: 'string'; readonly value: string; readonly meaning?: boolean };
 /** `spelling` keeps what YAML would lose, such as an account id's leading zero. */
 export type NumberValue = Marks & { readonly is: 'number'; readonly value: Decimal; readonly spelling?: string };
 /** Without `collection`, a list is a Terraform tuple and a map is an object. */

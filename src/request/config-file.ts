@@ -7,15 +7,16 @@ export const CONFIG_VERSION = 1;
 
 const text = z.union([z.string(), z.number()], 'expected text').transform(String);
 const texts = z.union([text.transform((one) => [one]), z.array(text)], 'expected text, or a list of it');
+const toggle = z.union([z.boolean(), z.stringbool()], 'expected true or false');
 const formatted = (name: keyof typeof FORMATS): z.ZodType<string> =>
   text.pipe(z.string().regex(FORMATS[name].pattern, `expected ${FORMATS[name].example}`));
 
 const rootSchema = z
   .strictObject({
-    flat: z.boolean(),
-    observe: z.boolean(),
-    trustSource: z.boolean(),
-    writeEnvironment: z.boolean(),
+    flat: toggle,
+    observe: toggle,
+    trustSource: toggle,
+    writeEnvironment: toggle,
     state: texts,
     varFiles: texts,
     vars: z.record(z.string(), z.json()),
@@ -36,7 +37,7 @@ const configSchema = z
     only: texts,
     discovered: text,
     crds: text,
-    syncWaves: z.boolean(),
+    syncWaves: toggle,
     roots: z.record(z.string(), rootSchema),
   })
   .partial();
@@ -56,7 +57,13 @@ export function parseConfig(source: string, file: string): Config {
   if (error) fail(error.pos[0], `${error.message}. Correct the YAML.`);
   keepSpellingOfNumbers(document);
 
-  const parsed = configSchema.safeParse(document.toJS() ?? {});
+  let content: unknown;
+  try {
+    content = document.toJS();
+  } catch {
+    fail(0, 'an alias has no anchor, or the aliases expand too far. Write the values out.');
+  }
+  const parsed = configSchema.safeParse(content ?? {});
   if (parsed.success) return parsed.data;
 
   const [issue] = parsed.error.issues;

@@ -5,8 +5,6 @@ export type Syntax = Value;
 
 /** What YAML knows about a string beyond its text. */
 export interface YamlString extends StringValue {
-  /** For an unquoted `Yes` or `Off`, the boolean that CloudFormation reads it as. */
-  readonly meaning?: boolean;
   /** For a literal block, the line on which its text starts. */
   readonly firstLine?: number;
 }
