@@ -1,5 +1,6 @@
 import { kebabCase } from 'change-case';
 import type { Flavour, Resource, Root } from '../model/estate.js';
+import type { Span } from '../model/span.js';
 import { referencesIn } from '../plan/order.js';
 import type { AckObject, Entry, Plan } from '../plan/plan.js';
 
@@ -25,9 +26,10 @@ export interface Release {
   readonly unready: number;
 }
 
-/** A resource that stays in the IaC, and the first few released ones that it refers to. */
+/** Something that stays in the IaC, and the first few released ones that it refers to. */
 export interface Referrer {
-  readonly resource: Resource;
+  readonly address: string;
+  readonly at: Span;
   readonly targets: readonly Resource[];
   readonly hasMore: boolean;
 }
@@ -71,15 +73,28 @@ export function referrersOf({ estate }: Plan, releases: readonly Release[]): Ref
   // The instances of a block share one `dependsOn`, which may be as long as the estate.
   const awaited = new Map<readonly string[], Resource[]>();
 
-  return estate.resources.flatMap((resource) => {
-    if (released.has(resource.id) || resource.type === NESTED_STACK) return [];
+  const staying = estate.resources.filter(({ id, type }) => !released.has(id) && type !== NESTED_STACK);
+  const resources = staying.flatMap((resource) => {
     const { attributes, dependsOn } = resource;
     const explicit = awaited.get(dependsOn) ?? firstReleased(dependsOn);
     awaited.set(dependsOn, explicit);
     const targets = [...new Set([...firstReleased(referencesIn(attributes ? [attributes] : [])), ...explicit])];
-    if (targets.length === 0) return [];
-    return { resource, targets: targets.slice(0, MOST_TARGETS), hasMore: targets.length > MOST_TARGETS };
+    return referrer(resource, targets);
   });
+
+  const parents = new Map(estate.units.map(({ id, parent }) => [id, parent]));
+  // A set visits what is added to it meanwhile, so this climbs to the top.
+  const stayingUnits = new Set(staying.map(({ unit }) => unit));
+  for (const unit of stayingUnits) stayingUnits.add(parents.get(unit ?? ''));
+  const mentions = estate.roots
+    .flatMap((root) => root.mentions ?? [])
+    .filter(({ unit }) => unit === undefined || stayingUnits.has(unit));
+  return [...resources, ...mentions.flatMap((mention) => referrer(mention, firstReleased(mention.resources)))];
+}
+
+function referrer({ address, at }: Pick<Referrer, 'address' | 'at'>, targets: readonly Resource[]): Referrer[] {
+  if (targets.length === 0) return [];
+  return [{ address, at, targets: targets.slice(0, MOST_TARGETS), hasMore: targets.length > MOST_TARGETS }];
 }
 
 function holdersOf({ object, parents }: Entry): readonly AckObject[] {

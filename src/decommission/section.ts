@@ -99,15 +99,15 @@ function gapsOf({ root: { id, incomplete } }: Release): string[] {
 
 function referrers(all: readonly Referrer[]): string | undefined {
   if (all.length === 0) return undefined;
-  const rows = all.map(({ resource, targets, hasMore }) => [
-    code(resource.address),
-    code(formatSpan(resource.at)),
-    targets.map(({ address }) => code(address)).join(', ') + (hasMore ? ' and more' : ''),
+  const rows = all.map(({ address, at, targets, hasMore }) => [
+    code(address),
+    code(formatSpan(at)),
+    targets.map((target) => code(target.address)).join(', ') + (hasMore ? ' and more' : ''),
   ]);
   return blocks(
     '### What stays and refers to something released',
     'Replace each reference with a look-up or with its value, which is under `identifiers` in `adoption.json`.',
-    foldedIfLong(rows.length, count(rows.length, 'resource'), table(['Stays', 'Source', 'Refers to'], rows)),
+    foldedIfLong(rows.length, count(rows.length, 'declaration'), table(['Stays', 'Source', 'Refers to'], rows)),
   );
 }
 

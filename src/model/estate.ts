@@ -33,6 +33,17 @@ export interface Root {
   readonly secretNames?: readonly string[];
   /** Why there may be resources that the inventory lacks. The source's word then makes nothing `ready`. */
   readonly incomplete: readonly string[];
+  readonly mentions?: readonly Mention[];
+}
+
+/** An output, local or data source that names resources, and so breaks when they leave the source. */
+export interface Mention {
+  readonly address: string;
+  /** The module instance that it leaves the source with. */
+  readonly unit?: string;
+  readonly at: Span;
+  /** Their ids. */
+  readonly resources: readonly string[];
 }
 
 /** One instance of a module, nested stack or component. */

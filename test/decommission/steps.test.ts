@@ -57,6 +57,27 @@ test('what stays and refers to something released is named', async () => {
   expect(section).toContain('| `terraform_data.stays` | `main.tf:5` | `aws_iam_user.this` |');
 });
 
+test('so are outputs, locals and data sources, but not those of a module that goes whole', async () => {
+  const main = `output "arn" { value = module.m.arn }
+    locals { names = [for one in [aws_iam_user.own] : one.name] }
+    data "aws_iam_user" "again" { user_name = aws_iam_user.own.name }
+    output "plain" { value = 1 }
+    ${user('own', '"a"')}${call('m', 'name = "b"')}`;
+  const module = `${MODULE}output "arn" { value = aws_iam_user.this.arn }`;
+  const { section } = await stepsFor({ 'main.tf': main, 'm/main.tf': module });
+  expect(section.match(/^\| `.*main\.tf:.*/gm)).toEqual([
+    '| `local.names` | `main.tf:2` | `aws_iam_user.own` |',
+    '| `data.aws_iam_user.again` | `main.tf:3` | `aws_iam_user.own` |',
+    '| `output.arn` | `main.tf:1` | `module.m.aws_iam_user.this` |',
+  ]);
+});
+
+test.each(['!Ref User', '!GetAtt User.Arn', '!Sub "is ${User.Arn}"'])('so is a stack output of %s', async (value) => {
+  const resources = 'Resources:\n  User: { Type: AWS::IAM::User, Properties: { UserName: a } }';
+  const { section } = await stepsFor({ 't.yaml': `${resources}\nOutputs:\n  Who: { Value: ${value} }` });
+  expect(section).toContain('| `Outputs.Who` | `t.yaml:4` | `User` |');
+});
+
 test('roots whose names differ only in punctuation get a file each', async () => {
   const { written } = await stepsFor({ 'a/b/main.tf': user('u', '"x"'), 'a-b/main.tf': user('u', '"y"') });
   expect(Object.keys(written).sort()).toEqual(['decommission/a-b-2.tf.txt', 'decommission/a-b.tf.txt']);

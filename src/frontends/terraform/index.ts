@@ -15,7 +15,7 @@ import { findRoots, terragruntAdvice } from './roots.js';
 import { RootRun } from './run.js';
 import { assignStates } from './state/assign.js';
 
-const NOTHING: Inventory = { units: [], resources: [] };
+const NOTHING: Inventory = { units: [], resources: [], mentions: [] };
 
 export const readTerraform: Frontend = async (input) => {
   const loader = new ModuleLoader(input.workspace);
@@ -57,10 +57,12 @@ function readRoot(run: RootRun): Estate {
     files: [...run.files].sort(compareText),
     stateFiles: run.state ? [run.state.file] : [],
     incomplete: [...run.incomplete],
+    mentions: inventory.mentions,
   };
   return {
     roots: [root],
-    ...inventory,
+    units: inventory.units,
+    resources: inventory.resources,
     assumptions: [...run.assumptions.values()],
     lookups: [...run.lookups.values()],
     diagnostics: [...run.diagnostics.values()],

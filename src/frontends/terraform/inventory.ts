@@ -1,10 +1,11 @@
 import { EvaluationError } from '../../eval/call.js';
-import { idOf, type Resource, type Unit, type UnitInput } from '../../model/estate.js';
+import { idOf, type Mention, type Resource, type Unit, type UnitInput } from '../../model/estate.js';
 import { boolValue, NULL } from '../../model/value.js';
 import { addressOf } from './address.js';
 import { objectOfArguments } from './arguments.js';
 import { variableOf } from './config/variable.js';
 import { type Import, readImports, reportUnusedImport } from './imports.js';
+import { mentionsIn } from './mentions.js';
 import type { ModuleInstance } from './module-instance.js';
 import { environmentOf, UNCONFIGURED } from './providers.js';
 import type { ResourceInstance } from './resource-instance.js';
@@ -14,6 +15,7 @@ import { argumentOf, type Block, blocksOf, type Expression, itemsOf, leadingName
 export interface Inventory {
   readonly units: readonly Unit[];
   readonly resources: readonly Resource[];
+  readonly mentions: readonly Mention[];
 }
 
 // All the instances of a block share one list, which may be as long as the estate.
@@ -40,7 +42,7 @@ export function takeInventory(root: ModuleInstance): Inventory {
 
   // Reading an output may read those of deeper modules, so the callers go first.
   const units = modules.flatMap((module) => unitOf(module) ?? []);
-  return { units, resources: [...resources, ...onlyInState(run)] };
+  return { units, resources: [...resources, ...onlyInState(run)], mentions: modules.flatMap(mentionsIn) };
 }
 
 function modulesBelow(module: ModuleInstance): ModuleInstance[] {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Diagnostic } from '../../../model/diagnostic.js';
-import { combineEstates, type Estate, type Resource, type Unit } from '../../../model/estate.js';
+import { combineEstates, type Estate, type Mention, type Resource, type Unit } from '../../../model/estate.js';
 import { LIMITS } from '../../../model/limits.js';
 import { formatSpan, type Span } from '../../../model/span.js';
 import { printableText } from '../../../model/value.js';
@@ -11,6 +11,7 @@ import type { Stack } from '../evaluate/stack.js';
 import { type Declaration, NESTED_STACK } from '../source/declaration.js';
 import { field } from '../source/syntax.js';
 import { findCycle } from './cycles.js';
+import { mentionsIn } from './mentions.js';
 import { declaredResource, existenceOf, undeclaredResource } from './resource.js';
 import { nestedStackSkip } from './skips.js';
 
@@ -27,12 +28,14 @@ export function inventoryOf(top: Stack): Estate {
     stateFiles: [],
     secretNames: [...inventory.secretNames],
     incomplete: [...incomplete],
+    mentions: inventory.mentions,
   } as const;
   return { ...combineEstates([]), roots: [root], units, resources };
 }
 
 class Inventory {
   readonly units: Unit[] = [];
+  readonly mentions: Mention[] = [];
   readonly files = new Set<string>();
   readonly incomplete = new Set<string>();
   readonly secretNames = new Set<string>();
@@ -43,6 +46,7 @@ class Inventory {
     const { declarations } = stack.expansion;
     const graph = new Map<string, ReadonlyMap<string, Span>>();
     this.files.add(stack.template.file);
+    for (const mention of mentionsIn(stack)) this.mentions.push(mention);
     for (const name of stack.secretNames()) this.secretNames.add(name);
 
     const declared = [...declarations.values()].flatMap((declaration) => {
