@@ -94,6 +94,13 @@ export class Workspace {
 
   /** For evidence, where positions do not matter. */
   readJson(file: string): Json {
+    const json = this.#parseJson(file);
+    if (!nestsDeeperThan(json, LIMITS.syntaxDepth)) return json;
+    const message = `${file} nests deeper than the limit of ${LIMITS.syntaxDepth}.`;
+    throw new InputError({ code: 'limit-exceeded', message, remedy: 'Save it again.', at: { file, line: 1 } });
+  }
+
+  #parseJson(file: string): Json {
     const text = this.readText(file, LIMITS.evidenceFileBytes);
     try {
       return JSON.parse(text) as Json;
@@ -136,4 +143,9 @@ export class Workspace {
     if (!this.#stamps.has(file)) this.#stamps.set(file, this.#stampOf(file));
     return this.#allowedFolders?.some((folder) => isWithin(folder, this.absolute(file))) ?? true;
   }
+}
+
+function nestsDeeperThan(json: Json | undefined, levels: number): boolean {
+  if (typeof json !== 'object' || json === null) return false;
+  return levels === 0 || Object.values(json).some((child) => nestsDeeperThan(child, levels - 1));
 }
