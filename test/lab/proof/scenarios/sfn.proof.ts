@@ -1,0 +1,8 @@
+import { prove } from '../harness/prove.js';
+
+prove({
+  name: 'a state machine and its activity',
+  folder: 'test/kinds/fixtures/sfn/terraform',
+  flavour: 'terraform',
+  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source' }],
+});
