@@ -47,6 +47,11 @@ export function isReadOnly({ annotations }: ClusterObject): boolean {
   return annotations.get('read-only')?.toLowerCase() === 'true';
 }
 
+/** The condition that says that the last pass failed. Synced may be true beside it. */
+export function failureOf({ conditions }: ClusterObject): Condition | undefined {
+  return ['ACK.Terminal', 'ACK.Recoverable'].map((type) => conditions.get(type)).find((one) => one?.status === 'True');
+}
+
 function clusterObject(json: JsonObject): ClusterObject[] {
   const service = /^([a-z0-9]+)\.services\.k8s\.aws\//.exec(textAt(json, 'apiVersion') ?? '')?.[1];
   const [kind, name] = [textAt(json, 'kind'), textAt(json, 'metadata.name')];

@@ -1,4 +1,4 @@
-import { type ClusterObject, isReadOnly } from '../evidence/cluster-objects.js';
+import { type ClusterObject, failureOf, isReadOnly } from '../evidence/cluster-objects.js';
 import type { ControllerLog } from '../evidence/controller-log.js';
 import type { Kind } from '../mapping/kind.js';
 import { textAt } from '../model/json.js';
@@ -23,7 +23,7 @@ const APPLY_AFRESH = 'Delete the object and apply it again, or restart the contr
 export function judge(facts: Case): Judgement {
   const { object } = facts;
   const error = errorOf(facts);
-  if (wasCreated(object)) return created(facts);
+  if (wasCreated(facts)) return created(facts);
   if (!isRetained(object)) return NOT_RETAINED;
   if (error !== undefined) return NOT_FOUND.test(error) ? notFound(facts) : failureFrom(error);
   if (object.reconciledAt === undefined) return NOT_READ;
@@ -58,49 +58,49 @@ const NOT_READ: Judgement = {
 };
 
 function errorOf({ object, log }: Case): string | undefined {
-  const failures = [
-    ['ACK.Terminal', 'True'],
-    ['ACK.Recoverable', 'True'],
-    // A controller that only observes carries on without its references.
-    ...(isReadOnly(object)
-      ? []
-      : [
-          ['ACK.ReferencesResolved', 'False'],
-          ['ACK.ReferencesResolved', 'Unknown'],
-        ]),
-  ];
-  for (const [type = '', status] of failures) {
-    const condition = object.conditions.get(type);
-    if (condition?.status === status) return condition?.text;
-  }
-  const synced = object.conditions.get('ACK.ResourceSynced');
-  return log.errorSince(object) ?? (synced?.text.includes('operation error') ? synced.text : undefined);
+  const { conditions } = object;
+  // Only the reason of this condition names the operation that failed.
+  const synced = conditions.get('ACK.ResourceSynced')?.text ?? '';
+  const failure = failureOf(object);
+  if (failure) return `${failure.text} ${synced}`;
+
+  // A controller that only observes carries on without its references.
+  const references = conditions.get('ACK.ReferencesResolved');
+  if (references && references.status !== 'True' && !isReadOnly(object)) return references.text;
+  return log.errorSince(object) ?? (synced.includes('operation error') ? synced : undefined);
 }
 
 /** The finalizer also comes just before an attempt to create, and goes again if AWS refuses. */
-function wasCreated({ isManaged, annotations, status }: ClusterObject): boolean {
-  return isManaged && annotations.get('adopted') !== 'true' && status.ackResourceMetadata !== undefined;
+function wasCreated(facts: Case): boolean {
+  const { isManaged, annotations, conditions } = facts.object;
+  const exists = conditions.get('ACK.ResourceSynced')?.status === 'True' || heldId(facts) !== undefined;
+  return isManaged && annotations.get('adopted') !== 'true' && exists;
 }
 
-function created({ resource, kind, object }: Case): Judgement {
-  const ids = [...kind.identity.key, 'arn', 'id'].flatMap((fact) => {
+/** The identifier in the object's status, and whether it is the one that the IaC deployed. */
+function heldId({ resource, kind, object }: Case): { id: string; isOurs: boolean } | undefined {
+  for (const fact of [...kind.identity.key, 'arn', 'id']) {
     const path = kind.facts[fact]?.status;
     const id = path === undefined ? undefined : textAt(object.status, path);
-    return id === undefined ? [] : [{ id, isOurs: id === resource.identifiers?.[fact] }];
-  });
-  const [first] = ids;
-  if (first?.isOurs) {
+    if (id !== undefined) return { id, isOurs: id === resource.identifiers?.[fact] };
+  }
+  return undefined;
+}
+
+function created(facts: Case): Judgement {
+  const held = heldId(facts);
+  if (held?.isOurs) {
     return {
       outcome: 'created',
-      explanation: `It was created, not adopted, under the identifier that the IaC has: ${first.id}.`,
+      explanation: `It was created, not adopted, under the identifier that the IaC has: ${held.id}.`,
       remedy: 'Either it was gone from AWS, or the call was taken as a repeat. Check its settings and its data.',
     };
   }
   return {
     outcome: 'created',
-    explanation: `It was created instead of adopted. The duplicate is ${first?.id ?? 'named in its spec'}.`,
+    explanation: `It was created instead of adopted. The duplicate is ${held?.id ?? 'named in its spec'}.`,
     remedy: 'Delete the object, then the duplicate in AWS. Check the gates, account, region and adoption-fields.',
-    duplicate: first?.id,
+    duplicate: held?.id,
   };
 }
 

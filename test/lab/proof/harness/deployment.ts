@@ -102,7 +102,7 @@ async function applyTerraform(code: string): Promise<Deployed> {
 
 /** One for each changed line of the plan. Its text is read, since `terraform show` would start the provider again. */
 async function plannedChanges(code: string): Promise<string[]> {
-  const [, ...resources] = (await terraform(code, 'plan', `-out=${PLAN}`)).split(/^ {2}# (?=\S+ (?:will|must) be )/m);
+  const [, ...resources] = (await terraform(code, 'plan', `-out=${PLAN}`)).split(/^ {2}# (?=.+ (?:will|must) be )/m);
   return resources.flatMap((text) => {
     const [heading = '', ...lines] = text.slice(0, text.indexOf('\n    }\n')).split('\n');
     const changed = lines.filter((line) => /^\s*([-+~]|-\/\+|\+\/-) /.test(line));
@@ -164,6 +164,8 @@ async function packaged(template: string): Promise<string> {
   const files = ['--template-file', template, '--output-template-file', output];
   const { status, stderr } = await run('aws', ['cloudformation', 'package', '--s3-bucket', TEMPLATE_BUCKET, ...files]);
   if (status !== 0) throw new Error(`The templates could not be packaged:\n${stderr}`);
+  // moto finds the bucket in a URL's path only under this host name.
+  writeFileSync(output, readFileSync(output, 'utf8').replaceAll('//127.0.0.1:', '//localhost:'));
   return output;
 }
 

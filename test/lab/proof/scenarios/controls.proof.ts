@@ -9,6 +9,7 @@ import { deploy } from '../harness/deployment.js';
 import { begin, skipUnlessRunnable } from '../harness/prove.js';
 import type { Evidence } from '../harness/scenario.js';
 import type { Walk } from '../harness/walk.js';
+import { changesSince, readAccount } from '../harness/writes.js';
 
 const ADOPTION_FIELDS = 'services.k8s.aws/adoption-fields';
 const PUBLIC_ACCESS_BLOCK = '--public-access-block-configuration=BlockPublicAcls=true';
@@ -115,4 +116,19 @@ test('applying needs-discovery by mistake creates nothing', async (context) => {
   walk.forbidWrites('after applying needs-discovery');
   expect(walk.problems).toEqual([]);
   expect(await aws('ec2', 'describe-vpcs')).toEqual(vpcs);
+});
+
+test("a changed tag is noticed, by the repeated reads and by Terraform's plan", async (context) => {
+  const folder = 'test/lab/proof/fixtures/basics';
+  const { proxy, newChanges } = await deploy({ name: 'controls', folder, flavour: 'terraform', runs: [] });
+  context.onTestFinished(proxy.stop);
+  await aws('iam', 'list-role-tags', '--role-name=worker', `--endpoint-url=${proxy.url}`);
+  const account = await readAccount(proxy, proxy.reads());
+
+  await aws('iam', 'tag-role', '--role-name=worker', '--tags', 'Key=Team,Value=other');
+  expect(await changesSince(account, proxy)).toEqual([
+    expect.stringContaining('lost the tag Team=platform'),
+    expect.stringContaining('gained the tag Team=other'),
+  ]);
+  expect(await newChanges('')).toContainEqual(expect.stringMatching(/aws_iam_role\.worker .*"other" -> "platform"/));
 });

@@ -6,3 +6,10 @@ prove({
   flavour: 'terraform',
   runs: [{ evidence: 'discovery', kro: true }],
 });
+
+prove({
+  name: 'a nested stack that is used twice',
+  folder: 'test/lab/proof/fixtures/nested',
+  flavour: 'cloudformation',
+  runs: [{ evidence: 'discovery', kro: true }],
+});
