@@ -10,6 +10,7 @@ import { type Claim, type Identity, identify } from './deployment/identify.js';
 import { readParameterFile } from './deployment/parameter-file.js';
 import { readSamconfig } from './deployment/samconfig.js';
 import { mergeTargets } from './deployment/target.js';
+import { reportUnusedParameters } from './deployment/unused-parameters.js';
 import { Exports } from './evaluate/exports.js';
 import type { StackRun } from './evaluate/nesting.js';
 import { Stack } from './evaluate/stack.js';
@@ -60,7 +61,7 @@ function topLevelClaims(input: FrontendInput, run: StackRun): Claim[] {
 
   const called = new Set(tried.flatMap(({ calls }) => [...calls]));
   const reached = new Set(tried.flatMap(({ template, calls }) => (called.has(template) ? [] : [...calls])));
-  return tried.flatMap(({ template, calls, expansion }) => {
+  const requests = tried.flatMap(({ template, calls, expansion }) => {
     if (reached.has(template)) return [];
     // Of templates that only call each other, the first stands for all.
     for (const callee of calls) reached.add(callee);
@@ -71,6 +72,9 @@ function topLevelClaims(input: FrontendInput, run: StackRun): Claim[] {
     }
     return [{ ...requestFor(input, run, template), expansion }];
   });
+  const roots = requests.map(({ template }) => template);
+  reportUnusedParameters(input, roots, run.findings);
+  return requests;
 }
 
 function templatesBelow(top: Stack): Set<Template> {
