@@ -56,6 +56,13 @@ export function runChecks(
     const reason = attempt(hold);
     if (reason) holds.push(reason);
   }
-  const hasAckTags = ['controller-version', 'namespace'].every((key) => context.deployedTags.has(ACK_TAG_PREFIX + key));
-  return { skip, holds: [...new Set(holds)], lacksAckTags: Boolean(kind.needsAckTagsFirst) && !hasAckTags };
+  const lacksAckTags = Boolean(kind.needsAckTagsFirst) && !hasAckTags(subject, context.deployedTags);
+  return { skip, holds: [...new Set(holds)], lacksAckTags };
+}
+
+/** A tag with another value would be written too. Which version the cluster runs cannot be told from here. */
+function hasAckTags({ choices }: Subject, tags: ReadonlyMap<string, string>): boolean {
+  const namespace = tags.get(`${ACK_TAG_PREFIX}namespace`);
+  const isOurNamespace = namespace !== undefined && namespace === (choices.namespace ?? namespace);
+  return isOurNamespace && tags.has(`${ACK_TAG_PREFIX}controller-version`);
 }

@@ -49,8 +49,8 @@ function printedParts({ spec, findings, drift }) {
 }
 
 /** One object of a service's Terraform fixture, after discovery has saved these replies. */
-export async function afterDiscovery(service: string, address: string, replies: Parameters<typeof discovered>[0]) {
-  const { object } = await planOf(terraformOf(service), { discovered: discovered(replies) });
+export async function afterDiscovery(service: string, address: string, replies: object, options = {}) {
+  const { object } = await planOf(terraformOf(service), { ...options, discovered: discovered(replies) });
   const found = object(address);
   expect(JSON.stringify(printedParts(found))).not.toContain('hunter2');
   return { ...found, reasons: found.findings.map(({ message }) => message) };

@@ -47,10 +47,15 @@ describe('an instance', () => {
     PendingModifiedValues: {},
     TagList: ACK_TAGS,
   };
-  const ordersWith = (changes) =>
-    afterDiscovery('rds', 'aws_db_instance.orders', {
-      'rds describe-db-instances --db-instance-identifier orders': { DBInstances: [{ ...ORDERS, ...changes }] },
-    });
+  const ordersWith = (changes, options = {}) =>
+    afterDiscovery(
+      'rds',
+      'aws_db_instance.orders',
+      {
+        'rds describe-db-instances --db-instance-identifier orders': { DBInstances: [{ ...ORDERS, ...changes }] },
+      },
+      options,
+    );
 
   it('is written as it runs, without its zone', async () => {
     const { spec, reasons } = await ordersWith({});
@@ -72,6 +77,7 @@ describe('an instance', () => {
 
   it("stays read-only until it has ACK's tags", async () => {
     expect((await ordersWith({ TagList: [] })).reasons).toEqual([expect.stringContaining('its own tags')]);
+    expect((await ordersWith({}, { namespace: 'prod' })).reasons).toEqual([expect.stringContaining('its own tags')]);
   });
 
   it('stays read-only while a change is pending', async () => {
