@@ -97,7 +97,12 @@ export class Identifier {
   #followHints(subject: Subject, candidates: readonly Candidate[]): readonly Candidate[] | undefined {
     const hints = [...(this.#hints.get(subject) ?? [])];
     if (hints.length === 0) return undefined;
-    return candidates.filter((one) => hints.every(([fact, text]) => hasFact(one, fact, text) !== false));
+    // AWS may report an id where the source gave an ARN, as it does for an alias's key.
+    const isWholeKey = ({ key }: Candidate, text: string): boolean =>
+      key.size === 1 && [...key.values()].includes(text);
+    return candidates.filter((one) =>
+      hints.every(([fact, text]) => hasFact(one, fact, text) !== false || isWholeKey(one, text)),
+    );
   }
 
   #takeHints(subject: Subject): void {

@@ -235,3 +235,24 @@ it("reports the fields that the cluster's own CRD lacks, and the Kinds", async (
   expect(entry('aws_iam_role.web').object.spec.description).toBeUndefined();
   expect(entry('aws_s3_bucket.b').reasons).toEqual(['The cluster has no CRD for s3/Bucket.']);
 });
+
+it('tells two alike keys apart by the alias that names one, though AWS reports its id for the ARN', async () => {
+  const key = (KeyId) => ({
+    [`kms describe-key --key-id ${KeyId}`]: { KeyMetadata: { KeyId, KeyManager: 'CUSTOMER', KeyState: 'Enabled' } },
+    [`kms list-resource-tags --key-id ${KeyId}`]: { Tags: [] },
+  });
+  const replies = discovered({
+    'kms list-keys': { Keys: [{ KeyId: 'key-1' }, { KeyId: 'key-2' }] },
+    'kms list-aliases': { Aliases: [{ AliasName: 'alias/data', TargetKeyId: 'key-2' }] },
+    ...key('key-1'),
+    ...key('key-2'),
+  });
+  const source = `
+    resource "aws_kms_key" "data" {}
+    resource "aws_kms_alias" "data" {
+      name          = "alias/data"
+      target_key_id = aws_kms_key.data.arn
+    }`;
+  const { object } = await planOf({ 'main.tf': source }, { discovered: replies });
+  expect(object('aws_kms_key.data').adoptionFields).toEqual({ keyID: 'key-2' });
+});
