@@ -56,7 +56,10 @@ async function inKnownDialect(type: string): Promise<string> {
 
 function roleText(type: string, { kind, role, note, rules }: TypeRole): string {
   const headline = `${type} ${role} the ACK Kind ${kind.name} (${kind.crd.apiVersion}).`;
-  const moves = renames(rules).map(([attribute, field]) => `${attribute} -> ${field}`);
+  const withheld = new Map(Object.entries(kind.ifOmitted.withheld ?? {}));
+  const moves = renames(rules)
+    .filter(([attribute, field]) => attribute !== field && !withheld.has(field))
+    .map(([attribute, field]) => `${attribute} -> ${field}`);
   const fields = moves.length > 0 && `Fields, besides those of the same name: ${moves.join('; ')}.`;
   if (role !== 'becomes') return lines(headline, note, fields);
 
@@ -71,6 +74,7 @@ function roleText(type: string, { kind, role, note, rules }: TypeRole): string {
     `Find it with: aws ${kind.live.lookups?.[0] ?? kind.live.find.at(-1)?.call}`,
     children.length > 0 && `Folded into it: ${children.join(', ')}.`,
     fields,
+    Array.from(withheld, ([field, reason]) => `${field} is never written. ${reason}`),
     erasures(kind).map(([field, harm]) => `Without ${field}, ACK would ${harm}.`),
   );
 }

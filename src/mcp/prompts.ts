@@ -9,7 +9,7 @@ const NEVER =
   'Never write or edit a manifest, invent an identifier, change the IaC, or run a command against AWS or a cluster.';
 
 export const INSTRUCTIONS =
-  'Converts CloudFormation, Terraform and Pulumi code to ACK adoption manifests and kro graphs. Start with run_adoption. ' +
+  'Converts CloudFormation, Terraform and Pulumi code to ACK adoption manifests and kro graphs. Call detect_iac, then run_adoption. ' +
   `Calls stand alone: repeat the same options in each. ${NEVER}`;
 
 export const PROMPTS: readonly Prompt[] = [

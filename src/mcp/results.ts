@@ -2,8 +2,10 @@ import { z } from 'zod';
 import type { Audit } from '../audit/audit.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Plan } from '../plan/plan.js';
+import { OUT_OF_SCOPE } from '../plan/skips.js';
 import { type Totals, VERDICTS } from '../render/inventory.js';
 import { publicDiagnostic } from '../render/public-diagnostic.js';
+import type { LedgerResource } from '../workspace/ledger.js';
 import { clipped, fitting } from './budget.js';
 
 export const VERDICT = z.enum(['ready', 'observe', 'needs-discovery', 'folded', 'skipped']);
@@ -41,6 +43,13 @@ export const AUDIT = z.object({
 export function totalsText(totals: Totals): string {
   const sum = VERDICTS.reduce((total, verdict) => total + totals[verdict], 0);
   return `${sum} resources: ${VERDICTS.map((verdict) => `${totals[verdict]} ${verdict}`).join(', ')}.`;
+}
+
+/** With a scope, the rest of the estate would bury what was asked for. */
+export function inScope(all: readonly LedgerResource[]): { resources: LedgerResource[]; note: string | false } {
+  const resources = all.filter(({ reasons }) => reasons[0] !== OUT_OF_SCOPE.reason);
+  const others = all.length - resources.length;
+  return { resources, note: others > 0 && `${others} of the skipped are out of scope, and are not listed.` };
 }
 
 /** Errors first, then warnings, as far as they fit. */

@@ -1,3 +1,4 @@
+import type { Kind } from '../mapping/kind.js';
 import { harmOf, omissionClasses } from '../mapping/omission.js';
 import { headOf } from '../mapping/rules.js';
 import type { Root } from '../model/estate.js';
@@ -129,11 +130,22 @@ function evidenceFindings(facts: Case): Finding[] {
   }
 
   return [...fieldsByProblem].map(([problem, fields]) => {
-    const worst = fields.filter((field) => omissionClasses(kind).get(field) === 'erased').slice(0, 3);
-    const harms = (worst.length > 0 ? worst : fields.slice(0, 1)).map((field) => harmOf(kind, field));
-    const message = `${problem.lead}: ${fields.join(', ')}. If the manifest is wrong, ACK would ${harms.join('; ')}.`;
+    const message = `${problem.lead}: ${fields.join(', ')}. If the manifest is wrong, ACK would ${worstHarms(kind, fields)}.`;
     return observe(message, problem.remedy, fields);
   });
+}
+
+const MOST_HARMS_NAMED = 3;
+
+/** A Kind lists what omission erases with the worst first. */
+function worstHarms(kind: Kind, fields: readonly string[]): string {
+  const erased = fields.filter((field) => omissionClasses(kind).get(field) === 'erased');
+  const ranked = new Set([
+    ...Object.keys(kind.ifOmitted.erased ?? {}).filter((field) => erased.includes(field)),
+    ...erased,
+  ]);
+  const harms = (ranked.size > 0 ? [...ranked] : fields.slice(0, 1)).map((field) => harmOf(kind, field));
+  return [...harms.slice(0, MOST_HARMS_NAMED), ...(harms.length > MOST_HARMS_NAMED ? ['and more'] : [])].join('; ');
 }
 
 interface Problem {

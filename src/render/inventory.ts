@@ -59,8 +59,8 @@ export function nextStep({ objects }: Plan, script = './discover.sh'): string {
     findings.some(({ remedy }) => !remedy?.startsWith('Generate'));
 
   if (unsettled.some(wantsDiscovery) && !objects.some(({ evidence }) => evidence === 'discovery')) {
-    const command = `${shellWord(script)} ack-discovery`;
-    return `Run \`${command}\` with read-only AWS credentials, then generate again with \`--discovered ack-discovery\`.`;
+    const results = shellWord(script.replace(/discover\.sh$/, 'ack-discovery'));
+    return `Run \`${shellWord(script)} ${results}\` with read-only AWS credentials, then generate again with \`--discovered ${results}\`.`;
   }
   if (unsettled.some(({ verdict }) => verdict === 'needs-discovery')) {
     return 'Settle what the report lists under Requires Discovery. The rest can be applied meanwhile.';

@@ -42,7 +42,7 @@ describe('SKILL.md', () => {
     for (const { name } of TOOLS) expect(body).toContain(`\`${name}\``);
     for (const name of readdirSync(path.join(REPOSITORY, 'references'))) expect(body).toContain(`(references/${name})`);
     const named = Array.from(body.matchAll(/`(\w+): /g), ([, name]) => name);
-    expect([...Object.keys(RUN_ARGUMENTS), 'preview']).toEqual(expect.arrayContaining(named));
+    expect([...Object.keys(RUN_ARGUMENTS), 'preview', 'identifiers']).toEqual(expect.arrayContaining(named));
   });
 });
 

@@ -3,7 +3,16 @@ import { totalsOf } from '../../render/inventory.js';
 import type { LedgerResource } from '../../workspace/ledger.js';
 import { OFFSET, RUN_ARGUMENTS, requestFrom } from '../arguments.js';
 import { BUDGET, clipped, lines, page } from '../budget.js';
-import { DIAGNOSTICS, diagnosticsResult, referencesFor, SOURCE, TOTALS, totalsText, VERDICT } from '../results.js';
+import {
+  DIAGNOSTICS,
+  diagnosticsResult,
+  inScope,
+  referencesFor,
+  SOURCE,
+  TOTALS,
+  totalsText,
+  VERDICT,
+} from '../results.js';
 import { defineTool } from '../tool.js';
 
 const ROW = z.object({
@@ -40,7 +49,8 @@ export default defineTool({
     const { prepared } = await import('../runs.js');
     const { ledger, plan, diagnostics } = await prepared(requestFrom(args, context));
     const search = args.search?.toLowerCase() ?? '';
-    const matching = ledger.resources.filter(
+    const scoped = inScope(ledger.resources);
+    const matching = scoped.resources.filter(
       ({ verdict, type, kind, address, source }) =>
         (args.verdict ?? verdict) === verdict &&
         (args.type === undefined || [type, kind].includes(args.type)) &&
@@ -50,9 +60,9 @@ export default defineTool({
     const shown = page(matching, args, BUDGET * 0.8, rowOf);
     const totals = totalsOf(ledger.resources);
     const problems = diagnosticsResult(diagnostics);
-    const filtered = matching.length < ledger.resources.length && `${matching.length} match the filter.`;
+    const filtered = matching.length < scoped.resources.length && `${matching.length} match the filter.`;
     return {
-      text: lines(totalsText(totals), filtered, shown.items.map(rowText), shown.note, problems.text),
+      text: lines(totalsText(totals), scoped.note, filtered, shown.items.map(rowText), shown.note, problems.text),
       data: {
         totals,
         matching: matching.length,

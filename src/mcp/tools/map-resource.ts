@@ -43,7 +43,7 @@ export default defineTool({
         shown.note,
       ),
       data: { mappings: shown.items, nextOffset: shown.nextOffset },
-      next: 'Call run_adoption to write the manifests. Do not write one by hand from this.',
+      next: 'Answer the user. Manifests come from run_adoption, never by hand from this.',
       references: ['iac-to-ack-mapping.md', 'adoption-fields-ref.md'],
     };
   },

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
 import { BUDGET, clipped, fitting, lines } from '../budget.js';
 import { GENERATION_INPUT, GENERATION_OUTPUT, generation } from '../generation.js';
-import { VERDICT } from '../results.js';
+import { inScope, VERDICT } from '../results.js';
 import { defineTool } from '../tool.js';
 
 export default defineTool({
@@ -11,7 +11,7 @@ export default defineTool({
   title: 'Convert IaC to ACK',
   description:
     'The whole run: converts the IaC in a folder to ACK manifests and kro graphs, writes the report, audits the files, ' +
-    'and sums up what is not ready. Start here.',
+    'and sums up what is not ready. Call it after detect_iac.',
   writes: true,
   input: z.strictObject(GENERATION_INPUT),
   output: z.object({
@@ -23,7 +23,8 @@ export default defineTool({
 
   async run(args, context) {
     const { run, ...result } = await generation(args, context);
-    const held = run.ledger.resources.filter(({ verdict }) => verdict !== 'ready' && verdict !== 'folded');
+    const scoped = inScope(run.ledger.resources);
+    const held = scoped.resources.filter(({ verdict }) => verdict !== 'ready' && verdict !== 'folded');
     const groups = [...groupBy(held, ({ verdict, type }) => `${verdict} ${type}`).values()].sort(
       (a, b) => b.length - a.length,
     );
@@ -40,7 +41,7 @@ export default defineTool({
     );
     return {
       ...result,
-      text: lines(result.text, `${run.graphs.length} kro graphs. The report is ${report}.`, reasonLines),
+      text: lines(result.text, scoped.note, `${run.graphs.length} kro graphs. The report is ${report}.`, reasonLines),
       data: { ...result.data, report, graphs: run.graphs.length, commonReasons },
     };
   },

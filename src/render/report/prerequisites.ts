@@ -36,6 +36,7 @@ export function prerequisites(input: ReportInput): string {
       ...(namespaces.length > 0 ? [`These namespaces must exist: ${namespaces.map(code).join(', ')}.`] : []),
       'A controller logs the values in which a read-only object differs from AWS, **secrets included**, such as a ' +
         "function's environment. Limit who can read its log.",
+      'The steps below need `kubectl` and `ack-adopt` on your PATH.',
       "Stop the IaC's pipeline until it is decommissioned, so that the two do not write in turn.",
     ]),
     input.graphs.length > 0 && kro(input),
