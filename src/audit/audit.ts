@@ -75,7 +75,7 @@ async function audit(audited: Audited): Promise<Audit> {
       [...acks, ...identified].flatMap((ack) => adoptionFieldProblems(ack, report)),
     ],
     ['Graphs are sound and have instances', graphs.problems],
-    ['No IaC syntax is left', objects.flatMap(leftoverSyntaxProblems)],
+    ['No IaC syntax is left', objects.flatMap((one) => leftoverSyntaxProblems(one, inSourceOf(one, audited)))],
     [
       'All YAML parses and fits its CRD',
       [...parsed.flatMap((one) => one.problems), ...applicable.flatMap(crdProblems)],
@@ -96,13 +96,24 @@ function orNone(problems: readonly Problem[]): readonly Problem[] | undefined {
   return problems.length > 0 ? problems : undefined;
 }
 
-function changedSources({ scanned, sources }: Ledger, { folder = '.', allowedFolders }: Audited): Problem[] {
+function readSource(file: string, { folder = '.', ledger, allowedFolders }: Audited): Buffer | undefined {
+  const target = path.resolve(folder, ledger?.scanned ?? '.', file);
+  const isAllowed = allowedFolders?.some((allowed) => isWithin(allowed, target)) ?? true;
+  return isAllowed && isFile(target) ? readFileSync(target) : undefined;
+}
+
+function inSourceOf({ file }: ObjectOnDisk, audited: Audited): (text: string) => boolean {
+  return (text) => {
+    const resources = audited.ledger?.resources.filter((one) => one.file === file || one.instance === file) ?? [];
+    return resources.some(({ source }) => readSource(source.file, audited)?.includes(text));
+  };
+}
+
+function changedSources({ sources }: Ledger, audited: Audited): Problem[] {
   return Object.entries(sources).flatMap(([file, digest]) => {
-    const target = path.resolve(folder, scanned, file);
-    const isAllowed = allowedFolders?.some((allowed) => isWithin(allowed, target)) ?? true;
-    if (!isAllowed || !isFile(target))
-      return [{ file, message: 'This source file is gone, or cannot be read from here.' }];
-    const isSame = digestOf(readFileSync(target)) === digest;
+    const bytes = readSource(file, audited);
+    if (!bytes) return [{ file, message: 'This source file is gone, or cannot be read from here.' }];
+    const isSame = digestOf(bytes) === digest;
     return isSame ? [] : [{ file, message: 'This source file has changed since the output was generated.' }];
   });
 }

@@ -10,13 +10,20 @@ const IAC_SYNTAX = [
   /\bpulumi\.(interpolate|concat|Output)\b|Calling \[toString\] on an \[Output|\[object Object\]/,
 ];
 
-export function leftoverSyntaxProblems(object: ObjectOnDisk): Problem[] {
+const QUOTED_TAG = /"![A-Za-z]+ [^"]*"/g;
+
+/** `isInSource` tells whether the IaC behind the object has that very text. */
+export function leftoverSyntaxProblems(object: ObjectOnDisk, isInSource: (text: string) => boolean): Problem[] {
   // In a graph, `${module.status...}` is CEL on a sibling with that id.
   const resources = objectAt(object.json, 'spec').resources;
   const ids = Array.isArray(resources) ? resources.map((slot) => `\${${objectAt(slot).id}.`) : [];
   const isCel = (found: string): boolean => ids.includes(found) || (ids.length > 0 && found === '${each.');
 
-  const found = textsIn(object.json).flatMap((text) => IAC_SYNTAX.flatMap((pattern) => pattern.exec(text)?.[0] ?? []));
+  // A tag that the author put inside quotes was deployed as text, so it is the right value.
+  const texts = textsIn(object.json).map((text) =>
+    text.replace(QUOTED_TAG, (quoted) => (isInSource(quoted) ? '' : quoted)),
+  );
+  const found = texts.flatMap((text) => IAC_SYNTAX.flatMap((pattern) => pattern.exec(text)?.[0] ?? []));
   const leftovers = new Set([...object.tags, ...found.filter((text) => !isCel(text))]);
   return [...leftovers].map((text) => problemIn(object, `holds ${text.trim()}, which is IaC syntax and not a value.`));
 }

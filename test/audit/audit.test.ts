@@ -114,6 +114,15 @@ it.each([
   expect(failures(audit)[criterion]).toMatch(message);
 });
 
+it('takes a tag inside a JSON string for a leftover, unless the author wrote it so', async () => {
+  const policy = `'{"Statement":[{"Resource":"!Ref Jobs"}]}'`;
+  const template = `Resources: { Jobs: { Type: AWS::SQS::Queue, Properties: { QueueName: jobs, RedrivePolicy: ${policy} } } }`;
+  const request = { directory: project({ 'stack.yaml': template }) };
+  const prepared = await prepare(request);
+  expect((await write(prepared, request, false)).audit.passed).toBe(true);
+  expect(failures(await auditText(prepared.manifests.files[0].content))[5]).toMatch(/!Ref/);
+});
+
 describe("someone else's manifests", () => {
   const vpc = (annotations) => `
 apiVersion: ec2.services.k8s.aws/v1alpha1
