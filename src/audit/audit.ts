@@ -7,7 +7,7 @@ import { isFile } from '../workspace/scan.js';
 import { adoptionFieldProblems, policyProblems } from './annotations.js';
 import { adoptionFieldsOf, coverageProblems, doubleClaims } from './claims.js';
 import { crdProblems } from './crd-fit.js';
-import { ackObjectsIn, type Problem, parseObjects } from './documents.js';
+import { ackObjectsIn, type ObjectOnDisk, type Problem, parseObjects } from './documents.js';
 import { type Audited, readFolder } from './folder.js';
 import { auditGraphs } from './graphs.js';
 import { leftoverSyntaxProblems } from './leftover-syntax.js';

@@ -33,8 +33,9 @@ function causesWrite(kind: Kind, { spec }: ClusterObject, path: readonly string[
   const { ignored = [], withheld = {} } = kind.ifOmitted;
   const isWithin = (declared: string): boolean => `${path.join('.')}.`.startsWith(`${declared}.`);
   if (ignored.some(isWithin)) return false;
-  if (Object.keys(withheld).some(isWithin)) return desired !== null;
   const [field = ''] = path;
+  // The controller may log a default of its own for a withheld field, as it does for a VPC's default rules.
+  if (Object.keys(withheld).some(isWithin)) return desired !== null && Object.hasOwn(spec, field);
   return omissionClasses(kind).get(field) !== 'kept' || Object.hasOwn(spec, field);
 }
 

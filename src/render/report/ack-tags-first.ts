@@ -44,6 +44,8 @@ function tagCommand({ kind, facts, namespace = 'default', region, resource }: Ac
     `${ACK_TAG_PREFIX}namespace=${shellWord(namespace)}`,
     ...(isMember ? [`${managedBy}=kro`, `${kroVersion}="$KRO_VERSION"`] : []),
   ];
-  const command = awsCommand(['resourcegroupstaggingapi', 'tag-resources', '--resource-arn-list', arn], region);
+  // A global service's resources are tagged in its home region.
+  const home = kind.foundInAnyRegion && arn.startsWith('arn:aws:') ? 'us-east-1' : region;
+  const command = awsCommand(['resourcegroupstaggingapi', 'tag-resources', '--resource-arn-list', arn], home);
   return `${command} --tags ${tags.join(',')}`;
 }

@@ -11,6 +11,7 @@ prove({
   ),
   runs: [
     { evidence: 'state', notReady: { 'aws_route53_health_check.blue': /AWS fills in/ } },
-    { evidence: 'discovery' },
+    // moto's tagging API does not reach health checks.
+    { evidence: 'discovery', notReady: { 'aws_route53_health_check.blue': /its own tags/ } },
   ],
 });
