@@ -14,7 +14,7 @@ export interface Prepared extends Compilation, Rendered {
   readonly folder: string;
 }
 
-export interface Written {
+interface Written {
   readonly audit: Audit;
   /** The run's diagnostics, and those of writing. */
   readonly diagnostics: readonly Diagnostic[];

@@ -29,7 +29,7 @@ export interface AckOnDisk extends ObjectOnDisk {
   readonly annotations: JsonObject;
 }
 
-export interface Parsed {
+interface Parsed {
   readonly objects: readonly ObjectOnDisk[];
   readonly problems: readonly Problem[];
 }

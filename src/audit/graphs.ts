@@ -10,7 +10,7 @@ import {
 } from './documents.js';
 import { checkGraph } from './kro/index.js';
 
-export interface AuditedGraphs {
+interface AuditedGraphs {
   readonly problems: readonly Problem[];
   /** The objects that kro will make of the instances that may be applied, each placed at its instance. */
   readonly members: readonly AckOnDisk[];

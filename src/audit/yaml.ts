@@ -15,7 +15,7 @@ import { LIMITS } from '../model/limits.js';
 /** Kubernetes reads YAML 1.1, where a bare `yes` or `1_000` is not a string. */
 const SCHEMA = CORE_SCHEMA.withTags(boolYaml11Tag, intYaml11Tag, mergeTag);
 
-export interface YamlDocument {
+interface YamlDocument {
   readonly json: Json;
   readonly line: number;
   /** Tags such as `!Ref`, which plain data does not keep. */

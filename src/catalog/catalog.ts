@@ -1,7 +1,7 @@
 import { readPackageJson } from '../package-files.js';
 import type { CrdFacts } from './schema.js';
 
-export interface Controller {
+interface Controller {
   readonly chart: string;
   /** The release whose CRDs and behaviour the Kinds were written against. */
   readonly version: string;
@@ -19,7 +19,7 @@ export function allControllers(): ReadonlyMap<string, Controller> {
   return controllers;
 }
 
-export function crdsOf(service: string): readonly CrdFacts[] {
+function crdsOf(service: string): readonly CrdFacts[] {
   let crds = crdsByService.get(service);
   if (!crds) {
     crds = allControllers().has(service) ? readPackageJson<CrdFacts[]>(`data/crds/${service}.json`) : [];

@@ -3,7 +3,7 @@ import { UsageError } from '../model/diagnostic.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const;
 
-export interface Option {
+interface Option {
   readonly help: string;
   /** The name of its value in the help. A switch has none. */
   readonly value?: string;

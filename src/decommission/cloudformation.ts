@@ -10,7 +10,7 @@ const HEADER = [
 ].join('\n');
 
 /** Everything that deleting the stack would delete. On a nested stack, Retain would only detach it. */
-export function unretained({ resources }: Release): Resource[] {
+function unretained({ resources }: Release): Resource[] {
   return resources.filter(({ type, stackEntry }) => type !== NESTED_STACK && !stackEntry?.retained);
 }
 

@@ -3,7 +3,7 @@ import { asSecret, type Reference, type UnknownValue, unknownValue, type Value }
 import { EvaluationError } from './call.js';
 
 /** The value of a reference, or an unknown that says better why there is none. */
-export type ReferenceLookup = (reference: Reference) => Value | undefined;
+type ReferenceLookup = (reference: Reference) => Value | undefined;
 
 /** Fills in the references that `lookup` knows, and finishes the computations that waited for them. Marks stay. */
 export function resolve(value: Value, lookup: ReferenceLookup): Value {

@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject, textAt } from '../model/json.
 
 const ANNOTATION_PREFIX = 'services.k8s.aws/';
 
-export interface Condition {
+interface Condition {
   readonly status: string;
   /** Its reason and message. AWS's errors quote values, so this is matched and never printed. */
   readonly text: string;

@@ -22,7 +22,7 @@ export interface LogLine {
   readonly comparison: { readonly isSkipped: boolean; readonly differences: readonly Difference[] } | undefined;
 }
 
-export interface LogFile {
+interface LogFile {
   readonly lines: readonly LogLine[];
   /** From the `saved at` line that the runbook writes before it fetches the log. */
   readonly savedAt: number | undefined;

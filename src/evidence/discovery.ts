@@ -24,7 +24,7 @@ interface Marker {
   readonly finished: boolean;
 }
 
-export interface DiscoveryResults {
+interface DiscoveryResults {
   readonly discovery: Discovery;
   readonly observations: readonly Observation[];
   readonly diagnostics: readonly Diagnostic[];

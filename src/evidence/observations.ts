@@ -6,7 +6,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { type ClusterObject, clusterObjectsIn, failureOf, isReadOnly } from './cluster-objects.js';
 import { ControllerLog } from './controller-log.js';
 
-export interface Observations {
+interface Observations {
   /** The oldest first. */
   readonly observations: readonly Observation[];
   readonly diagnostics: readonly Diagnostic[];

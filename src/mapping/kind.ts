@@ -21,7 +21,7 @@ export interface Fact {
   readonly ofAnother?: boolean;
 }
 
-export interface Identity {
+interface Identity {
   /** The facts that single out the resource in AWS. It is identified when all are known. */
   readonly key: readonly string[];
   /** For a Kind that is found by its status: each key of the `adoption-fields` annotation, with its fact. */
@@ -29,7 +29,7 @@ export interface Identity {
 }
 
 /** What the controller does about each top-level spec field. One that is not listed keeps the object read-only. */
-export interface Omission {
+interface Omission {
   /** Fields whose omission removes or resets something, each with words that can follow "ACK would". */
   readonly erased?: Readonly<Record<string, string>>;
   /** Omitting it, or a wrong value, causes a write. Fields that the CRD requires go here too. */
@@ -88,7 +88,7 @@ export interface Source {
   readonly embeddedIn?: readonly Embedding[];
 }
 
-export interface DialectMapping {
+interface DialectMapping {
   readonly sources: readonly Source[];
   readonly folds?: Readonly<Record<string, Fold>>;
   /** Related types that the controller neither reads nor changes, each with what the user should know. */
@@ -109,7 +109,7 @@ export interface CheckContext extends RuleContext {
   referrerTypes(): ReadonlySet<string>;
 }
 
-export interface KindDefinition {
+interface KindDefinition {
   readonly facts: Readonly<Record<string, Fact>>;
   readonly identity: Identity;
   /** The controller finds it whatever region it is told: a global service, or a bucket. */

@@ -18,7 +18,7 @@ export interface Mapped {
   readonly leftovers: readonly Leftover[];
 }
 
-export interface MappingRequest {
+interface MappingRequest {
   readonly kind: Kind;
   readonly attributes: MapValue;
   readonly rules: Rules;

@@ -2,7 +2,7 @@ import { isReferenceField, schemaAt } from '../catalog/schema.js';
 import type { Kind } from './kind.js';
 import { headOf } from './rules.js';
 
-export type OmissionClass = 'identity' | 'erased' | 'rewritten' | 'kept' | 'ignored' | 'withheld' | 'unclassified';
+type OmissionClass = 'identity' | 'erased' | 'rewritten' | 'kept' | 'ignored' | 'withheld' | 'unclassified';
 
 const classesByKind = new WeakMap<Kind, ReadonlyMap<string, OmissionClass>>();
 

@@ -155,7 +155,7 @@ export function all(attributes: readonly string[], rule: Rule): Rules {
   return Object.fromEntries(attributes.map((attribute) => [attribute, rule]));
 }
 
-export interface ParsedRule {
+interface ParsedRule {
   readonly attributes: readonly string[];
   readonly rule: Write | Note;
 }

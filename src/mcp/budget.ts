@@ -17,7 +17,7 @@ export function clipped(text: string, characters: number): string {
   return text.length > characters ? `${text.slice(0, characters)}… (cut short)` : text;
 }
 
-export interface Page<T> {
+interface Page<T> {
   readonly items: T[];
   readonly nextOffset: number | undefined;
   /** A sentence on what was left out, if anything was. */

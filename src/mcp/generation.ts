@@ -24,7 +24,7 @@ export const FILES_OUTPUT = {
   nextOffset: z.number().optional(),
 };
 
-export type GenerationArguments = z.infer<z.ZodObject<typeof GENERATION_INPUT>>;
+type GenerationArguments = z.infer<z.ZodObject<typeof GENERATION_INPUT>>;
 
 interface Generation extends ToolResult<z.infer<z.ZodObject<typeof GENERATION_OUTPUT>>> {
   readonly run: Prepared;

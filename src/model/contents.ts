@@ -1,7 +1,7 @@
 import { childrenOf, type UnknownValue, type Value } from './value.js';
 
 /** What a value holds at any depth. */
-export interface Contents {
+interface Contents {
   readonly unknown: UnknownValue | undefined;
   readonly secret: boolean;
   /** Something in it follows from an input, a loop or another resource. */

@@ -1,7 +1,7 @@
 import type { Span } from './span.js';
 
 /** `error` means that some input could not be read: the run goes on, and exits with 1. */
-export type Severity = 'error' | 'warning' | 'note';
+type Severity = 'error' | 'warning' | 'note';
 
 export interface Diagnostic {
   readonly severity: Severity;

@@ -1,6 +1,6 @@
 import { stringValue, unknownValue, type Value } from './value.js';
 
-export interface Partition {
+interface Partition {
   readonly name: string;
   readonly dnsSuffix: string;
 }
@@ -17,7 +17,7 @@ const PARTITION_BY_REGION_PREFIX: readonly (readonly [string, Partition])[] = [
   ['eusc-', { name: 'aws-eusc', dnsSuffix: 'amazonaws.eu' }],
 ];
 
-export function partitionOf(region: string): Partition {
+function partitionOf(region: string): Partition {
   return PARTITION_BY_REGION_PREFIX.find(([prefix]) => region.startsWith(prefix))?.[1] ?? COMMERCIAL;
 }
 

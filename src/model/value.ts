@@ -48,7 +48,7 @@ export type Derivation =
   | { readonly op: 'each' }
   | { readonly op: 'call'; readonly operator: Operator; readonly args: readonly Value[] };
 
-export interface Marks {
+interface Marks {
   readonly at?: Span;
   /** Covers everything inside the value, and spreads to whatever is computed from it. */
   readonly secret?: boolean;
@@ -57,7 +57,7 @@ export interface Marks {
   readonly refersTo?: Reference;
 }
 
-export type UnknownCause =
+type UnknownCause =
   | 'input' // a variable, parameter or config value that nobody gave
   | 'computed' // AWS or the IaC tool decides it at deployment
   | 'lookup' // a data source, import or dynamic reference
@@ -76,18 +76,18 @@ export interface Reason {
 }
 
 /** A computation that waits for its arguments, so that evidence found later can finish it. */
-export interface Pending {
+interface Pending {
   readonly operator: Operator;
   readonly args: readonly Value[];
   readonly retry: (args: readonly Value[]) => Value;
 }
 
-export type NullValue = Marks & { readonly is: 'null' };
+type NullValue = Marks & { readonly is: 'null' };
 export type BoolValue = Marks & { readonly is: 'bool'; readonly value: boolean };
 /** `meaning` is the boolean that CloudFormation reads an unquoted `Yes` or `Off` as. */
 export type StringValue = Marks & { readonly is: 'string'; readonly value: string; readonly meaning?: boolean };
 /** `spelling` keeps what YAML would lose, such as an account id's leading zero. */
-export type NumberValue = Marks & { readonly is: 'number'; readonly value: Decimal; readonly spelling?: string };
+type NumberValue = Marks & { readonly is: 'number'; readonly value: Decimal; readonly spelling?: string };
 /** Without `collection`, a list is a Terraform tuple and a map is an object. */
 export type ListValue = Marks & {
   readonly is: 'list';

@@ -6,7 +6,7 @@ import type { Value } from '../model/value.js';
 import { isBorneOut } from './compare.js';
 import type { Drift } from './plan.js';
 
-export type Difference = Omit<Drift, 'harm'>;
+type Difference = Omit<Drift, 'harm'>;
 
 /**
  * Where the deployed value departs from the declared one. Members that AWS fills into a struct are no drift; items of

@@ -4,7 +4,7 @@ import type { Resource } from '../model/estate.js';
 import { mapValue, referenceValue, type Value } from '../model/value.js';
 import type { Registry } from './registry.js';
 
-export interface Unpacked {
+interface Unpacked {
   readonly resources: readonly Resource[];
   /** For each resource that was written inside another, the id of that other. */
   readonly hosts: ReadonlyMap<string, string>;

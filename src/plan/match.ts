@@ -23,13 +23,13 @@ export interface Candidate {
 type Test = (candidate: Candidate) => boolean | undefined;
 
 /** What is known of a subject that has no key yet. */
-export interface Clues {
+interface Clues {
   readonly subject: Subject;
   readonly declared: Fields;
   readonly facts: ReadonlyMap<string, string>;
 }
 
-export interface Narrowed {
+interface Narrowed {
   readonly candidates: readonly Candidate[];
   /** Those among them that could not be held against all that is known. */
   readonly doubtful: ReadonlySet<Candidate>;

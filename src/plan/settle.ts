@@ -13,7 +13,7 @@ import type { Drift } from './plan.js';
 import type { Subject } from './subject.js';
 
 /** Who vouches for a field's value, or for its absence. */
-export type Witness = 'live' | 'log' | 'state' | 'source';
+type Witness = 'live' | 'log' | 'state' | 'source';
 
 type Accounts = Readonly<Record<Exclude<Witness, 'source'>, Account | undefined>>;
 

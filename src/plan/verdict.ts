@@ -11,7 +11,7 @@ import type { Settled } from './settle.js';
 import type { Subject } from './subject.js';
 
 /** Everything that bears on one object's verdict. */
-export interface Case {
+interface Case {
   readonly subject: Subject;
   readonly root: Root | undefined;
   /** The key facts, and the region. */

@@ -3,7 +3,7 @@ import type { JsonObject } from '../model/json.js';
 import type { AckObject } from '../plan/plan.js';
 
 /** The parts of an ACK object that differ between a manifest and a kro template, where they may be CEL. */
-export interface ObjectParts {
+interface ObjectParts {
   readonly name: string;
   readonly namespace?: string | undefined;
   readonly adoptionFields: string | undefined;

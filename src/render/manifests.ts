@@ -6,7 +6,7 @@ import { flatDocument } from './ack-document.js';
 import type { Graph, GraphInstance, Graphs } from './kro/graph.js';
 import { yamlText } from './yaml.js';
 
-export const HELD_BACK_FOLDER = 'needs-discovery';
+const HELD_BACK_FOLDER = 'needs-discovery';
 
 /** A YAML file that holds one Kubernetes object. */
 export interface ManifestFile extends FileToWrite {
@@ -20,7 +20,7 @@ export interface ManifestFile extends FileToWrite {
 }
 
 /** Where an ACK object was written. */
-export interface Placement {
+interface Placement {
   readonly file: string;
   readonly slot?: string;
   readonly instance?: string;

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../model/diagnostic.js';
 
 /** A diagnostic as `--json` and the tools give it. */
-export interface PublicDiagnostic {
+interface PublicDiagnostic {
   readonly severity: Diagnostic['severity'];
   readonly code: string;
   readonly message: string;

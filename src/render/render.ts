@@ -12,7 +12,7 @@ import { buildGraphs } from './kro/index.js';
 import { kustomization, type Manifests, renderManifests } from './manifests.js';
 import { REPORT_FILE, renderReport } from './report/index.js';
 
-export interface RenderOptions {
+interface RenderOptions {
   readonly syncWaves: boolean;
   /** The scanned directory, from the output folder. */
   readonly scanned: string;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { UsageError } from '../model/diagnostic.js';
 import { FORMATS } from './request.js';
 
-export const CONFIG_VERSION = 1;
+const CONFIG_VERSION = 1;
 
 const text = z.union([z.string(), z.number()], 'expected text').transform(String);
 const texts = z.union([text.transform((one) => [one]), z.array(text)], 'expected text, or a list of it');

@@ -2,7 +2,7 @@ import { UsageError } from '../model/diagnostic.js';
 import type { VariableSource } from '../model/settings.js';
 
 /** The options that may differ from root to root. Files are paths as the user typed them. */
-export interface RootOptions {
+interface RootOptions {
   readonly flat?: boolean;
   readonly observe?: boolean;
   readonly trustSource?: boolean;

@@ -7,7 +7,7 @@ import type { Config, RootConfig } from './config-file.js';
 import { FORMATS, type Request } from './request.js';
 
 const CONFIG_FILES = ['ack-adopt.yaml', 'ack-adopt.yml'];
-export const DEFAULT_OUT = 'ack-adoption';
+const DEFAULT_OUT = 'ack-adoption';
 
 /**
  * A request and `ack-adopt.yaml`, merged. What the file says of one root outranks a flag, which speaks of all roots

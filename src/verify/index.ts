@@ -14,7 +14,7 @@ import { type Judgement, OUTCOMES, type Outcome } from './outcomes.js';
 export const STEPS = ['promote', 'delete'] as const;
 export type Step = (typeof STEPS)[number];
 
-export interface VerifyRequest {
+interface VerifyRequest {
   /** An output folder, or a scanned folder that holds one. */
   readonly directory: string;
   /** A file with the output of `kubectl get -o json`. */

@@ -8,7 +8,7 @@ import { failureFrom } from './failures.js';
 import type { FieldDifference, Judgement } from './outcomes.js';
 
 /** A generated object, and what the cluster made of it. */
-export interface Case {
+interface Case {
   readonly resource: LedgerResource;
   readonly kind: Kind;
   readonly object: ClusterObject;

@@ -17,7 +17,7 @@ const NEVER_SOURCE = new Set([
 /** A folder that holds one of these is a virtualenv, earlier output or discovery results. */
 const MARKS_OF_GENERATED_FOLDER = new Set(['pyvenv.cfg', 'adoption.json', 'ack-adopt-discovery']);
 
-export interface Scan {
+interface Scan {
   readonly files: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
 }

@@ -1,4 +1,4 @@
-export const TRUST = '"{\\"Version\\":\\"2012-10-17\\",\\"Statement\\":[]}"';
+const TRUST = '"{\\"Version\\":\\"2012-10-17\\",\\"Statement\\":[]}"';
 
 export const role = (name, more = '') => `
   resource "aws_iam_role" "${name}" {

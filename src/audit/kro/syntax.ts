@@ -1,7 +1,7 @@
 import { Environment, type ParseResult } from '@marcbachmann/cel-js';
 
 /** A string of a template, as literal text and the sources of its expressions. */
-export type Piece = string | { readonly source: string };
+type Piece = string | { readonly source: string };
 
 // The parser lacks optional entries (`{?"k": v}`); without the mark they read as ordinary ones.
 const OPTIONAL_MARK = /("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|([{[,]\s*)\?/g;

@@ -21,14 +21,14 @@ import { argumentOf, type Block, type Expression, leadingNames } from './syntax/
 import { selectedWorkspace } from './workspace-name.js';
 
 /** What all the modules of one root use. */
-export interface RootServices {
+interface RootServices {
   readonly inputs: ReadonlyMap<string, RootInput>;
   readonly functions: RootFunctions;
   readonly sources: ModuleSources;
 }
 
 /** The `module` block that made an instance. `site` is inside its loop, in the calling module. */
-export interface Caller {
+interface Caller {
   readonly module: ModuleInstance;
   readonly block: Block;
   readonly site: Site;

@@ -1,6 +1,6 @@
 import type { Input } from '../../mapping/index.js';
 
-export interface Grant {
+interface Grant {
   /** A group's URI, or a canonical user's id. */
   readonly grantee: string | undefined;
   readonly permission: string | undefined;

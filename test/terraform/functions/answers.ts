@@ -10,7 +10,7 @@ import type { Value } from '../../../src/model/value.js';
 export const ANSWERS_FILE = fileURLToPath(new URL('fixtures/answers.txt', import.meta.url));
 export const REFUSED = 'error';
 
-export interface Answer {
+interface Answer {
   readonly expression: string;
   readonly answer: string;
 }

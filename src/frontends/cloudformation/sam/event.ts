@@ -44,7 +44,7 @@ export function addPermission(event: Event, target: Invocable, service: string, 
   return logicalId;
 }
 
-export interface Queue {
+interface Queue {
   readonly arn: Draft;
   readonly url: Draft;
 }

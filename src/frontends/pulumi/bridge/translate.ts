@@ -8,7 +8,7 @@ import { blocksOf, type Field, fieldOf, type Shape } from './table.js';
 const HOLDS_DOCUMENT = /polic(y|ies)(_document|_documents)?$|_pattern$|definitions?$/;
 
 /** State lists every block, even an empty one, where source leaves it out. */
-export type Side = 'source' | 'state';
+type Side = 'source' | 'state';
 
 /** Arguments or outputs as Pulumi has them, in Terraform's names and shapes. */
 export function toTerraform(object: MapValue, shape: Shape, side: Side): MapValue {

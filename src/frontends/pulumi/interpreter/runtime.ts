@@ -110,13 +110,13 @@ export interface Arguments {
   readonly rest?: UnknownValue;
 }
 
-export interface Native {
+interface Native {
   readonly is: 'native';
   run(args: Arguments): Runtime;
 }
 
 /** Something in a package or the standard library, known only by its dotted path: `aws.s3.Bucket`, `py.json.dumps`. */
-export interface External {
+interface External {
   readonly is: 'external';
   readonly path: string;
 }

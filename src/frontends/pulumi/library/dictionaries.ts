@@ -85,7 +85,7 @@ function get(machine: Machine, dict: Runtime, index: Runtime, fallback: Runtime)
   return found ? orValue(found, fallback) : builtFrom([dict, key], fallback);
 }
 
-export const remove = positional((machine, dict, key, fallback) => {
+const remove = positional((machine, dict, key, fallback) => {
   if (dict.is !== 'dict') return undefined;
   const removed = get(machine, dict, key, fallback);
   writeItem(machine, dict, key, undefined);

@@ -44,7 +44,7 @@ export function joinText(machine: Machine, separator: Runtime, list: Runtime): R
   );
 }
 
-export function append(machine: Machine, list: Runtime, added: readonly Runtime[]): void {
+function append(machine: Machine, list: Runtime, added: readonly Runtime[]): void {
   if (list.is !== 'array') {
     machine.flow.forget(list, asUnknown(list));
     return;

@@ -7,7 +7,7 @@ import { parseNative } from '../syntax/native.js';
 import { argumentOf, type Block, type Body, blocksOf, literalText } from '../syntax/tree.js';
 import { buildModule, type ModuleConfig } from './module.js';
 
-export interface LoadedModule {
+interface LoadedModule {
   readonly files: readonly string[];
   /** Undefined if there are errors. */
   readonly config: ModuleConfig | undefined;

@@ -15,7 +15,7 @@ import type { Variable } from './variable.js';
 /** Gives the value once the variable's type is known. It may throw an `EvaluationError`. */
 export type RootInput = (variable: Variable) => Value;
 
-export interface RootInputs {
+interface RootInputs {
   readonly values: ReadonlyMap<string, RootInput>;
   readonly files: readonly string[];
 }

@@ -18,7 +18,7 @@ import type { ExpressionOf, Loop } from '../syntax/tree.js';
 import { whenOrdered } from './access.js';
 import { attempt, bind, type Evaluate, orUnknown, type Scope } from './scope.js';
 
-export type Pair = readonly [key: Value, item: Value];
+type Pair = readonly [key: Value, item: Value];
 
 /** How the rows of a loop or an object constructor become a value. */
 type Shape = 'tuple' | 'object' | 'unique-keys' | 'groups';

@@ -15,7 +15,7 @@ export class Memo<T> {
 
 type Reader = (name: string) => Value | undefined;
 
-export interface LazySource {
+interface LazySource {
   names(): Iterable<string>;
   read: Reader;
   /** Called when an entry is asked for by name. */

@@ -6,7 +6,7 @@ import { selectedWorkspace } from '../workspace-name.js';
 import { isPulumiExport, parseState, type State } from './read.js';
 import type { StateNode } from './tree.js';
 
-export interface Assignment {
+interface Assignment {
   readonly byRoot: ReadonlyMap<string, State>;
   readonly diagnostics: readonly Diagnostic[];
 }

@@ -118,7 +118,7 @@ export class Cursor {
   }
 }
 
-export function syntaxError(problem: string, at: Span): InputError {
+function syntaxError(problem: string, at: Span): InputError {
   return new InputError({
     code: 'syntax-error',
     message: `${at.file} does not parse: ${problem}.`,
