@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
 import type { Ledger, LedgerResource } from '../workspace/ledger.js';
 
@@ -109,13 +110,9 @@ function chooseRoot(
   changes: readonly ResourceChange[],
   requested: string | undefined,
 ): [string, LedgerResource[]] {
-  const roots = new Map<string, LedgerResource[]>();
   // The types of CloudFormation and Pulumi have colons.
-  for (const resource of resources.filter(({ released, type }) => released && !type.includes(':'))) {
-    const own = roots.get(resource.root) ?? [];
-    own.push(resource);
-    roots.set(resource.root, own);
-  }
+  const ofTerraform = resources.filter(({ released, type }) => released && !type.includes(':'));
+  const roots = groupBy(ofTerraform, ({ root }) => root);
   if (roots.size === 0)
     throw new UsageError('adoption.json releases no Terraform resource, so no plan can be checked.');
 

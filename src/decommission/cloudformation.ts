@@ -1,3 +1,4 @@
+import { addTo } from '../model/collections.js';
 import type { Resource } from '../model/estate.js';
 import { oneLine } from '../text/one-line.js';
 import { NESTED_STACK, type Release } from './release.js';
@@ -21,10 +22,8 @@ export function retainList(release: Release): string {
     const { stackEntry, at, type } = resource;
     const nesting = stackEntry?.nesting.join('/');
     const heading = oneLine(`# ${at.file}${nesting ? `, as the nested stack ${nesting}` : ''}`);
-    const lines = byStack.get(heading) ?? [];
     const notes = [type, ...notesOn(resource, released.has(resource))];
-    lines.push(oneLine(`${stackEntry?.logicalId}  # ${notes.join('; ')}`));
-    byStack.set(heading, lines);
+    addTo(byStack, heading, oneLine(`${stackEntry?.logicalId}  # ${notes.join('; ')}`));
   }
 
   const gaps = release.root.incomplete.map((reason) => oneLine(`# This list is incomplete, because ${reason}.`));

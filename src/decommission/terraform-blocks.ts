@@ -1,3 +1,4 @@
+import { addTo } from '../model/collections.js';
 import { type Estate, idOf, type Resource } from '../model/estate.js';
 import { formatSpan, type Span } from '../model/span.js';
 
@@ -64,9 +65,6 @@ function linkSharers(blocks: Iterable<Block>): void {
     if (!block.at) continue;
     // One line of a JSON file may hold many blocks.
     const site = `${formatSpan(block.at)} ${block.address.split('.').slice(-2).join('.')}`;
-    const sharers = bySite.get(site) ?? [];
-    sharers.push(block);
-    bySite.set(site, sharers);
-    block.sharers = sharers;
+    block.sharers = addTo(bySite, site, block);
   }
 }

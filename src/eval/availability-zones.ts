@@ -1,6 +1,6 @@
 import type { AwsCall } from '../model/aws-call.js';
 import { contentsOf } from '../model/contents.js';
-import { compareText, isJsonObject, type Json, type JsonObject, toJson } from '../model/json.js';
+import { arrayOf, compareText, isJsonObject, type JsonObject, toJson } from '../model/json.js';
 import { printableText, stringValue, type Value } from '../model/value.js';
 
 const FIELD_BY_ATTRIBUTE = new Map([
@@ -49,18 +49,14 @@ export function zoneQuery(declared: Value, regionValue: Value, attribute: string
 function testsOf(settings: JsonObject): ZoneTest[] | undefined {
   const tests: ZoneTest[] = [
     (zone) => !settings.state || zone.State === settings.state,
-    (zone) => !listOf(settings.exclude_names).includes(String(zone.ZoneName)),
-    (zone) => !listOf(settings.exclude_zone_ids).includes(String(zone.ZoneId)),
+    (zone) => !arrayOf(settings.exclude_names).includes(String(zone.ZoneName)),
+    (zone) => !arrayOf(settings.exclude_zone_ids).includes(String(zone.ZoneId)),
   ];
-  for (const filter of listOf(settings.filter).filter(isJsonObject)) {
+  for (const filter of arrayOf(settings.filter).filter(isJsonObject)) {
     const field = FIELD_BY_FILTER.get(String(filter.name));
-    const values = listOf(filter.values).map(String);
+    const values = arrayOf(filter.values).map(String);
     if (!field || values.some((value) => /[*?\\]/.test(value))) return undefined;
     tests.push((zone) => values.includes(String(zone[field])));
   }
   return tests;
-}
-
-function listOf(json: Json | undefined): readonly Json[] {
-  return Array.isArray(json) ? json : [];
 }

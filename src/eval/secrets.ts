@@ -1,8 +1,16 @@
 import { isJsonObject, type Json } from '../model/json.js';
 import { asSecret, type MapValue, printableText, type Value } from '../model/value.js';
 
-const SECRET_NAME =
-  /(^|_)(password|passphrase|secret|plaintext|(auth|access|oauth|session)_token|(private|secret|secret_access|preshared)_key|secret_(string|binary))(_pem|_pem_pkcs8|_openssh|_v4|_wo)?$/;
+const SECRET_WORDS = [
+  'password',
+  'passphrase',
+  'secret',
+  'plaintext',
+  '(auth|access|oauth|session)_token',
+  '(private|secret|secret_access|preshared)_key',
+  'secret_(string|binary)',
+];
+const SECRET_NAME = new RegExp(`(^|_)(${SECRET_WORDS.join('|')})(_pem|_pem_pkcs8|_openssh|_v4|_wo)?$`);
 const SECRETS_BY_TYPE = new Map([
   ['random_password', ['result', 'bcrypt_hash']],
   ['random_bytes', ['base64', 'hex']],

@@ -1,5 +1,5 @@
 import { InputError } from '../model/diagnostic.js';
-import { isJsonObject, type Json, type JsonObject, textAt } from '../model/json.js';
+import { arrayOf, isJsonObject, type Json, type JsonObject, objectOf, textAt } from '../model/json.js';
 
 const ANNOTATION_PREFIX = 'services.k8s.aws/';
 
@@ -58,7 +58,7 @@ function clusterObject(json: JsonObject): ClusterObject[] {
   if (service === undefined || kind === undefined || name === undefined) return [];
 
   const [metadata, spec, status] = [objectOf(json.metadata), objectOf(json.spec), objectOf(json.status)];
-  const conditions = listOf(status.conditions).map((condition) => [textAt(condition, 'type'), condition] as const);
+  const conditions = arrayOf(status.conditions).map((condition) => [textAt(condition, 'type'), condition] as const);
   const [, synced] = conditions.find(([type]) => type === 'ACK.ResourceSynced') ?? [];
   const annotations = Object.entries(objectOf(metadata.annotations)).flatMap(([key, value]) =>
     key.startsWith(ANNOTATION_PREFIX) && typeof value === 'string'
@@ -76,7 +76,7 @@ function clusterObject(json: JsonObject): ClusterObject[] {
       createdAt: timeAt(metadata, 'creationTimestamp') ?? 0,
       reconciledAt: timeAt(synced, 'lastTransitionTime'),
       annotations: new Map(annotations),
-      isManaged: listOf(metadata.finalizers).some(
+      isManaged: arrayOf(metadata.finalizers).some(
         (name) => typeof name === 'string' && name.includes(ANNOTATION_PREFIX),
       ),
       conditions: new Map(conditions.map(([type = '', condition]) => [type, conditionOf(condition)])),
@@ -95,12 +95,4 @@ function conditionOf(json: Json): Condition {
 
 function timeAt(json: Json | undefined, path: string): number | undefined {
   return Date.parse(textAt(json, path) ?? '') || undefined;
-}
-
-function objectOf(json: Json | undefined): JsonObject {
-  return isJsonObject(json) ? json : {};
-}
-
-function listOf(json: Json | undefined): readonly Json[] {
-  return Array.isArray(json) ? json : [];
 }

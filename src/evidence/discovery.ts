@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type AwsCall, type Discovery, NO_DISCOVERY, type Reply, type SavedCall } from '../model/aws-call.js';
 import { type Diagnostic, InputError, UsageError } from '../model/diagnostic.js';
-import { isJsonObject, type Json } from '../model/json.js';
+import { isJsonObject, type Json, nonEmptyText } from '../model/json.js';
 import { CLUSTER_FILES, type Observation } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { readObservations } from './observations.js';
@@ -98,14 +98,18 @@ function readMarker(workspace: Workspace, file: string): Marker | undefined {
   if (!isJsonObject(json) || json.formatVersion !== FORMAT_VERSION) {
     throw new UsageError(`${file} is damaged, or from another release. Run discover.sh again, with a new folder.`);
   }
-  return { account: textOf(json.account), defaultRegion: textOf(json.defaultRegion), finished: json.finished === true };
+  return {
+    account: nonEmptyText(json.account),
+    defaultRegion: nonEmptyText(json.defaultRegion),
+    finished: json.finished === true,
+  };
 }
 
 function savedCall(json: Json, file: string): SavedCall {
   const { region, args, answer, error } = isJsonObject(json) ? json : {};
-  const code = textOf(error);
+  const code = nonEmptyText(error);
   if (Array.isArray(args)) {
-    const call = { region: textOf(region), args: args.map(String) };
+    const call = { region: nonEmptyText(region), args: args.map(String) };
     if (isJsonObject(answer)) return { ...call, reply: replyOf(answer.reply) };
     if (code) return { ...call, reply: { is: 'error', code } };
   }
@@ -149,8 +153,4 @@ function indexed(calls: readonly SavedCall[], marker: Marker | undefined): Disco
     reply: (call) => replies.get(idOf(call)),
     callsOf: (service, operation) => calls.filter(({ args }) => args[0] === service && args[1] === operation),
   };
-}
-
-function textOf(json: Json | undefined): string | undefined {
-  return typeof json === 'string' && json !== '' ? json : undefined;
 }

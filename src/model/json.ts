@@ -1,3 +1,4 @@
+import { own } from './collections.js';
 import { boolValue, listValue, mapValue, NULL, numberValue, stringValue, type Value } from './value.js';
 
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
@@ -7,6 +8,24 @@ export interface JsonObject {
 
 export function isJsonObject(json: unknown): json is JsonObject {
   return typeof json === 'object' && json !== null && !Array.isArray(json);
+}
+
+/** Anything but an object counts as an empty one. */
+export function objectOf(json: Json | undefined): JsonObject {
+  return isJsonObject(json) ? json : {};
+}
+
+/** Anything but an array counts as an empty one. */
+export function arrayOf(json: Json | undefined): readonly Json[] {
+  return Array.isArray(json) ? json : [];
+}
+
+export function nonEmptyText(json: Json | undefined): string | undefined {
+  return typeof json === 'string' && json !== '' ? json : undefined;
+}
+
+export function memberAt(json: Json | undefined, key: string): Json | undefined {
+  return isJsonObject(json) ? own(json, key) : undefined;
 }
 
 /** The text at a dotted path. */

@@ -40,7 +40,8 @@ export function terragruntAdvice(workspace: Workspace): Diagnostic[] {
       code: 'terragrunt',
       message: 'This is a Terragrunt tree. Its inputs, dependencies and generated providers are not read.',
       remedy:
-        "For each unit, scan its Terraform module with --state (from `terragrunt state pull`), --region, and --var-file (a .tfvars.json of the unit's inputs, from `terragrunt render --json`).",
+        'For each unit, scan its Terraform module with --state (from `terragrunt state pull`), --region, ' +
+        "and --var-file (a .tfvars.json of the unit's inputs, from `terragrunt render --json`).",
       at: { file, line: 1 },
     },
   ];

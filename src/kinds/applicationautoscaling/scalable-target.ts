@@ -52,7 +52,9 @@ export default defineKind('applicationautoscaling', 'ScalableTarget', {
       { call: DESCRIBE_TARGETS, pick: 'ScalableTargets', where: { ScalableDimension: '{scalableDimension}' } },
       {
         as: 'ScheduledActions',
-        call: 'application-autoscaling describe-scheduled-actions --service-namespace {serviceNamespace} --resource-id {resourceID} --scalable-dimension {scalableDimension}',
+        call:
+          'application-autoscaling describe-scheduled-actions --service-namespace {serviceNamespace} ' +
+          '--resource-id {resourceID} --scalable-dimension {scalableDimension}',
         pick: 'ScheduledActions',
       },
     ],

@@ -12,7 +12,8 @@ import {
 import { EACH_TARGET, TARGET_ATTRIBUTES, TARGET_FACTS, TARGET_KEY, UNTIL_DISCOVERED } from './common.js';
 
 const LIST =
-  'application-autoscaling describe-scaling-policies --service-namespace {serviceNamespace} --resource-id {resourceID} --scalable-dimension {scalableDimension}';
+  'application-autoscaling describe-scaling-policies --service-namespace {serviceNamespace} ' +
+  '--resource-id {resourceID} --scalable-dimension {scalableDimension}';
 
 const PREDICTIVE = cannotExpress('predictive scaling');
 const METRIC_MATH = cannotExpress('a metric made of several others');

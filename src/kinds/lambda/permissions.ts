@@ -7,7 +7,7 @@ import {
   type Rules,
   together,
 } from '../../mapping/index.js';
-import { isJsonObject, type Json } from '../../model/json.js';
+import { type Json, memberAt } from '../../model/json.js';
 
 /** AWS stores an account's id as the ARN of its root, and the controller compares the two as text. */
 function principalOf(principal: Input, { text }: RuleContext): Draft {
@@ -61,7 +61,7 @@ export function permissionsIn(policy: Input): Draft {
   } catch {
     return policy.refuse('is not JSON');
   }
-  const statements: Json[] = [memberOf(document, 'Statement') ?? []].flat();
+  const statements: Json[] = [memberAt(document, 'Statement') ?? []].flat();
   return statements
     .filter((statement) => firstAt(statement, 'Sid'))
     .map((statement) => ({
@@ -79,11 +79,7 @@ export function permissionsIn(policy: Input): Draft {
     }));
 }
 
-function memberOf(json: Json | undefined, name: string): Json | undefined {
-  return isJsonObject(json) ? json[name] : undefined;
-}
-
 function firstAt(statement: Json, ...path: string[]): string | undefined {
-  const [first] = [path.reduce<Json | undefined>(memberOf, statement)].flat();
+  const [first] = [path.reduce<Json | undefined>(memberAt, statement)].flat();
   return typeof first === 'string' ? first : undefined;
 }

@@ -20,9 +20,8 @@ function hasKey(spec: Input): boolean {
 }
 
 /** SQS reports some attributes only for some queues, while Terraform records them for all. */
-function reportedIf(applies: (spec: Input) => boolean) {
-  return (field: Input, spec: Input, { layer }: RuleContext): Draft =>
-    layer === 'live' || applies(spec) ? field : undefined;
+function reportedIf(applies: (spec: Input) => boolean): (field: Input, spec: Input, context: RuleContext) => Draft {
+  return (field, spec, { layer }) => (layer === 'live' || applies(spec) ? field : undefined);
 }
 
 export default defineKind('sqs', 'Queue', {

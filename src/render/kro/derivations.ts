@@ -1,3 +1,4 @@
+import { own } from '../../model/collections.js';
 import { compareText } from '../../model/json.js';
 import { type Operator, printableText, type Value } from '../../model/value.js';
 import {
@@ -80,7 +81,7 @@ function ruleFor(operator: Operator): Rule | undefined {
     coalesce: expressCoalesce,
     tagList: expressTagList,
   };
-  return Object.hasOwn(rules, operator) ? rules[operator] : undefined;
+  return own(rules, operator);
 }
 
 /** `var.name`, or `var.settings.port` where the input is an object. */

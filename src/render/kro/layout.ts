@@ -1,4 +1,5 @@
 import type { Kind } from '../../mapping/kind.js';
+import { addTo } from '../../model/collections.js';
 import type { InstanceKey, Unit } from '../../model/estate.js';
 import { kubernetesName } from '../../plan/names.js';
 import type { AckObject, Group } from '../../plan/plan.js';
@@ -141,9 +142,8 @@ function newSlot({ kind, placed }: Declaration, id: string, ids: Namespace): Slo
     };
     members.push(member);
     instance.members.set(object.resource.id, member);
-    const peers = byInstance.get(instance) ?? [];
-    byInstance.set(instance, peers);
-    if (peers.push(member) > MAX_COLLECTION) {
+    const peers = addTo(byInstance, instance, member);
+    if (peers.length > MAX_COLLECTION) {
       throw new NoGraph(`kro repeats a resource at most ${MAX_COLLECTION} times, and ${id} has more`);
     }
   }

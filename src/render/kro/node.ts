@@ -1,4 +1,5 @@
 import type { Schema } from '../../catalog/schema.js';
+import { addTo } from '../../model/collections.js';
 import { isJsonObject, type Json } from '../../model/json.js';
 import { schemaOf } from './types.js';
 
@@ -152,8 +153,7 @@ function mapCel(entries: readonly (readonly [string, Part])[]): string {
   const optional = new Map<string, string[]>();
   for (const [key, { node, guard }] of entries) {
     if (guard) {
-      const condition = clause(guard);
-      optional.set(condition, [...(optional.get(condition) ?? []), `${JSON.stringify(key)}: ${dynamic(node)}`]);
+      addTo(optional, clause(guard), `${JSON.stringify(key)}: ${dynamic(node)}`);
     } else {
       fixed.push(`${JSON.stringify(key)}: ${toCel(node)}`);
     }

@@ -1,6 +1,6 @@
 import type { Schema } from '../../catalog/schema.js';
 import type { InputType } from '../../model/estate.js';
-import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { isJsonObject, type Json, type JsonObject, memberAt, objectOf } from '../../model/json.js';
 
 const DECLARED = { string: 'string', number: 'integer', bool: 'boolean' } as const;
 
@@ -53,7 +53,7 @@ export function isEmptyJson(json: Json): boolean {
 
 export function childJson(json: Json | undefined, key: string | number): Json | undefined {
   if (Array.isArray(json)) return json[Number(key)];
-  return isJsonObject(json) && Object.hasOwn(json, key) ? json[key] : undefined;
+  return memberAt(json, String(key));
 }
 
 export function stringsIn(json: Json | undefined): string[] {
@@ -65,5 +65,5 @@ export function stringsIn(json: Json | undefined): string[] {
 export function withJsonAt(json: Json | undefined, path: string, child: Json): JsonObject {
   const [key = '', ...rest] = path.split('.');
   const value = rest.length === 0 ? child : withJsonAt(childJson(json, key), rest.join('.'), child);
-  return { ...(isJsonObject(json) ? json : {}), [key]: value };
+  return { ...objectOf(json), [key]: value };
 }

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import type { Json } from '../../../model/json.js';
+import { type Json, memberAt } from '../../../model/json.js';
 import { printableText } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { Findings } from '../findings.js';
 import type { Declaration } from '../source/declaration.js';
 import { field } from '../source/syntax.js';
 import type { Template } from '../source/template.js';
-import { memberAt, membersAt, textAt } from './replies.js';
+import { membersAt, textAt } from './replies.js';
 import { type Target, valuesAt } from './target.js';
 
 const ENVIRONMENT = /^aws:\/\/(?:unknown-account|([^/]+))\/(?:unknown-region|(.+))$/;

@@ -1,8 +1,9 @@
 import type { Discovery } from '../../../model/aws-call.js';
-import type { Json, JsonObject } from '../../../model/json.js';
+import { addTo } from '../../../model/collections.js';
+import { type Json, type JsonObject, memberAt } from '../../../model/json.js';
 import { NESTED_STACK } from '../source/declaration.js';
 import { addDescription, type DeployedStack, stackCalled } from './deployed-stack.js';
-import { memberAt, objectsAt, textAt } from './replies.js';
+import { objectsAt, textAt } from './replies.js';
 
 /** `describe-stack-resources` stops here without saying so. */
 const MOST_DESCRIBED_RESOURCES = 100;
@@ -116,7 +117,7 @@ export class DeployedStacks {
   #addExport(name: string | undefined, value: string | undefined, exporter: Partial<DeployedStack>): void {
     if (name === undefined || value === undefined) return;
     const exported = { value, stackName: exporter.name, region: exporter.region };
-    this.#exports.set(name, [...(this.#exports.get(name) ?? []), exported]);
+    addTo(this.#exports, name, exported);
   }
 }
 

@@ -1,3 +1,4 @@
+import { addTo } from '../../../model/collections.js';
 import { printableText } from '../../../model/value.js';
 import type { Findings } from '../findings.js';
 import type { Expansion } from '../source/declaration.js';
@@ -38,7 +39,7 @@ export function identify(claims: readonly Claim[], saved: readonly DeployedStack
       return [claim, pool.filter((stack) => !taken.has(stack.name) && fits(claim, stack))];
     }),
   );
-  const suitors = groupBy(claims, (claim) => (names.get(claim) ? undefined : candidates.get(claim)?.[0]));
+  const suitors = groupClaims(claims, (claim) => (names.get(claim) ? undefined : candidates.get(claim)?.[0]));
 
   return claims.map((claim) => {
     const name = names.get(claim);
@@ -72,7 +73,7 @@ function grantNames(
   findings: Findings,
 ): Map<Claim, string | undefined> {
   const names = new Map(claims.map((claim) => [claim, claim.target.name]));
-  const requests = groupBy(claims, (claim) => {
+  const requests = groupClaims(claims, (claim) => {
     const name = requestOf(claim);
     return name && JSON.stringify([name, claim.target.region, claim.target.account]);
   });
@@ -133,14 +134,12 @@ function filesOf(claims: readonly Claim[]): string {
   return files.join(', ') + (claims.length > files.length ? ` and ${claims.length - files.length} more` : '');
 }
 
-function groupBy<K>(claims: readonly Claim[], keyOf: (claim: Claim) => K | undefined): Map<K, Claim[]> {
+/** Claims with no key are in no group. */
+function groupClaims<K>(claims: readonly Claim[], keyOf: (claim: Claim) => K | undefined): Map<K, Claim[]> {
   const groups = new Map<K, Claim[]>();
   for (const claim of claims) {
     const key = keyOf(claim);
-    if (key === undefined) continue;
-    const group = groups.get(key) ?? [];
-    group.push(claim);
-    groups.set(key, group);
+    if (key !== undefined) addTo(groups, key, claim);
   }
   return groups;
 }

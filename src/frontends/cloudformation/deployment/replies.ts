@@ -1,8 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../../model/json.js';
-
-export function memberAt(json: Json | undefined, key: string): Json | undefined {
-  return isJsonObject(json) && Object.hasOwn(json, key) ? json[key] : undefined;
-}
+import { isJsonObject, type Json, type JsonObject, memberAt } from '../../../model/json.js';
 
 export function textAt(json: Json | undefined, key: string): string | undefined {
   const member = memberAt(json, key);

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { parse as parseToml, TomlError } from 'smol-toml';
-import { isJsonObject, type Json, toJson } from '../../../model/json.js';
+import { isJsonObject, type Json, memberAt, toJson } from '../../../model/json.js';
 import { mapValue, stringValue, type Value } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { Findings } from '../findings.js';
 import { parseSyntax } from '../source/parse.js';
-import { memberAt, membersAt } from './replies.js';
+import { membersAt } from './replies.js';
 import type { Target } from './target.js';
 
 const CONFIG_FILES = ['samconfig.toml', 'samconfig.yaml', 'samconfig.yml'];

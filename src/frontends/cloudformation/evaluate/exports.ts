@@ -1,3 +1,4 @@
+import { addTo } from '../../../model/collections.js';
 import { printableText, unknownValue, type Value } from '../../../model/value.js';
 import { agree, type DeployedStacks } from '../deployment/deployed-stacks.js';
 import { RUN_DISCOVERY } from './lookups.js';
@@ -19,9 +20,7 @@ export class Exports {
   constructor(private readonly deployed: DeployedStacks) {}
 
   add(exported: Export): void {
-    const namesakes = this.#byName.get(exported.name) ?? [];
-    namesakes.push(exported);
-    this.#byName.set(exported.name, namesakes);
+    addTo(this.#byName, exported.name, exported);
   }
 
   import(name: string, reader: Reader): Value {

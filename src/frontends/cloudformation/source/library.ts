@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { addTo } from '../../../model/collections.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { Findings } from '../findings.js';
 import { localPath, readTemplate, type Template } from './template.js';
@@ -25,11 +26,7 @@ export class Library {
     const standIns = findStandIns(all, findings);
     for (const [file, template] of standIns) this.#byFile.set(file, template);
     this.templates = all.filter(({ file }) => !standIns.has(file));
-    for (const { file } of all) {
-      const namesakes = this.#filesByName.get(path.posix.basename(file)) ?? [];
-      namesakes.push(file);
-      this.#filesByName.set(path.posix.basename(file), namesakes);
-    }
+    for (const { file } of all) addTo(this.#filesByName, path.posix.basename(file), file);
   }
 
   /** The template at a path relative to `parent`, scanned or not. */

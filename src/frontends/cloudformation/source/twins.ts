@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { groupBy } from '../../../model/collections.js';
 import { compareText } from '../../../model/json.js';
 import { isScalar, printableText, scalarText } from '../../../model/value.js';
 import type { Findings } from '../findings.js';
@@ -16,11 +17,8 @@ export function processedFileOf(file: string): string {
 /** For each file that describes the same stack as another, the template that is read in its place. */
 export function findStandIns(templates: readonly Template[], findings: Findings): Map<string, Template> {
   const byFile = new Map(templates.map((template) => [template.file, template]));
-  const yamlByName = new Map<string, Template[]>();
-  for (const template of templates.filter(({ file }) => /\.ya?ml$/i.test(file))) {
-    const name = path.posix.basename(stemOf(template.file));
-    yamlByName.set(name, [...(yamlByName.get(name) ?? []), template]);
-  }
+  const inYaml = templates.filter(({ file }) => /\.ya?ml$/i.test(file));
+  const yamlByName = groupBy(inYaml, ({ file }) => path.posix.basename(stemOf(file)));
 
   const standIns = new Map<string, Template>();
   for (const template of templates) {

@@ -1,3 +1,4 @@
+import { own } from '../../../model/collections.js';
 import type { Json } from '../../../model/json.js';
 import { readPackageJson } from '../../../package-files.js';
 import { type Form, fold, type StoredTable, type StoredType, snakeCase } from './names.js';
@@ -22,10 +23,6 @@ export interface AwsType extends Omit<StoredType, 'shape'> {
 const TABLE = readPackageJson<StoredTable>('data/pulumi-aws.json');
 const TOKEN = /^aws:(\w+)\/\w+:(\w+)$/;
 const TOKEN_BY_CLASS = new Map(Object.keys(TABLE.tokens).map((token) => [fold(token.replace(TOKEN, '$1.$2')), token]));
-
-function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
-  return Object.hasOwn(record, key) ? record[key] : undefined;
-}
 
 export function tokenOfClass(module: string, className: string): string | undefined {
   return TOKEN_BY_CLASS.get(fold(`${module}.${className}`));

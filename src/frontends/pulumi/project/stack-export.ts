@@ -1,5 +1,5 @@
 import { InputError } from '../../../model/diagnostic.js';
-import { fromJson, isJsonObject, type Json, type JsonObject } from '../../../model/json.js';
+import { arrayOf, fromJson, isJsonObject, type Json, type JsonObject, nonEmptyText } from '../../../model/json.js';
 import { asSecret, listValue, type MapValue, mapValue, unknownValue, type Value } from '../../../model/value.js';
 
 /** The key and values by which Pulumi marks what is not plain data. */
@@ -88,11 +88,11 @@ function entryOf(resource: JsonObject & { urn: string }, interrupted: readonly s
     token,
     qualifiedType,
     name: name.join('::'),
-    id: textOf(resource.id),
+    id: nonEmptyText(resource.id),
     isCustom: resource.custom === true,
     isExternal: resource.external === true,
-    parent: textOf(resource.parent),
-    provider: textOf(resource.provider)?.replace(/::[^:]*$/, ''),
+    parent: nonEmptyText(resource.parent),
+    provider: nonEmptyText(resource.provider)?.replace(/::[^:]*$/, ''),
     outputs: mapValue(outputs),
     ignoreChanges: textsOf(resource.ignoreChanges),
     doubts: isUnfinished || hasFailed ? ['the last Pulumi operation on it did not finish'] : [],
@@ -116,20 +116,12 @@ function decode(json: Json): Value {
 /** `--show-secrets` writes a secret's JSON as text. */
 function revealed(plaintext: Json | undefined): Value {
   try {
-    return decode(JSON.parse(textOf(plaintext) ?? '') as Json);
+    return decode(JSON.parse(nonEmptyText(plaintext) ?? '') as Json);
   } catch {
     return unknownValue({ cause: 'secret', message: 'it is encrypted in the stack export' });
   }
 }
 
-function arrayOf(json: Json | undefined): readonly Json[] {
-  return Array.isArray(json) ? json : [];
-}
-
-function textOf(json: Json | undefined): string | undefined {
-  return typeof json === 'string' && json !== '' ? json : undefined;
-}
-
 function textsOf(json: Json | undefined): string[] {
-  return arrayOf(json).flatMap((item) => textOf(item) ?? []);
+  return arrayOf(json).flatMap((item) => nonEmptyText(item) ?? []);
 }

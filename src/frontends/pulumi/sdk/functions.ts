@@ -1,6 +1,7 @@
 import { type ZoneQuery, zoneQuery } from '../../../eval/availability-zones.js';
 import { policyDocument } from '../../../eval/policy-document.js';
 import { listIn } from '../../../model/aws-call.js';
+import { own } from '../../../model/collections.js';
 import { partitionValue } from '../../../model/environment.js';
 import { fromJson } from '../../../model/json.js';
 import {
@@ -117,7 +118,7 @@ export function lookUp(
       return { json, minifiedJson: json };
     },
   };
-  const known = Object.hasOwn(results, name) ? results[name]?.() : undefined;
+  const known = own(results, name)?.();
   const isSecret = /secretversion|randompassword|authorizationtoken|^ssm\.getparameter|^kms\.getsecrets/.test(name);
   if (!known) return isSecret ? asSecret(lookedUp(label)) : lookedUp(label);
   return resourceObject(machine, {

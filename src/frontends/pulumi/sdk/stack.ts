@@ -1,4 +1,5 @@
 import type { AwsCall, Discovery } from '../../../model/aws-call.js';
+import { addTo } from '../../../model/collections.js';
 import { type Environment, type InstanceKey, idOf, type Resource, type Unit } from '../../../model/estate.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { RootSettings } from '../../../model/settings.js';
@@ -76,8 +77,7 @@ export class Stack {
     this.findings = findings;
     this.name = stackExport?.stack ?? settings.stack;
     for (const entry of stackExport?.entries.values() ?? []) {
-      const key = matchKey(entry.token, entry.name);
-      this.#entries.set(key, [...(this.#entries.get(key) ?? []), entry]);
+      addTo(this.#entries, matchKey(entry.token, entry.name), entry);
     }
   }
 

@@ -1,4 +1,5 @@
 import { EvaluationError } from '../../../eval/call.js';
+import { addTo } from '../../../model/collections.js';
 import { isKnown } from '../../../model/contents.js';
 import {
   type ListValue,
@@ -75,11 +76,7 @@ function merge(args: Value[]): Value {
 function transpose(map: MapValue): Value {
   const keysByText = new Map<string, string[]>();
   for (const [key, list] of sortedEntries(map)) {
-    for (const text of toTexts(list)) {
-      const keys = keysByText.get(text) ?? [];
-      keys.push(key);
-      keysByText.set(text, keys);
-    }
+    for (const text of toTexts(list)) addTo(keysByText, text, key);
   }
   return { ...mapValue(Array.from(keysByText, ([text, keys]) => [text, textsResult(keys)])), collection: 'map' };
 }

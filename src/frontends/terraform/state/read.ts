@@ -1,6 +1,6 @@
 import { withEvidentSecrets, withSecretAt, withSecretsOf } from '../../../eval/secrets.js';
 import { type Diagnostic, InputError } from '../../../model/diagnostic.js';
-import { fromJson, isJsonObject, type Json, type JsonObject } from '../../../model/json.js';
+import { arrayOf, fromJson, isJsonObject, type Json, type JsonObject } from '../../../model/json.js';
 import { mapValue, type Value } from '../../../model/value.js';
 import { type AddressStep, addressOf, stepsOf } from '../address.js';
 import { parseExpressionText } from '../syntax/native.js';
@@ -103,7 +103,7 @@ function modulePath(address: Json | undefined, file: string): AddressStep[] {
 }
 
 function objectsIn(list: Json | undefined): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isJsonObject) : [];
+  return arrayOf(list).filter(isJsonObject);
 }
 
 function notState(file: string): InputError {
