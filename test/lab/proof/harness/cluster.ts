@@ -69,7 +69,11 @@ export class Cluster {
     const graphs = this.controllers.has('kro') ? await kubectl(['get', 'rgd', '-o', 'json']) : '{"items":[]}';
     const { items } = JSON.parse(graphs) as { items: { spec: { schema: { kind: string } } }[] };
     for (const { spec } of items) await this.#purge(`${spec.schema.kind}.kro.run`).catch(() => {});
-    if (this.controllers.has('kro')) await this.#purge('rgd,graphrevisions.internal.kro.run');
+    if (this.controllers.has('kro')) {
+      await this.#purge('rgd,graphrevisions.internal.kro.run');
+      // kro leaves a graph's CRD behind, and would refuse a later scenario's graph of the same kind.
+      await kubectl(['delete', 'crd', '--selector=kro.run/resource-graph-definition-name']);
+    }
     await this.#purge(typesOf(resources));
   }
 
