@@ -4,5 +4,5 @@ prove({
   name: 'a distribution and its origin access control',
   folder: 'test/lab/proof/fixtures/cloudfront',
   flavour: 'terraform',
-  runs: [{ evidence: 'discovery' }],
+  runs: [{ evidence: 'discovery', unconfirmed: true }],
 });

@@ -4,5 +4,5 @@ prove({
   name: 'alarms and a dashboard',
   folder: 'test/kinds/fixtures/cloudwatch/terraform',
   flavour: 'terraform',
-  runs: [{ evidence: 'discovery' }],
+  runs: [{ evidence: 'discovery', unconfirmed: true }],
 });

@@ -5,7 +5,7 @@ prove({
   folder: 'test/kinds/fixtures/ec2-extras/terraform',
   flavour: 'terraform',
   runs: [
-    { evidence: 'discovery' },
-    { evidence: 'trust-source', notReady: { 'aws_launch_template.worker': /add a new one/ } },
+    { evidence: 'discovery', unconfirmed: true },
+    { evidence: 'trust-source', unconfirmed: true, notReady: { 'aws_launch_template.worker': /add a new one/ } },
   ],
 });

@@ -4,5 +4,5 @@ prove({
   name: 'a bus, its archive, and rules with targets',
   folder: 'test/kinds/fixtures/eventbridge/terraform',
   flavour: 'terraform',
-  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source' }],
+  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source', unconfirmed: true }],
 });

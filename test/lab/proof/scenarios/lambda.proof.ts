@@ -15,5 +15,9 @@ prove({
     );
     await aws('s3api', 'put-object', '--bucket', 'artifacts', '--key', 'worker.zip', '--body', 'package.json');
   },
-  runs: [{ evidence: 'discovery' }],
+  runs: [
+    { evidence: 'discovery' },
+    // It updates LoggingConfig and MaximumBatchingWindowInSeconds, which moto seems not to report.
+    { evidence: 'trust-source', unconfirmed: true },
+  ],
 });

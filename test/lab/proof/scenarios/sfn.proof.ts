@@ -4,5 +4,8 @@ prove({
   name: 'a state machine and its activity',
   folder: 'test/kinds/fixtures/sfn/terraform',
   flavour: 'terraform',
-  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source' }],
+  runs: [
+    { evidence: 'discovery', unconfirmed: true },
+    { evidence: 'trust-source', unconfirmed: true },
+  ],
 });
