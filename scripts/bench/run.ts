@@ -6,7 +6,7 @@ import { table } from '../../src/text/markdown.js';
 import { cloudFormation, type Files, pulumi, terraform, terraformModules, VPC_CALL, writeFiles } from './estates.js';
 import { median, timeGenerate, timeProgram, timeServer } from './measure.js';
 
-const SAMPLES = 5;
+const SAMPLES = 3;
 const scratch = mkdtempSync(path.join(tmpdir(), 'ack-adopt-bench-'));
 const rows: string[][] = [];
 
