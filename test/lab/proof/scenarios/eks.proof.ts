@@ -4,5 +4,5 @@ prove({
   name: 'a cluster, its nodes and a Fargate profile',
   folder: 'test/kinds/fixtures/eks/terraform',
   flavour: 'terraform',
-  runs: [{ evidence: 'state+discovery', unconfirmed: true }],
+  runs: [{ evidence: 'state+discovery' }],
 });
