@@ -5,5 +5,6 @@ prove({
   folder: 'test/kinds/fixtures/kafka/terraform',
   flavour: 'terraform',
   deploysThroughProxy: true,
+  // verify finds an error on the provisioned Cluster after promotion. Its cause is not known.
   runs: [{ evidence: 'state+discovery', unconfirmed: true }],
 });

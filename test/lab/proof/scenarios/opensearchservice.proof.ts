@@ -18,5 +18,5 @@ prove({
         TagList: [{ Key: 'team', Value: 'data' }],
       }),
     ),
-  runs: [{ evidence: 'state+discovery', unconfirmed: true }],
+  runs: [{ evidence: 'state+discovery' }],
 });
