@@ -3,7 +3,7 @@ import type { Fields } from '../mapping/map-attributes.js';
 import { tagsPathOf } from '../mapping/omission.js';
 import { tagsIn } from '../mapping/tags.js';
 import { isKnown } from '../model/contents.js';
-import { mapValue, type Value } from '../model/value.js';
+import { listValue, mapValue, type Value } from '../model/value.js';
 import { isBorneOut } from './compare.js';
 import { fitsGeneratedName, generatedName } from './generated-names.js';
 import type { Subject } from './subject.js';
@@ -63,7 +63,7 @@ export function narrow({ subject, declared, facts }: Clues, all: readonly Candid
   // It lies in something that is already identified, as a subnet lies in its VPC.
   let isAnchored = false;
   for (const path of kind.live.match ?? []) {
-    const wanted = valueAt(spec, path);
+    const wanted = matchedAt(spec, path);
     isAnchored ||= [wanted, ...itemsOf(wanted)].some((value) => value?.refersTo && isKnown(value));
     if (wanted && isKnown(wanted)) tests.push((candidate) => hasValue(candidate, path, wanted));
     else isWaiting ||= wanted !== undefined;
@@ -111,8 +111,16 @@ function testFact({ facts, spec }: Candidate, fact: string, fits: (text: string)
 }
 
 function hasValue({ spec }: Candidate, path: string, wanted: Value): boolean | undefined {
-  const found = valueAt(spec, path);
+  const found = matchedAt(spec, path);
   return !spec || (found && !isKnown(found)) ? undefined : isBorneOut(wanted, found);
+}
+
+/** Past a list, what each of its items has at the rest of the path, since AWS may list them in any order. */
+function matchedAt(spec: Value | undefined, path: string): Value | undefined {
+  return path.split('.').reduce((value, field) => {
+    if (value?.is !== 'list') return valueAt(value, field);
+    return listValue(itemsOf(value).flatMap((item) => valueAt(item, field) ?? []));
+  }, spec);
 }
 
 /** CloudFormation tags what it makes, so another stack's resource can be told from ours. */

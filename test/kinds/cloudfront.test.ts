@@ -7,7 +7,7 @@ const SITE = 'aws_cloudfront_distribution.site';
 const ARN = 'arn:aws:cloudfront::123456789012:distribution/E1';
 const FILES = fixture('cloudfront', 'terraform');
 
-function liveSite(HeaderValue, behavior = {}) {
+function liveSite(HeaderValue, behavior = {}, arrange = (origins) => origins) {
   const CustomHeaders = { Quantity: 1, Items: [{ HeaderName: 'X-Site', HeaderValue }] };
   const Items = [
     { Id: 'files', DomainName: 'shop.s3.eu-west-1.amazonaws.com', OriginPath: '', CustomHeaders: { Quantity: 0 } },
@@ -17,7 +17,7 @@ function liveSite(HeaderValue, behavior = {}) {
     CallerReference: 'terraform-1',
     Aliases: { Quantity: 1, Items: ['shop.example.com'] },
     Comment: 'The shop',
-    Origins: { Quantity: 2, Items },
+    Origins: { Quantity: 2, Items: arrange(Items) },
     OriginGroups: { Quantity: 0 },
     DefaultCacheBehavior: { TargetOriginId: 'files', GrpcConfig: { Enabled: false }, ...behavior },
     WebACLId: '',
@@ -76,6 +76,17 @@ describe('a distribution', () => {
         items: [{ originPath: '', customHeaders: {} }, { customHeaders: { items: [{ headerValue: 'shop' }] } }],
       },
     });
+  });
+
+  test('is found by all its origins, in any order', async () => {
+    const siteWith = async (arrange) =>
+      (await planOf(FILES, { discovered: liveSite(digestOf('shop'), {}, arrange) })).object(SITE);
+    const reversed = await siteWith((origins) => origins.toReversed());
+    expect(reversed).toMatchObject({ verdict: 'ready', adoptionFields: { id: 'E1' } });
+    expect(reversed.spec.distributionConfig.origins.items.map(({ id }) => id)).toEqual(['api', 'files']);
+
+    const other = await siteWith(([files, api]) => [files, { ...api, DomainName: 'api.example.org' }]);
+    expect(other.verdict).toBe('needs-discovery');
   });
 
   test.each([

@@ -40,10 +40,11 @@ describe.each(KINDS.map((kind) => [kind.id, kind] as const))('%s', (_, kind) => 
     const paths = [
       ...maps.flatMap((map) => Object.keys(map ?? {})),
       ...lists.flatMap((list) => list ?? []),
-      ...(kind.live.match ?? []),
       ...Object.values(kind.facts).flatMap((fact) => fact.spec ?? []),
     ];
     expect(paths.filter((path) => !schemaAt(spec, path.replace(/\.\d+/g, '')))).toEqual([]);
+    // No index is allowed in these: AWS may list the items in another order than the source.
+    expect(kind.live.match?.filter((path) => !schemaAt(spec, path)) ?? []).toEqual([]);
     expect([...sources, ...folds, kind.live].flatMap(({ rules }) => missingTargets(rules, spec))).toEqual([]);
 
     const statusPaths = Object.values(kind.facts).flatMap((fact) => fact.status ?? []);

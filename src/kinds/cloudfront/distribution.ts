@@ -61,10 +61,6 @@ export default defineKind('cloudfront', 'Distribution', {
       { as: 'Tags', call: `cloudfront list-tags-for-resource --resource ${ARN}`, pick: 'Tags.Items' },
     ],
     rules: LIVE,
-    match: [
-      'distributionConfig.aliases',
-      'distributionConfig.comment',
-      'distributionConfig.origins.items.0.domainName',
-    ],
+    match: ['distributionConfig.aliases', 'distributionConfig.comment', 'distributionConfig.origins.items.domainName'],
   },
 });
