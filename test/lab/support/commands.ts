@@ -8,13 +8,13 @@ requireLab();
 
 const CLI = fileURLToPath(new URL('../../../dist/cli.js', import.meta.url));
 
-export interface RunOptions {
+interface RunOptions {
   readonly cwd?: string;
   readonly input?: string;
   readonly env?: Readonly<Record<string, string>>;
 }
 
-export interface Outcome {
+interface Outcome {
   readonly status: number | null;
   readonly stdout: string;
   readonly stderr: string;

@@ -12,7 +12,7 @@ requireLab();
 const START_TIMEOUT_MS = 120_000;
 
 /** A line that is not JSON, such as part of a panic, has only `msg`. */
-export type LogEntry = Readonly<Record<string, unknown>>;
+type LogEntry = Readonly<Record<string, unknown>>;
 
 export interface Controller {
   /** Everything logged so far, across restarts. */

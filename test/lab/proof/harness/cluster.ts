@@ -16,7 +16,7 @@ const POLL_MS = 700;
 /** Polls without progress before an object is given up on. Unlike a time limit, it stretches on a busy machine. */
 const PATIENCE = 40;
 
-export interface Condition {
+interface Condition {
   readonly type: string;
   readonly status: string;
   readonly reason?: string;
@@ -24,7 +24,7 @@ export interface Condition {
   readonly lastTransitionTime?: string;
 }
 
-export interface LiveObject {
+interface LiveObject {
   readonly apiVersion: string;
   readonly kind: string;
   readonly metadata: { name: string; uid: string; annotations?: Record<string, string>; finalizers?: string[] };

@@ -4,7 +4,7 @@ import { aws, type RecordingProxy, resetMoto, run, startProxy, terraform } from 
 import { MOTO_URL } from '../../support/moto.js';
 import type { Scenario } from './scenario.js';
 
-export const ACCOUNT = '123456789012';
+const ACCOUNT = '123456789012';
 const STACK = 'proof';
 const PLAN = 'proof.tfplan';
 const DEFAULT_REGION = 'eu-west-1';

@@ -8,7 +8,7 @@ import type { Run } from './scenario.js';
 
 const OBJECT_VERDICTS = ['ready', 'observe', 'needs-discovery'];
 
-export interface ShellOutcome {
+interface ShellOutcome {
   readonly status: number | null;
   readonly text: string;
 }

@@ -6,7 +6,7 @@ import { Cluster } from './cluster.js';
 import { type Deployment, deploy } from './deployment.js';
 import { Output } from './output.js';
 import type { Run, Scenario } from './scenario.js';
-import { record } from './table.js';
+import { recordPass } from './table.js';
 import { Walk } from './walk.js';
 
 const TAGS_FIRST = "Add ACK's tags first";
@@ -33,6 +33,7 @@ export function prove(scenario: Scenario): void {
         context.onTestFailed(discard);
         const walk = await begin(deployment, run, context, earlierRuns++);
         await walkRunbook(walk, run);
+        recordPass(walk.output.objects, scenario.flavour, run.evidence);
         if (walk.output.objects.some(needsTagsFirst)) await discard();
       });
     }
@@ -54,7 +55,6 @@ export async function begin(deployment: Deployment, run: Run, context: TestConte
   const output = new Output(deployment, run);
   await output.generateFirst();
   const names = [...new Set(output.objects.flatMap(({ service }) => service ?? [])), ...(run.kro ? ['kro'] : [])];
-  if (whyNotRunnable(...names)) record(output.objects, run.evidence, 'not run');
   skipUnlessRunnable(context, ...names);
 
   context.onTestFinished(() => {
@@ -86,23 +86,18 @@ async function discover({ proxy }: Deployment, output: Output, services: readonl
 
 async function walkRunbook(walk: Walk, run: Run): Promise<void> {
   const { output, problems } = walk;
-  let isComplete = false;
-  try {
-    if (walk.applied.length === 0)
-      throw new Error(['Nothing can be applied.', ...verdictProblems(output.objects, {})].join('\n'));
-    await walk.observe();
-    if (run.evidence === 'logs') await learnFromLogs(walk);
-    await walk.verify();
-    problems.push(...verdictProblems(output.objects, run.notReady ?? {}));
-    if (run.kro && !output.objects.some(({ slot }) => slot)) problems.push('No object is in a graph.');
-    await walk.promote();
-    await walk.verify();
-    await walk.restart();
-    await walk.rollBack();
-    isComplete = true;
-  } finally {
-    record(output.objects, run.evidence, isComplete && problems.length === 0 ? 'proven' : 'failed');
+  if (walk.applied.length === 0) {
+    throw new Error(['Nothing can be applied.', ...verdictProblems(output.objects, {})].join('\n'));
   }
+  await walk.observe();
+  if (run.evidence === 'logs') await learnFromLogs(walk);
+  await walk.verify();
+  problems.push(...verdictProblems(output.objects, run.notReady ?? {}));
+  if (run.kro && !output.objects.some(({ slot }) => slot)) problems.push('No object is in a graph.');
+  await walk.promote();
+  await walk.verify();
+  await walk.restart();
+  await walk.rollBack();
   // The reporter prints a message twice, and a cause once.
   if (problems.length > 0) throw new Error(problems[0]?.split('\n')[0], { cause: new Error(problems.join('\n\n')) });
 }

@@ -5,7 +5,8 @@
  * - `trust-source`: `--trust-source`, with the state for identifiers.
  * - `logs`: the state, and the objects and controller logs saved while observing.
  */
-export type Evidence = 'state' | 'discovery' | 'state+discovery' | 'trust-source' | 'logs' | 'none';
+export const EVIDENCE = ['discovery', 'state', 'state+discovery', 'trust-source', 'logs', 'none'] as const;
+export type Evidence = (typeof EVIDENCE)[number];
 
 export interface Run {
   readonly evidence: Evidence;
@@ -19,7 +20,7 @@ export interface Run {
   readonly flags?: readonly string[];
 }
 
-export interface SetUpContext {
+interface SetUpContext {
   /** The AWS CLI, in the scenario's region. Returns the parsed reply. */
   aws<Reply = unknown>(...args: string[]): Promise<Reply>;
   /** The id that the IaC deployed for an address. */
