@@ -17,6 +17,8 @@ interface Case {
 
 const NOT_FOUND = /(read-only|adopted) resource not found/;
 const JUST_ADOPTED = 'adopted resource, requeuing';
+/** MSK and EKS say this in a Recoverable condition after an update; MSK even when it only added ACK's tags. */
+const WAITS_FOR_UPDATE = 'has started asynchronously updating';
 const SAVE_LOGS = "Save the controllers' logs after the objects, with the commands in the report.";
 const APPLY_AFRESH = 'Delete the object and apply it again, or restart the controller.';
 
@@ -62,7 +64,7 @@ function errorOf({ object, log }: Case): string | undefined {
   // Only the reason of this condition names the operation that failed.
   const synced = conditions.get('ACK.ResourceSynced')?.text ?? '';
   const failure = failureOf(object);
-  if (failure) return `${failure.text} ${synced}`;
+  if (failure && !failure.text.includes(WAITS_FOR_UPDATE)) return `${failure.text} ${synced}`;
 
   // A controller that only observes carries on without its references.
   const references = conditions.get('ACK.ReferencesResolved');

@@ -139,6 +139,17 @@ describe('after promotion', () => {
     expect((await verified(saved)).of('mail').outcome).toBe('failed');
   });
 
+  test('waiting for an update is no error, and hides no write', async () => {
+    const saved = recording('promoted');
+    const message = "cluster has started asynchronously updating, cannot be modified until 'Active'";
+    for (const name of ['jobs', 'worker']) {
+      saved.item(name).status.conditions.push({ type: 'ACK.Recoverable', status: 'True', message });
+    }
+    const { of } = await verified(saved);
+    expect(of('jobs')).toMatchObject({ outcome: 'adopted', fails: false });
+    expect(of('worker')).toMatchObject({ outcome: 'adopted', differences: [{ field: 'inlinePolicies' }], fails: true });
+  });
+
   test("members of a graph are adopted, whatever tags kro's labels add", async () => {
     const { totals, passed, of } = await verified(recording('graph'), {}, MODULES);
     expect([totals.adopted, passed]).toEqual([7, true]);
