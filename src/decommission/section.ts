@@ -1,9 +1,11 @@
-import { ACK_TAG_PREFIX, GRAPH_TAGS } from '../mapping/tags.js';
+import { ACK_TAG_PREFIX, CAPABILITY_TAGS, GRAPH_TAGS } from '../mapping/tags.js';
 import type { Flavour } from '../model/estate.js';
 import { formatSpan } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../text/markdown.js';
 import { type Referrer, type Release, referrersOf, releasesOf } from './release.js';
+
+const ON_EKS_CAPABILITIES = `With EKS Capabilities, add these to \`keys\`: ${CAPABILITY_TAGS.map(code).join(', ')}.`;
 
 const TERRAFORM = blocks(
   '### Terraform',
@@ -11,10 +13,10 @@ const TERRAFORM = blocks(
   codeBlock('hcl', [
     'ignore_tags {',
     `  key_prefixes = ["${ACK_TAG_PREFIX}"]`,
-    `  keys         = ${JSON.stringify(GRAPH_TAGS).replace(',', ', ')} # on the members of kro graphs`,
+    `  keys         = [${GRAPH_TAGS.map((tag) => `"${tag}"`).join(', ')}] # on the members of kro graphs`,
     '}',
   ]),
-  'With EKS Capabilities, the prefix is `eks:` instead.',
+  ON_EKS_CAPABILITIES,
   numbered([
     'Back up the state: `terraform state pull > before-ack.tfstate`. It holds secrets, so keep it out of git.',
     "Make each `EDIT` in the root's file, and copy that file into the root module as `released.tf`. A module that is " +
@@ -52,6 +54,7 @@ const PULUMI = blocks(
   '### Pulumi',
   "These steps have not been tested on a real stack. Until the release, an update may strip ACK's tags. To stop that:",
   codeBlock('sh', [`pulumi config set --path 'aws:ignoreTags.keyPrefixes[0]' ${ACK_TAG_PREFIX}`]),
+  ON_EKS_CAPABILITIES,
   numbered([
     'Back up the state: `pulumi stack export --file before-ack.json`.',
     "Give every resource in the root's file the option `retainOnDelete: true` (in Python, `retain_on_delete=True`), " +

@@ -9,13 +9,21 @@ import { type Input, isEmpty } from './input.js';
 export const ACK_TAG_PREFIX = 'services.k8s.aws/';
 /** What ACK's Helm charts add besides to the members of a kro graph. */
 export const GRAPH_TAGS = ['app.kubernetes.io/managed-by', 'kro.run/kro-version'] as const;
+/** What ACK writes on EKS Capabilities instead. Other `eks:` tags are not its own, and it would remove them. */
+export const CAPABILITY_TAGS: readonly string[] = [
+  'eks:controller-version',
+  'eks:eks-capability-arn',
+  'eks:kubernetes-api-group',
+  'eks:kubernetes-namespace',
+  'eks:kubernetes-resource-name',
+];
 
 const KEY_MEMBER = /^(tag_?)?key$/i;
 const VALUE_MEMBER = /^(tag_?)?value$/i;
 
 /** AWS's own tags cannot be set, and the controller adds its own. */
 export function belongsInManifest(key: string): boolean {
-  return !key.startsWith('aws:') && !key.startsWith(ACK_TAG_PREFIX);
+  return !key.startsWith('aws:') && !key.startsWith(ACK_TAG_PREFIX) && !CAPABILITY_TAGS.includes(key);
 }
 
 /** Whether a provider's setting names any tag but ACK's own, which the runbook itself has it ignore. */

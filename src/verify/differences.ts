@@ -7,9 +7,6 @@ import { compareText, fromJson, type Json } from '../model/json.js';
 import type { Difference } from '../model/observation.js';
 import type { FieldDifference } from './outcomes.js';
 
-const EKS_CAPABILITY_TAG =
-  /^eks:(controller-version|kubernetes-(namespace|resource-name|api-group)|eks-capability-arn)$/;
-
 /** The fields in which an object differs from AWS, leaving out the tags that AWS and ACK look after themselves. */
 export function fieldDifferences(
   kind: Kind,
@@ -47,9 +44,9 @@ function hasSameTags({ desired, live }: Difference): boolean {
 function usersTags(json: Json): Map<string, string> {
   // A bucket's are one level down.
   const tags = (json as { tagSet?: Json } | null)?.tagSet ?? json;
-  return new Map([...tagsIn(fromJson(tags))].filter(([key]) => belongsInManifest(key) && !isControllersTag(key)));
+  return new Map([...tagsIn(fromJson(tags))].filter(([key]) => isUsersTag(key)));
 }
 
-function isControllersTag(key: string): boolean {
-  return GRAPH_TAGS.some((tag) => tag === key) || EKS_CAPABILITY_TAG.test(key);
+function isUsersTag(key: string): boolean {
+  return belongsInManifest(key) && !GRAPH_TAGS.some((tag) => tag === key);
 }

@@ -57,4 +57,24 @@ describe('Queue', () => {
     expect(object('Orders').verdict).toBe('ready');
     expect(object('Orders').spec).toEqual({ queueName: 'orders', visibilityTimeout: '45', tags: { Team: 'shop' } });
   });
+
+  it("leaves out the tags of ACK, on Helm or on EKS Capabilities, and keeps EKS's others", async () => {
+    const kept = { Team: 'shop', 'eks:cluster-name': 'prod' };
+    const Tags = {
+      ...kept,
+      'services.k8s.aws/namespace': 'default',
+      'eks:controller-version': 'sqs-1.0.0',
+      'eks:eks-capability-arn': 'arn:aws:eks:eu-west-1:123456789012:capability/prod/ack/ack/1',
+      'eks:kubernetes-api-group': 'sqs.services.k8s.aws',
+      'eks:kubernetes-namespace': 'default',
+      'eks:kubernetes-resource-name': 'orders',
+    };
+    const Attributes = { QueueArn: 'arn:aws:sqs:eu-west-1:123456789012:orders' };
+    const replies = {
+      [`sqs get-queue-attributes --queue-url ${URL} --attribute-names All`]: { Attributes },
+      [`sqs list-queue-tags --queue-url ${URL}`]: { Tags },
+    };
+    const { object } = await planOf(fixture('sqs', 'cloudformation'), { discovered: discovered(replies) });
+    expect(object('Orders').spec.tags).toEqual(kept);
+  });
 });
