@@ -33,6 +33,14 @@ describe('Parameter', () => {
     expect((await planOf(parameter(body))).entry('aws_ssm_parameter.p').verdict).toBe('skipped');
   });
 
+  it('keeps back the value while the type may be SecureString', async () => {
+    const withOpenType = (value) => ({ ...parameter(`type = var.type\n ${value}`), 'type.tf': 'variable "type" {}' });
+    const unsure = (await planOf(withOpenType('value = "hunter2"'))).object('aws_ssm_parameter.p');
+    expect([unsure.verdict, unsure.spec.value]).toEqual(['needs-discovery', undefined]);
+    const plain = (await planOf(withOpenType('insecure_value = "x"'))).object('aws_ssm_parameter.p');
+    expect(plain.spec.value).toBe('x');
+  });
+
   it('skips one that has become a SecureString in AWS', async () => {
     const Parameters = [{ Name: 'p', Type: 'SecureString' }];
     const replies = { 'ssm describe-parameters --parameter-filters Key=Name,Values=p': { Parameters } };

@@ -1,4 +1,14 @@
-import { ackArn, all, bySpec, convert, defineKind, type Input, together, toolOnly } from '../../mapping/index.js';
+import {
+  ackArn,
+  all,
+  bySpec,
+  convert,
+  type Draft,
+  defineKind,
+  type Input,
+  together,
+  toolOnly,
+} from '../../mapping/index.js';
 import type { Skip } from '../../model/estate.js';
 import type { Value } from '../../model/value.js';
 
@@ -20,6 +30,15 @@ function storedValue(parameter: Input): Value | undefined {
   const value = (plain.isSet() ? plain : parameter.get('value')).take();
   const isPlain = ['String', 'StringList'].includes(parameter.get('type').string() ?? '');
   return value && isPlain ? { ...value, secret: undefined } : value;
+}
+
+/** While the type is unknown, `value` may be that of a SecureString. */
+function declaredValue(parameter: Input): Draft {
+  const type = parameter.get('type').value;
+  const value = parameter.get('value');
+  const mayBeSecure = type?.is === 'unknown' && value.value !== undefined && value.value.is !== 'null';
+  if (mayBeSecure) return { is: 'unknown', why: type.why, secret: value.take()?.secret };
+  return [value, parameter.get('insecure_value')];
 }
 
 export default defineKind('ssm', 'Parameter', {
@@ -48,7 +67,7 @@ export default defineKind('ssm', 'Parameter', {
         attributes: { id: 'name', name: 'name', arn: 'arn' },
         rules: {
           'value + insecure_value': together('value', (parameter, { layer }) =>
-            layer === 'state' ? storedValue(parameter) : [parameter.get('value'), parameter.get('insecure_value')],
+            layer === 'state' ? storedValue(parameter) : declaredValue(parameter),
           ),
           value_wo: convert('value', (value) => value.refuse('is write-only, so it may be a secret')),
           ...all(['overwrite', 'value_wo_version', 'arn'], toolOnly('It steers Terraform only.')),
