@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type AwsCall, type Discovery, NO_DISCOVERY, type Reply, type SavedCall } from '../model/aws-call.js';
 import { type Diagnostic, InputError, UsageError } from '../model/diagnostic.js';
-import { isJsonObject, type Json, nonEmptyText } from '../model/json.js';
+import { isJsonObject, type Json, memberAt, nonEmptyText, objectOf } from '../model/json.js';
 import { CLUSTER_FILES, type Observation } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { readObservations } from './observations.js';
@@ -106,37 +106,40 @@ function readMarker(workspace: Workspace, file: string): Marker | undefined {
 }
 
 function savedCall(json: Json, file: string): SavedCall {
-  const { region, args, answer, error } = isJsonObject(json) ? json : {};
+  const { region, args, answer, error } = objectOf(json);
   const code = nonEmptyText(error);
   if (Array.isArray(args)) {
     const call = { region: nonEmptyText(region), args: args.map(String) };
     if (isJsonObject(answer)) return { ...call, reply: replyOf(answer.reply) };
     if (code) return { ...call, reply: { is: 'error', code } };
   }
-  throw new InputError({
-    code: 'invalid-discovery',
-    message: `${file} is not a reply that discover.sh saved.`,
-    remedy: 'Delete it, and run discover.sh again.',
-    at: { file, line: 1 },
-  });
+  throw invalid(file, 'is not a reply that discover.sh saved.', 'Delete it, and run discover.sh again.');
 }
 
 function replyOf(body: Json | undefined): Reply {
   if (!isJsonObject(body) || Object.keys(body).length === 0) return { is: 'answer', body: null };
-  // The CLI cannot page a few operations, and part of a list must not pass for all of it.
-  const isPartial = MORE_TO_COME.some((member) => body[member]);
-  return isPartial ? { is: 'error', code: 'IncompleteReply' } : { is: 'answer', body };
+  // The CLI cannot page a few operations.
+  return isPartial(body) ? { is: 'error', code: 'IncompleteReply' } : { is: 'answer', body };
+}
+
+/** Part of a list must not pass for all of it. */
+function isPartial(body: Json): boolean {
+  return MORE_TO_COME.some((member) => memberAt(body, member));
+}
+
+function invalid(file: string, problem: string, remedy: string): InputError {
+  return new InputError({ code: 'invalid-discovery', message: `${file} ${problem}`, remedy, at: { file, line: 1 } });
 }
 
 function plainCall(body: Json, file: string): SavedCall {
-  const [, operation] = PLAIN_OUTPUTS.find(([member]) => isJsonObject(body) && Array.isArray(body[member])) ?? [];
+  const [, operation] = PLAIN_OUTPUTS.find(([member]) => Array.isArray(memberAt(body, member))) ?? [];
   if (!operation) {
-    throw new InputError({
-      code: 'invalid-discovery',
-      message: `${file} is not AWS CLI output that can be used.`,
-      remedy: `Save the JSON of aws cloudformation ${PLAIN_OUTPUTS.map(([, name]) => name).join(', ')}, with no --query.`,
-      at: { file, line: 1 },
-    });
+    const operations = PLAIN_OUTPUTS.map(([, name]) => name).join(', ');
+    const remedy = `Save the JSON of aws cloudformation ${operations}, with no --query.`;
+    throw invalid(file, 'is not AWS CLI output that can be used.', remedy);
+  }
+  if (isPartial(body)) {
+    throw invalid(file, 'holds only the first part of a list.', 'Save it again, without --max-items or --no-paginate.');
   }
   // This reply does not say which stack it is about, so the file's name must.
   const stack =

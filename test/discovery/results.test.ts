@@ -69,3 +69,12 @@ test('the first page of a list does not pass for all of it', async () => {
   }
   expect([await verdictWith(false), await verdictWith(true)]).toEqual(['ready', 'observe']);
 });
+
+test('nor does the first page of plain AWS CLI output', async () => {
+  const Exports = [{ Name: 'boundary', Value: 'arn:aws:iam::123456789012:policy/b' }];
+  const folder = discovered({});
+  writeFileSync(path.join(folder, 'exports.json'), JSON.stringify({ Exports, NextToken: 'more' }));
+  const { plan } = await compileWith(folder);
+  const errors = plan.diagnostics.filter(({ severity }) => severity === 'error');
+  expect(errors).toMatchObject([{ code: 'invalid-discovery', message: expect.stringContaining('first part') }]);
+});
