@@ -1,3 +1,4 @@
+import { noCase } from 'change-case';
 import { type Document, isNode, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { UsageError } from '../model/diagnostic.js';
@@ -53,8 +54,9 @@ export function parseConfig(source: string, file: string): Config {
     throw new UsageError(`${file}:${lineCounter.linePos(offset).line}: ${problem}`);
   };
 
-  const [error] = document.errors;
-  if (error) fail(error.pos[0], `${error.message}. Correct the YAML.`);
+  // An unknown tag is only a warning, but changes the value. The parser's own messages may quote a secret.
+  const [error] = [...document.errors, ...document.warnings];
+  if (error) fail(error.pos[0], `${noCase(error.code)}. Correct the YAML.`);
   keepSpellingOfNumbers(document);
 
   let content: unknown;

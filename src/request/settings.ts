@@ -29,7 +29,8 @@ export class Settings {
       const given = request[name as keyof typeof FORMATS];
       if (given !== undefined && !pattern.test(given)) throw new UsageError(`The ${name} must be ${example}.`);
     }
-    const file = CONFIG_FILES.find((name) => workspace.hasFile(name));
+    const [file, second] = CONFIG_FILES.filter((name) => workspace.hasFile(name));
+    if (second) throw new UsageError(`There are both ${file} and ${second}. Keep one.`);
     if (file === undefined) return new Settings(request, {}, workspace);
 
     const { parseConfig } = await import('./config-file.js');
@@ -51,7 +52,7 @@ export class Settings {
     this.crds = this.#oneFile(request.crds, config.crds);
     this.syncWaves = request.syncWaves ?? config.syncWaves ?? false;
     this.stateFiles = [...new Set([...this.#inConfig(config.state), ...this.#typed(request.state)])];
-    this.#roots = new Map(Object.entries(config.roots ?? {}).map(([root, own]) => [normalised(root), own]));
+    this.#roots = rootsIn(config);
   }
 
   /** The roots that the file names and that are not among these. */
@@ -119,8 +120,14 @@ export class Settings {
   }
 }
 
-function normalised(root: string): string {
-  return path.posix.normalize(root.replaceAll('\\', '/')).replace(/(.)\/$/, '$1');
+function rootsIn(config: Config): Map<string, RootConfig> {
+  const roots = new Map<string, RootConfig>();
+  for (const [spelling, options] of Object.entries(config.roots ?? {})) {
+    const root = path.posix.normalize(spelling.replaceAll('\\', '/')).replace(/(.)\/$/, '$1');
+    if (roots.has(root)) throw new UsageError(`ack-adopt.yaml names the root ${root} twice. Join the two entries.`);
+    roots.set(root, options);
+  }
+  return roots;
 }
 
 /** A Pulumi project goes by its folder too. */
