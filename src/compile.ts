@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readDiscovery } from './evidence/discovery.js';
 import { readCloudFormation } from './frontends/cloudformation/index.js';
 import type { Frontend } from './frontends/frontend.js';
@@ -56,9 +56,8 @@ function openWorkspace({ directory, allowedFolders }: Request): Workspace {
   if (allowedFolders && !allowedFolders.some((folder) => isWithin(folder, directory))) {
     throw new UsageError(`${directory} is outside the allowed folders: ${allowedFolders.join(', ')}.`);
   }
-  const stats = statSync(directory, { throwIfNoEntry: false });
-  if (!stats) throw new UsageError(`There is no folder ${directory}.`);
-  if (!stats.isDirectory()) {
+  if (!existsSync(directory)) throw new UsageError(`There is no folder ${directory}.`);
+  if (!statSync(directory).isDirectory()) {
     throw new UsageError(
       `${directory} is a file. Give its folder, and narrow the run to the file with a scope (--only).`,
     );

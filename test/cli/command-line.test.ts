@@ -19,9 +19,11 @@ describe('wrong usage', () => {
     [['generate', '.', '--out', 'a', '--out', 'b'], /only once/],
     [['generate', 'missing'], /no folder missing/],
     [['generate', 'main.tf'], /is a file/],
+    [['generate', 'main.tf/x'], /no folder main.tf\/x/],
     [['generate', 'docs'], /No CloudFormation, Terraform or Pulumi code/],
     [['audit', 'missing'], /no folder missing/],
     [['mcp', '--http', 'x'], /port number/],
+    [['mcp', '--root', 'main.tf/x'], /no folder/],
   ])('%j exits with 2 and writes nothing', (args, message) => {
     const cwd = project({ 'main.tf': bucket('a'), 'docs/readme.md': '' });
     const { status, stderr } = ackAdopt(args, { cwd });
@@ -51,6 +53,19 @@ describe('a file that does not parse', () => {
     const directory = project({ 'main.tf': 'variable "key" {\n  sensitive = true\n  default = "hunter2" oops\n}\n' });
     const { output } = ackAdopt(['generate', directory]);
     expect(output).toMatch(/3 \| default = …/);
+    expect(output).not.toContain('hunter2');
+  });
+
+  it('shows the line of a template, and never that of a file of values', () => {
+    const cwd = project({
+      'good.yaml':
+        'Parameters:\n  DbPass: { Type: String, NoEcho: true }\nResources:\n  Q: { Type: AWS::SQS::Queue }\n',
+      'bad.yaml': 'Resources:\n  Q:\n    Type: AWS::SQS::Queue\n    Properties: a: b\n',
+      'prod.json': '{\n  "DbPass": "hunter2",,\n}\n',
+    });
+    const { output } = ackAdopt(['generate', '.', '--parameters', 'prod.json'], { cwd });
+    expect(output).toMatch(/4 \| Properties: a: b/);
+    expect(output).toMatch(/error: prod.json:2/);
     expect(output).not.toContain('hunter2');
   });
 });
@@ -102,6 +117,11 @@ it('installs the skill, and does not overwrite an edited copy', () => {
   expect(readFileSync(path.join(skill, 'SKILL.md'), 'utf8')).toMatch(/Ours\.$/);
 });
 
+it('says why the skill cannot be written', () => {
+  const { status, stderr } = ackAdopt(['install-skill', 'main.tf'], { cwd: project({ 'main.tf': '' }) });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^error: .* cannot be written \(E\w+\)/)]);
+});
+
 describe('ack-adopt.yaml', () => {
   const queue = 'variable "env" {}\nresource "aws_sqs_queue" "q" { name = "jobs-${var.env}" }\n';
 
@@ -128,9 +148,18 @@ describe('ack-adopt.yaml', () => {
     ['roots:\n  a:\n    flat: maybe\n', /ack-adopt.yaml:3: roots.a.flat/],
     ['version: 2\n', /upgrade ack-adopt/],
     ['a: [\n', /ack-adopt.yaml:\d: .*Correct the YAML/],
+    ['vars:\n  key: >hunter2\n', /ack-adopt.yaml:2: .*Correct the YAML/],
+    ['vars:\n  key: !hunter2\n', /ack-adopt.yaml:2: .*Correct the YAML/],
+    ['roots:\n  a: { flat: true }\n  ./a/: { observe: true }\n', /names the root a twice/],
   ])('stops on %j', (config, message) => {
     const { status, stderr } = ackAdopt(['generate', project({ 'main.tf': bucket('a'), 'ack-adopt.yaml': config })]);
     expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
+    expect(stderr).not.toContain('hunter2');
+  });
+
+  it('does not choose between two files', () => {
+    const directory = project({ 'main.tf': bucket('a'), 'ack-adopt.yaml': '', 'ack-adopt.yml': 'observe: true' });
+    expect(ackAdopt(['generate', directory])).toMatchObject({ status: 2, stderr: expect.stringMatching(/Keep one/) });
   });
 
   it('reports a root or an address that does not exist', () => {

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../../model/diagnostic.js';
 import { type Command, EXIT } from '../command.js';
@@ -15,7 +15,7 @@ export const mcpCommand: Command = {
     if (args.positionals.length > 0) throw new UsageError('mcp takes folders with --root.');
     const [first = process.cwd(), ...others] = args.all('root').map((root) => path.resolve(root));
     const roots = [first, ...others] as const;
-    const missing = roots.find((root) => !statSync(root, { throwIfNoEntry: false })?.isDirectory());
+    const missing = roots.find((root) => !existsSync(root) || !statSync(root).isDirectory());
     if (missing) throw new UsageError(`There is no folder ${missing}.`);
 
     const port = args.one('http');
