@@ -3,6 +3,7 @@ import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { shareShapes } from './share-shapes.js';
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -26,6 +27,7 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
+for (const chunk of Object.keys(metafile.outputs)) writeFileSync(chunk, shareShapes(readFileSync(chunk, 'utf8')));
 chmodSync('dist/cli.js', 0o755);
 
 // The grammar's package builds native code on install, so only its WebAssembly is shipped.

@@ -1,27 +1,28 @@
-import { noCase } from 'change-case';
 import {
-  type Alias,
-  isAlias,
-  isMap,
-  isScalar,
-  isSeq,
-  LineCounter,
-  type ParsedNode,
-  parseDocument,
-  type Scalar,
-  type YAMLError,
-  type YAMLMap,
-} from 'yaml';
+  type AliasEvent,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  type MappingEvent,
+  parseEvents,
+  SCALAR_STYLE,
+  type ScalarEvent,
+  type SequenceEvent,
+  YAMLException,
+} from 'js-yaml';
 import { LIMITS } from '../../../model/limits.js';
 import type { Span } from '../../../model/span.js';
 import { numberValue, type Value } from '../../../model/value.js';
 import { type Findings, overLimit } from '../findings.js';
+import { lineFinder } from './lines.js';
 import { checkDepth, duplicateKey, invalidTemplate, isPlainNumber } from './problems.js';
-import { indentContinuations } from './reindent.js';
+import { repairYaml } from './repair.js';
 import { entriesOf, itemsOf, type Syntax, type YamlString } from './syntax.js';
 
-/** CloudFormation takes a comment straight after a quote or bracket. */
-const TOLERATED = /^Comments must be separated/;
+type Node = MappingEvent | SequenceEvent | ScalarEvent;
+
+/** The parser counts some levels twice. The exact limit is checked on the values. */
+const PARSER_DEPTH = 2 * LIMITS.syntaxDepth + 10;
 
 interface Anchored {
   readonly value: Value;
@@ -29,105 +30,129 @@ interface Anchored {
   readonly height: number;
 }
 
-interface Parsed {
-  readonly contents: ParsedNode | null;
-  readonly error: YAMLError | undefined;
-  spanAt(offset: number): Span;
+export function parseYaml(file: string, written: string, findings: Findings): Syntax {
+  const { text, events } = parseLeniently(file, written);
+  return new Converter(file, text, events, findings).document();
 }
 
-export function parseYaml(file: string, text: string, findings: Findings): Syntax {
-  const strict = parse(file, text);
-  const { contents, error, spanAt } = strict.error ? parse(file, indentContinuations(text)) : strict;
-  if (error) throw refusal(error, spanAt(error.pos[0]));
-  return new Converter(spanAt, findings).convert(contents, spanAt(0), 0);
+function parseLeniently(file: string, written: string): { text: string; events: readonly Event[] } {
+  const strict = parse(written);
+  if (Array.isArray(strict)) return { text: written, events: strict };
+
+  const text = repairYaml(written);
+  const repaired = parse(text);
+  if (Array.isArray(repaired)) return { text, events: repaired };
+
+  const at = { file, line: (repaired.mark?.line ?? 0) + 1 };
+  if (repaired.reason.includes('maxDepth')) throw overLimit('is nested too deeply', at);
+  // What follows a colon or a double quote in the parser's reason is text of the template, which may be a secret.
+  throw invalidTemplate(`is not valid YAML (${repaired.reason.replace(/(: | ").*/s, '')})`, at);
 }
 
-function parse(file: string, text: string): Parsed {
-  const lineCounter = new LineCounter();
-  // The failsafe schema leaves every scalar as text; the library's duplicate check is quadratic.
-  const options = { lineCounter, schema: 'failsafe', uniqueKeys: false, prettyErrors: false };
-  const { contents, errors } = parseDocument(text, options);
-  return {
-    contents,
-    error: errors.find(({ message }) => !TOLERATED.test(message)),
-    spanAt: (offset) => ({ file, line: Math.max(1, lineCounter.linePos(offset).line) }),
-  };
+function parse(text: string): Event[] | YAMLException {
+  try {
+    return parseEvents(text, { maxDepth: PARSER_DEPTH });
+  } catch (error) {
+    if (error instanceof YAMLException) return error;
+    throw error;
+  }
 }
 
-function refusal({ code }: YAMLError, at: Span): Error {
-  if (code === 'RESOURCE_EXHAUSTION') return overLimit('is nested too deeply', at);
-  return invalidTemplate(`is not valid YAML (${noCase(code)})`, at);
-}
-
+/** Builds values from the parser's events, since the library's own values lose positions, tags and spellings. */
 class Converter {
   readonly #anchors = new Map<string, Anchored>();
+  readonly #lineAt: (offset: number) => number;
+  #position = 0;
   #size = 0;
   #sizeOfAliases = 0;
   #deepest = 0;
 
   constructor(
-    private readonly spanAt: (offset: number) => Span,
+    private readonly file: string,
+    private readonly text: string,
+    private readonly events: readonly Event[],
     private readonly findings: Findings,
-  ) {}
+  ) {
+    this.#lineAt = lineFinder(text);
+  }
 
-  convert(node: ParsedNode | null, at: Span, depth: number): Value {
-    if (node === null) return { is: 'null', at };
-    if (isAlias(node)) return this.#alias(node, at, depth);
+  document(): Value {
+    const start = { file: this.file, line: 1 };
+    const value = this.#convert(this.#firstNodeOfDocument(), start, 0);
+    this.#next();
+    const another = this.#firstNodeOfDocument();
+    if (another) throw invalidTemplate('is not valid YAML (it holds several documents)', this.#spanOf(another, start));
+    return value;
+  }
+
+  #firstNodeOfDocument(): Node | AliasEvent | undefined {
+    this.#position += 1;
+    return this.#next();
+  }
+
+  /** Undefined at the end of a collection or a document. */
+  #next(): Node | AliasEvent | undefined {
+    const event = this.events[this.#position++];
+    return event?.type === EVENT_ID.POP || event?.type === EVENT_ID.DOCUMENT ? undefined : event;
+  }
+
+  #convert(node: Node | AliasEvent | undefined, at: Span, depth: number): Value {
+    if (node === undefined) return { is: 'null', at };
+    if (node.type === EVENT_ID.ALIAS) return this.#alias(node, at, depth);
     checkDepth(depth, at);
 
     const sizeBefore = this.#size++;
     const deepestBefore = this.#deepest;
     this.#deepest = depth;
-    const value = withTag(node.tag, this.#untagged(node, at, depth), at);
-    if (node.anchor) {
-      this.#anchors.set(node.anchor, { value, size: this.#size - sizeBefore, height: this.#deepest - depth });
-    }
+    const value = withTag(this.#tagOf(node), this.#untagged(node, at, depth), at);
+    const anchor = this.#anchorOf(node);
+    if (anchor) this.#anchors.set(anchor, { value, size: this.#size - sizeBefore, height: this.#deepest - depth });
     this.#deepest = Math.max(this.#deepest, deepestBefore);
     return value;
   }
 
-  #untagged(node: Exclude<ParsedNode, Alias>, at: Span, depth: number): Value {
-    if (isMap(node)) return this.#map(node, at, depth);
-    if (!isSeq(node)) return this.#scalar(node, at);
-    const items = node.items.map((item) => this.convert(item, this.spanAt(item.range[0]), depth + 1));
+  #untagged(node: Node, at: Span, depth: number): Value {
+    if (node.type === EVENT_ID.SCALAR) return this.#scalar(node, at);
+    if (node.type === EVENT_ID.MAPPING) return this.#map(at, depth);
+    const items: Value[] = [];
+    for (let item = this.#next(); item; item = this.#next()) {
+      items.push(this.#convert(item, this.#spanOf(item, at), depth + 1));
+    }
     return { is: 'list', items, at };
   }
 
   /** A member's value takes the position of its key. */
-  #map(node: YAMLMap.Parsed, at: Span, depth: number): Value {
+  #map(at: Span, depth: number): Value {
     const entries = new Map<string, Value>();
     const merged: Value[] = [];
-    for (const { key, value } of node.items) {
-      if (!isScalar(key)) throw invalidTemplate('has a key that is not text, as an unquoted `{{ }}` gives', at);
-      const name = String(key.value ?? '');
-      const keyAt = this.spanAt(key.range[0]);
-      const child = this.convert(value, keyAt, depth + 1);
+    for (let key = this.#next(); key; key = this.#next()) {
+      if (key.type !== EVENT_ID.SCALAR) {
+        throw invalidTemplate('has a key that is not text, as an unquoted `{{ }}` gives', at);
+      }
+      const name = getScalarValue(this.text, key);
+      const keyAt = this.#spanOf(key, at);
+      const child = this.#convert(this.#next(), keyAt, depth + 1);
       if (entries.has(name)) this.findings.report(duplicateKey(name, keyAt));
-      if (name === '<<' && key.type === 'PLAIN') merged.push(child);
+      if (name === '<<' && key.style === SCALAR_STYLE.PLAIN) merged.push(child);
       else entries.set(name, child);
     }
-    for (const [name, child] of merged.flatMap(itemsOf).flatMap((source) => [...entriesOf(source)])) {
-      if (!entries.has(name)) entries.set(name, child);
+    for (const source of merged.flatMap(itemsOf)) {
+      for (const [name, child] of entriesOf(source)) if (!entries.has(name)) entries.set(name, child);
     }
     return { is: 'map', entries, at };
   }
 
-  #scalar(node: Scalar.Parsed, at: Span): Value | YamlString {
-    const text = node.source;
-    if (node.type === 'BLOCK_LITERAL') {
-      return { is: 'string', value: text, at, firstLine: this.spanAt(node.range[0]).line + 1 };
+  #scalar(node: ScalarEvent, at: Span): Value | YamlString {
+    const text = getScalarValue(this.text, node);
+    if (node.style === SCALAR_STYLE.LITERAL_BLOCK) {
+      return { is: 'string', value: text, at, firstLine: this.#lineAt(node.valueStart) };
     }
-    if (node.type !== 'PLAIN' || node.tag?.startsWith('!') || node.tag?.endsWith(':str')) {
-      return { is: 'string', value: text, at };
-    }
-    if (/^(~|null|Null|NULL|)$/.test(text)) return { is: 'null', at };
-    if (/^(true|True|TRUE|false|False|FALSE)$/.test(text)) return { is: 'bool', value: /^t/i.test(text), at };
-    if (/^(yes|no|on|off)$/i.test(text)) return { is: 'string', value: text, at, meaning: /^(yes|on)$/i.test(text) };
-    return isPlainNumber(text) ? { ...numberValue(text), spelling: text, at } : { is: 'string', value: text, at };
+    const isText = node.style !== SCALAR_STYLE.PLAIN || /^!(?![!<])|str>?$/.test(this.#tagOf(node));
+    return isText ? { is: 'string', value: text, at } : plainScalar(text, at);
   }
 
-  #alias(node: Alias, at: Span, depth: number): Value {
-    const anchored = this.#anchors.get(node.source);
+  #alias(node: AliasEvent, at: Span, depth: number): Value {
+    const anchored = this.#anchors.get(this.#anchorOf(node));
     if (!anchored) throw invalidTemplate('has an alias without a finished anchor before it', at);
     this.#size += anchored.size;
     this.#sizeOfAliases += anchored.size;
@@ -138,10 +163,40 @@ class Converter {
     checkDepth(this.#deepest, at);
     return { ...anchored.value, at };
   }
+
+  #tagOf({ tagStart, tagEnd }: Node): string {
+    return tagStart < 0 ? '' : this.text.slice(tagStart, tagEnd);
+  }
+
+  #anchorOf({ anchorStart, anchorEnd }: Node | AliasEvent): string {
+    return anchorStart < 0 ? '' : this.text.slice(anchorStart, anchorEnd);
+  }
+
+  /** An empty node has no place of its own. */
+  #spanOf(node: Node | AliasEvent, parent: Span): Span {
+    const offset = offsetOf(node);
+    return offset < 0 ? parent : { file: this.file, line: this.#lineAt(offset) };
+  }
 }
 
-function withTag(tag: string | undefined, value: Value, at: Span): Value {
-  if (!tag?.startsWith('!') || tag === '!') return value;
+function offsetOf(node: Node | AliasEvent): number {
+  if (node.type === EVENT_ID.ALIAS) return node.anchorStart;
+  if (node.type !== EVENT_ID.SCALAR) return node.start;
+  // A block's text starts on the line after its `|` or `>`.
+  const isBlock = node.style === SCALAR_STYLE.LITERAL_BLOCK || node.style === SCALAR_STYLE.FOLDED_BLOCK;
+  return isBlock ? node.valueStart - 1 : Math.max(node.valueStart, node.tagStart);
+}
+
+function plainScalar(text: string, at: Span): Value {
+  if (/^(~|null|Null|NULL|)$/.test(text)) return { is: 'null', at };
+  if (/^(true|True|TRUE|false|False|FALSE)$/.test(text)) return { is: 'bool', value: /^t/i.test(text), at };
+  if (/^(yes|no|on|off)$/i.test(text)) return { is: 'string', value: text, at, meaning: /^(yes|on)$/i.test(text) };
+  return isPlainNumber(text) ? { ...numberValue(text), spelling: text, at } : { is: 'string', value: text, at };
+}
+
+/** A short form such as `!Sub` becomes its long one. YAML's own tags start with `!!` or `!<`. */
+function withTag(tag: string, value: Value, at: Span): Value {
+  if (!/^![^!<]/.test(tag)) return value;
   const name = tag.slice(1);
   const key = /^(Ref$|Condition$|Rain::)/.test(name) ? name : `Fn::${name}`;
   return { is: 'map', entries: new Map([[key, value]]), at };
