@@ -80,3 +80,30 @@ it('a file of values that no root reads is an error', async () => {
   expect(await codesOf(project(files))).toEqual(['unread-values']);
   expect(await codesOf(project({ ...files, 'net/main.tf': 'variable "env" {}' }))).toEqual([]);
 });
+
+it('an import id may name its region', async () => {
+  const { resources } = await read(typescript('new aws.ec2.Vpc("v", {}, { import: "vpc-1@eu-west-1" })'));
+  expect(resources[0]).toMatchObject({ physicalId: 'vpc-1', environment: { region: { value: 'eu-west-1' } } });
+});
+
+it('tags_all keeps the secrecy of a default tag', async () => {
+  const outputs = { tagsAll: { key: 'x', open: 'a' } };
+  const code = `const provider = new aws.Provider("p", { defaultTags: { tags: { key: pulumi.secret("x") } } });
+    new aws.sqs.Queue("q", {}, { provider });`;
+  const files = { 'export.json': stackExport([{ type: 'aws:sqs/queue:Queue', name: 'q', outputs }]) };
+  const { resources } = await read(typescript(code, files), { stateFiles: ['export.json'] });
+  expect(shown(resources[0].deployed).tags_all).toEqual({ key: '***', open: 'a' });
+});
+
+it('a second export that is named for a project is an error', async () => {
+  const files = { 'a.json': stackExport([]), 'b.json': stackExport([]) };
+  const estate = await read(typescript('', files), { settings: { stateFiles: Object.keys(files) } });
+  expect(estate.roots[0].stateFiles).toEqual(['a.json']);
+  expect(estate.diagnostics.map(({ code, at }) => `${code} ${at.file}`)).toEqual(['unmatched-state b.json']);
+});
+
+it('an export that is both named for a project and given by --state is read once', async () => {
+  const files = { 'a.json': stackExport([{ type: 'aws:sqs/queue:Queue', name: 'q' }]) };
+  const estate = await read(typescript('', files), { stateFiles: ['a.json'], settings: { stateFiles: ['a.json'] } });
+  expect(estate.resources).toHaveLength(1);
+});

@@ -24,6 +24,9 @@ describe('gives what Node gives', () => {
     'const result = [JSON.stringify({ b: [1, { c: null }], a: undefined, é: "\\n" }), JSON.stringify({ a: [1], b: {} }, null, 2), JSON.parse("[1]")]',
     'let result; try { (() => { throw new Error("x") })(); result = 1 } catch (e) { result = 2 } finally { result += 10 }',
     'const o = {}; const result = [o.a?.b.c ?? 1, o.f?.() ?? 2, typeof o, typeof o.x, "a" in { a: 1 }, Array.from({ length: 2 }, (_, i) => i)]',
+    'const result = [[1, "1"].indexOf("1"), [1, 2, 1].indexOf(1, 1), [1, 2].includes(1, 1), "aba".lastIndexOf("a", 1)]',
+    'let n = 1; class A { static a = 1; static { n = 2; this.a = 3 } } const result = [n, A.a]',
+    'class A { get n() { return this.m } set n(to) { this.m = to + 1 } } const a = new A(); a.n = 1; const result = a.n',
     'const o = { n: 2, twice() { return this.n * 2 } }; const result = [o.twice(), { constructor: 1, toString: 2 }]',
   ])('%s', async (code) => {
     const expected = JSON.parse(runInNewContext(`${code}; JSON.stringify(result)`));

@@ -99,3 +99,29 @@ test('unknown arguments and transformations are doubts', async () => {
   );
   expect(resources.map(({ doubts }) => doubts.length)).toEqual([0, 1, 1, 1]);
 });
+
+test.each([
+  'const result = require("fs").readFileSync("Pulumi.yaml").toString("base64")',
+  'const result = require("path").basename(__dirname)',
+  'const result = require("path").basename(require("path").resolve(".."))',
+])('what is not modelled is unknown, not wrong: %s', async (code) => {
+  expect(await resultOf(typescript, code)).toBe('?');
+});
+
+test('a package that is known to be harmless leaves the inventory whole', async () => {
+  expect(codes(await read(typescript('require("mime-types").lookup("a.txt")')))).toEqual([]);
+});
+
+test('an unknown in ignoreChanges may name any attribute', async () => {
+  const { resources } = await read(
+    typescript('new aws.sqs.Queue("q", {}, { ignoreChanges: ["tags", process.env.A] })'),
+  );
+  expect(resources[0].ignoredChanges).toEqual(['tags', '*']);
+});
+
+test('--region does not stand in for the unknown region of an explicit provider', async () => {
+  const code = `const provider = new aws.Provider("replica", { region: process.env.REPLICA_REGION });
+    new aws.sqs.Queue("replica", {}, { provider }); new aws.sqs.Queue("own");`;
+  const { resources } = await read(typescript(code), { settings: { region: 'eu-west-1' } });
+  expect(resources.map(({ environment }) => shown(environment.region))).toEqual(['?', 'eu-west-1']);
+});

@@ -117,6 +117,26 @@ test('regions, accounts and default tags follow aliases into nested modules', as
   ]);
 });
 
+test('--account does not speak for an aliased provider whose role is not known', async () => {
+  const provider = (alias) => `provider "aws" {\n${alias}\nassume_role { role_arn = var.role }\n}\n`;
+  const source = `variable "role" {}\n${provider('')}${provider('alias = "dns"')}
+    resource "aws_t" "own" {}
+    resource "aws_t" "other" { provider = aws.dns }`;
+  const { resources } = await read(source, { settings: { account: '111111111111' } });
+  expect(resources.map(({ environment }) => plain(environment.account))).toEqual(['111111111111', '?input']);
+  expect(resources[1].environment.account.why.remedy).toContain('--var role=');
+});
+
+test("credentials in a module's URL stay out of its definition", async () => {
+  const Source = 'git::https://ci:hunter@2@git.example.com/queue.git?ref=v1';
+  const estate = await read({
+    'main.tf': `module "m" { source = "${Source}" }`,
+    '.terraform/modules/m/main.tf': 'resource "t" "t" {}',
+    '.terraform/modules/modules.json': { Modules: [{ Key: 'm', Source, Dir: '.terraform/modules/m' }] },
+  });
+  expect(estate.units[0].definition).toBe('git.example.com/queue.git@v1');
+});
+
 describe('files', () => {
   test('JSON, OpenTofu and override files', async () => {
     const estate = await read({

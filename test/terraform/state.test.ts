@@ -113,3 +113,33 @@ test('the selected workspace names the state', async () => {
   expect(estate.declared('t.t')).toEqual({ x: 'prod' });
   expect(estate.roots[0].stateFiles).toEqual(['terraform.tfstate.d/prod/terraform.tfstate']);
 });
+
+test('tags_all keeps the secrecy of the tags that it repeats', async () => {
+  const tags_all = { own: 'x', inherited: 'x', open: 'a' };
+  const path = [
+    { type: 'get_attr', value: 'tags' },
+    { type: 'index', value: { value: 'own', type: 'string' } },
+  ];
+  const estate = await read({
+    'main.tf': `provider "aws" {
+        default_tags { tags = { inherited = sensitive("x") } }
+      }
+      resource "aws_t" "t" { tags = { own = sensitive("x"), open = "a" } }`,
+    'terraform.tfstate': state(
+      ['aws_t.t', { tags: { own: 'x', open: 'a' }, tags_all }],
+      ['aws_t.old', { tags: { own: 'x', open: 'a' }, tags_all }, { sensitive_attributes: [path] }],
+    ),
+  });
+  const hidden = { own: 'SECRET', inherited: 'SECRET', open: 'a' };
+  expect(estate.resources.map(({ deployed }) => plain(deployed).tags_all)).toEqual([hidden, hidden]);
+});
+
+test.each([
+  ['vpc-1@eu-west-1', 'vpc-1', 'eu-west-1'],
+  ['vpc-1@us-gov-west-1', 'vpc-1', 'us-gov-west-1'],
+  ['ann@example.com', 'ann@example.com', 'us-east-1'],
+])('the import id %s names %s in %s', async (id, physicalId, region) => {
+  const source = `resource "aws_t" "t" {}\nimport {\n to = aws_t.t\n id = "${id}"\n}`;
+  const estate = await read(source, { settings: { region: 'us-east-1' } });
+  expect(estate.resource('aws_t.t')).toMatchObject({ physicalId, environment: { region: { value: region } } });
+});

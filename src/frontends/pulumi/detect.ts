@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { InputError } from '../../model/diagnostic.js';
-import { isJsonObject } from '../../model/json.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FrontendInput } from '../frontend.js';
+import { isStackExport } from '../state-files.js';
 
 const PROJECT_FILE = /(^|\/)Pulumi\.ya?ml$/i;
 const PROGRAM_FILE = /\.([mc]?[jt]s|tsx|py)$/i;
@@ -47,10 +47,7 @@ export function usesAws(workspace: Workspace, file: string): boolean {
 
 /** A file that cannot be read is reported by the Terraform front end, which is given the same files. */
 function isExport(workspace: Workspace, file: string): boolean {
-  return unlessUnreadable(() => {
-    const json = workspace.readJson(file);
-    return isJsonObject(json) && json.deployment !== undefined;
-  });
+  return unlessUnreadable(() => isStackExport(workspace.readJson(file)));
 }
 
 function unlessUnreadable(test: () => boolean): boolean {

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { type Diagnostic, InputError } from '../../model/diagnostic.js';
 import { combineEstates, type Estate } from '../../model/estate.js';
 import type { FrontendInput } from '../frontend.js';
+import { unusedState } from '../state-files.js';
 import { type Detected, isProgramFile, nearest, usesAws } from './detect.js';
 import { type Project, projectOfFile, readProject } from './project/project.js';
 import { parseStackExport, type StackExport } from './project/stack-export.js';
@@ -30,10 +31,17 @@ export async function readProjects(input: FrontendInput, detected: Detected): Pr
       attempt(() => readProject(workspace, file)) ?? projectOfFile(file, { unreadable: 'the project cannot be read' }),
   );
 
+  function exportNamedFor({ id }: Project): StackExport | undefined {
+    const [own, ...others] = readExports(input.settingsFor(id).stateFiles);
+    for (const { file } of others) diagnostics.push(unusedState(file, `the root ${id} already has ${own?.file}`));
+    for (const given of unclaimed) if (given.file === own?.file) unclaimed.delete(given);
+    return own;
+  }
+
   function exportOf(project: Project, isOnlyProgram: boolean): StackExport | undefined {
-    const { stateFiles, stack } = input.settingsFor(project.id);
-    const [own] = readExports(stateFiles);
+    const own = exportNamedFor(project);
     if (own) return own;
+    const { stack } = input.settingsFor(project.id);
     const namesakes = projects.filter(({ name }) => name === project.name);
     const fitting = [...unclaimed].filter((each) => {
       const isOfProject = project.name === undefined ? isOnlyProgram : each.project === project.name;

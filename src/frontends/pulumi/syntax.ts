@@ -213,6 +213,11 @@ export function declare(name: string, value: Expression): Statement {
   return assign({ is: 'name', name }, value, true);
 }
 
+/** The member of a class that holds the setter of a property. No program can spell it. */
+export function setterName(property: string): string {
+  return `%set ${property}`;
+}
+
 /** Statements in the place of an expression. */
 export function runInPlace(body: readonly Statement[], at: Span): Expression {
   return callOf({ is: 'function', parameters: [], body, receives: 'nothing' }, [], at);

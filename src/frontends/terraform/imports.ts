@@ -1,5 +1,6 @@
 import { EvaluationError } from '../../eval/call.js';
-import { printableText, type Value } from '../../model/value.js';
+import type { Value } from '../../model/value.js';
+import { type ImportId, importIdOf } from '../identifiers.js';
 import { addressOf, stepsOf } from './address.js';
 import { evaluateArgument } from './arguments.js';
 import { loopScope, type Site } from './expansion.js';
@@ -8,8 +9,7 @@ import { evaluate } from './expression/evaluate.js';
 import { attempt, type Scope } from './expression/scope.js';
 import { argumentOf, type Block, type Expression } from './syntax/tree.js';
 
-export interface Import {
-  readonly id: string;
+export interface Import extends ImportId {
   readonly block: Block;
 }
 
@@ -24,8 +24,8 @@ export function readImports(blocks: readonly Block[], site: Site): Map<string, I
       return outcome instanceof EvaluationError ? undefined : outcome;
     };
     const steps = stepsOf(argumentOf(block.body, 'to'), keyOf);
-    const id = printableText(evaluateArgument(block.body, 'id', scope, run));
-    if (steps && id !== undefined) imports.set(steps.reduce(addressOf, ''), { id, block });
+    const id = importIdOf(evaluateArgument(block.body, 'id', scope, run));
+    if (steps && id) imports.set(steps.reduce(addressOf, ''), { ...id, block });
     else reportUnusedImport(site, block, 'its id or its address is not known');
   }
 

@@ -1,6 +1,8 @@
 import { EvaluationError } from '../../eval/call.js';
+import { contentsOf } from '../../model/contents.js';
 import { idOf, type Mention, type Resource, type Unit, type UnitInput } from '../../model/estate.js';
-import { boolValue, NULL } from '../../model/value.js';
+import { boolValue, NULL, stringValue, type Value } from '../../model/value.js';
+import { withSecretTags } from '../secrecy.js';
 import { addressOf } from './address.js';
 import { objectOfArguments } from './arguments.js';
 import { variableOf } from './config/variable.js';
@@ -42,7 +44,12 @@ export function takeInventory(root: ModuleInstance): Inventory {
 
   // Reading an output may read those of deeper modules, so the callers go first.
   const units = modules.flatMap((module) => unitOf(module) ?? []);
-  return { units, resources: [...resources, ...onlyInState(run)], mentions: modules.flatMap(mentionsIn) };
+  const defaultTags = [...new Set(resources.map(({ inheritedTags }) => inheritedTags))];
+  const undeclared = onlyInState(
+    run,
+    defaultTags.filter((tags) => tags && contentsOf(tags).secret),
+  );
+  return { units, resources: [...resources, ...undeclared], mentions: modules.flatMap(mentionsIn) };
 }
 
 function modulesBelow(module: ModuleInstance): ModuleInstance[] {
@@ -57,6 +64,8 @@ function managedIn(module: ModuleInstance): ResourceInstance[] {
 
 function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported: Import | undefined): Resource {
   const { block, repetition, stored } = instance;
+  const environment = instance.environment();
+  const importedRegion = stored ? undefined : imported?.region;
   return {
     id: instance.id,
     root: repetition.run.root,
@@ -72,7 +81,7 @@ function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported
     deployed: stored && objectOfArguments([...stored.entries.keys()], (name) => instance.deployed(name)),
     physicalId: imported?.id,
     exists: repetition.exists,
-    environment: instance.environment(),
+    environment: importedRegion ? { ...environment, region: stringValue(importedRegion) } : environment,
     inheritedTags: instance.provider().defaultTags,
     ignoredTags: instance.provider().ignoredTags,
     ignoredChanges: ignoredChanges(block),
@@ -152,7 +161,8 @@ function reportUndeployed(run: RootRun, { id, address, at, physicalId }: Resourc
   });
 }
 
-function onlyInState(run: RootRun): Resource[] {
+/** Their providers are not known, so any of the root's `secretDefaultTags` may be among their tags. */
+function onlyInState(run: RootRun, secretDefaultTags: readonly (Value | undefined)[]): Resource[] {
   if (!run.state) return [];
   const { file, tree } = run.state;
   const at = { file, line: 1 };
@@ -174,7 +184,7 @@ function onlyInState(run: RootRun): Resource[] {
         key: step.key,
         declaration: idOf(run.root, addressOf(parent, { name: step.name, key: undefined })),
         at,
-        deployed: entry.attributes,
+        deployed: withSecretTags(entry.attributes, secretDefaultTags),
         exists: boolValue(true),
         environment: environmentOf(run, UNCONFIGURED, undefined, entry.attributes),
         ignoredChanges: [],

@@ -70,7 +70,7 @@ export class ModuleSources {
 function remoteDefinition(source: string, version: string): Pick<ModuleSource, 'definition' | 'definitionName'> {
   // A URL may carry credentials, before its host or in its query.
   const reference = /[?&]ref=([^&]+)/.exec(source)?.[1] ?? version;
-  const location = source.replace(/\?.*/, '').replace(/^.*?:\/\/([^/@]*@)?/, '');
+  const location = source.replace(/\?.*/, '').replace(/^.*?:\/\/([^/]*@)?/, '');
   const [packageAddress = '', subfolder = ''] = location.split('//');
   const packageName = REGISTRY_ADDRESS.exec(packageAddress)?.[1] ?? posix.basename(packageAddress);
   return {

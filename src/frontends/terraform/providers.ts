@@ -1,6 +1,15 @@
 import { accountValue, regionValue } from '../../model/environment.js';
 import type { Environment } from '../../model/estate.js';
-import { childrenOf, type MapValue, printableText, stringValue, type Value } from '../../model/value.js';
+import {
+  childrenOf,
+  type MapValue,
+  printableText,
+  type Reason,
+  stringValue,
+  unknownValue,
+  type Value,
+} from '../../model/value.js';
+import { locationIn } from '../identifiers.js';
 import { evaluateArgument } from './arguments.js';
 import { loopScope, type Site } from './expansion.js';
 import { get } from './expression/access.js';
@@ -12,14 +21,18 @@ import type { Block, Expression } from './syntax/tree.js';
 /** What a provider block says. Each is undefined if it says nothing. */
 export interface Provider {
   readonly region: Value | undefined;
-  readonly account: string | undefined;
+  readonly account: Value | undefined;
   readonly defaultTags: Value | undefined;
   readonly ignoredTags?: Value;
 }
 
 export const UNCONFIGURED: Provider = { region: undefined, account: undefined, defaultTags: undefined };
 
-const ARN = /^arn:[^:]+:[^:]*:([^:]*):(\d{12})?/;
+const SECRET_ROLE: Reason = {
+  cause: 'secret',
+  message: 'the provider assumes a role that is a secret',
+  remedy: 'Name the account in its allowed_account_ids.',
+};
 const accountsOfStates = new WeakMap<StateNode, string | undefined>();
 
 /** `key` picks one instance of an OpenTofu provider that has `for_each`. */
@@ -31,15 +44,23 @@ export function readProvider({ body, at }: Block, site: Site, key: Value | undef
   const scope = collection ? loopScope(site.scope, 'for_each', key, itemOf(collection, key)) : site.scope;
   const read = (name: string): Value | undefined => present(evaluateArgument(body, name, scope, run));
 
-  const allowed = read('allowed_account_ids');
-  const [onlyAllowed, another] = allowed && !allowed.secret ? childrenOf(allowed) : [];
-  const role = printableText(inLastBlock(read('assume_role'), 'role_arn'));
+  const role = inLastBlock(read('assume_role'), 'role_arn');
   return {
     region: read('region'),
-    account: ARN.exec(role ?? '')?.[2] ?? (another ? undefined : printableText(onlyAllowed)?.padStart(12, '0')),
+    account: declaredAccount(role, read('allowed_account_ids'), body.attributes.has('alias')),
     defaultTags: inLastBlock(read('default_tags'), 'tags'),
     ignoredTags: read('ignore_tags'),
   };
+}
+
+function declaredAccount(role: Value | undefined, allowed: Value | undefined, hasAlias: boolean): Value | undefined {
+  const [onlyAllowed, another] = allowed && !allowed.secret ? childrenOf(allowed) : [];
+  const account = locationIn(role).account ?? (another ? undefined : printableText(onlyAllowed)?.padStart(12, '0'));
+  if (account !== undefined) return stringValue(account);
+  // A second provider assumes a role to reach another account than the one that the flag names.
+  if (!hasAlias) return undefined;
+  if (role?.is === 'unknown') return unknownValue(role.why);
+  return role?.secret ? unknownValue(SECRET_ROLE) : undefined;
 }
 
 /** The key in `aws.by_region[each.key]`. */
@@ -51,14 +72,15 @@ export function providerKey(reference: Expression | undefined, site: Site): Valu
 
 /** The most particular statement wins: a flag speaks for the whole root, which may span regions and accounts. */
 export function environmentOf(run: RootRun, provider: Provider, own?: Value, deployed?: MapValue): Environment {
-  const [, arnRegion, arnAccount] = ARN.exec(printableText(deployed?.entries.get('arn')) ?? '') ?? [];
+  const inArn = locationIn(deployed?.entries.get('arn'));
   const declared = present(own) ?? provider.region;
-  const deployedRegion = printableText(deployed?.entries.get('region')) || arnRegion;
+  const deployedRegion = printableText(deployed?.entries.get('region')) || inArn.region;
 
   let region = declared?.is === 'string' || declared?.is === 'unknown' ? declared : regionValue(run.settings.region);
   if (deployedRegion && deployedRegion !== printableText(declared)) region = stringValue(deployedRegion);
-  const account = arnAccount ?? provider.account ?? run.settings.account ?? (run.state && accountOf(run.state.tree));
-  return { region, account: accountValue(account) };
+  if (inArn.account) return { region, account: stringValue(inArn.account) };
+  const account = provider.account ?? accountValue(run.settings.account ?? (run.state && accountOf(run.state.tree)));
+  return { region, account };
 }
 
 /** The account of a state whose resources all agree on one. */
@@ -68,7 +90,7 @@ function accountOf(tree: StateNode): string | undefined {
   for (const { node } of tree.descendants()) {
     const { entry } = node;
     if (!entry || (!entry.isManaged && entry.type !== 'aws_caller_identity')) continue;
-    const account = ARN.exec(printableText(entry.attributes.entries.get('arn')) ?? '')?.[2];
+    const { account } = locationIn(entry.attributes.entries.get('arn'));
     if (account) accounts.add(account);
   }
   const only = accounts.size === 1 ? [...accounts][0] : undefined;

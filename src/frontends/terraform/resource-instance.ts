@@ -1,7 +1,7 @@
 import { isSecretAttribute } from '../../eval/secrets.js';
-import { contentsOf } from '../../model/contents.js';
 import { type Environment, idOf } from '../../model/estate.js';
 import { asSecret, type MapValue, referenceValue, unknownValue, type Value } from '../../model/value.js';
+import { withSecretsLike } from '../secrecy.js';
 import { contentOf, evaluateArgument, namesIn, nestedBlocks, objectOfArguments } from './arguments.js';
 import { readDataSource } from './data/sources.js';
 import type { Repetition } from './expansion.js';
@@ -71,7 +71,9 @@ export class ResourceInstance {
   /** Its attribute in state, which is a secret if what the source puts there is. */
   deployed(name: string): Value | undefined {
     const stored = this.stored?.entries.get(name);
-    return stored && withSecretsLike(stored, this.argument(name));
+    if (!stored || name !== 'tags_all') return stored && withSecretsLike(stored, this.argument(name));
+    const repeated = [this.deployed('tags'), this.argument('tags'), this.provider().defaultTags];
+    return repeated.reduce<Value>(withSecretsLike, stored);
   }
 
   environment(): Environment {
@@ -132,20 +134,4 @@ export class ResourceInstance {
     const remedy = 'Pass --state, which holds the results of data sources.';
     return unknownValue({ cause: 'lookup', message: `${label} is looked up when Terraform runs`, remedy, at });
   }
-}
-
-function withSecretsLike(stored: Value, declared: Value | undefined): Value {
-  if (!declared || stored.is === 'null' || !contentsOf(declared).secret) return stored;
-  if (!declared.secret && stored.is === 'map' && declared.is === 'map') {
-    const entries = Array.from(
-      stored.entries,
-      ([key, child]) => [key, withSecretsLike(child, declared.entries.get(key))] as const,
-    );
-    return { ...stored, entries: new Map(entries) };
-  }
-  // Longer lists may be sets, which state keeps in another order.
-  if (!declared.secret && stored.is === 'list' && declared.is === 'list' && declared.items.length === 1) {
-    return { ...stored, items: stored.items.map((item) => withSecretsLike(item, declared.items[0])) };
-  }
-  return asSecret(stored);
 }

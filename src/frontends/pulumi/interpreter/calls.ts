@@ -1,7 +1,7 @@
 import { computedFrom } from '../../../eval/operators.js';
 import { LIMITS } from '../../../model/limits.js';
 import { NULL, type UnknownValue, unknownValue } from '../../../model/value.js';
-import { type Parameter, UNDEFINED } from '../syntax.js';
+import { type FunctionNode, type Parameter, UNDEFINED } from '../syntax.js';
 import { withFallback } from './bindings.js';
 import { asUnknown, freeze, limitExceeded } from './data.js';
 import type { Construction, Machine } from './machine.js';
@@ -15,6 +15,15 @@ interface Invocation {
   readonly construction?: Construction;
   /** Runs once the parameters are bound. */
   readonly prologue?: (scope: Scope) => void;
+}
+
+export function defineFunction(machine: Machine, node: FunctionNode, scope: Scope): Closure {
+  if (machine.language === 'javascript') return { is: 'closure', node, scope };
+  const defaults = new Map<Parameter, Runtime>();
+  for (const parameter of node.parameters) {
+    if (parameter.fallback) defaults.set(parameter, machine.evaluate(parameter.fallback, scope));
+  }
+  return { is: 'closure', node, scope, defaults };
 }
 
 export function callClosure(machine: Machine, closure: Closure, args: Arguments, invocation: Invocation = {}): Runtime {
@@ -69,7 +78,7 @@ function bindParameters(machine: Machine, closure: Closure, args: Arguments, con
     else
       given = positional.shift() ?? takeKeyword(keywords.store.entries, parameter) ?? args.rest ?? keywords.store.open;
 
-    const value = parameterValue(machine, parameter, given, scope);
+    const value = parameterValue(machine, parameter, given ?? closure.defaults?.get(parameter), scope);
     const isInput = construction && !(passesReceiver && index === 0);
     machine.bind(parameter.target, isInput ? construction.pass(parameter, value, !given) : value, scope, true);
   });

@@ -7,6 +7,7 @@ import { classMember } from './members.js';
 import {
   type Arguments,
   type ClassObject,
+  type Closure,
   childScope,
   type Dict,
   dictOf,
@@ -91,10 +92,9 @@ function initialise(
     // Fields are set once the base class is, by `callBase`.
     if (type.bases.length === 0) setFields(scope);
   };
-  callClosure(machine, { is: 'closure', node, scope: type.scope, receiver: instance, owner: type }, args, {
-    construction,
-    prologue,
-  });
+  const defaults = own?.is === 'closure' ? own.defaults : undefined;
+  const closure: Closure = { is: 'closure', node, scope: type.scope, defaults, receiver: instance, owner: type };
+  callClosure(machine, closure, args, { construction, prologue });
   const afterwards = type.node.record && classMember(machine, [type], '__post_init__', instance);
   if (afterwards) machine.call(afterwards, { positional: [] });
 }

@@ -2,7 +2,7 @@ import { EvaluationError } from '../../../eval/call.js';
 import { unknownValue } from '../../../model/value.js';
 import { type Access, type Argument, type Call, type Expression, UNDEFINED } from '../syntax.js';
 import { lookUp, runUnsupported } from './bindings.js';
-import { callUnknown } from './calls.js';
+import { callUnknown, defineFunction } from './calls.js';
 import { callBase, defineClass, superMember } from './classes.js';
 import { conditional, orElse } from './conditions.js';
 import { builtFrom, checkSize, iterate } from './data.js';
@@ -54,7 +54,7 @@ function evaluateNode(machine: Machine, node: Exclude<Expression, { is: 'literal
     case 'object':
       return evaluateObject(machine, node, scope);
     case 'function':
-      return { is: 'closure', node, scope };
+      return defineFunction(machine, node, scope);
     case 'class':
       return defineClass(machine, node, scope);
     case 'operation': {

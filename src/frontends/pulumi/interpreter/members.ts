@@ -4,7 +4,7 @@ import { isKnown } from '../../../model/contents.js';
 import type { Span } from '../../../model/span.js';
 import { stringValue, type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
 import { fold } from '../bridge/names.js';
-import { UNDEFINED } from '../syntax.js';
+import { setterName, UNDEFINED } from '../syntax.js';
 import { asUnknown, compute, entriesOf, freeze, isMarked, lose, remark, takenFrom } from './data.js';
 import type { Machine } from './machine.js';
 import { keyText, sizeOf } from './operators.js';
@@ -175,13 +175,21 @@ export function writeItem(
   } else if (!isKnown(key)) {
     lose(object.store, asUnknown(key));
   } else if (object.is === 'dict') {
-    writeEntry(machine, object, key, value, at);
+    const setter = setterOf(machine, object, key);
+    if (setter && value) machine.call(setter, { positional: [value] });
+    else writeEntry(machine, object, key, value, at);
   } else {
     const position = Number(keyText(key));
     const fits = Number.isInteger(position) && position >= 0 && position <= object.store.items.length;
     if (fits && value) machine.flow.changeItems(object.store, (items) => items.splice(position, 1, value));
     else lose(object.store, machine.unfollowed('this change to a list', false));
   }
+}
+
+/** Pulumi's decorators replace the setters of a record with plain ones. */
+function setterOf(machine: Machine, instance: Dict, key: Value): Runtime | undefined {
+  const type = instance.store.class;
+  return type && !type.node.record ? classMember(machine, [type], setterName(keyText(key)), instance) : undefined;
 }
 
 function writeEntry(machine: Machine, { store }: Dict, key: Value, value: Runtime | undefined, at?: Span): void {

@@ -1,6 +1,6 @@
 import type { Span } from '../../../model/span.js';
 import type { UnknownValue, Value } from '../../../model/value.js';
-import type { ClassNode, FunctionNode, Program } from '../syntax.js';
+import type { ClassNode, FunctionNode, Parameter, Program } from '../syntax.js';
 
 /** What a variable holds. A `Value` here is never a list or map: those are mutable, as `ArrayObject` and `Dict`. */
 export type Runtime = Value | Container | Closure | ClassObject | Native | External | HostObject;
@@ -89,6 +89,8 @@ export interface Closure {
   readonly is: 'closure';
   readonly node: FunctionNode;
   readonly scope: Scope;
+  /** Python evaluates them once, where the function is defined. */
+  readonly defaults?: ReadonlyMap<Parameter, Runtime>;
   /** What it was read from, when it is a method, and the class that defines it. */
   readonly receiver?: Runtime;
   readonly owner?: ClassObject;

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { EvaluationError } from '../../../eval/call.js';
 import { InputError } from '../../../model/diagnostic.js';
 import { stringValue, unknownValue, type Value } from '../../../model/value.js';
 import { builtFrom } from '../interpreter/data.js';
@@ -39,7 +40,7 @@ export class Files {
       return UNDEFINED;
     };
     const join = plain((...parts: string[]) => path.posix.join(...parts));
-    const basename = plain((file: string, suffix?: string) => path.posix.basename(file, suffix));
+    const basename = plain(lastName);
     const dirname = plain((file: string) => path.posix.dirname(file));
     return [
       ...under(['js.fs'], { readFileSync: readText, 'promises.readFile': readText }),
@@ -90,4 +91,11 @@ export class Files {
 
 function contentOf(machine: Machine, file: Runtime): Runtime {
   return machine.call(machine.member(file, 'read'), { positional: [] });
+}
+
+/** Paths are kept relative, so the names of the project's folder and of those above it are not in them. */
+function lastName(file: string, suffix?: string): string {
+  const name = path.posix.basename(file, suffix);
+  if (name === '.' || name === '..') throw new EvaluationError('the name of the folder depends on where Pulumi runs');
+  return name;
 }

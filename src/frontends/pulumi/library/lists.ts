@@ -135,10 +135,20 @@ function searching(sought: boolean, outcome: (item: Runtime | undefined, index: 
   });
 }
 
-const indexOf = positional((machine, list, sought) => {
-  const isSought = (item: Runtime): Test => equals(machine.language, '==', item, sought);
-  return search(machine, list, isSought, true, (_, index) => numberValue(index));
+const indexOf = positional((machine, list, sought, ...[from = numberValue(0), end]) => {
+  if (from.is !== 'number' || from.value.isNegative() || end) return undefined;
+  const operator = machine.language === 'python' ? '==' : '===';
+  const isSought = (item: Runtime, index: number): Test =>
+    from.value.greaterThan(index) ? boolValue(false) : equals(machine.language, operator, item, sought);
+  return builtFrom(
+    [from],
+    search(machine, list, isSought, true, (_, index) => numberValue(index)),
+  );
 });
+
+const includes = positional((machine, list, sought, ...from) =>
+  contains(machine, from.length > 0 ? slice(machine, list, from.slice(0, 1)) : list, sought),
+);
 
 /** Changes a list in place, if it and the numbers that say how are known. */
 function changing(
@@ -252,7 +262,7 @@ export const JAVASCRIPT_LIST_METHODS: Functions = {
       : undefined;
   }),
   join: positional((machine, list, glue) => joinText(machine, glue.is === 'null' ? stringValue(',') : glue, list)),
-  includes: positional(contains),
+  includes,
   has: positional(contains),
   indexOf,
   map: positional(mapItems),

@@ -11,8 +11,8 @@ const PYTHON_STANDARD = new Set(
 
 /** Common packages that have nothing to do with Pulumi, so calling them creates no resource of the stack. */
 const HELPERS = new Set(
-  `aws-sdk axios boto3 botocore dotenv glob handlebars ip-address jinja2 jsbn js-yaml lodash mime mime-
-  types mustache netaddr netmask node-fetch pydantic requests toml uuid yaml zod`.split(/\s+/),
+  `aws-sdk axios boto3 botocore dotenv glob handlebars ip-address jinja2 jsbn js-yaml lodash mime
+  mime-types mustache netaddr netmask node-fetch pydantic requests toml uuid yaml zod`.split(/\s+/),
 );
 
 /**

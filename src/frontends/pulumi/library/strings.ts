@@ -66,6 +66,29 @@ function split(text: string, separator?: string | null, limit = -1): string[] {
     : [...parts.slice(0, limit), parts.slice(limit).join(separator ?? '')];
 }
 
+function splitLines(text: string, keepsEnds = false): string[] {
+  const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  return keepsEnds ? [...lines] : lines.map((line) => line.replace(/\r?\n$/, ''));
+}
+
+function affixTest(method: 'startsWith' | 'endsWith'): LibraryFunction {
+  return plain((text: string, affixes: string | string[], start?: number, end?: number) => {
+    const part = text.slice(start, end);
+    return [affixes].flat().some((affix) => part[method](affix));
+  });
+}
+
+function find(text: string, part: string, start = 0, end?: number): number {
+  return text.slice(0, end).indexOf(part, start < 0 ? text.length + start : start);
+}
+
+/** The bytes of a file are kept as their text, so this is also the `toString` of a Buffer. */
+function toText(value: number | string, radixOrEncoding?: number | string): string {
+  if (typeof radixOrEncoding !== 'string') return value.toString(radixOrEncoding);
+  if (!/^utf-?8$/i.test(radixOrEncoding)) throw new EvaluationError('this encoding is not interpreted');
+  return value.toString();
+}
+
 function capitalise(word: string): string {
   return word.slice(0, 1).toUpperCase() + word.slice(1).toLowerCase();
 }
@@ -121,7 +144,7 @@ const formatPercent = positional((machine, template, given) => {
 export const JAVASCRIPT_STRING_METHODS: Functions = {
   toLowerCase: plain((text: string) => text.toLowerCase(), 'lower'),
   toUpperCase: plain((text: string) => text.toUpperCase(), 'upper'),
-  toString: plain((value: number, radix?: number) => value.toString(radix)),
+  toString: plain(toText),
   trim: plain((text: string) => text.trim()),
   trimStart: plain((text: string) => text.trimStart()),
   trimEnd: plain((text: string) => text.trimEnd()),
@@ -135,7 +158,7 @@ export const JAVASCRIPT_STRING_METHODS: Functions = {
   endsWith: plain((text: string, suffix: string, end?: number) => text.endsWith(suffix, end)),
   includes: plain((text: string, part: string, from?: number) => text.includes(part, from)),
   indexOf: plain((text: string, part: string, from?: number) => text.indexOf(part, from)),
-  lastIndexOf: plain((text: string, part: string) => text.lastIndexOf(part)),
+  lastIndexOf: plain((text: string, part: string, from?: number) => text.lastIndexOf(part, from)),
   padStart: plain((text: string, length: number, fill?: string) => text.padStart(checkLength(length), fill)),
   padEnd: plain((text: string, length: number, fill?: string) => text.padEnd(checkLength(length), fill)),
   repeat: plain((text: string, times: number) => text.repeat(checkLength(text.length * times) && times)),
@@ -151,8 +174,8 @@ export const REGEXP_METHODS: Functions = {
   test: plain((pattern: Pattern, text: string) => compile(pattern).matcher(text).find()),
 };
 
-export const substitute = plain((source: string, replacement: string, text: string, count?: number) => {
-  if (count || /\\\D/.test(replacement)) throw new EvaluationError('this use of re.sub is not interpreted');
+export const substitute = plain((source: string, replacement: string, text: string, count?: number, flags?: number) => {
+  if (count || flags || /\\\D/.test(replacement)) throw new EvaluationError('this use of re.sub is not interpreted');
   return replaceMatches(text, { source, flags: 'g' }, replacement, /\\(\d)/g);
 });
 
@@ -168,13 +191,13 @@ export const PYTHON_STRING_METHODS: Functions = {
   removesuffix: plain((text: string, suffix: string) =>
     text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text,
   ),
-  startswith: plain((text: string, prefix: string | string[]) => [prefix].flat().some((each) => text.startsWith(each))),
-  endswith: plain((text: string, suffix: string | string[]) => [suffix].flat().some((each) => text.endsWith(each))),
-  find: plain((text: string, part: string, from?: number) => text.indexOf(part, from)),
+  startswith: affixTest('startsWith'),
+  endswith: affixTest('endsWith'),
+  find: plain(find),
   isdigit: plain((text: string) => /^\d+$/.test(text)),
   zfill: plain((text: string, width: number) => text.padStart(checkLength(width), '0')),
   split: plain(split, undefined, ['', 'sep', 'maxsplit']),
-  splitlines: plain((text: string) => (text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/))),
+  splitlines: plain(splitLines),
   replace: plain((text: string, sought: string, replacement: string, count?: number) => {
     const parts = split(text, sought, count);
     checkLength(parts.length * replacement.length);

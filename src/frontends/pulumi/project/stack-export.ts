@@ -1,6 +1,7 @@
 import { InputError } from '../../../model/diagnostic.js';
 import { arrayOf, fromJson, isJsonObject, type Json, type JsonObject, nonEmptyText } from '../../../model/json.js';
 import { asSecret, listValue, type MapValue, mapValue, unknownValue, type Value } from '../../../model/value.js';
+import { isStackExport } from '../../state-files.js';
 
 /** The key and values by which Pulumi marks what is not plain data. */
 const SIGNATURE = '4dabf18193072939515e22adb298388d';
@@ -40,7 +41,7 @@ export interface StackExport {
 
 /** Undefined for any other JSON. Throws an `InputError`. */
 export function parseStackExport(json: Json, file: string): StackExport | undefined {
-  if (!isJsonObject(json) || json.deployment === undefined) return undefined;
+  if (!isStackExport(json)) return undefined;
   const { deployment } = json;
   const resources = isJsonObject(deployment) ? (deployment.resources ?? []) : undefined;
   if (!isJsonObject(deployment) || !Array.isArray(resources) || !resources.every(hasUrn)) {

@@ -9,6 +9,7 @@ import {
   type FunctionNode,
   type Parameter,
   type Statement,
+  setterName,
 } from '../syntax.js';
 import { childrenOf, lowerPart, part, type Source, unsupported } from './source.js';
 
@@ -29,7 +30,9 @@ export function lowerDefinition(source: Source, whole: Node): Statement[] {
   const node = whole.childForFieldName('definition') ?? whole;
   const decorators = childrenOf(whole).filter((child) => child.type === 'decorator');
   const labels = decorators.map(lastName);
-  if (labels.includes('setter') || labels.includes('overload')) return [];
+  const name = part(source, node, 'name').text;
+  if (labels.includes('overload')) return [];
+  if (labels.includes('setter')) return [declare(setterName(name), lowerFunction(source, node, labels))];
 
   let value: Expression =
     node.type === 'class_definition' ? lowerClass(source, node, labels) : lowerFunction(source, node, labels);
@@ -37,7 +40,7 @@ export function lowerDefinition(source: Source, whole: Node): Statement[] {
     if (PLAIN_DECORATORS.has(lastName(decorator))) continue;
     value = callOf(lowerPart(source, decorator, 0), [value], source.at(decorator));
   }
-  return [declare(part(source, node, 'name').text, value)];
+  return [declare(name, value)];
 }
 
 /** `c` of `@a.b.c(d)`. */

@@ -1,16 +1,18 @@
 import { withEvidentSecrets } from '../../../eval/secrets.js';
 import { contentsOf } from '../../../model/contents.js';
 import type { Environment } from '../../../model/estate.js';
-import { asSecret, type MapValue, printableText, stringValue, type Value } from '../../../model/value.js';
+import { asSecret, type MapValue, printableText, stringValue } from '../../../model/value.js';
+import { locationIn } from '../../identifiers.js';
+import { withSecretTags } from '../../secrecy.js';
 import { awsType, fieldOf, type Shape } from '../bridge/table.js';
 import { toTerraform } from '../bridge/translate.js';
 import type { ExportEntry } from '../project/stack-export.js';
 import { withId } from './outputs.js';
-import { accountInArn, fieldIn, providerOf, regionInArn } from './providers.js';
+import { fieldIn, providerOf } from './providers.js';
 import type { Provider, Stack } from './stack.js';
 
 /** An entry's outputs as Terraform's state would have them. What the source keeps secret is secret here too. */
-export function deployedOf(entry: ExportEntry, declared?: MapValue): MapValue {
+export function deployedOf(entry: ExportEntry, provider: Provider, declared?: MapValue): MapValue {
   const type = awsType(entry.token);
   const entries = new Map(toTerraform(withId(entry.outputs, entry.id), type?.shape ?? {}, 'state').entries);
   const isPlainParameter =
@@ -24,14 +26,8 @@ export function deployedOf(entry: ExportEntry, declared?: MapValue): MapValue {
       entries.set(name, asSecret(value));
     }
   }
-  hideSecretTags(entries);
-  return withEvidentSecrets(type?.name ?? '', { is: 'map', entries });
-}
-
-/** `tags_all` repeats the tags, without their secrecy. */
-function hideSecretTags(entries: Map<string, Value>): void {
-  const [tags, all] = [entries.get('tags'), entries.get('tags_all')];
-  if (tags && all && contentsOf(tags).secret) entries.set('tags_all', asSecret(all));
+  const deployed = withEvidentSecrets(type?.name ?? '', { is: 'map', entries });
+  return withSecretTags(deployed, [declared?.entries.get('tags'), provider.defaultTags]);
 }
 
 export function providerOfEntry(stack: Stack, entry: ExportEntry): Provider {
@@ -46,16 +42,15 @@ export function environmentOf(
   provider: Provider,
   declared?: MapValue,
 ): Environment {
-  const arn = entry?.outputs.entries.get('arn');
+  const inArn = locationIn(entry?.outputs.entries.get('arn'));
   const providerSettings = stack.stackExport?.entries.get(entry?.provider ?? '')?.outputs;
   const region =
-    regionInArn(arn) ??
+    inArn.region ??
     printableText(entry?.outputs.entries.get('region')) ??
     printableText(fieldIn(providerSettings, 'region'));
-  const account = accountInArn(arn);
   return {
     region: region ? stringValue(region) : (fieldIn(declared, 'region') ?? provider.region),
-    account: account ? stringValue(account) : provider.account,
+    account: inArn.account ? stringValue(inArn.account) : provider.account,
   };
 }
 

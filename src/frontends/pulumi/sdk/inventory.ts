@@ -39,7 +39,7 @@ export function inventoryOf(stack: Stack): { resources: Resource[]; units: Unit[
       name: entry.name,
       declaration: id,
       at,
-      deployed: deployedOf(entry),
+      deployed: deployedOf(entry, provider),
       exists: boolValue(true),
       environment: environmentOf(stack, entry, provider),
       inheritedTags: provider.defaultTags,

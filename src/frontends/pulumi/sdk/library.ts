@@ -29,7 +29,7 @@ import { configObject } from './config.js';
 import { assetValue, assumeRolePolicy, lookUp, PULUMI_FUNCTIONS } from './functions.js';
 import { mergeOptions, Options, recordOf, TRANSFORMED } from './options.js';
 import { lookedUp } from './outputs.js';
-import { providerOf } from './providers.js';
+import { defaultProviderOf } from './providers.js';
 import { readExisting, registerProvider, registerResource } from './resources.js';
 import type { Provider, Stack } from './stack.js';
 
@@ -48,7 +48,7 @@ export class ProgramLibrary implements Library {
     this.#stack = stack;
     this.#components = new Components(stack);
     this.#files = new Files(sources, modules);
-    this.#provider = providerOf((name) => configuration.get(`aws:${name}`), stack.settings);
+    this.#provider = defaultProviderOf(configuration, stack.settings);
 
     const projectName = stack.project.name;
     const transform: LibraryFunction = () => {

@@ -32,8 +32,13 @@ export class Options {
     return found?.is === 'null' ? undefined : found;
   }
 
-  texts(name: string): string[] {
-    return this.#items(name).flatMap((item) => printableText(freeze(item)) ?? []);
+  /** One that is not known may name any attribute. */
+  get ignoreChanges(): string[] {
+    return this.#items('ignoreChanges').map((item) => printableText(freeze(item)) ?? '*');
+  }
+
+  get additionalSecretOutputs(): string[] {
+    return this.#items('additionalSecretOutputs').flatMap((item) => printableText(freeze(item)) ?? []);
   }
 
   get dependsOn(): string[] {

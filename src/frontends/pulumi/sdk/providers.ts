@@ -2,6 +2,7 @@ import { accountValue, regionValue } from '../../../model/environment.js';
 import { fromJson, type Json } from '../../../model/json.js';
 import type { RootSettings } from '../../../model/settings.js';
 import {
+  asSecret,
   listValue,
   printableText,
   stringValue,
@@ -9,8 +10,9 @@ import {
   unknownValue,
   type Value,
 } from '../../../model/value.js';
+import { locationIn } from '../../identifiers.js';
 import { fold } from '../bridge/names.js';
-import { FROM_ESC } from '../project/configuration.js';
+import { type Configuration, FROM_ESC } from '../project/configuration.js';
 import type { Provider } from './stack.js';
 
 /** Reads a provider's setting by its TypeScript name. */
@@ -34,17 +36,22 @@ function parseSetting(text: string): Value {
   }
 }
 
+/** The provider of the resources that name none. */
+export function defaultProviderOf(configuration: Configuration, given: RootSettings): Provider {
+  const provider = providerOf((name) => configuration.get(`aws:${name}`), given);
+  // Config that cannot be read here names no region, so the flag speaks for it.
+  const isUnset = provider.region.is === 'unknown' && provider.region.why.cause === 'input';
+  return isUnset && given.region !== undefined ? { ...provider, region: stringValue(given.region) } : provider;
+}
+
 export function providerOf(setting: ProviderSettings, given: RootSettings): Provider {
-  const region = setting('region');
-  // The flag is for a source that names no region, and config that nobody set names none.
-  const isUnnamed = !region || (region.is === 'unknown' && region.why.cause === 'input' && given.region !== undefined);
   const defaultTags = setting('defaultTags');
   const isEncrypted = defaultTags?.is === 'string' && defaultTags.secret;
   return {
-    region: isUnnamed ? regionValue(given.region) : region,
+    region: setting('region') ?? regionValue(given.region),
     account: accountOf(setting, given),
     defaultTags: isEncrypted
-      ? unknownValue({ cause: 'secret', message: 'the default tags are a secret' })
+      ? asSecret(unknownValue({ cause: 'secret', message: 'the default tags are a secret' }))
       : fieldIn(defaultTags, 'tags'),
     ignoredTags: listValue(['keys', 'keyPrefixes'].flatMap((name) => fieldIn(setting('ignoreTags'), name) ?? [])),
   };
@@ -60,7 +67,7 @@ function accountOf(setting: ProviderSettings, given: RootSettings): Value {
   const listed = roles?.is === 'string' && !roles.secret ? parseSetting(roles.value) : roles;
   const role = fieldIn(listed?.is === 'list' ? listed.items.at(-1) : listed, 'roleArn');
   if (role && !(roles && isLeftToEnvironment(roles))) {
-    const account = accountInArn(role);
+    const { account } = locationIn(role);
     return account
       ? stringValue(account)
       : unknownValue({ cause: 'environment', message: 'the provider assumes a role that is not known' });
@@ -68,14 +75,6 @@ function accountOf(setting: ProviderSettings, given: RootSettings): Value {
   const allowed = setting('allowedAccountIds');
   const [only, another] = allowed?.is === 'list' ? allowed.items : [];
   return accountValue((another ? undefined : printableText(only)) ?? given.account);
-}
-
-export function accountInArn(arn: Value | undefined): string | undefined {
-  return /^arn:[^:]*:[^:]*:[^:]*:(\d{12}):/.exec(printableText(arn) ?? '')?.[1];
-}
-
-export function regionInArn(arn: Value | undefined): string | undefined {
-  return /^arn:[^:]*:[^:]*:([a-z\d-]+):/.exec(printableText(arn) ?? '')?.[1];
 }
 
 export function unknownProvider({ why }: UnknownValue): Provider {

@@ -9,9 +9,11 @@ import {
   mapValue,
   NULL,
   printableText,
+  stringValue,
   unknownValue,
   type Value,
 } from '../../../model/value.js';
+import { importIdOf } from '../../identifiers.js';
 import { snakeCase } from '../bridge/names.js';
 import { type AwsType, awsType, fieldOf } from '../bridge/table.js';
 import { toTerraform } from '../bridge/translate.js';
@@ -139,6 +141,8 @@ export function registerResource(
   const key = stack.keyAt(flow);
   const provider = options.provider ?? defaultProvider;
   const attributes = attributesOf(type, given.inputs, declared, isSecret);
+  const environment = environmentOf(stack, entry, provider, attributes);
+  const imported = importIdOf(freeze(options.get('import') ?? NULL));
   const sourceDoubts = [
     ...stack.doubts,
     ...options.doubts,
@@ -161,13 +165,13 @@ export function registerResource(
     declaration: stack.declarationAt(flow, at),
     at,
     attributes,
-    deployed: entry && deployedOf(entry, attributes),
-    physicalId: printableText(freeze(options.get('import') ?? NULL)),
+    deployed: entry && deployedOf(entry, provider, attributes),
+    physicalId: imported?.id,
     exists: existence(flow, entry !== undefined),
-    environment: environmentOf(stack, entry, provider, attributes),
+    environment: imported?.region && !entry ? { ...environment, region: stringValue(imported.region) } : environment,
     inheritedTags: provider.defaultTags,
     ignoredTags: provider.ignoredTags,
-    ignoredChanges: ignoredChanges(shape, options.texts('ignoreChanges')),
+    ignoredChanges: ignoredChanges(shape, options.ignoreChanges),
     dependsOn: options.dependsOn.filter(Boolean),
     doubts: entry ? entry.doubts : sourceDoubts,
     skip: skipOf(declared, Boolean(isStoodFor)),
@@ -188,7 +192,7 @@ export function registerResource(
 }
 
 function secretFields(type: AwsType | undefined, { inputs, options }: Call): Set<string> {
-  const named = options.texts('additionalSecretOutputs').map((name) => fieldOf(type?.shape ?? {}, name).name);
+  const named = options.additionalSecretOutputs.map((name) => fieldOf(type?.shape ?? {}, name).name);
   const isPlainParameter =
     type?.name === 'aws_ssm_parameter' && /^String(List)?$/.test(printableText(fieldIn(inputs, 'type')) ?? '');
   return new Set([...named, ...(isPlainParameter ? [] : (type?.secrets ?? []))]);

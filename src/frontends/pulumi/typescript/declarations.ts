@@ -8,6 +8,7 @@ import {
   member,
   type Parameter,
   type Statement,
+  setterName,
   UNDEFINED,
 } from '../syntax.js';
 import { boundNames, lowerBinding } from './patterns.js';
@@ -58,6 +59,7 @@ export function isBlockScoped(list: ts.VariableDeclarationList): boolean {
 
 export function lowerClass(source: Source, node: ts.ClassLikeDeclaration): ClassNode {
   const at = source.at(node);
+  const className = node.name?.text ?? 'Component';
   const self = { is: 'name', name: 'this', at } as const;
   const initialiser = node.members.filter(ts.isConstructorDeclaration).find(({ body }) => body);
   const fields: Statement[] = [];
@@ -69,6 +71,10 @@ export function lowerClass(source: Source, node: ts.ClassLikeDeclaration): Class
     }
   }
   for (const element of node.members) {
+    if (ts.isClassStaticBlockDeclaration(element)) {
+      const bindThis = declare('this', { is: 'name', name: className, at });
+      body.push({ is: 'block', body: [bindThis, ...source.statements(element.body.statements)] });
+    }
     if (!element.name || ts.isComputedPropertyName(element.name)) continue;
     const name = element.name.text;
     if (ts.isPropertyDeclaration(element) && element.initializer) {
@@ -77,13 +83,15 @@ export function lowerClass(source: Source, node: ts.ClassLikeDeclaration): Class
       else fields.push(assign(member(self, name, at), value, false));
     } else if ((ts.isMethodDeclaration(element) || ts.isGetAccessor(element)) && element.body) {
       body.unshift(declare(name, source.function(element)));
+    } else if (ts.isSetAccessor(element)) {
+      body.unshift(declare(setterName(name), source.function(element)));
     }
   }
 
   const extended = node.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword);
   return {
     is: 'class',
-    name: node.name?.text ?? 'Component',
+    name: className,
     bases: extended?.types.map((base) => source.expression(base)) ?? [],
     initialiser: initialiser && source.function(initialiser),
     fields,

@@ -4,7 +4,7 @@ import { type ListValue, listValue, type MapValue, unknownValue, type Value } fr
 import { isUnsettledSet, itemsOf } from '../functions/compare.js';
 import { mismatch } from '../functions/scalars.js';
 import { toNumber, toText } from '../functions/types.js';
-import { entryOf } from './lazy.js';
+import { entryOf, isOpen } from './lazy.js';
 import { blockerOf } from './unknowns.js';
 
 const GET: Builtin = {
@@ -60,7 +60,9 @@ export function splat(source: Value, each: (item: Value) => Value): Value {
 export function whenOrdered(collection: Value, use: (collection: Value) => Value): Value {
   const waiting: Builtin = {
     needs: 'shape',
-    run: ([current = collection]) => (isUnsettledSet(current) ? unknownValue(blockerOf(current)) : use(current)),
+    run([current = collection]) {
+      return isUnsettledSet(current) || isOpen(current) ? unknownValue(blockerOf(current)) : use(current);
+    },
   };
   return call(waiting, [collection]);
 }

@@ -16,6 +16,7 @@ import { mismatch } from '../functions/scalars.js';
 import { toBool, toText } from '../functions/types.js';
 import type { ExpressionOf, Loop } from '../syntax/tree.js';
 import { whenOrdered } from './access.js';
+import { isOpen } from './lazy.js';
 import { attempt, bind, type Evaluate, orUnknown, type Scope } from './scope.js';
 
 type Pair = readonly [key: Value, item: Value];
@@ -72,7 +73,8 @@ export function evaluateFor(expression: ExpressionOf<'for'>, scope: Scope, evalu
   }
 
   const collection = evaluate(loop.collection, scope);
-  const waits = collection.is === 'unknown' || (shape !== 'unique-keys' && isUnsettledSet(collection));
+  const waits =
+    collection.is === 'unknown' || isOpen(collection) || (shape !== 'unique-keys' && isUnsettledSet(collection));
   return waits ? whenOrdered(collection, run) : run(collection);
 }
 

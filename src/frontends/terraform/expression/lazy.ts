@@ -90,9 +90,16 @@ export function openObject(label: string, names: () => Iterable<string>, read: (
   return lazyObject({ names: () => [...names(), REST], read: (name) => (name === REST ? rest : read(name)) });
 }
 
+/** Whether the object, or the one that it was copied from, has attributes that cannot be listed. */
+export function isOpen(value: Value): boolean {
+  return value.is === 'map' && readerOfRest(value) !== undefined;
+}
+
 export function entryOf(object: MapValue, name: string): Value | undefined {
-  const entry = object.entries.get(name);
-  if (entry) return entry;
+  return object.entries.get(name) ?? readerOfRest(object)?.(name);
+}
+
+function readerOfRest(object: MapValue): Reader | undefined {
   const rest = object.entries.get(REST);
-  return rest?.is === 'unknown' ? readersOfRest.get(rest.why)?.(name) : undefined;
+  return rest?.is === 'unknown' ? readersOfRest.get(rest.why) : undefined;
 }

@@ -2,6 +2,7 @@ import { EvaluationError } from '../../../eval/call.js';
 import { contentsOf, isKnown } from '../../../model/contents.js';
 import { jsonText } from '../../../model/json.js';
 import { asSecret, boolValue, type ListValue, listValue, NULL, numberValue, type Value } from '../../../model/value.js';
+import { isOpen } from '../expression/lazy.js';
 import { isSurelyText } from '../expression/unknowns.js';
 import { charactersOf } from './characters.js';
 import { compareBytes, isUnsettledSet, itemsOf, valuesEqual } from './compare.js';
@@ -157,7 +158,7 @@ function indexOf({ items }: ListValue, wanted: Value): Value {
 
 function length(value: Value): Value {
   if (value.is === 'string') return numberValue(charactersOf(value.value).length);
-  if (value.is === 'map') return numberValue(value.entries.size);
+  if (value.is === 'map') return isOpen(value) ? waitFor(value) : numberValue(value.entries.size);
   if (value.is !== 'list') throw mismatch('a string or a collection', value);
   return isUnsettledSet(value) ? waitFor(value) : numberValue(itemsOf(value).length);
 }

@@ -10,6 +10,7 @@ import {
   stringValue,
   type Value,
 } from '../../../model/value.js';
+import { entryOf, isOpen } from '../expression/lazy.js';
 import { sortedEntries } from './compare.js';
 import { convert } from './convert.js';
 import {
@@ -41,6 +42,7 @@ export const MAP_FUNCTIONS: FunctionTable = {
 };
 
 function listOf(map: MapValue, pick: (entry: [string, Value]) => Value): Value {
+  if (isOpen(map)) return waitFor(map);
   const items = sortedEntries(map).map(pick);
   return map.collection ? listResult(items) : listValue(items);
 }
@@ -52,7 +54,7 @@ function lookup(container: Value, key: Value, [fallback, ...extra]: Value[]): Va
 
   const map = toMapping(container);
   const typedFallback = fallback && convert(fallback, itemType(map));
-  const found = map.entries.get(toText(key)) ?? typedFallback;
+  const found = entryOf(map, toText(key)) ?? typedFallback;
   if (!found) throw new EvaluationError(`the map has no key "${toText(key)}"`);
   return found;
 }

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { type Diagnostic, InputError } from '../../../model/diagnostic.js';
 import type { FrontendInput } from '../../frontend.js';
+import { isStackExport, unusedState } from '../../state-files.js';
 import { localFolder, type ModuleLoader, sourceOf } from '../config/loader.js';
 import { selectedWorkspace } from '../workspace-name.js';
-import { isPulumiExport, parseState, type State } from './read.js';
+import { parseState, type State } from './read.js';
 import type { StateNode } from './tree.js';
 
 interface Assignment {
@@ -19,7 +20,7 @@ export function assignStates(input: FrontendInput, roots: readonly string[], loa
   function read(file: string): State | undefined {
     try {
       const json = input.workspace.readJson(file);
-      return isPulumiExport(json) ? undefined : parseState(json, file);
+      return isStackExport(json) ? undefined : parseState(json, file);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       diagnostics.push(error.diagnostic);
@@ -28,9 +29,7 @@ export function assignStates(input: FrontendInput, roots: readonly string[], loa
   }
 
   function refuse({ file }: State, problem: string): void {
-    const remedy = 'Name one state file for each root in ack-adopt.yaml, or scan one root at a time.';
-    const message = `${file} was not used: ${problem}.`;
-    diagnostics.push({ severity: 'error', code: 'unmatched-state', message, remedy, at: { file, line: 1 } });
+    diagnostics.push(unusedState(file, problem));
   }
 
   function give(root: string, state: State): void {

@@ -24,10 +24,6 @@ interface Instance {
 /** A state file wraps their values together with their types, since the schema has none. */
 const DYNAMICALLY_TYPED = new Set(['terraform_remote_state', 'terraform_data']);
 
-export function isPulumiExport(json: Json): boolean {
-  return isJsonObject(json) && json.deployment !== undefined;
-}
-
 /** Reads a version 4 state file, or what `terraform show -json` prints. Throws an `InputError`. */
 export function parseState(json: Json, file: string): State {
   const tree = new StateNode();
