@@ -58,8 +58,7 @@ function clusterObject(json: JsonObject): ClusterObject[] {
   if (service === undefined || kind === undefined || name === undefined) return [];
 
   const [metadata, spec, status] = [objectOf(json.metadata), objectOf(json.spec), objectOf(json.status)];
-  const conditions = arrayOf(status.conditions).map((condition) => [textAt(condition, 'type'), condition] as const);
-  const [, synced] = conditions.find(([type]) => type === 'ACK.ResourceSynced') ?? [];
+  const conditions = new Map(arrayOf(status.conditions).map((one) => [textAt(one, 'type') ?? '', one]));
   const annotations = Object.entries(objectOf(metadata.annotations)).flatMap(([key, value]) =>
     key.startsWith(ANNOTATION_PREFIX) && typeof value === 'string'
       ? [[key.slice(ANNOTATION_PREFIX.length), value] as const]
@@ -74,16 +73,23 @@ function clusterObject(json: JsonObject): ClusterObject[] {
       name,
       generation: typeof metadata.generation === 'number' ? metadata.generation : 1,
       createdAt: timeAt(metadata, 'creationTimestamp') ?? 0,
-      reconciledAt: timeAt(synced, 'lastTransitionTime'),
+      reconciledAt: timeOfLastPass(conditions),
       annotations: new Map(annotations),
       isManaged: arrayOf(metadata.finalizers).some(
         (name) => typeof name === 'string' && name.includes(ANNOTATION_PREFIX),
       ),
-      conditions: new Map(conditions.map(([type = '', condition]) => [type, conditionOf(condition)])),
+      conditions: new Map(Array.from(conditions, ([type, condition]) => [type, conditionOf(condition)])),
       spec,
       status,
     },
   ];
+}
+
+/** Some of ElastiCache's Kinds set Synced with no time. Ready is set in the same pass. */
+function timeOfLastPass(conditions: ReadonlyMap<string, Json>): number | undefined {
+  const synced = conditions.get('ACK.ResourceSynced');
+  if (!synced) return undefined;
+  return timeAt(synced, 'lastTransitionTime') ?? timeAt(conditions.get('Ready'), 'lastTransitionTime');
 }
 
 function conditionOf(json: Json): Condition {

@@ -73,6 +73,13 @@ describe('while observing', () => {
     ]);
   });
 
+  test('an object whose Synced condition has no time was read all the same', async () => {
+    const saved = recording('observing');
+    const synced = saved.item('orders').status.conditions.find(({ type }) => type === 'ACK.ResourceSynced');
+    delete synced.lastTransitionTime;
+    expect((await verified(saved)).of('orders').outcome).toBe('no-difference');
+  });
+
   test('removing read-only leaves it waiting for a restart', async () => {
     expect((await verified(recording('annotated'))).of('jobs')).toMatchObject({
       outcome: 'awaiting-restart',

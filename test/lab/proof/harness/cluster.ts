@@ -157,6 +157,12 @@ export function isSynced({ live }: Pair): boolean {
   return conditionOf(live, 'ResourceSynced')?.status === 'True';
 }
 
+/** Each pass sets every condition anew, though not every controller gives each one a time. */
+export function wasReconciledSince({ live }: Pair, time: number): boolean {
+  const conditions = live?.status?.conditions ?? [];
+  return conditions.some(({ lastTransitionTime = '' }) => Date.parse(lastTransitionTime) > time);
+}
+
 export function annotationOf({ live }: Pair, name: string): string | undefined {
   return live?.metadata.annotations?.[`services.k8s.aws/${name}`];
 }

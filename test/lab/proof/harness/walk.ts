@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LedgerResource } from '../../../../src/workspace/ledger.js';
-import { annotationOf, type Cluster, conditionOf, isSynced, type Pair } from './cluster.js';
+import { annotationOf, type Cluster, conditionOf, isSynced, type Pair, wasReconciledSince } from './cluster.js';
 import type { Deployment } from './deployment.js';
 import { holdsId } from './identity.js';
 import type { Output } from './output.js';
@@ -93,8 +93,7 @@ export class Walk {
     const before = Date.now();
     await sleep(1000 - (before % 1000));
     await this.cluster.restart();
-    const isFresh = (pair: Pair): boolean =>
-      isSynced(pair) && Date.parse(conditionOf(pair.live, 'ResourceSynced')?.lastTransitionTime ?? '') > before;
+    const isFresh = (pair: Pair): boolean => isSynced(pair) && wasReconciledSince(pair, before);
     const pairs = await this.cluster.waitFor(this.applied, isFresh);
     await this.quiet();
 
