@@ -37,7 +37,8 @@ const CLUSTER_NAME = convert('cluster', (cluster, { factOf }) => {
     cluster.take();
     return name;
   }
-  return cluster.string()?.startsWith('arn:') ? cluster.string()?.split('/').at(-1) : cluster;
+  const text = cluster.string();
+  return text?.startsWith('arn:') ? text.split('/').at(-1) : cluster;
 });
 
 function whyOthersChangeIt(spec: Input, { ignoredChanges, live, referrerTypes }: CheckContext): string | undefined {
@@ -115,12 +116,9 @@ export default defineKind('ecs', 'Service', {
           deployment_minimum_healthy_percent: 'deploymentConfiguration.minimumHealthyPercent',
           'deployment_configuration.strategy': [STRATEGY, OF_STRATEGY],
           'deployment_configuration.lifecycle_hook': HOOKS,
-          ...all(
-            ['bake_time_in_minutes', 'canary_configuration', 'linear_configuration'].map(
-              (name) => `deployment_configuration.${name}`,
-            ),
-            OF_STRATEGY,
-          ),
+          'deployment_configuration.bake_time_in_minutes': OF_STRATEGY,
+          'deployment_configuration.canary_configuration': OF_STRATEGY,
+          'deployment_configuration.linear_configuration': OF_STRATEGY,
           load_balancer: into('loadBalancers', { elb_name: 'loadBalancerName', advanced_configuration: BLUE_GREEN }),
           network_configuration: into('networkConfiguration.awsVPCConfiguration', {
             assign_public_ip: flag('assignPublicIP', 'ENABLED', 'DISABLED'),
@@ -193,7 +191,9 @@ export default defineKind('ecs', 'Service', {
       },
       {
         as: 'scalableTargets',
-        call: 'application-autoscaling describe-scalable-targets --service-namespace ecs --resource-ids service/{cluster}/{name}',
+        call:
+          'application-autoscaling describe-scalable-targets --service-namespace ecs ' +
+          '--resource-ids service/{cluster}/{name}',
         pick: 'ScalableTargets',
       },
     ],

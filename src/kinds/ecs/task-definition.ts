@@ -15,6 +15,12 @@ import {
 } from '../../mapping/index.js';
 import { fromJson, type Json } from '../../model/json.js';
 
+const DESCRIBE = 'ecs describe-task-definition --task-definition {name} --include TAGS';
+
+const NEVER_READY =
+  "Whenever the family's latest revision differs from the manifest, which holds no environment, " +
+  'ACK would register a new one.';
+
 const ENVIRONMENT = noField("A container's environment may hold secrets, and is never written to a manifest.");
 
 const CONTAINER: Rules = { environment: ENVIRONMENT, ...all(['restartPolicy', 'versionConsistency'], noField()) };
@@ -31,13 +37,8 @@ function containersIn(text: Input, { input }: RuleContext): Draft {
   }
   const list = input(fromJson(containers));
   const spellings = list.items().flatMap((container) => container.entries().map(([key]) => key));
-  return list.with({
-    ...CONTAINER,
-    ...all(
-      spellings.filter((key) => /^environment$/i.test(key.replaceAll('_', ''))),
-      ENVIRONMENT,
-    ),
-  });
+  const environments = spellings.filter((key) => /^environment$/i.test(key.replaceAll('_', '')));
+  return list.with({ ...CONTAINER, ...all(environments, ENVIRONMENT) });
 }
 
 export default defineKind('ecs', 'TaskDefinition', {
@@ -71,10 +72,7 @@ export default defineKind('ecs', 'TaskDefinition', {
   onlyDiscovered: ['containerDefinitions'],
   ignoresWriteEnvironment: true,
   references: { taskRoleARN: 'iam/Role' },
-  holds: [
-    () =>
-      "Whenever the family's latest revision differs from the manifest, which holds no environment, ACK would register a new one.",
-  ],
+  holds: [() => NEVER_READY],
 
   terraform: {
     sources: [
@@ -124,12 +122,12 @@ export default defineKind('ecs', 'TaskDefinition', {
     find: [{ call: 'ecs list-task-definition-families --status ACTIVE', each: 'families', as: 'name' }],
     reads: [
       {
-        call: 'ecs describe-task-definition --task-definition {name} --include TAGS',
+        call: DESCRIBE,
         pick: 'taskDefinition',
         absent: ['ClientException'],
         digest: 'taskDefinition.containerDefinitions[].environment',
       },
-      { as: 'tags', call: 'ecs describe-task-definition --task-definition {name} --include TAGS', pick: 'tags' },
+      { as: 'tags', call: DESCRIBE, pick: 'tags' },
     ],
     rules: { containerDefinitions: into('containerDefinitions', CONTAINER) },
     tags: 'tags',

@@ -9,7 +9,7 @@ import {
   together,
   toolOnly,
 } from '../../mapping/index.js';
-import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
+import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND } from './common.js';
 
 /** The add-on lists its associations by ARN alone, so they are picked from those of the cluster. */
 function ownAssociations(addon: Input): Draft {
@@ -32,7 +32,7 @@ function hasFailed(_: Input, { live }: CheckContext): string | undefined {
 export default defineKind('eks', 'Addon', {
   facts: {
     clusterName: CLUSTER_NAME,
-    name: { spec: 'name', partOf: { arn: /[^/]+(?=\/[^/]+$)/ } },
+    name: { spec: 'name', partOf: NAME_IN_ARN },
     arn: ackArn({ live: 'addonArn' }),
   },
   identity: bySpec('clusterName', 'name'),

@@ -1,19 +1,19 @@
-import { ackArn, bySpec, convert, type Draft, defineKind, type Input, into, toolOnly } from '../../mapping/index.js';
-import { NOT_FOUND } from './common.js';
+import { ackArn, bySpec, convert, type Draft, defineKind, type Input, into } from '../../mapping/index.js';
+import { NOT_FOUND, ON_UPGRADE } from './common.js';
 
 const LOG_TYPES = ['api', 'audit', 'authenticator', 'controllerManager', 'scheduler'];
 
 /** The controller compares logging with AWS's own form: the enabled types, then all the others. */
 function logging(types: readonly Input[]): Draft {
+  const unknownType = types.find((type) => !LOG_TYPES.includes(type.string() ?? ''));
+  if (unknownType) return unknownType.refuse('is no known log type');
+
   const enabled = types.map((type) => type.string());
   const groups = [
     { enabled: true, types: LOG_TYPES.filter((type) => enabled.includes(type)) },
     { enabled: false, types: LOG_TYPES.filter((type) => !enabled.includes(type)) },
   ];
-  const unknownType = types.find((type) => !LOG_TYPES.includes(type.string() ?? ''));
-  return (
-    unknownType?.refuse('is no known log type') ?? { clusterLogging: groups.filter((group) => group.types.length) }
-  );
+  return { clusterLogging: groups.filter((group) => group.types.length > 0) };
 }
 
 /** Each is sent, or dereferenced, unless it is exactly what DescribeCluster returns. */
@@ -76,7 +76,7 @@ export default defineKind('eks', 'Cluster', {
         rules: {
           enabled_cluster_log_types: convert('logging', (types) => logging(types.items())),
           vpc_config: into('resourcesVPCConfig'),
-          force_update_version: toolOnly('It affects upgrades only.'),
+          force_update_version: ON_UPGRADE,
         },
       },
     ],
@@ -97,7 +97,7 @@ export default defineKind('eks', 'Cluster', {
           'Logging.ClusterLogging.EnabledTypes': convert('logging', (types) =>
             logging(types.items().map((type) => type.get('Type'))),
           ),
-          Force: toolOnly('It affects upgrades only.'),
+          Force: ON_UPGRADE,
         },
       },
     ],

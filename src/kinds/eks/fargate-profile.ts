@@ -1,10 +1,10 @@
 import { ackArn, bySpec, chosenByAws, defineKind, into, keyed } from '../../mapping/index.js';
-import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
+import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND } from './common.js';
 
 export default defineKind('eks', 'FargateProfile', {
   facts: {
     clusterName: CLUSTER_NAME,
-    name: { spec: 'name', partOf: { arn: /[^/]+(?=\/[^/]+$)/ } },
+    name: { spec: 'name', partOf: NAME_IN_ARN },
     arn: ackArn({ live: 'fargateProfileArn' }),
   },
   identity: bySpec('clusterName', 'name'),

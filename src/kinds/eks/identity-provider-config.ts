@@ -1,10 +1,10 @@
 import { ackArn, bySpec, defineKind, into, keyed, toolOnly } from '../../mapping/index.js';
-import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
+import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND } from './common.js';
 
 export default defineKind('eks', 'IdentityProviderConfig', {
   facts: {
     clusterName: CLUSTER_NAME,
-    name: { spec: 'oidc.identityProviderConfigName', partOf: { arn: /[^/]+(?=\/[^/]+$)/ } },
+    name: { spec: 'oidc.identityProviderConfigName', partOf: NAME_IN_ARN },
     arn: ackArn({ live: 'oidc.identityProviderConfigArn' }),
   },
   identity: bySpec('clusterName', 'name'),

@@ -1,12 +1,12 @@
-import { ackArn, bySpec, defineKind, into, noField, toolOnly, unless } from '../../mapping/index.js';
-import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
+import { ackArn, bySpec, defineKind, into, noField, unless } from '../../mapping/index.js';
+import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND, ON_UPGRADE } from './common.js';
 
 const NO_UPGRADE = 'A version that differs from the deployed one would replace the nodes.';
 
 export default defineKind('eks', 'Nodegroup', {
   facts: {
     clusterName: CLUSTER_NAME,
-    name: { spec: 'name', partOf: { arn: /[^/]+(?=\/[^/]+$)/ } },
+    name: { spec: 'name', partOf: NAME_IN_ARN },
     arn: ackArn({ live: 'nodegroupArn' }),
   },
   identity: bySpec('clusterName', 'name'),
@@ -56,7 +56,7 @@ export default defineKind('eks', 'Nodegroup', {
             update_strategy: noField(),
           }),
           node_repair_config: noField(),
-          force_update_version: toolOnly('It affects upgrades only.'),
+          force_update_version: ON_UPGRADE,
         },
       },
     ],
@@ -72,7 +72,7 @@ export default defineKind('eks', 'Nodegroup', {
           NodegroupName: 'name',
           UpdateConfig: into('updateConfig', { UpdateStrategy: noField() }),
           NodeRepairConfig: noField(),
-          ForceUpdateEnabled: toolOnly('It affects upgrades only.'),
+          ForceUpdateEnabled: ON_UPGRADE,
         },
       },
     ],

@@ -1,9 +1,9 @@
-import { ackArn, bySpec, convert, defineKind } from '../../mapping/index.js';
+import { bySpec, convert, defineKind } from '../../mapping/index.js';
 import {
   asReported,
   isChanging,
-  NAME_IN_ARN,
   NO_AUTH_TOKEN,
+  nameAndArn,
   securityGroupIds,
   TERRAFORM_CACHE,
   tagsOf,
@@ -31,8 +31,7 @@ const COMPARED_WITH_AWS = [
 
 export default defineKind('elasticache', 'CacheCluster', {
   facts: {
-    name: { spec: 'cacheClusterID', partOf: NAME_IN_ARN },
-    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:cluster:{name}', live: 'ARN' }),
+    ...nameAndArn('cacheClusterID', 'cluster'),
     configurationAddress: { status: 'configurationEndpoint.address', live: 'ConfigurationEndpoint.Address' },
   },
   identity: bySpec('name'),

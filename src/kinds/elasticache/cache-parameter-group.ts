@@ -1,15 +1,12 @@
-import { ackArn, bySpec, convert, defineKind, into } from '../../mapping/index.js';
-import { asReported, NAME_IN_ARN, tagsOf } from './common.js';
+import { bySpec, convert, defineKind, into } from '../../mapping/index.js';
+import { asReported, nameAndArn, tagsOf } from './common.js';
 
 const LIST = 'elasticache describe-cache-parameter-groups';
 const GROUP = '--cache-parameter-group-name {name}';
 const DESCRIBE = `${LIST} ${GROUP}`;
 
 export default defineKind('elasticache', 'CacheParameterGroup', {
-  facts: {
-    name: { spec: 'cacheParameterGroupName', partOf: NAME_IN_ARN },
-    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:parametergroup:{name}', live: 'ARN' }),
-  },
+  facts: nameAndArn('cacheParameterGroupName', 'parametergroup'),
   identity: bySpec('name'),
   ifOmitted: {
     erased: { parameterNameValues: 'reset the parameters that are not listed' },

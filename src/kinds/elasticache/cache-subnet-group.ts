@@ -1,14 +1,11 @@
-import { ackArn, bySpec, convert, defineKind } from '../../mapping/index.js';
-import { asReported, NAME_IN_ARN, tagsOf } from './common.js';
+import { bySpec, convert, defineKind } from '../../mapping/index.js';
+import { asReported, nameAndArn, tagsOf } from './common.js';
 
 const LIST = 'elasticache describe-cache-subnet-groups';
 const DESCRIBE = `${LIST} --cache-subnet-group-name {name}`;
 
 export default defineKind('elasticache', 'CacheSubnetGroup', {
-  facts: {
-    name: { spec: 'cacheSubnetGroupName', partOf: NAME_IN_ARN },
-    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:subnetgroup:{name}', live: 'ARN' }),
-  },
+  facts: nameAndArn('cacheSubnetGroupName', 'subnetgroup'),
   identity: bySpec('name'),
   // The controller never reads the tags, so it sees no difference in them.
   ifOmitted: { rewritten: ['cacheSubnetGroupDescription', 'subnetIDs'], ignored: ['tags'] },

@@ -1,4 +1,5 @@
 import {
+  ackArn,
   type CheckContext,
   convert,
   type Draft,
@@ -14,7 +15,13 @@ export const NO_AUTH_TOKEN = 'ACK would send the token again with every change.'
 
 export const ON_DELETE = toolOnly('It affects deletion only.');
 
-export const NAME_IN_ARN: Fact['partOf'] = { arn: /[^:]+$/ };
+/** The name, which `field` holds, and the ARN that ends in it. */
+export function nameAndArn(field: string, resourceType: string): Record<string, Fact> {
+  return {
+    name: { spec: field, partOf: { arn: /[^:]+$/ } },
+    arn: ackArn({ built: `arn:{partition}:elasticache:{region}:{account}:${resourceType}:{name}`, live: 'ARN' }),
+  };
+}
 
 /** Terraform arguments that replication groups and clusters spell alike. */
 export const TERRAFORM_CACHE: Rules = {

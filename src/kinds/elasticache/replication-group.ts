@@ -1,19 +1,9 @@
-import {
-  ackArn,
-  all,
-  bySpec,
-  convert,
-  type Draft,
-  defineKind,
-  type Input,
-  noField,
-  toolOnly,
-} from '../../mapping/index.js';
+import { all, bySpec, convert, type Draft, defineKind, type Input, noField, toolOnly } from '../../mapping/index.js';
 import {
   asReported,
   isChanging,
-  NAME_IN_ARN,
   NO_AUTH_TOKEN,
+  nameAndArn,
   securityGroupIds,
   TERRAFORM_CACHE,
   tagsOf,
@@ -45,8 +35,7 @@ function isEnabled(status: Input): Draft {
 
 export default defineKind('elasticache', 'ReplicationGroup', {
   facts: {
-    name: { spec: 'replicationGroupID', partOf: NAME_IN_ARN },
-    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:replicationgroup:{name}', live: 'ARN' }),
+    ...nameAndArn('replicationGroupID', 'replicationgroup'),
     primaryAddress: { live: 'NodeGroups.0.PrimaryEndpoint.Address' },
     configurationAddress: { status: 'configurationEndpoint.address', live: 'ConfigurationEndpoint.Address' },
   },

@@ -1,5 +1,5 @@
-import { ackArn, all, bySpec, defineKind, toolOnly } from '../../mapping/index.js';
-import { asReported, NAME_IN_ARN, ON_DELETE, tagsOf } from './common.js';
+import { all, bySpec, defineKind, toolOnly } from '../../mapping/index.js';
+import { asReported, nameAndArn, ON_DELETE, tagsOf } from './common.js';
 
 const LIST = 'elasticache describe-serverless-caches';
 const DESCRIBE = `${LIST} --serverless-cache-name {name}`;
@@ -18,8 +18,7 @@ const COMPARED_WITH_AWS = [
 
 export default defineKind('elasticache', 'ServerlessCache', {
   facts: {
-    name: { spec: 'serverlessCacheName', partOf: NAME_IN_ARN },
-    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:serverlesscache:{name}', live: 'ARN' }),
+    ...nameAndArn('serverlessCacheName', 'serverlesscache'),
     address: { status: 'endpoint.address', live: 'Endpoint.Address' },
   },
   identity: bySpec('name'),

@@ -1,14 +1,11 @@
-import { ackArn, bySpec, defineKind } from '../../mapping/index.js';
-import { asReported, NAME_IN_ARN, tagsOf } from './common.js';
+import { bySpec, defineKind } from '../../mapping/index.js';
+import { asReported, nameAndArn, tagsOf } from './common.js';
 
-const DESCRIBE = 'elasticache describe-user-groups --user-group-id {userGroupID}';
+const DESCRIBE = 'elasticache describe-user-groups --user-group-id {name}';
 
 export default defineKind('elasticache', 'UserGroup', {
-  facts: {
-    userGroupID: { spec: 'userGroupID', partOf: NAME_IN_ARN },
-    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:usergroup:{userGroupID}', live: 'ARN' }),
-  },
-  identity: bySpec('userGroupID'),
+  facts: nameAndArn('userGroupID', 'usergroup'),
+  identity: bySpec('name'),
   ifOmitted: {
     erased: { userIDs: 'remove the users that are not listed' },
     rewritten: ['engine'],
@@ -23,18 +20,18 @@ export default defineKind('elasticache', 'UserGroup', {
     sources: [
       {
         type: 'aws_elasticache_user_group',
-        attributes: { id: 'userGroupID', user_group_id: 'userGroupID', arn: 'arn' },
+        attributes: { id: 'name', user_group_id: 'name', arn: 'arn' },
       },
     ],
     folds: { aws_elasticache_user_group_association: { via: 'user_group_id', rules: { user_id: 'userIDs' } } },
   },
 
   cloudformation: {
-    sources: [{ type: 'AWS::ElastiCache::UserGroup', attributes: { Ref: 'userGroupID', Arn: 'arn' } }],
+    sources: [{ type: 'AWS::ElastiCache::UserGroup', attributes: { Ref: 'name', Arn: 'arn' } }],
   },
 
   live: {
-    find: [{ call: 'elasticache describe-user-groups', each: 'UserGroups[].UserGroupId', as: 'userGroupID' }],
+    find: [{ call: 'elasticache describe-user-groups', each: 'UserGroups[].UserGroupId', as: 'name' }],
     reads: [{ call: DESCRIBE, pick: 'UserGroups[0]', absent: ['UserGroupNotFound'] }, tagsOf(DESCRIBE, 'UserGroups')],
   },
 });

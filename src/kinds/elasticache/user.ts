@@ -1,15 +1,12 @@
-import { ackArn, all, bySpec, defineKind, into, toolOnly } from '../../mapping/index.js';
-import { asReported, NAME_IN_ARN, tagsOf } from './common.js';
+import { all, bySpec, defineKind, into, toolOnly } from '../../mapping/index.js';
+import { asReported, nameAndArn, tagsOf } from './common.js';
 
-const DESCRIBE = 'elasticache describe-users --user-id {userID}';
+const DESCRIBE = 'elasticache describe-users --user-id {name}';
 const UNTOUCHED = 'Adoption leaves the passwords, and the way the user signs in, as they are.';
 
 export default defineKind('elasticache', 'User', {
-  facts: {
-    userID: { spec: 'userID', partOf: NAME_IN_ARN },
-    arn: ackArn({ built: 'arn:{partition}:elasticache:{region}:{account}:user:{userID}', live: 'ARN' }),
-  },
-  identity: bySpec('userID'),
+  facts: nameAndArn('userID', 'user'),
+  identity: bySpec('name'),
   ifOmitted: {
     rewritten: ['accessString', 'engine', 'userName'],
     // The controller never reads them, so it sees no difference.
@@ -24,7 +21,7 @@ export default defineKind('elasticache', 'User', {
     sources: [
       {
         type: 'aws_elasticache_user',
-        attributes: { id: 'userID', user_id: 'userID', arn: 'arn' },
+        attributes: { id: 'name', user_id: 'name', arn: 'arn' },
         rules: {
           ...all(['passwords', 'passwords_wo'], 'passwords'),
           authentication_mode: into('authenticationMode', { passwords: 'passwords' }),
@@ -38,14 +35,14 @@ export default defineKind('elasticache', 'User', {
     sources: [
       {
         type: 'AWS::ElastiCache::User',
-        attributes: { Ref: 'userID', Arn: 'arn' },
+        attributes: { Ref: 'name', Arn: 'arn' },
         rules: { Passwords: 'passwords', AuthenticationMode: into('authenticationMode', { Passwords: 'passwords' }) },
       },
     ],
   },
 
   live: {
-    find: [{ call: 'elasticache describe-users', each: 'Users[].UserId', as: 'userID' }],
+    find: [{ call: 'elasticache describe-users', each: 'Users[].UserId', as: 'name' }],
     reads: [{ call: DESCRIBE, pick: 'Users[0]', absent: ['UserNotFound'] }, tagsOf(DESCRIBE, 'Users')],
     match: ['userName'],
   },

@@ -1,5 +1,5 @@
 import { ackArn, byAdoptionFields, convert, defineKind, toolOnly } from '../../mapping/index.js';
-import { NAME } from './common.js';
+import { NAME, NOT_FOUND } from './common.js';
 
 const DESCRIBE = 'kafka describe-configuration --arn {arn}';
 
@@ -44,7 +44,7 @@ export default defineKind('kafka', 'Configuration', {
   live: {
     find: [{ call: 'kafka list-configurations', each: 'Configurations[].Arn', as: 'arn' }],
     reads: [
-      { call: DESCRIBE, absent: ['NotFoundException'] },
+      { call: DESCRIBE, absent: NOT_FOUND },
       {
         as: 'ServerProperties',
         using: { call: DESCRIBE, each: 'LatestRevision.Revision', as: 'latest' },
