@@ -3,7 +3,7 @@ import path from 'node:path';
 
 export type Files = Readonly<Record<string, string>>;
 
-/** Every estate repeats one service: a bucket, a queue with its dead-letter queue, a role and its policy. */
+/** An estate repeats one service, most often a bucket, a queue with its dead-letter queue, a role and its policy. */
 const RESOURCES_PER_SERVICE = 5;
 const SERVICES_PER_FILE = 80;
 const TRUST =
@@ -53,6 +53,37 @@ resource "aws_iam_role_policy" "read${id}" {
 
 export function terraform(resources: number): Files {
   const text = (some: number[]): string => some.map((n) => terraformService(String(n), `service-${n}`)).join('');
+  return inFiles(resources, (file) => `part${file}.tf`, text);
+}
+
+const terraformNetwork = (n: number): string => `
+resource "aws_vpc" "main${n}" {
+  cidr_block = "10.0.0.0/16"
+  tags       = { Name = "network-${n}" }
+}
+resource "aws_subnet" "app${n}" {
+  vpc_id     = aws_vpc.main${n}.id
+  cidr_block = "10.0.1.0/24"
+}
+resource "aws_route_table" "app${n}" {
+  vpc_id = aws_vpc.main${n}.id
+}
+resource "aws_security_group" "app${n}" {
+  name   = "app"
+  vpc_id = aws_vpc.main${n}.id
+}
+resource "aws_vpc_security_group_ingress_rule" "https${n}" {
+  security_group_id = aws_security_group.app${n}.id
+  cidr_ipv4         = aws_subnet.app${n}.cidr_block
+  ip_protocol       = "tcp"
+  from_port         = 443
+  to_port           = 443
+}
+`;
+
+/** AWS chose all these ids, so every object needs discovery. */
+export function terraformNetworks(resources: number): Files {
+  const text = (some: number[]): string => some.map(terraformNetwork).join('');
   return inFiles(resources, (file) => `part${file}.tf`, text);
 }
 

@@ -3,7 +3,16 @@ import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { table } from '../../src/text/markdown.js';
-import { cloudFormation, type Files, pulumi, terraform, terraformModules, VPC_CALL, writeFiles } from './estates.js';
+import {
+  cloudFormation,
+  type Files,
+  pulumi,
+  terraform,
+  terraformModules,
+  terraformNetworks,
+  VPC_CALL,
+  writeFiles,
+} from './estates.js';
 import { median, timeGenerate, timeProgram, timeServer } from './measure.js';
 
 const SAMPLES = 3;
@@ -68,6 +77,7 @@ function scale(): void {
   const flavours = {
     Terraform: terraform,
     'Terraform modules': terraformModules,
+    'Terraform with unknown ids': terraformNetworks,
     CloudFormation: cloudFormation,
     Pulumi: pulumi,
   };

@@ -16,7 +16,7 @@ export function policyProblems(ack: AckOnDisk): Problem[] {
 }
 
 /** The controller ignores adoption-fields that are malformed or misspelt, and creates a second resource. */
-export function adoptionFieldProblems(ack: AckOnDisk, report: string | undefined): Problem[] {
+export function adoptionFieldProblems(ack: AckOnDisk, isListed: (command: string) => boolean): Problem[] {
   const fault = adoptionFieldFault(ack);
   if (ack.isHeldBack && ack.annotations['services.k8s.aws/read-only'] !== 'true') {
     return [problemIn(ack, 'needs discovery, so it must be read-only.')];
@@ -28,11 +28,17 @@ export function adoptionFieldProblems(ack: AckOnDisk, report: string | undefined
   if (!/#\s*TODO\(discovery\):.*\baws\s/.test(ack.text)) {
     return [problemIn(ack, `${fault}, and no "# TODO(discovery):" comment gives the command that finds them.`)];
   }
-  const section = report?.split(/^## /m).find((part) => part.startsWith('Requires Discovery'));
   const command = /TODO\(discovery\):\s*(.*)/.exec(ack.text)?.[1]?.trim() ?? '';
-  return report === undefined || section?.includes(command)
-    ? []
-    : [problemIn(ack, 'is not listed under Requires Discovery.')];
+  return isListed(command) ? [] : [problemIn(ack, 'is not listed under Requires Discovery.')];
+}
+
+/** Tells whether the report gives a command under Requires Discovery. Without a report there is nothing to miss. */
+export function listedForDiscovery(report: string | undefined): (command: string) => boolean {
+  if (report === undefined) return () => true;
+  const section = report.split(/^## /m).find((part) => part.startsWith('Requires Discovery'));
+  // Our own report gives each command a line, which saves searching the section once for each object.
+  const lines = new Set(section?.split(/\r?\n/));
+  return (command) => lines.has(command) || (section?.includes(command) ?? false);
 }
 
 function adoptionFieldFault(ack: AckOnDisk): string | undefined {

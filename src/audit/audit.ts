@@ -4,10 +4,9 @@ import { digestOf } from '../model/digest.js';
 import { isWithin } from '../workspace/boundary.js';
 import type { Ledger } from '../workspace/ledger.js';
 import { isFile } from '../workspace/scan.js';
-import { adoptionFieldProblems, policyProblems } from './annotations.js';
+import { adoptionFieldProblems, listedForDiscovery, policyProblems } from './annotations.js';
 import { adoptionFieldsOf, coverageProblems, doubleClaims } from './claims.js';
-import { crdProblems } from './crd-fit.js';
-import { ackObjectsIn, type ObjectOnDisk, type Problem, parseObjects } from './documents.js';
+import { type AckOnDisk, ackObjectsIn, type ObjectOnDisk, type Problem, parseObjects } from './documents.js';
 import { type Audited, readFolder } from './folder.js';
 import { auditGraphs } from './graphs.js';
 import { leftoverSyntaxProblems } from './leftover-syntax.js';
@@ -61,6 +60,7 @@ async function audit(audited: Audited): Promise<Audit> {
   const nothing =
     acks.length === 0 && !isEmptyByDesign ? [{ file: '.', message: 'There is no ACK object to check.' }] : [];
   const identified = graphs.members.filter((member) => adoptionFieldsOf(member) !== undefined);
+  const isListed = listedForDiscovery(report);
   const applicable = acks.filter(({ slot, isHeldBack }) => slot === undefined && !isHeldBack);
 
   // Undefined where there is nothing to check against.
@@ -72,19 +72,24 @@ async function audit(audited: Audited): Promise<Audit> {
     ['Each object has both policies', [...nothing, ...acks.flatMap(policyProblems)]],
     [
       'Adoption fields are right, or await discovery',
-      [...acks, ...identified].flatMap((ack) => adoptionFieldProblems(ack, report)),
+      [...acks, ...identified].flatMap((ack) => adoptionFieldProblems(ack, isListed)),
     ],
     ['Graphs are sound and have instances', graphs.problems],
     ['No IaC syntax is left', objects.flatMap((one) => leftoverSyntaxProblems(one, inSourceOf(one, audited)))],
     [
       'All YAML parses and fits its CRD',
-      [...parsed.flatMap((one) => one.problems), ...applicable.flatMap(crdProblems)],
+      [...parsed.flatMap((one) => one.problems), ...(await misfitsAmong(applicable))],
     ],
     ['The sources are unchanged', ledger && changedSources(ledger, audited)],
     ['The report has every section', ledger || report !== undefined ? missingSections(report) : undefined],
   ];
   const criteria = results.map(([title, problems], index) => criterion(index + 1, title, problems));
   return { passed: criteria.every(({ status }) => status !== 'failed'), objects: acks.length, criteria };
+}
+
+/** A folder of graphs alone does not need the validator. */
+async function misfitsAmong(acks: readonly AckOnDisk[]): Promise<Problem[]> {
+  return acks.length === 0 ? [] : acks.flatMap((await import('./crd-fit.js')).crdProblems);
 }
 
 function criterion(number: number, title: string, problems: readonly Problem[] | undefined): Criterion {

@@ -1,7 +1,7 @@
 import { KINDS } from '../kinds/index.js';
 import type { Kind } from '../mapping/kind.js';
 import { groupBy } from '../model/collections.js';
-import { isJsonObject, type Json } from '../model/json.js';
+import { isJsonObject, type Json, parseJsonIfValid } from '../model/json.js';
 import type { Ledger, LedgerResource } from '../workspace/ledger.js';
 import { type AckOnDisk, type ObjectOnDisk, objectAt, type Problem, problemIn } from './documents.js';
 
@@ -12,11 +12,8 @@ export function kindOf({ service, kind }: AckOnDisk): Kind | undefined {
 }
 
 export function adoptionFieldsOf({ annotations }: AckOnDisk): Json | undefined {
-  try {
-    return JSON.parse(String(annotations['services.k8s.aws/adoption-fields'])) as Json;
-  } catch {
-    return undefined;
-  }
+  const text = annotations['services.k8s.aws/adoption-fields'];
+  return typeof text === 'string' ? parseJsonIfValid(text) : undefined;
 }
 
 /** Each resource in the ledger has what the ledger says, and nothing else claims its name or its AWS resource. */

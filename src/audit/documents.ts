@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
+import { arrayOf, isJsonObject, type Json, type JsonObject, memberAt, objectOf } from '../model/json.js';
 import { readYaml, YamlFault } from './yaml.js';
 
 export interface Problem {
@@ -49,13 +49,11 @@ export function parseObjects(file: string, text: string): Parsed {
 }
 
 export function objectAt(json: Json | undefined, ...path: string[]): JsonObject {
-  const found = path.reduce((current, key) => (isJsonObject(current) ? current[key] : undefined), json);
-  return isJsonObject(found) ? found : {};
+  return objectOf(path.reduce(memberAt, json));
 }
 
 export function listAt(json: JsonObject, key: string): readonly Json[] {
-  const found = json[key];
-  return Array.isArray(found) ? found : [];
+  return arrayOf(json[key]);
 }
 
 export function isGraph({ json }: ObjectOnDisk): boolean {

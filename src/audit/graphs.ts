@@ -1,3 +1,4 @@
+import { groupBy } from '../model/collections.js';
 import type { Ledger } from '../workspace/ledger.js';
 import {
   type AckOnDisk,
@@ -5,6 +6,7 @@ import {
   isGraph,
   isInstanceOf,
   type ObjectOnDisk,
+  objectAt,
   type Problem,
   problemIn,
 } from './documents.js';
@@ -21,10 +23,12 @@ export async function auditGraphs(
   ledger: Ledger | undefined,
 ): Promise<AuditedGraphs> {
   const unitFiles = new Set(ledger?.resources.filter(({ slot }) => slot !== undefined).map(({ file }) => file));
+  const byKind = groupBy(objects, ({ json }) => json.kind);
   const problems: Problem[][] = [];
   const members: ObjectOnDisk[][] = [];
   for (const graph of objects.filter(isGraph)) {
-    const instances = objects.filter((object) => isInstanceOf(graph, object));
+    const ofItsKind = byKind.get(objectAt(graph.json, 'spec', 'schema').kind) ?? [];
+    const instances = ofItsKind.filter((object) => isInstanceOf(graph, object));
     const jsonOf = (isHeldBack: boolean): ObjectOnDisk['json'][] =>
       instances.filter((instance) => instance.isHeldBack === isHeldBack).map(({ json }) => json);
     const checked = await checkGraph(graph.json, jsonOf(false), jsonOf(true));

@@ -1,3 +1,5 @@
+import { own } from '../model/collections.js';
+
 /** The part of a CRD's OpenAPI schema that says what fits. */
 export interface Schema {
   readonly type?: 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean';
@@ -19,8 +21,7 @@ export interface CrdFacts {
 }
 
 export function propertyOf(schema: Schema | undefined, name: string): Schema | undefined {
-  const properties = schema?.properties;
-  return properties && Object.hasOwn(properties, name) ? properties[name] : schema?.additionalProperties;
+  return own(schema?.properties, name) ?? schema?.additionalProperties;
 }
 
 /** Follows a dotted path, stepping through lists. The empty path is the schema itself. */

@@ -1,4 +1,5 @@
 import { itemOf } from '../eval/operators.js';
+import { addTo } from '../model/collections.js';
 import { isKnown } from '../model/contents.js';
 import { jsonText } from '../model/json.js';
 import { listValue, mapValue, type Value } from '../model/value.js';
@@ -16,11 +17,25 @@ export function combineAll(values: readonly Value[], field: string): Value | und
   const unknown = values.find((value) => value.is === 'unknown');
   if (unknown) return { is: 'unknown', why: unknown.why, secret: unknown.secret };
   if (values.every((value) => value.is === 'list')) return listValue(distinct(values.flatMap(itemsOf)));
-  if (values.every((value) => value.is === 'map')) return mergeMaps(values, field);
+  if (values.every((value) => value.is === 'map')) return mapValue(combineMembers(values.map(entriesOf), field));
   if (new Set(values.map(jsonText)).size === 1) return values.find((value) => value.secret) ?? first;
 
   const at = values.findLast((value) => value.at)?.at;
   return { is: 'unknown', why: { cause: 'error', message: `the source gives ${field} two different values`, at } };
+}
+
+/** The members of several maps, with the writes to each key combined. `parent` is the path of those maps. */
+export function combineMembers(maps: readonly Iterable<[string, Value]>[], parent = ''): Map<string, Value> {
+  const writes = new Map<string, Value[]>();
+  for (const members of maps) {
+    for (const [key, child] of members) addTo(writes, key, child);
+  }
+  const merged = new Map<string, Value>();
+  for (const [key, values] of writes) {
+    const value = combineAll(values, parent === '' ? key : `${parent}.${key}`);
+    if (value) merged.set(key, value);
+  }
+  return merged;
 }
 
 /** A list's items, with the marks that they inherit from it. */
@@ -30,7 +45,7 @@ export function itemsOf(value: Value | undefined): Value[] {
 
 /** A map's entries, with the marks that they inherit from it. */
 export function entriesOf(value: Value | undefined): [string, Value][] {
-  return value?.is === 'map' ? Array.from(value.entries, ([key, child]) => [key, itemOf(value, key, child)]) : [];
+  return value?.is === 'map' ? [...value.entries].map(([key, child]) => [key, itemOf(value, key, child)]) : [];
 }
 
 /** The value at a dotted path. An unknown on the way stands for everything below it. */
@@ -65,21 +80,6 @@ export function withoutPath(value: Value, path: string): Value {
   if (head === path) entries.delete(head);
   else entries.set(head, withoutPath(child, path.slice(head.length + 1)));
   return { ...value, entries };
-}
-
-function mergeMaps(maps: readonly Value[], field: string): Value {
-  const writes = new Map<string, Value[]>();
-  for (const [key, child] of maps.flatMap(entriesOf)) {
-    const earlier = writes.get(key);
-    if (earlier) earlier.push(child);
-    else writes.set(key, [child]);
-  }
-  const merged = new Map<string, Value>();
-  for (const [key, values] of writes) {
-    const value = combineAll(values, field === '' ? key : `${field}.${key}`);
-    if (value) merged.set(key, value);
-  }
-  return mapValue(merged);
 }
 
 function distinct(items: readonly Value[]): Value[] {

@@ -3,7 +3,7 @@ import { contentsOf } from '../model/contents.js';
 import { type Json, toJson } from '../model/json.js';
 import { isScalar, scalarText, type UnknownValue, type Value } from '../model/value.js';
 import { booleanIn, numberIn } from './coerce.js';
-import type { Rules } from './rules.js';
+import { headOf, type Rules } from './rules.js';
 
 /** Thrown when a rule looks inside an unknown. The engine makes that rule's whole result unknown. */
 export class Undecided extends Error {
@@ -44,7 +44,9 @@ export class Input {
 
   /** Follows a dotted path, stepping into single blocks. Below an absent or unknown value, all is absent or unknown. */
   get(path: string): Input {
-    return path.split('.').reduce<Input>((input, name) => input.block().member(name), this);
+    const head = headOf(path);
+    const member = this.block().member(head);
+    return head === path ? member : member.get(path.slice(head.length + 1));
   }
 
   /** A Terraform block is a list of one map: this is that map. */

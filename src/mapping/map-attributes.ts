@@ -83,9 +83,11 @@ export function evaluateDefaults(
   fields: Fields,
   host: MappingHost,
 ): Fields {
+  const filled = new Map<string, Value>();
+  if (defaults.length === 0) return filled;
+
   const mapper = new Mapper(kind.crd.spec, host);
   const spec = mapper.context.input(mapValue(fields));
-  const filled = new Map<string, Value>();
   for (const [field, entry] of defaults) {
     const draft = (): Draft => (typeof entry === 'function' ? entry(spec, mapper.context) : entry);
     const value = mapper.evaluate(draft, propertyOf(kind.crd.spec, field) ?? {});

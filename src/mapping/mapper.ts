@@ -41,8 +41,9 @@ export class Mapper implements Fitting {
   mapBlock(block: Input, rules: Rules, schema: Schema, setAside: readonly string[] = []): Value {
     const writes: Value[] = [];
     const ruled = new Set(setAside);
-    for (const { attributes, rule } of parseRules(rules)) {
-      for (const attribute of attributes) ruled.add(headOf(attribute));
+    for (const { attributes, heads, rule } of parseRules(rules)) {
+      if (!heads.some((head) => block.has(head))) continue;
+      for (const head of heads) ruled.add(head);
       if (rule.is === 'write') writes.push(...this.#write(block, attributes, rule, schema));
       else if (!this.only) this.#note(block, attributes, rule);
     }
@@ -82,8 +83,6 @@ export class Mapper implements Fitting {
   #write(block: Input, attributes: readonly string[], rule: Write, schema: Schema): Value[] {
     if (rule.to !== '' && !this.#isWanted(headOf(rule.to), schema)) return [];
     const spoken = attributes.filter((attribute) => block.has(headOf(attribute)));
-    if (spoken.length === 0) return [];
-
     const inputs = attributes.map((attribute) => block.get(attribute));
     const present = inputs.filter((input) => input.value !== undefined);
     // An empty block in state says that the settings inside it are not set.

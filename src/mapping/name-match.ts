@@ -1,18 +1,12 @@
 import { isReferenceField, type Schema } from '../catalog/schema.js';
+import { remembered } from '../model/collections.js';
 import type { Value } from '../model/value.js';
 
 const DOCUMENT_FIELD = /(policy|document|pattern|definition)$/i;
 
-const fieldsBySchema = new WeakMap<Schema, ReadonlyMap<string, string>>();
-
 /** The CRD field that an attribute names, ignoring case, underscores and the plural of a repeated block. */
 export function fieldNamed(attribute: string, schema: Schema): string | undefined {
-  let fields = fieldsBySchema.get(schema);
-  if (!fields) {
-    fields = indexFields(schema);
-    fieldsBySchema.set(schema, fields);
-  }
-  return fields.get(normalise(attribute));
+  return fieldsByName(schema).get(normalise(attribute));
 }
 
 /** Names can mislead: a role's `Policies` are documents in CloudFormation and ARNs in ACK. */
@@ -32,13 +26,13 @@ function isMapOrUnknown(value: Value): boolean {
   return value.is === 'map' || value.is === 'unknown';
 }
 
-function indexFields(schema: Schema): ReadonlyMap<string, string> {
+const fieldsByName = remembered((schema: Schema): ReadonlyMap<string, string> => {
   const fields = Object.entries(schema.properties ?? {}).filter(([name, field]) => !isReferenceField(name, field));
   const singulars = fields
     .filter(([, field]) => field.type === 'array')
     .map(([name]) => [normalise(name).replace(/ies$/, 'y').replace(/s$/, ''), name] as const);
   return new Map([...singulars, ...fields.map(([name]) => [normalise(name), name] as const)]);
-}
+});
 
 function normalise(name: string): string {
   return name.replaceAll('_', '').toLowerCase();

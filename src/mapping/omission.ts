@@ -1,21 +1,15 @@
 import { isReferenceField, schemaAt } from '../catalog/schema.js';
+import { remembered } from '../model/collections.js';
 import type { Kind } from './kind.js';
 import { headOf } from './rules.js';
 
 type OmissionClass = 'identity' | 'erased' | 'rewritten' | 'kept' | 'ignored' | 'withheld' | 'unclassified';
 
-const classesByKind = new WeakMap<Kind, ReadonlyMap<string, OmissionClass>>();
-
 /** Every top-level spec field but the `*Ref` ones, in the CRD's order, with what its omission does. */
-export function omissionClasses(kind: Kind): ReadonlyMap<string, OmissionClass> {
-  let classes = classesByKind.get(kind);
-  if (!classes) {
-    const fields = Object.entries(kind.crd.spec.properties ?? {}).filter((field) => !isReferenceField(...field));
-    classes = new Map(fields.map(([field]) => [field, classify(kind, field)]));
-    classesByKind.set(kind, classes);
-  }
-  return classes;
-}
+export const omissionClasses = remembered((kind: Kind): ReadonlyMap<string, OmissionClass> => {
+  const fields = Object.entries(kind.crd.spec.properties ?? {}).filter((field) => !isReferenceField(...field));
+  return new Map(fields.map(([field]) => [field, classify(kind, field)]));
+});
 
 /** What the controller would do if the field were missing or wrong, in words that can follow "ACK would". */
 export function harmOf(kind: Kind, field: string): string {
@@ -25,10 +19,10 @@ export function harmOf(kind: Kind, field: string): string {
 }
 
 /** The spec path of the Kind's tags, if it has any. */
-export function tagsPathOf(kind: Kind): string | undefined {
+export const tagsPathOf = remembered((kind: Kind): string | undefined => {
   const path = kind.tags ?? 'tags';
   return schemaAt(kind.crd.spec, path) ? path : undefined;
-}
+});
 
 export function tagsFieldOf(kind: Kind): string | undefined {
   const path = tagsPathOf(kind);

@@ -1,3 +1,4 @@
+import { remembered } from '../model/collections.js';
 import type { Value } from '../model/value.js';
 import type { Input, Shaped } from './input.js';
 
@@ -157,24 +158,21 @@ export function all(attributes: readonly string[], rule: Rule): Rules {
 
 interface ParsedRule {
   readonly attributes: readonly string[];
+  /** The first part of each attribute's path. */
+  readonly heads: readonly string[];
   readonly rule: Write | Note;
 }
 
-const parsed = new WeakMap<Rules, readonly ParsedRule[]>();
-
-export function parseRules(rules: Rules): readonly ParsedRule[] {
-  let list = parsed.get(rules);
-  if (!list) {
-    list = Object.entries(rules).flatMap(([key, entry]) =>
-      [entry].flat().map((rule) => ({
-        attributes: key.split(' + '),
-        rule: typeof rule === 'string' ? ({ is: 'write', to: rule } as const) : rule,
-      })),
-    );
-    parsed.set(rules, list);
-  }
-  return list;
-}
+export const parseRules = remembered((rules: Rules): readonly ParsedRule[] =>
+  Object.entries(rules).flatMap(([key, entry]) => {
+    const attributes = key.split(' + ');
+    return [entry].flat().map((rule) => ({
+      attributes,
+      heads: attributes.map(headOf),
+      rule: typeof rule === 'string' ? ({ is: 'write', to: rule } as const) : rule,
+    }));
+  }),
+);
 
 export function headOf(path: string): string {
   const dot = path.indexOf('.');

@@ -12,7 +12,7 @@ export function fieldsWrittenBy(rule: Write): string[] {
 
 /** The top-level spec fields that a top-level attribute would go to, whether or not a resource sets it. */
 export function fieldsFedBy(attribute: string, rules: Rules, kind: Kind): string[] {
-  const ruled = parseRules(rules).filter(({ attributes }) => attributes.map(headOf).includes(attribute));
+  const ruled = parseRules(rules).filter(({ heads }) => heads.includes(attribute));
   if (ruled.length > 0) return ruled.flatMap(({ rule }) => (rule.is === 'write' ? fieldsWrittenBy(rule) : []));
   const field = /^tags(_all)?$/i.test(attribute) ? tagsFieldOf(kind) : fieldNamed(attribute, kind.crd.spec);
   return field === undefined ? [] : [field];

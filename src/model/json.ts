@@ -34,6 +34,21 @@ export function textAt(json: Json | undefined, path: string): string | undefined
   return typeof found === 'string' ? found : undefined;
 }
 
+export function parseJsonIfValid(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Every string at any depth, keys aside. */
+export function stringsIn(json: Json | undefined, found: string[] = []): string[] {
+  if (typeof json === 'string') found.push(json);
+  else if (typeof json === 'object' && json !== null) for (const child of Object.values(json)) stringsIn(child, found);
+  return found;
+}
+
 export function fromJson(json: Json): Value {
   if (json === null) return NULL;
   if (typeof json === 'string') return stringValue(json);

@@ -1,5 +1,5 @@
 import { isKnown } from '../model/contents.js';
-import { compareText, isJsonObject, type Json, jsonText } from '../model/json.js';
+import { compareText, isJsonObject, type Json, jsonText, parseJsonIfValid } from '../model/json.js';
 import type { Value } from '../model/value.js';
 
 export function isIdentical(a: Value, b: Value): boolean {
@@ -32,12 +32,8 @@ export function isReprinted(text: Value, printed: Value): boolean {
 }
 
 function meaningOf(text: string): string | undefined {
-  if (!text.trimStart().startsWith('{')) return undefined;
-  try {
-    return canonical(JSON.parse(text) as Json);
-  } catch {
-    return undefined;
-  }
+  const json = text.trimStart().startsWith('{') ? parseJsonIfValid(text) : undefined;
+  return json === undefined ? undefined : canonical(json);
 }
 
 /** In a policy, order does not matter, a list of one is its item, and 5 is "5". */

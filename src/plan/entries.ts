@@ -1,4 +1,5 @@
 import type { Leftover } from '../mapping/ledger.js';
+import { addTo } from '../model/collections.js';
 import type { Resource, Skip } from '../model/estate.js';
 import type { AckObject, Entry } from './plan.js';
 import type { Selection } from './selection.js';
@@ -15,7 +16,7 @@ export function buildEntries(
   const objectOf = new Map(objects.map((object) => [object.resource.id, object]));
   const leftovers = leftoversByResource(selection);
   const guests = new Map<string, string[]>();
-  for (const [guest, host] of survey.hosts) guests.set(host, [...(guests.get(host) ?? []), guest]);
+  for (const [guest, host] of survey.hosts) addTo(guests, host, guest);
 
   function skipOf(resource: Resource): Skip {
     if (!isInScope(resource)) return OUT_OF_SCOPE;

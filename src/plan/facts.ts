@@ -5,6 +5,7 @@ import type { Fact } from '../mapping/kind.js';
 import type { MappingHost } from '../mapping/mapper.js';
 import { headOf, type Layer } from '../mapping/rules.js';
 import { fillTemplate } from '../mapping/template.js';
+import { own, remembered } from '../model/collections.js';
 import { contentsOf } from '../model/contents.js';
 import { partitionValue } from '../model/environment.js';
 import type { Resource } from '../model/estate.js';
@@ -28,7 +29,7 @@ const ARN = /^arn:[^:]+:[^:]+:(?<region>[^:]*):(?<account>\d{12})?/;
 
 /** Answers what is known about each subject's name, id and ARN, and so resolves references to it. */
 export class FactBook {
-  #answers = new Map<Subject, Map<string, Value>>();
+  #answersOf = noAnswers();
 
   constructor(
     private readonly subjects: ReadonlyMap<string, Subject>,
@@ -38,13 +39,12 @@ export class FactBook {
 
   /** Call it after learning something, since any answer may have changed. */
   forget(): void {
-    this.#answers = new Map();
+    this.#answersOf = noAnswers();
   }
 
   /** One of the Kind's facts, or `region`, `account`, `partition` or `dnsSuffix`. */
   fact(subject: Subject, name: string): Value {
-    const answers = this.#answers.get(subject) ?? new Map<string, Value>();
-    this.#answers.set(subject, answers);
+    const answers = this.#answersOf(subject);
     let answer = answers.get(name);
     if (!answer) {
       // This stands while the answer is worked out, so that a cycle ends.
@@ -95,7 +95,7 @@ export class FactBook {
 
   factBehind({ resource, attribute }: Reference): { subject: Subject; fact: string } | undefined {
     const subject = this.subjects.get(resource);
-    const fact = subject && Object.hasOwn(subject.source.attributes, attribute) && subject.source.attributes[attribute];
+    const fact = own(subject?.source.attributes, attribute);
     return subject && fact ? { subject, fact } : undefined;
   }
 
@@ -112,8 +112,7 @@ export class FactBook {
   }
 
   #workOut(subject: Subject, name: string): Value {
-    const { facts } = subject.kind;
-    const fact = Object.hasOwn(facts, name) ? facts[name] : undefined;
+    const fact = own(subject.kind.facts, name);
     if (!fact) return this.#environment(subject, name);
 
     const given = subject.given.get(name);
@@ -185,6 +184,10 @@ export class FactBook {
     const message = `the ${name} of ${resource.address} was chosen at deployment`;
     return unknownValue({ cause: 'computed', message, at: resource.at });
   }
+}
+
+function noAnswers(): (subject: Subject) => Map<string, Value> {
+  return remembered(() => new Map());
 }
 
 /** A fact is text. It does not bring its derivation to the places that refer to it. */

@@ -2,6 +2,7 @@ import { itemsOf, valueAt } from '../mapping/combine.js';
 import { Input, isEmpty, Undecided } from '../mapping/input.js';
 import type { Fold, Kind } from '../mapping/kind.js';
 import { Mapper } from '../mapping/mapper.js';
+import { addTo } from '../model/collections.js';
 import type { Resource } from '../model/estate.js';
 import { mapValue, printableText, type Value } from '../model/value.js';
 import type { FactBook } from './facts.js';
@@ -102,9 +103,8 @@ export class Folder {
   }
 
   #attach(parent: Subject, { resource, fold }: Child): void {
-    const parents = this.parentsOf.get(resource.id) ?? [];
-    if (parents.includes(parent)) return;
-    this.parentsOf.set(resource.id, [...parents, parent]);
+    if (this.parentsOf.get(resource.id)?.includes(parent)) return;
+    addTo(this.parentsOf, resource.id, parent);
     parent.children.push({ resource, fold });
   }
 
@@ -113,11 +113,7 @@ export class Folder {
     const ownFacts = Object.keys(kind.facts).filter((name) => !kind.facts[name]?.ofAnother);
     for (const subject of this.subjects.values()) {
       if (subject.kind !== kind) continue;
-      for (const text of new Set(this.book.known(subject, ownFacts).values())) {
-        const holders = index.get(text);
-        if (holders) holders.push(subject);
-        else index.set(text, [subject]);
-      }
+      for (const text of new Set(this.book.known(subject, ownFacts).values())) addTo(index, text, subject);
     }
     return index;
   }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { addTo } from '../model/collections.js';
 import type { Unit } from '../model/estate.js';
 import { allocateNames, type NameRequest } from './names.js';
 import { unitsAround } from './scope.js';
@@ -58,9 +59,7 @@ function groupByOutermostUnit(subjects: readonly Subject[], units: ReadonlyMap<s
   const all = new Map<Unit, Subject[]>();
   for (const subject of subjects) {
     const [unit] = subject.choices.flat ? [] : unitsAround(subject.resource, units);
-    const members = unit && all.get(unit);
-    if (members) members.push(subject);
-    else if (unit) all.set(unit, [subject]);
+    if (unit) addTo(all, unit, subject);
   }
   // One instance of a module may have a single object while another has several: both use the graph.
   const definitions = new Set([...all].filter(([, members]) => members.length > 1).map(([unit]) => unit.definition));

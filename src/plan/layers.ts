@@ -1,4 +1,4 @@
-import { combineAll } from '../mapping/combine.js';
+import { combineAll, combineMembers } from '../mapping/combine.js';
 import type { Leftover } from '../mapping/ledger.js';
 import {
   evaluateDefaults,
@@ -51,7 +51,7 @@ export class Layers {
     const own = mapOwn(subject, host);
     const ownFields: Fields = own?.fields ?? new Map();
     const children = this.#parts(subject, subject.children, 'source');
-    const declared = joinFields([ownFields, ...children.map(childFields)]);
+    const declared = combineMembers([ownFields, ...children.map(childFields)]);
     const unspoken = Object.entries(source.defaults ?? {}).filter(([field]) => own && !ownFields.has(field));
     const silent = evaluateDefaults(kind, unspoken, declared, host);
 
@@ -60,7 +60,7 @@ export class Layers {
     const stillSilent = [...silent].filter(
       ([field, value]) => value.is === 'list' || !children.some(({ mapped }) => mapped.fields.has(field)),
     );
-    const fields = joinFields([new Map(stillSilent), declared]);
+    const fields = combineMembers([stillSilent, declared]);
     return {
       fields: normaliseFields(kind, fields, host),
       covers: new Set(),
@@ -87,7 +87,7 @@ export class Layers {
     const unseen = this.#parts(subject, stateless, 'source');
     const uncovered = new Set(unseen.flatMap(({ mapped }) => [...mapped.fields.keys()]));
 
-    const fields = joinFields([...children.map(({ mapped }) => mapped.fields), ...unseen.map(childFields)]);
+    const fields = combineMembers([...children.map(({ mapped }) => mapped.fields), ...unseen.map(childFields)]);
     return {
       fields: normaliseFields(subject.kind, withParentCopies(fields, ofParent, subject), host),
       covers: new Set([...own.attributesByField.keys(), ...ofChildren].filter((field) => !uncovered.has(field))),
@@ -137,21 +137,6 @@ export class Layers {
 function childFields({ resource: { exists }, mapped }: Part): Fields {
   if (exists.is !== 'unknown') return mapped.fields;
   return new Map(Array.from(mapped.fields.keys(), (field) => [field, unknownValue(exists.why)]));
-}
-
-function joinFields(accounts: readonly Fields[]): Map<string, Value> {
-  const writes = new Map<string, Value[]>();
-  for (const [field, value] of accounts.flatMap((fields) => [...fields])) {
-    const earlier = writes.get(field);
-    if (earlier) earlier.push(value);
-    else writes.set(field, [value]);
-  }
-  const joined = new Map<string, Value>();
-  for (const [field, values] of writes) {
-    const value = combineAll(values, field);
-    if (value) joined.set(field, value);
-  }
-  return joined;
 }
 
 function withParentCopies(children: Fields, parent: readonly [string, Value][], subject: Subject): Fields {

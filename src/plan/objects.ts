@@ -1,4 +1,5 @@
 import type { Kind } from '../mapping/kind.js';
+import type { JsonObject } from '../model/json.js';
 import type { Reference } from '../model/value.js';
 import { commandFor } from './command.js';
 import { writesEnvironment } from './confidential.js';
@@ -6,13 +7,14 @@ import { generatedName } from './generated-names.js';
 import type { Grouping } from './grouping.js';
 import { referencesIn, tierOf, wavesOf } from './order.js';
 import type { AckObject, Finding } from './plan.js';
-import { type Printable, printableSpec, type ReferenceTarget } from './printable.js';
+import { printableSpec, type ReferenceTarget } from './printable.js';
 import type { Selected } from './selection.js';
 import type { Subject } from './subject.js';
 import type { Survey } from './survey.js';
 import { findingsFor, observe, verdictOf } from './verdict.js';
 
-interface Judged extends Selected, Printable {
+interface Judged extends Pick<Selected, 'subject' | 'settled'> {
+  readonly spec: JsonObject;
   readonly findings: readonly Finding[];
 }
 
@@ -68,35 +70,37 @@ function judgeAll(selected: readonly Selected[], survey: Survey, grouping: Group
 
     const contested = contestedByKind.get(kind) ?? contestedFields(subject, survey);
     contestedByKind.set(kind, contested);
-    const printable = printableSpec(kind, settled.fields, targetOf);
+    const { spec, gaps } = printableSpec(kind, settled.fields, targetOf);
     const key = new Map(kind.identity.key.map((fact) => [fact, book.fact(subject, fact)]));
-    const where = { root: survey.roots.get(resource.root), region: book.fact(subject, 'region') };
+    const [root, region] = [survey.roots.get(resource.root), book.fact(subject, 'region')];
     const findings = findingsFor({
       subject,
-      ...where,
+      root,
       key,
+      region,
       settled,
-      ...printable,
+      spec,
+      gaps,
       checks,
       contested,
       rivals,
       hasBlindSpot,
     });
-    return { ...one, ...printable, findings };
+    return { subject, settled, spec, findings };
   }
 
   const firstPass = selected.flatMap((one) => {
     const pointedAt = new Set<string>();
     const judged = survey.faults.contain(one.subject.resource, () => judge(one, pointedAt));
-    return judged ? [{ judged, pointedAt }] : [];
+    return judged ? [{ one, judged, pointedAt }] : [];
   });
   const needDiscovery = firstPass.filter(({ judged }) => verdictOf(judged.findings) === 'needs-discovery');
   for (const { judged } of needDiscovery) unapplied.add(judged.subject.resource.id);
   for (const members of heldBackGroups(unapplied, grouping)) {
     for (const { resource } of members) unapplied.add(resource.id);
   }
-  return firstPass.map(({ judged, pointedAt }) =>
-    [...pointedAt].some((id) => unapplied.has(id)) ? judge(judged, pointedAt) : judged,
+  return firstPass.map(({ one, judged, pointedAt }) =>
+    [...pointedAt].some((id) => unapplied.has(id)) ? judge(one, pointedAt) : judged,
   );
 }
 

@@ -2,6 +2,7 @@ import { isReferenceField, propertyOf, type Schema } from '../catalog/schema.js'
 import { entriesOf, itemsOf } from '../mapping/combine.js';
 import type { Kind } from '../mapping/kind.js';
 import type { Fields } from '../mapping/map-attributes.js';
+import { own } from '../model/collections.js';
 import { compareText, type Json, type JsonObject, toJson } from '../model/json.js';
 import { mapValue, type Reason, type Reference, type Value } from '../model/value.js';
 
@@ -21,7 +22,7 @@ export interface ReferenceTarget {
   readonly unsettled: Reason | undefined;
 }
 
-export interface Printable {
+interface Printable {
   readonly spec: JsonObject;
   readonly gaps: readonly Gap[];
 }
@@ -112,7 +113,7 @@ export function referenceFieldOf(
   path: string,
   siblings: Schema,
 ): { kind: string; field: string } | undefined {
-  const declared = kind.references && Object.hasOwn(kind.references, path) ? kind.references[path] : undefined;
+  const declared = own(kind.references, path);
   if (declared === undefined) return undefined;
   if (typeof declared !== 'string') return { kind: declared[0], field: declared[1] };
 

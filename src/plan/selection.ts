@@ -1,5 +1,6 @@
 import { entriesOf } from '../mapping/combine.js';
 import type { Leftover } from '../mapping/ledger.js';
+import { addTo } from '../model/collections.js';
 import type { Resource, Skip } from '../model/estate.js';
 import { mapValue } from '../model/value.js';
 import { type CheckResults, runChecks } from './checks.js';
@@ -46,8 +47,10 @@ export function select(survey: Survey, options: PlanOptions, isInScope: (resourc
     if (checks.skip) return checks.skip;
 
     const lacking = new Set<string>();
-    if (crd)
-      settled = { ...settled, fields: new Map(entriesOf(withinSchema(mapValue(settled.fields), crd.spec, lacking))) };
+    if (crd) {
+      const spec = withinSchema(mapValue(settled.fields), crd.spec, lacking);
+      settled = { ...settled, fields: new Map(entriesOf(spec)) };
+    }
     const omitted = [
       ...settled.withheld,
       ...Array.from(lacking, (path) => [path, "The cluster's controller is too old to have this field."] as const),
@@ -70,7 +73,7 @@ export function select(survey: Survey, options: PlanOptions, isInScope: (resourc
       skipped.set(subject.resource.id, duplicateOf(first.subject.resource, subject.kind.name));
     } else {
       selected.push(outcome);
-      if (claim !== undefined) claims.set(claim, [...namesakes, outcome]);
+      if (claim !== undefined) addTo(claims, claim, outcome);
     }
   }
   return { selected, skipped };

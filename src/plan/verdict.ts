@@ -1,6 +1,7 @@
 import type { Kind } from '../mapping/kind.js';
 import { harmOf, omissionClasses } from '../mapping/omission.js';
 import { headOf } from '../mapping/rules.js';
+import { addTo } from '../model/collections.js';
 import type { Root } from '../model/estate.js';
 import type { JsonObject } from '../model/json.js';
 import type { Reason, Value } from '../model/value.js';
@@ -126,7 +127,7 @@ function evidenceFindings(facts: Case): Finding[] {
     const isHarmless = omission === 'identity' || omission === 'ignored' || omission === 'withheld';
     if (isHarmless || (omission === 'kept' && !settled.fields.has(field))) continue;
     const problem = omission === 'unclassified' ? UNCLASSIFIED : problemWith(field, facts, distrust);
-    if (problem) fieldsByProblem.set(problem, [...(fieldsByProblem.get(problem) ?? []), field]);
+    if (problem) addTo(fieldsByProblem, problem, field);
   }
 
   return [...fieldsByProblem].map(([problem, fields]) => {

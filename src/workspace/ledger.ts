@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../model/diagnostic.js';
-import { isJsonObject } from '../model/json.js';
+import { isJsonObject, parseJsonIfValid } from '../model/json.js';
 import { isFile } from './scan.js';
 import { decodeText } from './text.js';
 
@@ -58,20 +58,12 @@ export function readLedger(folder: string): Ledger | undefined {
   if (!isFile(file)) return undefined;
 
   const remedy = 'Restore it from version control, or remove the output folder and generate again.';
-  const ledger = parse(decodeText(readFileSync(file)));
+  const ledger: unknown = parseJsonIfValid(decodeText(readFileSync(file)));
   if (isJsonObject(ledger) && Number(ledger.formatVersion) > LEDGER_VERSION) {
     throw new UsageError(`${LEDGER_FILE} has format ${ledger.formatVersion}, from a newer release. Upgrade ack-adopt.`);
   }
   if (!isLedger(ledger)) throw new UsageError(`${LEDGER_FILE} in the output folder is damaged. ${remedy}`);
   return ledger;
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function isLedger(json: unknown): json is Ledger {

@@ -30,8 +30,9 @@ export function compareOutput(folder: string, files: readonly FileToWrite[]): Ou
 
   for (const file of files) {
     const current = digestOnDisk(folder, file.path);
+    if (current !== undefined && current === digestOf(file.content)) continue;
     const isOurs = current === undefined || current === digests.get(file.path) || file.path === LEDGER_FILE;
-    if (current !== digestOf(file.content)) (isOurs ? write : conflicts).push(file);
+    (isOurs ? write : conflicts).push(file);
   }
 
   const remove: string[] = [];

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { UsageError, WriteError } from '../model/diagnostic.js';
 import { isWithin } from './boundary.js';
@@ -87,9 +96,10 @@ function finishStaged(folder: string): void {
       rmSync(path.join(folder, file), { force: true });
     }
     for (const subfolder of inside) mkdirSync(path.join(folder, subfolder), { recursive: true });
+    const unmoved = new Set(readdirSync(staging));
     for (const [index, file] of write.entries()) {
-      const staged = path.join(staging, String(index));
-      if (inside.has(path.dirname(file)) && existsSync(staged)) renameSync(staged, path.join(folder, file));
+      if (!inside.has(path.dirname(file)) || !unmoved.has(String(index))) continue;
+      renameSync(path.join(staging, String(index)), path.join(folder, file));
     }
     for (const subfolder of inside) if (subfolder !== '.') removeIfEmpty(path.join(folder, subfolder));
   }

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { type Json, type JsonObject, objectOf, parseJsonIfValid } from '../../model/json.js';
 import { objectAt } from '../documents.js';
 import { adoptionFieldsOf, type Member } from './members.js';
 
@@ -44,13 +44,11 @@ export function literalReferences(resources: readonly JsonObject[], members: rea
 
 /** Those that AWS made up. A name that the user chose may well be another thing's name too. */
 function identifiersOf(object: JsonObject): string[] {
-  try {
-    const fields: Json = JSON.parse(String(adoptionFieldsOf(object)));
-    const values = isJsonObject(fields) ? Object.values(fields).map(String) : [];
-    return values.filter((text) => /^(arn:|https:)|-[0-9a-f]{8,}$/.test(text));
-  } catch {
-    return [];
-  }
+  const text = adoptionFieldsOf(object);
+  const fields = objectOf(typeof text === 'string' ? parseJsonIfValid(text) : undefined);
+  return Object.values(fields)
+    .map(String)
+    .filter((value) => /^(arn:|https:)|-[0-9a-f]{8,}$/.test(value));
 }
 
 function firstOf<T, R>(items: Iterable<T>, result: (item: T) => R | undefined): R | undefined {

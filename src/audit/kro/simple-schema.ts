@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { isJsonObject, type Json, type JsonObject, parseJsonIfValid } from '../../model/json.js';
 import type { Type } from './types.js';
 
 /** A field of an instance, as SimpleSchema declares it. */
@@ -72,11 +72,7 @@ export function readSimpleSchema(spec: JsonObject, types: JsonObject, faults: st
 export function defaultOf({ type, markers }: Declared): Json | undefined {
   const text = markers?.get('default');
   if (text === undefined) return undefined;
-  try {
-    return JSON.parse(type === 'string' ? `"${text}"` : text) as Json;
-  } catch {
-    return undefined;
-  }
+  return parseJsonIfValid(type === 'string' ? `"${text}"` : text);
 }
 
 /** What the API server would refuse or drop of an instance's value, each as a clause. */

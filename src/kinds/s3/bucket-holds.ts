@@ -1,4 +1,5 @@
 import type { CheckContext, Input } from '../../mapping/index.js';
+import { headOf } from '../../mapping/rules.js';
 
 // The controller compares a bucket's rule lists exactly and in order, and puts a list again on any difference.
 // Discovery shows them as the controller will see them. These are the cases in which source and state cannot.
@@ -25,6 +26,7 @@ function itemsIn(input: Input): Input[] {
 
 /** Every value at a path, through the lists on the way. */
 function valuesAt(spec: Input, path: string): Input[] {
+  if (!spec.has(headOf(path))) return [];
   return path.split('.').reduce((inputs, field) => inputs.flatMap(itemsIn).map((item) => item.member(field)), [spec]);
 }
 

@@ -52,13 +52,16 @@ function revealRules(object: AckObject, discreet: ReadonlySet<Kind>): string[] {
 }
 
 function hideRules({ kind, declared, facts, resource, writesEnvironment }: AckObject): string[] {
+  const secrets = [...declared].filter(([, value]) => contentsOf(value).secret);
+  if (secrets.length === 0) return [];
+
   // A stack's parameters may yet change the name that its template gives.
   const known = resource.stackEntry ? undefined : facts;
   const calls = [...readCalls(kind), ...kind.live.find.map(({ call }) => call)];
   const everywhere = (name: string): string[] => calls.map((call) => rule('hide', patternOf(call, known), name));
 
-  return [...declared].flatMap(([field, value]) => {
-    if (!contentsOf(value).secret || Object.hasOwn(kind.ifOmitted.withheld ?? {}, field)) return [];
+  return secrets.flatMap(([field, value]) => {
+    if (Object.hasOwn(kind.ifOmitted.withheld ?? {}, field)) return [];
     // A name is in the calls themselves, and masking it in a listing would hide every other resource too.
     if (kind.facts.name?.spec === field || kind.identity.key.some((fact) => kind.facts[fact]?.spec === field))
       return [];

@@ -66,9 +66,8 @@ function isKeyedByPhysicalId(kind: Kind, type: string): boolean {
 
 /** A fact that is known, or that lacks only the account or region, which the script will know. */
 function factWord({ kind, facts, region, account }: AckObject, fact: string): string | undefined {
-  const known = new Map([...facts, ['region', region], ['account', account]]);
   function wordFor(name: string): string | undefined {
-    const text = known.get(name);
+    const text = name === 'region' || name === 'account' ? { region, account }[name] : facts.get(name);
     const variable = SCRIPT_VARIABLES.get(name);
     return text === undefined ? variable && expansion(variable) : shellWord(text);
   }

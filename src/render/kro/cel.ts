@@ -1,5 +1,5 @@
 import { type ASTNode, Environment, type ParseResult } from '@marcbachmann/cel-js';
-import { compareText, isJsonObject, type Json } from '../../model/json.js';
+import { compareText, isJsonObject, type Json, type JsonObject } from '../../model/json.js';
 
 /** The variables of an expression, in the form that `toCelValue` gives. */
 export type Scope = ReadonlyMap<string, unknown>;
@@ -19,9 +19,7 @@ export class Expander {
     if (typeof template === 'string') return this.#expandText(template, scope);
     if (Array.isArray(template)) return template.map((item) => this.expand(item, scope));
     if (!isJsonObject(template)) return template;
-    const entries = Object.entries(template).flatMap(([key, child]) =>
-      child === undefined ? [] : [[key, this.expand(child, scope)] as const],
-    );
+    const entries = definedEntries(template).map(([key, child]) => [key, this.expand(child, scope)]);
     return Object.fromEntries(entries);
   }
 
@@ -93,9 +91,11 @@ export function toCelValue(json: Json): unknown {
   if (typeof json === 'number') return Number.isSafeInteger(json) ? BigInt(json) : json;
   if (Array.isArray(json)) return json.map(toCelValue);
   if (!isJsonObject(json)) return json;
-  return new Map(
-    Object.entries(json).flatMap(([key, child]) => (child === undefined ? [] : [[key, toCelValue(child)]])),
-  );
+  return new Map(definedEntries(json).map(([key, child]) => [key, toCelValue(child)]));
+}
+
+function definedEntries(json: JsonObject): [string, Json][] {
+  return Object.entries(json).filter((entry): entry is [string, Json] => entry[1] !== undefined);
 }
 
 function fromCelValue(value: unknown): Json {

@@ -1,5 +1,5 @@
 import { propertyOf, type Schema } from '../../catalog/schema.js';
-import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { isJsonObject, type Json, type JsonObject, stringsIn } from '../../model/json.js';
 import { wavesOf } from '../../plan/order.js';
 import { flatDocument } from '../ack-document.js';
 import { ExpansionError, toCelValue } from './cel.js';
@@ -9,7 +9,7 @@ import type { Graph, GraphInstance } from './graph.js';
 import { type Instance, type Member, NoGraph, type Slot } from './layout.js';
 import { differenceBetween, holdsPlaceholder, MISSING } from './placeholder.js';
 import type { GraphResource } from './resources.js';
-import { childJson, stringsIn, withJsonAt } from './types.js';
+import { childJson, withJsonAt } from './types.js';
 
 const READ_ONLY = 'services.k8s.aws/read-only';
 const ADOPTION_FIELDS = 'services.k8s.aws/adoption-fields';

@@ -1,3 +1,4 @@
+import { remembered } from '../../model/collections.js';
 import { contentsOf } from '../../model/contents.js';
 import { toJson } from '../../model/json.js';
 import type { Value } from '../../model/value.js';
@@ -71,10 +72,12 @@ export class Draft {
   }
 
   targetOf(member: Member): Target {
-    const unwired = this.#unwired.get(member.slot) ?? new Set();
-    const target =
-      this.#targets.get(member) ?? targetOf(member.object, this.siblingsOf(member.instance), this.run.objects, unwired);
-    this.#targets.set(member, target);
+    let target = this.#targets.get(member);
+    if (!target) {
+      const unwired = this.#unwired.get(member.slot) ?? new Set();
+      target = targetOf(member.object, this.siblingsOf(member.instance), this.run.objects, unwired);
+      this.#targets.set(member, target);
+    }
     return target;
   }
 
@@ -112,13 +115,4 @@ export class Draft {
     const objects = (slot.byInstance.get(instance) ?? []).map((member) => toCelValue(observedObject(member)));
     if (this.isList(slot) || objects.length > 0) scope.set(slot.id, this.isList(slot) ? objects : objects[0]);
   }
-}
-
-function remembered<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
-  const results = new Map<Key, Result>();
-  return (key) => {
-    const result = results.get(key) ?? compute(key);
-    results.set(key, result);
-    return result;
-  };
 }

@@ -1,11 +1,13 @@
 import { EvaluationError } from '../../eval/call.js';
+import { remembered } from '../../model/collections.js';
 import { isKnown } from '../../model/contents.js';
 import type { Json, JsonObject } from '../../model/json.js';
+import { stringsIn } from '../../model/json.js';
 import { asSecret, type Operator, type Reference, stringValue, type Value } from '../../model/value.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Instance, Member } from './layout.js';
 import { PENDING_FACT, pendingFact } from './placeholder.js';
-import { stringsIn, withJsonAt } from './types.js';
+import { withJsonAt } from './types.js';
 
 /** Something that kro can read from a member's object. */
 export interface MemberFact {
@@ -20,6 +22,8 @@ const TRANSPARENT: ReadonlySet<Operator> = new Set(['concat', 'json', 'toString'
 
 const IDENTIFIER_RUN = /([\w:/.+=@-]+)/;
 const SHORTEST_IDENTIFIER = 8;
+/** Up to this many, searching a text for each is quicker than cutting it up. */
+const FEW_IDENTIFIERS = 64;
 const MAX_SEGMENTS = 24;
 
 /** What the members of one instance can learn from each other. */
@@ -51,11 +55,19 @@ export class SiblingFacts {
   }
 
   identifiersIn(json: Json): MemberFact[] {
-    return stringsIn(json).flatMap((text) => this.cut(text).flatMap((piece) => this.identifiedBy(piece) ?? []));
+    const facts: MemberFact[] = [];
+    for (const text of stringsIn(json)) {
+      for (const piece of this.cut(text)) {
+        const fact = this.identifiedBy(piece);
+        if (fact) facts.push(fact);
+      }
+    }
+    return facts;
   }
 
   /** The text in pieces, with each identifier at an odd index. Evidence has them without saying whose they are. */
   cut(text: string): string[] {
+    if (!this.#mayHoldIdentifier(text)) return [text];
     const pieces = [''];
     const segments = text
       .split(PENDING_FACT)
@@ -103,6 +115,13 @@ export class SiblingFacts {
     }
   }
 
+  #mayHoldIdentifier(text: string): boolean {
+    if (text.length < SHORTEST_IDENTIFIER) return false;
+    if (this.#identifiers.size > FEW_IDENTIFIERS) return true;
+    for (const identifier of this.#identifiers.keys()) if (text.includes(identifier)) return true;
+    return false;
+  }
+
   /** An identifier may be a whole run, or the part of one between separators: `ARN/*`, `vpc/ID`. */
   #cutRun(run: string): string[] {
     if (run.length < SHORTEST_IDENTIFIER || this.#identifiers.has(run)) return [run];
@@ -129,9 +148,9 @@ export function observedObject(member: Member): JsonObject {
   return factsOf(member).reduce((object, fact) => withJsonAt(object, fact.path, textOf(fact)), named);
 }
 
-function factsOf(member: Member): MemberFact[] {
-  return Object.entries(member.object.kind.facts).flatMap(([name, { spec, status }]) => {
+const factsOf = remembered((member: Member): readonly MemberFact[] =>
+  Object.entries(member.object.kind.facts).flatMap(([name, { spec, status }]) => {
     const path = status ? `status.${status}` : spec && `spec.${spec}`;
     return path ? [{ member, name, path }] : [];
-  });
-}
+  }),
+);

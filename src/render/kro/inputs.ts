@@ -1,7 +1,7 @@
 import { valueAt } from '../../mapping/combine.js';
 import { contentsOf } from '../../model/contents.js';
 import type { InputType, UnitInput } from '../../model/estate.js';
-import { isJsonObject, type Json, toJson } from '../../model/json.js';
+import { isJsonObject, type Json, stringsIn, toJson } from '../../model/json.js';
 import { childrenOf, printableText, type Value } from '../../model/value.js';
 import type { Field, Fields } from './fields.js';
 import type { Instance, Row } from './layout.js';
@@ -9,7 +9,7 @@ import { camelName, type Words } from './names.js';
 import { argsOf, isTrue } from './origin.js';
 import { MISSING, matches } from './placeholder.js';
 import type { Run } from './run.js';
-import { declaredSchema, isSimple, schemaOf, stringsIn } from './types.js';
+import { declaredSchema, isSimple, schemaOf } from './types.js';
 
 /** A module with more inputs than this is a library, and its graph leaves out the features that nobody turned on. */
 const MANY_INPUTS = 20;

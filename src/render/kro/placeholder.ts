@@ -1,6 +1,6 @@
 import { digestOf } from '../../model/digest.js';
-import { isJsonObject, type Json } from '../../model/json.js';
-import { childJson, stringsIn } from './types.js';
+import { isJsonObject, type Json, stringsIn } from '../../model/json.js';
+import { childJson } from './types.js';
 
 // Placeholders let a template be tried on values that are not known yet. None is ever written to a file.
 const MARK = 'x7c41placeholder';

@@ -1,8 +1,8 @@
 import type { Schema } from '../../catalog/schema.js';
 import type { Json, JsonObject } from '../../model/json.js';
+import { stringsIn } from '../../model/json.js';
 import type { Field } from './fields.js';
 import { Namespace, pascalName, type Words } from './names.js';
-import { stringsIn } from './types.js';
 
 /** A default or an enum is not escaped the way JSON is, so only plain text can be one. */
 const PLAIN_TEXT = /^[^"\\|\p{C}\u2028\u2029]*$/u;

@@ -1,4 +1,5 @@
 import type { Schema } from '../../catalog/schema.js';
+import { headOf } from '../../mapping/rules.js';
 import type { InputType } from '../../model/estate.js';
 import { isJsonObject, type Json, type JsonObject, memberAt, objectOf } from '../../model/json.js';
 
@@ -56,14 +57,9 @@ export function childJson(json: Json | undefined, key: string | number): Json | 
   return memberAt(json, String(key));
 }
 
-export function stringsIn(json: Json | undefined): string[] {
-  if (typeof json === 'string') return [json];
-  return typeof json === 'object' && json !== null ? Object.values(json).flatMap(stringsIn) : [];
-}
-
 /** A copy of `json` with `child` at a dotted path. */
 export function withJsonAt(json: Json | undefined, path: string, child: Json): JsonObject {
-  const [key = '', ...rest] = path.split('.');
-  const value = rest.length === 0 ? child : withJsonAt(childJson(json, key), rest.join('.'), child);
+  const key = headOf(path);
+  const value = key === path ? child : withJsonAt(childJson(json, key), path.slice(key.length + 1), child);
   return { ...objectOf(json), [key]: value };
 }
