@@ -5,6 +5,7 @@ import { isWithin } from '../workspace/boundary.js';
 import { LEDGER_FILE, type Ledger, readLedger } from '../workspace/ledger.js';
 import { isFile } from '../workspace/scan.js';
 import { decodeText } from '../workspace/text.js';
+import { isHalfWritten } from '../workspace/writer.js';
 
 const USUAL_FOLDER = 'ack-adoption';
 
@@ -39,6 +40,14 @@ export function readFolder(directory: string, allowedFolders: readonly string[] 
 }
 
 export function outputFolderIn(directory: string): string {
+  const folder = findOutputFolder(directory);
+  if (isHalfWritten(folder)) {
+    throw new UsageError(`A run has not finished writing ${folder}. Apply none of it, and generate again.`);
+  }
+  return folder;
+}
+
+function findOutputFolder(directory: string): string {
   let names: string[];
   try {
     names = readdirSync(directory).sort();

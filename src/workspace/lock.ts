@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../model/diagnostic.js';
+import { uninterrupted } from './signals.js';
 
 const PATIENCE_MS = 120_000;
 const POLL_MS = 25;
@@ -13,11 +14,13 @@ export async function withLock<T>(lockFile: string, work: () => Promise<T>): Pro
     }
     await sleep(POLL_MS);
   }
-  try {
-    return await work();
-  } finally {
-    rmSync(lockFile, { force: true });
-  }
+  return uninterrupted(async () => {
+    try {
+      return await work();
+    } finally {
+      rmSync(lockFile, { force: true });
+    }
+  });
 }
 
 function tryToLock(lockFile: string): boolean {

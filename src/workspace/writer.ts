@@ -40,8 +40,14 @@ export async function withOutputFolder<T>(folder: string, work: () => Promise<T>
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (!syscall) throw error;
-    throw new WriteError(`The output folder cannot be written (${code}). What it held is unchanged.`);
+    const outcome = isHalfWritten(folder) ? 'The next run finishes the change.' : 'What it held is unchanged.';
+    throw new WriteError(`The output folder cannot be written (${code}). ${outcome}`);
   }
+}
+
+/** Whether a run was stopped while it moved its files into place, so that the folder may hold some of two outputs. */
+export function isHalfWritten(folder: string): boolean {
+  return existsSync(path.join(folder, STAGING, JOURNAL));
 }
 
 /** Replaces the output as a whole or not at all. Call it inside `withOutputFolder`. */
@@ -59,8 +65,9 @@ export function writeOutput(folder: string, files: readonly FileToWrite[], force
   const touched = [...write.map((file) => file.path), ...changes.remove];
   const subfolders = new Set(touched.map((file) => path.dirname(file)));
   const escaping = [...subfolders].find((subfolder) => !isWithin(folder, path.join(folder, subfolder)));
-  if (escaping)
+  if (escaping) {
     throw new UsageError(`${escaping} in the output folder is a link that leads out of it. Remove the link.`);
+  }
 
   stage(folder, write, changes.remove);
   finishStaged(folder);
@@ -87,7 +94,7 @@ function stage(folder: string, files: readonly FileToWrite[], remove: readonly s
 
 function finishStaged(folder: string): void {
   const staging = path.join(folder, STAGING);
-  if (existsSync(path.join(staging, JOURNAL))) {
+  if (isHalfWritten(folder)) {
     const { write, remove } = JSON.parse(readFileSync(path.join(staging, JOURNAL), 'utf8')) as Journal;
     const subfolders = [...new Set([...write, ...remove].map((file) => path.dirname(file)))];
     const inside = new Set(subfolders.filter((subfolder) => isWithin(folder, path.join(folder, subfolder))));

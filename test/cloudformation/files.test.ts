@@ -65,6 +65,11 @@ describe('ordinary files', () => {
     expect([plain(result), codes]).toEqual([["it's", "one '[ two"], []]);
   });
 
+  test('a comment straight after a quote or a bracket', async () => {
+    const { result, codes } = await evaluate(`["a#b"#one\n  , 'c'#two\n  ,#three\n  [d]]#four`);
+    expect([plain(result), codes]).toEqual([['a#b', 'c', ['d']], []]);
+  });
+
   test('a local AWS::Include is put in', async () => {
     const estate = await read({
       'a.yaml':
@@ -115,6 +120,8 @@ describe('a bad file is refused, without its text, and the rest is read', () => 
 
   test.each([
     ['broken YAML', 'invalid-template', { 'bad.yaml': `${YAML}  X: "CANARY" y` }],
+    ['a broken tag', 'invalid-template', { 'bad.yaml': `${YAML}  X: !CANARY!x y` }],
+    ['two documents', 'invalid-template', { 'bad.yaml': `${YAML}---\n${YAML}` }],
     ['broken JSON', 'invalid-template', { 'bad.json': '{ "Resources": { "A": { "Type": "AWS::S3::Bucket" CANARY' }],
     ['a resource without a type', 'invalid-template', { 'bad.yaml': `${YAML}  X: {}` }],
     ['an alias inside its anchor', 'invalid-template', { 'bad.yaml': `${YAML}Metadata: &a [*a]` }],

@@ -145,7 +145,21 @@ describe('a run that cannot finish', () => {
     expect(filesIn(out)).toEqual(before);
   });
 
-  it('is finished by the next run when killed while moving its files into place', () => {
+  it.each(['SIGINT', 'SIGTERM'])('moves all its files into place before %s ends it', async (signal) => {
+    const { directory, out, change } = generated({ 'main.tf': many(3, 'old') });
+    change('main.tf', many(1500, 'new'));
+    const run = spawn(process.execPath, [CLI, 'generate', directory]);
+    while (!existsSync(path.join(out, '.ack-adopt-staging')) && run.exitCode === null) await sleep(1);
+    run.kill(signal);
+    expect(await once(run, 'close')).toEqual([null, signal]);
+
+    const files = filesIn(out);
+    const { files: digests } = JSON.parse(files['adoption.json']);
+    expect(Object.keys(files)).toEqual([...Object.keys(digests), 'adoption.json'].sort());
+    expect(Object.values(files).filter((text) => text.includes('name: new-'))).toHaveLength(1500);
+  });
+
+  it('is refused by the audit, and finished by the next run, when killed while moving its files into place', () => {
     const { directory, out, change, before } = generated({ 'main.tf': bucket('a') });
     const next = generated({ 'main.tf': bucket('a', 'renamed') }).before;
     change('ack-adoption/s3-bucket-a.yaml', next['s3-bucket-a.yaml']);
@@ -154,6 +168,7 @@ describe('a run that cannot finish', () => {
       'ack-adoption/.ack-adopt-staging/journal',
       JSON.stringify({ write: ['s3-bucket-a.yaml', 'adoption.json'], remove: [] }),
     );
+    expect(ackAdopt(['audit', directory])).toMatchObject({ status: 2, stderr: expect.stringMatching(/not finished/) });
     expect(generate(directory).status).toBe(0);
     expect(filesIn(out)).toEqual(before);
   });
