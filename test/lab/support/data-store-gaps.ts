@@ -1,6 +1,6 @@
-import { amend, type HttpReply, jsonReply, type Patch } from './patch.js';
+import { amend, type HttpReply, jsonReply, notFound, type Patch } from './patch.js';
 
-/** The patches for RDS, ElastiCache, MSK and OpenSearch. */
+/** The patches for RDS, ElastiCache, MSK, EFS and OpenSearch. */
 export function dataStorePatches(): Record<string, Patch> {
   return {
     'rds:CreateDBInstance': ownResourceId,
@@ -24,11 +24,9 @@ export function dataStorePatches(): Record<string, Patch> {
     'kafka:DescribeClusterV2': async (_, forward) => amend(await forward(), 'clusterInfo', () => ({ state: 'ACTIVE' })),
     'kafka:GetBootstrapBrokers': async () => jsonReply({}),
     'kafka:ListScramSecrets': async () => jsonReply({ secretArnList: [] }),
-    'kafka:GetClusterPolicy': async () => ({
-      status: 404,
-      headers: { 'content-type': 'application/json', 'x-amzn-errortype': 'NotFoundException' },
-      body: Buffer.from('{"message":"The cluster has no policy."}'),
-    }),
+    'kafka:GetClusterPolicy': notFound('NotFoundException', 'The cluster has no policy.'),
+
+    'elasticfilesystem:DescribeReplicationConfigurations': notFound('ReplicationNotFound', 'It is not replicated.'),
 
     // moto's Auto-Tune never finishes starting, and its domains never become active.
     'es:DescribeDomain': async (_, forward) =>

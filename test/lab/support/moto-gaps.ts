@@ -65,6 +65,11 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
           tags: { ...(tags as object), ...eksTags.get(String(fargateProfileArn)) },
         })),
 
+      // Only Terraform makes these calls.
+      'application-autoscaling:ListTagsForResource': async () => jsonReply({ Tags: {} }),
+      'states:ListStateMachineVersions': async () => jsonReply({ stateMachineVersions: [] }),
+      'states:ValidateStateMachineDefinition': async () => jsonReply({ result: 'OK', diagnostics: [] }),
+
       // moto would lose the group, so the change is recorded but not made.
       'rds:ModifyDBSubnetGroup': async ({ body }, forward) => {
         const { DBSubnetGroupName = '', Version = '' } = body as Record<string, string>;

@@ -14,6 +14,12 @@ export function jsonReply(json: object): HttpReply {
   return { status: 200, headers: { 'content-type': 'application/json' }, body: Buffer.from(JSON.stringify(json)) };
 }
 
+/** A REST service's answer when what was asked for is not set. */
+export function notFound(code: string, message: string): Patch {
+  const { headers, body } = jsonReply({ message });
+  return async () => ({ status: 404, headers: { ...headers, 'x-amzn-errortype': code }, body });
+}
+
 export function amend(
   reply: HttpReply,
   member: string,

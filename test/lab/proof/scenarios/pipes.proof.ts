@@ -4,5 +4,5 @@ prove({
   name: 'a pipe',
   folder: 'test/kinds/fixtures/pipes/terraform',
   flavour: 'terraform',
-  runs: [{ evidence: 'discovery', unconfirmed: true }],
+  runs: [{ evidence: 'discovery' }],
 });

@@ -4,8 +4,6 @@ prove({
   name: 'a state machine and its activity',
   folder: 'test/kinds/fixtures/sfn/terraform',
   flavour: 'terraform',
-  runs: [
-    { evidence: 'discovery', unconfirmed: true },
-    { evidence: 'trust-source', unconfirmed: true },
-  ],
+  deploysThroughProxy: true,
+  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source' }],
 });
