@@ -36,7 +36,6 @@ import ssm from './ssm/index.js';
 import wafv2 from './wafv2/index.js';
 
 export const KINDS: readonly Kind[] = [
-  // One line for each service.
   ...acm,
   ...apigateway,
   ...apigatewayv2,

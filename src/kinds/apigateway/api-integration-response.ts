@@ -1,6 +1,12 @@
-import { defineKind } from '../../mapping/index.js';
+import { type CheckContext, defineKind, type Input } from '../../mapping/index.js';
 import { insideMethod, UNTIL_DISCOVERED } from './common.js';
 import { liveResponse, RESPONSE, responseSource } from './response.js';
+
+function whyTemplateWouldGo(_: Input, { live }: CheckContext): string | undefined {
+  const templates = live?.get('responseTemplates').entries() ?? [];
+  if (!templates.some(([, template]) => template.value?.is === 'null')) return undefined;
+  return 'It has a mapping template with no text, which a manifest cannot hold and ACK would remove.';
+}
 
 export default defineKind('apigateway', 'APIIntegrationResponse', {
   ...RESPONSE,
@@ -11,16 +17,7 @@ export default defineKind('apigateway', 'APIIntegrationResponse', {
     },
     rewritten: ['contentHandling', 'selectionPattern'],
   },
-  holds: [
-    UNTIL_DISCOVERED,
-    (_, { live }) =>
-      live
-        ?.get('responseTemplates')
-        .entries()
-        .some(([, template]) => template.value?.is === 'null')
-        ? 'It has a mapping template with no text, which a manifest cannot hold and ACK would remove.'
-        : undefined,
-  ],
+  holds: [UNTIL_DISCOVERED, whyTemplateWouldGo],
   terraform: { sources: [responseSource('aws_api_gateway_integration_response')] },
   cloudformation: { sources: [insideMethod('Integration.IntegrationResponses')] },
   live: liveResponse('get-integration-response', 'methodIntegration.integrationResponses'),

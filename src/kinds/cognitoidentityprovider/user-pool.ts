@@ -45,7 +45,8 @@ export default defineKind('cognitoidentityprovider', 'UserPool', {
   },
   holds: [
     () =>
-      "The controller's own tags make userPoolTags differ, and the update that follows resets every setting that the CRD lacks.",
+      "The controller's own tags make userPoolTags differ, " +
+      'and the update that follows resets every setting that the CRD lacks.',
   ],
 
   terraform: {

@@ -13,6 +13,7 @@ import {
   together,
   toolOnly,
 } from '../../mapping/index.js';
+import { ON_CREATE } from '../shared.js';
 import { encryptionOf } from './encryption.js';
 
 const ATTRIBUTES = { Ref: 'name', Arn: 'arn', StreamArn: 'streamARN' };
@@ -40,7 +41,7 @@ const TABLE_RULES: Rules = {
     'globalSecondaryIndexes',
     all(['ContributorInsightsSpecification', 'WarmThroughput'], noField()),
   ),
-  ImportSourceSpecification: toolOnly('It affects creation only.'),
+  ImportSourceSpecification: ON_CREATE,
   SSESpecification: convert('sseSpecification', (encryption, context) =>
     encryptionOf(encryption.get('SSEEnabled'), encryption.get('KMSMasterKeyId'), context),
   ),

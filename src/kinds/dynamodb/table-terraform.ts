@@ -11,6 +11,7 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
+import { ON_CREATE, REQUEST_ONLY, SINGLE_TAG } from '../shared.js';
 import { encryptionOf } from './encryption.js';
 
 const RESTORE = [
@@ -86,7 +87,7 @@ const TABLE_RULES: Rules = {
     return table.get('stream_enabled').boolean() ? { streamEnabled: true, streamViewType } : undefined;
   }),
   ttl: into('timeToLive'),
-  ...all(RESTORE, toolOnly('It affects creation only.')),
+  ...all(RESTORE, ON_CREATE),
 };
 
 const SEPARATE_INDEX: Rules = {
@@ -142,7 +143,7 @@ export const TERRAFORM: Kind['terraform'] = {
       via: 'resource_arn',
       rules: {
         policy: 'resourcePolicy',
-        confirm_remove_self_resource_access: toolOnly('It guards the request, and is no setting.'),
+        confirm_remove_self_resource_access: REQUEST_ONLY,
       },
     },
     aws_dynamodb_table_replica: {
@@ -155,7 +156,7 @@ export const TERRAFORM: Kind['terraform'] = {
     },
     aws_dynamodb_tag: {
       via: 'resource_arn',
-      rules: { 'key + value': together('tags', (tag) => ({ key: tag.get('key'), value: tag.get('value').take() })) },
+      rules: SINGLE_TAG,
     },
   },
   leavesAlone: {

@@ -10,6 +10,7 @@ import {
   type Rules,
   together,
   unless,
+  untilDiscovered,
 } from '../../mapping/index.js';
 import { CLOUDFORMATION } from './table-cloudformation.js';
 import { TERRAFORM } from './table-terraform.js';
@@ -17,6 +18,9 @@ import { TERRAFORM } from './table-terraform.js';
 const ARN = 'arn:{partition}:dynamodb:{region}:{account}:table/{name}';
 const SCALING_TYPES = ['aws_appautoscaling_target', 'AWS::ApplicationAutoScaling::ScalableTarget'];
 const CAPACITY_ATTRIBUTES = ['read_capacity', 'write_capacity', 'global_secondary_index', '*'];
+const REPLICAS_UNTIL_DISCOVERED = untilDiscovered(
+  'DynamoDB reports more of each replica than the IaC records, and ACK would update the replicas over that.',
+);
 
 // An on-demand table and its indexes are reported with a capacity of 0.
 const LIVE_CAPACITY: Rules = {
@@ -96,11 +100,7 @@ export default defineKind('dynamodb', 'Table', {
       !isOnDemand(spec) && isAutoscaled(spec, context)
         ? 'Auto scaling changes its capacity, and ACK would keep setting it back. Switch the table to on-demand first.'
         : undefined,
-    (spec, { live }) =>
-      !live && spec.has('tableReplicas')
-        ? 'DynamoDB reports more of each replica than the IaC records, and ACK would update the replicas over that. ' +
-          'Run discover.sh, then generate with --discovered.'
-        : undefined,
+    (spec, context) => (spec.has('tableReplicas') ? REPLICAS_UNTIL_DISCOVERED(spec, context) : undefined),
   ],
   terraform: TERRAFORM,
   cloudformation: CLOUDFORMATION,

@@ -29,7 +29,10 @@ function asTerraformSends(policy: Input): Draft {
     return policy.refuse('is not JSON');
   }
   const sent = goJson(json).replace(/^\{(.*),("Version":"2012-10-17")\}$/s, '{$2,$1}');
-  return policy.value.value === sent ? policy : policy.string() && sent;
+  if (policy.value.value === sent) return policy;
+  // Reading it passes its secrecy on to the new text.
+  policy.string();
+  return sent;
 }
 
 /** Terraform's blocks or resources, each with a `name` and a `policy`. */

@@ -1,7 +1,7 @@
 import { ackArn, byAdoptionFields, chosenByAws, convert, defineKind } from '../../mapping/index.js';
 
 // IAM drops the scheme, and so does the ARN. The rules do likewise, and `normalise` puts it back for the manifest.
-const URL = convert('url', (url) => url.string()?.replace(/^https:\/\//, ''));
+const ISSUER = convert('url', (url) => url.string()?.replace(/^https:\/\//, ''));
 
 export default defineKind('iam', 'OpenIDConnectProvider', {
   facts: {
@@ -22,7 +22,7 @@ export default defineKind('iam', 'OpenIDConnectProvider', {
       {
         type: 'aws_iam_openid_connect_provider',
         attributes: { id: 'arn', arn: 'arn', url: 'issuer' },
-        rules: { url: URL, client_id_list: 'clientIDs', thumbprint_list: 'thumbprints' },
+        rules: { url: ISSUER, client_id_list: 'clientIDs', thumbprint_list: 'thumbprints' },
       },
     ],
   },
@@ -32,7 +32,7 @@ export default defineKind('iam', 'OpenIDConnectProvider', {
       {
         type: 'AWS::IAM::OIDCProvider',
         attributes: { Ref: 'arn', Arn: 'arn' },
-        rules: { Url: URL, ClientIdList: 'clientIDs', ThumbprintList: 'thumbprints' },
+        rules: { Url: ISSUER, ClientIdList: 'clientIDs', ThumbprintList: 'thumbprints' },
       },
     ],
   },
@@ -42,7 +42,7 @@ export default defineKind('iam', 'OpenIDConnectProvider', {
     reads: [
       { call: 'iam get-open-id-connect-provider --open-id-connect-provider-arn {arn}', absent: ['NoSuchEntity'] },
     ],
-    rules: { Url: URL, ClientIDList: 'clientIDs', ThumbprintList: 'thumbprints' },
+    rules: { Url: ISSUER, ClientIDList: 'clientIDs', ThumbprintList: 'thumbprints' },
     match: ['url'],
   },
 });

@@ -1,4 +1,5 @@
 import { all, byAdoptionFields, defineKind, toolOnly } from '../../mapping/index.js';
+import { ON_CREATE } from '../shared.js';
 import { pathFacts } from './principal.js';
 
 const GET_POLICY = 'iam get-policy --policy-arn {arn}';
@@ -16,7 +17,7 @@ export default defineKind('iam', 'Policy', {
       {
         type: 'aws_iam_policy',
         attributes: { id: 'arn', arn: 'arn', name: 'name', path: 'path', policy_id: 'policyID' },
-        rules: { policy: 'policyDocument', delay_after_policy_creation_in_ms: toolOnly('It affects creation only.') },
+        rules: { policy: 'policyDocument', delay_after_policy_creation_in_ms: ON_CREATE },
       },
     ],
   },

@@ -1,4 +1,5 @@
-import { convert, defineKind, toolOnly } from '../../mapping/index.js';
+import { convert, defineKind } from '../../mapping/index.js';
+import { ON_DELETE } from '../shared.js';
 import { terraformPolicies } from './inline-policies.js';
 import {
   BOUNDARY_ERASED,
@@ -30,7 +31,7 @@ export default defineKind('iam', 'Role', {
           assume_role_policy: 'assumeRolePolicyDocument',
           managed_policy_arns: 'policies',
           inline_policy: convert('inlinePolicies', (blocks) => terraformPolicies(blocks.items())),
-          force_detach_policies: toolOnly('It affects destroy only.'),
+          force_detach_policies: ON_DELETE,
         },
       },
     ],

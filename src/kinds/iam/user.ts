@@ -1,4 +1,5 @@
-import { defineKind, noField, toolOnly } from '../../mapping/index.js';
+import { defineKind, noField } from '../../mapping/index.js';
+import { ON_DELETE } from '../shared.js';
 import {
   BOUNDARY_ERASED,
   cloudformationFolds,
@@ -24,7 +25,7 @@ export default defineKind('iam', 'User', {
       {
         type: 'aws_iam_user',
         attributes: { id: 'name', name: 'name', arn: 'arn', path: 'path', unique_id: 'userID' },
-        rules: { force_destroy: toolOnly('It affects destroy only.') },
+        rules: { force_destroy: ON_DELETE },
       },
     ],
     folds: terraformFolds('User'),

@@ -1,7 +1,6 @@
-import { ackArn, all, byAdoptionFields, defineKind, noField, toolOnly } from '../../mapping/index.js';
+import { ackArn, all, byAdoptionFields, defineKind, noField } from '../../mapping/index.js';
+import { ON_DELETE, REQUEST_ONLY } from '../shared.js';
 
-const REQUEST_ONLY = toolOnly('It guards the request, and is no setting.');
-const ON_DESTROY = toolOnly('It affects destroy only.');
 const GRANT = "The controller neither reads nor changes a key's grants.";
 
 export default defineKind('kms', 'Key', {
@@ -25,7 +24,7 @@ export default defineKind('kms', 'Key', {
         attributes: { id: 'keyID', key_id: 'keyID', arn: 'arn' },
         rules: {
           customer_master_key_spec: 'keySpec',
-          deletion_window_in_days: ON_DESTROY,
+          deletion_window_in_days: ON_DELETE,
           ...all(['is_enabled', 'rotation_period_in_days', 'xks_key_id'], noField()),
         },
       },
@@ -46,7 +45,7 @@ export default defineKind('kms', 'Key', {
         attributes: { Ref: 'keyID', KeyId: 'keyID', Arn: 'arn' },
         rules: {
           KeyPolicy: 'policy',
-          PendingWindowInDays: ON_DESTROY,
+          PendingWindowInDays: ON_DELETE,
           ...all(['Enabled', 'RotationPeriodInDays'], noField()),
         },
       },

@@ -7,6 +7,7 @@ import {
   into,
   type Kind,
   noField,
+  type Rule,
   type Rules,
   toolOnly,
 } from '../../mapping/index.js';
@@ -18,7 +19,7 @@ const ELASTICSEARCH_VERSION = convert('engineVersion', (version) => {
 });
 
 /** The older API also has its own names for the same instance types. */
-function instanceType(to: string): Rules[string] {
+function instanceType(to: string): Rule {
   return convert(to, (type) => type.string()?.replace(/\.elasticsearch$/, '.search'));
 }
 

@@ -9,6 +9,7 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
+import { ON_CREATE, ON_DELETE } from '../shared.js';
 
 const UNTOUCHED = 'Adoption leaves the master password, and who manages it, as they are.';
 
@@ -19,12 +20,18 @@ export const MASTER_PASSWORD_FIELDS = {
 };
 
 export const ON_CHANGE = toolOnly('It steers how the IaC tool makes changes.');
-export const ON_CREATE = toolOnly('It affects creation only.');
-export const ON_DELETE = toolOnly('It affects deletion only.');
+
+/** State keeps the version as it was asked for, such as `16`, beside the one that runs. */
+export const ENGINE_VERSION: Rules = {
+  'engine_version + engine_version_actual': together('engineVersion', (resource) => {
+    const actual = resource.get('engine_version_actual');
+    return actual.isSet() ? actual : resource.get('engine_version');
+  }),
+};
 
 /** Terraform arguments that instances and clusters spell alike. */
 export const TERRAFORM_DATABASE: Rules = {
-  ...engineVersion(),
+  ...ENGINE_VERSION,
   iam_database_authentication_enabled: 'enableIAMDatabaseAuthentication',
   enabled_cloudwatch_logs_exports: 'enableCloudwatchLogsExports',
   iops: unless(0, 'iops'),
@@ -36,16 +43,6 @@ export const TERRAFORM_DATABASE: Rules = {
   final_snapshot_identifier: ON_DELETE,
   skip_final_snapshot: ON_DELETE,
 };
-
-/** State keeps the version as it was asked for, such as `16`, beside the one that runs. */
-export function engineVersion(): Rules {
-  return {
-    'engine_version + engine_version_actual': together('engineVersion', (resource) => {
-      const actual = resource.get('engine_version_actual');
-      return actual.isSet() ? actual : resource.get('engine_version');
-    }),
-  };
-}
 
 /** One member of each item of a list in AWS's reply. */
 export function pluck(to: string, member: string): Rule {

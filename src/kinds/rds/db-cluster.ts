@@ -1,13 +1,6 @@
 import { ackArn, all, bySpec, defineKind, into, noField, unless } from '../../mapping/index.js';
-import {
-  hasPendingChanges,
-  MASTER_PASSWORD_FIELDS,
-  ON_CHANGE,
-  ON_CREATE,
-  ON_DELETE,
-  pluck,
-  TERRAFORM_DATABASE,
-} from './common.js';
+import { ON_CREATE, ON_DELETE } from '../shared.js';
+import { hasPendingChanges, MASTER_PASSWORD_FIELDS, ON_CHANGE, pluck, TERRAFORM_DATABASE } from './common.js';
 
 /** Unless each is exactly what AWS reports, the controller sends a Modify that applies at once. */
 const COMPARED_WITH_AWS = [

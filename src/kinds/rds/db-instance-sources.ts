@@ -1,5 +1,6 @@
 import { all, type Kind, noField, unless } from '../../mapping/index.js';
-import { engineVersion, ON_CHANGE, ON_CREATE, ON_DELETE, TERRAFORM_DATABASE } from './common.js';
+import { ON_CREATE, ON_DELETE } from '../shared.js';
+import { ENGINE_VERSION, ON_CHANGE, TERRAFORM_DATABASE } from './common.js';
 
 const TERRAFORM_DEFAULTS = { autoMinorVersionUpgrade: true, copyTagsToSnapshot: false, monitoringInterval: 0 };
 
@@ -44,7 +45,7 @@ export const terraform: Kind['terraform'] = {
       namePrefix: 'identifier_prefix',
       defaults: { ...TERRAFORM_DEFAULTS, promotionTier: 0 },
       rules: {
-        ...engineVersion(),
+        ...ENGINE_VERSION,
         identifier: 'dbInstanceIdentifier',
         cluster_identifier: 'dbClusterIdentifier',
         instance_class: 'dbInstanceClass',

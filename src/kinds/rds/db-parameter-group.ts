@@ -1,5 +1,6 @@
 import { ackArn, bySpec, defineKind, together } from '../../mapping/index.js';
-import { ON_DELETE, tagsOf } from './common.js';
+import { ON_DELETE } from '../shared.js';
+import { tagsOf } from './common.js';
 import { engineDefaults, liveOverrides, RESETS_PARAMETERS, terraformGroup } from './parameters.js';
 
 const DESCRIBE = 'rds describe-db-parameter-groups --db-parameter-group-name {name}';

@@ -1,5 +1,6 @@
 import { ackArn, bySpec, defineKind, noField } from '../../mapping/index.js';
-import { engineVersion, ON_DELETE } from './common.js';
+import { ON_DELETE } from '../shared.js';
+import { ENGINE_VERSION } from './common.js';
 
 export default defineKind('rds', 'GlobalCluster', {
   facts: {
@@ -20,7 +21,7 @@ export default defineKind('rds', 'GlobalCluster', {
       {
         type: 'aws_rds_global_cluster',
         attributes: { id: 'name', global_cluster_identifier: 'name', arn: 'arn', engine: 'engine' },
-        rules: { ...engineVersion(), force_destroy: ON_DELETE, engine_lifecycle_support: noField() },
+        rules: { ...ENGINE_VERSION, force_destroy: ON_DELETE, engine_lifecycle_support: noField() },
       },
     ],
   },

@@ -52,18 +52,19 @@ const KEY_FILTER = convert('filter.key.filterRules', (rules) =>
 const TARGET: Rules = { Event: 'events', 'Filter.S3Key.Rules': KEY_FILTER };
 const CDK_TARGET: Rules = { 'Filter.Key.FilterRules': KEY_FILTER };
 
+/** CloudFormation's `PublicRead` is the API's `public-read`. */
+function cannedAcl(acl: Input): Draft {
+  const name = acl.string();
+  return name?.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase();
+}
+
 const BUCKET_RULES: Rules = {
   BucketName: 'name',
   BucketNamespace: unless('global', 'namespace'),
   BucketNamePrefix: toolOnly('The deployed name is used.'),
   AbacStatus: 'abac.status',
   'AccelerateConfiguration.AccelerationStatus': 'accelerate.status',
-  AccessControl: convert('acl', (acl) =>
-    acl
-      .string()
-      ?.replace(/(?<=.)[A-Z]/g, '-$&')
-      .toLowerCase(),
-  ),
+  AccessControl: convert('acl', cannedAcl),
   AnalyticsConfigurations: into('analytics', {
     ...FILTER,
     StorageClassAnalysis: into('storageClassAnalysis', {

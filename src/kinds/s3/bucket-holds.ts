@@ -1,10 +1,9 @@
-import type { CheckContext, Input } from '../../mapping/index.js';
+import { type CheckContext, type Input, untilDiscovered } from '../../mapping/index.js';
 import { headOf } from '../../mapping/rules.js';
 
 // The controller compares a bucket's rule lists exactly and in order, and puts a list again on any difference.
 // Discovery shows them as the controller will see them. These are the cases in which source and state cannot.
 
-const DISCOVER = 'Run discover.sh, then generate with --discovered.';
 const TARGETS = ['lambdaFunction', 'queue', 'topic'].map((target) => `notification.${target}Configurations`);
 
 /** The lists that Terraform holds as sets or maps, so that it sends them in an order of its own. */
@@ -65,10 +64,15 @@ function redirectOnly(spec: Input): string | undefined {
   return 'ACK deletes a website that only redirects if the manifest differs from it in any way.';
 }
 
+type Hold = (spec: Input, context: CheckContext) => string | undefined;
+
+function settledByDiscovery(hold: Hold): Hold {
+  return (spec, context) => {
+    const reason = context.live ? undefined : hold(spec, context);
+    return reason && untilDiscovered(reason)(spec, context);
+  };
+}
+
 export const HOLDS = [generatedIds, unknownOrder, combinedFilter, replication, lossyCopy, redirectOnly].map(
-  (hold) =>
-    (spec: Input, context: CheckContext): string | undefined => {
-      const reason = context.live ? undefined : hold(spec, context);
-      return reason && `${reason} ${DISCOVER}`;
-    },
+  settledByDiscovery,
 );

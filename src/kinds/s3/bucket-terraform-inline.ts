@@ -7,11 +7,11 @@ import {
   noField,
   type Rules,
   together,
-  toolOnly,
   unless,
 } from '../../mapping/index.js';
 import { fromJson, type Json } from '../../model/json.js';
 import type { Value } from '../../model/value.js';
+import { ON_DELETE } from '../shared.js';
 import { cannedAclOf } from './acl.js';
 import { EVERY_OBJECT, prefixAndTags, tagsOf, timestamp, timestampOf } from './filters.js';
 
@@ -90,7 +90,10 @@ function aclOf(bucket: Input): Draft {
     .get('grant')
     .items()
     .flatMap((grant) => {
-      const [uri, id] = ['uri', 'id', 'type'].map((member) => grant.get(member).string());
+      const uri = grant.get('uri').string();
+      const id = grant.get('id').string();
+      // Which of those is set says the same.
+      grant.get('type').take();
       const permissions = grant.get('permissions').items();
       return permissions.map((permission) => ({ grantee: uri ?? id, permission: permission.string() }));
     });
@@ -101,7 +104,7 @@ function aclOf(bucket: Input): Draft {
 export const BUCKET_RULES: Rules = {
   bucket: 'name',
   bucket_namespace: unless('global', 'namespace'),
-  force_destroy: toolOnly('It affects destroy only.'),
+  force_destroy: ON_DELETE,
   acceleration_status: 'accelerate.status',
   'acl + grant': together('acl', aclOf),
   cors_rule: into('cors.corsRules', CORS_RULE),

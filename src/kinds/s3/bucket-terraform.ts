@@ -13,6 +13,7 @@ import {
   unless,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
+import { ON_DELETE, REQUEST_ONLY } from '../shared.js';
 import { cannedAclOf } from './acl.js';
 import {
   BUCKET_RULES,
@@ -25,7 +26,6 @@ import {
 import { EVERY_OBJECT, prefixAndTags, TERRAFORM_KEY_FILTER, tagsOf } from './filters.js';
 import { BLOCKED_ENCRYPTION, EVENTBRIDGE, INVENTORY_SSE_S3, MINIMUM_OBJECT_SIZE, PARTITIONED_LOGS } from './notes.js';
 
-const REQUEST_ONLY = toolOnly('It guards the request, and is no setting.');
 const OWNER: Rules = { expected_bucket_owner: REQUEST_ONLY };
 const TAGS = convert('tags', tagsOf);
 
@@ -80,6 +80,17 @@ function aclOf(acl: Input): Draft {
       permission: grant.get('permission').string(),
     })),
   );
+}
+
+/** With no argument at all, the resource still turns every block off. */
+function accessBlocks(resource: Input): Draft {
+  const orFalse = (name: string): Draft => (resource.get(name).isSet() ? resource.get(name) : false);
+  return {
+    blockPublicACLs: orFalse('block_public_acls'),
+    blockPublicPolicy: orFalse('block_public_policy'),
+    ignorePublicACLs: orFalse('ignore_public_acls'),
+    restrictPublicBuckets: orFalse('restrict_public_buckets'),
+  };
 }
 
 const OBJECTS = "It is the bucket's content, which the controller does not touch.";
@@ -164,20 +175,11 @@ export const TERRAFORM: Kind['terraform'] = {
     aws_s3_bucket_ownership_controls: child({ rule: into('ownershipControls.rules') }),
     aws_s3_bucket_policy: child({ policy: 'policy' }),
     aws_s3_bucket_public_access_block: child({
-      // With no argument at all, the resource still turns every block off.
       'bucket + block_public_acls + block_public_policy + ignore_public_acls + restrict_public_buckets': together(
         'publicAccessBlock',
-        (block) => {
-          const orFalse = (name: string): Draft => (block.get(name).isSet() ? block.get(name) : false);
-          return {
-            blockPublicACLs: orFalse('block_public_acls'),
-            blockPublicPolicy: orFalse('block_public_policy'),
-            ignorePublicACLs: orFalse('ignore_public_acls'),
-            restrictPublicBuckets: orFalse('restrict_public_buckets'),
-          };
-        },
+        accessBlocks,
       ),
-      skip_destroy: toolOnly('It affects destroy only.'),
+      skip_destroy: ON_DELETE,
     }),
     aws_s3_bucket_replication_configuration: child({
       token: REQUEST_ONLY,

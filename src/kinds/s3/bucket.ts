@@ -1,4 +1,4 @@
-import { ackArn, bySpec, type Draft, defineKind, type Input } from '../../mapping/index.js';
+import { ackArn, bySpec, type Draft, defineKind, filledIn, type Input } from '../../mapping/index.js';
 import { isOwnerOnly } from './acl.js';
 import { CLOUDFORMATION } from './bucket-cloudformation.js';
 import { HOLDS } from './bucket-holds.js';
@@ -14,8 +14,7 @@ function allBlocks(isOn: boolean): Record<string, boolean> {
 
 /** S3 reports some members even when they were never sent, and the controller tells that from their absence. */
 function completed(struct: Input, reported: Readonly<Record<string, Draft>>): Draft {
-  if (struct.value?.is !== 'map') return struct;
-  return { ...reported, ...Object.fromEntries(struct.entries().map(([field, member]) => [field, member.take()])) };
+  return struct.value?.is === 'map' ? filledIn(struct, reported) : struct;
 }
 
 export default defineKind('s3', 'Bucket', {

@@ -1,4 +1,5 @@
-import { ackArn, all, bySpec, defineKind, into, noField, together, toolOnly } from '../../mapping/index.js';
+import { ackArn, all, bySpec, defineKind, into, noField } from '../../mapping/index.js';
+import { ON_CREATE, ON_DELETE, SINGLE_TAG } from '../shared.js';
 
 const VALUE = 'The value stays in Secrets Manager. Without secretString, the controller neither reads nor changes it.';
 const UNTOUCHED = 'The Secret has no field for it, and leaves it as it is.';
@@ -32,15 +33,15 @@ export default defineKind('secretsmanager', 'Secret', {
         rules: {
           replica: into('replicaRegions'),
           policy: noField(),
-          force_overwrite_replica_secret: toolOnly('It affects creation only.'),
-          recovery_window_in_days: toolOnly('It affects destroy only.'),
+          force_overwrite_replica_secret: ON_CREATE,
+          recovery_window_in_days: ON_DELETE,
         },
       },
     ],
     folds: {
       aws_secretsmanager_tag: {
         via: 'secret_id',
-        rules: { 'key + value': together('tags', (tag) => ({ key: tag.get('key'), value: tag.get('value').take() })) },
+        rules: SINGLE_TAG,
       },
     },
     leavesAlone: {

@@ -1,5 +1,6 @@
 import { ackArn, all, byAdoptionFields, convert, defineKind, noField, toolOnly } from '../../mapping/index.js';
 import { asSecret } from '../../model/value.js';
+import { ON_CREATE } from '../shared.js';
 
 const URL_WITH_PASSWORD = /^https?:\/\/[^/@]*:[^/@]*@/;
 
@@ -42,7 +43,7 @@ export default defineKind('sns', 'Subscription', {
         rules: {
           endpoint: ENDPOINT,
           replay_policy: noField(),
-          ...all(['confirmation_timeout_in_minutes', 'endpoint_auto_confirms'], toolOnly('It affects creation only.')),
+          ...all(['confirmation_timeout_in_minutes', 'endpoint_auto_confirms'], ON_CREATE),
         },
       },
     ],

@@ -10,6 +10,7 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
+import { reportedIf } from '../shared.js';
 
 /** The start of each protocol's delivery-status fields, by CloudFormation's name for the protocol. */
 const PROTOCOLS = new Map([
@@ -93,10 +94,7 @@ export default defineKind('sns', 'Topic', {
     fifoThroughputScope: (spec) => (isFifo(spec) ? 'Topic' : undefined),
   },
   references: { kmsMasterKeyID: 'kms/Key', ...Object.fromEntries(FEEDBACK_ROLES.map((field) => [field, 'iam/Role'])) },
-  normalise: {
-    // SNS reports it for FIFO topics only, while Terraform records it for all.
-    contentBasedDeduplication: (field, spec, { layer }) => (layer === 'live' || isFifo(spec) ? field : undefined),
-  },
+  normalise: { contentBasedDeduplication: reportedIf(isFifo) },
 
   terraform: {
     sources: [

@@ -1,13 +1,5 @@
-import {
-  ackArn,
-  byAdoptionFields,
-  convert,
-  type Draft,
-  defineKind,
-  type Input,
-  type RuleContext,
-  unless,
-} from '../../mapping/index.js';
+import { ackArn, byAdoptionFields, convert, defineKind, type Input, unless } from '../../mapping/index.js';
+import { reportedIf } from '../shared.js';
 
 const QUOTED_COUNT = /("maxReceiveCount"\s*:\s*)"(\d+)"/;
 
@@ -17,11 +9,6 @@ function isFifo(spec: Input): boolean {
 
 function hasKey(spec: Input): boolean {
   return spec.has('kmsMasterKeyID');
-}
-
-/** SQS reports some attributes only for some queues, while Terraform records them for all. */
-function reportedIf(applies: (spec: Input) => boolean): (field: Input, spec: Input, context: RuleContext) => Draft {
-  return (field, spec, { layer }) => (layer === 'live' || applies(spec) ? field : undefined);
 }
 
 export default defineKind('sqs', 'Queue', {

@@ -6,7 +6,10 @@ import {
   type Live,
   type Rules,
   type Source,
+  untilDiscovered,
 } from '../../mapping/index.js';
+
+export const UNTIL_DISCOVERED = untilDiscovered('The controller compares it with what WAF filled in.');
 
 /** How every WAF resource is identified. `type` is its word in an ARN. */
 export function wafIdentity(type: string): Pick<Kind, 'facts' | 'identity'> {

@@ -1,5 +1,5 @@
-import { defineKind, evenIfEmpty, untilDiscovered } from '../../mapping/index.js';
-import { cloudFormationSource, terraformSource, wafIdentity, wafLive } from './common.js';
+import { defineKind, evenIfEmpty } from '../../mapping/index.js';
+import { cloudFormationSource, terraformSource, UNTIL_DISCOVERED, wafIdentity, wafLive } from './common.js';
 
 export default defineKind('wafv2', 'IPSet', {
   ...wafIdentity('ipset'),
@@ -9,7 +9,7 @@ export default defineKind('wafv2', 'IPSet', {
     ignored: ['tags'],
   },
   shared: ['addresses'],
-  holds: [untilDiscovered('The controller compares it with what WAF filled in.')],
+  holds: [UNTIL_DISCOVERED],
   terraform: { sources: [terraformSource('aws_wafv2_ip_set', { addresses: evenIfEmpty('addresses') })] },
   cloudformation: { sources: [cloudFormationSource('AWS::WAFv2::IPSet', { Addresses: evenIfEmpty('addresses') })] },
   live: wafLive('ip-set', 'IPSet', { Addresses: evenIfEmpty('addresses') }),

@@ -1,5 +1,5 @@
-import { all, cannotExpress, defineKind, toolOnly, untilDiscovered } from '../../mapping/index.js';
-import { cloudFormationSource, terraformSource, wafIdentity, wafLive } from './common.js';
+import { all, cannotExpress, defineKind, toolOnly } from '../../mapping/index.js';
+import { cloudFormationSource, terraformSource, UNTIL_DISCOVERED, wafIdentity, wafLive } from './common.js';
 import { API_RULES, TERRAFORM_RULES, untranslated, whyRulesAreHeld } from './rules.js';
 
 export default defineKind('wafv2', 'RuleGroup', {
@@ -12,7 +12,7 @@ export default defineKind('wafv2', 'RuleGroup', {
     rewritten: ['capacity', 'description', 'visibilityConfig'],
     ignored: ['tags'],
   },
-  holds: [untilDiscovered('The controller compares it with what WAF filled in.'), whyRulesAreHeld],
+  holds: [UNTIL_DISCOVERED, whyRulesAreHeld],
   terraform: {
     sources: [terraformSource('aws_wafv2_rule_group', { ...TERRAFORM_RULES, rules_json: untranslated('rules') })],
   },

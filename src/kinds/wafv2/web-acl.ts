@@ -27,7 +27,8 @@ export default defineKind('wafv2', 'WebACL', {
   },
   holds: [
     () =>
-      'The controller compares rules and logging in a form of its own, and any difference would make it replace them all.',
+      'The controller compares rules and logging in a form of its own, ' +
+      'and any difference would make it replace them all.',
   ],
 
   terraform: {

@@ -1,0 +1,17 @@
+import { type Draft, type Input, type RuleContext, type Rules, together, toolOnly } from '../mapping/index.js';
+
+export const ON_CREATE = toolOnly('It affects creation only.');
+export const ON_DELETE = toolOnly('It affects deletion only.');
+export const REQUEST_ONLY = toolOnly('It guards the request, and is no setting.');
+
+/** The rules of a Terraform resource that is one tag of another. */
+export const SINGLE_TAG: Rules = {
+  'key + value': together('tags', (tag) => ({ key: tag.get('key'), value: tag.get('value').take() })),
+};
+
+/** Normalises a field that AWS reports for some resources only, while Terraform records it for all. */
+export function reportedIf(
+  applies: (spec: Input) => boolean,
+): (field: Input, spec: Input, context: RuleContext) => Draft {
+  return (field, spec, { layer }) => (layer === 'live' || applies(spec) ? field : undefined);
+}
