@@ -47,7 +47,8 @@ const EXAMPLES: readonly Example[] = [
   {
     title: 'An unresolved identifier',
     point:
-      "Nothing gives the subnet's id, so its manifest is kept out of the kustomization, with the command that finds it.",
+      "Nothing gives the subnet's id, so its manifest is kept out of the kustomization, " +
+      'with the command that finds it.',
     address: 'aws_subnet.private',
     sources: [['terraform/main.tf', /^resource "aws_subnet"/]],
   },

@@ -3,7 +3,7 @@ import { KINDS } from '../../src/kinds/index.js';
 import { erasures, foldedTypes, identityFields, sourceTypes } from '../../src/mapping/describe.js';
 import type { Kind } from '../../src/mapping/kind.js';
 import { groupBy } from '../../src/model/collections.js';
-import { blocks, bullets, code, plain, table } from '../../src/text/markdown.js';
+import { blocks, bullets, code, codeBlock, plain, table } from '../../src/text/markdown.js';
 
 const GENERATED = '<!-- Generated from src/kinds by `npm run references`. -->';
 
@@ -20,8 +20,8 @@ export function mappingPage(): string {
   return blocks(
     '# IaC types and their ACK Kinds',
     GENERATED,
-    'A Pulumi type maps as the Terraform type that it is bridged from. A folded type has no object of its own: it lives ' +
-      "in its parent's spec. Any type that is not on this page is skipped, and stays in the IaC.",
+    'A Pulumi type maps as the Terraform type that it is bridged from. A folded type has no object of its own: ' +
+      "it lives in its parent's spec. Any type that is not on this page is skipped, and stays in the IaC.",
     ...services,
   );
 }
@@ -57,10 +57,14 @@ export function adoptionFieldsPage(): string {
   return blocks(
     '# Adoption fields and identifiers',
     GENERATED,
-    'ACK finds an existing resource by the `services.k8s.aws/adoption-fields` annotation, or by a name in the spec. If ' +
-      'that is missing, misspelt or wrong, it creates a second resource. `discover.sh` finds identifiers for a whole ' +
-      'estate; the commands below find one. To give one by hand, put it in `ack-adopt.yaml` under its address:',
-    '```yaml\nidentifiers:\n  aws_vpc.main: vpc-0a1b2c3d4e5f60718\n  Workers: { clusterName: prod, name: workers }\n```',
+    'ACK finds an existing resource by the `services.k8s.aws/adoption-fields` annotation, or by a name in the spec. ' +
+      'If that is missing, misspelt or wrong, it creates a second resource. `discover.sh` finds identifiers for a ' +
+      'whole estate; the commands below find one. To give one by hand, put it in `ack-adopt.yaml` under its address:',
+    codeBlock('yaml', [
+      'identifiers:',
+      '  aws_vpc.main: vpc-0a1b2c3d4e5f60718',
+      '  Workers: { clusterName: prod, name: workers }',
+    ]),
     '## Kinds that need adoption-fields',
     'The annotation is a JSON object of strings, and its keys are case-sensitive: `{"vpcID":"vpc-0a1b2c3d4e5f60718"}`.',
     table(

@@ -1,9 +1,9 @@
-import type { Audit, Criterion } from '../audit/audit.js';
-import { inert, paint } from './terminal.js';
+import type { Criterion } from '../audit/audit.js';
+import { firstLines, paint } from './terminal.js';
 
 const MOST_PROBLEMS_SHOWN = 20;
 
-export function auditLines({ criteria }: Pick<Audit, 'criteria'>): string[] {
+export function auditLines(criteria: readonly Criterion[]): string[] {
   return criteria.flatMap((criterion) => [
     `${mark(criterion)} ${criterion.number}. ${criterion.title}`,
     ...problemLines(criterion),
@@ -16,9 +16,7 @@ function mark({ status }: Criterion): string {
 }
 
 function problemLines({ problems }: Criterion): string[] {
-  const lines = problems
-    .slice(0, MOST_PROBLEMS_SHOWN)
-    .map(({ file, line, message }) => inert(`    ${line === undefined ? file : `${file}:${line}`}: ${message}`));
-  const more = problems.length - lines.length;
-  return more > 0 ? [...lines, `    and ${more} more; --json lists them all`] : lines;
+  return firstLines(problems, MOST_PROBLEMS_SHOWN, '    ', ({ file, line, message }) =>
+    line === undefined ? `${file}: ${message}` : `${file}:${line}: ${message}`,
+  );
 }

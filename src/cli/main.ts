@@ -21,24 +21,27 @@ const COMMANDS: ReadonlyMap<string, Command> = new Map([
 ]);
 
 /** Returns the exit status. */
-export async function main([name, ...args]: readonly string[]): Promise<number> {
-  const command = COMMANDS.get(name === 'help' ? (args[0] ?? '') : (name ?? ''));
-  if (name === '--version' || name === '-v') return say(productVersion());
-  if (name === 'help' || [name, ...args].some((arg) => arg === '--help' || arg === '-h')) {
-    return say(command ? commandHelp(command) : generalHelp());
-  }
-  if (name === undefined) {
+export async function main([first, ...args]: readonly string[]): Promise<number> {
+  if (first === undefined) {
     printError(generalHelp());
     return EXIT.usage;
   }
+  if (first === '--version' || first === '-v') return say(productVersion());
+  if (first === 'help') return say(helpFor(args[0] ?? ''));
+  if ([first, ...args].some((arg) => arg === '--help' || arg === '-h')) return say(helpFor(first));
 
   try {
-    if (!command)
-      throw new UsageError(`There is no command "${name}". The commands are ${[...COMMANDS.keys()].join(', ')}.`);
+    const command = commandNamed(first);
     return await command.run(new Arguments(args, command.options));
   } catch (error) {
     return refuse(error, args.includes('--json'));
   }
+}
+
+function commandNamed(name: string): Command {
+  const command = COMMANDS.get(name);
+  if (command) return command;
+  throw new UsageError(`There is no command "${name}". The commands are ${[...COMMANDS.keys()].join(', ')}.`);
 }
 
 function say(text: string): number {
@@ -60,6 +63,11 @@ function refuse(error: unknown, asJson: boolean): number {
   return isUsage ? EXIT.usage : EXIT.failed;
 }
 
+function helpFor(name: string): string {
+  const command = COMMANDS.get(name);
+  return command ? commandHelp(name, command) : generalHelp();
+}
+
 function generalHelp(): string {
   return [
     'Turns CloudFormation, Terraform and Pulumi code into ACK manifests that adopt what it deployed.',
@@ -74,9 +82,7 @@ function generalHelp(): string {
   ].join('\n');
 }
 
-function commandHelp(command: Command): string {
-  const { usage, summary, options, examples = [] } = command;
-  const [name] = [...COMMANDS].find(([, other]) => other === command) ?? [];
+function commandHelp(name: string, { usage, summary, options, examples = [] }: Command): string {
   const rows = Object.entries(options).map(([option, { value = '', multiple, help }]): [string, string] => [
     `--${option} ${value}${multiple ? '...' : ''}`,
     help,

@@ -10,7 +10,7 @@ import { count } from '../text/markdown.js';
 import { auditLines } from './audit-text.js';
 import { EXIT } from './command.js';
 import { printDiagnostics } from './diagnostics.js';
-import { inert, paint, print, printJson, progressLine } from './terminal.js';
+import { firstLines, paint, paintResult, print, printJson, progressLine } from './terminal.js';
 
 interface Switches {
   readonly force: boolean;
@@ -67,10 +67,10 @@ function summary({ prepared, audit }: Outcome): string[] {
     paint(COLOURS[verdict], `${totals[verdict]} ${verdict}`),
   );
   const out = path.relative(process.cwd(), folder) || '.';
-  const failures = auditLines({ criteria: audit?.criteria.filter(({ status }) => status === 'failed') ?? [] });
+  const failures = auditLines(audit?.criteria.filter(({ status }) => status === 'failed') ?? []);
   return [
     `${paint('bold', count(plan.entries.length, 'resource'))}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}`,
-    `Wrote ${count(files.length, 'file')} to ${out}. The audit ${audit?.passed ? paint('green', 'passed') : paint('red', 'failed')}.`,
+    `Wrote ${count(files.length, 'file')} to ${out}. The audit ${paintResult(audit?.passed ?? false)}.`,
     ...failures,
     `${paint('bold', 'Read:')} ${path.join(out, REPORT_FILE)}`,
     `${paint('bold', 'Next:')} ${nextStep(plan, path.join(out, 'discover.sh'))}`,
@@ -79,10 +79,9 @@ function summary({ prepared, audit }: Outcome): string[] {
 
 function checkSummary(stale: readonly string[]): string[] {
   if (stale.length === 0) return ['The output folder is up to date.'];
-  const names = stale.slice(0, MOST_STALE_FILES_SHOWN).map((file) => `  ${inert(file)}`);
   return [
     `The output folder is stale in ${count(stale.length, 'file')}:`,
-    ...names,
+    ...firstLines(stale, MOST_STALE_FILES_SHOWN, '  ', (file) => file),
     'Run the same command without --check.',
   ];
 }

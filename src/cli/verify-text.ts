@@ -1,8 +1,8 @@
 import { groupBy } from '../model/collections.js';
 import { count } from '../text/markdown.js';
-import type { Step, Verification, VerifiedObject } from '../verify/index.js';
-import { OUTCOMES, type Outcome } from '../verify/outcomes.js';
-import { inert, paint } from './terminal.js';
+import type { Verification, VerifiedObject } from '../verify/index.js';
+import { OUTCOMES, type Outcome, type Step } from '../verify/outcomes.js';
+import { inert, notShown, paint, paintResult } from './terminal.js';
 
 const MOST_OBJECTS_SHOWN = 20;
 
@@ -28,7 +28,7 @@ export function verificationLines({ objects, totals, passed }: Verification, bef
   return [
     ...groups.flatMap(groupLines),
     `${paint('bold', count(objects.length, 'object'))}${parts.length > 0 ? ': ' : ''}${parts.join('; ')}`,
-    `${question} ${passed ? paint('green', 'passed') : paint('red', 'failed')}.`,
+    `${question} ${paintResult(passed)}.`,
   ];
 }
 
@@ -46,7 +46,7 @@ function groupLines(objects: readonly VerifiedObject[]): string[] {
       ...some.map(({ kind, name, address }) => inert(`  ${kind} ${name} (${address})`)),
       paint('dim', inert(`    ${text}`)),
     ]),
-    ...(more > 0 ? [`  and ${more} more; --json lists them all`] : []),
+    ...(more > 0 ? [`  ${notShown(more)}`] : []),
     '',
   ];
 }

@@ -37,7 +37,7 @@ export interface PlanCheck {
   readonly warnings: readonly PlanFinding[];
 }
 
-/** Holds the output of `terraform show -json` against a ledger: it must forget what is released, and do nothing else. */
+/** The plan, as `terraform show -json` prints it, must forget what the ledger releases and do nothing else. */
 export function checkPlan(ledger: Ledger, json: unknown, requestedRoot?: string): PlanCheck {
   const { data: plan } = SAVED_PLAN.safeParse(json);
   if (!plan) {
@@ -53,8 +53,8 @@ export function checkPlan(ledger: Ledger, json: unknown, requestedRoot?: string)
   const problems = changes.flatMap((change) => problemWith(change, released.has(originOf(change))) ?? []);
   problems.sort((a, b) => Number(b.code === 'destroyed') - Number(a.code === 'destroyed'));
   for (const address of [...released].filter((one) => !planned.has(one))) {
-    const message = `${address} is not in the plan. Check the root and the workspace, or generate again with the state.`;
-    problems.push({ code: 'not-in-plan', address, message });
+    const remedy = 'Check the root and the workspace, or generate again with the state.';
+    problems.push({ code: 'not-in-plan', address, message: `${address} is not in the plan. ${remedy}` });
   }
   if (plan.errored || plan.complete === false) {
     const message = 'The plan is not whole. Plan again, without errors and without -target.';
@@ -113,8 +113,9 @@ function chooseRoot(
   // The types of CloudFormation and Pulumi have colons.
   const ofTerraform = resources.filter(({ released, type }) => released && !type.includes(':'));
   const roots = groupBy(ofTerraform, ({ root }) => root);
-  if (roots.size === 0)
+  if (roots.size === 0) {
     throw new UsageError('adoption.json releases no Terraform resource, so no plan can be checked.');
+  }
 
   const planned = new Set(changes.map(originOf));
   const overlap = (own: readonly LedgerResource[]): number => own.filter(({ address }) => planned.has(address)).length;

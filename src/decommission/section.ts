@@ -3,9 +3,12 @@ import type { Flavour } from '../model/estate.js';
 import { formatSpan } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../text/markdown.js';
-import { type Referrer, type Release, referrersOf, releasesOf } from './release.js';
+import { type Referrer, referrersOf } from './referrers.js';
+import { type Release, releasesOf } from './release.js';
 
 const ON_EKS_CAPABILITIES = `With EKS Capabilities, add these to \`keys\`: ${CAPABILITY_TAGS.map(code).join(', ')}.`;
+
+const GRAPH_TAG_LIST = GRAPH_TAGS.map((tag) => `"${tag}"`).join(', ');
 
 const TERRAFORM = blocks(
   '### Terraform',
@@ -13,7 +16,7 @@ const TERRAFORM = blocks(
   codeBlock('hcl', [
     'ignore_tags {',
     `  key_prefixes = ["${ACK_TAG_PREFIX}"]`,
-    `  keys         = [${GRAPH_TAGS.map((tag) => `"${tag}"`).join(', ')}] # on the members of kro graphs`,
+    `  keys         = [${GRAPH_TAG_LIST}] # on the members of kro graphs`,
     '}',
   ]),
   ON_EKS_CAPABILITIES,
@@ -21,7 +24,8 @@ const TERRAFORM = blocks(
     'Back up the state: `terraform state pull > before-ack.tfstate`. It holds secrets, so keep it out of git.',
     "Make each `EDIT` in the root's file, and copy that file into the root module as `released.tf`. A module that is " +
       'also called from outside the scanned folder must be copied first, or those callers lose their resources.',
-    'Replace what `terraform validate` finds still referring to them. Other roots may read the outputs that you remove.',
+    'Replace what `terraform validate` finds still referring to them. ' +
+      'Other roots may read the outputs that you remove.',
     "Check the plan, giving this report's folder for `OUTPUT`. It passes only if it forgets exactly the released " +
       'resources and changes nothing else.',
   ]),
@@ -37,8 +41,9 @@ const CLOUDFORMATION = blocks(
   '### CloudFormation',
   'These steps have not been tested on a real stack.',
   numbered([
-    "Set `DeletionPolicy: Retain` and `UpdateReplacePolicy: Retain` on every logical id in the root's file, in nested " +
-      'templates too. The list includes what is not adopted, because deleting the stack would delete that as well.',
+    "Set `DeletionPolicy: Retain` and `UpdateReplacePolicy: Retain` on every logical id in the root's file, " +
+      'in nested templates too. The list includes what is not adopted, because deleting the stack would delete ' +
+      'that as well.',
     'Deploy that change alone. Check that it arrived in each stack, nested ones included, with ' +
       '`aws cloudformation get-template --template-stage Processed --stack-name STACK`.',
     'Delete the stack. Or, to keep the rest in CloudFormation, remove only the adopted resources and deploy again.',

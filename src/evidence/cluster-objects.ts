@@ -1,5 +1,5 @@
 import { InputError } from '../model/diagnostic.js';
-import { arrayOf, isJsonObject, type Json, type JsonObject, objectOf, textAt } from '../model/json.js';
+import { arrayOf, isJsonObject, type Json, type JsonObject, nonEmptyText, objectOf, textAt } from '../model/json.js';
 
 const ANNOTATION_PREFIX = 'services.k8s.aws/';
 
@@ -40,11 +40,15 @@ export function clusterObjectsIn(json: Json, file: string): ClusterObject[] {
     });
   }
   const items: readonly Json[] = Array.isArray(json.items) ? json.items : [json];
-  return items.filter(isJsonObject).flatMap(clusterObject);
+  return items.filter(isJsonObject).flatMap((item) => clusterObject(item) ?? []);
 }
 
 export function isReadOnly({ annotations }: ClusterObject): boolean {
   return annotations.get('read-only')?.toLowerCase() === 'true';
+}
+
+export function isSynced({ conditions }: ClusterObject): boolean {
+  return conditions.get('ACK.ResourceSynced')?.status === 'True';
 }
 
 /** The condition that says that the last pass failed. Synced may be true beside it. */
@@ -52,37 +56,38 @@ export function failureOf({ conditions }: ClusterObject): Condition | undefined 
   return ['ACK.Terminal', 'ACK.Recoverable'].map((type) => conditions.get(type)).find((one) => one?.status === 'True');
 }
 
-function clusterObject(json: JsonObject): ClusterObject[] {
+function clusterObject(json: JsonObject): ClusterObject | undefined {
   const service = /^([a-z0-9]+)\.services\.k8s\.aws\//.exec(textAt(json, 'apiVersion') ?? '')?.[1];
-  const [kind, name] = [textAt(json, 'kind'), textAt(json, 'metadata.name')];
-  if (service === undefined || kind === undefined || name === undefined) return [];
+  const kind = textAt(json, 'kind');
+  const name = textAt(json, 'metadata.name');
+  if (service === undefined || kind === undefined || name === undefined) return undefined;
 
-  const [metadata, spec, status] = [objectOf(json.metadata), objectOf(json.spec), objectOf(json.status)];
+  const metadata = objectOf(json.metadata);
+  const status = objectOf(json.status);
   const conditions = new Map(arrayOf(status.conditions).map((one) => [textAt(one, 'type') ?? '', one]));
-  const annotations = Object.entries(objectOf(metadata.annotations)).flatMap(([key, value]) =>
-    key.startsWith(ANNOTATION_PREFIX) && typeof value === 'string'
-      ? [[key.slice(ANNOTATION_PREFIX.length), value] as const]
-      : [],
-  );
+  return {
+    service,
+    kind,
+    namespace: textAt(metadata, 'namespace') ?? 'default',
+    name,
+    generation: typeof metadata.generation === 'number' ? metadata.generation : 1,
+    createdAt: timeAt(metadata, 'creationTimestamp') ?? 0,
+    reconciledAt: timeOfLastPass(conditions),
+    annotations: ackAnnotations(metadata),
+    isManaged: arrayOf(metadata.finalizers).some((finalizer) => nonEmptyText(finalizer)?.includes(ANNOTATION_PREFIX)),
+    conditions: new Map(Array.from(conditions, ([type, condition]) => [type, conditionOf(condition)])),
+    spec: objectOf(json.spec),
+    status,
+  };
+}
 
-  return [
-    {
-      service,
-      kind,
-      namespace: textAt(metadata, 'namespace') ?? 'default',
-      name,
-      generation: typeof metadata.generation === 'number' ? metadata.generation : 1,
-      createdAt: timeAt(metadata, 'creationTimestamp') ?? 0,
-      reconciledAt: timeOfLastPass(conditions),
-      annotations: new Map(annotations),
-      isManaged: arrayOf(metadata.finalizers).some(
-        (name) => typeof name === 'string' && name.includes(ANNOTATION_PREFIX),
-      ),
-      conditions: new Map(Array.from(conditions, ([type, condition]) => [type, conditionOf(condition)])),
-      spec,
-      status,
-    },
-  ];
+function ackAnnotations(metadata: JsonObject): Map<string, string> {
+  const annotations = new Map<string, string>();
+  for (const [key, value] of Object.entries(objectOf(metadata.annotations))) {
+    const isAcks = key.startsWith(ANNOTATION_PREFIX) && typeof value === 'string';
+    if (isAcks) annotations.set(key.slice(ANNOTATION_PREFIX.length), value);
+  }
+  return annotations;
 }
 
 /** Some of ElastiCache's Kinds set Synced with no time. Ready is set in the same pass. */

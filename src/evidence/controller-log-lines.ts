@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, textAt } from '../model/json.js';
+import { type Json, type JsonObject, memberAt, objectOf, textAt } from '../model/json.js';
 import type { Difference } from '../model/observation.js';
 
 const DIFFERENCE_MESSAGE = 'desired resource state has changed';
@@ -82,10 +82,11 @@ function differencesIn(json: Json | undefined): Difference[] | undefined {
   if (!Array.isArray(json)) return undefined;
   const differences: Difference[] = [];
   for (const item of json) {
-    const parts = isJsonObject(item) && isJsonObject(item.Path) ? item.Path.Parts : undefined;
-    if (!isJsonObject(item) || !Array.isArray(parts)) return undefined;
+    const { Path, A: desired = null, B: live = null } = objectOf(item);
+    const parts = memberAt(Path, 'Parts');
+    if (!Array.isArray(parts)) return undefined;
     const [head, ...path] = parts.map(String);
-    if (head === 'Spec') differences.push({ path, desired: item.A ?? null, live: item.B ?? null });
+    if (head === 'Spec') differences.push({ path, desired, live });
   }
   return differences;
 }

@@ -27,10 +27,8 @@ export class ControllerLog {
 
   constructor(texts: Iterable<string>) {
     const lines = Array.from(texts, (text) => this.#read(text)).flat();
-    this.#linesByObject = groupBy(
-      lines.sort((a, b) => a.at - b.at),
-      keyOf,
-    );
+    lines.sort((a, b) => a.at - b.at);
+    this.#linesByObject = groupBy(lines, keyOf);
   }
 
   /** How the spec differed from AWS on the object's last reconcile. Undefined if the log does not cover that. */
@@ -63,11 +61,13 @@ export class ControllerLog {
 
   #read(text: string): LogLine[] {
     const { lines, savedAt, isDamaged } = parseLog(text);
-    return [...groupBy(lines, ({ origin }) => origin).values()].flatMap(withServices).flatMap((ofController) => {
+    const pods = groupBy(lines, ({ origin }) => origin);
+    const controllers = [...pods.values()].flatMap(byController);
+    for (const ofController of controllers) {
       const stretch = stretchOf(ofController, savedAt);
       if (stretch && !isDamaged) this.#stretches.push(stretch);
-      return ofController;
-    });
+    }
+    return controllers.flat();
   }
 }
 
@@ -76,7 +76,7 @@ function keyOf({ kind, namespace, name }: Pick<LogLine, 'kind' | 'namespace' | '
 }
 
 /** One pod's lines are all one service's. Logs that were joined without a prefix are told apart where they say so. */
-function withServices(lines: readonly LogLine[]): LogLine[][] {
+function byController(lines: readonly LogLine[]): LogLine[][] {
   const [service, ...others] = new Set(lines.flatMap((line) => line.service ?? []));
   if (service !== undefined && others.length === 0) return [lines.map((line) => ({ ...line, service }))];
   return [...groupBy(lines, (line) => line.service ?? `/${line.kind}`).values()];

@@ -78,7 +78,7 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
   };
 }
 
-/** The folder is git-ignored and rewritten by every run, so its files are not among the sources that must not change. */
+/** Every run rewrites the git-ignored folder, so its files are not among the sources that must not change. */
 function readUntracked(workspace: Workspace, file: string): Json {
   try {
     return workspace.readJson(file);

@@ -3,7 +3,7 @@ import { type Diagnostic, InputError } from '../model/diagnostic.js';
 import { LIMITS } from '../model/limits.js';
 import { CLUSTER_FILES, type Observation } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { type ClusterObject, clusterObjectsIn, failureOf, isReadOnly } from './cluster-objects.js';
+import { type ClusterObject, clusterObjectsIn, failureOf, isReadOnly, isSynced } from './cluster-objects.js';
 import { ControllerLog } from './controller-log.js';
 
 interface Observations {
@@ -36,8 +36,7 @@ export function readObservations(workspace: Workspace, discovered: string): Obse
 }
 
 function isObserved(object: ClusterObject): boolean {
-  const isSynced = object.conditions.get('ACK.ResourceSynced')?.status === 'True';
-  return isReadOnly(object) && !object.isManaged && isSynced && !failureOf(object);
+  return isReadOnly(object) && !object.isManaged && isSynced(object) && !failureOf(object);
 }
 
 function observationsIn(objects: readonly ClusterObject[], log: ControllerLog): Observations {

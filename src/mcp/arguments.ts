@@ -29,7 +29,7 @@ export const RUN_ARGUMENTS = {
   namespace: text('Kubernetes namespace'),
   crds: text("File or folder with the cluster's own CRDs"),
   syncWaves: toggle('Add Argo CD sync waves'),
-  writeEnvironment: toggle('The user allows writing Lambda environment values known only from evidence'),
+  writeEnvironment: toggle('The user allows writing Lambda environments, stage variables and user data from evidence'),
 };
 
 export const WRITE_ARGUMENTS = {

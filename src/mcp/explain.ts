@@ -9,6 +9,7 @@ import {
   sourceTypes,
   type TypeRole,
 } from '../mapping/describe.js';
+import type { Kind } from '../mapping/kind.js';
 import { groupBy } from '../model/collections.js';
 import { formatSpan } from '../model/span.js';
 import type { Entry } from '../plan/plan.js';
@@ -16,6 +17,8 @@ import { flatDocument } from '../render/ack-document.js';
 import { typeOf } from '../render/inventory.js';
 import { yamlText } from '../render/yaml.js';
 import { clipped, lines } from './budget.js';
+
+const LONGEST_EXPLANATION = 8000;
 
 export interface Explanation {
   readonly type: string;
@@ -35,6 +38,7 @@ export async function explainType(type: string): Promise<Explanation> {
       ? byKindName.map((kind) => ({ kind, role: 'becomes' }))
       : rolesOfType(await inKnownDialect(type), KINDS);
   const main = roles.find(({ role }) => role === 'becomes') ?? roles.find(({ role }) => role === 'folds into');
+  const explanation = roles.map((role) => roleText(type, role)).join('\n\n');
   const unsupported =
     `${type} has no ACK Kind that ack-adopt maps, so it is skipped and stays in the IaC. ` +
     'Types are spelt like aws_s3_bucket, AWS::S3::Bucket or aws:s3/bucket:Bucket.';
@@ -42,11 +46,16 @@ export async function explainType(type: string): Promise<Explanation> {
     type,
     kind: main?.kind.name,
     apiVersion: main?.kind.crd.apiVersion,
-    adoptionKeys: main && Object.keys(main.kind.identity.adoptionFields ?? {}),
-    explanation: roles.length > 0 ? clipped(roles.map((role) => roleText(type, role)).join('\n\n'), 8000) : unsupported,
+    adoptionKeys: main && adoptionKeysOf(main.kind),
+    explanation: clipped(explanation || unsupported, LONGEST_EXPLANATION),
   };
 }
 
+function adoptionKeysOf({ identity }: Kind): string[] {
+  return Object.keys(identity.adoptionFields ?? {});
+}
+
+/** Pulumi's types, by token or by class, map as Terraform's. */
 async function inKnownDialect(type: string): Promise<string> {
   if (!/^aws[:.]/.test(type)) return type;
   const { awsType, tokenOfClass } = await import('../frontends/pulumi/bridge/table.js');
@@ -63,7 +72,7 @@ function roleText(type: string, { kind, role, note, rules }: TypeRole): string {
   const fields = moves.length > 0 && `Fields, besides those of the same name: ${moves.join('; ')}.`;
   if (role !== 'becomes') return lines(headline, note, fields);
 
-  const keys = Object.keys(kind.identity.adoptionFields ?? {});
+  const keys = adoptionKeysOf(kind);
   const children = [...foldedTypes(kind, 'terraform'), ...foldedTypes(kind, 'cloudformation')];
   return lines(
     headline,
@@ -96,10 +105,10 @@ export function explainEntry(entry: Entry, { manifests }: Prepared): Explanation
     type: typeOf(entry),
     kind: kind?.name,
     apiVersion: kind?.crd.apiVersion,
-    adoptionKeys: object && Object.keys(object.kind.identity.adoptionFields ?? {}),
+    adoptionKeys: object && adoptionKeysOf(object.kind),
     address: resource.address,
     verdict,
-    explanation: clipped(explanation, 8000),
+    explanation: clipped(explanation, LONGEST_EXPLANATION),
   };
 }
 

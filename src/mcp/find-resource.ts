@@ -7,10 +7,7 @@ export function entriesAt({ entries }: Plan, address: string): Entry[] {
   const found = exact.length > 0 ? exact : entries.filter(({ resource }) => resource.name === address);
   if (found.length > 0) return found;
 
-  const words = address
-    .toLowerCase()
-    .split(/[^a-z0-9_-]+/)
-    .filter(Boolean);
+  const words = address.toLowerCase().match(/[\w-]+/g) ?? [];
   const similar = entries.filter(({ resource }) => resource.address.toLowerCase().includes(words.at(-1) ?? ''));
   const examples = (similar.length > 0 ? similar : entries).slice(0, 5).map(({ resource }) => resource.address);
   throw new UsageError(

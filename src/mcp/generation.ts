@@ -8,6 +8,8 @@ import { clipped, lines, page } from './budget.js';
 import { AUDIT, auditResult, DIAGNOSTICS, diagnosticsResult, referencesFor, TOTALS, totalsText } from './results.js';
 import type { ToolContext, ToolResult } from './tool.js';
 
+export const REPORT = 'ADOPTION_REPORT.md';
+
 export const GENERATION_INPUT = { ...RUN_ARGUMENTS, ...WRITE_ARGUMENTS };
 
 export const GENERATION_OUTPUT = {
@@ -31,18 +33,19 @@ interface Generation extends ToolResult<z.infer<z.ZodObject<typeof GENERATION_OU
 }
 
 /**
- * Every tool that writes, writes the whole folder. Manifests, graphs, report and ledger refer to one another, so that is
- * the only way for the tools to work in any order. They differ in what they show.
+ * Every tool that writes, writes the whole folder. Manifests, graphs, report and ledger refer to one another, so that
+ * is the only way for the tools to work in any order. They differ in what they show.
+ * `checkArguments` may throw, before anything is written.
  */
 export async function generation(
   args: GenerationArguments,
   context: ToolContext,
-  check: (run: Prepared) => void = () => {},
+  checkArguments?: (run: Prepared) => void,
 ): Promise<Generation> {
   const [{ prepared }, { write }] = await Promise.all([import('./runs.js'), import('../generate.js')]);
   const request = requestFrom(args, context);
   const run = await prepared(request);
-  check(run);
+  checkArguments?.(run);
   const written = args.preview ? undefined : await write(run, request, args.force ?? false);
 
   const out = shownPath(run.folder, context);

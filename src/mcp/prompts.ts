@@ -9,8 +9,8 @@ const NEVER =
   'Never write or edit a manifest, invent an identifier, change the IaC, or run a command against AWS or a cluster.';
 
 export const INSTRUCTIONS =
-  'Converts CloudFormation, Terraform and Pulumi code to ACK adoption manifests and kro graphs. Call detect_iac, then run_adoption. ' +
-  `Calls stand alone: repeat the same options in each. ${NEVER}`;
+  'Converts CloudFormation, Terraform and Pulumi code to ACK adoption manifests and kro graphs. ' +
+  `Call detect_iac, then run_adoption. Calls stand alone: repeat the same options in each. ${NEVER}`;
 
 export const PROMPTS: readonly Prompt[] = [
   {
@@ -19,11 +19,13 @@ export const PROMPTS: readonly Prompt[] = [
     description: 'Convert the IaC in a folder to ACK manifests, and say what is left to do.',
     text: (path) =>
       [
-        `Move the AWS resources that the IaC in ${path} deployed under ACK, with nothing recreated, changed or deleted.`,
+        `Move the AWS resources that the IaC in ${path} deployed under ACK, with nothing recreated, ` +
+          'changed or deleted.',
         '1. Call detect_iac. Ask me for the region, account or stack name if they are unknown.',
         '2. Call run_adoption with what I tell you.',
         '3. Tell me the totals, any errors, and why the rest is not ready.',
-        '4. If discovery is needed, give me the command for discover.sh. When I have run it, call run_adoption with discovered.',
+        '4. If discovery is needed, give me the command for discover.sh. When I have run it, ' +
+          'call run_adoption with discovered.',
         '5. Show me the Prerequisites and Verify and roll back sections, through write_report.',
         NEVER,
       ].join('\n'),
@@ -35,7 +37,8 @@ export const PROMPTS: readonly Prompt[] = [
     text: (path) =>
       [
         `Help me release the resources that ACK has adopted from the IaC in ${path}, without deleting any.`,
-        '1. Ask me for the saved kubectl output and controller logs that the report describes, and call verify_adoption.',
+        '1. Ask me for the saved kubectl output and controller logs that the report describes, ' +
+          'and call verify_adoption.',
         '2. Stop if any object is not adopted, or was created instead of adopted.',
         '3. Call write_report with the options of the last run and the section Decommission, and walk me through it.',
         '4. Name what stays in the IaC and still refers to something released.',

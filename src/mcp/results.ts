@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Audit } from '../audit/audit.js';
 import type { Diagnostic } from '../model/diagnostic.js';
+import { formatSpan } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
 import { OUT_OF_SCOPE } from '../plan/skips.js';
 import { type Totals, VERDICTS } from '../render/inventory.js';
@@ -8,7 +9,7 @@ import { publicDiagnostic } from '../render/public-diagnostic.js';
 import type { LedgerResource } from '../workspace/ledger.js';
 import { clipped, fitting } from './budget.js';
 
-export const VERDICT = z.enum(['ready', 'observe', 'needs-discovery', 'folded', 'skipped']);
+export const VERDICT = z.enum(VERDICTS);
 export const SOURCE = z.object({ file: z.string(), line: z.number() });
 export const TOTALS = z.object({
   ready: z.number(),
@@ -59,9 +60,10 @@ export function diagnosticsResult(all: readonly Diagnostic[]): { data: z.infer<t
     problems.slice(0, 20).map((one) => publicDiagnostic({ ...one, message: clipped(one.message, 600) })),
     2000,
   );
-  const text = data.map(({ severity, source, message, remedy = '' }) =>
-    `${severity}: ${source ? `${source.file}:${source.line}: ` : ''}${message} ${remedy}`.trim(),
-  );
+  const text = data.map(({ severity, source, message, remedy = '' }) => {
+    const place = source ? `${formatSpan(source)}: ` : '';
+    return `${severity}: ${place}${message} ${remedy}`.trim();
+  });
   const more = problems.length - data.length;
   return { data, text: more > 0 ? [...text, `${more} more problems are listed in the report.`] : text };
 }

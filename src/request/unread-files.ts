@@ -31,7 +31,8 @@ export function unreadValueFiles(settings: Settings, roots: readonly Root[]): Di
       code: 'unread-values',
       message: `${file} was not read: ${flag} is for ${tool}, and no such root takes it.`,
       remedy:
-        'Give the values with --var. Terraform also takes --var-file, CloudFormation --parameters, and Pulumi the file of its --stack.',
+        'Give the values with --var. Terraform also takes --var-file, CloudFormation --parameters, ' +
+        'and Pulumi the file of its --stack.',
       at: { file, line: 1 },
     }));
   });

@@ -3,7 +3,7 @@ import type { Kind } from '../mapping/kind.js';
 import { specPathOf } from '../mapping/logged-path.js';
 import { omissionClasses, tagsPathOf } from '../mapping/omission.js';
 import { belongsInManifest, GRAPH_TAGS, tagsIn } from '../mapping/tags.js';
-import { compareText, fromJson, type Json } from '../model/json.js';
+import { compareText, fromJson, type Json, memberAt } from '../model/json.js';
 import type { Difference } from '../model/observation.js';
 import type { FieldDifference } from './outcomes.js';
 
@@ -17,7 +17,7 @@ export function fieldDifferences(
   for (const difference of differences) {
     const path = specPathOf(kind, difference.path);
     const field = path.join('.') || 'spec';
-    if (field === tagsPathOf(kind)?.split('.').slice(0, path.length).join('.') && hasSameTags(difference)) continue;
+    if (leadsToTags(kind, field) && hasSameTags(difference)) continue;
     writesByField.set(field, writesByField.get(field) || causesWrite(kind, object, path, difference));
   }
   return Array.from(writesByField, ([field, writes]) => ({ field, writes })).sort((a, b) =>
@@ -25,14 +25,23 @@ export function fieldDifferences(
   );
 }
 
+function leadsToTags(kind: Kind, field: string): boolean {
+  const tags = tagsPathOf(kind);
+  return tags !== undefined && isWithin(tags, field);
+}
+
+function isWithin(path: string, outer: string): boolean {
+  return `${path}.`.startsWith(`${outer}.`);
+}
+
 /** Whatever a Kind does not declare harmless is taken to write. */
 function causesWrite(kind: Kind, { spec }: ClusterObject, path: readonly string[], { desired }: Difference): boolean {
   const { ignored = [], withheld = {} } = kind.ifOmitted;
-  const isWithin = (declared: string): boolean => `${path.join('.')}.`.startsWith(`${declared}.`);
-  if (ignored.some(isWithin)) return false;
+  const covers = (declared: string): boolean => isWithin(path.join('.'), declared);
+  if (ignored.some(covers)) return false;
   const [field = ''] = path;
   // The controller may log a default of its own for a withheld field, as it does for a VPC's default rules.
-  if (Object.keys(withheld).some(isWithin)) return desired !== null && Object.hasOwn(spec, field);
+  if (Object.keys(withheld).some(covers)) return desired !== null && Object.hasOwn(spec, field);
   return omissionClasses(kind).get(field) !== 'kept' || Object.hasOwn(spec, field);
 }
 
@@ -43,7 +52,7 @@ function hasSameTags({ desired, live }: Difference): boolean {
 
 function usersTags(json: Json): Map<string, string> {
   // A bucket's are one level down.
-  const tags = (json as { tagSet?: Json } | null)?.tagSet ?? json;
+  const tags = memberAt(json, 'tagSet') ?? json;
   return new Map([...tagsIn(fromJson(tags))].filter(([key]) => isUsersTag(key)));
 }
 

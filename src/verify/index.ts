@@ -9,10 +9,7 @@ import { isWithin } from '../workspace/boundary.js';
 import { LEDGER_FILE, type Ledger, type LedgerResource, readLedger } from '../workspace/ledger.js';
 import { Workspace } from '../workspace/workspace.js';
 import { isRetained, judge, notApplied } from './judge.js';
-import { type Judgement, OUTCOMES, type Outcome } from './outcomes.js';
-
-export const STEPS = ['promote', 'delete'] as const;
-export type Step = (typeof STEPS)[number];
+import { type Judgement, OUTCOMES, type Outcome, type Step } from './outcomes.js';
 
 interface VerifyRequest {
   /** An output folder, or a scanned folder that holds one. */
@@ -26,12 +23,9 @@ interface VerifyRequest {
   readonly allowedFolders?: readonly string[];
 }
 
-export interface VerifiedObject
-  extends Judgement,
-    Pick<
-      LedgerResource,
-      'root' | 'address' | 'verdict' | 'service' | 'kind' | 'name' | 'namespace' | 'file' | 'instance'
-    > {
+type FromLedger = 'root' | 'address' | 'verdict' | 'service' | 'kind' | 'name' | 'namespace' | 'file' | 'instance';
+
+export interface VerifiedObject extends Judgement, Pick<LedgerResource, FromLedger> {
   /** It is why the verification did not pass. */
   readonly fails: boolean;
 }
@@ -43,7 +37,7 @@ export interface Verification {
   readonly objects: readonly VerifiedObject[];
 }
 
-const UNSEEN: readonly Outcome[] = ['not-found', 'not-read', 'difference-unknown'];
+const UNSEEN: readonly Outcome[] = ['not-applied', 'not-found', 'not-read', 'difference-unknown'];
 
 /** Holds an output folder against what was saved from a cluster. No value from those files is in the result. */
 export function verifyAdoption(request: VerifyRequest): Verification {
@@ -95,7 +89,7 @@ function isFailure(resource: LedgerResource, { outcome, differences }: Judgement
   if (outcome === 'created' || outcome === 'failed') return true;
   if (resource.verdict !== 'ready') return false;
   if (differences?.some(({ writes }) => writes)) return true;
-  return before === 'promote' && (outcome === 'not-applied' || UNSEEN.includes(outcome));
+  return before === 'promote' && UNSEEN.includes(outcome);
 }
 
 function readInput(request: VerifyRequest): { ledger: Ledger; saved: ClusterObject[]; log: ControllerLog } {

@@ -1,4 +1,4 @@
-import { type ClusterObject, failureOf, isReadOnly } from '../evidence/cluster-objects.js';
+import { type ClusterObject, failureOf, isReadOnly, isSynced } from '../evidence/cluster-objects.js';
 import type { ControllerLog } from '../evidence/controller-log.js';
 import type { Kind } from '../mapping/kind.js';
 import { textAt } from '../model/json.js';
@@ -22,14 +22,14 @@ const WAITS_FOR_UPDATE = 'has started asynchronously updating';
 const SAVE_LOGS = "Save the controllers' logs after the objects, with the commands in the report.";
 const APPLY_AFRESH = 'Delete the object and apply it again, or restart the controller.';
 
-export function judge(facts: Case): Judgement {
-  const { object } = facts;
-  const error = errorOf(facts);
-  if (wasCreated(facts)) return created(facts);
+export function judge(subject: Case): Judgement {
+  const { object } = subject;
+  const error = errorOf(subject);
+  if (wasCreated(subject)) return created(subject);
   if (!isRetained(object)) return NOT_RETAINED;
-  if (error !== undefined) return NOT_FOUND.test(error) ? notFound(facts) : failureFrom(error);
+  if (error !== undefined) return NOT_FOUND.test(error) ? notFound(subject) : failureFrom(error);
   if (object.reconciledAt === undefined) return NOT_READ;
-  return misplaced(facts) ?? (object.isManaged ? managed(facts) : observed(facts));
+  return misplaced(subject) ?? (object.isManaged ? managed(subject) : observed(subject));
 }
 
 export function isRetained({ annotations }: ClusterObject): boolean {
@@ -73,10 +73,14 @@ function errorOf({ object, log }: Case): string | undefined {
 }
 
 /** The finalizer also comes just before an attempt to create, and goes again if AWS refuses. */
-function wasCreated(facts: Case): boolean {
-  const { isManaged, annotations, conditions } = facts.object;
-  const exists = conditions.get('ACK.ResourceSynced')?.status === 'True' || heldId(facts) !== undefined;
-  return isManaged && annotations.get('adopted') !== 'true' && exists;
+function wasCreated(subject: Case): boolean {
+  const { object } = subject;
+  const exists = isSynced(object) || heldId(subject) !== undefined;
+  return object.isManaged && !isAdopted(object) && exists;
+}
+
+function isAdopted({ annotations }: ClusterObject): boolean {
+  return annotations.get('adopted') === 'true';
 }
 
 /** The identifier in the object's status, and whether it is the one that the IaC deployed. */
@@ -89,8 +93,8 @@ function heldId({ resource, kind, object }: Case): { id: string; isOurs: boolean
   return undefined;
 }
 
-function created(facts: Case): Judgement {
-  const held = heldId(facts);
+function created(subject: Case): Judgement {
+  const held = heldId(subject);
   if (held?.isOurs) {
     return {
       outcome: 'created',
@@ -124,7 +128,7 @@ function misplaced({ resource, object }: Case): Judgement | undefined {
 }
 
 function managed({ resource, kind, object, log }: Case): Judgement {
-  if (object.annotations.get('adopted') !== 'true') return NOT_READ;
+  if (!isAdopted(object)) return NOT_READ;
   if (isReadOnly(object) && resource.verdict !== 'ready') {
     return {
       outcome: 'failed',
@@ -140,15 +144,14 @@ function managed({ resource, kind, object, log }: Case): Judgement {
       'Check these fields in AWS; the log has their earlier values. Then delete the object and apply it again.';
     return { outcome: 'adopted', explanation: `It is adopted, and ACK overwrote ${written}.`, remedy, differences };
   }
-  const synced = object.conditions.get('ACK.ResourceSynced');
-  if (synced?.text.includes(JUST_ADOPTED)) {
+  if (object.conditions.get('ACK.ResourceSynced')?.text.includes(JUST_ADOPTED)) {
     return {
       outcome: 'awaiting-restart',
       explanation: 'It is adopted, but its Synced condition still shows the pass that adopted it.',
       remedy: "The controller's next restart or resync sets it. Until then, references to it do not resolve.",
     };
   }
-  const explanation = synced?.status === 'True' ? 'It is adopted and synced.' : 'It is adopted, and not yet synced.';
+  const explanation = isSynced(object) ? 'It is adopted and synced.' : 'It is adopted, and not yet synced.';
   return { outcome: 'adopted', explanation };
 }
 

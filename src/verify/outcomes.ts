@@ -14,6 +14,11 @@ export const OUTCOMES = [
 
 export type Outcome = (typeof OUTCOMES)[number];
 
+/** The steps of the runbook that a verification can guard. */
+export const STEPS = ['promote', 'delete'] as const;
+
+export type Step = (typeof STEPS)[number];
+
 export interface FieldDifference {
   /** A path in the spec. Its values are never kept. */
   readonly field: string;

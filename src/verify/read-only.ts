@@ -18,7 +18,7 @@ const READ_ONLY = 'services.k8s.aws/read-only';
 const SWITCH = /^\$\{string\((schema\.spec|\w+)\.(\w+)\)\}$/;
 const LIST = /^\$\{schema\.spec\.(\w+)\}$/;
 
-/** The objects and instances in these files, with nothing left that ACK may write to. It refuses what it cannot make so. */
+/** The objects and instances in these files, all made read-only. It refuses any that cannot be. */
 export function readOnlyObjects(files: readonly string[]): JsonObject[] {
   const graphsByFolder = new Map<string, ObjectOnDisk[]>();
 

@@ -9,15 +9,9 @@ export const auditCommand: Command = {
   async run(args) {
     const { auditFolder } = await import('../../audit/audit.js');
     const audit = await auditFolder(args.directory());
+    const verdict = `The audit of ${audit.objects} ACK objects ${audit.passed ? 'passed' : 'failed'}.`;
     if (args.has('json')) printJson(audit);
-    else
-      print(
-        [
-          ...auditLines(audit),
-          '',
-          `The audit of ${audit.objects} ACK objects ${audit.passed ? 'passed' : 'failed'}.`,
-        ].join('\n'),
-      );
+    else print([...auditLines(audit.criteria), '', verdict].join('\n'));
     return audit.passed ? EXIT.done : EXIT.failed;
   },
 };

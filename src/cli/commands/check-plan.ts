@@ -4,7 +4,7 @@ import { UsageError } from '../../model/diagnostic.js';
 import { LEDGER_FILE, readLedger } from '../../workspace/ledger.js';
 import { decodeText } from '../../workspace/text.js';
 import { type Command, EXIT, JSON_OPTION } from '../command.js';
-import { inert, paint, print, printJson } from '../terminal.js';
+import { firstLines, inert, paint, print, printJson } from '../terminal.js';
 
 const MOST_FINDINGS_SHOWN = 30;
 
@@ -55,7 +55,5 @@ function checkLines({ passed, root, forgotten, problems, warnings }: PlanCheck):
 }
 
 function findingLines(label: string, findings: readonly PlanFinding[]): string[] {
-  const lines = findings.slice(0, MOST_FINDINGS_SHOWN).map(({ message }) => `${label}: ${inert(message)}`);
-  const more = findings.length - lines.length;
-  return more > 0 ? [...lines, `${label}: and ${more} more; --json lists them all`] : lines;
+  return firstLines(findings, MOST_FINDINGS_SHOWN, `${label}: `, ({ message }) => message);
 }

@@ -22,7 +22,7 @@ export const generateCommand: Command = {
     namespace: { value: 'NS', help: 'The Kubernetes namespace of the objects' },
     crds: { value: 'PATH', help: "Your cluster's CRDs; fields that they lack are reported" },
     'sync-waves': { help: 'Add Argo CD sync waves' },
-    'write-environment': { help: 'Write Lambda environment values that only evidence knows' },
+    'write-environment': { help: 'Write Lambda environments, stage variables and user data that only evidence knows' },
     force: { help: 'Overwrite files that were edited or are not ours' },
     check: { help: 'Write nothing; exit with 1 if the output folder is stale' },
     json: JSON_OPTION,

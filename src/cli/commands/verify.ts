@@ -1,4 +1,5 @@
 import { UsageError } from '../../model/diagnostic.js';
+import { STEPS } from '../../verify/outcomes.js';
 import { type Command, EXIT, JSON_OPTION } from '../command.js';
 import { print, printJson } from '../terminal.js';
 
@@ -13,7 +14,7 @@ export const verifyCommand: Command = {
   },
   examples: ['ack-adopt verify ack-adoption --objects objects.json --logs controllers.log'],
   async run(args) {
-    const { STEPS, verifyAdoption } = await import('../../verify/index.js');
+    const { verifyAdoption } = await import('../../verify/index.js');
     const { verificationLines } = await import('../verify-text.js');
     const directory = args.directory();
     const objects = args.one('objects');

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Audit } from '../../audit/audit.js';
 import { UsageError } from '../../model/diagnostic.js';
 import { located } from '../arguments.js';
 import { BUDGET, lines } from '../budget.js';
@@ -25,15 +26,17 @@ export default defineTool({
       : auditFolder(located(path, context), context.roots));
     const { data, text } = auditResult(audit, BUDGET * 0.7);
 
-    let next = 'A passed audit does not make a hand-written spec complete: only a ready verdict says that.';
-    if (audit.objects === 0) next = 'There are no manifests here yet. Call run_adoption first.';
-    else if (!audit.passed)
-      next = 'Tell the user what failed. For generated files, call run_adoption again rather than editing.';
     return {
       text: lines(text),
       data,
-      next,
+      next: nextStep(audit),
       references: audit.passed ? [] : ['adoption-fields-ref.md', 'adoption-hazards.md'],
     };
   },
 });
+
+function nextStep({ objects, passed }: Audit): string {
+  if (objects === 0) return 'There are no manifests here yet. Call run_adoption first.';
+  if (passed) return 'A passed audit does not make a hand-written spec complete: only a ready verdict says that.';
+  return 'Tell the user what failed. For generated files, call run_adoption again rather than editing.';
+}

@@ -6,6 +6,15 @@ import { DIAGNOSTICS, diagnosticsResult } from '../results.js';
 import { defineTool } from '../tool.js';
 
 const FLAVOUR = z.enum(['cloudformation', 'terraform', 'pulumi']);
+const ROOT = z.object({
+  root: z.string(),
+  flavour: FLAVOUR,
+  files: z.number(),
+  resources: z.number(),
+  units: z.number(),
+  hasState: z.boolean(),
+  unknown: z.array(z.string()),
+});
 
 export default defineTool({
   name: 'detect_iac',
@@ -16,17 +25,7 @@ export default defineTool({
   output: z.object({
     flavours: z.array(FLAVOUR),
     rootCount: z.number(),
-    roots: z.array(
-      z.object({
-        root: z.string(),
-        flavour: FLAVOUR,
-        files: z.number(),
-        resources: z.number(),
-        units: z.number(),
-        hasState: z.boolean(),
-        unknown: z.array(z.string()),
-      }),
-    ),
+    roots: z.array(ROOT),
     nextOffset: z.number().optional(),
     diagnostics: DIAGNOSTICS,
   }),
@@ -46,18 +45,13 @@ export default defineTool({
       const sizes = { files: files.length, resources: own.length, units: units.get(id)?.length ?? 0 };
       return { root: id, flavour, ...sizes, hasState: stateFiles.length > 0, unknown };
     });
-    const rootLines = shown.items.map(
-      (root) =>
-        `${root.root}: ${root.flavour}; ${root.resources} resources, ${root.units} modules, nested stacks or components; ` +
-        `${root.hasState ? 'with' : 'no'} state${root.unknown.length > 0 ? `; unknown: ${root.unknown.join(', ')}` : ''}`,
-    );
 
     const problems = diagnosticsResult(diagnostics);
     const isEmpty = estate.roots.length === 0;
     return {
       text: lines(
         isEmpty ? 'No IaC was found.' : `${estate.roots.length} roots:`,
-        rootLines,
+        shown.items.map(rootText),
         shown.note,
         problems.text,
       ),
@@ -74,3 +68,13 @@ export default defineTool({
     };
   },
 });
+
+function rootText({ root, flavour, resources, units, hasState, unknown }: z.infer<typeof ROOT>): string {
+  const parts = [
+    flavour,
+    `${resources} resources, ${units} modules, nested stacks or components`,
+    hasState ? 'with state' : 'no state',
+  ];
+  if (unknown.length > 0) parts.push(`unknown: ${unknown.join(', ')}`);
+  return `${root}: ${parts.join('; ')}`;
+}

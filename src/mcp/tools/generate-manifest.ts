@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { Prepared } from '../../generate.js';
+import type { FileToWrite } from '../../workspace/output-changes.js';
 import { OFFSET } from '../arguments.js';
 import { entriesAt } from '../find-resource.js';
 import { FILES_OUTPUT, GENERATION_INPUT, GENERATION_OUTPUT, generation, withFiles } from '../generation.js';
@@ -17,19 +19,15 @@ export default defineTool({
   output: z.object({ ...GENERATION_OUTPUT, ...FILES_OUTPUT }),
 
   async run({ address, ...args }, context) {
-    const result = await generation(args, context, ({ plan }) => address === undefined || entriesAt(plan, address));
-    const { plan, manifests } = result.run;
-    const wanted = new Set(
-      address === undefined ? [] : entriesAt(plan, address).flatMap(({ object, parents }) => object ?? parents),
-    );
-    const files = manifests.files.filter(({ is, objects }) =>
-      address === undefined ? is === 'object' : objects.some((object) => wanted.has(object)),
-    );
-    return withFiles(
-      result,
-      files,
-      args.offset,
-      'There is no plain manifest to show. generate_rgd shows the kro graphs.',
-    );
+    const result = await generation(args, context, (run) => filesToShow(run, address));
+    const none = 'There is no plain manifest to show. generate_rgd shows the kro graphs.';
+    return withFiles(result, filesToShow(result.run, address), args.offset, none);
   },
 });
+
+/** The plain manifests, or the files that hold the objects of one resource. */
+function filesToShow({ plan, manifests }: Prepared, address: string | undefined): FileToWrite[] {
+  if (address === undefined) return manifests.files.filter(({ is }) => is === 'object');
+  const wanted = new Set(entriesAt(plan, address).flatMap(({ object, parents }) => object ?? parents));
+  return manifests.files.filter(({ objects }) => objects.some((object) => wanted.has(object)));
+}

@@ -7,7 +7,8 @@ export default defineTool({
   name: 'generate_rgd',
   title: 'Generate kro graphs',
   description:
-    'Brings the whole output folder up to date, or previews it, and shows the kro ResourceGraphDefinitions and instances.',
+    'Brings the whole output folder up to date, or previews it, ' +
+    'and shows the kro ResourceGraphDefinitions and instances.',
   writes: true,
   input: z.strictObject({ ...GENERATION_INPUT, offset: OFFSET }),
   output: z.object({ ...GENERATION_OUTPUT, ...FILES_OUTPUT }),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formatSpan } from '../../model/span.js';
 import { totalsOf } from '../../render/inventory.js';
 import type { LedgerResource } from '../../workspace/ledger.js';
 import { OFFSET, RUN_ARGUMENTS, requestFrom } from '../arguments.js';
@@ -89,5 +90,5 @@ function rowOf({ address, type, source, verdict, kind, file, reasons }: LedgerRe
 }
 
 function rowText({ address, source, verdict, kind, reasons }: z.infer<typeof ROW>): string {
-  return [`- ${address} (${source.file}:${source.line}): ${verdict}${kind ? `, ${kind}` : ''}.`, ...reasons].join(' ');
+  return [`- ${address} (${formatSpan(source)}): ${verdict}${kind ? `, ${kind}` : ''}.`, ...reasons].join(' ');
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { z } from 'zod';
 import { UsageError } from '../../model/diagnostic.js';
 import { OFFSET } from '../arguments.js';
@@ -17,8 +18,8 @@ export default defineTool({
   output: z.object({ text: z.string(), nextOffset: z.number().optional() }),
 
   async run({ name, search = '', offset }) {
-    const file = referenceNames().find((known) =>
-      [known, known.replace(/\.md$/, '')].includes(name.split('/').at(-1) ?? ''),
+    const file = referenceNames().find(
+      (known) => path.posix.basename(known, '.md') === path.posix.basename(name, '.md'),
     );
     if (!file) throw new UsageError(`There is no reference ${name}. There are: ${referenceNames().join(', ')}.`);
     const matching = readReference(file)

@@ -1,41 +1,35 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
+import type { LedgerResource } from '../../workspace/ledger.js';
 import { BUDGET, clipped, fitting, lines } from '../budget.js';
-import { GENERATION_INPUT, GENERATION_OUTPUT, generation } from '../generation.js';
+import { GENERATION_INPUT, GENERATION_OUTPUT, generation, REPORT } from '../generation.js';
 import { inScope, VERDICT } from '../results.js';
 import { defineTool } from '../tool.js';
+
+const COMMON_REASON = z.object({ verdict: VERDICT, count: z.number(), example: z.string(), reason: z.string() });
 
 export default defineTool({
   name: 'run_adoption',
   title: 'Convert IaC to ACK',
   description:
-    'The whole run: converts the IaC in a folder to ACK manifests and kro graphs, writes the report, audits the files, ' +
-    'and sums up what is not ready. Call it after detect_iac.',
+    'The whole run: converts the IaC in a folder to ACK manifests and kro graphs, writes the report, ' +
+    'audits the files, and sums up what is not ready. Call it after detect_iac.',
   writes: true,
   input: z.strictObject(GENERATION_INPUT),
   output: z.object({
     ...GENERATION_OUTPUT,
     report: z.string(),
     graphs: z.number(),
-    commonReasons: z.array(z.object({ verdict: VERDICT, count: z.number(), example: z.string(), reason: z.string() })),
+    commonReasons: z.array(COMMON_REASON),
   }),
 
   async run(args, context) {
     const { run, ...result } = await generation(args, context);
     const scoped = inScope(run.ledger.resources);
-    const held = scoped.resources.filter(({ verdict }) => verdict !== 'ready' && verdict !== 'folded');
-    const groups = [...groupBy(held, ({ verdict, type }) => `${verdict} ${type}`).values()].sort(
-      (a, b) => b.length - a.length,
-    );
-    const all = groups.flatMap((alike) =>
-      alike.slice(0, 1).map(({ verdict, address, reasons }) => {
-        return { verdict, count: alike.length, example: address, reason: clipped(reasons[0] ?? '', 300) };
-      }),
-    );
-    const commonReasons = fitting(all, BUDGET / 2);
+    const commonReasons = fitting(reasonsByType(scoped.resources), BUDGET / 2);
 
-    const report = path.join(result.data.out, 'ADOPTION_REPORT.md');
+    const report = path.join(result.data.out, REPORT);
     const reasonLines = commonReasons.map(
       (one) => `- ${one.count} ${one.verdict}, such as ${one.example}: ${one.reason}`,
     );
@@ -46,3 +40,16 @@ export default defineTool({
     };
   },
 });
+
+/** One example for each type and verdict that is held back, the most common first. */
+function reasonsByType(resources: readonly LedgerResource[]): z.infer<typeof COMMON_REASON>[] {
+  const held = resources.filter(({ verdict }) => verdict !== 'ready' && verdict !== 'folded');
+  const groups = [...groupBy(held, ({ verdict, type }) => `${verdict} ${type}`).values()];
+  groups.sort((a, b) => b.length - a.length);
+  return groups.flatMap((alike) => {
+    const [first] = alike;
+    if (!first) return [];
+    const reason = clipped(first.reasons[0] ?? '', 300);
+    return { verdict: first.verdict, count: alike.length, example: first.address, reason };
+  });
+}

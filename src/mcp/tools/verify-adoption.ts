@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { OUTCOMES } from '../../verify/outcomes.js';
+import { OUTCOMES, STEPS } from '../../verify/outcomes.js';
 import { located, OFFSET } from '../arguments.js';
 import { BUDGET, clipped, lines, page } from '../budget.js';
 import { defineTool } from '../tool.js';
@@ -25,7 +25,7 @@ export default defineTool({
     path: z.string().describe('The output folder, or the folder that holds it'),
     objects: z.string().describe('File with the output of kubectl get -o json'),
     logs: z.array(z.string()).optional().describe('Files with controller logs; without them, differences are unknown'),
-    before: z.enum(['promote', 'delete']).optional().describe('Pass only if this step is safe'),
+    before: z.enum(STEPS).optional().describe('Pass only if this step is safe'),
     offset: OFFSET,
   }),
   output: z.object({
@@ -49,12 +49,13 @@ export default defineTool({
     const totals = OUTCOMES.map((outcome) => ({ outcome, count: verification.totals[outcome] })).filter(
       ({ count }) => count > 0,
     );
+    const summary = totals.map(({ outcome, count }) => `${count} ${outcome}`).join(', ');
     const shown = page(verification.objects, args, BUDGET * 0.9, (object) =>
       OBJECT.parse({ ...object, explanation: clipped(object.explanation, 600) }),
     );
     return {
       text: lines(
-        `The verification ${passed ? 'passed' : 'FAILED'}: ${totals.map(({ outcome, count }) => `${count} ${outcome}`).join(', ')}.`,
+        `The verification ${passed ? 'passed' : 'FAILED'}: ${summary}.`,
         shown.items.map(({ address, outcome, explanation, remedy = '' }) =>
           `- ${address}: ${outcome}. ${explanation} ${remedy}`.trim(),
         ),

@@ -3,16 +3,14 @@ import { z } from 'zod';
 import type { Prepared } from '../../generate.js';
 import { UsageError } from '../../model/diagnostic.js';
 import { clipped, lines } from '../budget.js';
-import { GENERATION_INPUT, GENERATION_OUTPUT, generation } from '../generation.js';
-import { splitSections } from '../sections.js';
+import { GENERATION_INPUT, GENERATION_OUTPUT, generation, REPORT } from '../generation.js';
 import { defineTool } from '../tool.js';
-
-const REPORT = 'ADOPTION_REPORT.md';
 
 export default defineTool({
   name: 'write_report',
   title: 'Write the adoption report',
-  description: `Brings the whole output folder up to date, or previews it, and shows ${REPORT}'s opening or one section.`,
+  description:
+    "Brings the whole output folder up to date, or previews it, and shows the report's opening or one section.",
   writes: true,
   input: z.strictObject({
     ...GENERATION_INPUT,
@@ -23,7 +21,7 @@ export default defineTool({
   async run({ section, ...args }, context) {
     const { run, ...result } = await generation(args, context, (run) => excerptOf(run, section));
     const report = path.join(result.data.out, REPORT);
-    const sections = [...sectionsOf(run).keys()].slice(1);
+    const sections = titlesOf(run);
     const excerpt = clipped(excerptOf(run, section), 6000);
     return {
       ...result,
@@ -33,18 +31,18 @@ export default defineTool({
   },
 });
 
-function sectionsOf({ files }: Prepared): Map<string, string> {
-  return splitSections(files.find((file) => file.path === REPORT)?.content ?? '');
+/** The report by its second-level headings. What comes before the first has the empty title. */
+function sectionsOf({ files }: Prepared): { title: string; text: string }[] {
+  const report = files.find((file) => file.path === REPORT)?.content ?? '';
+  return report.split(/^(?=## )/m).map((text) => ({ title: /^## (.*)/.exec(text)?.[1] ?? '', text }));
+}
+
+function titlesOf(run: Prepared): string[] {
+  return sectionsOf(run).flatMap(({ title }) => title || []);
 }
 
 function excerptOf(run: Prepared, wanted = ''): string {
-  const sections = [...sectionsOf(run)];
-  const found = sections.find(([title]) => title.toLowerCase().includes(wanted.toLowerCase()));
-  if (found) return found[1];
-  throw new UsageError(
-    `The report has no section "${wanted}". It has: ${sections
-      .slice(1)
-      .map(([title]) => title)
-      .join('; ')}.`,
-  );
+  const found = sectionsOf(run).find(({ title }) => title.toLowerCase().includes(wanted.toLowerCase()));
+  if (found) return found.text;
+  throw new UsageError(`The report has no section "${wanted}". It has: ${titlesOf(run).join('; ')}.`);
 }
