@@ -2,6 +2,9 @@ import { convert, type Read, type Rules, type Source, type Step, untilDiscovered
 
 export const UNTIL_DISCOVERED = untilDiscovered('The controller compares it with what ELB filled in.');
 
+/** A load balancer's or a target group's ARN ends in its name and an id. */
+export const NAME_IN_ARN = /[^/]+(?=\/[^/]+$)/;
+
 export const EACH_LOAD_BALANCER: Step = {
   call: 'elbv2 describe-load-balancers',
   each: 'LoadBalancers[].LoadBalancerArn',

@@ -10,7 +10,7 @@ import {
   type Step,
   toolOnly,
 } from '../../mapping/index.js';
-import { attributeRules, READ_TAGS, UNTIL_DISCOVERED, withAlbAlias } from './common.js';
+import { attributeRules, NAME_IN_ARN, READ_TAGS, UNTIL_DISCOVERED, withAlbAlias } from './common.js';
 
 const DESCRIBE = 'elbv2 describe-load-balancers --names {name}';
 const OWN_ARN: Step = { call: DESCRIBE, each: 'LoadBalancers[].LoadBalancerArn', as: 'arn' };
@@ -22,7 +22,7 @@ function logRules(block: string): Rules {
 
 export default defineKind('elbv2', 'LoadBalancer', {
   facts: {
-    name: { spec: 'name', partOf: { arn: /[^/]+(?=\/[^/]+$)/ } },
+    name: { spec: 'name', partOf: { arn: NAME_IN_ARN } },
     arn: ackArn({ live: 'LoadBalancerArn' }),
     fullName: { partOf: { arn: /(?<=:loadbalancer\/).+/ } },
     dnsName: { status: 'dnsName', live: 'DNSName' },

@@ -14,7 +14,7 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
-import { attributeRules, READ_TAGS, UNTIL_DISCOVERED, withAlbAlias } from './common.js';
+import { attributeRules, NAME_IN_ARN, READ_TAGS, UNTIL_DISCOVERED, withAlbAlias } from './common.js';
 
 const DESCRIBE = 'elbv2 describe-target-groups --names {name}';
 const OWN_ARN: Step = { call: DESCRIBE, each: 'TargetGroups[].TargetGroupArn', as: 'arn' };
@@ -74,7 +74,7 @@ function cookieAttributes(group: Input): Draft {
 
 export default defineKind('elbv2', 'TargetGroup', {
   facts: {
-    name: { spec: 'name', partOf: { arn: /[^/]+(?=\/[^/]+$)/ } },
+    name: { spec: 'name', partOf: { arn: NAME_IN_ARN } },
     arn: ackArn({ live: 'TargetGroupArn' }),
     fullName: { partOf: { arn: /targetgroup\/.+/ } },
   },

@@ -18,7 +18,7 @@ import {
 
 const APPSYNC = cannotExpress("an AppSync target's GraphQL operation");
 
-function or(input: Input, otherwise: Draft): Draft {
+function orElse(input: Input, otherwise: Draft): Draft {
   return input.value && input.value.is !== 'null' ? input : otherwise;
 }
 
@@ -32,7 +32,7 @@ function block(
     if (!input.isSet()) return undefined;
     const fields = Object.entries(always).map(([field, [attribute, otherwise]]) => [
       field,
-      or(input.get(attribute), otherwise),
+      orElse(input.get(attribute), otherwise),
     ]);
     return [input.with(rules), Object.fromEntries(fields)];
   });
@@ -43,15 +43,15 @@ function capacityProviders(name: string, base: string, weight: string): Rule {
     if (layer === 'live' && !strategy.isSet()) return strategy.take();
     return strategy.items().map((item) => ({
       capacityProvider: item.get(name),
-      base: or(item.get(base), 0),
-      weight: or(item.get(weight), 0),
+      base: orElse(item.get(base), 0),
+      weight: orElse(item.get(weight), 0),
     }));
   });
 }
 
 export const TERRAFORM_TARGET: Rules = {
   arn: 'arn',
-  'arn + target_id': together('id', (target) => or(target.get('target_id'), chosenByAws())),
+  'arn + target_id': together('id', (target) => orElse(target.get('target_id'), chosenByAws())),
   ...all(['id', 'rule', 'event_bus_name', 'region'], toolOnly('It names the rule that the target belongs to.')),
   force_destroy: toolOnly('It affects destroy only.'),
   appsync_target: APPSYNC,

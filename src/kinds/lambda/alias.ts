@@ -1,6 +1,7 @@
 import {
   ackArn,
   bySpec,
+  type CheckContext,
   cannotExpress,
   convert,
   type Draft,
@@ -13,7 +14,7 @@ import {
   toolOnly,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
-import { FUNCTION_ARN, listFunctions, NAME_IN_ARN, nameIn, qualifierOf, toName } from './function-name.js';
+import { FUNCTION_ARN, INVOKE_ARN, listFunctions, NAME_IN_ARN, nameIn, qualifierOf, toName } from './function-name.js';
 import {
   IN_API,
   IN_TERRAFORM,
@@ -57,13 +58,27 @@ function withBothDestinations(config: Input): Draft {
   };
 }
 
+function whyPermissionsNeverMatch(spec: Input): string | undefined {
+  const permissions = spec.get('permissions');
+  if (permissions.value?.is !== 'list') return undefined;
+  return permissions.items().some((permission) => permission.get('principal').string() === '*')
+    ? 'The controller cannot read a permission for everyone, and would revoke and grant it again at every pass.'
+    : undefined;
+}
+
+function whyConcurrencyMoves(_: Input, { referrerTypes }: CheckContext): string | undefined {
+  return SCALERS.some((type) => referrerTypes().has(type))
+    ? 'Auto Scaling sets its provisioned concurrency, and ACK would undo each change.'
+    : undefined;
+}
+
 export default defineKind('lambda', 'Alias', {
   facts: {
     functionName: { spec: 'functionName', partOf: { arn: NAME_IN_ARN }, ofAnother: true },
     name: { spec: 'name', partOf: { arn: /[^:]+$/ } },
     qualifiedName: { built: '{functionName}:{name}' },
     arn: ackArn({ built: `${FUNCTION_ARN}{functionName}:{name}`, live: 'AliasArn' }),
-    invokeArn: { built: 'arn:{partition}:apigateway:{region}:lambda:path/2015-03-31/functions/{arn}/invocations' },
+    invokeArn: { built: INVOKE_ARN },
   },
   identity: bySpec('functionName', 'name'),
   ifOmitted: {
@@ -80,20 +95,7 @@ export default defineKind('lambda', 'Alias', {
   defaults: { description: '' },
   references: { functionName: 'lambda/Function' },
   normalise: { functionEventInvokeConfig: withBothDestinations },
-  holds: [
-    (spec) =>
-      spec.get('permissions').value?.is === 'list' &&
-      spec
-        .get('permissions')
-        .items()
-        .some((permission) => permission.get('principal').string() === '*')
-        ? 'The controller cannot read a permission for everyone, and would revoke and grant it again at every pass.'
-        : undefined,
-    (_, { referrerTypes }) =>
-      SCALERS.some((type) => referrerTypes().has(type))
-        ? 'Auto Scaling sets its provisioned concurrency, and ACK would undo each change.'
-        : undefined,
-  ],
+  holds: [whyPermissionsNeverMatch, whyConcurrencyMoves],
 
   terraform: {
     sources: [

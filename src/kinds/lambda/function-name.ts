@@ -4,6 +4,7 @@ import { convert, type Draft, type Input, type Step } from '../../mapping/index.
 const BEFORE_NAME = /^(arn:[^:]+:lambda:[^:]+:)?\d{12}:function:/;
 
 export const FUNCTION_ARN = 'arn:{partition}:lambda:{region}:{account}:function:';
+export const INVOKE_ARN = 'arn:{partition}:apigateway:{region}:lambda:path/2015-03-31/functions/{arn}/invocations';
 export const NAME_IN_ARN = /(?<=:function:)[^:]+/;
 
 export function listFunctions(as: string): Step {

@@ -19,7 +19,7 @@ import {
   unless,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
-import { FUNCTION_ARN, listFunctions, NAME_IN_ARN } from './function-name.js';
+import { FUNCTION_ARN, INVOKE_ARN, listFunctions, NAME_IN_ARN } from './function-name.js';
 import {
   IN_API,
   IN_TERRAFORM,
@@ -31,7 +31,6 @@ import {
 } from './invoke-config.js';
 
 const GET_FUNCTION = 'lambda get-function --function-name {name}';
-const INVOKE_ARN = 'arn:{partition}:apigateway:{region}:lambda:path/2015-03-31/functions/{arn}/invocations';
 
 const CODE = noField('The manifest names no code, so that adoption cannot redeploy it. The deployed code stays.');
 const DUAL_STACK = cannotExpress('IPv6 traffic from dual-stack subnets');
