@@ -8,7 +8,7 @@ function itemOf(sample) {
   return Array.isArray(sample) ? itemOf(sample[0]) : sample;
 }
 
-export function membersOf(sample): string[] {
+function membersOf(sample): string[] {
   const item = itemOf(sample);
   return item && typeof item === 'object' ? Object.keys(item) : [];
 }

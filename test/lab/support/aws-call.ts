@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { decode } from 'cborg';
 import { restOperation } from './rest-operation.js';
 
 const READING_VERB = /^(Describe|Get|List|Head|Lookup|Search|BatchGet)[A-Z]/;
@@ -19,15 +20,14 @@ export interface AwsCall {
   /** Whatever is not known to be a read is a write. */
   readonly access: 'read' | 'write';
   readonly path: string;
-  /** An object for JSON and for the query protocol's form, and otherwise the text. */
+  /** An object for JSON, CBOR and the query protocol's form, and otherwise the text. */
   readonly body: unknown;
 }
 
 export function classify(request: HttpRequest): AwsCall {
   const { method, path, headers } = request;
   const service = /Credential=(?:[^/]*\/){3}([^/]+)\/aws4_request/.exec(headers.authorization ?? '')?.[1] ?? 'unknown';
-  const text = request.body.toString();
-  const form = isQueryProtocol(request) ? new URLSearchParams(text) : undefined;
+  const form = isQueryProtocol(request) ? new URLSearchParams(request.body.toString()) : undefined;
 
   const operation =
     form?.get('Action') ??
@@ -39,7 +39,7 @@ export function classify(request: HttpRequest): AwsCall {
     operation: operation ?? `${method} ${path}`,
     access: READING_VERB.test(operation ?? '') ? 'read' : 'write',
     path,
-    body: form ? Object.fromEntries(form) : jsonOrText(text),
+    body: form ? Object.fromEntries(form) : parsedBody(request),
   };
 }
 
@@ -47,7 +47,9 @@ function isQueryProtocol({ method, path, headers }: HttpRequest): boolean {
   return method === 'POST' && path === '/' && Boolean(headers['content-type']?.includes('x-www-form-urlencoded'));
 }
 
-function jsonOrText(text: string): unknown {
+function parsedBody({ headers, body }: HttpRequest): unknown {
+  if (headers['content-type'] === 'application/cbor') return decode(body);
+  const text = body.toString();
   try {
     return JSON.parse(text);
   } catch {

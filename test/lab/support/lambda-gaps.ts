@@ -10,13 +10,19 @@ function aliasIn(path: string): string | undefined {
   return /(?:[?&]Qualifier=|\/functions\/[\w-]+:)([\w-]+)/.exec(decodeURIComponent(path))?.[1];
 }
 
-/** moto answers for an alias with what belongs to its function. */
+/** moto leaves out some defaults, and answers for an alias with what belongs to its function. */
 export function lambdaPatches(): Record<string, Patch> {
   return {
     'lambda:GetFunction': async (_, forward) =>
       amend(await forward(), 'Configuration', ({ FunctionName, LoggingConfig }) => ({
         LoggingConfig: LoggingConfig ?? { LogFormat: 'Text', LogGroup: `/aws/lambda/${FunctionName}` },
       })),
+
+    'lambda:GetEventSourceMapping': async (_, forward) => {
+      const reply = await forward();
+      if (reply.status >= 300) return reply;
+      return jsonReply({ MaximumBatchingWindowInSeconds: 0, ...JSON.parse(reply.body.toString()) });
+    },
 
     'lambda:GetProvisionedConcurrencyConfig': async () => notFound('ProvisionedConcurrencyConfigNotFoundException'),
 

@@ -1,33 +1,31 @@
+import { cborAsJson } from './cbor-gaps.js';
 import { dataStorePatches } from './data-store-gaps.js';
+import { ec2Patches } from './ec2-gaps.js';
+import { edgePatches } from './edge-gaps.js';
 import { lambdaPatches } from './lambda-gaps.js';
 import { amend, jsonReply, type Patch } from './patch.js';
+import { taggingPatches } from './tagging-gaps.js';
 
 const DEFAULT_ENCRYPTION =
   '<ServerSideEncryptionConfiguration><Rule><ApplyServerSideEncryptionByDefault><SSEAlgorithm>AES256</SSEAlgorithm>' +
   '</ApplyServerSideEncryptionByDefault><BucketKeyEnabled>false</BucketKeyEnabled></Rule>' +
   '</ServerSideEncryptionConfiguration>';
 
-const DEFAULT_SUBNET_DNS =
-  '<enableDns64>false</enableDns64><privateDnsNameOptionsOnLaunch><hostnameType>ip-name</hostnameType>' +
-  '<enableResourceNameDnsARecord>false</enableResourceNameDnsARecord>' +
-  '<enableResourceNameDnsAAAARecord>false</enableResourceNameDnsAAAARecord></privateDnsNameOptionsOnLaunch>';
-
-/** Where moto's answer would stop or mislead a controller, what AWS answers. Keyed by `service:Operation`. */
+/** What AWS answers, where moto would stop or mislead a controller. Keyed by `service:Operation` or `service:*`. */
 export function motoPatches(): ReadonlyMap<string, Patch> {
   const eksTags = new Map<string, object>();
 
   return new Map<string, Patch>(
     Object.entries({
       ...dataStorePatches(),
+      ...ec2Patches(),
+      ...edgePatches(),
       ...lambdaPatches(),
+      ...taggingPatches(),
+
+      'monitoring:*': cborAsJson,
 
       'dynamodb:DescribeContributorInsights': async () => jsonReply({ ContributorInsightsStatus: 'DISABLED' }),
-
-      'ec2:DescribeSubnets': async (_, forward) => {
-        const reply = await forward();
-        const xml = reply.body.toString().replaceAll('</mapPublicIpOnLaunch>', `$&${DEFAULT_SUBNET_DNS}`);
-        return { ...reply, body: Buffer.from(xml) };
-      },
 
       's3:GetBucketEncryption': async (_, forward) => {
         const reply = await forward();

@@ -6,8 +6,11 @@ export interface HttpReply {
   readonly body: Buffer;
 }
 
-/** Sends the request to moto, with another body if one is given. */
-type Forward = (body?: HttpRequest['body']) => Promise<HttpReply>;
+/** Sends the request to moto, with another body, path or headers if they are given. */
+export type Forward = (
+  body?: HttpRequest['body'],
+  changes?: Partial<Pick<HttpRequest, 'path' | 'headers'>>,
+) => Promise<HttpReply>;
 export type Patch = (call: AwsCall, forward: Forward) => Promise<HttpReply>;
 
 export function jsonReply(json: object): HttpReply {

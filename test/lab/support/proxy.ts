@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { type AwsCall, classify, type HttpRequest } from './aws-call.js';
 import { MOTO_URL } from './moto.js';
 import { motoPatches } from './moto-gaps.js';
-import type { HttpReply } from './patch.js';
+import type { Forward, HttpReply } from './patch.js';
 
 export interface RecordingProxy {
   readonly url: string;
@@ -35,8 +35,10 @@ export async function startProxy(): Promise<RecordingProxy> {
   function replyTo(call: AwsCall): Promise<HttpReply> {
     const request = requests.get(call);
     if (!request) throw new Error(`This proxy did not record the call ${call.operation}.`);
-    const forward = (body = request.body): Promise<HttpReply> => askMoto({ ...request, body });
-    return patches.get(`${call.service}:${call.operation}`)?.(call, forward) ?? forward();
+    const forward: Forward = (body = request.body, { path = request.path, headers } = {}) =>
+      askMoto({ method: request.method, path, headers: { ...request.headers, ...headers }, body });
+    const patch = patches.get(`${call.service}:${call.operation}`) ?? patches.get(`${call.service}:*`);
+    return patch?.(call, forward) ?? forward();
   }
 
   const server = createServer(async (incoming, outgoing) => {

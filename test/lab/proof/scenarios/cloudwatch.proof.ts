@@ -4,5 +4,7 @@ prove({
   name: 'alarms and a dashboard',
   folder: 'test/kinds/fixtures/cloudwatch/terraform',
   flavour: 'terraform',
-  runs: [{ evidence: 'discovery', unconfirmed: true }],
+  // The provider speaks CBOR to CloudWatch, as the controller does.
+  deploysThroughProxy: true,
+  runs: [{ evidence: 'discovery' }],
 });

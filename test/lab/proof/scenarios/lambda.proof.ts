@@ -4,6 +4,8 @@ prove({
   name: 'a function with an alias, a mapping and a URL',
   folder: 'test/kinds/fixtures/lambda/terraform',
   flavour: 'terraform',
+  // The state must hold the defaults that AWS reports and moto does not.
+  deploysThroughProxy: true,
   async before({ aws }) {
     await aws(
       's3api',
@@ -15,9 +17,5 @@ prove({
     );
     await aws('s3api', 'put-object', '--bucket', 'artifacts', '--key', 'worker.zip', '--body', 'package.json');
   },
-  runs: [
-    { evidence: 'discovery' },
-    // It updates LoggingConfig and MaximumBatchingWindowInSeconds, which moto seems not to report.
-    { evidence: 'trust-source', unconfirmed: true },
-  ],
+  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source', unconfirmed: true }],
 });

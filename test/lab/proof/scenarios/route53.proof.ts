@@ -11,7 +11,6 @@ prove({
   ),
   runs: [
     { evidence: 'state', notReady: { 'aws_route53_health_check.blue': /AWS fills in/ } },
-    // moto's tagging API does not reach health checks.
-    { evidence: 'discovery', notReady: { 'aws_route53_health_check.blue': /its own tags/ } },
+    { evidence: 'discovery' },
   ],
 });

@@ -1,0 +1,49 @@
+import { type Forward, type HttpReply, jsonReply, type Patch } from './patch.js';
+
+type Tags = Record<string, string>;
+
+/** moto's tagging API reaches neither Route 53 nor API Gateway, and it shows no new tag on a stage or a domain name. */
+export function taggingPatches(): Record<string, Patch> {
+  /** By the path at which API Gateway describes the resource. */
+  const gatewayTags = new Map<string, Tags>();
+  function tagInGateway(arn: string, tags: Tags): HttpReply {
+    const path = `/v2${resourceIn(arn)}`;
+    gatewayTags.set(path, { ...gatewayTags.get(path), ...tags });
+    return jsonReply({});
+  }
+  const withGatewayTags: Patch = async ({ path }, forward) => {
+    const reply = await forward();
+    if (reply.status !== 200) return reply;
+    const resource = JSON.parse(reply.body.toString());
+    return jsonReply({ ...resource, tags: { ...resource.tags, ...gatewayTags.get(path) } });
+  };
+
+  return {
+    // The runbook tags one resource in each call.
+    'tagging:TagResources': async ({ body }, forward) => {
+      const { ResourceARNList: arns, Tags: tags } = body as { ResourceARNList: [string]; Tags: Tags };
+      const [arn] = arns;
+      if (arn.includes(':apigateway:')) return tagInGateway(arn, tags);
+      return arn.includes(':route53:') ? tagInRoute53(arn, tags, forward) : forward();
+    },
+    'apigateway:TagResource': async ({ path, body }) =>
+      tagInGateway(decodeURIComponent(path), (body as { tags: Tags }).tags),
+    'apigateway:GetApi': withGatewayTags,
+    'apigateway:GetDomainName': withGatewayTags,
+    'apigateway:GetStage': withGatewayTags,
+    'apigateway:GetVpcLink': withGatewayTags,
+  };
+}
+
+function resourceIn(arn: string): string {
+  return arn.slice(arn.lastIndexOf(':') + 1);
+}
+
+async function tagInRoute53(arn: string, tags: Tags, forward: Forward): Promise<HttpReply> {
+  const added = Object.entries(tags).map(([key, value]) => `<Tag><Key>${key}</Key><Value>${value}</Value></Tag>`);
+  const xml = `<ChangeTagsForResourceRequest><AddTags>${added.join('')}</AddTags></ChangeTagsForResourceRequest>`;
+  // moto tells the service by the scope of the signature, which it does not check.
+  const headers = { authorization: 'AWS4-HMAC-SHA256 Credential=lab/0/us-east-1/route53/aws4_request' };
+  const reply = await forward(Buffer.from(xml), { path: `/2013-04-01/tags/${resourceIn(arn)}`, headers });
+  return reply.status === 200 ? jsonReply({}) : reply;
+}
