@@ -13,5 +13,5 @@ export interface FrontendInput {
   startRoot(root: string): Promise<void>;
 }
 
-/** Finds and evaluates every root of one flavour. Bad input becomes a diagnostic, and the other roots are still read. */
+/** Finds and evaluates every root of one flavour. Bad input becomes a diagnostic, and stops no other root. */
 export type Frontend = (input: FrontendInput) => Promise<Estate>;

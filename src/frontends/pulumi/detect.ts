@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { InputError } from '../../model/diagnostic.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FrontendInput } from '../frontend.js';
 import { isStackExport } from '../state-files.js';
+import { unlessUnreadable } from '../unless-unreadable.js';
 
 const PROJECT_FILE = /(^|\/)Pulumi\.ya?ml$/i;
 const PROGRAM_FILE = /\.([mc]?[jt]s|tsx|py)$/i;
@@ -42,19 +42,11 @@ export function nearest(folders: ReadonlySet<string>, file: string): string | un
 }
 
 export function usesAws(workspace: Workspace, file: string): boolean {
-  return unlessUnreadable(() => (file.endsWith('.py') ? PYTHON_IMPORT : SCRIPT_IMPORT).test(workspace.readText(file)));
+  const awsImport = file.endsWith('.py') ? PYTHON_IMPORT : SCRIPT_IMPORT;
+  return awsImport.test(unlessUnreadable(() => workspace.readText(file)) ?? '');
 }
 
 /** A file that cannot be read is reported by the Terraform front end, which is given the same files. */
 function isExport(workspace: Workspace, file: string): boolean {
-  return unlessUnreadable(() => isStackExport(workspace.readJson(file)));
-}
-
-function unlessUnreadable(test: () => boolean): boolean {
-  try {
-    return test();
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  return isStackExport(unlessUnreadable(() => workspace.readJson(file)) ?? null);
 }

@@ -1,8 +1,9 @@
 import path from 'node:path';
-import { type Diagnostic, InputError } from '../../model/diagnostic.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
 import { combineEstates, type Estate } from '../../model/estate.js';
 import type { FrontendInput } from '../frontend.js';
 import { unusedState } from '../state-files.js';
+import { unlessUnreadable } from '../unless-unreadable.js';
 import { type Detected, isProgramFile, nearest, usesAws } from './detect.js';
 import { type Project, projectOfFile, readProject } from './project/project.js';
 import { parseStackExport, type StackExport } from './project/stack-export.js';
@@ -13,15 +14,7 @@ const USUAL_ENTRY = /^(index\.[mc]?[jt]s|__main__\.py)$/;
 export async function readProjects(input: FrontendInput, detected: Detected): Promise<Estate> {
   const { workspace } = input;
   const diagnostics: Diagnostic[] = [];
-  function attempt<T>(read: () => T): T | undefined {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      diagnostics.push(error.diagnostic);
-      return undefined;
-    }
-  }
+  const attempt = <T>(read: () => T): T | undefined => unlessUnreadable(read, diagnostics);
   const readExports = (files: readonly string[]): StackExport[] =>
     files.flatMap((file) => attempt(() => parseStackExport(workspace.readJson(file), file)) ?? []);
 
@@ -57,16 +50,15 @@ export async function readProjects(input: FrontendInput, detected: Detected): Pr
   const reached = filesOf(estates);
   diagnostics.push(...unimportedFiles(input, projects, reached));
 
-  const entries = await looseEntries(
-    input,
-    detected.looseFiles.filter((file) => !reached.has(file)),
-  );
+  const looseFiles = detected.looseFiles.filter((file) => !reached.has(file));
+  const entries = await looseEntries(input, looseFiles);
   for (const entry of entries) {
     const project = projectOfFile(entry, { entry });
     estates.push(await readRoot(input, project, exportOf(project, entries.length === 1)));
   }
-  for (const stackExport of unclaimed)
+  for (const stackExport of unclaimed) {
     estates.push(await readRoot(input, projectOfFile(stackExport.file, {}), stackExport));
+  }
 
   const estate = combineEstates(estates);
   return { ...estate, diagnostics: [...diagnostics, ...estate.diagnostics] };

@@ -1,7 +1,9 @@
 import { EvaluationError } from '../../eval/call.js';
 import { asLoopVariable } from '../../eval/operators.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
 import type { InstanceKey } from '../../model/estate.js';
 import { compareText } from '../../model/json.js';
+import type { Span } from '../../model/span.js';
 import {
   boolValue,
   listValue,
@@ -18,8 +20,8 @@ import { pairsOf } from './expression/collections.js';
 import { evaluate } from './expression/evaluate.js';
 import { BINARY, not } from './expression/operators.js';
 import { bind, type Scope } from './expression/scope.js';
-import { blockerOf } from './expression/unknowns.js';
-import { toNumber, toText } from './functions/types.js';
+import { waitFor } from './expression/unknowns.js';
+import { toNumber, toText } from './functions/scalars.js';
 import type { RootRun } from './run.js';
 import type { StateNode } from './state/tree.js';
 import { argumentOf, type Block } from './syntax/tree.js';
@@ -76,23 +78,19 @@ export function expand<Instance extends { readonly value: Value }>(
   const driver = run.guard(`The ${loop} of ${name}`, source.at, () => checked(loop, evaluate(source, site.scope)));
   let members: Members;
   if (driver.is !== 'unknown') {
-    admit(driver.is === 'number' ? driver.value.toNumber() : 0);
+    // A count is admitted first, since it may be too large to build.
+    if (driver.is === 'number') admit(driver.value.toNumber());
     members = membersOf(driver);
-    admit(driver.is === 'number' ? 0 : members.length);
+    if (driver.is !== 'number') admit(members.length);
   } else if (run.state && site.exists.is !== 'unknown') {
     members = membersInState(site, name, driver.why);
     admit(members.length);
   } else {
     admit(1);
-    const { why } = driver;
     const address = `${addressOf(site.address, { name, key: undefined })}[?]`;
-    const message = `the ${loop} of ${name} is not known, because ${why.message}`;
-    const unknown = unknownValue({ ...why, message, at: why.at ?? source.at });
-    if (block.type !== 'data' && block.type !== 'ephemeral') {
-      const remedy = why.remedy ?? 'Pass --state.';
-      const warning = `${address} stands for any number of instances: ${message}.`;
-      run.report({ severity: 'warning', code: 'undecidable-count', message: warning, remedy, at: source.at });
-    }
+    const message = `the ${loop} of ${name} is not known, because ${driver.why.message}`;
+    const unknown = unknownValue({ ...driver.why, message, at: driver.why.at ?? source.at });
+    if (block.type !== 'data' && block.type !== 'ephemeral') run.report(undecidable(address, unknown.why, source.at));
     const scope = loopScope(site.scope, loop, unknown, unknown);
     const placeholder = create({ run, address, key: undefined, scope, exists: unknown, state: undefined });
     return { instances: [placeholder], value: unknown };
@@ -108,6 +106,11 @@ export function expand<Instance extends { readonly value: Value }>(
   // State may lack an index, and the later instances must not slip into its place.
   const hasGaps = made.some(([key], index) => key !== index);
   return { instances, value: hasGaps ? driver : listValue(instances.map(({ value }) => value)) };
+}
+
+function undecidable(address: string, { message, remedy = 'Pass --state.' }: Reason, at: Span): Diagnostic {
+  const warning = `${address} stands for any number of instances: ${message}.`;
+  return { severity: 'warning', code: 'undecidable-count', message: warning, remedy, at };
 }
 
 export function loopScope(scope: Scope, loop: Loop, key: Value, item: Value): Scope {
@@ -134,7 +137,7 @@ function checked(loop: Loop, driver: Value): Value {
   if (keys.some((key) => key.is !== 'string' && key.is !== 'unknown')) {
     throw new EvaluationError('it must be a map or a set of strings');
   }
-  return keys.some((key) => key.is === 'unknown') ? unknownValue(blockerOf(driver)) : driver;
+  return keys.some((key) => key.is === 'unknown') ? waitFor(driver) : driver;
 }
 
 function membersOf(driver: Value): Members {

@@ -31,10 +31,13 @@ export function readImports(blocks: readonly Block[], site: Site): Map<string, I
 
   for (const block of blocks) {
     const collection = evaluateArgument(block.body, 'for_each', site.scope, run);
-    if (!collection) add(block, site.scope);
-    else if (collection.is !== 'list' && collection.is !== 'map')
+    if (!collection) {
+      add(block, site.scope);
+    } else if (collection.is === 'list' || collection.is === 'map') {
+      for (const [key, item] of pairsOf(collection)) add(block, loopScope(site.scope, 'for_each', key, item));
+    } else {
       reportUnusedImport(site, block, 'its for_each is not known');
-    else for (const [key, item] of pairsOf(collection)) add(block, loopScope(site.scope, 'for_each', key, item));
+    }
   }
   return imports;
 }

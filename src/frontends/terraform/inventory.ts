@@ -1,18 +1,14 @@
 import { EvaluationError } from '../../eval/call.js';
-import { contentsOf } from '../../model/contents.js';
 import { idOf, type Mention, type Resource, type Unit, type UnitInput } from '../../model/estate.js';
-import { boolValue, NULL, stringValue, type Value } from '../../model/value.js';
-import { withSecretTags } from '../secrecy.js';
-import { addressOf } from './address.js';
+import { NULL, stringValue } from '../../model/value.js';
 import { objectOfArguments } from './arguments.js';
 import { variableOf } from './config/variable.js';
 import { type Import, readImports, reportUnusedImport } from './imports.js';
 import { mentionsIn } from './mentions.js';
 import type { ModuleInstance } from './module-instance.js';
-import { environmentOf, UNCONFIGURED } from './providers.js';
 import type { ResourceInstance } from './resource-instance.js';
-import type { RootRun } from './run.js';
-import { argumentOf, type Block, blocksOf, type Expression, itemsOf, leadingNames } from './syntax/tree.js';
+import { compareWithState } from './state-differences.js';
+import { argumentOf, type Block, blocksOf, type Expression, leadingNames } from './syntax/tree.js';
 
 export interface Inventory {
   readonly units: readonly Unit[];
@@ -36,19 +32,14 @@ export function takeInventory(root: ModuleInstance): Inventory {
   for (const [address, { block }] of imports) {
     if (!addresses.has(address)) reportUnusedImport(root.site, block, `there is no ${address}`);
   }
-  for (const resource of resources) if (run.state && !resource.deployed) reportUndeployed(run, resource);
-  for (const { type, at } of new Set(modules.flatMap((module) => module.source.config.strangers))) {
+  for (const { type, at } of new Set(modules.flatMap((module) => module.source.config.unknownBlocks))) {
     const message = `Terraform has no ${type} block, so this one was not read.`;
     run.report({ severity: 'warning', code: 'unknown-block', message, at });
   }
 
   // Reading an output may read those of deeper modules, so the callers go first.
   const units = modules.flatMap((module) => unitOf(module) ?? []);
-  const defaultTags = [...new Set(resources.map(({ inheritedTags }) => inheritedTags))];
-  const undeclared = onlyInState(
-    run,
-    defaultTags.filter((tags) => tags && contentsOf(tags).secret),
-  );
+  const undeclared = compareWithState(run, resources);
   return { units, resources: [...resources, ...undeclared], mentions: modules.flatMap(mentionsIn) };
 }
 
@@ -101,7 +92,8 @@ function ignoredChanges({ body }: Block): string[] {
 /** What the block names in `depends_on`, and what the calls around it do. */
 function dependenciesOf(block: Block, module: ModuleInstance): readonly string[] {
   const inherited = module.caller ? dependenciesOf(module.caller.block, module.caller.module) : [];
-  const targets = itemsOf(argumentOf(block.body, 'depends_on'));
+  const list = argumentOf(block.body, 'depends_on');
+  const targets = list?.is === 'tuple' ? list.items : [];
   if (targets.length === 0) return inherited;
 
   const known = dependencies.get(module) ?? new Map<Block, readonly string[]>();
@@ -147,50 +139,4 @@ function unitOf(module: ModuleInstance): Unit | undefined {
     inputs,
     outputs: objectOfArguments(outputNames, (name) => module.output(name)).entries,
   };
-}
-
-function reportUndeployed(run: RootRun, { id, address, at, physicalId }: Resource): void {
-  if (physicalId !== undefined) return;
-  run.report({
-    severity: 'warning',
-    code: 'not-in-state',
-    message: `${address} is in the source but not in ${run.state?.file}, so it may not be deployed.`,
-    remedy: 'Apply it, or pass the state and the variables of the same deployment.',
-    at,
-    subject: id,
-  });
-}
-
-/** Their providers are not known, so any of the root's `secretDefaultTags` may be among their tags. */
-function onlyInState(run: RootRun, secretDefaultTags: readonly (Value | undefined)[]): Resource[] {
-  if (!run.state) return [];
-  const { file, tree } = run.state;
-  const at = { file, line: 1 };
-  return [...tree.descendants()].flatMap(({ node: { entry, claimed }, step, parent }): Resource[] => {
-    if (!entry?.isManaged || claimed) return [];
-    const address = addressOf(parent, step);
-    const id = idOf(run.root, address);
-    const message = `${address} is in ${file} but not in the source.`;
-    const remedy = 'Check whether it is about to be destroyed, or pass the variables of the same deployment.';
-    run.report({ severity: 'warning', code: 'only-in-state', message, remedy, at, subject: id });
-    return [
-      {
-        id,
-        root: run.root,
-        address,
-        dialect: 'terraform',
-        type: entry.type,
-        name: step.name.slice(step.name.indexOf('.') + 1),
-        key: step.key,
-        declaration: idOf(run.root, addressOf(parent, { name: step.name, key: undefined })),
-        at,
-        deployed: withSecretTags(entry.attributes, secretDefaultTags),
-        exists: boolValue(true),
-        environment: environmentOf(run, UNCONFIGURED, undefined, entry.attributes),
-        ignoredChanges: [],
-        dependsOn: [],
-        doubts: ['it is in the state but not in the source'],
-      },
-    ];
-  });
 }

@@ -13,10 +13,10 @@ import { overLimit } from './expression/budget.js';
 import { evaluate } from './expression/evaluate.js';
 import { lazyObject, Memo } from './expression/lazy.js';
 import type { Host } from './expression/scope.js';
-import type { RootFunctions } from './files.js';
 import type { ModuleSource, ModuleSources } from './module-source.js';
 import { type Provider, providerKey, readProvider, UNCONFIGURED } from './providers.js';
 import { ResourceInstance } from './resource-instance.js';
+import type { RootFunctions } from './root-functions.js';
 import { argumentOf, type Block, type Expression, leadingNames } from './syntax/tree.js';
 import { selectedWorkspace } from './workspace-name.js';
 
@@ -214,9 +214,7 @@ export class ModuleInstance implements Host {
 
   #provider(name: string, key: Value | undefined): Provider {
     const block = this.source.config.providers.get(name);
-    // A block that sets nothing but its alias only announces a provider that the caller passes.
-    const settings = block ? block.body.attributes.size + block.body.blocks.length - Number(name.includes('.')) : 0;
-    if (block && settings > 0) {
+    if (block && isConfigured(block, name)) {
       const instance = key?.is === 'string' ? `${name}[${key.value}]` : name;
       // The region may be read from a data source of this very provider.
       return this.#providers.get(
@@ -231,4 +229,10 @@ export class ModuleInstance implements Host {
     const pair = (passed?.is === 'object' ? passed.items : []).find(([own]) => leadingNames(own).join('.') === name);
     return pair ? module.#providerAt(pair[1], site) : module.#provider(name, key);
   }
+}
+
+/** A block that sets nothing but its alias only announces a provider that the caller passes. */
+function isConfigured({ body }: Block, name: string): boolean {
+  const aliases = name.includes('.') ? 1 : 0;
+  return body.attributes.size + body.blocks.length > aliases;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { call } from '../../../src/eval/call.js';
-import { fileFunctions } from '../../../src/frontends/terraform/functions/index.js';
+import { fileFunctions } from '../../../src/frontends/terraform/functions/files.js';
 import { toJson } from '../../../src/model/json.js';
 import { stringValue } from '../../../src/model/value.js';
 

@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { call } from '../../../src/eval/call.js';
 import { asInput } from '../../../src/eval/operators.js';
 import { resolve } from '../../../src/eval/resolve.js';
+import { convert } from '../../../src/frontends/terraform/functions/convert.js';
 import { BUILTINS } from '../../../src/frontends/terraform/functions/index.js';
-import { convert } from '../../../src/frontends/terraform/functions/types.js';
 import { fromJson, toJson } from '../../../src/model/json.js';
 import { asSecret, listValue, mapValue, referenceValue, stringValue } from '../../../src/model/value.js';
 

@@ -36,3 +36,15 @@ export function fold(name: string): string {
 export function snakeCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`).replace(/^_|_$/g, '');
 }
+
+/** The entry of that name, in either language's spelling. */
+export function entryNamed<T>(entries: ReadonlyMap<string, T>, name: string): T | undefined {
+  const folded = fold(name);
+  for (const [key, entry] of entries) if (fold(key) === folded) return entry;
+  return undefined;
+}
+
+/** `BucketArn` for both `bucketArn` and `bucket_arn`. */
+export function capitalised(name: string): string {
+  return name.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
+}

@@ -39,13 +39,8 @@ export function bindPattern(machine: Machine, target: Pattern, value: Runtime, s
     machine.at = target.at;
     const take = target.is === 'items' ? itemTaker(machine, value, target.elements) : fieldTaker(machine, value, scope);
     target.elements.forEach((element, index) => {
-      bindPattern(
-        machine,
-        element.target,
-        withFallback(machine, element, take(element, index), scope),
-        scope,
-        declares,
-      );
+      const part = withFallback(machine, element, take(element, index), scope);
+      bindPattern(machine, element.target, part, scope, declares);
     });
   }
 }

@@ -6,7 +6,17 @@ import { withFallback } from './bindings.js';
 import { asUnknown, freeze, limitExceeded } from './data.js';
 import type { Construction, Machine } from './machine.js';
 import { copyEntries } from './members.js';
-import { type Arguments, arrayOf, type Closure, childScope, dictOf, type Runtime, type Scope } from './runtime.js';
+import {
+  type Arguments,
+  arrayOf,
+  type Closure,
+  childScope,
+  dictOf,
+  isGeneralPurpose,
+  type Runtime,
+  type Scope,
+  spellingOf,
+} from './runtime.js';
 
 /** Functions of the standard libraries that run code which is not in sight. */
 const RUNS_OTHER_CODE = /^(js\.(eval|Function|vm|module)|py\.(eval|exec|__import__|importlib|runpy))\b/;
@@ -64,20 +74,25 @@ function bindParameters(machine: Machine, closure: Closure, args: Arguments, con
   const scope = childScope(closure.scope);
   const passesReceiver = receiver !== undefined && (node.receives === 'self' || node.receives === 'class');
   const positional = passesReceiver ? [receiver, ...args.positional] : [...args.positional];
-  const self = node.receives === 'this' ? receiver : positional[0];
-  if (self && (owner || node.receives === 'this'))
-    scope.variables.entries.set(node.receives === 'this' ? 'this' : '%self', self);
-  if (owner) scope.variables.entries.set('%class', owner);
+  const { entries } = scope.variables;
+  if (node.receives === 'this') {
+    if (receiver) entries.set('this', receiver);
+  } else if (owner && positional[0]) {
+    entries.set('%self', positional[0]);
+  }
+  if (owner) entries.set('%class', owner);
 
   const keywords = dictOf();
   if (args.keywords) copyEntries(machine, keywords, args.keywords);
-  node.parameters.forEach((parameter, index) => {
-    let given: Runtime | undefined;
-    if (parameter.collectsKeywords) given = keywords;
-    else if (parameter.isRest) given = args.rest ?? arrayOf(positional.splice(0));
-    else
-      given = positional.shift() ?? takeKeyword(keywords.store.entries, parameter) ?? args.rest ?? keywords.store.open;
 
+  function take(parameter: Parameter): Runtime | undefined {
+    if (parameter.collectsKeywords) return keywords;
+    if (parameter.isRest) return args.rest ?? arrayOf(positional.splice(0));
+    return positional.shift() ?? takeKeyword(keywords.store.entries, parameter) ?? args.rest ?? keywords.store.open;
+  }
+
+  node.parameters.forEach((parameter, index) => {
+    const given = take(parameter);
     const value = parameterValue(machine, parameter, given ?? closure.defaults?.get(parameter), scope);
     const isInput = construction && !(passesReceiver && index === 0);
     machine.bind(parameter.target, isInput ? construction.pass(parameter, value, !given) : value, scope, true);
@@ -101,8 +116,8 @@ export function callExternal(machine: Machine, path: string, args: Arguments): R
   const result = machine.library.call(machine, path, args);
   if (result) return result;
 
-  const name = path.replace(/^(js|py)\.|^\w+:/, '');
-  const isHarmless = /^(js|py|helper)\b/.test(path) && !RUNS_OTHER_CODE.test(path);
+  const name = spellingOf(path);
+  const isHarmless = isGeneralPurpose(path) && !RUNS_OTHER_CODE.test(path);
   const unknown = isHarmless
     ? unknownValue({ cause: 'impure', message: `${name}() is known only when the program runs`, at: machine.at })
     : machine.unfollowed(`${name}()`, true);
@@ -112,8 +127,9 @@ export function callExternal(machine: Machine, path: string, args: Arguments): R
 export function callUnknown(machine: Machine, callee: Runtime, args: Arguments): UnknownValue {
   const unknown = asUnknown(callee);
   const isCode = unknown.why.cause === 'unsupported' || unknown.why.cause === 'error';
-  if (isCode && !machine.flow.rehearsing)
+  if (isCode && !machine.flow.rehearsing) {
     machine.findings.gap('the function that is called here is not known', machine.at);
+  }
   return afterUnknownCall(machine, unknown, args);
 }
 
@@ -122,8 +138,9 @@ function afterUnknownCall(machine: Machine, reason: UnknownValue, args: Argument
   const given = [...args.positional, ...(args.keywords?.store.entries.values() ?? [])];
   const result = computedFrom(given.map(freeze), reason) as UnknownValue;
   for (const value of given) {
-    if (value.is !== 'closure') machine.flow.forget(value, result);
-    else {
+    if (value.is !== 'closure') {
+      machine.flow.forget(value, result);
+    } else {
       machine.flow.repeat(result, () => {
         machine.call(value, { positional: [], rest: result });
         return undefined;

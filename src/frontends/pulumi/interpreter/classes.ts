@@ -1,4 +1,3 @@
-import { stringValue } from '../../../model/value.js';
 import { type Access, type ClassNode, type FunctionNode, type Parameter, UNDEFINED } from '../syntax.js';
 import { lookUp } from './bindings.js';
 import { callClosure, callUnknown } from './calls.js';
@@ -12,6 +11,7 @@ import {
   type Dict,
   dictOf,
   external,
+  isGeneralPurpose,
   native,
   type Runtime,
   type Scope,
@@ -21,8 +21,9 @@ export function defineClass(machine: Machine, node: ClassNode, scope: Scope): Cl
   const bases = node.bases.map((base) => machine.evaluate(base, scope));
   const body = childScope(scope);
   const type: ClassObject = { is: 'class', node, scope, bases, members: body.variables };
-  if (machine.language === 'javascript')
-    scope.variables.entries.set(node.name, scope.variables.entries.get(node.name) ?? type);
+  // Its static members may name it.
+  const isUnbound = machine.language === 'javascript' && !scope.variables.entries.has(node.name);
+  if (isUnbound) scope.variables.entries.set(node.name, type);
   machine.execute(node.body, body);
   // A method sees the variables around its class, not the other members.
   for (const [name, member] of body.variables.entries) {
@@ -38,7 +39,8 @@ export function instantiate(machine: Machine, type: ClassObject, args: Arguments
 
   const instance = dictOf();
   instance.store.class = type;
-  const construction = machine.library.construct(machine, bases.find(isFromPackage) ?? '', type, instance, args);
+  const sdkBase = bases.find((base) => !isGeneralPurpose(base)) ?? '';
+  const construction = machine.library.construct(machine, sdkBase, type, instance, args);
   try {
     initialise(machine, [type], instance, args, construction);
   } finally {
@@ -53,10 +55,6 @@ function packageBases(type: Runtime): string[] {
   return type.is === 'class' ? type.bases.flatMap(packageBases) : [];
 }
 
-function isFromPackage(path: string): boolean {
-  return !/^(js|py|helper)\b/.test(path);
-}
-
 /** Runs the constructor of the first of `classes` that has one. */
 function initialise(
   machine: Machine,
@@ -65,7 +63,7 @@ function initialise(
   args: Arguments,
   construction?: Construction,
 ): void {
-  const type = classes.find((each) => each.is !== 'external' || isFromPackage(each.path));
+  const type = classes.find((each) => each.is !== 'external' || !isGeneralPurpose(each.path));
   if (!type) return;
   if (type.is === 'external') {
     machine.call(external(`${type.path}.__init__`), { ...args, positional: [instance, ...args.positional] });
@@ -109,8 +107,9 @@ function recordInitialiser(type: ClassObject): FunctionNode | undefined {
 
 function storeRecord(node: FunctionNode, scope: Scope, instance: Dict): void {
   for (const { target } of node.parameters) {
-    if (target.is === 'name')
+    if (target.is === 'name') {
       instance.store.entries.set(target.name, scope.variables.entries.get(target.name) ?? UNDEFINED);
+    }
   }
   instance.store.changed();
 }
@@ -132,7 +131,7 @@ export function callBase(machine: Machine, args: Arguments, scope: Scope): Runti
 /** `super.name` */
 export function superMember(machine: Machine, node: Access, scope: Scope): Runtime {
   const key = machine.evaluate(node.key, scope);
-  const { value: name } = key.is === 'string' ? key : stringValue('');
+  const name = key.is === 'string' ? key.value : '';
   if (name === '__init__') return native((args) => callBase(machine, args, scope));
 
   const { owner, self } = enclosingMethod(machine, scope);

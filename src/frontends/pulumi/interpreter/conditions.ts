@@ -1,8 +1,7 @@
-import { call } from '../../../eval/call.js';
 import { branch } from '../../../eval/operators.js';
 import { type BoolValue, type Operator, unknownValue, type Value } from '../../../model/value.js';
 import { type Expression, UNDEFINED } from '../syntax.js';
-import { freeze, isMarked, remark } from './data.js';
+import { asOperator, freeze, isMarked, remark } from './data.js';
 import type { Machine } from './machine.js';
 import { isNullish, not, type Test, truth } from './operators.js';
 import type { Runtime, Scope } from './runtime.js';
@@ -28,13 +27,14 @@ export function orElse(machine: Machine, operator: string, left: Runtime, right:
   // A kro graph reads better with the operator that the author meant than with the general `if`.
   const keepsLeft = test.value !== (operator === '&&');
   const other = keepsLeft ? untaken(machine, sides[1], scope) : rightOf(result, operator);
-  let named: Operator | undefined;
-  if (left.is === 'bool' && other.is === 'bool' && operator !== '??') named = operator === '&&' ? 'and' : 'or';
-  else if (operator === '??' || (operator === '||' && left.is !== 'bool' && left.is !== 'number')) named = 'coalesce';
-  if (!named) return result;
-  return remark(result, (value) =>
-    call({ operator: named, needs: 'nothing', run: () => value }, [freeze(left), other]),
-  );
+  const named = namedOperator(operator, left, other);
+  return named ? remark(result, (value) => asOperator(named, [left, other], value)) : result;
+}
+
+function namedOperator(operator: string, left: Runtime, right: Value): Operator | undefined {
+  if (operator === '??') return 'coalesce';
+  if (left.is === 'bool' && right.is === 'bool') return operator === '&&' ? 'and' : 'or';
+  return operator === '||' && left.is !== 'bool' && left.is !== 'number' ? 'coalesce' : undefined;
 }
 
 /** The right operand, as `decide` recorded it in the derivation. */
@@ -101,9 +101,7 @@ function isInert(node: Expression): boolean {
 /** `value ?? fallback`, of two values at hand. An unknown is taken to be set. */
 export function orValue(value: Runtime, fallback: Runtime): Runtime {
   const result = value.is === 'null' ? fallback : value;
-  if (!isMarked(value) || fallback.is === 'null' || value.is === 'unknown')
-    return value.is === 'null' && isMarked(value) ? value : result;
-  return remark(result, (chosen) =>
-    call({ operator: 'coalesce', needs: 'nothing', run: () => chosen }, [freeze(value), freeze(fallback)]),
-  );
+  if (!isMarked(value)) return result;
+  if (fallback.is === 'null' || value.is === 'unknown') return value;
+  return remark(result, (taken) => asOperator('coalesce', [value, fallback], taken));
 }

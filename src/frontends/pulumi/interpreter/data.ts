@@ -25,6 +25,7 @@ import {
   type Runtime,
   type Store,
   settled,
+  spellingOf,
 } from './runtime.js';
 
 const CYCLE = unknownValue({ cause: 'unsupported', message: 'the value contains itself' });
@@ -45,7 +46,7 @@ export function freeze(runtime: Runtime): Value {
   if (isValue(runtime)) return runtime;
   if (runtime.is === 'host') return runtime.value();
   if (runtime.is === 'external') {
-    const name = runtime.path.replace(/^(js|py)\.|^\w+:/, '');
+    const name = spellingOf(runtime.path);
     return unknownValue({ cause: 'impure', message: `${name} is known only when the program runs` });
   }
   if (!isContainer(runtime)) return CODE;
@@ -202,10 +203,9 @@ function runChecked(run: PlainFunction, args: readonly Value[]): Json | undefine
   try {
     result = run(...(args.map((arg) => (isUndefined(arg) ? undefined : toJson(arg))) as never[]));
   } catch (error) {
+    if (error instanceof EvaluationError || error instanceof InputError) throw error;
     // The engine's messages quote their arguments.
-    throw error instanceof EvaluationError || error instanceof InputError
-      ? error
-      : new EvaluationError('a function refused its arguments');
+    throw new EvaluationError('a function refused its arguments');
   }
   if (typeof result === 'number' && !(Math.abs(result) <= Number.MAX_SAFE_INTEGER)) {
     throw new EvaluationError('the result is not an exact number');
@@ -215,4 +215,9 @@ function runChecked(run: PlainFunction, args: readonly Value[]): Json | undefine
   }
   if (Array.isArray(result)) checkSize(result.length);
   return result;
+}
+
+/** Gives a result that was built item by item the derivation of the operator that builds it in one step. */
+export function asOperator(operator: Operator, operands: readonly Runtime[], result: Value): Value {
+  return call({ operator, needs: 'nothing', run: () => result }, operands.map(freeze));
 }

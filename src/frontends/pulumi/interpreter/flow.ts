@@ -142,6 +142,7 @@ export class Flow {
     if (first.exit?.is === 'return' && second.exit?.is === 'return') {
       return { is: 'return', value: this.choose(test, first.exit.value, second.exit.value) };
     }
+    // `sort` puts a branch that does not jump last, since its exit is undefined.
     const [nearer, farther] = [first.exit, second.exit].sort((a, b) => reachOf(a) - reachOf(b));
     if (nearer && !farther) this.#open(test, doubt, nearer);
     if (nearer && farther && nearer.is !== farther.is) this.#open(test, doubt, farther);

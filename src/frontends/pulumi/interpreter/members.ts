@@ -140,17 +140,17 @@ function selectFrom(object: Selectable, key: Value): Runtime {
 }
 
 function pendingItem(collection: Value, key: Value): UnknownValue {
-  const run = ([within, sought]: readonly Value[]): Value => {
-    const text = sought ? keyText(sought) : '';
-    let item: Value | undefined;
-    if (within?.is === 'list') item = within.items.at(Number(text));
-    if (within?.is === 'map') item = within.entries.get(text);
-    if (!item || (within?.is === 'list' && Number.isNaN(Number(text))))
-      throw new EvaluationError('there is no such item');
-    return item;
-  };
+  const run = ([within = collection, sought = key]: readonly Value[]): Value => itemIn(within, keyText(sought));
   const item = call({ operator: 'get', needs: 'shape', run }, [collection, key]);
   return item.is === 'unknown' ? item : asUnknown(item);
+}
+
+function itemIn(collection: Value, key: string): Value {
+  let item: Value | undefined;
+  if (collection.is === 'list' && !Number.isNaN(Number(key))) item = collection.items.at(Number(key));
+  if (collection.is === 'map') item = collection.entries.get(key);
+  if (!item) throw new EvaluationError('there is no such item');
+  return item;
 }
 
 function missing(machine: Machine, what: string): Runtime {

@@ -6,7 +6,7 @@ import type { Workspace } from '../../../workspace/workspace.js';
 import { type Program, UNDEFINED } from '../syntax.js';
 import { thaw } from './data.js';
 import type { Machine } from './machine.js';
-import { type Dict, dictOf, external, type Runtime, type Scope } from './runtime.js';
+import { dictOf, external, type Runtime, type Scope } from './runtime.js';
 
 const { join, dirname, relative } = path.posix;
 const SCRIPT_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.mjs', '.cjs', '.json', '/index.ts', '/index.js'];
@@ -110,11 +110,12 @@ export class Modules {
 
   #findScript(name: string, folder: string): string | undefined {
     if (name.startsWith('@pulumi/')) return undefined;
+    const isRelative = name.startsWith('.');
+    if (!isRelative && !name.includes('/')) return undefined;
     // A bare name may be a path from the project, by `baseUrl` or the usual `@/` alias.
     const bare = name.replace(/^[@~]\//, '');
     const { directory, workspace } = this.#sources;
-    const bases = name.startsWith('.') ? [join(folder, name)] : [join(directory, bare), join(directory, 'src', bare)];
-    if (!name.startsWith('.') && !name.includes('/')) return undefined;
+    const bases = isRelative ? [join(folder, name)] : [join(directory, bare), join(directory, 'src', bare)];
     const candidates = bases.flatMap((base) => [
       base.replace(/\.([mc]?)js$/, '.$1ts'),
       base,
@@ -127,9 +128,8 @@ export class Modules {
     const dots = /^\.*/.exec(name)?.[0].length ?? 0;
     const parts = name.slice(dots).split('.').filter(Boolean);
     const roots = dots > 0 ? [join(folder, '../'.repeat(dots - 1))] : this.searchPath;
-    const root = roots.find((each) =>
-      this.#isPythonModule(join(each, parts[0] ?? '.'), dots > 0 || this.#isForeign(machine, name)),
-    );
+    const mayBeBareFolder = dots > 0 || this.#isForeign(machine, name);
+    const root = roots.find((each) => this.#isPythonModule(join(each, parts[0] ?? '.'), mayBeBareFolder));
     if (root === undefined) {
       if (dots > 0) return machine.unfollowed(`the module ${name}, which was not found,`, true);
       const found = external(machine.library.pathOfPackage(name, 'python'));
@@ -174,8 +174,8 @@ export class Modules {
   #loadPython(machine: Machine, location: string): Runtime {
     const file = this.#pythonFile(location);
     if (file) return this.load(machine, file);
-    const namespace: Dict = dictOf([], 'scope');
-    if (!this.#loaded.has(location)) this.#loaded.set(location, () => namespace);
-    return this.#loaded.get(location)?.() ?? namespace;
+    const namespace = this.#loaded.get(location)?.() ?? dictOf([], 'scope');
+    this.#loaded.set(location, () => namespace);
+    return namespace;
   }
 }

@@ -89,8 +89,9 @@ export function operate(machine: Machine, operator: string, operands: readonly R
   if (plain === '+' && (isText(left) || isText(right))) return interpolate(machine, [left, right]);
   if (isPython && plain === '%') return compute((a: number, b: number) => ((a % b) + b) % b, [left, right]);
   const [run, name] = ARITHMETIC.get(plain) ?? [];
-  if (!run || isContainer(left) || isContainer(right))
+  if (!run || isContainer(left) || isContainer(right)) {
     return machine.unfollowed(`the operator ${operator} here`, false);
+  }
 
   const result = compute(run, operands, name);
   const isFloat = isPython && (plain === '/' || operands.some((each) => each.is === 'number' && each.spelling));
@@ -169,10 +170,8 @@ export function equals(language: Language, operator: string, left: Runtime, righ
     const isSame = !isStrict || isUndefined(left) === isUndefined(right);
     return compute(() => isSame, [left, right], isSame ? 'equals' : undefined) as Test;
   }
-  if (
-    [left, right].some((side) => side.is === 'unknown' || side.is === 'external') ||
-    (isValue(left) && isValue(right))
-  ) {
+  const isUndecided = [left, right].some((side) => side.is === 'unknown' || side.is === 'external');
+  if (isUndecided || (isValue(left) && isValue(right))) {
     const isLoose = language === 'javascript' && !isStrict;
     // biome-ignore lint/suspicious/noDoubleEquals: this is the program's own operator
     const same = (a: Json, b: Json): boolean => (isLoose ? a == b : a === b || isSameData(a, b));
@@ -192,9 +191,9 @@ export function contains(machine: Machine, collection: Runtime, item: Runtime): 
   if (subject.is === 'dict') {
     const key = freeze(item);
     if (key.is === 'unknown') return asUnknown(key);
-    return (
-      unknownKeys(subject) ?? (builtFrom([subject, key], boolValue(subject.store.entries.has(keyText(key)))) as Test)
-    );
+    const unknown = unknownKeys(subject);
+    if (unknown) return unknown;
+    return builtFrom([subject, key], boolValue(subject.store.entries.has(keyText(key)))) as Test;
   }
   if (subject.is === 'array') machine.spend(subject.store.items.length >> 2);
   if (subject.is === 'array' && !isKnown(freeze(subject))) {
@@ -218,10 +217,8 @@ function identityOf(runtime: Runtime): object {
 
 function typeName(subject: Runtime): Runtime {
   if (subject.is === 'unknown' || subject.is === 'external') return asUnknown(subject);
-  return builtFrom(
-    [subject],
-    stringValue(isUndefined(subject) ? 'undefined' : (TYPE_NAMES.get(subject.is) ?? 'object')),
-  );
+  const name = isUndefined(subject) ? 'undefined' : (TYPE_NAMES.get(subject.is) ?? 'object');
+  return builtFrom([subject], stringValue(name));
 }
 
 function isText(runtime: Runtime): boolean {

@@ -163,6 +163,16 @@ export function external(path: string): External {
   return { is: 'external', path };
 }
 
+/** A path as the program spells it. */
+export function spellingOf(path: string): string {
+  return path.replace(/^(js|py)\.|^\w+:/, '');
+}
+
+/** Whether it is in a standard library, or in a package that is known to create no resources. */
+export function isGeneralPurpose(path: string): boolean {
+  return /^(js|py|helper)\b/.test(path);
+}
+
 export function childScope(parent: Scope): Scope {
   return { ...parent, variables: dictOf([], 'scope').store, parent };
 }
@@ -188,5 +198,9 @@ export function settled(runtime: Runtime): Runtime {
 
 /** By position, or by Python's keyword. */
 export function argument(args: Arguments, position: number, keyword = ''): Runtime | undefined {
-  return args.positional[position] ?? args.keywords?.store.entries.get(keyword) ?? args.rest;
+  return args.positional[position] ?? keywordArgument(args, keyword) ?? args.rest;
+}
+
+export function keywordArgument(args: Arguments, keyword: string): Runtime | undefined {
+  return args.keywords?.store.entries.get(keyword);
 }

@@ -1,5 +1,4 @@
-import { call } from '../../../eval/call.js';
-import type { Operator, Value } from '../../../model/value.js';
+import type { Operator } from '../../../model/value.js';
 import { compute, freeze, type PlainFunction } from '../interpreter/data.js';
 import type { Machine } from '../interpreter/machine.js';
 import { type Arguments, isContainer, type Runtime } from '../interpreter/runtime.js';
@@ -24,14 +23,12 @@ export function plain(run: PlainFunction, operator?: Operator, keywords: readonl
   };
 }
 
-/** A function whose arguments all come by position. */
+/** A function whose arguments all come by position. Those that `run` names and the call omits are `undefined`. */
 export function positional(run: (machine: Machine, ...args: Runtime[]) => Runtime | undefined): LibraryFunction {
   return (machine, args) => {
     if (args.keywords) return undefined;
-    const padding = Array.from(
-      { length: Math.max(run.length - 1 - args.positional.length, 0) },
-      () => args.rest ?? UNDEFINED,
-    );
+    const missing = Math.max(run.length - 1 - args.positional.length, 0);
+    const padding = Array.from({ length: missing }, () => args.rest ?? UNDEFINED);
     return args.rest && padding.length === 0 ? undefined : run(machine, ...args.positional, ...padding);
   };
 }
@@ -45,11 +42,6 @@ export function weightOf(runtime: Runtime): number {
   if (!isContainer(runtime)) return 0;
   freeze(runtime);
   return runtime.store.frozen?.size ?? 0;
-}
-
-/** Gives a result that was built item by item the derivation of the operator that builds it in one step. */
-export function asOperator(operator: Operator, operands: readonly Runtime[], result: Value): Value {
-  return call({ operator, needs: 'nothing', run: () => result }, operands.map(freeze));
 }
 
 /** The entries of a table of functions, under each of the prefixes. */

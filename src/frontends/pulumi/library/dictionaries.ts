@@ -74,12 +74,14 @@ export function update(
 
 function get(machine: Machine, dict: Runtime, index: Runtime, fallback: Runtime): Runtime {
   const key = freeze(index);
-  if (dict.is !== 'dict' || !isKnown(key))
+  if (dict.is !== 'dict' || !isKnown(key)) {
     return machine.flow.oneOf(asUnknown(isKnown(key) ? dict : key), [dict, fallback]);
+  }
   const isPresent = contains(machine, dict, key);
   const found = readEntry(dict, key);
-  if (isPresent.is === 'unknown' && found?.is === 'unknown')
+  if (isPresent.is === 'unknown' && found?.is === 'unknown') {
     return machine.flow.oneOf(asUnknown(found), [dict, fallback]);
+  }
   // A component's missing argument reads as a null that is marked as its input.
   if (found?.is === 'null' && isPresent.is === 'bool' && isPresent.value) return found;
   return found ? orValue(found, fallback) : builtFrom([dict, key], fallback);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { EvaluationError } from '../../../eval/call.js';
-import { InputError } from '../../../model/diagnostic.js';
 import { stringValue, unknownValue, type Value } from '../../../model/value.js';
+import { unlessUnreadable } from '../../unless-unreadable.js';
 import { builtFrom } from '../interpreter/data.js';
 import type { Machine } from '../interpreter/machine.js';
 import type { Modules, Sources } from '../interpreter/modules.js';
@@ -13,6 +13,8 @@ import { parse } from './json.js';
 /** Calls after which a file may no longer hold what it holds now. */
 const CHANGES_FILES =
   /^(js\.(child_process|fs(\.promises)?\.(write|append|copy|cp|rename))|py\.(subprocess|shutil|os\.system))/;
+
+const STEPS_PER_FILE = 100;
 
 /** Reads the project's own files for the program. Nothing is ever written. Paths are relative to the project. */
 export class Files {
@@ -35,8 +37,9 @@ export class Files {
     );
     const addFolder: LibraryFunction = (_, args) => {
       const folder = args.positional.at(-1);
-      if (folder?.is === 'string')
+      if (folder?.is === 'string') {
         this.#modules.searchPath.push(path.posix.join(this.#sources.directory, folder.value));
+      }
       return UNDEFINED;
     };
     const join = plain((...parts: string[]) => path.posix.join(...parts));
@@ -52,17 +55,16 @@ export class Files {
     ];
   }
 
-  #open(machine: Machine, file: Runtime = UNDEFINED, mode: Runtime = stringValue('r')): Runtime {
+  #open(machine: Machine, file: Runtime = UNDEFINED, mode: Runtime = stringValue('r')): HostObject {
     this.#mayHaveChanged ||= mode.is !== 'string' || /[wax+]/.test(mode.value);
     const unknown = this.#unknown(machine);
-    const handle: HostObject = {
+    return {
       is: 'host',
       identity: {},
       value: () => unknown,
       member: (name) =>
         native((args) => (name === 'read' && args.positional.length === 0 ? this.#read(machine, file) : unknown)),
     };
-    return handle;
   }
 
   #read(machine: Machine, file: Runtime): Runtime {
@@ -70,14 +72,10 @@ export class Files {
     if (file.is !== 'string' || path.isAbsolute(file.value) || this.#mayHaveChanged) return this.#unknown(machine);
     const location = path.posix.join(directory, file.value);
     if (!workspace.hasFile(location) || !workspace.isInside(location)) return this.#unknown(machine);
-    try {
-      const text = workspace.readText(location);
-      machine.spend(100 + (text.length >> 4));
-      return builtFrom([file], stringValue(text));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return this.#unknown(machine);
-    }
+    const text = unlessUnreadable(() => workspace.readText(location));
+    if (text === undefined) return this.#unknown(machine);
+    machine.spend(STEPS_PER_FILE + (text.length >> 4));
+    return builtFrom([file], stringValue(text));
   }
 
   #unknown({ at }: Machine): Value {

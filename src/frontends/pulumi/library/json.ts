@@ -54,8 +54,9 @@ function print(value: Value, style: Style, margin: string): string {
   let length = 0;
   const counted = (member: string): string => {
     length += member.length;
-    if (length > LIMITS.stringLength)
+    if (length > LIMITS.stringLength) {
       throw new EvaluationError(`the JSON would pass ${LIMITS.stringLength} characters`);
+    }
     return member;
   };
   const members =

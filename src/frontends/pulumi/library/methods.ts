@@ -5,7 +5,7 @@ import { type Arguments, external, native, type Runtime } from '../interpreter/r
 import { UNDEFINED } from '../syntax.js';
 import { type Functions, IDENTITY, type LibraryFunction, positional } from './define.js';
 import { MAP_METHODS, PYTHON_DICT_METHODS } from './dictionaries.js';
-import { JAVASCRIPT_LIST_METHODS, PYTHON_LIST_METHODS } from './lists.js';
+import { JAVASCRIPT_LIST_METHODS, PYTHON_LIST_METHODS } from './list-methods.js';
 import { JAVASCRIPT_STRING_METHODS, PYTHON_STRING_METHODS, REGEXP_METHODS } from './strings.js';
 
 /** An Output or a promise is kept as its value, so `apply` and `then` only call their callback with it. */
@@ -66,10 +66,8 @@ export function methodOf(machine: Machine, receiver: Runtime, name: string): Run
     const all = { ...args, positional: [receiver, ...args.positional] };
     const result = run?.(machine, all);
     if (result) return result;
-    const unknown = machine.call(
-      external(`${machine.language === 'python' ? 'py' : 'js'}.${name}`.concat(' method')),
-      all,
-    );
+    const library = machine.language === 'python' ? 'py' : 'js';
+    const unknown = machine.call(external(`${library}.${name} method`), all);
     return receiver.is === 'unknown' ? asUnknown(receiver) : unknown;
   });
 }

@@ -2,14 +2,13 @@ import { EvaluationError } from '../../../eval/call.js';
 import type { Json } from '../../../model/json.js';
 import { boolValue, NULL, numberValue } from '../../../model/value.js';
 import { asUnknown, builtFrom, checkSize, freeze, thaw } from '../interpreter/data.js';
-import type { Machine } from '../interpreter/machine.js';
 import { readEntry, writeItem } from '../interpreter/members.js';
-import { interpolate, sizeOf, truth } from '../interpreter/operators.js';
-import { argument, arrayOf, dictOf, type Runtime } from '../interpreter/runtime.js';
+import { interpolate, sizeOf, type Test, truth } from '../interpreter/operators.js';
+import { argument, arrayOf, dictOf, external, keywordArgument, type Runtime } from '../interpreter/runtime.js';
 import { type Functions, type LibraryFunction, NO_EFFECT, plain, positional } from './define.js';
 import { deleteProperty, dictFrom, update } from './dictionaries.js';
 import { dumps, parse } from './json.js';
-import { filterItems, joinLists, mapItems, rearranged, search, setOf, slice, sortedBy } from './lists.js';
+import { filterItems, joinLists, mapItems, rearranged, reversed, search, setOf, slice, sortedBy } from './lists.js';
 import { formatValue, substitute } from './strings.js';
 
 const BUILT_IN_TYPES = new Map([
@@ -27,19 +26,9 @@ function range(first: number, second?: number, step = 1): number[] {
 }
 
 function anyIs(sought: boolean): LibraryFunction {
-  return positional((machine, list) =>
-    search(
-      machine,
-      list,
-      (item) => truth('python', item),
-      sought,
-      (item) => boolValue((item !== undefined) === sought),
-    ),
-  );
-}
-
-function reversed(machine: Machine, list: Runtime): Runtime {
-  return rearranged(machine, [list], (items = []) => items.reverse());
+  const testOf = (item: Runtime): Test => truth('python', item);
+  const outcome = (item: Runtime | undefined): Runtime => boolValue((item !== undefined) === sought);
+  return positional((machine, list) => search(machine, list, testOf, sought, outcome));
 }
 
 function extreme(pick: (...numbers: number[]) => number): LibraryFunction {
@@ -77,7 +66,7 @@ export const PYTHON_GLOBALS: Functions = {
     more.length > 0 ? undefined : mapItems(machine, list, callback),
   ),
   filter: positional((machine, callback, list) =>
-    filterItems(machine, list, callback.is === 'null' ? { is: 'external', path: 'py.bool' } : callback),
+    filterItems(machine, list, callback.is === 'null' ? external('py.bool') : callback),
   ),
   enumerate(machine, args) {
     const start = argument(args, 1, 'start') ?? numberValue(0);
@@ -140,8 +129,8 @@ export const PYTHON_GLOBALS: Functions = {
   ),
   'typing.cast': positional((_machine, _type, value) => value),
   'dataclasses.field'(machine, args) {
-    const factory = argument(args, 9, 'default_factory');
-    return factory ? machine.call(factory, { positional: [] }) : (argument(args, 9, 'default') ?? NULL);
+    const factory = keywordArgument(args, 'default_factory');
+    return factory ? machine.call(factory, { positional: [] }) : (keywordArgument(args, 'default') ?? NULL);
   },
   'textwrap.dedent': plain(dedent),
 };

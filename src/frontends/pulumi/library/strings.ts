@@ -15,9 +15,15 @@ import { joinText } from './lists.js';
 type Pattern = { readonly source: string; readonly flags: string };
 
 function checkLength(length: number): number {
-  if (length > LIMITS.stringLength)
+  if (length > LIMITS.stringLength) {
     throw new EvaluationError(`the string would pass ${LIMITS.stringLength} characters`);
+  }
   return length;
+}
+
+function repeat(text: string, times: number): string {
+  checkLength(text.length * times);
+  return text.repeat(times);
 }
 
 /** RE2 takes linear time, whatever the pattern. */
@@ -61,9 +67,8 @@ function strip(text: string, characters: string | undefined, sides: 'start' | 'e
 function split(text: string, separator?: string | null, limit = -1): string[] {
   if (!separator && limit >= 0) throw new EvaluationError('this use of split is not interpreted');
   const parts = separator ? text.split(separator) : text.split(/\s+/).filter(Boolean);
-  return limit < 0 || parts.length <= limit
-    ? parts
-    : [...parts.slice(0, limit), parts.slice(limit).join(separator ?? '')];
+  if (limit < 0 || parts.length <= limit) return parts;
+  return [...parts.slice(0, limit), parts.slice(limit).join(separator ?? '')];
 }
 
 function splitLines(text: string, keepsEnds = false): string[] {
@@ -161,7 +166,7 @@ export const JAVASCRIPT_STRING_METHODS: Functions = {
   lastIndexOf: plain((text: string, part: string, from?: number) => text.lastIndexOf(part, from)),
   padStart: plain((text: string, length: number, fill?: string) => text.padStart(checkLength(length), fill)),
   padEnd: plain((text: string, length: number, fill?: string) => text.padEnd(checkLength(length), fill)),
-  repeat: plain((text: string, times: number) => text.repeat(checkLength(text.length * times) && times)),
+  repeat: plain(repeat),
   split: plain((text: string, separator: string | Pattern, limit?: number) =>
     (typeof separator === 'string' ? text.split(separator) : compile(separator).split(text, -1)).slice(0, limit),
   ),
@@ -208,5 +213,5 @@ export const PYTHON_STRING_METHODS: Functions = {
   encode: IDENTITY,
   decode: IDENTITY,
   __mod__: formatPercent,
-  __mul__: plain((text: string, times: number) => text.repeat(checkLength(text.length * Math.max(times, 0)) && times)),
+  __mul__: plain((text: string, times: number) => repeat(text, Math.max(times, 0))),
 };

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { contentsOf } from '../../../model/contents.js';
+import { isKnown } from '../../../model/contents.js';
 import { fromJson, jsonText } from '../../../model/json.js';
 import type { RootSettings } from '../../../model/settings.js';
 import type { Span } from '../../../model/span.js';
@@ -19,6 +19,7 @@ export const FROM_ESC = unknownValue({
 });
 
 const STACK_FILE = /^Pulumi\.(.+)\.(ya?ml|json)$/i;
+const NOT_A_STACK = /\.(deploy|example|sample)$/;
 
 interface StackSettings {
   readonly values: ReadonlyMap<string, Value>;
@@ -32,6 +33,7 @@ export class Configuration {
   readonly files: string[];
   readonly #project: Project;
   readonly #findings: Findings;
+  readonly #declared: ReadonlyMap<string, Value>;
   readonly #given: ReadonlyMap<string, Value>;
   /** Every stack that may be meant. A key is known if they all agree on it. */
   readonly #candidates: readonly StackSettings[];
@@ -45,6 +47,7 @@ export class Configuration {
   ) {
     this.#project = project;
     this.#findings = findings;
+    this.#declared = this.#qualified(project.config);
     const stacks = stackFiles(workspace, project);
     const [only, another] = stacks.keys();
     const named = exported ?? settings.stack?.split('/').at(-1);
@@ -52,7 +55,8 @@ export class Configuration {
 
     const at = { file: project.id, line: 1 };
     const own = this.stack === undefined ? undefined : stacks.get(this.stack);
-    this.files = this.stack === undefined ? [...stacks.values()] : [own ?? []].flat();
+    const ownFiles = own === undefined ? [] : [own];
+    this.files = this.stack === undefined ? [...stacks.values()] : ownFiles;
     if (!named && own) findings.assume({ message: `The stack is ${only}, the only one with a settings file.`, at });
     if (another && !own) {
       findings.report({
@@ -87,7 +91,7 @@ export class Configuration {
 
   /** `key` has its namespace, as in `aws:region`. Undefined if it is not set. */
   get(key: string): Value | undefined {
-    const declared = this.#qualified(this.#project.config).get(key);
+    const declared = this.#declared.get(key);
     const isDeclaration = declared?.is === 'map';
     const fallback = isDeclaration ? (declared.entries.get('value') ?? declared.entries.get('default')) : declared;
     const value = this.#given.get(key) ?? this.#ofStack(key, fallback);
@@ -117,12 +121,9 @@ export class Configuration {
   }
 
   #qualified(entries: Iterable<readonly [string, Value]>): Map<string, Value> {
-    return new Map(
-      Array.from(entries, ([key, value]) => [
-        key.includes(':') ? key.replace(':config:', ':') : `${this.#project.name ?? UNNAMED_PROJECT}:${key}`,
-        value,
-      ]),
-    );
+    const namespace = this.#project.name ?? UNNAMED_PROJECT;
+    const qualify = (key: string): string => (key.includes(':') ? key.replace(':config:', ':') : `${namespace}:${key}`);
+    return new Map(Array.from(entries, ([key, value]) => [qualify(key), value]));
   }
 }
 
@@ -135,15 +136,12 @@ export function missingConfig(key: string): Value {
 }
 
 function stackFiles(workspace: Workspace, project: Project): Map<string, string> {
-  const names = workspace.list(project.stackFolder) ?? [];
-  return new Map(
-    names.flatMap((name) => {
-      const stack = STACK_FILE.exec(name)?.[1];
-      return stack && !/\.(deploy|example|sample)$/.test(stack)
-        ? [[stack, path.posix.join(project.stackFolder, name)] as const]
-        : [];
-    }),
-  );
+  const files = new Map<string, string>();
+  for (const name of workspace.list(project.stackFolder) ?? []) {
+    const stack = STACK_FILE.exec(name)?.[1];
+    if (stack && !NOT_A_STACK.test(stack)) files.set(stack, path.posix.join(project.stackFolder, name));
+  }
+  return files;
 }
 
 function entriesOf(value: Value | undefined): ReadonlyMap<string, Value> {
@@ -152,5 +150,5 @@ function entriesOf(value: Value | undefined): ReadonlyMap<string, Value> {
 
 function isSame(a: Value | undefined, b: Value | undefined): boolean {
   if (!a || !b || a === b) return a === b;
-  return !contentsOf(a).unknown && !contentsOf(b).unknown && jsonText(a) === jsonText(b);
+  return isKnown(a) && isKnown(b) && jsonText(a) === jsonText(b);
 }

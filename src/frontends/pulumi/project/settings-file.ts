@@ -22,15 +22,17 @@ export function readSettingsFile(workspace: Workspace, file: string): ReadonlyMa
   const [error] = document.errors;
   if (error) throw syntaxError({ file, line: lineCounter.linePos(error.pos[0]).line });
 
+  const anchors = new Map<string, unknown>();
   let budget: number = LIMITS.collectionItems;
+
   function read(node: unknown, depth: number): Value {
     if (depth > LIMITS.syntaxDepth) throw tooDeep({ file, line: 1 });
     if (--budget < 0) {
       const message = `${file} expands to more than the limit of ${LIMITS.collectionItems} values.`;
       throw new InputError({ code: 'limit-exceeded', message, remedy: 'Use fewer aliases.', at: { file, line: 1 } });
     }
-    if (isAlias(node)) return read(targets.get(node.source), depth + 1);
-    if ((isScalar(node) || isSeq(node) || isMap(node)) && node.anchor) targets.set(node.anchor, node);
+    if (isAlias(node)) return read(anchors.get(node.source), depth + 1);
+    if ((isScalar(node) || isSeq(node) || isMap(node)) && node.anchor) anchors.set(node.anchor, node);
     if (isSeq(node)) return listValue(node.items.map((item) => read(item, depth + 1)));
     if (isScalar(node)) return scalarOf(node.value, node.source);
     if (!isMap(node)) return NULL;
@@ -39,15 +41,16 @@ export function readSettingsFile(workspace: Workspace, file: string): ReadonlyMa
     for (const { key, value } of node.items) {
       const name = isScalar(key) ? (key.source ?? '') : '';
       const child = read(value, depth + 1);
-      const merged =
-        name === '<<' && child.is === 'map' ? [...child.entries].filter(([each]) => !entries.has(each)) : undefined;
-      for (const [each, item] of merged ?? [[name, child] as const]) entries.set(each, item);
+      if (name === '<<' && child.is === 'map') {
+        for (const [merged, item] of child.entries) if (!entries.has(merged)) entries.set(merged, item);
+      } else {
+        entries.set(name, child);
+      }
     }
     if (entries.size !== 1 || !entries.has('secure')) return mapValue(entries);
     return asSecret(unknownValue({ cause: 'secret', message: `it is an encrypted value in ${file}` }));
   }
 
-  const targets = new Map<string, unknown>();
   const top = read(document.contents, 0);
   return top.is === 'map' ? top.entries : new Map();
 }
@@ -55,7 +58,8 @@ export function readSettingsFile(workspace: Workspace, file: string): ReadonlyMa
 function scalarOf(value: unknown, source: string | undefined): Value {
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return fromJson(value as Json);
   // An account id must keep its leading zero, and a version its trailing one.
-  if (typeof value !== 'number' || !Number.isFinite(value) || /^0\d/.test(source ?? ''))
+  if (typeof value !== 'number' || !Number.isFinite(value) || /^0\d/.test(source ?? '')) {
     return stringValue(source ?? '');
+  }
   return { ...numberValue(value), spelling: source };
 }

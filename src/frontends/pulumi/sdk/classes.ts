@@ -18,8 +18,9 @@ export function resourceClassOf(path: string): ResourceClass | undefined {
   if (!/^[A-Z][a-zA-Z\d]*$/.test(className) || /Args(Dict)?$/.test(className)) return undefined;
   const fileName = className.replace(/^./, (letter) => letter.toLowerCase());
 
-  if (head === 'pulumi')
+  if (head === 'pulumi') {
     return modules[0] === 'dynamic' && className === 'Resource' ? { token: 'pulumi:dynamic:Resource' } : undefined;
+  }
   if (head === 'aws') {
     const module = fold(modules[0] ?? 'index');
     if (className === 'Provider' && /^(index|provider)$/.test(module)) return { token: 'pulumi:providers:aws' };

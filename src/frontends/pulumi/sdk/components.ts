@@ -2,6 +2,7 @@ import { asInput } from '../../../eval/operators.js';
 import type { InputType, Unit, UnitInput } from '../../../model/estate.js';
 import { LIMITS } from '../../../model/limits.js';
 import { NULL, type Value } from '../../../model/value.js';
+import { capitalised } from '../bridge/names.js';
 import { scopeOf } from '../interpreter/bindings.js';
 import { freeze, limitExceeded, remark, takenFrom } from '../interpreter/data.js';
 import type { Construction, Machine } from '../interpreter/machine.js';
@@ -17,8 +18,9 @@ import {
   type Runtime,
 } from '../interpreter/runtime.js';
 import { type Annotation, type Parameter, UNDEFINED } from '../syntax.js';
+import { logicalName, shortName } from './logical-names.js';
 import { Options } from './options.js';
-import { logicalName, type Node, type Stack, shortName } from './stack.js';
+import type { Node, Stack } from './stack.js';
 
 const OPTIONS_PARAMETER = /^_*(opts?|options|resource_?options)$/i;
 const BUNDLE_PARAMETER = /(args|props|params|config|settings|inputs|options)$/i;
@@ -43,8 +45,9 @@ export class Components {
     const stack = this.#stack;
     const { flow } = machine;
     if (flow.rehearsing) return undefined;
-    if (stack.starts.length >= LIMITS.unitDepth)
+    if (stack.starts.length >= LIMITS.unitDepth) {
       throw limitExceeded(`${LIMITS.unitDepth} components inside one another`);
+    }
 
     const first = argument(args, 0, 'name') ?? argument(args, 0, 'resource_name');
     const name = first && isValue(first) ? logicalName(first) : type.node.name;
@@ -67,7 +70,7 @@ export class Components {
       finish() {
         stack.starts.pop();
         instance.store.onRead = (field, found) =>
-          found && watch(found, field, (output, value) => void unit.outputs.set(output, value));
+          found && watch(found, field, (output, value) => unit.outputs.set(output, value));
       },
     };
   }
@@ -156,22 +159,26 @@ function stamp(
 /** Resources, components and functions are not inputs, though what is read from a resource is. */
 function isData(runtime: Runtime, depth: number): boolean {
   if (!isContainer(runtime)) return isValue(runtime);
-  if (depth > LIMITS.syntaxDepth || (runtime.is === 'dict' && runtime.store.onRead && !runtime.store.copyOf))
-    return false;
+  const isComponent = runtime.is === 'dict' && runtime.store.onRead && !runtime.store.copyOf;
+  if (isComponent || depth > LIMITS.syntaxDepth) return false;
   const children = runtime.is === 'array' ? runtime.store.items : [...runtime.store.entries.values()];
   return children.every((child) => isData(child, depth + 1));
 }
 
-function watch(found: Runtime, name: string, see: (name: string, value: Value) => undefined): Runtime {
-  if (found.is === 'host') return watchResource(found, name, (output, value) => see(output, value) ?? value);
+function watch(found: Runtime, name: string, see: (name: string, value: Value) => void): Runtime {
+  if (found.is === 'host') {
+    return watchResource(found, name, (output, value) => {
+      see(output, value);
+      return value;
+    });
+  }
   if (isData(found, 0)) see(name, freeze(found));
   return found;
 }
 
 /** A view of a resource that shows each output that is read to `see`, as `bucketArn` for `bucket.arn`. */
 function watchResource(resource: HostObject, name: string, see: (name: string, value: Value) => Value): HostObject {
-  const nameOf = (field: string): string =>
-    name + field.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
+  const nameOf = (field: string): string => name + capitalised(field);
   return {
     ...resource,
     value: () => see(nameOf('id'), resource.value()),
@@ -195,8 +202,9 @@ function resolveType(annotation: Annotation | undefined, owner: ClassObject): In
 
 function typeOf(value: Value): InputType {
   if (value.is === 'string' || value.is === 'number' || value.is === 'bool') return { is: value.is };
-  if (value.is === 'unknown')
+  if (value.is === 'unknown') {
     return /(^|_)(id|arn|name)$/.test(value.refersTo?.attribute ?? '') ? { is: 'string' } : ANY;
+  }
   if (value.is === 'null') return ANY;
   const types = (value.is === 'list' ? value.items : [...value.entries.values()]).map(typeOf);
   const [first = ANY] = types;

@@ -35,10 +35,11 @@ export function configObject(
     const [, verb, secret, type = 'string'] = GETTER.exec(fold(method)) ?? [];
     const name = freeze(argument(callArgs, 0, 'key') ?? stringValue(''));
     if (!verb) return machine.unfollowed(`Config.${method}()`, false);
-    if (printableText(namespace) === undefined) return asUnknown(namespace);
-    if (printableText(name) === undefined) return asUnknown(name);
+    const [namespaceText, nameText] = [printableText(namespace), printableText(name)];
+    if (namespaceText === undefined) return asUnknown(namespace);
+    if (nameText === undefined) return asUnknown(name);
 
-    const key = `${printableText(namespace)}:${printableText(name)}`;
+    const key = `${namespaceText}:${nameText}`;
     const value = configuration.get(key);
     let result: Runtime;
     if (value) result = convert(machine, value, type);

@@ -1,10 +1,10 @@
 import { withEvidentSecrets } from '../../../eval/secrets.js';
 import { contentsOf } from '../../../model/contents.js';
 import type { Environment } from '../../../model/estate.js';
-import { asSecret, type MapValue, printableText, stringValue } from '../../../model/value.js';
+import { asSecret, type MapValue, printableText, stringValue, type Value } from '../../../model/value.js';
 import { locationIn } from '../../identifiers.js';
 import { withSecretTags } from '../../secrecy.js';
-import { awsType, fieldOf, type Shape } from '../bridge/table.js';
+import { type AwsType, awsType, fieldOf, type Shape } from '../bridge/table.js';
 import { toTerraform } from '../bridge/translate.js';
 import type { ExportEntry } from '../project/stack-export.js';
 import { withId } from './outputs.js';
@@ -15,11 +15,10 @@ import type { Provider, Stack } from './stack.js';
 export function deployedOf(entry: ExportEntry, provider: Provider, declared?: MapValue): MapValue {
   const type = awsType(entry.token);
   const entries = new Map(toTerraform(withId(entry.outputs, entry.id), type?.shape ?? {}, 'state').entries);
-  const isPlainParameter =
-    type?.name === 'aws_ssm_parameter' && /^String(List)?$/.test(printableText(entries.get('type')) ?? '');
+  const isPlain = isPlainParameter(type, entries.get('type'));
   for (const [name, value] of entries) {
     const source = declared?.entries.get(name);
-    if (isPlainParameter && name === 'value' && !source?.secret) {
+    if (isPlain && name === 'value' && !source?.secret) {
       // The provider marks every parameter's value, so only the source can say that a plain one is secret.
       if (value.is === 'string') entries.set(name, stringValue(value.value));
     } else if (type?.secrets?.includes(name) || (source && contentsOf(source).secret && !contentsOf(value).secret)) {
@@ -28,6 +27,10 @@ export function deployedOf(entry: ExportEntry, provider: Provider, declared?: Ma
   }
   const deployed = withEvidentSecrets(type?.name ?? '', { is: 'map', entries });
   return withSecretTags(deployed, [declared?.entries.get('tags'), provider.defaultTags]);
+}
+
+export function isPlainParameter(type: AwsType | undefined, parameterType: Value | undefined): boolean {
+  return type?.name === 'aws_ssm_parameter' && /^String(List)?$/.test(printableText(parameterType) ?? '');
 }
 
 export function providerOfEntry(stack: Stack, entry: ExportEntry): Provider {

@@ -1,6 +1,6 @@
 import { fromJson } from '../../../model/json.js';
 import { boolValue, stringValue, unknownValue, type Value } from '../../../model/value.js';
-import { fold } from '../bridge/names.js';
+import { capitalised, fold } from '../bridge/names.js';
 import { constantOf } from '../bridge/table.js';
 import { thaw } from '../interpreter/data.js';
 import type { Construction, Library, Machine } from '../interpreter/machine.js';
@@ -23,17 +23,22 @@ import { pathOfPackage } from '../library/packages.js';
 import { PYTHON_GLOBALS } from '../library/python.js';
 import type { Configuration } from '../project/configuration.js';
 import { UNDEFINED } from '../syntax.js';
+import { assumeRolePolicy, callGetter } from './aws-functions.js';
 import { isPlainProvider, resourceClassOf } from './classes.js';
 import { Components } from './components.js';
 import { configObject } from './config.js';
-import { assetValue, assumeRolePolicy, lookUp, PULUMI_FUNCTIONS } from './functions.js';
 import { mergeOptions, Options, recordOf, TRANSFORMED } from './options.js';
 import { lookedUp } from './outputs.js';
 import { defaultProviderOf } from './providers.js';
+import { assetValue, PULUMI_FUNCTIONS } from './pulumi-functions.js';
 import { readExisting, registerProvider, registerResource } from './resources.js';
 import type { Provider, Stack } from './stack.js';
 
 const COMPONENT_BASE = /^pulumi\.(resource\.)?ComponentResource$/;
+const UNMODELLED_BUILTIN = /^py\.([A-Z]\w*(Error|Exception)|Exception|float|object|type)$/;
+const POLICY_CLASS = /^aws\.(iam|s3|sqs|sns|ecr)\.(Policy(Document|Statement)|\w+Principal)Args$/;
+/** The arguments of `getPolicyDocument`, and blocks of other resources, whose names are alike. */
+const BLOCK_CLASS = /\.Get\w+$|Statement\w+Args$/;
 
 /** The standard libraries and the Pulumi SDKs, for one run of one program. */
 export class ProgramLibrary implements Library {
@@ -77,9 +82,7 @@ export class ProgramLibrary implements Library {
   }
 
   knows(path: string): boolean {
-    return (
-      this.#functions.has(keyOf(path)) || /^py\.([A-Z]\w*(Error|Exception)|Exception|float|object|type)$/.test(path)
-    );
+    return this.#functions.has(keyOf(path)) || UNMODELLED_BUILTIN.test(path);
   }
 
   constant(path: string): Runtime | undefined {
@@ -161,7 +164,7 @@ export class ProgramLibrary implements Library {
     if (!path.startsWith('aws.')) return isPlainProvider(path) ? lookedUp(label) : undefined;
     if (!/^get[A-Z_]/.test(name)) return undefined;
     const provider = new Options(stack, argument(args, 1, 'opts')).provider ?? this.#provider;
-    return lookUp(machine, stack, fold(path.slice('aws.'.length)).replace(/output$/, ''), label, args, provider);
+    return callGetter(machine, stack, fold(path.slice('aws.'.length)).replace(/output$/, ''), label, args, provider);
   }
 }
 
@@ -183,18 +186,8 @@ function unnamed(what: string): Value {
 /** The classes that spell out an IAM policy have its keys in snake case. */
 function argumentsObject(machine: Machine, path: string, args: Arguments): Runtime {
   const record = recordOf(machine, args, 'record');
-  if (
-    !/^aws\.\w+\.(Policy(Document|Statement)|\w+Principal)Args$/.test(path) ||
-    /\.Get\w+$|Statement\w+Args$/.test(path)
-  )
-    return record;
-  const capitalised = (key: string): string =>
-    key === 'aws' ? 'AWS' : key.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
-  const isPolicy = /^aws\.(iam|s3|sqs|sns|ecr)\./.test(path);
-  return isPolicy
-    ? dictOf(
-        Array.from(record.store.entries, ([key, value]) => [capitalised(key), value]),
-        'record',
-      )
-    : record;
+  if (!POLICY_CLASS.test(path) || BLOCK_CLASS.test(path)) return record;
+  const policyKey = (key: string): string => (key === 'aws' ? 'AWS' : capitalised(key));
+  const entries = Array.from(record.store.entries, ([key, value]) => [policyKey(key), value] as const);
+  return dictOf(entries, 'record');
 }

@@ -1,5 +1,5 @@
 import { printableText } from '../../../model/value.js';
-import { fold } from '../bridge/names.js';
+import { entryNamed, fold } from '../bridge/names.js';
 import { asUnknown, freeze } from '../interpreter/data.js';
 import type { Machine } from '../interpreter/machine.js';
 import { copyEntries } from '../interpreter/members.js';
@@ -28,7 +28,7 @@ export class Options {
     const given = this.#given;
     if (!given || given.is === 'null') return undefined;
     if (given.is !== 'dict') return asUnknown(given);
-    const found = [...given.store.entries].find(([key]) => fold(key) === fold(name))?.[1] ?? given.store.open;
+    const found = entryNamed(given.store.entries, name) ?? given.store.open;
     return found?.is === 'null' ? undefined : found;
   }
 
@@ -57,12 +57,11 @@ export class Options {
   }
 
   get doubts(): string[] {
-    const isTransformed = this.#items('transformations').length + this.#items('transforms').length > 0;
-    const own =
-      this.#given && !['dict', 'null'].includes(this.#given.is)
-        ? 'its options are not known'
-        : isTransformed && TRANSFORMED;
-    return [...new Set([...(this.parent?.doubts ?? []), ...(own ? [own] : [])])];
+    const doubts = new Set(this.parent?.doubts);
+    const isKnown = !this.#given || this.#given.is === 'dict' || this.#given.is === 'null';
+    if (!isKnown) doubts.add('its options are not known');
+    else if (this.#items('transformations').length + this.#items('transforms').length > 0) doubts.add(TRANSFORMED);
+    return [...doubts];
   }
 
   qualify(token: string): string {
@@ -72,9 +71,10 @@ export class Options {
   #items(name: string): readonly Runtime[] {
     const found = this.get(name);
     const value = found && settled(found);
-    if (value?.is === 'array') return value.store.items.filter((item) => item.is !== 'null');
-    const isMap = value?.is === 'dict' && !value.store.class;
-    return isMap ? [...value.store.entries.values()] : [value ?? []].flat();
+    if (!value) return [];
+    if (value.is === 'array') return value.store.items.filter((item) => item.is !== 'null');
+    const isMap = value.is === 'dict' && !value.store.class;
+    return isMap ? [...value.store.entries.values()] : [value];
   }
 
   #nodeOf(runtime: Runtime | undefined): Node | undefined {
@@ -103,8 +103,9 @@ export function mergeOptions(machine: Machine, { positional }: Arguments): Runti
     if (options.is !== 'dict' || options.store.open) return asUnknown(options);
     for (const [key, value] of options.store.entries) {
       const earlier = ACCUMULATING.test(fold(key)) && value.is !== 'dict' ? merged.store.entries.get(key) : undefined;
-      if (value.is !== 'null')
+      if (value.is !== 'null') {
         merged.store.entries.set(key, earlier ? joinLists(machine, [asList(earlier), asList(value)]) : value);
+      }
     }
   }
   return merged;

@@ -7,14 +7,14 @@ import {
   unknownValue,
   type Value,
 } from '../../../model/value.js';
-import { fold } from '../bridge/names.js';
+import { entryNamed } from '../bridge/names.js';
 import { type Field, fieldOf, type Shape } from '../bridge/table.js';
 import { thaw } from '../interpreter/data.js';
 import type { Machine } from '../interpreter/machine.js';
 import { type HostObject, native, type Runtime, type Selectable } from '../interpreter/runtime.js';
 
 /** The `onEvent`, `onObjectCreated` and like methods, each of which creates a function and its permissions. */
-const SUBSCRIBES = /^on[A-Z]/;
+const SUBSCRIBES = /^on(?!Demand|Premise|Failure)[A-Z]/;
 
 /** What is known of one resource's outputs. */
 interface Outputs {
@@ -29,18 +29,17 @@ interface Outputs {
 
 /** A resource as the program sees it. */
 export function resourceObject(machine: Machine, outputs: Outputs): HostObject {
-  const object: HostObject = {
+  return {
     is: 'host',
     identity: {},
     value: () => readOutput(outputs, 'id'),
     member(name) {
-      if (SUBSCRIBES.test(name) && outputs.label.startsWith('aws:') && !/^on(Demand|Premise|Failure)/.test(name)) {
+      if (SUBSCRIBES.test(name) && outputs.label.startsWith('aws:')) {
         return native(() => machine.unfollowed(`${name}()`, true));
       }
       return thaw(readOutput(outputs, name));
     },
   };
-  return object;
 }
 
 function readOutput(outputs: Outputs, name: string): Value {
@@ -60,7 +59,7 @@ function readOutput(outputs: Outputs, name: string): Value {
 }
 
 function entryIn(source: MapValue, name: string): Value | undefined {
-  const value = source.entries.get(name) ?? [...source.entries].find(([key]) => fold(key) === fold(name))?.[1];
+  const value = source.entries.get(name) ?? entryNamed(source.entries, name);
   return value?.is === 'null' ? undefined : value;
 }
 

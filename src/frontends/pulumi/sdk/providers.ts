@@ -11,7 +11,7 @@ import {
   type Value,
 } from '../../../model/value.js';
 import { locationIn } from '../../identifiers.js';
-import { fold } from '../bridge/names.js';
+import { entryNamed } from '../bridge/names.js';
 import { type Configuration, FROM_ESC } from '../project/configuration.js';
 import type { Provider } from './stack.js';
 
@@ -23,7 +23,7 @@ export function fieldIn(object: Value | undefined, name: string): Value | undefi
   const parsed = object?.is === 'string' && !object.secret ? parseSetting(object.value) : object;
   if (parsed?.is === 'unknown') return { is: 'unknown', why: parsed.why, secret: parsed.secret };
   if (parsed?.is !== 'map') return undefined;
-  const found = [...parsed.entries].find(([key]) => fold(key) === fold(name))?.[1];
+  const found = entryNamed(parsed.entries, name);
   if (!found || found.is === 'null') return undefined;
   return parsed.secret ? { ...found, secret: true } : found;
 }

@@ -8,7 +8,6 @@ import {
   type MapValue,
   mapValue,
   NULL,
-  printableText,
   stringValue,
   unknownValue,
   type Value,
@@ -18,16 +17,17 @@ import { snakeCase } from '../bridge/names.js';
 import { type AwsType, awsType, fieldOf } from '../bridge/table.js';
 import { toTerraform } from '../bridge/translate.js';
 import { PASS_EXPORT } from '../findings.js';
-import { asUnknown, entriesOf, freeze } from '../interpreter/data.js';
+import { freeze } from '../interpreter/data.js';
 import type { Flow } from '../interpreter/flow.js';
 import type { Machine } from '../interpreter/machine.js';
-import { type Arguments, argument, type Runtime, settled } from '../interpreter/runtime.js';
-import { weightOf } from '../library/define.js';
-import { deployedOf, environmentOf, ignoredChanges } from './deployed.js';
+import { type Arguments, argument, type Runtime } from '../interpreter/runtime.js';
+import { type ConstructorCall, nameIn, readCall } from './constructor-call.js';
+import { deployedOf, environmentOf, ignoredChanges, isPlainParameter } from './deployed.js';
+import { shortName, UNKNOWN_PART } from './logical-names.js';
 import { Options } from './options.js';
 import { resourceObject, withId } from './outputs.js';
 import { fieldIn, providerOf } from './providers.js';
-import { logicalName, type Node, type Provider, type Stack, shortName, UNKNOWN_PART } from './stack.js';
+import type { Provider, Stack } from './stack.js';
 
 /** Arguments of `CallbackFunction` that the function itself does not have. */
 const CALLBACK_ARGUMENTS = ['callback', 'callbackFactory', 'policies', 'codePathOptions'];
@@ -39,49 +39,6 @@ export interface ResourceClass {
   /** It creates AWS resources that its arguments do not show. */
   readonly hidesResources?: boolean;
   readonly isCallbackFunction?: boolean;
-}
-
-interface Call {
-  readonly name: string;
-  readonly inputs: MapValue;
-  /** Why there may be other arguments. */
-  readonly open: Value | undefined;
-  readonly options: Options;
-}
-
-/** Both `new Queue(name, args, opts)` and `Queue(name, opts=..., **args)`. */
-function readCall(machine: Machine, stack: Stack, args: Arguments): Call {
-  const [, second, third] = args.positional;
-  const isOptions = second?.is === 'dict' && second.store.kind === 'options';
-  const sources = [isOptions ? undefined : argument(args, 1, 'args'), args.keywords].flatMap((each) =>
-    each ? [settled(each)] : [],
-  );
-  const entries = new Map<string, Value>();
-  let open: Value | undefined;
-  for (const source of sources) {
-    machine.spend(source.is === 'dict' ? source.store.entries.size : 0);
-    if (source.is !== 'null') open ??= source.is === 'dict' ? source.store.open : asUnknown(source);
-    if (source.is !== 'dict') continue;
-    for (const [key, value] of entriesOf(source)) {
-      if (
-        source === args.keywords &&
-        (key === 'opts' || key === 'args' || (key === 'resource_name' && args.positional.length === 0))
-      )
-        continue;
-      machine.spend(weightOf(value));
-      entries.set(key, { ...freeze(value), at: source.store.positions?.get(key) ?? machine.at });
-    }
-  }
-  const options = new Options(
-    stack,
-    isOptions ? second : (third ?? args.keywords?.store.entries.get('opts') ?? args.rest),
-  );
-  return {
-    name: logicalName(freeze(argument(args, 0, 'resource_name') ?? NULL)),
-    inputs: { ...mapValue(entries), at: machine.at },
-    open,
-    options,
-  };
 }
 
 export function registerProvider(machine: Machine, stack: Stack, token: string, args: Arguments): Runtime {
@@ -100,7 +57,7 @@ export function registerProvider(machine: Machine, stack: Stack, token: string, 
 
 /** `Bucket.get(name, id)`: a resource that exists already, and that the stack does not manage. */
 export function readExisting(machine: Machine, stack: Stack, token: string, args: Arguments): Runtime {
-  const name = logicalName(freeze(argument(args, 0, 'resource_name') ?? NULL));
+  const name = nameIn(args);
   const type = awsType(token);
   const options = new Options(stack, argument(args, machine.language === 'python' ? 2 : 3, 'opts'));
   const entry = stack.entryOf(options.qualify(token), name, true);
@@ -149,8 +106,8 @@ export function registerResource(
     ...(given.open ? ['some of its arguments are not known'] : []),
   ];
   // The export has an entry of its own for whatever this stands for.
-  const isStoodFor =
-    stack.stackExport && !entry && (`${qualifiedType}${name}`.includes(UNKNOWN_PART) || flow.doubt?.mayRepeat);
+  const isVague = `${qualifiedType}${name}`.includes(UNKNOWN_PART) || flow.doubt?.mayRepeat === true;
+  const isLeftToExport = stack.stackExport !== undefined && !entry && isVague;
 
   const resource: Resource = {
     id,
@@ -174,28 +131,26 @@ export function registerResource(
     ignoredChanges: ignoredChanges(shape, options.ignoreChanges),
     dependsOn: options.dependsOn.filter(Boolean),
     doubts: entry ? entry.doubts : sourceDoubts,
-    skip: skipOf(declared, Boolean(isStoodFor)),
+    skip: skipOf(declared, isLeftToExport),
     urn: entry?.urn ?? stack.urnOf(qualifiedType, name),
   };
   stack.resources.push(resource);
   stack.reachedCalls.add(at);
-  noteGaps(machine, declared, given, Boolean(isStoodFor));
+  noteGaps(machine, declared, given, isLeftToExport);
 
   const declaredInputs = sourceDoubts.length === 0 ? [given.inputs] : [];
   const known = entry ? [withId(entry.outputs, entry.id), ...declaredInputs] : declaredInputs;
   const hides = (field: string): boolean => isSecret(field) || contentsOf(attributes.entries.get(field) ?? NULL).secret;
   const object = resourceObject(machine, { id, label, shape, known, isSecret: hides });
-  const node: Node = { id, qualifiedType, entry, unit, provider: options.provider, doubts: options.doubts };
-  stack.nodes.set(object.identity, node);
-  if (entry) stack.matched.set(entry.urn, node);
+  stack.nodes.set(object.identity, { id, qualifiedType, unit, provider: options.provider, doubts: options.doubts });
+  if (entry) stack.matched.add(entry.urn);
   return object;
 }
 
-function secretFields(type: AwsType | undefined, { inputs, options }: Call): Set<string> {
+function secretFields(type: AwsType | undefined, { inputs, options }: ConstructorCall): Set<string> {
   const named = options.additionalSecretOutputs.map((name) => fieldOf(type?.shape ?? {}, name).name);
-  const isPlainParameter =
-    type?.name === 'aws_ssm_parameter' && /^String(List)?$/.test(printableText(fieldIn(inputs, 'type')) ?? '');
-  return new Set([...named, ...(isPlainParameter ? [] : (type?.secrets ?? []))]);
+  const ofProvider = isPlainParameter(type, fieldIn(inputs, 'type')) ? [] : (type?.secrets ?? []);
+  return new Set([...named, ...ofProvider]);
 }
 
 function attributesOf(
@@ -231,14 +186,14 @@ function existence({ doubt, controls }: Flow, isDeployed: boolean): Value {
   return conditions.length > 0 ? conditions.reduce(both) : boolValue(true);
 }
 
-function skipOf({ hidesResources }: ResourceClass, isStoodFor: boolean): Skip | undefined {
+function skipOf({ hidesResources }: ResourceClass, isLeftToExport: boolean): Skip | undefined {
   if (hidesResources) {
     return {
       reason: 'It is a component, whose AWS resources only a stack export shows.',
       alternative: 'Adopt those resources: pass the output of `pulumi stack export` as --state.',
     };
   }
-  if (!isStoodFor) return undefined;
+  if (!isLeftToExport) return undefined;
   return {
     reason: 'Its logical name, or how often it is created, is not known, so it cannot be paired with the stack export.',
     alternative: 'None is needed: the entries of the stack export are in the inventory in its place.',
@@ -248,13 +203,16 @@ function skipOf({ hidesResources }: ResourceClass, isStoodFor: boolean): Skip | 
 function noteGaps(
   { findings, flow, at }: Machine,
   declared: ResourceClass,
-  { inputs }: Call,
-  isStoodFor: boolean,
+  { inputs }: ConstructorCall,
+  isLeftToExport: boolean,
 ): void {
   if (declared.hidesResources) findings.gap(`${declared.token} creates resources that the source does not show`, at);
-  if (declared.isCallbackFunction && !inputs.entries.has('role'))
+  if (declared.isCallbackFunction && !inputs.entries.has('role')) {
     findings.gap('a CallbackFunction creates its own role', at);
-  if (flow.doubt?.mayRepeat)
+  }
+  if (flow.doubt?.mayRepeat) {
     findings.gap(`this is created an unknown number of times, because ${flow.doubt.why.message}`, at);
-  else if (isStoodFor) findings.gap('the logical name of this resource is not known', at);
+  } else if (isLeftToExport) {
+    findings.gap('the logical name of this resource is not known', at);
+  }
 }

@@ -4,17 +4,14 @@ import { type Environment, type InstanceKey, idOf, type Resource, type Unit } fr
 import { LIMITS } from '../../../model/limits.js';
 import type { RootSettings } from '../../../model/settings.js';
 import type { Span } from '../../../model/span.js';
-import { isScalar, scalarText, type Value } from '../../../model/value.js';
+import type { Value } from '../../../model/value.js';
 import { awsType } from '../bridge/table.js';
 import type { Findings } from '../findings.js';
 import { limitExceeded } from '../interpreter/data.js';
 import type { Flow } from '../interpreter/flow.js';
 import type { Project } from '../project/project.js';
 import type { ExportEntry, StackExport } from '../project/stack-export.js';
-
-export const UNKNOWN_PART = '{unknown}';
-
-const SEPARATOR = /[-_.\s/:]/;
+import { UNKNOWN_PART } from './logical-names.js';
 
 export interface Provider extends Environment {
   readonly defaultTags: Value | undefined;
@@ -25,7 +22,6 @@ export interface Provider extends Environment {
 export interface Node {
   readonly id: string;
   readonly qualifiedType: string;
-  readonly entry?: ExportEntry;
   /** The unit that its children belong to. */
   readonly unit?: Unit;
   /** The AWS provider that it is, or that its children inherit. */
@@ -47,8 +43,8 @@ export class Stack {
   readonly units: Unit[] = [];
   /** By the identity of a host object, or by the store of a component. */
   readonly nodes = new WeakMap<object, Node>();
-  /** The export's entries that the source accounts for, with what stands for each. */
-  readonly matched = new Map<string, Node>();
+  /** The URNs of the export's entries that the source accounts for. */
+  readonly matched = new Set<string>();
   readonly reachedCalls = new Set<Span>();
   readonly starts: Start[] = [];
   /** Why the source may not describe the resources that are registered from now on. */
@@ -99,15 +95,11 @@ export class Stack {
   /** The entry of the export with these types, from the outermost parent on, and this logical name. */
   entryOf(qualifiedType: string, name: string, isExternal = false): ExportEntry | undefined {
     const token = qualifiedType.split('$').at(-1) ?? '';
-    const candidates = (this.#entries.get(matchKey(token, name)) ?? []).filter(
-      (entry) => entry.isExternal === isExternal,
+    const lineage = lineageKey(qualifiedType);
+    const namesakes = this.#entries.get(matchKey(token, name)) ?? [];
+    const entry = namesakes.find(
+      (each) => each.isExternal === isExternal && lineageKey(each.qualifiedType) === lineage,
     );
-    const chain = (type: string): string =>
-      type
-        .split('$')
-        .map((each) => matchKey(each, ''))
-        .join();
-    const entry = candidates.find((each) => chain(each.qualifiedType) === chain(qualifiedType));
     return entry && !this.matched.has(entry.urn) ? entry : undefined;
   }
 
@@ -135,35 +127,7 @@ function matchKey(token: string, name: string): string {
   return `${awsType(token)?.name ?? token.replace(/:.*:/, ':').toLowerCase()}::${name}`;
 }
 
-/** A logical name, with a placeholder for each part that is unknown or secret. */
-export function logicalName(value: Value): string {
-  if (isScalar(value) && !value.secret) return scalarText(value);
-  const isJoined = value.is === 'unknown' && value.pending?.operator === 'concat';
-  const parts = isJoined ? value.pending.args : [];
-  // Marking the whole as secret leaves its parts looking harmless.
-  const hidesSecret = value.secret && !parts.some((part) => part.secret);
-  return parts.length > 0 && !hidesSecret ? parts.map(logicalName).join('') : UNKNOWN_PART;
-}
-
-/**
- * What Kubernetes objects are named after: the logical name without placeholders. Inside a component it also loses the
- * component's name before it and the loop's key after it, since both are added again.
- */
-export function shortName(name: string, unit: Unit | undefined, key: InstanceKey | undefined): string {
-  let short = withoutPlaceholders(name);
-  if (!unit) return short;
-  const prefix = withoutPlaceholders(unit.address.slice(unit.address.indexOf('::') + 2));
-  if (short.startsWith(prefix) && SEPARATOR.test(short.charAt(prefix.length))) short = short.slice(prefix.length + 1);
-  if (key === undefined || !short.endsWith(String(key))) return short;
-  const stem = short.slice(0, -String(key).length);
-  return stem === '' || SEPARATOR.test(stem.slice(-1)) ? stem.slice(0, -1) : short;
-}
-
-function withoutPlaceholders(name: string): string {
-  const pieces = name.split(UNKNOWN_PART);
-  if (pieces.length === 1) return name;
-  return pieces
-    .map((piece) => piece.replace(/^[-_.]|[-_.]$/g, ''))
-    .filter(Boolean)
-    .join('-');
+function lineageKey(qualifiedType: string): string {
+  const keys = qualifiedType.split('$').map((token) => matchKey(token, ''));
+  return keys.join();
 }

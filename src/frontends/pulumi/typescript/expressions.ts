@@ -15,7 +15,7 @@ import {
   UNDEFINED,
 } from '../syntax.js';
 import { lowerKey, lowerTarget } from './patterns.js';
-import { type Source, unsupported } from './source.js';
+import { isAssignment, type Source, unsupported } from './source.js';
 
 const { SyntaxKind } = ts;
 
@@ -41,8 +41,9 @@ export function lowerExpression(source: Source, node: ts.Expression): Expression
   if (isTransparent(node)) return source.expression(node.expression);
 
   const at = source.at(node);
-  if (ts.isIdentifier(node))
+  if (ts.isIdentifier(node)) {
     return node.text === 'undefined' ? literal(UNDEFINED) : { is: 'name', name: node.text, at };
+  }
   if (node.kind === SyntaxKind.ThisKeyword) return { is: 'name', name: 'this', at };
   if (ts.isPropertyAccessExpression(node)) {
     return { ...member(source.expression(node.expression), node.name.text, at), optional: ts.isOptionalChain(node) };
@@ -137,9 +138,8 @@ function lowerTaggedTemplate(source: Source, node: ts.TaggedTemplateExpression):
 }
 
 function lowerBinary(source: Source, node: ts.BinaryExpression): Expression {
-  const { kind } = node.operatorToken;
-  const token = ts.tokenToString(kind) ?? '';
-  const assigns = kind >= SyntaxKind.FirstAssignment && kind <= SyntaxKind.LastAssignment;
+  const token = ts.tokenToString(node.operatorToken.kind) ?? '';
+  const assigns = isAssignment(node);
   const operator = assigns ? token.slice(0, -1) : token;
 
   let value = source.expression(node.right);

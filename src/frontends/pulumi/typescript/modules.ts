@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { assign, declare, type Expression, evaluate, member, type Statement } from '../syntax.js';
 import { boundNames } from './patterns.js';
-import { hasModifier, type Source, visitAll } from './source.js';
+import { hasModifier, isAssignment, type Source, visitAll } from './source.js';
 
 const { SyntaxKind } = ts;
 
@@ -64,8 +64,11 @@ export function lowerExports(source: Source, tree: ts.SourceFile): Statement[] {
       for (const { name, propertyName = name } of exportClause.elements) {
         publish(name.text, from ? moduleOf(source, from, propertyName.text) : local(propertyName.text));
       }
-    } else if (from && exportClause) publish(exportClause.name.text, moduleOf(source, from));
-    else if (from) statements.push({ is: 'exportAll', module: moduleOf(source, from) });
+    } else if (from && exportClause) {
+      publish(exportClause.name.text, moduleOf(source, from));
+    } else if (from) {
+      statements.push({ is: 'exportAll', module: moduleOf(source, from) });
+    }
   }
   return statements;
 }
@@ -99,7 +102,5 @@ function assignedBy(node: ts.Node): ts.Expression | undefined {
     const counts = node.operator === SyntaxKind.PlusPlusToken || node.operator === SyntaxKind.MinusMinusToken;
     return counts ? node.operand : undefined;
   }
-  if (!ts.isBinaryExpression(node)) return undefined;
-  const { kind } = node.operatorToken;
-  return kind >= SyntaxKind.FirstAssignment && kind <= SyntaxKind.LastAssignment ? node.left : undefined;
+  return ts.isBinaryExpression(node) && isAssignment(node) ? node.left : undefined;
 }

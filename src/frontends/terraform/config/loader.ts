@@ -1,7 +1,8 @@
 import { posix, sep } from 'node:path';
-import { type Diagnostic, InputError } from '../../../model/diagnostic.js';
+import type { Diagnostic } from '../../../model/diagnostic.js';
 import { isJsonObject } from '../../../model/json.js';
 import type { Workspace } from '../../../workspace/workspace.js';
+import { unlessUnreadable } from '../../unless-unreadable.js';
 import { parseJsonConfiguration } from '../syntax/json.js';
 import { parseNative } from '../syntax/native.js';
 import { argumentOf, type Block, type Body, blocksOf, literalText } from '../syntax/tree.js';
@@ -28,6 +29,10 @@ const SOURCE_IN_BROKEN_FILE = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
 
 export function isConfigurationFile(file: string): boolean {
   return EXTENSION.test(file) && !posix.basename(file).startsWith('.');
+}
+
+function isOverrideFile(file: string): boolean {
+  return /(^|[/_])override$/.test(file.replace(EXTENSION, ''));
 }
 
 export function sourceOf(call: Block): string | undefined {
@@ -86,25 +91,21 @@ export class ModuleLoader {
     const overrides: Body[] = [];
     const sources: (string | undefined)[] = [];
 
-    function keepingErrors<T>(action: () => T): T | undefined {
-      try {
-        return action();
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        errors.push(error.diagnostic);
-        return undefined;
-      }
-    }
-
     for (const file of files) {
-      const text = keepingErrors(() => this.#workspace.readText(file)) ?? '';
-      const body = keepingErrors(() => (/\.json$/i.test(file) ? parseJsonConfiguration : parseNative)(text, file));
-      if (body) (/(^|[/_])override$/.test(file.replace(EXTENSION, '')) ? overrides : primaries).push(body);
-      for (const call of body ? blocksOf(body, 'module') : []) sources.push(sourceOf(call));
-      // Otherwise the modules of a broken root would pass for roots.
-      for (const [, source] of body ? [] : text.matchAll(SOURCE_IN_BROKEN_FILE)) sources.push(source);
+      const text = unlessUnreadable(() => this.#workspace.readText(file), errors) ?? '';
+      const parse = /\.json$/i.test(file) ? parseJsonConfiguration : parseNative;
+      const body = unlessUnreadable(() => parse(text, file), errors);
+      if (!body) {
+        // Otherwise the modules of a broken root would pass for roots.
+        for (const [, source] of text.matchAll(SOURCE_IN_BROKEN_FILE)) sources.push(source);
+        continue;
+      }
+      if (isOverrideFile(file)) overrides.push(body);
+      else primaries.push(body);
+      for (const call of blocksOf(body, 'module')) sources.push(sourceOf(call));
     }
-    const config = errors.length > 0 ? undefined : keepingErrors(() => buildModule(directory, primaries, overrides));
+    const build = (): ModuleConfig => buildModule(directory, primaries, overrides);
+    const config = errors.length > 0 ? undefined : unlessUnreadable(build, errors);
     const callees = [...new Set(sources)].flatMap((source) => localFolder(directory, source) ?? []);
     return { files, config, errors, callees: callees.map((folder) => this.canonical(folder)) };
   }

@@ -1,5 +1,5 @@
 import { InputError } from '../../../model/diagnostic.js';
-import type { Span } from '../../../model/span.js';
+import { formatSpan, type Span } from '../../../model/span.js';
 import { type Attribute, argumentOf, type Block, type Body, leadingNames, literalText } from '../syntax/tree.js';
 
 /** The declarations of one folder, with its override files applied. */
@@ -16,7 +16,7 @@ export interface ModuleConfig {
   readonly moves: readonly Block[];
   readonly imports: readonly Block[];
   /** Blocks of a type that neither Terraform nor OpenTofu has. */
-  readonly strangers: readonly Block[];
+  readonly unknownBlocks: readonly Block[];
 }
 
 const LABEL_COUNTS = new Map([
@@ -28,7 +28,7 @@ const LABEL_COUNTS = new Map([
   ['module', 1],
   ['provider', 1],
 ]);
-const WITHOUT_RESOURCES = new Set(['terraform', 'locals', 'moved', 'import', 'removed', 'check', 'action']);
+const OTHER_BLOCKS = new Set(['terraform', 'locals', 'moved', 'import', 'removed', 'check', 'action']);
 
 export function buildModule(directory: string, primaries: readonly Body[], overrides: readonly Body[]): ModuleConfig {
   const tables = new Map<string, Map<string, Block>>();
@@ -71,7 +71,7 @@ export function buildModule(directory: string, primaries: readonly Body[], overr
     providers: table('provider'),
     moves: blocks.filter((block) => block.type === 'moved'),
     imports: blocks.filter((block) => block.type === 'import'),
-    strangers: blocks.filter(({ type }) => !LABEL_COUNTS.has(type) && !WITHOUT_RESOURCES.has(type)),
+    unknownBlocks: blocks.filter(({ type }) => !LABEL_COUNTS.has(type) && !OTHER_BLOCKS.has(type)),
   };
 }
 
@@ -97,7 +97,7 @@ function keyOf({ type, labels, body, at }: Block): string {
 
 function checkDeclaration(name: string, at: Span, earlier: Span | undefined, isOverride: boolean): void {
   if (isOverride && !earlier) throw invalid(`${name} is overridden but never declared.`, at);
-  if (!isOverride && earlier) throw invalid(`${name} is already declared at ${earlier.file}:${earlier.line}.`, at);
+  if (!isOverride && earlier) throw invalid(`${name} is already declared at ${formatSpan(earlier)}.`, at);
 }
 
 /** Arguments are replaced one by one and nested blocks by type, except `lifecycle`, which is merged. */

@@ -4,8 +4,8 @@ import { asSecret, childrenOf, type Value } from '../../../model/value.js';
 import { constantScope } from '../constant.js';
 import { evaluate } from '../expression/evaluate.js';
 import { attempt } from '../expression/scope.js';
-import { ANY } from '../functions/type-of.js';
-import { convert, type TerraformType, type TypeAttribute } from '../functions/types.js';
+import { convert } from '../functions/convert.js';
+import { ANY, type TerraformType, type TypeAttribute } from '../functions/type-of.js';
 import { argumentOf, type Block, blocksOf, type Expression, leadingNames, literalText } from '../syntax/tree.js';
 import { isFlagSet } from './module.js';
 
@@ -20,11 +20,11 @@ export interface Variable {
   readonly allowed: readonly Value[] | undefined;
 }
 
-const read = new WeakMap<Block, Variable>();
+const variables = new WeakMap<Block, Variable>();
 
 /** Throws an `EvaluationError` if the type or the default is not valid. */
 export function variableOf(block: Block): Variable {
-  const earlier = read.get(block);
+  const earlier = variables.get(block);
   if (earlier) return earlier;
 
   const declaredType = argumentOf(block.body, 'type');
@@ -40,7 +40,7 @@ export function variableOf(block: Block): Variable {
     description: literalText(argumentOf(block.body, 'description')),
     allowed: secret ? undefined : allowedValues(block),
   };
-  read.set(block, variable);
+  variables.set(block, variable);
   return variable;
 }
 

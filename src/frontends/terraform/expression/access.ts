@@ -1,11 +1,10 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
 import { computedFrom, itemOf } from '../../../eval/operators.js';
-import { type ListValue, listValue, type MapValue, unknownValue, type Value } from '../../../model/value.js';
+import { type ListValue, listValue, type MapValue, type Value } from '../../../model/value.js';
 import { isUnsettledSet, itemsOf } from '../functions/compare.js';
-import { mismatch } from '../functions/scalars.js';
-import { toNumber, toText } from '../functions/types.js';
+import { mismatch, toNumber, toText } from '../functions/scalars.js';
 import { entryOf, isOpen } from './lazy.js';
-import { blockerOf } from './unknowns.js';
+import { waitFor } from './unknowns.js';
 
 const GET: Builtin = {
   operator: 'get',
@@ -61,7 +60,7 @@ export function whenOrdered(collection: Value, use: (collection: Value) => Value
   const waiting: Builtin = {
     needs: 'shape',
     run([current = collection]) {
-      return isUnsettledSet(current) || isOpen(current) ? unknownValue(blockerOf(current)) : use(current);
+      return isUnsettledSet(current) || isOpen(current) ? waitFor(current) : use(current);
     },
   };
   return call(waiting, [collection]);

@@ -8,7 +8,7 @@ import type { Expression, ExpressionOf } from '../syntax/tree.js';
 import { get } from './access.js';
 import { scopeForPath } from './machine-paths.js';
 import { attempt, type Evaluate, orUnknown, type Scope } from './scope.js';
-import { blockerOf, isSurelyText } from './unknowns.js';
+import { isSurelyText, waitFor } from './unknowns.js';
 
 const LONGEST_SLICE = 1024;
 
@@ -64,7 +64,7 @@ function callExpanded(builtin: Builtin, args: readonly Value[]): Value {
     const run = (current: readonly Value[]): Value => {
       const list = current.at(-1) ?? NULL;
       const waits = list.is === 'unknown' || isUnsettledSet(list);
-      return waits ? unknownValue(blockerOf(list)) : callExpanded(builtin, current);
+      return waits ? waitFor(list) : callExpanded(builtin, current);
     };
     return call({ needs: 'nothing', run }, args);
   }
@@ -124,7 +124,7 @@ function firstToSucceed(candidates: readonly Value[]): Value {
       // A candidate that was an error from the start stands for bad input elsewhere, not for a failure here.
       const index = current.findIndex((value, place) => !hasFailed(value) || hasFailed(candidates[place] ?? NULL));
       const chosen = current.at(index) ?? NULL;
-      return contentsOf(chosen).unknown ? unknownValue(blockerOf(chosen)) : chosen;
+      return contentsOf(chosen).unknown ? waitFor(chosen) : chosen;
     },
   };
   return call(choice, candidates);

@@ -1,5 +1,6 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
 import { computedFrom, concat, itemOf } from '../../../eval/operators.js';
+import { addTo } from '../../../model/collections.js';
 import {
   boolValue,
   childrenOf,
@@ -12,9 +13,8 @@ import {
   type Value,
 } from '../../../model/value.js';
 import { isUnsettledSet, itemsOf, sortedEntries } from '../functions/compare.js';
-import { mismatch } from '../functions/scalars.js';
-import { toBool, toText } from '../functions/types.js';
-import type { ExpressionOf, Loop } from '../syntax/tree.js';
+import { mismatch, toBool, toText } from '../functions/scalars.js';
+import type { Expression, ExpressionOf, Loop } from '../syntax/tree.js';
 import { whenOrdered } from './access.js';
 import { isOpen } from './lazy.js';
 import { attempt, bind, type Evaluate, orUnknown, type Scope } from './scope.js';
@@ -60,13 +60,11 @@ export function evaluateFor(expression: ExpressionOf<'for'>, scope: Scope, evalu
     const rows = turnsOf(loop, collection, scope).map((inner): Row => {
       const kept = filter ? evaluate(filter, inner) : TRUE;
       if (kept.is !== 'unknown' && !toBool(kept)) return { kept, key: NULL, item: NULL };
-      const part = (source: typeof value): Value =>
-        kept.is === 'unknown'
-          ? orUnknown(
-              attempt(() => evaluate(source, inner)),
-              at,
-            )
-          : evaluate(source, inner);
+      function part(source: Expression): Value {
+        if (kept.is !== 'unknown') return evaluate(source, inner);
+        const outcome = attempt(() => evaluate(source, inner));
+        return orUnknown(outcome, at);
+      }
       return { kept, key: key ? part(key) : NULL, item: part(value) };
     });
     return assemble(rows, shape, [collection]);
@@ -120,11 +118,10 @@ function waitingFor(shape: Shape): Builtin {
 function objectOf(rows: readonly Row[], shape: Shape): Value {
   const groups = new Map<string, Value[]>();
   for (const { key, item } of rows) {
-    const name = toText(key);
-    const group = groups.get(name);
-    if (!group) groups.set(name, [item]);
-    else if (shape === 'unique-keys') throw new EvaluationError('two items of the "for" expression have the same key');
-    else group.push(item);
+    const group = addTo(groups, toText(key), item);
+    if (shape === 'unique-keys' && group.length > 1) {
+      throw new EvaluationError('two items of the "for" expression have the same key');
+    }
   }
   return mapValue(
     Array.from(groups, ([name, items]) => [name, shape === 'groups' ? listValue(items) : (items.at(-1) ?? NULL)]),

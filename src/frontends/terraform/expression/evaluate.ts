@@ -1,7 +1,7 @@
 import { EvaluationError } from '../../../eval/call.js';
 import { concat } from '../../../eval/operators.js';
 import { listValue, stringValue, type Value } from '../../../model/value.js';
-import { toBool } from '../functions/types.js';
+import { toBool } from '../functions/scalars.js';
 import { type Expression, type ExpressionOf, leadingNames, type Step } from '../syntax/tree.js';
 import { get, splat } from './access.js';
 import { evaluateCall } from './calls.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Builtin } from '../../../eval/call.js';
 import { NULL, stringValue } from '../../../model/value.js';
-import { toText } from '../functions/types.js';
+import { toText } from '../functions/scalars.js';
 import type { Scope } from './scope.js';
 
 /**

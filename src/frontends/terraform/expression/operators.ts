@@ -13,8 +13,9 @@ import {
   unknownValue,
   type Value,
 } from '../../../model/value.js';
-import { isUnsettledSet } from '../functions/compare.js';
-import { toBool, toNumber, unify, valuesEqual } from '../functions/types.js';
+import { isUnsettledSet, valuesEqual } from '../functions/compare.js';
+import { unify } from '../functions/convert.js';
+import { toBool, toNumber } from '../functions/scalars.js';
 import type { BinaryOperator } from '../syntax/tree.js';
 import { attempt } from './scope.js';
 import { isSurelyText } from './unknowns.js';

@@ -1,11 +1,11 @@
 import { contentsOf } from '../../../model/contents.js';
-import type { Reason, Value } from '../../../model/value.js';
+import { type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
 
-/** Why a value that holds an unknown is not known. */
-export function blockerOf(value: Value): Reason {
+/** The result of a computation that cannot go on until the unknowns in `value` are filled in. */
+export function waitFor(value: Value): UnknownValue {
   const { unknown } = contentsOf(value);
-  if (!unknown) throw new Error('The value is known.');
-  return unknown.why;
+  if (!unknown) throw new Error('A computation waited for a value that is already known.');
+  return unknownValue(unknown.why);
 }
 
 /** Whether the value is certainly a string with something in it, although its text may not be known yet. */

@@ -1,5 +1,5 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
-import { contentsOf } from '../../../model/contents.js';
+import { isKnown } from '../../../model/contents.js';
 import {
   boolValue,
   type ListValue,
@@ -8,9 +8,9 @@ import {
   numberValue,
   type ScalarValue,
   stringValue,
-  unknownValue,
   type Value,
 } from '../../../model/value.js';
+import { waitFor } from '../expression/unknowns.js';
 import { asSetItems, isUnsettledSet, itemsOf } from './compare.js';
 import { mismatch, toBool, toNumber, toText } from './scalars.js';
 import { commonType, holdsAny, type TerraformType, type TypeAttribute, typeOf } from './type-of.js';
@@ -29,7 +29,7 @@ export function convert(value: Value, type: TerraformType): Value {
     case 'set':
       if (value.is !== 'list') throw mismatch(`a ${type.is}`, value);
       if (type.is === 'list' && isUnsettledSet(value)) return onceSettled(value, type);
-      return toSequence(value, type.is, type.element);
+      return toCollection(value, type.is, type.element);
     case 'tuple':
       if (value.is !== 'list') throw mismatch('a tuple', value);
       return isUnsettledSet(value) ? onceSettled(value, type) : toTuple(value, type.elements);
@@ -70,15 +70,12 @@ function replaceScalar(original: Value, converted: ScalarValue): Value {
 function onceSettled(set: Value, type: TerraformType): Value {
   const conversion: Builtin = {
     needs: 'shape',
-    run([current = set]) {
-      const { unknown } = contentsOf(current);
-      return unknown ? unknownValue(unknown.why) : convert(current, type);
-    },
+    run: ([current = set]) => (isKnown(current) ? convert(current, type) : waitFor(current)),
   };
   return call(conversion, [set]);
 }
 
-function toSequence(value: ListValue, collection: 'list' | 'set', element: TerraformType): ListValue {
+function toCollection(value: ListValue, collection: 'list' | 'set', element: TerraformType): ListValue {
   const converted = itemsOf(value).map((item, index) => convertPart(item, element, `item ${index}`));
   const items = holdsAny(element) ? unify(converted) : converted;
   return { ...value, collection, items: collection === 'set' ? asSetItems(items) : items };

@@ -8,8 +8,9 @@ export function decodeCsv(text: string): Value {
   if (new Set(header).size < header.length) throw new EvaluationError('the CSV names a column twice');
   return listResult(
     rows.map((row, index) => {
-      if (row.length !== header.length)
+      if (row.length !== header.length) {
         throw new EvaluationError(`CSV row ${index + 2} has the wrong number of fields`);
+      }
       return mapValue(header.map((name, column) => [name, textResult(row[column] ?? '')]));
     }),
   );

@@ -3,12 +3,12 @@ import { type Builtin, EvaluationError } from '../../../eval/call.js';
 import { contentsOf } from '../../../model/contents.js';
 import { LIMITS } from '../../../model/limits.js';
 import {
+  asSecret,
   type ListValue,
   type MapValue,
   type Reason,
   type StringValue,
   stringValue,
-  type UnknownValue,
   unknownValue,
   type Value,
 } from '../../../model/value.js';
@@ -134,13 +134,6 @@ export function joinTexts(texts: readonly string[], separator: string): string {
   return texts.join(separator);
 }
 
-/** The result of a function that cannot go on until the unknowns in `value` are filled in. */
-export function waitFor(value: Value): UnknownValue {
-  const { unknown } = contentsOf(value);
-  if (!unknown) throw new Error('A function waited for a value that is already known');
-  return unknownValue(unknown.why);
-}
-
 export function checkLength(length: number): void {
   if (length > LIMITS.stringLength) {
     throw new EvaluationError(`the string is longer than the limit of ${LIMITS.stringLength} characters`);
@@ -157,4 +150,9 @@ export function checkDepth(depth: number): void {
   if (depth > LIMITS.syntaxDepth) {
     throw new EvaluationError(`the document is nested deeper than the limit of ${LIMITS.syntaxDepth}`);
   }
+}
+
+/** For a result that depends on what is inside the items, and so gives away any secret among them. */
+export function revealing(inspected: readonly Value[], result: Value): Value {
+  return inspected.some((value) => contentsOf(value).secret) ? asSecret(result) : result;
 }

@@ -53,8 +53,9 @@ export const ENCODING_FUNCTIONS: FunctionTable = {
 function fromBase64(value: Value): Buffer {
   const text = toText(value).replace(/[\r\n]/g, '');
   // Buffer would skip whatever is not Base64.
-  if (text.length % 4 !== 0 || !/^[A-Za-z0-9+/]*={0,2}$/.test(text))
+  if (text.length % 4 !== 0 || !/^[A-Za-z0-9+/]*={0,2}$/.test(text)) {
     throw new EvaluationError('the string is not Base64');
+  }
   return Buffer.from(text, 'base64');
 }
 

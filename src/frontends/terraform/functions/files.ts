@@ -9,7 +9,7 @@ import { compilePattern } from './regex.js';
 import { toText } from './scalars.js';
 import { cleanPath } from './strings.js';
 
-/** Paths are as the expression spelt them. One that leads outside the scanned tree throws an EvaluationError. */
+/** Paths are as the expression spelt them. The host throws for one that it may not read. */
 export interface FileHost {
   /** Undefined if there is no such file. */
   readBytes(path: string): Buffer | undefined;

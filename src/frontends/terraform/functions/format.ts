@@ -62,28 +62,28 @@ function format(spec: string, args: readonly Value[]): string {
   let position = 0;
   let used = 0;
   let length = 0;
-  const text = spec.replace(
-    VERB,
-    (whole, flags: string, width?: string, precision?: string, index?: string, letter = '') => {
-      if (whole === '%%') return '%';
-      position = index ? Number(index) : position + 1;
-      used = Math.max(used, position);
-      const arg = args[position - 1];
-      if (!arg) throw new EvaluationError(`there is no argument for ${whole}`);
 
-      const verb = {
-        letter,
-        flags,
-        width: Number(width ?? 0),
-        precision: precision === undefined ? undefined : Number(precision),
-      };
-      checkLength(verb.width + (verb.precision ?? 0));
-      const formatted = formatValue(verb, arg);
-      length += formatted.length;
-      checkLength(length);
-      return formatted;
-    },
-  );
+  function fill(whole: string, flags: string, width = '0', precision?: string, index?: string, letter = ''): string {
+    if (whole === '%%') return '%';
+    position = index ? Number(index) : position + 1;
+    used = Math.max(used, position);
+    const arg = args[position - 1];
+    if (!arg) throw new EvaluationError(`there is no argument for ${whole}`);
+
+    const verb = {
+      letter,
+      flags,
+      width: Number(width),
+      precision: precision === undefined ? undefined : Number(precision),
+    };
+    checkLength(verb.width + (verb.precision ?? 0));
+    const formatted = formatValue(verb, arg);
+    length += formatted.length;
+    checkLength(length);
+    return formatted;
+  }
+
+  const text = spec.replace(VERB, fill);
   if (used < args.length) throw new EvaluationError(`the format uses only ${used} of its ${args.length} arguments`);
   return text;
 }

@@ -18,8 +18,6 @@ import { STRING_FUNCTIONS } from './strings.js';
 import { TIME_FUNCTIONS } from './time.js';
 import { ANY, type TerraformType } from './type-of.js';
 
-export { type FileHost, fileFunctions } from './files.js';
-
 const CONVERSIONS: FunctionTable = {
   tobool: conversionTo({ is: 'bool' }),
   tolist: conversionTo({ is: 'list', element: ANY }, MOVES_ITEMS),

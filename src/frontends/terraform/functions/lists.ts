@@ -1,9 +1,9 @@
 import { EvaluationError } from '../../../eval/call.js';
-import { contentsOf, isKnown } from '../../../model/contents.js';
+import { isKnown } from '../../../model/contents.js';
 import { jsonText } from '../../../model/json.js';
 import { asSecret, boolValue, type ListValue, listValue, NULL, numberValue, type Value } from '../../../model/value.js';
 import { isOpen } from '../expression/lazy.js';
-import { isSurelyText } from '../expression/unknowns.js';
+import { isSurelyText, waitFor } from '../expression/unknowns.js';
 import { charactersOf } from './characters.js';
 import { compareBytes, isUnsettledSet, itemsOf, valuesEqual } from './compare.js';
 import { convert, unify } from './convert.js';
@@ -14,11 +14,11 @@ import {
   fixed,
   listResult,
   MOVES_ITEMS,
+  revealing,
   toInteger,
   toOrdered,
   toSequence,
   variadic,
-  waitFor,
 } from './define.js';
 import { mismatch, toBool, toText } from './scalars.js';
 import { commonType, typeOf } from './type-of.js';
@@ -48,11 +48,6 @@ export const LIST_FUNCTIONS: FunctionTable = {
   slice: fixed([toOrdered, toInteger, toInteger], slice, MOVES_ITEMS),
   sort: fixed([toSequence], sort),
 };
-
-/** For a result that depends on what is inside the items, and so gives away any secret among them. */
-export function revealing(inspected: readonly Value[], result: Value): Value {
-  return inspected.some((value) => contentsOf(value).secret) ? asSecret(result) : result;
-}
 
 /** `alltrue` is decided by one false item and `anytrue` by one true item, whatever the unknown ones turn out to be. */
 function decideBy(decisive: boolean, list: ListValue): Value {

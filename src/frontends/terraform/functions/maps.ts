@@ -11,6 +11,7 @@ import {
   type Value,
 } from '../../../model/value.js';
 import { entryOf, isOpen } from '../expression/lazy.js';
+import { waitFor } from '../expression/unknowns.js';
 import { sortedEntries } from './compare.js';
 import { convert } from './convert.js';
 import {
@@ -20,15 +21,14 @@ import {
   fixed,
   listResult,
   MOVES_ITEMS,
+  revealing,
   textsResult,
   toMapping,
   toOrdered,
   toSequence,
   toTexts,
   variadic,
-  waitFor,
 } from './define.js';
-import { revealing } from './lists.js';
 import { toText } from './scalars.js';
 import { ANY, mayBeSameType, type TerraformType, typeOf } from './type-of.js';
 

@@ -1,5 +1,5 @@
 import { EvaluationError } from '../../../eval/call.js';
-import { type Decimal, numberValue, unknownValue, type Value } from '../../../model/value.js';
+import { Decimal, numberValue, unknownValue, type Value } from '../../../model/value.js';
 import { itemsOf } from './compare.js';
 import { anything, type FunctionTable, fixed, listResult, toInteger, toSequence, variadic } from './define.js';
 import { mismatch, toNumber } from './scalars.js';
@@ -47,9 +47,9 @@ function parseInteger(value: Value, base: number): Value {
 
 function range(first: Decimal, [second, third, ...extra]: Decimal[]): Value {
   if (extra.length > 0) throw new EvaluationError('the function takes one, two or three arguments');
-  const start = second ? first : numberValue(0).value;
+  const start = second ? first : new Decimal(0);
   const end = second ?? first;
-  const step = third ?? numberValue(end.lt(start) ? -1 : 1).value;
+  const step = third ?? new Decimal(end.lt(start) ? -1 : 1);
   if (step.isZero()) throw new EvaluationError('the step must not be zero');
   const direction = step.isNegative() ? -1 : 1;
   if (start.comparedTo(end) === direction) throw new EvaluationError('the step leads away from the end');

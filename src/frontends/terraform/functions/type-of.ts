@@ -27,8 +27,9 @@ export function typeOf(value: Value): TerraformType {
       return { is: value.collection, element: commonType(elements) ?? ANY };
     }
     case 'map': {
-      if (value.collection)
+      if (value.collection) {
         return { is: 'map', element: commonType(Array.from(value.entries.values(), typeOf)) ?? ANY };
+      }
       const attributes = Array.from(value.entries, ([name, child]) => [name, { type: typeOf(child) }] as const);
       return { is: 'object', attributes: new Map(attributes) };
     }

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { type Diagnostic, InputError } from '../../../model/diagnostic.js';
+import type { Diagnostic } from '../../../model/diagnostic.js';
 import type { FrontendInput } from '../../frontend.js';
 import { isStackExport, unusedState } from '../../state-files.js';
+import { unlessUnreadable } from '../../unless-unreadable.js';
 import { localFolder, type ModuleLoader, sourceOf } from '../config/loader.js';
 import { selectedWorkspace } from '../workspace-name.js';
 import { parseState, type State } from './read.js';
@@ -18,14 +19,10 @@ export function assignStates(input: FrontendInput, roots: readonly string[], loa
   const diagnostics: Diagnostic[] = [];
 
   function read(file: string): State | undefined {
-    try {
+    return unlessUnreadable(() => {
       const json = input.workspace.readJson(file);
       return isStackExport(json) ? undefined : parseState(json, file);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      diagnostics.push(error.diagnostic);
-      return undefined;
-    }
+    }, diagnostics);
   }
 
   function refuse({ file }: State, problem: string): void {

@@ -41,10 +41,11 @@ export function parseState(json: Json, file: string): State {
       key: typeof key === 'string' || typeof key === 'number' ? key : undefined,
     };
     if (isDeposed) {
+      const address = [...path, step].reduce(addressOf, '');
       diagnostics.push({
         severity: 'warning',
         code: 'deposed-resource',
-        message: `${[...path, step].reduce(addressOf, '')} has an older copy that waits to be destroyed; it is left out.`,
+        message: `${address} has an older copy that waits to be destroyed; it is left out.`,
         remedy: 'Finish the interrupted `terraform apply` before adopting.',
         at: { file, line: 1 },
       });

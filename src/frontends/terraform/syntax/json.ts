@@ -91,7 +91,7 @@ class JsonFile {
       const labelled = nodes.flatMap((node) => this.#properties(node)).filter(({ name }) => name !== '//');
       return labelled.flatMap((next) => this.#blocks(type, schema, path, [...labels, next.name], next));
     }
-    const innerPath = type === 'content' && schema.isContent ? path : [...path, labels[0] ?? type];
+    const innerPath = schema.isContent ? path : [...path, labels[0] ?? type];
     return nodes.map((node) => ({ type, labels, body: this.#body(node, schema, innerPath), at: this.#at(from.key) }));
   }
 

@@ -89,7 +89,3 @@ export function argumentOf(body: Body, name: string): Expression | undefined {
 export function blocksOf(body: Body, type: string): Block[] {
   return body.blocks.filter((block) => block.type === type);
 }
-
-export function itemsOf(expression: Expression | undefined): readonly Expression[] {
-  return expression?.is === 'tuple' ? expression.items : [];
-}
