@@ -4,7 +4,7 @@ import { printableText } from '../model/value.js';
 import type { Subject } from './subject.js';
 
 /** How an IaC tool made up a name. It narrows a look-up, and is never used as a name. */
-interface GeneratedName {
+export interface GeneratedName {
   readonly prefix: string;
   readonly suffix: RegExp;
 }

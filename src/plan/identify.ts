@@ -2,12 +2,14 @@ import { entriesOf, itemsOf, valueAt } from '../mapping/combine.js';
 import type { Kind } from '../mapping/kind.js';
 import { tagsIn } from '../mapping/tags.js';
 import type { Discovery } from '../model/aws-call.js';
+import { remembered } from '../model/collections.js';
 import { isKnown } from '../model/contents.js';
 import { mapValue, printableText, type Value } from '../model/value.js';
 import type { FactBook } from './facts.js';
 import type { Faults } from './faults.js';
 import type { Layers } from './layers.js';
-import { type Candidate, hasFact, narrow } from './match.js';
+import { type Candidate, Listing, meets } from './listing.js';
+import { hasFact, narrow } from './match.js';
 import { type Bindings, LiveReader } from './sighting.js';
 import { liveAttributes, type Subject } from './subject.js';
 
@@ -62,13 +64,16 @@ export class Identifier {
     const taken = new Set(
       subjects.filter(({ sighting }) => sighting).map((one) => claimOf(one.kind, this.book.key(one))),
     );
+    const freeAmong = remembered(
+      (listing: readonly Candidate[]) => new Listing(listing.filter(({ claim }) => !taken.has(claim))),
+    );
     const choices = new Map<string, { subject: Subject; candidate: Candidate }>();
     const contested = new Set<string>();
 
     for (const subject of lost) {
       const listing = this.faults.contain(subject.resource, () => this.#listing(subject));
-      const free = (listing ?? []).filter(({ key }) => !taken.has(claimOf(subject.kind, key)));
-      if (free.length === 0) continue;
+      const free = listing && freeAmong(listing);
+      if (!free?.candidates.length) continue;
       const narrowed = this.faults.contain(subject.resource, () =>
         narrow({ subject, declared: this.layers.source(subject).fields, facts: this.book.known(subject) }, free),
       );
@@ -80,7 +85,7 @@ export class Identifier {
       const [candidate] = candidates;
       const isSure = candidates.length === 1 && (narrowed.isConclusive || hinted !== undefined);
       if (candidate && isSure && !narrowed.doubtful.has(candidate) && subject.resource.exists.is !== 'unknown') {
-        const claim = claimOf(subject.kind, candidate.key);
+        const { claim } = candidate;
         if (choices.has(claim)) contested.add(claim);
         choices.set(claim, { subject, candidate });
       }
@@ -101,7 +106,7 @@ export class Identifier {
     const isWholeKey = ({ key }: Candidate, text: string): boolean =>
       key.size === 1 && [...key.values()].includes(text);
     return candidates.filter((one) =>
-      hints.every(([fact, text]) => hasFact(one, fact, text) !== false || isWholeKey(one, text)),
+      hints.every(([fact, text]) => meets(one, hasFact(fact, text)) !== false || isWholeKey(one, text)),
     );
   }
 
@@ -151,15 +156,16 @@ export class Identifier {
     const stranger: Subject = { ...like, resource, given: key, children: [], sighting };
     if (sighting.is === 'missing') return undefined;
 
+    const claim = claimOf(kind, key);
     const live = this.layers.live(stranger);
     const facts = this.book.known(stranger);
     if (!live) {
       // Without the reads, a fact that is built from defaults may be wrong.
       const certain = [...facts].filter(([name]) => key.has(name) || kind.facts[name]?.built === undefined);
-      return { key, facts: new Map(certain), spec: undefined, tags: new Map(), hasAllTags: false };
+      return { key, claim, facts: new Map(certain), spec: undefined, tags: new Map(), hasAllTags: false };
     }
     const tags = valueAt(liveAttributes(stranger), kind.live.tags ?? 'Tags');
-    return { key, facts, spec: mapValue(live.fields), tags: tagsIn(tags), hasAllTags: !tags || isKnown(tags) };
+    return { key, claim, facts, spec: mapValue(live.fields), tags: tagsIn(tags), hasAllTags: !tags || isKnown(tags) };
   }
 
   #bindings(subject: Subject): Bindings {

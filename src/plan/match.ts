@@ -3,24 +3,12 @@ import type { Fields } from '../mapping/map-attributes.js';
 import { tagsPathOf } from '../mapping/omission.js';
 import { tagsIn } from '../mapping/tags.js';
 import { isKnown } from '../model/contents.js';
-import { listValue, mapValue, type Value } from '../model/value.js';
+import { jsonText } from '../model/json.js';
+import { isScalar, listValue, mapValue, scalarText, type Value } from '../model/value.js';
 import { isBorneOut } from './compare.js';
-import { fitsGeneratedName, generatedName } from './generated-names.js';
+import { fitsGeneratedName, type GeneratedName, generatedName } from './generated-names.js';
+import type { Candidate, Criterion, Equality, Listing, Sifted, Text } from './listing.js';
 import type { Subject } from './subject.js';
-
-/** A resource in AWS that a listing showed. */
-export interface Candidate {
-  readonly key: ReadonlyMap<string, string>;
-  readonly facts: ReadonlyMap<string, string>;
-  /** Undefined if discovery did not read it. */
-  readonly spec: Value | undefined;
-  /** Every tag, AWS's own included. */
-  readonly tags: ReadonlyMap<string, string>;
-  readonly hasAllTags: boolean;
-}
-
-/** Undefined when what would decide it was not read. That rules nothing out, or another candidate would look unique. */
-type Test = (candidate: Candidate) => boolean | undefined;
 
 /** What is known of a subject that has no key yet. */
 interface Clues {
@@ -29,10 +17,7 @@ interface Clues {
   readonly facts: ReadonlyMap<string, string>;
 }
 
-interface Narrowed {
-  readonly candidates: readonly Candidate[];
-  /** Those among them that could not be held against all that is known. */
-  readonly doubtful: ReadonlySet<Candidate>;
+interface Narrowed extends Sifted {
   /** Something set the candidates apart, and nothing that might rule one out is still unknown. */
   readonly isConclusive: boolean;
 }
@@ -41,22 +26,21 @@ const STACK_TAG = 'aws:cloudformation:stack-name';
 const LOGICAL_ID_TAG = 'aws:cloudformation:logical-id';
 
 /** The candidates that agree with everything that is known. Being the only resource of its Kind proves nothing. */
-export function narrow({ subject, declared, facts }: Clues, all: readonly Candidate[]): Narrowed {
+export function narrow({ subject, declared, facts }: Clues, listing: Listing): Narrowed {
   const { kind } = subject;
   const spec = mapValue(declared);
-  const tests: Test[] = [];
+  const tests: Criterion[] = [];
 
   // An identifier from evidence, such as an address's IP, outranks whatever the source says.
   const evidence = [...subject.given].filter(([fact]) => !kind.identity.key.includes(fact));
   if (evidence.length > 0) {
-    for (const [fact, text] of evidence) tests.push((candidate) => hasFact(candidate, fact, text));
-    return { ...sift(all, tests), isConclusive: true };
+    return { ...listing.sift(evidence.map(([fact, text]) => hasFact(fact, text))), isConclusive: true };
   }
 
   const name = facts.get('name');
-  if (name !== undefined) tests.push((candidate) => hasFact(candidate, 'name', name));
+  if (name !== undefined) tests.push(hasFact('name', name));
   const pattern = name === undefined ? generatedName(subject) : undefined;
-  if (pattern) tests.push((candidate) => testFact(candidate, 'name', (own) => fitsGeneratedName(own, pattern)));
+  if (pattern) tests.push(hasGeneratedName(pattern));
 
   // A name that the source computes from something unknown could rule out any candidate.
   let isWaiting = Boolean(kind.facts.name) && name === undefined && !pattern;
@@ -65,20 +49,16 @@ export function narrow({ subject, declared, facts }: Clues, all: readonly Candid
   for (const path of kind.live.match ?? []) {
     const wanted = matchedAt(spec, path);
     isAnchored ||= [wanted, ...itemsOf(wanted)].some((value) => value?.refersTo && isKnown(value));
-    if (wanted && isKnown(wanted)) tests.push((candidate) => hasValue(candidate, path, wanted));
+    if (wanted && isKnown(wanted)) tests.push(hasValue(path, wanted));
     else isWaiting ||= wanted !== undefined;
   }
 
   const tagsPath = tagsPathOf(kind);
   const declaredTags = tagsPath === undefined ? undefined : valueAt(spec, tagsPath);
   const tags = tagsIn(declaredTags);
-  for (const [key, value] of tags) {
-    tests.push((candidate) =>
-      candidate.tags.has(key) || candidate.hasAllTags ? candidate.tags.get(key) === value : undefined,
-    );
-  }
+  for (const [key, value] of tags) tests.push(hasTag(key, value));
 
-  const possible = sift(all, [(candidate) => mayBeOwnedBy(subject, candidate), ...tests]);
+  const possible = listing.sift([(candidate) => mayBeOwnedBy(subject, candidate), ...tests]);
   const stamped = possible.candidates.filter((candidate) => isStampedFor(subject, candidate));
   if (stamped.length > 0) return { ...possible, candidates: stamped, isConclusive: true };
 
@@ -94,25 +74,46 @@ export function narrow({ subject, declared, facts }: Clues, all: readonly Candid
   return { ...possible, isConclusive: tests.length > 0 && !isWaiting && !possible.candidates.some(isSuspect) };
 }
 
-function sift(all: readonly Candidate[], tests: readonly Test[]): Omit<Narrowed, 'isConclusive'> {
-  const candidates = all.filter((one) => tests.every((test) => test(one) !== false));
-  const doubtful = candidates.filter((one) => !one.spec || tests.some((test) => test(one) === undefined));
-  return { candidates, doubtful: new Set(doubtful) };
+export function hasFact(fact: string, wanted: string): Equality {
+  return { about: `fact ${fact}`, wanted, textIn: (candidate) => factIn(candidate, fact) };
 }
 
-export function hasFact(candidate: Candidate, fact: string, text: string): boolean | undefined {
-  return testFact(candidate, fact, (own) => own === text);
+function hasGeneratedName(pattern: GeneratedName): Criterion {
+  return (candidate) => {
+    const name = factIn(candidate, 'name');
+    return name === undefined ? undefined : name !== null && fitsGeneratedName(name, pattern);
+  };
 }
 
-function testFact({ facts, spec }: Candidate, fact: string, fits: (text: string) => boolean): boolean | undefined {
-  const text = facts.get(fact);
-  if (text !== undefined) return fits(text);
-  return spec ? false : undefined;
+function factIn({ facts, spec }: Candidate, fact: string): Text {
+  return facts.get(fact) ?? (spec ? null : undefined);
 }
 
-function hasValue({ spec }: Candidate, path: string, wanted: Value): boolean | undefined {
-  const found = matchedAt(spec, path);
-  return !spec || (found && !isKnown(found)) ? undefined : isBorneOut(wanted, found);
+function hasTag(key: string, wanted: string): Equality {
+  return {
+    about: `tag ${key}`,
+    wanted,
+    textIn: ({ tags, hasAllTags }) => tags.get(key) ?? (hasAllTags ? null : undefined),
+  };
+}
+
+function hasValue(path: string, wanted: Value): Criterion {
+  const valueIn = ({ spec }: Candidate): Value | null | undefined => {
+    const found = spec && (matchedAt(spec, path) ?? null);
+    return found && !isKnown(found) ? undefined : found;
+  };
+  // A list, a struct or a document can be borne out by one that is not the same.
+  if (!isScalar(wanted) || scalarText(wanted).trimStart().startsWith('{')) {
+    return (candidate) => {
+      const found = valueIn(candidate);
+      return found === undefined ? undefined : isBorneOut(wanted, found ?? undefined);
+    };
+  }
+  const textIn = (candidate: Candidate): Text => {
+    const found = valueIn(candidate);
+    return found && jsonText(found);
+  };
+  return { about: `spec ${path}`, wanted: jsonText(wanted), textIn };
 }
 
 /** Past a list, what each of its items has at the rest of the path, since AWS may list them in any order. */
