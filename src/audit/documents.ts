@@ -74,9 +74,14 @@ export function ackObjectsIn(objects: readonly ObjectOnDisk[]): AckOnDisk[] {
   });
 }
 
+/** Empty for an object that is not ACK's. */
+export function serviceOf({ apiVersion }: JsonObject): string {
+  return /^([a-z0-9]+)\.services\.k8s\.aws\//.exec(String(apiVersion))?.[1] ?? '';
+}
+
 function asAck(object: ObjectOnDisk, json: JsonObject, slot: string | undefined): AckOnDisk[] {
-  const service = /^([a-z0-9]+)\.services\.k8s\.aws\//.exec(String(json.apiVersion))?.[1];
-  if (service === undefined) return [];
+  const service = serviceOf(json);
+  if (service === '') return [];
   return [
     { ...object, json, service, kind: String(json.kind), slot, annotations: objectAt(json, 'metadata', 'annotations') },
   ];

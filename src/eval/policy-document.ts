@@ -1,5 +1,5 @@
 import { contentsOf } from '../model/contents.js';
-import { compareText, fromJson, type Json } from '../model/json.js';
+import { compareText, fromJson, parseJsonIfValid } from '../model/json.js';
 import {
   isScalar,
   listValue,
@@ -190,9 +190,7 @@ function oneOrMany(items: readonly Value[]): Value {
 }
 
 function parseDocument(text: string): Value {
-  try {
-    return fromJson(JSON.parse(text) as Json);
-  } catch {
-    throw new EvaluationError('a source or override document is not valid JSON');
-  }
+  const json = parseJsonIfValid(text);
+  if (json === undefined) throw new EvaluationError('a source or override document is not valid JSON');
+  return fromJson(json);
 }

@@ -36,3 +36,8 @@ export function accountValue(account: string | undefined): Value {
   if (account !== undefined) return stringValue(account);
   return unknownValue({ cause: 'environment', message: 'the account is not given', remedy: 'Pass --account.' });
 }
+
+/** Two regions, accounts or other facts agree unless both are known and they differ. */
+export function agree(a: string | undefined, b: string | undefined): boolean {
+  return a === undefined || b === undefined || a === b;
+}

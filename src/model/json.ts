@@ -30,7 +30,7 @@ export function memberAt(json: Json | undefined, key: string): Json | undefined 
 
 /** The text at a dotted path. */
 export function textAt(json: Json | undefined, path: string): string | undefined {
-  const found = path.split('.').reduce((current, key) => (isJsonObject(current) ? current[key] : undefined), json);
+  const found = path.split('.').reduce(memberAt, json);
   return typeof found === 'string' ? found : undefined;
 }
 

@@ -3,6 +3,7 @@ import { Input, isEmpty, Undecided } from '../mapping/input.js';
 import type { Fold, Kind } from '../mapping/kind.js';
 import { Mapper } from '../mapping/mapper.js';
 import { addTo } from '../model/collections.js';
+import { agree } from '../model/environment.js';
 import type { Resource } from '../model/estate.js';
 import { mapValue, printableText, type Value } from '../model/value.js';
 import type { FactBook } from './facts.js';
@@ -140,12 +141,10 @@ function concerns(when: NonNullable<Fold['when']>, attributes: Value | undefined
 
 /** Two environments may use the same name: a parent must be in the child's account and region, and best in its root. */
 function closest(parents: readonly Subject[], child: Resource): readonly Subject[] {
-  const agree = (parent: Subject, part: 'region' | 'account'): boolean => {
-    const [ours, theirs] = [parent.resource, child].map(({ environment }) => printableText(environment[part]));
-    return ours === undefined || theirs === undefined || ours === theirs;
-  };
+  const mayShare = ({ resource }: Subject, part: 'region' | 'account'): boolean =>
+    agree(printableText(resource.environment[part]), printableText(child.environment[part]));
   const possible = parents.filter(
-    (parent) => agree(parent, 'account') && (parent.kind.foundInAnyRegion || agree(parent, 'region')),
+    (parent) => mayShare(parent, 'account') && (parent.kind.foundInAnyRegion || mayShare(parent, 'region')),
   );
   const sameRoot = possible.filter((parent) => parent.resource.root === child.root);
   return sameRoot.length > 0 ? sameRoot : possible;

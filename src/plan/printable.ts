@@ -58,10 +58,10 @@ export function printableSpec(
 
     const before = holes;
     const member = schema.items ?? schema.additionalProperties ?? {};
+    const printMember = (one: Value): Json => print(one, member, path) ?? null;
     let json: Json;
-    if (value.is === 'list') json = itemsOf(value).map((item) => print(item, member, path) ?? null);
-    else if (value.is === 'map')
-      json = Object.fromEntries(sorted(value).map(([key, one]) => [key, print(one, member, path)]));
+    if (value.is === 'list') json = itemsOf(value).map(printMember);
+    else if (value.is === 'map') json = Object.fromEntries(sorted(value).map(([key, one]) => [key, printMember(one)]));
     else json = toJson(value);
     return holes === before ? json : undefined;
   }

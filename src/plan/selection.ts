@@ -1,6 +1,7 @@
 import { entriesOf } from '../mapping/combine.js';
 import type { Leftover } from '../mapping/ledger.js';
 import { addTo } from '../model/collections.js';
+import { agree } from '../model/environment.js';
 import type { Resource, Skip } from '../model/estate.js';
 import { mapValue } from '../model/value.js';
 import { type CheckResults, runChecks } from './checks.js';
@@ -87,10 +88,8 @@ function claimOf(subject: Subject, { book }: Survey): string | undefined {
 
 /** An account or region that is not known may be the other's. */
 function mayShareHome(ours: Subject, theirs: Subject, { book }: Survey): boolean {
-  return (ours.kind.foundInAnyRegion ? ['account'] : ['account', 'region']).every((part) => {
-    const [a, b] = [book.text(ours, part), book.text(theirs, part)];
-    return a === undefined || b === undefined || a === b;
-  });
+  const parts = ours.kind.foundInAnyRegion ? ['account'] : ['account', 'region'];
+  return parts.every((part) => agree(book.text(ours, part), book.text(theirs, part)));
 }
 
 /** Few Kinds ask who refers to them, so the index is built on first use. */

@@ -61,14 +61,14 @@ export function membersOf(
       scopesOf(resource).map((variables) => {
         const object = objectAt(expand(resource.template, variables));
         const metadata = { namespace, ...objectAt(object, 'metadata') };
-        const [written, expanded] = [resource.template, object].map(adoptionFieldsOf);
+        const [written, expanded] = [resource.template, object].map(adoptionFieldsText);
         const lacksIdentifier = expanded === undefined && READS_FIELDS_ONLY.test(String(written ?? '('));
         return { id: String(resource.id), object: { ...object, metadata }, lacksIdentifier };
       }),
     );
 }
 
-export function adoptionFieldsOf(object: Json | undefined): Json | undefined {
+export function adoptionFieldsText(object: Json | undefined): Json | undefined {
   return objectAt(object, 'metadata', 'annotations')['services.k8s.aws/adoption-fields'];
 }
 

@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, objectOf, parseJsonIfValid } from '../../model/json.js';
 import { objectAt } from '../documents.js';
-import { adoptionFieldsOf, type Member } from './members.js';
+import { adoptionFieldsText, type Member } from './members.js';
 
 /** A path that comes back to where it began, if there is one. */
 export function cycleIn(needs: ReadonlyMap<string, readonly string[]>): string[] | undefined {
@@ -44,7 +44,7 @@ export function literalReferences(resources: readonly JsonObject[], members: rea
 
 /** Those that AWS made up. A name that the user chose may well be another thing's name too. */
 function identifiersOf(object: JsonObject): string[] {
-  const text = adoptionFieldsOf(object);
+  const text = adoptionFieldsText(object);
   const fields = objectOf(typeof text === 'string' ? parseJsonIfValid(text) : undefined);
   return Object.values(fields)
     .map(String)

@@ -1,9 +1,9 @@
 import { allControllers, findCrd } from '../../catalog/catalog.js';
 import { propertyOf } from '../../catalog/schema.js';
 import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
-import { listAt, objectAt } from '../documents.js';
+import { listAt, objectAt, serviceOf } from '../documents.js';
 import { Expressions } from './expressions.js';
-import { adoptionFieldsOf } from './members.js';
+import { adoptionFieldsText } from './members.js';
 import { idFault } from './names.js';
 import { type Declared, defaultOf } from './simple-schema.js';
 import type { Parser } from './syntax.js';
@@ -113,7 +113,7 @@ export class GraphBody {
     for (const iterator of iterators.filter((name) => !inName.has(name))) {
       this.faults.push(`${id} does not use the forEach variable ${iterator} in its name.`);
     }
-    for (const path of this.#readsOf(adoptionFieldsOf(template), variables)) {
+    for (const path of this.#readsOf(adoptionFieldsText(template), variables)) {
       const [root = '', ...names] = path.split('.');
       const field = names.reduce<Declared | undefined>(propertyOf, variables.get(root));
       if (field && defaultOf(field) !== undefined) {
@@ -132,10 +132,6 @@ export class GraphBody {
   #expressions(variables: Variables): Expressions {
     return new Expressions(this.parser, variables, this.faults);
   }
-}
-
-function serviceOf({ apiVersion }: JsonObject): string {
-  return /^([a-z0-9]+)\.services\.k8s\.aws\//.exec(String(apiVersion))?.[1] ?? '';
 }
 
 /** Only ACK's CRDs are bundled, so any other kind may have any field. */

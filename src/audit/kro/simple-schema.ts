@@ -1,3 +1,4 @@
+import { own } from '../../model/collections.js';
 import { isJsonObject, type Json, type JsonObject, parseJsonIfValid } from '../../model/json.js';
 import type { Type } from './types.js';
 
@@ -92,7 +93,7 @@ export function misfits(json: Json, field: Declared, path: string, mustBeComplet
       markers?.get('required') === 'true' && !markers.has('default') && !Object.hasOwn(json, name),
   );
   const wrong = Object.entries(json).flatMap(([name, child]) => {
-    const declared = properties && Object.hasOwn(properties, name) ? properties[name] : additionalProperties;
+    const declared = own(properties, name) ?? additionalProperties;
     if (!declared) return [`has ${path}.${name}, which is not in the schema`];
     return child === undefined ? [] : misfits(child, declared, `${path}.${name}`, mustBeComplete);
   });

@@ -76,14 +76,18 @@ function requestFor({ id, first }: Module): NameRequest {
 }
 
 function fallback({ first: { unit } }: Module, error: unknown): Diagnostic {
-  // Only a derivation too deep to follow is expected besides.
-  if (!(error instanceof NoGraph || error instanceof RangeError)) throw error;
-  const reason = error instanceof NoGraph ? error.message : 'its expressions are nested too deeply';
   return {
     severity: 'warning',
     code: 'graph-fallback',
-    message: `${unit.definitionName} is written as flat manifests and not as a kro graph, because ${reason}.`,
+    message: `${unit.definitionName} is written as flat manifests and not as a kro graph, because ${reasonFor(error)}.`,
     remedy: 'The manifests adopt the same resources. Pass --flat to write every module that way.',
     at: unit.at,
   };
+}
+
+/** An unexpected exception's own message may quote a secret. */
+function reasonFor(error: unknown): string {
+  if (error instanceof NoGraph) return error.message;
+  if (error instanceof RangeError) return 'its expressions are nested too deeply';
+  return `ack-adopt failed while building one (${error instanceof Error ? error.name : 'Error'}), which is a bug`;
 }

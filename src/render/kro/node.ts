@@ -135,12 +135,10 @@ export function dynamic(node: Node): string {
 }
 
 function listCel(items: readonly Part[]): string {
-  if (!items.some(({ guard }) => guard))
-    return enclosed(
-      '[',
-      items.map(({ node }) => toCel(node)),
-      ']',
-    );
+  if (!items.some(({ guard }) => guard)) {
+    const members = items.map(({ node }) => toCel(node));
+    return enclosed('[', members, ']');
+  }
   const pieces = items.map(({ node, guard }) =>
     guard ? `(${clause(guard)} ? [${dynamic(node)}] : [])` : `[${dynamic(node)}]`,
   );

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { type Json, memberAt } from '../../../model/json.js';
+import { type Json, memberAt, textAt } from '../../../model/json.js';
 import { printableText } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { Findings } from '../findings.js';
 import type { Declaration } from '../source/declaration.js';
 import { field } from '../source/syntax.js';
 import type { Template } from '../source/template.js';
-import { membersAt, textAt } from './replies.js';
+import { membersAt } from './replies.js';
 import { type Target, valuesAt } from './target.js';
 
 const ENVIRONMENT = /^aws:\/\/(?:unknown-account|([^/]+))\/(?:unknown-region|(.+))$/;
@@ -82,9 +82,9 @@ export class CdkApps {
   }
 
   #addAssets(folder: string, artifact: Json | undefined): void {
-    const manifest = this.#read(folder, textAt(memberAt(artifact, 'properties'), 'file'));
+    const manifest = this.#read(folder, textAt(artifact, 'properties.file'));
     for (const [, asset] of membersAt(manifest, 'files')) {
-      const source = textAt(memberAt(asset, 'source'), 'path');
+      const source = textAt(asset, 'source.path');
       for (const [, destination] of membersAt(asset, 'destinations')) {
         const key = textAt(destination, 'objectKey');
         if (source && key) this.#assets.set(path.posix.join(folder, path.posix.basename(key)), source);

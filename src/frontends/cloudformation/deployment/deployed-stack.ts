@@ -1,6 +1,6 @@
-import { type Json, memberAt } from '../../../model/json.js';
+import { type Json, memberAt, textAt } from '../../../model/json.js';
 import { type MapValue, mapValue, stringValue } from '../../../model/value.js';
-import { objectsAt, textAt } from './replies.js';
+import { objectsAt } from './replies.js';
 
 const STACK_ARN = /^arn:[^:]+:cloudformation:([^:]+):(\d+):stack\/([^/]+)/;
 const MASKED = /^\*{4,}$/;

@@ -1,9 +1,10 @@
 import type { Discovery } from '../../../model/aws-call.js';
 import { addTo } from '../../../model/collections.js';
-import { type Json, type JsonObject, memberAt } from '../../../model/json.js';
+import { agree } from '../../../model/environment.js';
+import { type Json, type JsonObject, memberAt, textAt } from '../../../model/json.js';
 import { NESTED_STACK } from '../source/declaration.js';
 import { addDescription, type DeployedStack, stackCalled } from './deployed-stack.js';
-import { objectsAt, textAt } from './replies.js';
+import { objectsAt } from './replies.js';
 
 /** `describe-stack-resources` stops here without saying so. */
 const MOST_DESCRIBED_RESOURCES = 100;
@@ -119,9 +120,4 @@ export class DeployedStacks {
     const exported = { value, stackName: exporter.name, region: exporter.region };
     addTo(this.#exports, name, exported);
   }
-}
-
-/** Two facts agree unless both are known and they differ. */
-export function agree(a: string | undefined, b: string | undefined): boolean {
-  return a === undefined || b === undefined || a === b;
 }

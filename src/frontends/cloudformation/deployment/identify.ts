@@ -1,11 +1,11 @@
 import { addTo } from '../../../model/collections.js';
+import { agree } from '../../../model/environment.js';
 import { printableText } from '../../../model/value.js';
 import type { Findings } from '../findings.js';
 import type { Expansion } from '../source/declaration.js';
 import { field } from '../source/syntax.js';
 import { sectionOf, type Template } from '../source/template.js';
 import type { DeployedStack } from './deployed-stack.js';
-import { agree } from './deployed-stacks.js';
 import type { Target } from './target.js';
 
 /** A top-level template, and all that may tell which stack it is. */

@@ -1,9 +1,9 @@
 import { InputError } from '../../../model/diagnostic.js';
-import { fromJson, isJsonObject, type Json, type JsonObject, memberAt } from '../../../model/json.js';
+import { fromJson, isJsonObject, type Json, type JsonObject, memberAt, textAt } from '../../../model/json.js';
 import { stringValue, unknownValue, type Value } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { tagListAt, unmasked } from './deployed-stack.js';
-import { objectsAt, textAt } from './replies.js';
+import { objectsAt } from './replies.js';
 import { type Target, valuesAt } from './target.js';
 
 interface ParameterFile extends Target {

@@ -3,7 +3,6 @@ import { branch } from '../../../eval/operators.js';
 import { contentsOf } from '../../../model/contents.js';
 import { jsonText } from '../../../model/json.js';
 import { boolValue, isScalar, NULL, scalarText, unknownValue, type Value } from '../../../model/value.js';
-import type { YamlString } from '../source/syntax.js';
 import { asText, isIdentifier, partsOf } from './text.js';
 
 const EQUALS: Builtin = {
@@ -72,9 +71,11 @@ export function truthOf(value: Value): boolean {
 }
 
 /** An unquoted `Yes` is `true` to CloudFormation, and a deployed parameter shows it so. */
-function readingsOf(value: Value | YamlString): string[] {
+function readingsOf(value: Value): string[] {
   if (!isScalar(value)) return [jsonText(value)];
-  return 'meaning' in value ? [scalarText(value), String(value.meaning)] : [scalarText(value)];
+  return value.is === 'string' && value.meaning !== undefined
+    ? [value.value, String(value.meaning)]
+    : [scalarText(value)];
 }
 
 function isEmpty(value: Value): boolean {

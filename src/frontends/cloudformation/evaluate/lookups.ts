@@ -1,5 +1,5 @@
 import { computedFrom, concat } from '../../../eval/operators.js';
-import { compareText } from '../../../model/json.js';
+import { compareText, textAt } from '../../../model/json.js';
 import type { Span } from '../../../model/span.js';
 import {
   asSecret,
@@ -10,7 +10,7 @@ import {
   unknownValue,
   type Value,
 } from '../../../model/value.js';
-import { objectsAt, textAt } from '../deployment/replies.js';
+import { objectsAt } from '../deployment/replies.js';
 import { mapChildren } from '../source/syntax.js';
 import type { Reader } from './scope.js';
 

@@ -58,7 +58,7 @@ export function notExpanded(what: string): Value {
 
 /** Whether a switch is on, as SAM sees it: it does not evaluate functions, and takes any as true. */
 export function isOn(node: Syntax | undefined): boolean {
-  if (node?.is === 'string') return 'meaning' in node ? Boolean(node.meaning) : node.value !== '';
+  if (node?.is === 'string') return node.meaning ?? node.value !== '';
   if (node?.is === 'map') return node.entries.size > 0;
   return node?.is === 'bool' ? node.value : node !== undefined;
 }

@@ -40,11 +40,8 @@ export class RolePolicies {
   /** Commercial regions have an older policy, under another name. */
   attachTracing(): void {
     const partition = this.generator.output.evaluate(toSyntax({ Ref: 'AWS::Partition' }, this.generator.at));
-    if (partition.is === 'unknown') this.attach(unknownValue(partition.why));
-    else
-      this.attach(
-        awsPolicyArn(printableText(partition) === 'aws' ? 'AWSXrayWriteOnlyAccess' : 'AWSXRayDaemonWriteAccess'),
-      );
+    const name = printableText(partition) === 'aws' ? 'AWSXrayWriteOnlyAccess' : 'AWSXRayDaemonWriteAccess';
+    this.attach(partition.is === 'unknown' ? unknownValue(partition.why) : awsPolicyArn(name));
   }
 
   embed(policy: Draft): void {

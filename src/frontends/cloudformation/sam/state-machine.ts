@@ -114,19 +114,14 @@ function definitionOf(generator: Generator): DraftMap {
     const inner = `${indent}    `;
     const enclose = (open: string, lines: readonly string[], close: string): string =>
       lines.length === 0 ? open + close : `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${close}`;
-    if (node.is === 'list')
-      return enclose(
-        '[',
-        node.items.map((item) => print(item, inner)),
-        ']',
-      );
+    if (node.is === 'list') {
+      const items = node.items.map((item) => print(item, inner));
+      return enclose('[', items, ']');
+    }
     if (node.is !== 'map') return printScalar(node);
-    const members = [...node.entries].sort(([a], [b]) => compareText(a, b));
-    return enclose(
-      '{',
-      members.map(([key, child]) => `${quote(key)}: ${print(child, inner)}`),
-      '}',
-    );
+    const entries = [...node.entries].sort(([a], [b]) => compareText(a, b));
+    const members = entries.map(([key, child]) => `${quote(key)}: ${print(child, inner)}`);
+    return enclose('{', members, '}');
   }
 
   const DefinitionString = print(definition, '');
@@ -135,7 +130,7 @@ function definitionOf(generator: Generator): DraftMap {
 }
 
 function printScalar(node: Syntax): string {
-  if (node.is === 'string') return 'meaning' in node ? String(node.meaning) : quote(node.value);
+  if (node.is === 'string') return node.meaning === undefined ? quote(node.value) : String(node.meaning);
   if (!isScalar(node)) return 'null';
   if (node.is === 'bool') return String(node.value);
   const isWholeFloat = node.value.isInteger() && scalarText(node).includes('.');

@@ -73,10 +73,10 @@ function canonical(node: Syntax | undefined): string {
   if (node?.is !== 'map') return '';
   const { name, argument } = functionOf(node) ?? {};
   if (name === 'Fn::GetAZs' && !printableText(argument) && argument?.is !== 'map') return name;
-  if (name === 'Fn::GetAtt')
-    return `${name} ${canonical(argument)
-      .replace(/[[\]"]/g, '')
-      .replaceAll(',', '.')}`;
+  if (name === 'Fn::GetAtt') {
+    const parts = canonical(argument).replace(/[[\]"]/g, '');
+    return `${name} ${parts.replaceAll(',', '.')}`;
+  }
   const members = [...node.entries].sort(([a], [b]) => compareText(a, b));
   return `{${members.map(([key, child]) => `${JSON.stringify(key)}:${canonical(child)}`).join()}}`;
 }
