@@ -58,6 +58,13 @@ test("REST with JSON, a cluster's access settings and a node group's tags", asyn
   expect(recorded().writes).toEqual(['eks:CreateCluster', 'eks:CreateNodegroup', 'eks:TagResource']);
 });
 
+test('routes that differ only in the value of a query parameter', async () => {
+  const resource = '--resource arn:aws:cloudfront::123456789012:distribution/E1';
+  await proxied(`cloudfront tag-resource ${resource} --tags Items=[{Key=a,Value=1}]`);
+  await proxied(`cloudfront untag-resource ${resource} --tag-keys Items=a`);
+  expect(recorded().writes).toEqual(['cloudfront:TagResource', 'cloudfront:UntagResource']);
+});
+
 test("a function's logging settings", async () => {
   const role = await proxied<string>(
     'iam create-role --role-name job --assume-role-policy-document {} --query Role.Arn',

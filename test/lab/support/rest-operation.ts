@@ -23,7 +23,7 @@ interface Route {
   readonly operation: string;
   readonly method: string;
   readonly path: RegExp;
-  /** Query parameters and headers that the operation always sends. */
+  /** Query parameters and headers that the operation always sends, as `name` or `name=value`. */
   readonly markers: readonly string[];
 }
 
@@ -38,7 +38,11 @@ export function restOperation(
   routesByService.set(service, routes);
 
   const url = new URL(request.path, 'http://localhost');
-  const isSent = (marker: string): boolean => url.searchParams.has(marker) || marker.toLowerCase() in request.headers;
+  function isSent(marker: string): boolean {
+    const [name = '', value] = marker.split('=');
+    if (value !== undefined) return url.searchParams.get(name) === value;
+    return url.searchParams.has(name) || name.toLowerCase() in request.headers;
+  }
   const matching = routes.filter(
     ({ method, path, markers }) => method === request.method && path.test(url.pathname) && markers.every(isSent),
   );
@@ -66,7 +70,7 @@ function readRoutes(folder: string): Route[] {
       .map((name) => members[name])
       .flatMap((member) => (/^(querystring|header)$/.test(member?.location ?? '') ? (member?.locationName ?? []) : []));
     const pattern = template.replace(/\/$/, '').replace(/\{\w+(\+)?\}/g, (_, greedy) => (greedy ? '.+' : '[^/]+'));
-    const markers = [...new URLSearchParams(query).keys(), ...sent];
+    const markers = [...(query?.split('&') ?? []), ...sent];
     return { operation, method: http.method, path: new RegExp(`^${pattern}/?$`), markers };
   });
 }
