@@ -70,6 +70,11 @@ describe('ordinary files', () => {
     expect([plain(result), codes]).toEqual([['a#b', 'c', ['d']], []]);
   });
 
+  test('tabs around brackets, and in strings', async () => {
+    const { result, codes } = await evaluate(`\t!Split\t[\t",",\t"a\tb,c"\t]\t# list`);
+    expect([plain(result), codes]).toEqual([['a\tb', 'c'], []]);
+  });
+
   test('a local AWS::Include is put in', async () => {
     const estate = await read({
       'a.yaml':

@@ -1,9 +1,11 @@
 /** Indentation, list dashes, a key, then tags and anchors: all that can come before a value on its line. */
-const BEFORE_VALUE = /^\s*(?:- +)*(?:(?:"[^"]*"|'[^']*'|[^\s"'[{#][^#]*?):(?: +|$))?(?:[!&]\S*(?: +|$))*/;
+const BEFORE_VALUE = /^\s*(?:-[ \t]+)*(?:(?:"[^"]*"|'[^']*'|[^\s"'[{#][^#]*?):(?:[ \t]+|$))?(?:[!&]\S*(?:[ \t]+|$))*/;
+/** Those after a key, a dash, a tag or an anchor. */
+const SEPARATING_TABS = /(?<=[:-]|[!&]\S*)[ \t]+(?=[!&]|$)/g;
 
 /**
- * CloudFormation lets a quoted string or a bracket run on over lines that YAML 1.2 finds indented too little, and takes
- * a comment straight after one. Space means nothing in either place, so adding some changes no value and no line number.
+ * Mends the white space in and around quotes and brackets that CloudFormation takes and the parser does not: lines that
+ * run on with too little indentation, a comment with no space before it, and tabs. It changes no value and no line number.
  */
 export function repairYaml(text: string): string {
   const scanner = new FlowScanner();
@@ -22,7 +24,7 @@ export function repairYaml(text: string): string {
       blockScalarIndent = /^[|>]/.test(value) ? keyColumn(line, indent) : undefined;
       if (!/^["'[{]/.test(value)) return line;
       padding = ' '.repeat(keyColumn(line, indent) + 1);
-      return line.slice(0, column) + scanner.scan(value);
+      return line.slice(0, column).replace(SEPARATING_TABS, ' ') + scanner.scan(value);
     })
     .join('\n');
 }
@@ -41,34 +43,46 @@ class FlowScanner {
     return this.#depth > 0 || this.#quote !== undefined;
   }
 
-  /** Returns the line, with a space before a comment that follows a quote or a bracket. */
+  /** Returns the line, with spaces for the tabs between its tokens, and one before its comment. */
   scan(line: string): string {
+    const characters = line.split('');
+    let endOfToken = -1;
     for (let index = 0; index < line.length; index++) {
       const character = line.charAt(index);
-      const startsToken = /^$|[\s,:[{]/.test(line.charAt(index - 1));
-      let closes = false;
+      const startsToken = index === endOfToken || /^$|[\s,:[{]/.test(line.charAt(index - 1));
       if (this.#quote) {
         const isEscape = this.#quote === '"' ? character === '\\' : line.startsWith("''", index);
         if (isEscape) index++;
-        closes = !isEscape && character === this.#quote;
-        if (closes) this.#quote = undefined;
-      } else if (character === '#' && startsToken) {
-        return /[,[{]/.test(line.charAt(index - 1)) ? withSpaceAt(line, index) : line;
+        else if (character === this.#quote) {
+          this.#quote = undefined;
+          endOfToken = index + 1;
+        }
+      } else if (character === '#' && startsToken && line.charAt(index - 1) !== ':') {
+        characters[index] = ' #';
+        break;
+      } else if (character === '\t') {
+        if (!isInPlainText(line, index)) characters[index] = ' ';
+      } else if (!this.isOpen && index > 0 && character !== ' ') {
+        break;
       } else if ('"\''.includes(character) && startsToken) {
         this.#quote = character;
       } else if ('[{'.includes(character)) {
         this.#depth++;
       } else if (']}'.includes(character)) {
         this.#depth--;
-        closes = true;
+        endOfToken = index + 1;
       }
-      if (closes && line.charAt(index + 1) === '#') return withSpaceAt(line, index + 1);
-      if (!this.isOpen && character.trim() !== '') return line;
     }
-    return line;
+    return characters.join('');
   }
 }
 
-function withSpaceAt(line: string, index: number): string {
-  return `${line.slice(0, index)} ${line.slice(index)}`;
+/** A line may be a whole template, so only this many characters to each side of a tab are looked at. */
+const NEARBY = 200;
+
+/** Whether the white space at this index lies between two words of an unquoted string. */
+function isInPlainText(line: string, index: number): boolean {
+  const before = line.slice(Math.max(0, index - NEARBY), index).trimEnd();
+  const after = line.slice(index, index + NEARBY).trimStart();
+  return /[^,:[\]{}"']$/.test(before) && /^[^,:[\]{}#]/.test(after) && !/[\s,[{]![\w:]+$/.test(before);
 }
