@@ -5,5 +5,5 @@ prove({
   folder: 'test/kinds/fixtures/elasticache/terraform',
   flavour: 'terraform',
   deploysThroughProxy: true,
-  runs: [{ evidence: 'state+discovery', unconfirmed: true }],
+  runs: [{ evidence: 'state+discovery' }],
 });
