@@ -5,6 +5,5 @@ prove({
   folder: 'test/kinds/fixtures/kafka/terraform',
   flavour: 'terraform',
   deploysThroughProxy: true,
-  // verify finds an error on the provisioned Cluster after promotion. Its cause is not known.
-  runs: [{ evidence: 'state+discovery', unconfirmed: true }],
+  runs: [{ evidence: 'state+discovery' }],
 });
