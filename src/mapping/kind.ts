@@ -1,6 +1,7 @@
 import { findCrd } from '../catalog/catalog.js';
 import type { CrdFacts } from '../catalog/schema.js';
 import type { Dialect, Skip } from '../model/estate.js';
+import type { Json } from '../model/json.js';
 import type { Input } from './input.js';
 import type { Live } from './live.js';
 import type { Draft, RuleContext, Rules } from './rules.js';
@@ -123,6 +124,11 @@ interface KindDefinition {
   readonly onlyDiscovered?: readonly string[];
   /** Fields whose JSON documents the controller compares as text rather than by meaning. */
   readonly comparedAsText?: readonly string[];
+  /**
+   * Lists in which the controller logs more differences than it acts on. Each test takes the two lists as logged, and
+   * says whether the update would find nothing to do.
+   */
+  readonly needsNoUpdate?: Readonly<Record<string, (desired: readonly Json[], live: readonly Json[]) => boolean>>;
   /** The spec path, through lists, of a string or a map of them that is written only if the source states it. */
   readonly confidential?: string;
   /** What is confidential is no part of an environment, so `--write-environment` does not let it be written. */

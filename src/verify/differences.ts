@@ -35,14 +35,21 @@ function isWithin(path: string, outer: string): boolean {
 }
 
 /** Whatever a Kind does not declare harmless is taken to write. */
-function causesWrite(kind: Kind, { spec }: ClusterObject, path: readonly string[], { desired }: Difference): boolean {
+function causesWrite(kind: Kind, { spec }: ClusterObject, path: readonly string[], difference: Difference): boolean {
+  const { desired, live } = difference;
   const { ignored = [], withheld = {} } = kind.ifOmitted;
   const covers = (declared: string): boolean => isWithin(path.join('.'), declared);
   if (ignored.some(covers)) return false;
   const [field = ''] = path;
+  if (path.length === 1 && kind.needsNoUpdate?.[field]?.(itemsIn(desired), itemsIn(live))) return false;
   // The controller may log a default of its own for a withheld field, as it does for a VPC's default rules.
   if (Object.keys(withheld).some(covers)) return desired !== null && Object.hasOwn(spec, field);
   return omissionClasses(kind).get(field) !== 'kept' || Object.hasOwn(spec, field);
+}
+
+/** An empty list is logged as null. */
+function itemsIn(list: Json): Json[] {
+  return [list ?? []].flat();
 }
 
 function hasSameTags({ desired, live }: Difference): boolean {

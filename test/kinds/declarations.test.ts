@@ -35,7 +35,8 @@ describe.each(KINDS.map((kind) => [kind.id, kind] as const))('%s', (_, kind) => 
 
   it('names only fields that the CRD has', () => {
     const { erased, withheld, rewritten, kept, ignored } = kind.ifOmitted;
-    const maps = [erased, withheld, kind.defaults, kind.normalise, ...sources.map((source) => source.defaults)];
+    const defaults = [kind, ...sources].map((owner) => owner.defaults);
+    const maps = [erased, withheld, kind.normalise, kind.needsNoUpdate, ...defaults];
     const lists = [rewritten, kept, ignored, kind.shared, kind.onlyDiscovered, kind.comparedAsText, kind.live.unread];
     const paths = [
       ...maps.flatMap((map) => Object.keys(map ?? {})),

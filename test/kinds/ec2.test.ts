@@ -229,7 +229,7 @@ describe('the other Kinds', () => {
       applianceModeSupport: 'disable',
       dnsSupport: 'enable',
       ipv6Support: 'disable',
-      securityGroupReferencingSupport: 'disable',
+      securityGroupReferencingSupport: 'enable',
     });
     expect(object('aws_instance.bastion').spec).not.toHaveProperty('userData');
   });

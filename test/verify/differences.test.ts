@@ -1,4 +1,7 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import dhcpOptions from '../../src/kinds/ec2/dhcp-options.js';
+import networkAcl from '../../src/kinds/ec2/network-acl.js';
+import routeTable from '../../src/kinds/ec2/route-table.js';
 import vpc from '../../src/kinds/ec2/vpc.js';
 import { fieldDifferences } from '../../src/verify/differences.js';
 
@@ -10,4 +13,36 @@ it("takes the controller's own default for a withheld field to be harmless, but 
   expect(fieldDifferences(vpc, { spec: {} }, [logged])).toEqual([{ field, writes: false }]);
   const asked = { ...logged, desired: true, live: false };
   expect(fieldDifferences(vpc, { spec: { [field]: true } }, [asked])).toEqual([{ field, writes: true }]);
+});
+
+// The harmless pairs are as ec2 1.19.1 logged them in the live proof, where it went on to write nothing.
+describe('a list that the controller logs as different', () => {
+  const inbound = { cidrBlock: '10.0.0.0/8', egress: false, protocol: '6', ruleAction: 'allow', ruleNumber: 100 };
+  const outbound = { cidrBlock: '0.0.0.0/0', egress: true, protocol: '-1', ruleAction: 'allow', ruleNumber: 100 };
+  const association = { networkACLAssociationID: 'aclassoc-1', networkACLID: 'acl-1', subnetID: 'subnet-1' };
+  const toEndpoint = { destinationPrefixListID: 'pl-1', vpcEndpointID: 'vpce-1' };
+  const domain = { key: 'domain-name', values: ['hub.internal'] };
+  const servers = { key: 'domain-name-servers', values: ['10.30.0.2'] };
+  const writes = (kind, name, desired, live) =>
+    fieldDifferences(kind, { spec: {} }, [{ path: [name], desired, live }]).map((difference) => difference.writes);
+
+  it.each([
+    ['entries in another order', networkAcl, 'Entries', [inbound, outbound], [outbound, inbound]],
+    ['an association without its ids', networkAcl, 'Associations', [{ subnetID: 'subnet-1' }], [association]],
+    ["a gateway endpoint's route", routeTable, 'Routes', [], [toEndpoint]],
+    ['DHCP options in another order', dhcpOptions, 'DHCPConfigurations', [domain, servers], [servers, domain]],
+  ])('is harmless for %s', (_, kind, name, desired, live) => {
+    expect(writes(kind, name, desired, live)).toEqual([false]);
+  });
+
+  it.each([
+    ['a missing entry', networkAcl, 'Entries', [inbound], [outbound, inbound]],
+    ['a changed entry', networkAcl, 'Entries', [{ ...inbound, ruleAction: 'deny' }], [inbound]],
+    ['a missing subnet', networkAcl, 'Associations', null, [association]],
+    ['a stale id', networkAcl, 'Associations', [{ ...association, networkACLAssociationID: 'old' }], [association]],
+    ['another route to a prefix list', routeTable, 'Routes', [], [{ destinationPrefixListID: 'pl-1', gatewayID: 'g' }]],
+    ['a route to a firewall', routeTable, 'Routes', [], [{ destinationCIDRBlock: '0.0.0.0/0', vpcEndpointID: 'v' }]],
+  ])('writes for %s', (_, kind, name, desired, live) => {
+    expect(writes(kind, name, desired, live)).toEqual([true]);
+  });
 });

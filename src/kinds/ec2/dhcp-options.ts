@@ -18,7 +18,8 @@ export default defineKind('ec2', 'DHCPOptions', {
   identity: byAdoptionFields({ dhcpOptionsID: 'id' }),
   ifOmitted: {
     erased: { vpc: 'leave the VPCs that are not listed without DHCP options' },
-    rewritten: ['dhcpConfigurations'],
+    // A set cannot be changed, and the controller does not try.
+    ignored: ['dhcpConfigurations'],
   },
   shared: ['vpc'],
   references: { vpc: 'ec2/VPC' },

@@ -10,7 +10,8 @@ import {
   type Rules,
   together,
 } from '../../mapping/index.js';
-import { ec2Arn, listing, TAG_FOLD } from './common.js';
+import { type Json, textAt } from '../../model/json.js';
+import { ec2Arn, hasSameItems, listing, TAG_FOLD } from './common.js';
 
 const acls = listing('describe-network-acls', 'NetworkAcls[]', 'NetworkAclId');
 
@@ -95,6 +96,15 @@ function hiddenIpv6Entries(spec: Input, { live }: CheckContext): string | undefi
   return 'Only discovery shows the entries that AWS adds for IPv6, which ACK would try to delete. Run discover.sh.';
 }
 
+/** The controller goes by an association's subnet, and by its id too if the manifest gives one. */
+function hasSameAssociations(desired: readonly Json[], live: readonly Json[]): boolean {
+  const each = (associations: readonly Json[], field: string): string[] =>
+    associations.flatMap((association) => textAt(association, field) ?? []);
+  const liveIds = new Set(each(live, 'networkACLAssociationID'));
+  const hasOnlyLiveIds = each(desired, 'networkACLAssociationID').every((id) => liveIds.has(id));
+  return hasOnlyLiveIds && hasSameItems(each(desired, 'subnetID'), each(live, 'subnetID'));
+}
+
 const ASSOCIATIONS = convert('associations', (subnets) => subnets.items().map((subnetID) => ({ subnetID })));
 const ASSOCIATION = convert('associations', (subnetID) => ({ subnetID }));
 
@@ -119,6 +129,7 @@ export default defineKind('ec2', 'NetworkACL', {
     rewritten: ['vpcID'],
   },
   shared: ['entries', 'associations'],
+  needsNoUpdate: { entries: hasSameItems, associations: hasSameAssociations },
   defaults: { vpcID: chosenByAws },
   references: { vpcID: 'ec2/VPC', 'associations.subnetID': 'ec2/Subnet' },
   normalise: { entries: inAwsShape },

@@ -11,8 +11,9 @@ import {
   type Rules,
   together,
 } from '../../mapping/index.js';
+import { type Json, textAt } from '../../model/json.js';
 import { printableText } from '../../model/value.js';
-import { ec2Arn, listing, TAG_FOLD } from './common.js';
+import { ec2Arn, hasSameItems, listing, TAG_FOLD } from './common.js';
 
 const tables = listing('describe-route-tables', 'RouteTables[]', 'RouteTableId');
 
@@ -46,6 +47,11 @@ function asRead(routes: Input, _: Input, { layer }: RuleContext): Draft {
   return [...byDestination.values()];
 }
 
+/** A gateway endpoint adds a route to one of AWS's own prefix lists, and the controller leaves those alone. */
+function withoutEndpointRoutes(routes: readonly Json[]): Json[] {
+  return routes.filter((route) => !(textAt(route, 'destinationPrefixListID') && textAt(route, 'vpcEndpointID')));
+}
+
 /** A child that is one route, from its attributes and their fields. */
 function routeFold(via: string, fields: Readonly<Record<string, string>>): Fold {
   const route = (child: Input): Draft =>
@@ -69,6 +75,9 @@ export default defineKind('ec2', 'RouteTable', {
   identity: byAdoptionFields({ routeTableID: 'id' }),
   ifOmitted: { erased: { routes: 'delete the routes that are not listed' }, rewritten: ['vpcID'] },
   shared: ['routes'],
+  needsNoUpdate: {
+    routes: (desired, live) => hasSameItems(withoutEndpointRoutes(desired), withoutEndpointRoutes(live)),
+  },
   defaults: { vpcID: chosenByAws },
   references: {
     vpcID: 'ec2/VPC',
