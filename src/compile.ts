@@ -6,14 +6,14 @@ import { readPulumi } from './frontends/pulumi/index.js';
 import { readTerraform } from './frontends/terraform/index.js';
 import { KINDS } from './kinds/index.js';
 import { type Discovery, NO_DISCOVERY } from './model/aws-call.js';
-import { type Diagnostic, UsageError } from './model/diagnostic.js';
+import { UsageError } from './model/diagnostic.js';
 import { combineEstates, type Estate } from './model/estate.js';
 import { buildPlan } from './plan/build-plan.js';
 import type { Plan } from './plan/plan.js';
 import type { Request } from './request/request.js';
 import { Settings } from './request/settings.js';
-import { unreadValueFiles } from './request/unread-files.js';
-import { isWithin } from './workspace/boundary.js';
+import { unusedInputs } from './request/unused-inputs.js';
+import { checkAllowed } from './workspace/boundary.js';
 import { type Ledger, readLedger } from './workspace/ledger.js';
 import { Workspace } from './workspace/workspace.js';
 
@@ -53,9 +53,7 @@ export async function compile(request: Request): Promise<Compilation> {
 }
 
 function openWorkspace({ directory, allowedFolders }: Request): Workspace {
-  if (allowedFolders && !allowedFolders.some((folder) => isWithin(folder, directory))) {
-    throw new UsageError(`${directory} is outside the allowed folders: ${allowedFolders.join(', ')}.`);
-  }
+  checkAllowed(directory, allowedFolders);
   if (!existsSync(directory)) throw new UsageError(`There is no folder ${directory}.`);
   if (!statSync(directory).isDirectory()) {
     throw new UsageError(
@@ -91,17 +89,6 @@ async function readEstate(
   }
 
   const estate = combineEstates(estates);
-  const strays = settings.strayRoots(estate.roots.map(({ id }) => id)).map(
-    (root): Diagnostic => ({
-      severity: 'error',
-      code: 'unknown-root',
-      message: `ack-adopt.yaml has options for the root ${root}, which was not found.`,
-      remedy: `The roots are ${estate.roots
-        .map(({ id }) => id)
-        .slice(0, 20)
-        .join(', ')}.`,
-    }),
-  );
-  const unread = unreadValueFiles(settings, estate.roots);
-  return { ...estate, diagnostics: [...workspace.diagnostics, ...estate.diagnostics, ...unread, ...strays] };
+  const unused = unusedInputs(settings, estate);
+  return { ...estate, diagnostics: [...workspace.diagnostics, ...estate.diagnostics, ...unused] };
 }

@@ -4,7 +4,7 @@ import { type Compilation, compile } from './compile.js';
 import { type Diagnostic, UsageError } from './model/diagnostic.js';
 import { type Rendered, render } from './render/render.js';
 import type { Request } from './request/request.js';
-import { isWithin, realPath } from './workspace/boundary.js';
+import { checkAllowed, isWithin, realPath } from './workspace/boundary.js';
 import { compareOutput } from './workspace/output-changes.js';
 import { withOutputFolder, writeOutput } from './workspace/writer.js';
 
@@ -78,9 +78,7 @@ function isEvidence(file: string, { settings, plan }: Compilation): boolean {
 }
 
 function checkOutputFolder({ folder, workspace, plan }: Prepared, { allowedFolders }: Request): void {
-  if (allowedFolders && !allowedFolders.some((allowed) => isWithin(allowed, folder))) {
-    throw new UsageError(`The output folder is outside the allowed folders: ${allowedFolders.join(', ')}.`);
-  }
+  checkAllowed(folder, allowedFolders, 'The output folder');
   const sources = [
     ...plan.estate.roots.flatMap((root) => root.files),
     ...plan.estate.resources.map(({ at }) => at.file),

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { digestOf } from '../model/digest.js';
-import { isWithin } from '../workspace/boundary.js';
+import { isAllowed } from '../workspace/boundary.js';
 import type { Ledger } from '../workspace/ledger.js';
+import { REPORT_FILE } from '../workspace/ledger.js';
 import { isFile } from '../workspace/scan.js';
 import { adoptionFieldProblems, listedForDiscovery, policyProblems } from './annotations.js';
 import { adoptionFieldsOf, coverageProblems, doubleClaims } from './claims.js';
@@ -103,8 +104,7 @@ function orNone(problems: readonly Problem[]): readonly Problem[] | undefined {
 
 function readSource(file: string, { folder = '.', ledger, allowedFolders }: Audited): Buffer | undefined {
   const target = path.resolve(folder, ledger?.scanned ?? '.', file);
-  const isAllowed = allowedFolders?.some((allowed) => isWithin(allowed, target)) ?? true;
-  return isAllowed && isFile(target) ? readFileSync(target) : undefined;
+  return isAllowed(target, allowedFolders) && isFile(target) ? readFileSync(target) : undefined;
 }
 
 function inSourceOf({ file }: ObjectOnDisk, audited: Audited): (text: string) => boolean {
@@ -124,7 +124,7 @@ function changedSources({ sources }: Ledger, audited: Audited): Problem[] {
 }
 
 function missingSections(report: string | undefined): Problem[] {
-  const file = 'ADOPTION_REPORT.md';
+  const file = REPORT_FILE;
   if (report === undefined) return [{ file, message: 'The report is missing.' }];
   const headings = new Set(report.match(/^## .*\S/gm));
   const missing = REPORT_SECTIONS.filter((section) => !headings.has(`## ${section}`));

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../model/diagnostic.js';
-import { isWithin } from '../workspace/boundary.js';
-import { LEDGER_FILE, type Ledger, readLedger } from '../workspace/ledger.js';
+import { checkAllowed, isAllowed } from '../workspace/boundary.js';
+import { LEDGER_FILE, type Ledger, REPORT_FILE, readLedger } from '../workspace/ledger.js';
 import { isFile } from '../workspace/scan.js';
 import { decodeText } from '../workspace/text.js';
 import { isHalfWritten } from '../workspace/writer.js';
@@ -22,12 +22,11 @@ export interface Audited {
 
 /** Takes an output folder, a scanned folder that holds one, or any folder of manifests. */
 export function readFolder(directory: string, allowedFolders: readonly string[] | undefined): Audited {
-  const isAllowed = (place: string): boolean => allowedFolders?.some((allowed) => isWithin(allowed, place)) ?? true;
-  if (!isAllowed(directory)) throw new UsageError(`${directory} is outside the allowed folders.`);
+  checkAllowed(directory, allowedFolders);
   const folder = outputFolderIn(directory);
   const read = (file: string): string | undefined => {
     const target = path.join(folder, file);
-    return isFile(target) && isAllowed(target) ? decodeText(readFileSync(target)) : undefined;
+    return isFile(target) && isAllowed(target, allowedFolders) ? decodeText(readFileSync(target)) : undefined;
   };
 
   const files = new Map<string, string>();
@@ -35,8 +34,8 @@ export function readFolder(directory: string, allowedFolders: readonly string[] 
     const text = read(file);
     if (text !== undefined) files.set(file, text);
   }
-  const ledger = isAllowed(path.join(folder, LEDGER_FILE)) ? readLedger(folder) : undefined;
-  return { folder, files, report: read('ADOPTION_REPORT.md'), ledger, allowedFolders };
+  const ledger = isAllowed(path.join(folder, LEDGER_FILE), allowedFolders) ? readLedger(folder) : undefined;
+  return { folder, files, report: read(REPORT_FILE), ledger, allowedFolders };
 }
 
 export function outputFolderIn(directory: string): string {

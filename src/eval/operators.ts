@@ -11,9 +11,7 @@ const CONCAT: Builtin = {
     for (const part of parts) {
       if (!isScalar(part)) throw new EvaluationError(`a ${part.is} cannot be part of a string`);
       text += scalarText(part);
-      if (text.length > LIMITS.stringLength) {
-        throw new EvaluationError(`the string is longer than the limit of ${LIMITS.stringLength} characters`);
-      }
+      checkLength(text.length);
     }
     return stringValue(text);
   },
@@ -23,6 +21,12 @@ const JSON_TEXT: Builtin = {
   operator: 'json',
   run: (args) => stringValue(args.map(jsonText).join('')),
 };
+
+/** Refuses to make a string that is longer than the limit. */
+export function checkLength(length: number): number {
+  if (length <= LIMITS.stringLength) return length;
+  throw new EvaluationError(`the string is longer than the limit of ${LIMITS.stringLength} characters`);
+}
 
 export function concat(parts: readonly Value[]): Value {
   return call(CONCAT, parts);

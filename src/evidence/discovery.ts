@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { type AwsCall, type Discovery, NO_DISCOVERY, type Reply, type SavedCall } from '../model/aws-call.js';
-import { type Diagnostic, InputError, UsageError } from '../model/diagnostic.js';
+import { type Diagnostic, InputError, UsageError, unlessUnreadable } from '../model/diagnostic.js';
 import { isJsonObject, type Json, memberAt, nonEmptyText, objectOf } from '../model/json.js';
 import { CLUSTER_FILES, type Observation } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -45,13 +45,7 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
     );
     return names.flatMap((name) => {
       const file = path.posix.join(directory, name);
-      try {
-        return parse(readUntracked(workspace, file), file);
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        diagnostics.push(error.diagnostic);
-        return [];
-      }
+      return unlessUnreadable(() => parse(readUntracked(workspace, file), file), diagnostics) ?? [];
     });
   }
 

@@ -1,5 +1,6 @@
 import { findCrd } from '../catalog/catalog.js';
 import type { CrdFacts } from '../catalog/schema.js';
+import { RUN_DISCOVERY } from '../model/aws-call.js';
 import type { Dialect, Skip } from '../model/estate.js';
 import type { Json } from '../model/json.js';
 import type { Input } from './input.js';
@@ -197,5 +198,5 @@ export function chosenByAws(): Draft {
 
 /** A hold for a Kind that must equal, member for member, what AWS made of the source. */
 export function untilDiscovered(reason: string): (spec: Input, context: CheckContext) => string | undefined {
-  return (_, { live }) => (live ? undefined : `${reason} Run discover.sh, then generate with --discovered.`);
+  return (_, { live }) => (live ? undefined : `${reason} ${RUN_DISCOVERY}`);
 }

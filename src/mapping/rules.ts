@@ -117,12 +117,14 @@ export function filledIn(struct: Input, defaults: Readonly<Record<string, Draft>
   return { ...defaults, ...Object.fromEntries(struct.entries().map(([field, member]) => [field, member.take()])) };
 }
 
-/** A time, given as text or as seconds since 1970, in the form that a CRD's `date-time` takes. */
+/** A time, in UTC unless it says otherwise, given as text or as seconds since 1970, in the form that a CRD's `date-time` takes. */
 export function isoTime(to: string): Write {
   return convert(to, (input) => {
     const text = input.string();
     if (text === undefined) return undefined;
-    const time = new Date(/^[\d.]+$/.test(text) ? Number(text) * 1000 : text);
+    // JavaScript would read a time without a zone as the machine's own.
+    const zoned = /[T ]\d\d:\d\d(:[\d.]+)?$/.test(text) ? `${text}Z` : text;
+    const time = new Date(/^[\d.]+$/.test(text) ? Number(text) * 1000 : zoned);
     return Number.isNaN(time.getTime()) ? input.refuse('is not a time') : time.toISOString().replace('.000Z', 'Z');
   });
 }

@@ -28,7 +28,8 @@ export function belongsInManifest(key: string): boolean {
 
 /** Whether a provider's setting names any tag but ACK's own, which the runbook itself has it ignore. */
 export function ignoresOtherTags(setting: Value | undefined): boolean {
-  if (setting?.is === 'string') return belongsInManifest(setting.value);
+  if (setting?.is === 'string')
+    return belongsInManifest(setting.value) && !GRAPH_TAGS.some((key) => key === setting.value);
   return setting !== undefined && (setting.is === 'unknown' || [...childrenOf(setting)].some(ignoresOtherTags));
 }
 

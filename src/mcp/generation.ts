@@ -8,8 +8,6 @@ import { clipped, lines, page } from './budget.js';
 import { AUDIT, auditResult, DIAGNOSTICS, diagnosticsResult, referencesFor, TOTALS, totalsText } from './results.js';
 import type { ToolContext, ToolResult } from './tool.js';
 
-export const REPORT = 'ADOPTION_REPORT.md';
-
 export const GENERATION_INPUT = { ...RUN_ARGUMENTS, ...WRITE_ARGUMENTS };
 
 export const GENERATION_OUTPUT = {

@@ -42,3 +42,6 @@ export function listIn(reply: Reply | undefined, list: string): JsonObject[] | u
   const listed = reply?.is === 'answer' && isJsonObject(reply.body) ? reply.body[list] : undefined;
   return Array.isArray(listed) ? listed.filter(isJsonObject) : undefined;
 }
+
+/** The remedy for whatever only discovery can settle. */
+export const RUN_DISCOVERY = 'Run discover.sh, then generate with --discovered.';

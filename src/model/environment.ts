@@ -1,9 +1,11 @@
-import { stringValue, unknownValue, type Value } from './value.js';
+import { printableText, stringValue, unknownValue, type Value } from './value.js';
 
 interface Partition {
   readonly name: string;
   readonly dnsSuffix: string;
 }
+
+const ARN = /^arn:[^:]+:[^:]*:([a-z\d-]*):(\d{12})?/;
 
 const COMMERCIAL: Partition = { name: 'aws', dnsSuffix: 'amazonaws.com' };
 
@@ -40,4 +42,10 @@ export function accountValue(account: string | undefined): Value {
 /** Two regions, accounts or other facts agree unless both are known and they differ. */
 export function agree(a: string | undefined, b: string | undefined): boolean {
   return a === undefined || b === undefined || a === b;
+}
+
+/** The region and account in an ARN, as far as it has them and is no secret. */
+export function locationIn(arn: Value | undefined): { readonly region?: string; readonly account?: string } {
+  const [, region, account] = ARN.exec(printableText(arn) ?? '') ?? [];
+  return { region: region || undefined, account };
 }

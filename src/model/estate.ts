@@ -29,6 +29,8 @@ export interface Root {
   readonly stack?: string;
   /** The state files or stack exports that were used. A resource that they lack may not be deployed. */
   readonly stateFiles: readonly string[];
+  /** Whether a variable of this name reaches its code. Absent if the code could not be read. */
+  takesVariable?(name: string): boolean;
   /** The CloudFormation parameters, outputs and exports that hold a secret, in any of its stacks. */
   readonly secretNames?: readonly string[];
   /** Why there may be resources that the inventory lacks. The source's word then makes nothing `ready`. */

@@ -1,3 +1,4 @@
+import { goQuoted } from '../text/json-escapes.js';
 import { own } from './collections.js';
 import { boolValue, listValue, mapValue, NULL, numberValue, stringValue, type Value } from './value.js';
 
@@ -95,6 +96,15 @@ export function jsonText(value: Value): string {
     default:
       return JSON.stringify(toJson(value));
   }
+}
+
+/** JSON as Go writes it: compact, with sorted keys, and safe for HTML. */
+export function goJson(json: Json | undefined): string {
+  if (typeof json === 'string') return goQuoted(json);
+  if (Array.isArray(json)) return `[${json.map(goJson).join(',')}]`;
+  if (!isJsonObject(json)) return JSON.stringify(json ?? null);
+  const keys = Object.keys(json).sort(compareText);
+  return `{${keys.map((key) => `${goQuoted(key)}:${goJson(json[key])}`).join(',')}}`;
 }
 
 /** The same order in every locale. */

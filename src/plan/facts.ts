@@ -7,7 +7,7 @@ import { headOf, type Layer } from '../mapping/rules.js';
 import { fillTemplate } from '../mapping/template.js';
 import { own, remembered } from '../model/collections.js';
 import { contentsOf } from '../model/contents.js';
-import { partitionValue } from '../model/environment.js';
+import { locationIn, partitionValue } from '../model/environment.js';
 import type { Resource } from '../model/estate.js';
 import {
   asSecret,
@@ -24,8 +24,6 @@ import {
 import type { Faults } from './faults.js';
 import { mapOwn } from './own-attributes.js';
 import { liveAttributes, type Subject } from './subject.js';
-
-const ARN = /^arn:[^:]+:[^:]+:(?<region>[^:]*):(?<account>\d{12})?/;
 
 /** Answers what is known about each subject's name, id and ARN, and so resolves references to it. */
 export class FactBook {
@@ -176,7 +174,7 @@ export class FactBook {
     if (name !== 'region' && name !== 'account') throw new Error(`${subject.kind.id} has no fact "${name}".`);
 
     // An ARN that was deployed outranks a flag that speaks for the whole run.
-    const inArn = ARN.exec(subject.given.get('arn') ?? '')?.groups?.[name];
+    const inArn = locationIn(stringValue(subject.given.get('arn') ?? ''))[name];
     return inArn ? stringValue(inArn) : plain(this.resolve(subject.resource.environment[name]));
   }
 

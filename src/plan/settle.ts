@@ -1,5 +1,6 @@
 import { entriesOf, valueAt, withoutPath, withValueAt } from '../mapping/combine.js';
 import { isEmpty } from '../mapping/input.js';
+import type { Kind } from '../mapping/kind.js';
 import { defaultsFor, type Fields } from '../mapping/map-attributes.js';
 import { harmOf, omissionClasses } from '../mapping/omission.js';
 import { contentsOf, isKnown } from '../model/contents.js';
@@ -69,19 +70,23 @@ export function settle(subject: Subject, layers: Layers, book: FactBook): Settle
     if (value) fields.set(field, value);
   }
 
-  const spec = withFacts(mapValue(fields), subject, book);
+  const spec = withoutWithheld(kind, withFacts(mapValue(fields), subject, book));
   const withheld = Object.entries(kind.ifOmitted.withheld ?? {});
   const declaredSpec = mapValue(source.fields);
   return {
-    fields: new Map(entriesOf(withheld.reduce((rest, [path]) => withoutPath(rest, path), spec))),
+    fields: new Map(entriesOf(spec)),
     witnesses,
     assumed,
-    drift: drift.filter(({ path }) => !withheld.some(([hidden]) => `${path}.`.startsWith(`${hidden}.`))),
+    drift,
     withheld: new Map(withheld.filter(([path]) => valueAt(declaredSpec, path))),
     source,
     state,
     live,
   };
+}
+
+function withoutWithheld({ ifOmitted }: Kind, spec: Value): Value {
+  return Object.keys(ifOmitted.withheld ?? {}).reduce(withoutPath, spec);
 }
 
 function witnessFor(field: string, accounts: Accounts, needsValue: boolean): Witness {
@@ -107,7 +112,10 @@ function confirmField(subject: Subject, field: string, declared: Value | undefin
 
 function driftOf(subject: Subject, field: string, declared: Value | undefined, deployed: Value | undefined): Drift[] {
   const { kind } = subject;
-  const [ours, theirs] = [declared, deployed].map((value) => maskConfidential(subject, field, value));
+  const [ours, theirs] = [declared, deployed].map((value) => {
+    const shown = value && valueAt(withoutWithheld(kind, mapValue([[field, value]])), field);
+    return maskConfidential(subject, field, shown);
+  });
   const harm = harmOf(kind, field);
   return differences(field, ours, theirs, kind.crd.spec.properties?.[field]).map((one) => ({ ...one, harm }));
 }

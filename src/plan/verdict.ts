@@ -1,6 +1,7 @@
 import type { Kind } from '../mapping/kind.js';
 import { harmOf, omissionClasses } from '../mapping/omission.js';
 import { headOf } from '../mapping/rules.js';
+import { RUN_DISCOVERY } from '../model/aws-call.js';
 import { addTo } from '../model/collections.js';
 import type { Root } from '../model/estate.js';
 import type { JsonObject } from '../model/json.js';
@@ -30,8 +31,6 @@ interface Case {
   readonly rivals: readonly string[];
 }
 
-const DISCOVER = 'Run discover.sh, then generate with --discovered.';
-
 /** The one place where it is decided whether applying an object is safe. No finding means that it is. */
 export function findingsFor(facts: Case): Finding[] {
   const blockers = [...existenceFindings(facts), ...identityFindings(facts)];
@@ -60,7 +59,7 @@ function needsDiscovery(message: string, remedy: string, fields: readonly string
 }
 
 function remedyFor(why: Reason): string {
-  return why.remedy ?? DISCOVER;
+  return why.remedy ?? RUN_DISCOVERY;
 }
 
 function existenceFindings({ subject: { resource, sighting, choices }, root }: Case): Finding[] {
@@ -75,7 +74,7 @@ function existenceFindings({ subject: { resource, sighting, choices }, root }: C
   }
   const isVouchedFor = resource.deployed || resource.physicalId || choices.identifiers.has(resource.address);
   if (root?.stateFiles.length && !isVouchedFor && sighting?.is !== 'found') {
-    return [needsDiscovery('It is in the source but not in the state, so it may not be deployed.', DISCOVER)];
+    return [needsDiscovery('It is in the source but not in the state, so it may not be deployed.', RUN_DISCOVERY)];
   }
   return [];
 }
@@ -102,7 +101,7 @@ function requiredFieldFindings({ subject: { kind }, spec, gaps }: Case, isUniden
     const why = gaps.find(({ path }) => headOf(path) === field)?.why;
     const because = why?.message ?? 'the source does not give it';
     const message = `The CRD requires ${field}, which is unknown because ${because}.`;
-    return [needsDiscovery(message, why ? remedyFor(why) : DISCOVER, [field])];
+    return [needsDiscovery(message, why ? remedyFor(why) : RUN_DISCOVERY, [field])];
   });
 }
 
@@ -160,18 +159,18 @@ const UNCLASSIFIED: Problem = {
 };
 const NO_EVIDENCE: Problem = {
   lead: 'No evidence shows the deployed value of',
-  remedy: `${DISCOVER} If the code is all that is deployed, pass --trust-source instead.`,
+  remedy: `${RUN_DISCOVERY} If the code is all that is deployed, pass --trust-source instead.`,
 };
 const SHARED: Problem = {
   lead: 'State is only as fresh as its last refresh, and others also write to',
   remedy: NO_EVIDENCE.remedy,
 };
-const ONLY_DISCOVERED: Problem = { lead: 'Only AWS can give the exact, current value of', remedy: DISCOVER };
+const ONLY_DISCOVERED: Problem = { lead: 'Only AWS can give the exact, current value of', remedy: RUN_DISCOVERY };
 const BLIND_SPOT: Problem = {
   lead: 'Part of the scanned code could not be read, and may also write to',
-  remedy: `Settle the problems at the top of the report. Or else: ${DISCOVER}`,
+  remedy: `Settle the problems at the top of the report. Or else: ${RUN_DISCOVERY}`,
 };
-const HANDED_OVER: Problem = { lead: 'The source ignores changes to', remedy: DISCOVER };
+const HANDED_OVER: Problem = { lead: 'The source ignores changes to', remedy: RUN_DISCOVERY };
 
 function problemWith(field: string, facts: Case, distrust: Problem | undefined): Problem | undefined {
   const { subject, settled, contested } = facts;
@@ -179,7 +178,7 @@ function problemWith(field: string, facts: Case, distrust: Problem | undefined):
   if (witness === 'live' || witness === 'log') return undefined;
 
   const rival = contested.get(field);
-  if (rival) return { lead: `${rival} may also write to`, remedy: DISCOVER };
+  if (rival) return { lead: `${rival} may also write to`, remedy: RUN_DISCOVERY };
   if (settled.source.handedOver.has(field)) return HANDED_OVER;
   if (subject.kind.onlyDiscovered?.includes(field)) return ONLY_DISCOVERED;
 
@@ -194,7 +193,7 @@ function reasonToDistrustSource({ subject, root, settled }: Case): Problem | und
   if (doubt)
     return {
       lead: `The source is not the whole truth (${doubt.replace(/\.$/, '')}), so unsettled are`,
-      remedy: DISCOVER,
+      remedy: RUN_DISCOVERY,
     };
   if (settled.live)
     return { lead: 'Discovery did not show', remedy: 'Run discover.sh again, with the permissions it lacked.' };
@@ -223,12 +222,12 @@ function holdFindings({ subject, settled, region, checks, rivals }: Case): Findi
   const unrecognised = leftovers.filter(({ is }) => is === 'unrecognised').map(({ attribute }) => attribute);
   if (unrecognised.length > 0) {
     const message = `These attributes are not mapped, and ACK might reset what they set: ${unrecognised.join(', ')}.`;
-    findings.push(observe(message, DISCOVER));
+    findings.push(observe(message, RUN_DISCOVERY));
   }
   if (!settled.live)
     findings.push(
       ...resource.doubts.map((doubt) =>
-        observe(`The source cannot be relied on: ${doubt.replace(/\.?$/, '.')}`, DISCOVER),
+        observe(`The source cannot be relied on: ${doubt.replace(/\.?$/, '.')}`, RUN_DISCOVERY),
       ),
     );
 
@@ -238,7 +237,7 @@ function holdFindings({ subject, settled, region, checks, rivals }: Case): Findi
   );
   if (unrecorded && settled.state && !settled.live) {
     const message = `${unrecorded.resource.address} is in the source but not in the state, so it may or may not be deployed.`;
-    findings.push(observe(message, DISCOVER));
+    findings.push(observe(message, RUN_DISCOVERY));
   }
 
   if (checks.lacksAckTags) {

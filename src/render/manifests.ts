@@ -1,6 +1,7 @@
 import type { JsonObject } from '../model/json.js';
 import { formatSpan, type Span } from '../model/span.js';
 import type { AckObject, Plan } from '../plan/plan.js';
+import { REPORT_FILE } from '../workspace/ledger.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { flatDocument } from './ack-document.js';
 import type { Graph, GraphInstance, Graphs } from './kro/graph.js';
@@ -98,7 +99,7 @@ export function kustomization({ files }: Manifests): FileToWrite {
 
 function objectComments(object: AckObject): string[] {
   const { resource, verdict } = object;
-  const outlook = verdict === 'ready' ? "applying it changes nothing in AWS but ACK's tags" : 'see ADOPTION_REPORT.md';
+  const outlook = verdict === 'ready' ? "applying it changes nothing in AWS but ACK's tags" : `see ${REPORT_FILE}`;
   return [
     `Source: ${formatSpan(resource.at)} (${resource.address})`,
     `Verdict: ${verdict}; ${outlook}.`,

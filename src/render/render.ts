@@ -3,14 +3,14 @@ import type { Diagnostic } from '../model/diagnostic.js';
 import { digestOf } from '../model/digest.js';
 import { compareText } from '../model/json.js';
 import type { Plan } from '../plan/plan.js';
-import { LEDGER_FILE, LEDGER_VERSION, type Ledger } from '../workspace/ledger.js';
+import { LEDGER_FILE, LEDGER_VERSION, type Ledger, REPORT_FILE } from '../workspace/ledger.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { discoverScript } from './discover/index.js';
 import { inventoryOf } from './inventory.js';
 import type { Graph } from './kro/graph.js';
 import { buildGraphs } from './kro/index.js';
 import { kustomization, type Manifests, renderManifests } from './manifests.js';
-import { REPORT_FILE, renderReport } from './report/index.js';
+import { renderReport } from './report/index.js';
 
 interface RenderOptions {
   readonly syncWaves: boolean;

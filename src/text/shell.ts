@@ -1,3 +1,5 @@
+import { unicodeEscape } from './json-escapes.js';
+
 /** One shell word that stays text, whatever it holds. */
 export function shellWord(text: string): string {
   if (/^[\w@%+=:,./-]+$/.test(text)) return text;
@@ -5,7 +7,7 @@ export function shellWord(text: string): string {
   const control = /[\x00-\x1f\x7f\x85\u2028\u2029]/g;
   if (!control.test(text)) return `'${text.replaceAll("'", "'\\''")}'`;
   const escaped = text.replace(/[\\']/g, '\\$&');
-  return `$'${escaped.replace(control, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)}'`;
+  return `$'${escaped.replace(control, unicodeEscape)}'`;
 }
 
 export function awsCommand(args: readonly string[], region: string | undefined): string {

@@ -5,7 +5,7 @@ import { KINDS } from '../kinds/index.js';
 import { groupBy } from '../model/collections.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
 import { LIMITS } from '../model/limits.js';
-import { isWithin } from '../workspace/boundary.js';
+import { checkAllowed } from '../workspace/boundary.js';
 import { LEDGER_FILE, type Ledger, type LedgerResource, readLedger } from '../workspace/ledger.js';
 import { Workspace } from '../workspace/workspace.js';
 import { isRetained, judge, notApplied } from './judge.js';
@@ -94,9 +94,7 @@ function isFailure(resource: LedgerResource, { outcome, differences }: Judgement
 
 function readInput(request: VerifyRequest): { ledger: Ledger; saved: ClusterObject[]; log: ControllerLog } {
   const { directory, objects, logs = [], allowedFolders } = request;
-  if (allowedFolders && !allowedFolders.some((allowed) => isWithin(allowed, directory))) {
-    throw new UsageError(`${directory} is outside the allowed folders: ${allowedFolders.join(', ')}.`);
-  }
+  checkAllowed(directory, allowedFolders);
   const workspace = new Workspace(outputFolderIn(directory), allowedFolders);
   const ledger = workspace.hasFile(LEDGER_FILE) ? readLedger(workspace.directory) : undefined;
   if (!ledger) throw new UsageError(`${directory} holds no ${LEDGER_FILE}. Give the folder that generate wrote.`);

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
+import { UsageError } from '../model/diagnostic.js';
 
 /** Where a path really leads, following symbolic links in as much of it as exists. */
 export function realPath(target: string): string {
@@ -16,4 +17,14 @@ export function realPath(target: string): string {
 export function isWithin(directory: string, target: string): boolean {
   const relative = path.relative(realPath(directory), realPath(target));
   return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
+}
+
+/** Without a list of folders, everything is allowed. */
+export function isAllowed(target: string, allowedFolders: readonly string[] | undefined): boolean {
+  return allowedFolders?.some((folder) => isWithin(folder, target)) ?? true;
+}
+
+export function checkAllowed(target: string, allowedFolders: readonly string[] | undefined, name = target): void {
+  if (isAllowed(target, allowedFolders)) return;
+  throw new UsageError(`${name} is outside the allowed folders: ${allowedFolders?.join(', ')}.`);
 }

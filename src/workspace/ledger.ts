@@ -5,6 +5,7 @@ import { isJsonObject, parseJsonIfValid } from '../model/json.js';
 import { isFile } from './scan.js';
 import { decodeText } from './text.js';
 
+export const REPORT_FILE = 'ADOPTION_REPORT.md';
 export const LEDGER_FILE = 'adoption.json';
 export const LEDGER_VERSION = 1;
 

@@ -4,7 +4,7 @@ import { type Diagnostic, InputError } from '../model/diagnostic.js';
 import { digestOf } from '../model/digest.js';
 import { compareText, type Json } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
-import { isWithin } from './boundary.js';
+import { isAllowed, isWithin } from './boundary.js';
 import { LEDGER_FILE } from './ledger.js';
 import { isFile, scan } from './scan.js';
 import { decodeText } from './text.js';
@@ -141,7 +141,7 @@ export class Workspace {
   /** Every access passes through here, which also makes it the place to remember what was asked about. */
   #mayRead(file: string): boolean {
     if (!this.#stamps.has(file)) this.#stamps.set(file, this.#stampOf(file));
-    return this.#allowedFolders?.some((folder) => isWithin(folder, this.absolute(file))) ?? true;
+    return isAllowed(this.absolute(file), this.#allowedFolders);
   }
 }
 

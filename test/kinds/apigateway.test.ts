@@ -61,3 +61,12 @@ it.each([
 ])('holds %s, which the controller would change', async (address, reason) => {
   expect((await afterDiscovery('apigateway', address, REPLIES)).reasons).toEqual([expect.stringContaining(reason)]);
 });
+
+it('holds a stage whose canary overrides variables, and prints none of them', async () => {
+  const canarySettings = { percentTraffic: 10, stageVariableOverrides: { password: 'hunter2' } };
+  const stage = { stageName: 'live', deploymentId: 'd1', canarySettings };
+  const replies = { ...REPLIES, 'apigateway get-stage --rest-api-id a1 --stage-name live': stage };
+  const { reasons, spec } = await afterDiscovery('apigateway', 'aws_api_gateway_stage.live', replies);
+  expect(spec.canarySettings).toEqual({ percentTraffic: 10 });
+  expect(reasons).toContainEqual(expect.stringContaining('canary overrides'));
+});

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { discovered } from '../support/discovered.js';
 import { fixture, planOf, plansOf } from './support.js';
 
@@ -17,17 +17,22 @@ test('the fixture gives the same spec in both dialects, and waits for discovery'
   });
 });
 
-test('a stopped pipe stays stopped', async () => {
-  const KinesisStreamParameters = { BatchSize: 100, StartingPositionTimestamp: '2025-01-01T01:00:00+01:00' };
-  const pipe = { Name: 'orders', RoleArn: 'role', Source: 'stream', Target: 'queue', DesiredState: 'STOPPED' };
-  const replies = { 'pipes describe-pipe --name orders': { ...pipe, SourceParameters: { KinesisStreamParameters } } };
-  expect(
-    (await planOf(fixture('pipes', 'terraform'), { discovered: discovered(replies) })).object(ORDERS),
-  ).toMatchObject({
-    verdict: 'ready',
-    spec: {
-      desiredState: 'STOPPED',
-      sourceParameters: { kinesisStreamParameters: { startingPositionTimestamp: '2025-01-01T00:00:00Z' } },
-    },
-  });
-});
+test.each(['2025-01-01T01:00:00+01:00', '2025-01-01T00:00:00'])(
+  'a stopped pipe stays stopped, from %s',
+  async (time) => {
+    vi.stubEnv('TZ', 'Asia/Tokyo');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const KinesisStreamParameters = { BatchSize: 100, StartingPositionTimestamp: time };
+    const pipe = { Name: 'orders', RoleArn: 'role', Source: 'stream', Target: 'queue', DesiredState: 'STOPPED' };
+    const replies = { 'pipes describe-pipe --name orders': { ...pipe, SourceParameters: { KinesisStreamParameters } } };
+    expect(
+      (await planOf(fixture('pipes', 'terraform'), { discovered: discovered(replies) })).object(ORDERS),
+    ).toMatchObject({
+      verdict: 'ready',
+      spec: {
+        desiredState: 'STOPPED',
+        sourceParameters: { kinesisStreamParameters: { startingPositionTimestamp: '2025-01-01T00:00:00Z' } },
+      },
+    });
+  },
+);

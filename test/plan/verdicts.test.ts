@@ -113,6 +113,12 @@ describe("the user's word does not stand in for", () => {
     expect(result.spec.policies).toBeUndefined();
   });
 
+  it('but not the tags that the runbook has the provider ignore', async () => {
+    const keys = '["app.kubernetes.io/managed-by", "kro.run/kro-version"]';
+    const provider = `provider "aws" {\n ignore_tags {\n key_prefixes = ["services.k8s.aws/"]\n keys = ${keys}\n }\n}`;
+    expect((await web({ 'main.tf': `${provider}\n${role('web')}` }, TRUSTING)).verdict).toBe('ready');
+  });
+
   it('the region', async () => {
     const files = { 'main.tf': 'resource "aws_ecr_repository" "images" { name = "images" }' };
     expect((await planOf(files, TRUSTING)).entry('aws_ecr_repository.images').verdict).toBe('ready');

@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { unlessUnreadable } from '../../model/diagnostic.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FrontendInput } from '../frontend.js';
 import { isStackExport } from '../state-files.js';
-import { unlessUnreadable } from '../unless-unreadable.js';
 
 const PROJECT_FILE = /(^|\/)Pulumi\.ya?ml$/i;
 const PROGRAM_FILE = /\.([mc]?[jt]s|tsx|py)$/i;

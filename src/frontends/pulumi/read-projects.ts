@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Diagnostic } from '../../model/diagnostic.js';
+import { unlessUnreadable } from '../../model/diagnostic.js';
 import { combineEstates, type Estate } from '../../model/estate.js';
 import type { FrontendInput } from '../frontend.js';
 import { unusedState } from '../state-files.js';
-import { unlessUnreadable } from '../unless-unreadable.js';
 import { type Detected, isProgramFile, nearest, usesAws } from './detect.js';
 import { type Project, projectOfFile, readProject } from './project/project.js';
 import { parseStackExport, type StackExport } from './project/stack-export.js';

@@ -26,6 +26,7 @@ export async function readRoot(
   const files = new Set([project.id, project.entry ?? project.id]);
   const stack = new Stack(project, settings, stackExport, findings, input.discovery);
   const at = { file: project.id, line: 1 };
+  let takesVariable: Root['takesVariable'];
 
   if (project.unreadable) findings.gap(project.unreadable, at);
   try {
@@ -37,6 +38,7 @@ export async function readRoot(
       const library = new ProgramLibrary(stack, configuration, sources, modules);
       const interpreter = new Interpreter(project.entry, library, modules, findings);
       if (interpreter.run()) reportUnreached(interpreter, stack);
+      takesVariable = (name) => configuration.wasRead(name);
       for (const file of [...configuration.files, ...modules.files]) files.add(file);
     }
   } catch (error) {
@@ -52,6 +54,7 @@ export async function readRoot(
     files: [...files],
     stack: stack.name,
     stateFiles: stackExport ? [stackExport.file] : [],
+    takesVariable,
     incomplete: stackExport ? [] : findings.gaps,
   };
   const diagnostics = findings.diagnostics(stackExport !== undefined);

@@ -1,6 +1,6 @@
 import { EvaluationError } from '../../eval/call.js';
 import type { Value } from '../../model/value.js';
-import { type ImportId, importIdOf } from '../identifiers.js';
+import { type ImportId, importIdOf } from '../import-id.js';
 import { addressOf, stepsOf } from './address.js';
 import { evaluateArgument } from './arguments.js';
 import { loopScope, type Site } from './expansion.js';

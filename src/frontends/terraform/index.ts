@@ -56,6 +56,7 @@ function readRoot(run: RootRun): Estate {
     flavour: 'terraform' as const,
     files: [...run.files].sort(compareText),
     stateFiles: run.state ? [run.state.file] : [],
+    takesVariable: config && ((name: string) => config.variables.has(name)),
     incomplete: [...run.incomplete],
     mentions: inventory.mentions,
   };

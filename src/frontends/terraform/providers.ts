@@ -1,4 +1,4 @@
-import { accountValue, regionValue } from '../../model/environment.js';
+import { accountValue, locationIn, regionValue } from '../../model/environment.js';
 import type { Environment } from '../../model/estate.js';
 import {
   childrenOf,
@@ -9,7 +9,6 @@ import {
   unknownValue,
   type Value,
 } from '../../model/value.js';
-import { locationIn } from '../identifiers.js';
 import { evaluateArgument } from './arguments.js';
 import { loopScope, type Site } from './expansion.js';
 import { get } from './expression/access.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { unlessUnreadable } from '../../model/diagnostic.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { unlessUnreadable } from '../unless-unreadable.js';
 
 /** The workspace that `terraform workspace select` last chose for the root, if that is on record. */
 export function selectedWorkspace(workspace: Workspace, root: string): string | undefined {

@@ -1,5 +1,12 @@
-import { all, bySpec, defineKind, fromKey, noField } from '../../mapping/index.js';
+import { all, bySpec, type CheckContext, defineKind, fromKey, type Input, noField } from '../../mapping/index.js';
 import { eachApi, NOT_FOUND, REST_API, UNTIL_DISCOVERED } from './common.js';
+
+const OVERRIDES = 'canarySettings.stageVariableOverrides';
+
+function canaryOverrides(_: Input, { live }: CheckContext): string | undefined {
+  if (!live?.get(OVERRIDES).isSet()) return undefined;
+  return 'Its canary overrides stage variables, which no manifest holds. ACK would remove the overrides.';
+}
 
 export default defineKind('apigateway', 'Stage', {
   facts: {
@@ -17,11 +24,12 @@ export default defineKind('apigateway', 'Stage', {
       variables: 'remove the stage variables that are not listed',
     },
     rewritten: ['cacheClusterEnabled', 'cacheClusterSize', 'description', 'documentationVersion', 'tracingEnabled'],
+    withheld: { [OVERRIDES]: 'Stage variables may hold secrets.' },
   },
   onlyDiscovered: ['deploymentID'],
   confidential: 'variables',
   references: { restAPIID: 'apigateway/RestAPI', deploymentID: 'apigateway/Deployment' },
-  holds: [UNTIL_DISCOVERED],
+  holds: [UNTIL_DISCOVERED, canaryOverrides],
 
   terraform: {
     sources: [

@@ -1,5 +1,6 @@
 import { type Draft, entryOf, type Input } from '../../mapping/index.js';
-import { compareText, isJsonObject, type Json } from '../../model/json.js';
+import { goJson, parseJsonIfValid } from '../../model/json.js';
+import { unicodeEscape } from '../../text/json-escapes.js';
 
 // The controller compares inline policies as text, and URL-decodes one before it puts it.
 
@@ -7,27 +8,11 @@ const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
 const DECODED = /[+%]/g;
 const ESCAPED = /\\u002[b5]/;
 
-function escaped(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
-
-/** JSON as Go writes it: compact, with sorted keys, and safe for HTML. */
-function goJson(json: Json | undefined): string {
-  if (Array.isArray(json)) return `[${json.map(goJson).join(',')}]`;
-  if (!isJsonObject(json)) return JSON.stringify(json).replace(/[<>&\u2028\u2029]/g, escaped);
-  const keys = Object.keys(json).sort(compareText);
-  return `{${keys.map((key) => `${goJson(key)}:${goJson(json[key])}`).join(',')}}`;
-}
-
 /** The text that Terraform sends for an inline policy: Go's JSON, with the current version moved to the front. */
 function asTerraformSends(policy: Input): Draft {
   if (policy.value?.is !== 'string') return policy;
-  let json: Json;
-  try {
-    json = JSON.parse(policy.value.value) as Json;
-  } catch {
-    return policy.refuse('is not JSON');
-  }
+  const json = parseJsonIfValid(policy.value.value);
+  if (json === undefined) return policy.refuse('is not JSON');
   const sent = goJson(json).replace(/^\{(.*),("Version":"2012-10-17")\}$/s, '{$2,$1}');
   if (policy.value.value === sent) return policy;
   // Reading it passes its secrecy on to the new text.
@@ -48,7 +33,7 @@ export function safeToPut(policies: Input): Draft {
   if (!entries.some(([, policy]) => isUnsafe(policy))) return policies;
 
   const respelt = (policy: Input): Draft =>
-    policy.string()?.replace(JSON_STRING, (text) => text.replace(DECODED, escaped));
+    policy.string()?.replace(JSON_STRING, (text) => text.replace(DECODED, unicodeEscape));
   return new Map(entries.map(([name, policy]) => [name, isUnsafe(policy) ? respelt(policy) : policy]));
 }
 

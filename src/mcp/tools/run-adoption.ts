@@ -2,8 +2,9 @@ import path from 'node:path';
 import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
 import type { LedgerResource } from '../../workspace/ledger.js';
+import { REPORT_FILE } from '../../workspace/ledger.js';
 import { BUDGET, clipped, fitting, lines } from '../budget.js';
-import { GENERATION_INPUT, GENERATION_OUTPUT, generation, REPORT } from '../generation.js';
+import { GENERATION_INPUT, GENERATION_OUTPUT, generation } from '../generation.js';
 import { inScope, VERDICT } from '../results.js';
 import { defineTool } from '../tool.js';
 
@@ -29,7 +30,7 @@ export default defineTool({
     const scoped = inScope(run.ledger.resources);
     const commonReasons = fitting(reasonsByType(scoped.resources), BUDGET / 2);
 
-    const report = path.join(result.data.out, REPORT);
+    const report = path.join(result.data.out, REPORT_FILE);
     const reasonLines = commonReasons.map(
       (one) => `- ${one.count} ${one.verdict}, such as ${one.example}: ${one.reason}`,
     );

@@ -2,8 +2,9 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { Prepared } from '../../generate.js';
 import { UsageError } from '../../model/diagnostic.js';
+import { REPORT_FILE } from '../../workspace/ledger.js';
 import { clipped, lines } from '../budget.js';
-import { GENERATION_INPUT, GENERATION_OUTPUT, generation, REPORT } from '../generation.js';
+import { GENERATION_INPUT, GENERATION_OUTPUT, generation } from '../generation.js';
 import { defineTool } from '../tool.js';
 
 export default defineTool({
@@ -20,7 +21,7 @@ export default defineTool({
 
   async run({ section, ...args }, context) {
     const { run, ...result } = await generation(args, context, (run) => excerptOf(run, section));
-    const report = path.join(result.data.out, REPORT);
+    const report = path.join(result.data.out, REPORT_FILE);
     const sections = titlesOf(run);
     const excerpt = clipped(excerptOf(run, section), 6000);
     return {
@@ -33,7 +34,7 @@ export default defineTool({
 
 /** The report by its second-level headings. What comes before the first has the empty title. */
 function sectionsOf({ files }: Prepared): { title: string; text: string }[] {
-  const report = files.find((file) => file.path === REPORT)?.content ?? '';
+  const report = files.find((file) => file.path === REPORT_FILE)?.content ?? '';
   return report.split(/^(?=## )/m).map((text) => ({ title: /^## (.*)/.exec(text)?.[1] ?? '', text }));
 }
 

@@ -1,5 +1,5 @@
 import { type ASTNode, Environment, type ParseResult } from '@marcbachmann/cel-js';
-import { compareText, isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { compareText, goJson, isJsonObject, type Json, type JsonObject } from '../../model/json.js';
 
 /** The variables of an expression, in the form that `toCelValue` gives. */
 export type Scope = ReadonlyMap<string, unknown>;
@@ -149,18 +149,5 @@ function kroEnvironment(): Environment {
     .registerFunction('list.sort(): list', (list: string[]) => list.toSorted(compareText))
     .registerFunction('map.merge(map): map', (a: object, b: object) => new Map([...entriesOf(a), ...entriesOf(b)]))
     .registerConstant('json', 'string', 'json')
-    .registerFunction('string.marshal(dyn): string', (_: string, value: unknown) => marshal(fromCelValue(value)));
-}
-
-/** Go's encoder: sorted keys, and HTML's special characters escaped. */
-function marshal(json: Json): string {
-  if (Array.isArray(json)) return `[${json.map(marshal).join(',')}]`;
-  if (isJsonObject(json)) {
-    const keys = Object.keys(json).sort(compareText);
-    return `{${keys.map((key) => `${marshal(key)}:${marshal(json[key] ?? null)}`).join(',')}}`;
-  }
-  return JSON.stringify(json).replace(
-    /[<>&\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+    .registerFunction('string.marshal(dyn): string', (_: string, value: unknown) => goJson(fromCelValue(value)));
 }

@@ -9,8 +9,6 @@ import { prerequisites } from './prerequisites.js';
 import { verifyAndRollBack } from './runbook.js';
 import { summary } from './summary.js';
 
-export const REPORT_FILE = 'ADOPTION_REPORT.md';
-
 const SECTIONS: readonly (readonly [string, (input: ReportInput) => string])[] = [
   ['Inventory', inventory],
   ['Requires Discovery', requiresDiscovery],

@@ -1,8 +1,8 @@
+import { RUN_DISCOVERY } from '../../../model/aws-call.js';
 import { addTo } from '../../../model/collections.js';
 import { agree } from '../../../model/environment.js';
 import { printableText, unknownValue, type Value } from '../../../model/value.js';
 import type { DeployedStacks } from '../deployment/deployed-stacks.js';
-import { RUN_DISCOVERY } from './lookups.js';
 import { reconcile } from './parameters.js';
 import type { Reader, Scope } from './scope.js';
 

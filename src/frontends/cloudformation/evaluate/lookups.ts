@@ -1,4 +1,5 @@
 import { computedFrom, concat } from '../../../eval/operators.js';
+import { RUN_DISCOVERY } from '../../../model/aws-call.js';
 import { compareText, textAt } from '../../../model/json.js';
 import type { Span } from '../../../model/span.js';
 import {
@@ -13,8 +14,6 @@ import {
 import { objectsAt } from '../deployment/replies.js';
 import { mapChildren } from '../source/syntax.js';
 import type { Reader } from './scope.js';
-
-export const RUN_DISCOVERY = 'Run discover.sh, and pass its folder with --discovered.';
 
 const DYNAMIC_REFERENCE = /\{\{resolve:ssm:([^{}]+)\}\}/;
 const SECRET_REFERENCE = /\{\{resolve:(secretsmanager|ssm-secure)/;

@@ -1,6 +1,6 @@
+import { RUN_DISCOVERY } from '../../../model/aws-call.js';
 import { partitionValue } from '../../../model/environment.js';
 import { listValue, NULL, stringValue, unknownValue, type Value } from '../../../model/value.js';
-import { RUN_DISCOVERY } from './lookups.js';
 import type { Placement } from './nesting.js';
 
 export function pseudoParameter(name: string, placement: Placement): Value | undefined {

@@ -1,5 +1,6 @@
 import { EvaluationError } from '../../../eval/call.js';
 import { asInput } from '../../../eval/operators.js';
+import { RUN_DISCOVERY } from '../../../model/aws-call.js';
 import { contentsOf } from '../../../model/contents.js';
 import { type Environment, idOf, type UnitInput } from '../../../model/estate.js';
 import type { Span } from '../../../model/span.js';
@@ -16,7 +17,6 @@ import { expandResources } from './expansion.js';
 import type { Export } from './exports.js';
 import { evaluateCondition } from './intrinsics.js';
 import { allOf, isFalse, truthOf } from './logic.js';
-import { RUN_DISCOVERY } from './lookups.js';
 import { expandLoops } from './loops.js';
 import { Memo } from './memo.js';
 import { type Nested, nestedPlacement, type Placement, type StackRun } from './nesting.js';

@@ -10,6 +10,7 @@ import type { Nested, Placement, StackRun } from '../evaluate/nesting.js';
 import type { Stack } from '../evaluate/stack.js';
 import { type Declaration, NESTED_STACK } from '../source/declaration.js';
 import { field } from '../source/syntax.js';
+import { sectionOf } from '../source/template.js';
 import { findCycle } from './cycles.js';
 import { mentionsIn } from './mentions.js';
 import { declaredResource, existenceOf, undeclaredResource } from './resource.js';
@@ -20,12 +21,14 @@ export function inventoryOf(top: Stack): Estate {
   const inventory = new Inventory(top.run);
   const resources = inventory.resourcesOf(top);
   const { units, files, incomplete } = inventory;
+  const parameters = sectionOf(top.template, 'Parameters');
   const root = {
     id: top.placement.root,
     flavour: 'cloudformation',
     files: [...files],
     stack: top.placement.name,
     stateFiles: [],
+    takesVariable: (name: string) => parameters.has(name),
     secretNames: [...inventory.secretNames],
     incomplete: [...incomplete],
     mentions: inventory.mentions,

@@ -1,5 +1,6 @@
 import { compareText } from '../../../model/json.js';
 import { isScalar, printableText, scalarText } from '../../../model/value.js';
+import { pythonQuoted } from '../../../text/json-escapes.js';
 import { field, functionOf, type Syntax } from '../source/syntax.js';
 import { restApiOf } from './api-events.js';
 import { arnOf, type Draft, type DraftMap, isOn, omit, ref, s3Location, tagList, uploaded } from './draft.js';
@@ -120,7 +121,7 @@ function definitionOf(generator: Generator): DraftMap {
     }
     if (node.is !== 'map') return printScalar(node);
     const entries = [...node.entries].sort(([a], [b]) => compareText(a, b));
-    const members = entries.map(([key, child]) => `${quote(key)}: ${print(child, inner)}`);
+    const members = entries.map(([key, child]) => `${pythonQuoted(key)}: ${print(child, inner)}`);
     return enclose('{', members, '}');
   }
 
@@ -130,16 +131,9 @@ function definitionOf(generator: Generator): DraftMap {
 }
 
 function printScalar(node: Syntax): string {
-  if (node.is === 'string') return node.meaning === undefined ? quote(node.value) : String(node.meaning);
+  if (node.is === 'string') return node.meaning === undefined ? pythonQuoted(node.value) : String(node.meaning);
   if (!isScalar(node)) return 'null';
   if (node.is === 'bool') return String(node.value);
   const isWholeFloat = node.value.isInteger() && scalarText(node).includes('.');
   return isWholeFloat ? node.value.toFixed(1) : node.value.toString();
-}
-
-function quote(text: string): string {
-  return JSON.stringify(text).replace(
-    /[\u007f-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }

@@ -13,8 +13,8 @@ import {
 import { LIMITS } from '../../../model/limits.js';
 import type { Span } from '../../../model/span.js';
 import { numberValue, type Value } from '../../../model/value.js';
+import { Lines } from '../../../text/lines.js';
 import { type Findings, overLimit } from '../findings.js';
-import { lineFinder } from './lines.js';
 import { checkDepth, duplicateKey, invalidTemplate, isPlainNumber } from './problems.js';
 import { repairYaml } from './repair.js';
 import { entriesOf, itemsOf, type Syntax, type YamlString } from './syntax.js';
@@ -61,7 +61,7 @@ function parse(text: string): Event[] | YAMLException {
 /** Builds values from the parser's events, since the library's own values lose positions, tags and spellings. */
 class Converter {
   readonly #anchors = new Map<string, Anchored>();
-  readonly #lineAt: (offset: number) => number;
+  readonly #lines: Lines;
   #position = 0;
   #size = 0;
   #sizeOfAliases = 0;
@@ -73,7 +73,7 @@ class Converter {
     private readonly events: readonly Event[],
     private readonly findings: Findings,
   ) {
-    this.#lineAt = lineFinder(text);
+    this.#lines = new Lines(text);
   }
 
   document(): Value {
@@ -145,7 +145,7 @@ class Converter {
   #scalar(node: ScalarEvent, at: Span): Value | YamlString {
     const text = getScalarValue(this.text, node);
     if (node.style === SCALAR_STYLE.LITERAL_BLOCK) {
-      return { is: 'string', value: text, at, firstLine: this.#lineAt(node.valueStart) };
+      return { is: 'string', value: text, at, firstLine: this.#lines.lineAt(node.valueStart) };
     }
     const isText = node.style !== SCALAR_STYLE.PLAIN || /^!(?![!<])|str>?$/.test(this.#tagOf(node));
     return isText ? { is: 'string', value: text, at } : plainScalar(text, at);
@@ -175,7 +175,7 @@ class Converter {
   /** An empty node has no place of its own. */
   #spanOf(node: Node | AliasEvent, parent: Span): Span {
     const offset = offsetOf(node);
-    return offset < 0 ? parent : { file: this.file, line: this.#lineAt(offset) };
+    return offset < 0 ? parent : { file: this.file, line: this.#lines.lineAt(offset) };
   }
 }
 

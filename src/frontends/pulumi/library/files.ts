@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { EvaluationError } from '../../../eval/call.js';
+import { unlessUnreadable } from '../../../model/diagnostic.js';
 import { stringValue, unknownValue, type Value } from '../../../model/value.js';
-import { unlessUnreadable } from '../../unless-unreadable.js';
 import { builtFrom } from '../interpreter/data.js';
 import type { Machine } from '../interpreter/machine.js';
 import type { Modules, Sources } from '../interpreter/modules.js';

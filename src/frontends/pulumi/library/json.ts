@@ -3,6 +3,7 @@ import { encodeJson } from '../../../eval/operators.js';
 import { fromJson, type Json } from '../../../model/json.js';
 import { LIMITS } from '../../../model/limits.js';
 import { asSecret, isScalar, scalarText, stringValue, type Value } from '../../../model/value.js';
+import { pythonQuoted } from '../../../text/json-escapes.js';
 import { freeze, thaw } from '../interpreter/data.js';
 import type { Machine } from '../interpreter/machine.js';
 import { type Arguments, isUndefined, type Runtime } from '../interpreter/runtime.js';
@@ -71,9 +72,7 @@ function print(value: Value, style: Style, margin: string): string {
 }
 
 function quote(text: string, { asciiOnly }: Style): string {
-  const quoted = JSON.stringify(text);
-  if (!asciiOnly) return quoted;
-  return quoted.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return asciiOnly ? pythonQuoted(text) : JSON.stringify(text);
 }
 
 function indentOf(given: Runtime | undefined): string | undefined {

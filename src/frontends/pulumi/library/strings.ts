@@ -1,5 +1,6 @@
 import { RE2JS } from 're2js';
 import { EvaluationError } from '../../../eval/call.js';
+import { checkLength } from '../../../eval/operators.js';
 import type { Json } from '../../../model/json.js';
 import { LIMITS } from '../../../model/limits.js';
 import { numberValue, stringValue } from '../../../model/value.js';
@@ -13,13 +14,6 @@ import { joinText } from './lists.js';
 
 /** A regular expression is plain data, so that it can wait for an unknown with the other arguments. */
 type Pattern = { readonly source: string; readonly flags: string };
-
-function checkLength(length: number): number {
-  if (length > LIMITS.stringLength) {
-    throw new EvaluationError(`the string would pass ${LIMITS.stringLength} characters`);
-  }
-  return length;
-}
 
 function repeat(text: string, times: number): string {
   checkLength(text.length * times);

@@ -37,6 +37,7 @@ export class Configuration {
   readonly #given: ReadonlyMap<string, Value>;
   /** Every stack that may be meant. A key is known if they all agree on it. */
   readonly #candidates: readonly StackSettings[];
+  readonly #asked = new Set<string>();
 
   constructor(
     workspace: Workspace,
@@ -91,6 +92,7 @@ export class Configuration {
 
   /** `key` has its namespace, as in `aws:region`. Undefined if it is not set. */
   get(key: string): Value | undefined {
+    this.#asked.add(key);
     const declared = this.#declared.get(key);
     const isDeclaration = declared?.is === 'map';
     const fallback = isDeclaration ? (declared.entries.get('value') ?? declared.entries.get('default')) : declared;
@@ -99,6 +101,11 @@ export class Configuration {
       (isDeclaration && printableText(declared.entries.get('secret')) === 'true') ||
       this.#candidates.some(({ values }) => values.get(key)?.secret);
     return value && isSecret ? asSecret(value) : value;
+  }
+
+  /** Whether anything has asked for the key, which may lack its namespace. */
+  wasRead(key: string): boolean {
+    return this.#asked.has(this.#qualify(key));
   }
 
   /** Records that the result relies on a key being unset, unless the stack's own file says so. */
@@ -121,9 +128,11 @@ export class Configuration {
   }
 
   #qualified(entries: Iterable<readonly [string, Value]>): Map<string, Value> {
-    const namespace = this.#project.name ?? UNNAMED_PROJECT;
-    const qualify = (key: string): string => (key.includes(':') ? key.replace(':config:', ':') : `${namespace}:${key}`);
-    return new Map(Array.from(entries, ([key, value]) => [qualify(key), value]));
+    return new Map(Array.from(entries, ([key, value]) => [this.#qualify(key), value]));
+  }
+
+  #qualify(key: string): string {
+    return key.includes(':') ? key.replace(':config:', ':') : `${this.#project.name ?? UNNAMED_PROJECT}:${key}`;
   }
 }
 

@@ -1,8 +1,8 @@
 import { withEvidentSecrets } from '../../../eval/secrets.js';
 import { contentsOf } from '../../../model/contents.js';
+import { locationIn } from '../../../model/environment.js';
 import type { Environment } from '../../../model/estate.js';
 import { asSecret, type MapValue, printableText, stringValue, type Value } from '../../../model/value.js';
-import { locationIn } from '../../identifiers.js';
 import { withSecretTags } from '../../secrecy.js';
 import { type AwsType, awsType, fieldOf, type Shape } from '../bridge/table.js';
 import { toTerraform } from '../bridge/translate.js';

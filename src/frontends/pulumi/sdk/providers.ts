@@ -1,4 +1,4 @@
-import { accountValue, regionValue } from '../../../model/environment.js';
+import { accountValue, locationIn, regionValue } from '../../../model/environment.js';
 import { fromJson, type Json } from '../../../model/json.js';
 import type { RootSettings } from '../../../model/settings.js';
 import {
@@ -10,7 +10,6 @@ import {
   unknownValue,
   type Value,
 } from '../../../model/value.js';
-import { locationIn } from '../../identifiers.js';
 import { entryNamed } from '../bridge/names.js';
 import { type Configuration, FROM_ESC } from '../project/configuration.js';
 import type { Provider } from './stack.js';

@@ -12,7 +12,7 @@ import {
   unknownValue,
   type Value,
 } from '../../../model/value.js';
-import { importIdOf } from '../../identifiers.js';
+import { importIdOf } from '../../import-id.js';
 import { snakeCase } from '../bridge/names.js';
 import { type AwsType, awsType, fieldOf } from '../bridge/table.js';
 import { toTerraform } from '../bridge/translate.js';

@@ -1,8 +1,8 @@
 import { posix, sep } from 'node:path';
 import type { Diagnostic } from '../../../model/diagnostic.js';
+import { unlessUnreadable } from '../../../model/diagnostic.js';
 import { isJsonObject } from '../../../model/json.js';
 import type { Workspace } from '../../../workspace/workspace.js';
-import { unlessUnreadable } from '../../unless-unreadable.js';
 import { parseJsonConfiguration } from '../syntax/json.js';
 import { parseNative } from '../syntax/native.js';
 import { argumentOf, type Block, type Body, blocksOf, literalText } from '../syntax/tree.js';

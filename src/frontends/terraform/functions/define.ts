@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { type Builtin, EvaluationError } from '../../../eval/call.js';
+import { checkLength } from '../../../eval/operators.js';
 import { contentsOf } from '../../../model/contents.js';
 import { LIMITS } from '../../../model/limits.js';
 import {
@@ -132,12 +133,6 @@ export function textsResult(texts: readonly string[]): ListValue {
 export function joinTexts(texts: readonly string[], separator: string): string {
   checkLength(texts.reduce((sum, text) => sum + text.length + separator.length, -separator.length));
   return texts.join(separator);
-}
-
-export function checkLength(length: number): void {
-  if (length > LIMITS.stringLength) {
-    throw new EvaluationError(`the string is longer than the limit of ${LIMITS.stringLength} characters`);
-  }
 }
 
 export function checkCount(count: number): void {

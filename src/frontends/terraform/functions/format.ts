@@ -1,17 +1,9 @@
 import { EvaluationError } from '../../../eval/call.js';
-import { concat } from '../../../eval/operators.js';
+import { checkLength, concat } from '../../../eval/operators.js';
 import { Decimal, isScalar, NULL, scalarText, stringValue, type Value } from '../../../model/value.js';
 import { charactersOf } from './characters.js';
 import { itemsOf } from './compare.js';
-import {
-  anything,
-  checkLength,
-  type FunctionTable,
-  textResult,
-  textsResult,
-  toBigInteger,
-  variadic,
-} from './define.js';
+import { anything, type FunctionTable, textResult, textsResult, toBigInteger, variadic } from './define.js';
 import { encodeJsonText } from './json.js';
 import { toBool, toNumber, toText } from './scalars.js';
 

@@ -2,7 +2,7 @@ import type { ParseErrorCode } from 'jsonc-parser';
 import { EvaluationError } from '../../../eval/call.js';
 import { fromJson } from '../../../model/json.js';
 import { NULL, numberValue, type Value } from '../../../model/value.js';
-import { hexOf } from './characters.js';
+import { goQuoted } from '../../../text/json-escapes.js';
 import { itemsOf, sortedEntries } from './compare.js';
 import { checkCount, checkDepth, joinTexts, requireLibrary, textResult } from './define.js';
 import { parseNumber } from './scalars.js';
@@ -20,11 +20,11 @@ export function encodeJsonText(value: Value): string {
       if (!value.value.isFinite()) throw new EvaluationError('infinity has no JSON form');
       return value.value.toString();
     case 'string':
-      return quote(value.value);
+      return goQuoted(value.value);
     case 'list':
       return `[${joinTexts(itemsOf(value).map(encodeJsonText), ',')}]`;
     case 'map': {
-      const members = sortedEntries(value).map(([key, child]) => `${quote(key)}:${encodeJsonText(child)}`);
+      const members = sortedEntries(value).map(([key, child]) => `${goQuoted(key)}:${encodeJsonText(child)}`);
       return `{${joinTexts(members, ',')}}`;
     }
   }
@@ -73,8 +73,4 @@ export function decodeJsonText(text: string): Value {
     { disallowComments: true },
   );
   return document[0] ?? NULL;
-}
-
-function quote(text: string): string {
-  return JSON.stringify(text).replace(/[<>&\u2028\u2029]/g, (character) => `\\u${hexOf(character, 4)}`);
 }

@@ -1,8 +1,9 @@
 import type { Matcher, RE2JS } from 're2js';
 import { EvaluationError } from '../../../eval/call.js';
+import { checkLength } from '../../../eval/operators.js';
 import { LIMITS } from '../../../model/limits.js';
 import { listValue, mapValue, NULL, type Value } from '../../../model/value.js';
-import { checkLength, type FunctionTable, fixed, listResult, requireLibrary, textResult } from './define.js';
+import { type FunctionTable, fixed, listResult, requireLibrary, textResult } from './define.js';
 import { toText } from './scalars.js';
 
 const PATTERNS_KEPT = 500;

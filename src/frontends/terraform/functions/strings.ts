@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { EvaluationError } from '../../../eval/call.js';
+import { checkLength } from '../../../eval/operators.js';
 import { boolValue, type Value } from '../../../model/value.js';
 import { charactersOf } from './characters.js';
 import {
-  checkLength,
   type FunctionTable,
   fixed,
   joinTexts,

@@ -1,7 +1,8 @@
+import { checkLength } from '../../../eval/operators.js';
 import type { ListValue, MapValue, Value } from '../../../model/value.js';
 import { hexOf } from './characters.js';
 import { itemsOf, sortedEntries } from './compare.js';
-import { checkLength, joinTexts } from './define.js';
+import { joinTexts } from './define.js';
 import { encodeJsonText } from './json.js';
 
 const LINE_WIDTH = 80;

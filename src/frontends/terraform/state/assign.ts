@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Diagnostic } from '../../../model/diagnostic.js';
+import { unlessUnreadable } from '../../../model/diagnostic.js';
 import type { FrontendInput } from '../../frontend.js';
 import { isStackExport, unusedState } from '../../state-files.js';
-import { unlessUnreadable } from '../../unless-unreadable.js';
 import { localFolder, type ModuleLoader, sourceOf } from '../config/loader.js';
 import { selectedWorkspace } from '../workspace-name.js';
 import { parseState, type State } from './read.js';

@@ -1,6 +1,7 @@
 import { InputError } from '../../../model/diagnostic.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Span } from '../../../model/span.js';
+import { Lines } from '../../../text/lines.js';
 
 const IDENTIFIER = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
 
@@ -9,7 +10,7 @@ export class Cursor {
   readonly text: string;
   offset = 0;
   readonly #origin: Span;
-  readonly #lineStarts = [0];
+  readonly #lines: Lines;
   #depth = 0;
   #ignoresNewlines = false;
 
@@ -17,21 +18,12 @@ export class Cursor {
   constructor(text: string, origin: Span) {
     this.text = text;
     this.#origin = origin;
-    for (let index = text.indexOf('\n'); index >= 0; index = text.indexOf('\n', index + 1)) {
-      this.#lineStarts.push(index + 1);
-    }
+    this.#lines = new Lines(text);
   }
 
   span(offset = this.offset): Span {
-    let low = 0;
-    let high = this.#lineStarts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.#lineStarts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    const column = offset - (this.#lineStarts[low] ?? 0) + 1;
-    return { file: this.#origin.file, line: this.#origin.line + low, column };
+    const line = this.#lines.lineAt(offset);
+    return { file: this.#origin.file, line: this.#origin.line + line - 1, column: this.#lines.columnAt(offset, line) };
   }
 
   fail(problem: string, at = this.span()): never {

@@ -1,17 +1,10 @@
 import { printableText, type Value } from '../model/value.js';
 
-const ARN = /^arn:[^:]+:[^:]*:([a-z\d-]*):(\d{12})?/;
 const REGION_SUFFIX = /@([a-z]{2,4}(?:-[a-z]+)+-\d+)$/;
 
 export interface ImportId {
   readonly id: string;
   readonly region: string | undefined;
-}
-
-/** The region and account in an ARN, as far as it has them and is no secret. */
-export function locationIn(arn: Value | undefined): { readonly region?: string; readonly account?: string } {
-  const [, region, account] = ARN.exec(printableText(arn) ?? '') ?? [];
-  return { region: region || undefined, account };
 }
 
 /** The AWS provider lets the id end in a region: `vpc-1@eu-west-1`. Undefined if it is unknown or secret. */

@@ -1,0 +1,95 @@
+import type { Diagnostic } from '../model/diagnostic.js';
+import type { Estate, Flavour, Root } from '../model/estate.js';
+import type { RootSettings } from '../model/settings.js';
+import type { Settings } from './settings.js';
+
+const MOST_ROOTS_NAMED = 20;
+
+interface ValueFiles {
+  readonly flag: string;
+  readonly readBy: Flavour;
+  readonly tool: string;
+  filesIn(settings: RootSettings): readonly string[];
+}
+
+const VALUE_FILES: readonly ValueFiles[] = [
+  {
+    flag: '--var-file',
+    readBy: 'terraform',
+    tool: 'Terraform',
+    filesIn: ({ variables }) => variables.flatMap((source) => ('file' in source ? [source.file] : [])),
+  },
+  { flag: '--parameters', readBy: 'cloudformation', tool: 'CloudFormation', filesIn: (own) => own.parameterFiles },
+];
+
+/** What the user gave and nothing took. Defaults would otherwise stand in for it unnoticed. */
+export function unusedInputs(settings: Settings, { roots, diagnostics }: Estate): Diagnostic[] {
+  return [
+    ...unreadValueFiles(settings, roots),
+    ...unusedVariables(settings, roots),
+    ...unusedStateFiles(settings, roots, diagnostics),
+    ...strayRoots(settings, roots),
+  ];
+}
+
+/** Those that were given only to roots of another flavour. */
+function unreadValueFiles(settings: Settings, roots: readonly Root[]): Diagnostic[] {
+  return VALUE_FILES.flatMap(({ flag, readBy, tool, filesIn }) => {
+    const filesOf = ({ id }: Root): readonly string[] => filesIn(settings.forRoot(id));
+    const read = new Set(roots.filter(({ flavour }) => flavour === readBy).flatMap(filesOf));
+    const unread = new Set(roots.flatMap(filesOf).filter((file) => !read.has(file)));
+    return Array.from(unread, (file) => ({
+      severity: 'error',
+      code: 'unread-values',
+      message: `${file} was not read: ${flag} is for ${tool}, and no such root takes it.`,
+      remedy:
+        'Give the values with --var. Terraform also takes --var-file, CloudFormation --parameters, ' +
+        'and Pulumi the file of its --stack.',
+      at: { file, line: 1 },
+    }));
+  });
+}
+
+/** One variable may be given to many roots and be meant for one of them. */
+function unusedVariables(settings: Settings, roots: readonly Root[]): Diagnostic[] {
+  const isTaken = new Map<string, boolean>();
+  for (const { id, takesVariable } of roots) {
+    for (const source of settings.forRoot(id).variables) {
+      if ('name' in source && !isTaken.get(source.name)) isTaken.set(source.name, takesVariable?.(source.name) ?? true);
+    }
+  }
+  const unused = [...isTaken.keys()].filter((name) => !isTaken.get(name));
+  return unused.map((name) => ({
+    severity: 'warning',
+    code: 'unused-variable',
+    message: `The variable ${JSON.stringify(name)} is given, but no root takes one of that name.`,
+    remedy: 'Spell it as the source does, or leave it out.',
+  }));
+}
+
+/** A front end passes over a state file of another tool in silence, since it may be meant for another front end. */
+function unusedStateFiles(settings: Settings, roots: readonly Root[], reported: readonly Diagnostic[]): Diagnostic[] {
+  const explained = new Set(reported.filter(({ severity }) => severity === 'error').map(({ at }) => at?.file));
+  return roots.flatMap(({ id, stateFiles }) => {
+    const unused = settings.forRoot(id).stateFiles.filter((file) => !stateFiles.includes(file) && !explained.has(file));
+    return unused.map(
+      (file): Diagnostic => ({
+        severity: 'error',
+        code: 'unmatched-state',
+        message: `${file} was not used: it is no state of the tool that deploys ${id}.`,
+        remedy: 'Terraform takes its state, and Pulumi a stack export. CloudFormation takes discovery instead.',
+        at: { file, line: 1 },
+      }),
+    );
+  });
+}
+
+function strayRoots(settings: Settings, roots: readonly Root[]): Diagnostic[] {
+  const ids = roots.map(({ id }) => id);
+  return settings.strayRoots(ids).map((root) => ({
+    severity: 'error',
+    code: 'unknown-root',
+    message: `ack-adopt.yaml has options for the root ${root}, which was not found.`,
+    remedy: `The roots are ${ids.slice(0, MOST_ROOTS_NAMED).join(', ')}.`,
+  }));
+}
