@@ -22,8 +22,9 @@ export function timeProgram(
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
   const seconds = (performance.now() - start) / 1000;
-  if (status !== 0)
+  if (status !== 0) {
     throw new Error(`${program} ${args.join(' ')} exited with ${status}:\n${stderr}${stdout}`.slice(0, 2000));
+  }
   return { seconds, stderr };
 }
 

@@ -57,8 +57,9 @@ function findOutputFolder(directory: string): string {
   if (names.includes(USUAL_FOLDER)) return path.join(directory, USUAL_FOLDER);
 
   const outputs = names.filter((name) => isFile(path.join(directory, name, LEDGER_FILE)));
-  if (outputs.length > 1)
+  if (outputs.length > 1) {
     throw new UsageError(`${directory} holds several output folders: ${outputs.join(', ')}. Name one.`);
+  }
   return path.join(directory, outputs[0] ?? '');
 }
 

@@ -28,8 +28,9 @@ export function belongsInManifest(key: string): boolean {
 
 /** Whether a provider's setting names any tag but ACK's own, which the runbook itself has it ignore. */
 export function ignoresOtherTags(setting: Value | undefined): boolean {
-  if (setting?.is === 'string')
+  if (setting?.is === 'string') {
     return belongsInManifest(setting.value) && !GRAPH_TAGS.some((key) => key === setting.value);
+  }
   return setting !== undefined && (setting.is === 'unknown' || [...childrenOf(setting)].some(ignoresOtherTags));
 }
 
@@ -101,8 +102,9 @@ export function tagsIn(field: Value | undefined): Map<string, string> {
 
 function writableTags(tags: Value): Value {
   if (tags.is === 'unknown') return tags;
-  if (tags.is !== 'map')
+  if (tags.is !== 'map') {
     return { is: 'unknown', why: { cause: 'error', message: 'the tags are not a map', at: tags.at } };
+  }
 
   const entries = entriesOf(tags);
   const isPlain = ([key, value]: [string, Value]): boolean =>

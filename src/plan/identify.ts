@@ -34,8 +34,9 @@ export class Identifier {
     for (let progress = true; progress; ) {
       const sighted = this.#sightIdentified(subjects);
       const lost = subjects.filter((subject) => !subject.sighting);
-      for (const subject of lost.length > 0 ? sighted : [])
+      for (const subject of lost.length > 0 ? sighted : []) {
         this.faults.contain(subject.resource, () => this.#takeHints(subject));
+      }
       progress = this.#match(lost, subjects) || sighted.length > 0;
     }
   }

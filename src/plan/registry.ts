@@ -25,8 +25,9 @@ export class Registry {
       for (const { sources, folds = {}, leavesAlone = {} } of [kind.terraform, kind.cloudformation]) {
         for (const source of sources) {
           this.#use(source.type).pairing = { kind, source };
-          for (const embedding of source.embeddedIn ?? [])
+          for (const embedding of source.embeddedIn ?? []) {
             this.#use(embedding.type).embeddings.push({ source, embedding });
+          }
         }
         for (const [type, fold] of Object.entries(folds)) this.#use(type).folds.push({ kind, fold });
         for (const [type, note] of Object.entries(leavesAlone)) this.#use(type).leftAlone = { kind, note };

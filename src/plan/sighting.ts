@@ -43,8 +43,9 @@ export class LiveReader {
       } catch (error) {
         if (!(error instanceof Unanswered)) throw error;
         // Without a name there is no telling which attributes the read would have given.
-        if (index === 0 || read.as === undefined)
+        if (index === 0 || read.as === undefined) {
           return { is: 'unanswered', unanswered: [error.call], code: error.code };
+        }
         unanswered.push(error.call);
         attributes.set(read.as, unansweredValue(error));
       }

@@ -28,8 +28,9 @@ export function skipFor(resource: Resource, use: TypeUse, undecidedParent: strin
       alternative: 'Keep it in the IaC, or scan a folder that holds its parent too.',
     };
   }
-  if (!/^(aws_|AWS::)/.test(resource.type))
+  if (!/^(aws_|AWS::)/.test(resource.type)) {
     return { reason: 'Not an AWS resource.', alternative: 'Keep it in the IaC.' };
+  }
   return {
     reason: `No GA controller has a Kind that ack-adopt maps ${resource.declaredType ?? resource.type} to.`,
     alternative: `Keep it in the IaC. ${ROADMAP}`,

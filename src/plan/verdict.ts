@@ -190,13 +190,15 @@ function problemWith(field: string, facts: Case, distrust: Problem | undefined):
 
 function reasonToDistrustSource({ subject, root, settled }: Case): Problem | undefined {
   const [doubt] = [...subject.children.flatMap(({ resource }) => resource.doubts), ...(root?.incomplete ?? [])];
-  if (doubt)
+  if (doubt) {
     return {
       lead: `The source is not the whole truth (${doubt.replace(/\.$/, '')}), so unsettled are`,
       remedy: RUN_DISCOVERY,
     };
-  if (settled.live)
+  }
+  if (settled.live) {
     return { lead: 'Discovery did not show', remedy: 'Run discover.sh again, with the permissions it lacked.' };
+  }
   return undefined;
 }
 
@@ -224,12 +226,13 @@ function holdFindings({ subject, settled, region, checks, rivals }: Case): Findi
     const message = `These attributes are not mapped, and ACK might reset what they set: ${unrecognised.join(', ')}.`;
     findings.push(observe(message, RUN_DISCOVERY));
   }
-  if (!settled.live)
+  if (!settled.live) {
     findings.push(
       ...resource.doubts.map((doubt) =>
         observe(`The source cannot be relied on: ${doubt.replace(/\.?$/, '.')}`, RUN_DISCOVERY),
       ),
     );
+  }
 
   // The state may be older than the child, and then the manifest would lack what the child set.
   const unrecorded = subject.children.find(

@@ -43,8 +43,9 @@ export class Expressions {
     if (!pieces) return this.#fault(path, 'has an expression that is not closed');
     const types = pieces.map((piece) => (typeof piece === 'string' ? TEXT : this.#typeOf(piece.source, path)));
     const odd = types.length > 1 ? types.find((type) => type.isOptional || mismatch(type, TEXT)) : undefined;
-    if (odd)
+    if (odd) {
       this.#fault(path, `puts ${odd.isOptional ? 'an optional' : `a value of type ${nameOf(odd)}`} into a string`);
+    }
 
     const type = types.length > 1 ? TEXT : (types[0] ?? TEXT);
     const fault = mismatch(type, wanted);

@@ -63,8 +63,9 @@ export class GraphBody {
   #checkResource(resource: JsonObject): string[] {
     const { id, template, externalRef } = resource;
     const outer = this.#expressions(this.#variables);
-    for (const condition of listAt(resource, 'includeWhen'))
+    for (const condition of listAt(resource, 'includeWhen')) {
       outer.checkStandalone(condition, FLAG, `${id}.includeWhen`);
+    }
     const own = new Map([[resource.forEach ? 'each' : String(id), typeOf(resource)]]);
     for (const condition of listAt(resource, 'readyWhen')) {
       this.#expressions(own).checkStandalone(condition, FLAG, `${id}.readyWhen`);

@@ -84,8 +84,9 @@ export function misfits(json: Json, field: Declared, path: string, mustBeComplet
   if (broken) return [`has a ${path} that breaks its ${broken}`];
 
   const { items, properties, additionalProperties } = field;
-  if (Array.isArray(json))
+  if (Array.isArray(json)) {
     return json.flatMap((item, at) => misfits(item, items ?? {}, `${path}[${at}]`, mustBeComplete));
+  }
   if (!isJsonObject(json) || !(properties ?? additionalProperties)) return [];
 
   const missing = Object.entries(mustBeComplete ? (properties ?? {}) : {}).filter(

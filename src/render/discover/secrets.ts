@@ -63,8 +63,9 @@ function hideRules({ kind, declared, facts, resource, writesEnvironment }: AckOb
   return secrets.flatMap(([field, value]) => {
     if (Object.hasOwn(kind.ifOmitted.withheld ?? {}, field)) return [];
     // A name is in the calls themselves, and masking it in a listing would hide every other resource too.
-    if (kind.facts.name?.spec === field || kind.identity.key.some((fact) => kind.facts[fact]?.spec === field))
+    if (kind.facts.name?.spec === field || kind.identity.key.some((fact) => kind.facts[fact]?.spec === field)) {
       return [];
+    }
     const isConfidential = kind.confidential?.split('.')[0] === field;
     // Confidential values are digested, which lets them be compared. Other secrets may sit beside them.
     const digested = isConfidential && !writesEnvironment ? kind.confidential?.slice(field.length + 1) : undefined;

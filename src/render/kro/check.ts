@@ -136,8 +136,13 @@ function withAnnotations(object: Json, changes: (annotations: JsonObject) => Jso
 function misfitIn(json: Json, schema: Schema | undefined): string[] | undefined {
   if (json === MISSING) return undefined;
   if (!schema || (schema.type && !hasType(json, schema.type))) return [];
-  if (json === null || typeof json !== 'object' || !(schema.items ?? schema.properties ?? schema.additionalProperties))
+  if (
+    json === null ||
+    typeof json !== 'object' ||
+    !(schema.items ?? schema.properties ?? schema.additionalProperties)
+  ) {
     return undefined;
+  }
   for (const [key, child] of Object.entries(json)) {
     const path = misfitIn(child ?? null, schema.items ?? propertyOf(schema, key));
     if (path) return [key, ...path];

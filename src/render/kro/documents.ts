@@ -76,8 +76,9 @@ function outlineOfJson(cell: Cell, { draft, words: place }: Place): Outline | un
   const document = argument(cell, 0);
   const tracer = draft.tracerOf(row.instance);
   const tree = typeof source === 'string' && source !== MISSING ? parseTree(source) : undefined;
-  if (typeof source !== 'string' || !tree || !document || isShapedByInput(tracer.origin(document), tracer))
+  if (typeof source !== 'string' || !tree || !document || isShapedByInput(tracer.origin(document), tracer)) {
     return undefined;
+  }
 
   const stretches: string[] = [];
   const gaps: Outline['gaps'][number][] = [];

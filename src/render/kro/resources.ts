@@ -106,8 +106,9 @@ function specOf(start: Place, slot: Slot): Node {
       return failed === undefined ? { is: 'map', entries } : undefined;
     });
     if (spec) return spec;
-    if (!draft.unwire(slot, failed ?? ''))
+    if (!draft.unwire(slot, failed ?? '')) {
       throw new NoGraph(`no template gives every instance its ${slot.id}.spec.${failed}`);
+    }
   }
 }
 
@@ -134,8 +135,9 @@ function adoptionFieldsOf(place: Place, slot: Slot): Node | undefined {
 function regionOf({ draft }: Place, slot: Slot): Node | undefined {
   const regions = slot.members.flatMap((row) => (row.object.region ? [{ row, json: row.object.region }] : []));
   if (regions.length === 0) return undefined;
-  if (regions.length < slot.members.length)
+  if (regions.length < slot.members.length) {
     throw new NoGraph(`the region of ${slot.id} is known for only some objects`);
+  }
 
   const ofInstances = draft.layout.instances.flatMap((instance) => {
     const region = instance.group.members.find((object) => object.region)?.region;

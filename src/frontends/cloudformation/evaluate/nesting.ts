@@ -100,8 +100,9 @@ export function nestedPlacement(parent: Parent, declaration: Declaration, newRea
   const placement = { ...outer, nesting, ancestors, name: deployed?.name, deployed, given, tags, exists };
   const location = locate(parent, body, newReader().aside());
   if (location.is !== 'found') return { location, template: undefined, placement };
-  if (ancestors.includes(location.template.file))
+  if (ancestors.includes(location.template.file)) {
     return { location: { is: 'recursive' }, template: undefined, placement };
+  }
   return { location, template: location.template, placement };
 }
 

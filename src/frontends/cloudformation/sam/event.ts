@@ -65,7 +65,8 @@ export function addQueuePolicy(event: Event, id: string, queue: Queue, principal
 export function implicitApi({ generator }: Event, logicalId: string, type: string): string {
   const { declarations } = generator.output;
   const { at, logicalId: generatedBy } = generator;
-  if (!declarations.has(logicalId))
+  if (!declarations.has(logicalId)) {
     declarations.set(logicalId, { logicalId, type, at, body: { is: 'null' }, generatedBy });
+  }
   return logicalId;
 }

@@ -122,8 +122,9 @@ function addUserPoolTrigger(event: Event, target: Invocable): void {
   const { declarations } = event.generator.output;
   const poolId = referredId(field(event.properties, 'UserPool')) ?? '';
   const permission = `${target.logicalId}CognitoPermission`;
-  if (!declarations.has(permission))
+  if (!declarations.has(permission)) {
     addPermission(event, target, 'cognito-idp', { SourceArn: arnOf(poolId) }, permission);
+  }
   const triggers = itemsOf(field(event.properties, 'Trigger')).map((name) => [printableText(name) ?? '', target.arn]);
   const existing = omit(field(declarations.get(poolId)?.body, 'Properties', 'LambdaConfig'));
   event.generator.amend(poolId, { LambdaConfig: { ...existing, ...Object.fromEntries(triggers) } });

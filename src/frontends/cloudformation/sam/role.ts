@@ -117,8 +117,9 @@ function isDocument(entry: Syntax | undefined): boolean {
 
 function inlinePolicy(name: string, entry: Syntax | undefined): Draft {
   const choice = choiceOf(entry);
-  if (choice)
+  if (choice) {
     return conditional(choice.condition, inlinePolicy(name, choice.whenTrue), inlinePolicy(name, choice.whenFalse));
+  }
   return entry && { PolicyName: name, PolicyDocument: field(entry, 'Statement') ? entry : fromPolicyTemplate(entry) };
 }
 

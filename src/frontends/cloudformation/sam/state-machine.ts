@@ -102,8 +102,9 @@ function definitionOf(generator: Generator): DraftMap {
     const DefinitionS3Location = s3Location(uri) ?? uploaded('DefinitionUri', uri?.at ?? generator.at);
     return { DefinitionS3Location, DefinitionSubstitutions: given };
   }
-  if (functionOf(definition))
+  if (functionOf(definition)) {
     return { DefinitionString: { 'Fn::ToJsonString': definition }, DefinitionSubstitutions: given };
+  }
 
   const found: [string, Syntax][] = [];
   function print(node: Syntax, indent: string): string {

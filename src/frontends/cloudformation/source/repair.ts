@@ -23,7 +23,7 @@ export function repairYaml(text: string): string {
       const value = line.slice(column);
       blockScalarIndent = /^[|>]/.test(value) ? keyColumn(line, indent) : undefined;
       if (!/^["'[{]/.test(value)) return line;
-      padding = ' '.repeat(keyColumn(line, indent) + 1);
+      padding = ' '.repeat(keyColumn(line, indent) + 2);
       return line.slice(0, column).replace(SEPARATING_TABS, ' ') + scanner.scan(value);
     })
     .join('\n');
