@@ -1,4 +1,4 @@
-import { amend, type HttpReply, jsonReply, notFound, type Patch } from './patch.js';
+import { amend, type HttpReply, jsonReply, notFound, type Patch, withDefaults } from './patch.js';
 
 /** The patches for RDS, ElastiCache, MSK, EFS and OpenSearch. */
 export function dataStorePatches(): Record<string, Patch> {
@@ -27,6 +27,11 @@ export function dataStorePatches(): Record<string, Patch> {
     'kafka:GetClusterPolicy': notFound('NotFoundException', 'The cluster has no policy.'),
 
     'elasticfilesystem:DescribeReplicationConfigurations': notFound('ReplicationNotFound', 'It is not replicated.'),
+    'elasticfilesystem:DescribeFileSystems': withDefaults('FileSystems', {
+      FileSystemProtection: { ReplicationOverwriteProtection: 'ENABLED' },
+    }),
+    // EFS takes an ARN or an id, and moto only the id.
+    'elasticfilesystem:TagResource': ({ path }, forward) => forward(undefined, { path: path.replace(/arn.*%2F/, '') }),
 
     // moto's Auto-Tune never finishes starting, and its domains never become active.
     'es:DescribeDomain': async (_, forward) =>

@@ -3,13 +3,17 @@ import { dataStorePatches } from './data-store-gaps.js';
 import { ec2Patches } from './ec2-gaps.js';
 import { edgePatches } from './edge-gaps.js';
 import { lambdaPatches } from './lambda-gaps.js';
-import { amend, jsonReply, type Patch } from './patch.js';
+import { amend, jsonReply, type Patch, withDefaults } from './patch.js';
 import { taggingPatches } from './tagging-gaps.js';
 
 const DEFAULT_ENCRYPTION =
   '<ServerSideEncryptionConfiguration><Rule><ApplyServerSideEncryptionByDefault><SSEAlgorithm>AES256</SSEAlgorithm>' +
   '</ApplyServerSideEncryptionByDefault><BucketKeyEnabled>false</BucketKeyEnabled></Rule>' +
   '</ServerSideEncryptionConfiguration>';
+
+const ECS_SCALING_ROLE =
+  'arn:aws:iam::123456789012:role/aws-service-role/ecs.application-autoscaling.amazonaws.com/' +
+  'AWSServiceRoleForApplicationAutoScaling_ECSService';
 
 /** What AWS answers, where moto would stop or mislead a controller. Keyed by `service:Operation` or `service:*`. */
 export function motoPatches(): ReadonlyMap<string, Patch> {
@@ -62,6 +66,15 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
         amend(await forward(), 'fargateProfile', ({ fargateProfileArn, tags }) => ({
           tags: { ...(tags as object), ...eksTags.get(String(fargateProfileArn)) },
         })),
+
+      'application-autoscaling:DescribeScalableTargets': withDefaults('ScalableTargets', {
+        RoleARN: ECS_SCALING_ROLE,
+        SuspendedState: {
+          DynamicScalingInSuspended: false,
+          DynamicScalingOutSuspended: false,
+          ScheduledScalingSuspended: false,
+        },
+      }),
 
       // Only Terraform makes these calls.
       'application-autoscaling:ListTagsForResource': async () => jsonReply({ Tags: {} }),

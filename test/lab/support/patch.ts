@@ -32,3 +32,13 @@ export function amend(
   const json = JSON.parse(reply.body.toString());
   return jsonReply({ ...json, [member]: { ...json[member], ...additions(json[member]) } });
 }
+
+/** Gives each item of a list in the reply the members that moto leaves out or null. */
+export function withDefaults(list: string, defaults: object): Patch {
+  return async (_, forward) => {
+    const reply = await forward();
+    if (reply.status !== 200) return reply;
+    const json = JSON.parse(reply.body.toString(), (_key, value) => value ?? undefined);
+    return jsonReply({ ...json, [list]: json[list].map((item: object) => ({ ...defaults, ...item })) });
+  };
+}
