@@ -4,5 +4,5 @@ prove({
   name: 'a provisioned and an on-demand stream',
   folder: 'test/kinds/fixtures/kinesis/terraform',
   flavour: 'terraform',
-  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source', unconfirmed: true }],
+  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source' }],
 });
