@@ -16,10 +16,10 @@ export const NO_AUTH_TOKEN = 'ACK would send the token again with every change.'
 export const ON_DELETE = toolOnly('It affects deletion only.');
 
 /** The name, which `field` holds, and the ARN that ends in it. */
-export function nameAndArn(field: string, resourceType: string): Record<string, Fact> {
+export function nameAndArn(field: string, resourceType: string, fact = 'name'): Record<string, Fact> {
   return {
-    name: { spec: field, partOf: { arn: /[^:]+$/ } },
-    arn: ackArn({ built: `arn:{partition}:elasticache:{region}:{account}:${resourceType}:{name}`, live: 'ARN' }),
+    [fact]: { spec: field, partOf: { arn: /[^:]+$/ } },
+    arn: ackArn({ built: `arn:{partition}:elasticache:{region}:{account}:${resourceType}:{${fact}}`, live: 'ARN' }),
   };
 }
 

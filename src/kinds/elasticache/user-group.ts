@@ -1,11 +1,11 @@
 import { bySpec, defineKind } from '../../mapping/index.js';
 import { asReported, nameAndArn, tagsOf } from './common.js';
 
-const DESCRIBE = 'elasticache describe-user-groups --user-group-id {name}';
+const DESCRIBE = 'elasticache describe-user-groups --user-group-id {userGroupID}';
 
 export default defineKind('elasticache', 'UserGroup', {
-  facts: nameAndArn('userGroupID', 'usergroup'),
-  identity: bySpec('name'),
+  facts: nameAndArn('userGroupID', 'usergroup', 'userGroupID'),
+  identity: bySpec('userGroupID'),
   ifOmitted: {
     erased: { userIDs: 'remove the users that are not listed' },
     rewritten: ['engine'],
@@ -20,18 +20,18 @@ export default defineKind('elasticache', 'UserGroup', {
     sources: [
       {
         type: 'aws_elasticache_user_group',
-        attributes: { id: 'name', user_group_id: 'name', arn: 'arn' },
+        attributes: { id: 'userGroupID', user_group_id: 'userGroupID', arn: 'arn' },
       },
     ],
     folds: { aws_elasticache_user_group_association: { via: 'user_group_id', rules: { user_id: 'userIDs' } } },
   },
 
   cloudformation: {
-    sources: [{ type: 'AWS::ElastiCache::UserGroup', attributes: { Ref: 'name', Arn: 'arn' } }],
+    sources: [{ type: 'AWS::ElastiCache::UserGroup', attributes: { Ref: 'userGroupID', Arn: 'arn' } }],
   },
 
   live: {
-    find: [{ call: 'elasticache describe-user-groups', each: 'UserGroups[].UserGroupId', as: 'name' }],
+    find: [{ call: 'elasticache describe-user-groups', each: 'UserGroups[].UserGroupId', as: 'userGroupID' }],
     reads: [{ call: DESCRIBE, pick: 'UserGroups[0]', absent: ['UserGroupNotFound'] }, tagsOf(DESCRIBE, 'UserGroups')],
   },
 });

@@ -1,12 +1,12 @@
 import { all, bySpec, defineKind, into, toolOnly } from '../../mapping/index.js';
 import { asReported, nameAndArn, tagsOf } from './common.js';
 
-const DESCRIBE = 'elasticache describe-users --user-id {name}';
+const DESCRIBE = 'elasticache describe-users --user-id {userID}';
 const UNTOUCHED = 'Adoption leaves the passwords, and the way the user signs in, as they are.';
 
 export default defineKind('elasticache', 'User', {
-  facts: nameAndArn('userID', 'user'),
-  identity: bySpec('name'),
+  facts: nameAndArn('userID', 'user', 'userID'),
+  identity: bySpec('userID'),
   ifOmitted: {
     rewritten: ['accessString', 'engine', 'userName'],
     // The controller never reads them, so it sees no difference.
@@ -21,7 +21,7 @@ export default defineKind('elasticache', 'User', {
     sources: [
       {
         type: 'aws_elasticache_user',
-        attributes: { id: 'name', user_id: 'name', arn: 'arn' },
+        attributes: { id: 'userID', user_id: 'userID', arn: 'arn' },
         rules: {
           ...all(['passwords', 'passwords_wo'], 'passwords'),
           authentication_mode: into('authenticationMode', { passwords: 'passwords' }),
@@ -35,14 +35,14 @@ export default defineKind('elasticache', 'User', {
     sources: [
       {
         type: 'AWS::ElastiCache::User',
-        attributes: { Ref: 'name', Arn: 'arn' },
+        attributes: { Ref: 'userID', Arn: 'arn' },
         rules: { Passwords: 'passwords', AuthenticationMode: into('authenticationMode', { Passwords: 'passwords' }) },
       },
     ],
   },
 
   live: {
-    find: [{ call: 'elasticache describe-users', each: 'Users[].UserId', as: 'name' }],
+    find: [{ call: 'elasticache describe-users', each: 'Users[].UserId', as: 'userID' }],
     reads: [{ call: DESCRIBE, pick: 'Users[0]', absent: ['UserNotFound'] }, tagsOf(DESCRIBE, 'Users')],
     match: ['userName'],
   },
