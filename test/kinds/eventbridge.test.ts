@@ -20,7 +20,8 @@ test('the fixture gives the same specs in both dialects', async () => {
   const { terraform, cloudFormation } = await plansOf('eventbridge', { trustSource: true });
   const specs = ({ plan }) => Object.fromEntries(plan.objects.map(({ kind, spec }) => [kind.name + spec.name, spec]));
   expect(specs(cloudFormation)).toEqual(specs(terraform));
-  expect(terraform.plan.objects.flatMap(({ findings }) => findings)).toEqual([]);
+  const held = terraform.plan.objects.filter(({ findings }) => findings.length > 0);
+  expect(held.map(({ resource }) => resource.address)).toEqual([NIGHTLY]);
   expect(specs(terraform)).toMatchObject({
     Ruleplaced: {
       eventBusName: 'orders',
@@ -59,6 +60,19 @@ test("a target may name its rule by Terraform's id", async () => {
   const byId = target('a', 'target_id = "a"').replace('"nightly"', `${NIGHTLY}.id`);
   const { object } = await planOf({ 'main.tf': rule('nightly', '') + byId });
   expect(object(NIGHTLY).spec.targets).toMatchObject([{ id: 'a' }]);
+});
+
+test.each([
+  ['ecs_target { task_definition_arn = "task" }', 'observe'],
+  ['http_target { path_parameter_values = ["a"] }', 'observe'],
+  ['input_transformer { input_template = "1" }', 'observe'],
+  ['input_transformer {\n input_template = "<a>"\n input_paths = { a = "$.a" }\n }', 'ready'],
+  ['sqs_target { message_group_id = "a" }', 'ready'],
+])("on the source's word, a rule whose target has %j is %s", async (block, verdict) => {
+  const files = { 'main.tf': rule('nightly', '') + target('a', `target_id = "a"\n ${block}`) };
+  const { entry } = await planOf(files, { trustSource: true });
+  const reasons = verdict === 'ready' ? [] : [expect.stringMatching(/empty lists in its targets/)];
+  expect(entry(NIGHTLY)).toMatchObject({ verdict, reasons });
 });
 
 test('a generated target id comes from state, and is never guessed', async () => {

@@ -11,7 +11,7 @@ import {
   toolOnly,
 } from '../../mapping/index.js';
 import { BUS_ARN } from './event-bus.js';
-import { CLOUDFORMATION_TARGET, LIVE_TARGET, TERRAFORM_TARGET } from './targets.js';
+import { CLOUDFORMATION_TARGET, LIVE_TARGET, TERRAFORM_TARGET, whyTargetsMayDiffer } from './targets.js';
 
 const DESCRIBE = 'events describe-rule --name {name} --event-bus-name {eventBusName}';
 
@@ -36,6 +36,11 @@ function isOnSameBus(target: Input, { input, text }: RuleContext): boolean {
   return busNameIn(target.get('event_bus_name')) === input(text('{eventBusName}')).string();
 }
 
+function whyStateIsRefused(spec: Input): string | undefined {
+  if (['ENABLED', 'DISABLED', undefined].includes(spec.get('state').string())) return undefined;
+  return 'The controller fails on any state but ENABLED and DISABLED, and either would change what the rule matches.';
+}
+
 export default defineKind('eventbridge', 'Rule', {
   facts: {
     eventBusName: { spec: 'eventBusName', built: 'default', partOf: { arn: /(?<=:rule\/).+(?=\/)/ }, ofAnother: true },
@@ -57,12 +62,7 @@ export default defineKind('eventbridge', 'Rule', {
   shared: ['targets'],
   comparedAsText: ['eventPattern', 'targets'],
   references: { eventBusName: 'eventbridge/EventBus', roleARN: 'iam/Role' },
-  holds: [
-    (spec) =>
-      ['ENABLED', 'DISABLED', undefined].includes(spec.get('state').string())
-        ? undefined
-        : 'The controller fails on any state but ENABLED and DISABLED, and either would change what the rule matches.',
-  ],
+  holds: [whyStateIsRefused, whyTargetsMayDiffer],
 
   terraform: {
     sources: [

@@ -1,5 +1,6 @@
 import {
   all,
+  type CheckContext,
   cannotExpress,
   chosenByAws,
   convert,
@@ -131,3 +132,17 @@ export const LIVE_TARGET: Rules = {
   }),
   InputTransformer: into('inputTransformer', { InputPathsMap: evenIfEmpty('inputPathsMap') }),
 };
+
+const BLOCKS_WITH_LISTS = ['ecsParameters', 'httpParameters', 'redshiftDataParameters'];
+
+function mayHoldEmptyLists(target: Input): boolean {
+  const lacksPaths = target.has('inputTransformer') && !target.get('inputTransformer').has('inputPathsMap');
+  return lacksPaths || BLOCKS_WITH_LISTS.some((field) => target.has(field));
+}
+
+/** A tool may send an empty list for what its source leaves out, as Terraform does in an ECS target. */
+export function whyTargetsMayDiffer(spec: Input, { live }: CheckContext): string | undefined {
+  const targets = spec.get('targets');
+  if (live || targets.value?.is !== 'list' || !targets.items().some(mayHoldEmptyLists)) return undefined;
+  return 'Only discovery shows the empty lists in its targets, and ACK rewrites a target that lacks one. Run discover.sh.';
+}

@@ -4,5 +4,5 @@ prove({
   name: 'log groups, one with a subscription',
   folder: 'test/kinds/fixtures/cloudwatchlogs/terraform',
   flavour: 'terraform',
-  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source', unconfirmed: true }],
+  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source' }],
 });

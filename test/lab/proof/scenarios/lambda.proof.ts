@@ -17,5 +17,5 @@ prove({
     );
     await aws('s3api', 'put-object', '--bucket', 'artifacts', '--key', 'worker.zip', '--body', 'package.json');
   },
-  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source', unconfirmed: true }],
+  runs: [{ evidence: 'discovery' }, { evidence: 'trust-source' }],
 });
