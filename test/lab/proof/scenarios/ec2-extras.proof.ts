@@ -7,6 +7,6 @@ prove({
   before: ({ aws }) => aws('s3api', 'create-bucket', '--bucket', 'hub-flow-logs', '--region', 'us-east-1'),
   runs: [
     { evidence: 'discovery' },
-    { evidence: 'trust-source', unconfirmed: true, notReady: { 'aws_launch_template.worker': /add a new one/ } },
+    { evidence: 'trust-source', notReady: { 'aws_launch_template.worker': /add a new one/ } },
   ],
 });
