@@ -1,4 +1,4 @@
-import type { Forward, Patch } from './patch.js';
+import { type Forward, type Patch, replacing } from './patch.js';
 
 const DEFAULT_SUBNET_DNS =
   '<enableDns64>false</enableDns64><privateDnsNameOptionsOnLaunch><hostnameType>ip-name</hostnameType>' +
@@ -9,11 +9,8 @@ const TAG_SET = /<tagSet\s*\/>|<tagSet>.*?<\/tagSet>/s;
 
 export function ec2Patches(): Record<string, Patch> {
   return {
-    'ec2:DescribeSubnets': async (_, forward) => {
-      const reply = await forward();
-      const xml = reply.body.toString().replaceAll('</mapPublicIpOnLaunch>', `$&${DEFAULT_SUBNET_DNS}`);
-      return { ...reply, body: Buffer.from(xml) };
-    },
+    'ec2:DescribeSubnets': async (_, forward) =>
+      replacing(await forward(), /<\/mapPublicIpOnLaunch>/g, `$&${DEFAULT_SUBNET_DNS}`),
 
     // moto describes a template with the tags that it was created with.
     'ec2:DescribeLaunchTemplates': async (_, forward) => {

@@ -1,4 +1,4 @@
-import type { HttpReply, Patch } from './patch.js';
+import { type HttpReply, type Patch, replacing } from './patch.js';
 
 /** The patches for CloudFront and Route 53. */
 export function edgePatches(): Record<string, Patch> {
@@ -8,7 +8,7 @@ export function edgePatches(): Record<string, Patch> {
     'cloudfront:*': async ({ path }, forward) => {
       const motoPath = path.replace(/(?<=cloudfront%3A)%3A/i, '');
       const reply = withoutPythonValues(await forward(undefined, { path: motoPath }));
-      return { ...reply, body: Buffer.from(reply.body.toString().replace(/:cloudfront:(?=\d)/g, '$&:')) };
+      return replacing(reply, /:cloudfront:(?=\d)/g, '$&:');
     },
     'route53:GetHealthCheck': inXmlSpelling,
     'route53:ListHealthChecks': inXmlSpelling,
@@ -17,9 +17,6 @@ export function edgePatches(): Record<string, Patch> {
 
 /** moto prints `None` for what is unset, and `True`, which the Go SDK reads as true and the AWS CLI as false. */
 function withoutPythonValues(reply: HttpReply): HttpReply {
-  const xml = reply.body
-    .toString()
-    .replace(/<(\w+)>None<\/\1>/g, '')
-    .replace(/>(True|False)</g, (flag) => flag.toLowerCase());
-  return { ...reply, body: Buffer.from(xml) };
+  const xml = replacing(reply, /<(\w+)>None<\/\1>/g, '');
+  return replacing(replacing(xml, />True</g, '>true<'), />False</g, '>false<');
 }

@@ -3,7 +3,7 @@ import { dataStorePatches } from './data-store-gaps.js';
 import { ec2Patches } from './ec2-gaps.js';
 import { edgePatches } from './edge-gaps.js';
 import { lambdaPatches } from './lambda-gaps.js';
-import { amend, jsonReply, type Patch, withDefaults } from './patch.js';
+import { amend, jsonReply, type Patch, replacing, withDefaults } from './patch.js';
 import { taggingPatches } from './tagging-gaps.js';
 
 const DEFAULT_ENCRYPTION =
@@ -31,6 +31,11 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
 
       'dynamodb:DescribeContributorInsights': async () => jsonReply({ ContributorInsightsStatus: 'DISABLED' }),
 
+      'elasticloadbalancing:DescribeLoadBalancers': async (_, forward) => {
+        const unset = '<EnablePrefixForIpv6SourceNat>off</EnablePrefixForIpv6SourceNat>';
+        return replacing(await forward(), /<\/IpAddressType>/g, `$&${unset}`);
+      },
+
       's3:GetBucketEncryption': async (_, forward) => {
         const reply = await forward();
         const isUnset = reply.body.includes('ServerSideEncryptionConfigurationNotFoundError');
@@ -39,9 +44,8 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
 
       // SNS leaves out a delivery policy that is not set.
       'sns:GetTopicAttributes': async (_, forward) => {
-        const reply = await forward();
         const unset = /<entry>\s*<key>DeliveryPolicy<\/key>\s*(<value\/>|<value><\/value>)\s*<\/entry>/;
-        return { ...reply, body: Buffer.from(reply.body.toString().replace(unset, '')) };
+        return replacing(await forward(), unset, '');
       },
 
       'eks:DescribeCluster': async (_, forward) =>

@@ -23,6 +23,10 @@ export function notFound(code: string, message: string): Patch {
   return async () => ({ status: 404, headers: { ...headers, 'x-amzn-errortype': code }, body });
 }
 
+export function replacing(reply: HttpReply, pattern: RegExp, replacement: string): HttpReply {
+  return { ...reply, body: Buffer.from(reply.body.toString().replace(pattern, replacement)) };
+}
+
 export function amend(
   reply: HttpReply,
   member: string,

@@ -1,4 +1,4 @@
-import { type Forward, type HttpReply, jsonReply, type Patch } from './patch.js';
+import { type Forward, type HttpReply, jsonReply, type Patch, replacing } from './patch.js';
 
 type Tags = Record<string, string>;
 
@@ -29,10 +29,16 @@ export function taggingPatches(): Record<string, Patch> {
     'apigateway:TagResource': async ({ path, body }) =>
       tagInGateway(decodeURIComponent(path), (body as { tags: Tags }).tags),
     'apigateway:GetApi': withGatewayTags,
-    'apigateway:GetDomainName': withGatewayTags,
+    'apigateway:GetDomainName': async (call, forward) => withDomainDefaults(await withGatewayTags(call, forward)),
     'apigateway:GetStage': withGatewayTags,
     'apigateway:GetVpcLink': withGatewayTags,
   };
+}
+
+/** moto gives a domain name no status, which Terraform waits for, and no routing mode. */
+function withDomainDefaults(reply: HttpReply): HttpReply {
+  const available = replacing(reply, /"endpointType":/g, '"domainNameStatus":"AVAILABLE",$&');
+  return replacing(available, /"domainName":/, '"routingMode":"API_MAPPING_ONLY",$&');
 }
 
 function resourceIn(arn: string): string {
