@@ -94,6 +94,10 @@ export class Identifier {
 
     const settled = [...choices].filter(([claim]) => !contested.has(claim)).map(([, choice]) => choice);
     for (const { subject, candidate } of settled) {
+      const known = this.#bindings(subject);
+      subject.listedFacts = [...candidate.key.keys()].filter((fact) => !known.has(fact));
+    }
+    for (const { subject, candidate } of settled) {
       for (const [fact, text] of candidate.key) subject.given.set(fact, text);
     }
     this.book.forget();

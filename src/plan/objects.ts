@@ -166,6 +166,7 @@ function describe(
     drift: settled.drift,
     command: commandFor(subject, settled.fields, survey.roots.get(resource.root), book),
     keyPrefixes: new Map(generated && kind.identity.key.includes('name') ? [['name', generated.prefix]] : []),
+    listedFacts: subject.listedFacts ?? [],
     writesEnvironment: writesEnvironment(subject),
     candidates: subject.candidates,
     unanswered: sighting && sighting.is !== 'missing' ? sighting.unanswered : [],

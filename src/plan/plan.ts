@@ -67,6 +67,8 @@ export interface AckObject {
   readonly command: string;
   /** What the names of its candidates start with, for the key facts that the IaC tool generated. */
   readonly keyPrefixes: ReadonlyMap<string, string>;
+  /** The key facts that only a listing gave. The next discovery must list again, or they would be lost. */
+  readonly listedFacts: readonly string[];
   /** Its root lets the values of the Kind's confidential map be saved and written. */
   readonly writesEnvironment: boolean;
   /** The resources in AWS that might be it, when discovery could not tell. Each is a set of key facts. */

@@ -16,6 +16,8 @@ export interface Subject {
   /** Children whose parent could not be told, and might be this one. Shared by the subjects of a Kind. */
   readonly strays: readonly Child[];
   sighting?: Sighting;
+  /** The key facts that only a listing gave. */
+  listedFacts?: readonly string[];
   candidates: readonly ReadonlyMap<string, string>[];
 }
 

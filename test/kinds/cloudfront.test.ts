@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { digestOf } from '../../src/model/digest.js';
+import { discoverScript } from '../../src/render/discover/index.js';
 import { discovered } from '../support/discovered.js';
 import { fixture, planOf, plansOf, stateOf } from './support.js';
 
@@ -76,6 +77,13 @@ describe('a distribution', () => {
         items: [{ originPath: '', customHeaders: {} }, { customHeaders: { items: [{ headerValue: 'shop' }] } }],
       },
     });
+  });
+
+  test('is listed again by the next discovery if a listing found it', async () => {
+    const [first, next] = [await planOf(FILES), await planOf(FILES, { discovered: liveSite(digestOf('shop')) })];
+    expect(next.object(SITE).verdict).toBe('ready');
+    expect(discoverScript(next.plan)).toContain('cloudfront list-distributions');
+    expect(discoverScript(next.plan)).toBe(discoverScript(first.plan));
   });
 
   test('is found by all its origins, in any order', async () => {

@@ -39,7 +39,7 @@ export function agendaOf(plan: Plan): Agenda {
     const key = kind.identity.key.map((fact) => factWord(object, fact));
     if (!key.includes(undefined)) {
       tasks.push({ account, region, command: [functionName('read', kind), ...key].join(' ') });
-    } else if (!isFoundInStack) {
+    } else if (!isFoundInStack || object.listedFacts.length > 0) {
       unidentified.push(object);
     }
   }
@@ -64,8 +64,9 @@ function isKeyedByPhysicalId(kind: Kind, type: string): boolean {
   return source !== undefined && others.length === 0 && physicalIdTemplates(source).join() === `{${fact}}`;
 }
 
-/** A fact that is known, or that lacks only the account or region, which the script will know. */
-function factWord({ kind, facts, region, account }: AckObject, fact: string): string | undefined {
+/** A fact that is known without a listing, or that lacks only the account or region, which the script will know. */
+function factWord({ kind, facts, region, account, listedFacts }: AckObject, fact: string): string | undefined {
+  if (listedFacts.includes(fact)) return undefined;
   function wordFor(name: string): string | undefined {
     const text = name === 'region' || name === 'account' ? { region, account }[name] : facts.get(name);
     const variable = SCRIPT_VARIABLES.get(name);
