@@ -35,10 +35,10 @@ export function taggingPatches(): Record<string, Patch> {
   };
 }
 
-/** moto gives a domain name no status, which Terraform waits for, and no routing mode. */
+/** moto gives a domain name no status, which Terraform waits for, no routing mode, and empty mutual TLS. */
 function withDomainDefaults(reply: HttpReply): HttpReply {
   const available = replacing(reply, /"endpointType":/g, '"domainNameStatus":"AVAILABLE",$&');
-  return replacing(available, /"domainName":/, '"routingMode":"API_MAPPING_ONLY",$&');
+  return replacing(available, /"mutualTlsAuthentication":\{\}/, '"routingMode":"API_MAPPING_ONLY"');
 }
 
 function resourceIn(arn: string): string {
