@@ -25,7 +25,6 @@ export function prove(scenario: Scenario): void {
     for (const [index, run] of scenario.runs.entries()) {
       test(`${run.evidence}, ${run.kro ? 'kro' : 'flat'}`, async (context) => {
         skipUnlessRunnable(context);
-        if (run.unconfirmed && !process.env.ACK_PROOF_UNCONFIRMED) context.skip('This run has never passed.');
         // A flat object would remove the tags that ACK gave a member of a graph.
         if (!run.kro && scenario.runs[index - 1]?.kro) await discard();
         deployment ??= await deploy(scenario);

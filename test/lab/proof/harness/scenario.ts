@@ -14,8 +14,6 @@ export interface Run {
   readonly kro?: boolean;
   /** The addresses that must not be `ready`, each with a pattern for its reasons. All others must be. */
   readonly notReady?: Readonly<Record<string, RegExp>>;
-  /** It has never passed, and proves nothing yet. It is run only with `ACK_PROOF_UNCONFIRMED` set. */
-  readonly unconfirmed?: boolean;
   /** Further arguments of `generate`. */
   readonly flags?: readonly string[];
 }
