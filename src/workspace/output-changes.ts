@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { digestOf } from '../model/digest.js';
 import { LEDGER_FILE, readLedger } from './ledger.js';
@@ -27,9 +27,11 @@ export function compareOutput(folder: string, files: readonly FileToWrite[]): Ou
   const digests = new Map(Object.entries(earlier?.files ?? {}));
   const write: FileToWrite[] = [];
   const conflicts: FileToWrite[] = [];
+  // Most often the folder is new, and asking for each file in turn would be time lost.
+  const isEmpty = !existsSync(folder) || readdirSync(folder).every((name) => name.startsWith('.'));
 
   for (const file of files) {
-    const current = digestOnDisk(folder, file.path);
+    const current = isEmpty ? undefined : digestOnDisk(folder, file.path);
     if (current !== undefined && current === digestOf(file.content)) continue;
     const isOurs = current === undefined || current === digests.get(file.path) || file.path === LEDGER_FILE;
     (isOurs ? write : conflicts).push(file);
