@@ -5,7 +5,29 @@ import path from 'node:path';
 import { build } from 'esbuild';
 import { shareShapes } from './share-shapes.js';
 
+const { resolve } = createRequire(import.meta.url);
+
 rmSync('dist', { recursive: true, force: true });
+
+// Of ts-morph only the TypeScript compiler is used. Alone, minified and required, it loads in a third of the time.
+const compiler = await build({
+  entryPoints: [createRequire(resolve('ts-morph')).resolve('@ts-morph/common/dist/typescript.js')],
+  outfile: 'dist/typescript.cjs',
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  metafile: true,
+  logLevel: 'error',
+});
+const compilerOnly = {
+  name: 'compiler-only',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^ts-morph$/ }, () => ({ path: 'ts', namespace: 'compiler' }));
+    bundler.onLoad({ filter: /^ts$/, namespace: 'compiler' }, () => ({
+      contents: "export const ts = require('./typescript.cjs');",
+    }));
+  },
+};
 
 const { metafile } = await build({
   entryPoints: ['src/cli.ts'],
@@ -18,8 +40,9 @@ const { metafile } = await build({
   target: 'node20',
   mainFields: ['module', 'main'],
   minifyWhitespace: true,
-  // These find files of their own at run time.
-  external: ['ts-morph', 'web-tree-sitter'],
+  // The second finds files of its own at run time.
+  external: ['./typescript.cjs', 'web-tree-sitter'],
+  plugins: [compilerOnly],
   // CommonJS libraries require Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
@@ -31,10 +54,10 @@ for (const chunk of Object.keys(metafile.outputs)) writeFileSync(chunk, shareSha
 chmodSync('dist/cli.js', 0o755);
 
 // The grammar's package builds native code on install, so only its WebAssembly is shipped.
-const grammar = createRequire(import.meta.url).resolve('tree-sitter-python/tree-sitter-python.wasm');
+const grammar = resolve('tree-sitter-python/tree-sitter-python.wasm');
 copyFileSync(grammar, 'dist/tree-sitter-python.wasm');
 
-const bundled = Object.keys(metafile.inputs).flatMap(
+const bundled = Object.keys({ ...metafile.inputs, ...compiler.metafile.inputs }).flatMap(
   (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
 );
 const licences = [...new Set([...bundled, path.dirname(grammar)])].map((folder) => {

@@ -5,7 +5,7 @@ const PLACEHOLDER = /\{([A-Za-z][\w.]*|tag:\w+)\}/;
 
 /** The literal parts at even indexes, and the names of the placeholders at odd ones. */
 export function splitTemplate(template: string): string[] {
-  return template.split(PLACEHOLDER);
+  return template.includes('{') ? template.split(PLACEHOLDER) : [template];
 }
 
 export function placeholdersIn(template: string): string[] {

@@ -12,12 +12,16 @@ interface Contents {
 const WORTH_REMEMBERING = 16;
 const remembered = new WeakMap<object, Contents>();
 
+const NOTHING: Contents = { unknown: undefined, secret: false, derived: false };
+
 export function contentsOf(value: Value): Contents {
-  const inner = value.is === 'list' || value.is === 'map' ? contentsOfChildren(value) : undefined;
+  const { is, secret, from, refersTo } = value;
+  const inner = is === 'list' || is === 'map' ? contentsOfChildren(value) : NOTHING;
+  if (is !== 'unknown' && !secret && !from && !refersTo) return inner;
   return {
-    unknown: value.is === 'unknown' ? value : inner?.unknown,
-    secret: Boolean(value.secret || inner?.secret),
-    derived: Boolean(value.from || value.refersTo || inner?.derived),
+    unknown: is === 'unknown' ? value : inner.unknown,
+    secret: secret || inner.secret,
+    derived: Boolean(from || refersTo || inner.derived),
   };
 }
 

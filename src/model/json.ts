@@ -43,6 +43,18 @@ export function parseJsonIfValid(text: string): Json | undefined {
   }
 }
 
+/** The object with each defined member changed. */
+export function mapMembers(json: JsonObject, change: (member: Json) => Json | undefined): JsonObject {
+  // The copy has `__proto__` as a key of its own if the original has, so assigning to that sets no prototype.
+  const changed: Record<string, Json | undefined> = { ...json };
+  for (const key of Object.keys(json)) {
+    const member = json[key];
+    if (member === undefined) delete changed[key];
+    else changed[key] = change(member);
+  }
+  return changed;
+}
+
 /** Every string at any depth, keys aside. */
 export function stringsIn(json: Json | undefined, found: string[] = []): string[] {
   if (typeof json === 'string') found.push(json);

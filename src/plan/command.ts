@@ -27,11 +27,11 @@ export function commandFor(subject: Subject, fields: Fields, root: Root | undefi
   const { reads, lookups = [], find } = kind.live;
   const listings = find.map((step) => step.call).toReversed();
   const templates = isIdentified ? [reads[0].call, ...listings] : [...lookups, ...listings];
-  const [args] = templates.flatMap((template) => {
-    const filled = fillCall(template, textFor);
-    return filled ? [filled] : [];
-  });
-  return awsCommand(args ?? [...reads[0].call.split(' ').slice(0, 2), 'help'], region);
+  for (const template of templates) {
+    const args = fillCall(template, textFor);
+    if (args) return awsCommand(args, region);
+  }
+  return awsCommand([...reads[0].call.split(' ').slice(0, 2), 'help'], region);
 }
 
 /** A nested stack's name is generated too, so its command asks for that first. */

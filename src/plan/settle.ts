@@ -18,6 +18,8 @@ type Witness = 'live' | 'log' | 'state' | 'source';
 
 type Accounts = Readonly<Record<Exclude<Witness, 'source'>, Account | undefined>>;
 
+const BEST_FIRST = ['live', 'log', 'state'] as const;
+
 export interface Settled {
   readonly fields: Fields;
   readonly witnesses: ReadonlyMap<string, Witness>;
@@ -90,7 +92,7 @@ function withoutWithheld({ ifOmitted }: Kind, spec: Value): Value {
 }
 
 function witnessFor(field: string, accounts: Accounts, needsValue: boolean): Witness {
-  for (const witness of ['live', 'log', 'state'] as const) {
+  for (const witness of BEST_FIRST) {
     const account = accounts[witness];
     const value = account?.fields.get(field);
     if (account?.covers.has(field) && (value ? isKnown(value) : !needsValue)) return witness;

@@ -2,7 +2,7 @@ import type { Kind } from '../mapping/kind.js';
 import { harmOf, omissionClasses } from '../mapping/omission.js';
 import { headOf } from '../mapping/rules.js';
 import { RUN_DISCOVERY } from '../model/aws-call.js';
-import { addTo } from '../model/collections.js';
+import { addTo, remembered } from '../model/collections.js';
 import type { Root } from '../model/estate.js';
 import type { JsonObject } from '../model/json.js';
 import type { Reason, Value } from '../model/value.js';
@@ -129,10 +129,26 @@ function evidenceFindings(facts: Case): Finding[] {
     if (problem) addTo(fieldsByProblem, problem, field);
   }
 
-  return [...fieldsByProblem].map(([problem, fields]) => {
-    const message = `${problem.lead}: ${fields.join(', ')}. If the manifest is wrong, ACK would ${worstHarms(kind, fields)}.`;
-    return observe(message, problem.remedy, fields);
-  });
+  return [...fieldsByProblem].map(([problem, fields]) => findingOf(kind, problem, fields));
+}
+
+const findingsOfProblem = remembered((_: Problem) => new Map<string, Finding>());
+
+/** The objects of a Kind mostly lack evidence for the same fields, and then share one finding. */
+function findingOf(kind: Kind, problem: Problem, fields: readonly string[]): Finding {
+  const findings = findingsOfProblem(problem);
+  const id = `${kind.id} ${fields.join()}`;
+  let finding = findings.get(id);
+  if (!finding) {
+    const harms = worstHarms(kind, fields);
+    finding = observe(
+      `${problem.lead}: ${fields.join(', ')}. If the manifest is wrong, ACK would ${harms}.`,
+      problem.remedy,
+      fields,
+    );
+    findings.set(id, finding);
+  }
+  return finding;
 }
 
 const MOST_HARMS_NAMED = 3;

@@ -1,5 +1,4 @@
-import type { ParseResult } from '@marcbachmann/cel-js';
-import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { isJsonObject, type Json, type JsonObject, mapMembers } from '../../model/json.js';
 import { listAt, objectAt } from '../documents.js';
 import { type Declared, defaultOf } from './simple-schema.js';
 import { type Parser, piecesOf } from './syntax.js';
@@ -17,6 +16,7 @@ type Scope = Readonly<Record<string, unknown>>;
 /** kro refuses more. */
 const MAX_COLLECTION = 1000;
 
+const PLAIN_PATH = /^([a-z]\w*)(\.\w+)+$/;
 const READS_FIELDS_ONLY = /^(?!.*\.status\.)[^(]*$/s;
 
 export function membersOf(
@@ -30,12 +30,10 @@ export function membersOf(
 
   function expand(json: Json | undefined, variables: Scope): Json | undefined {
     if (Array.isArray(json)) return json.map((item) => expand(item, variables) ?? null);
-    if (isJsonObject(json)) {
-      return Object.fromEntries(Object.entries(json).map(([key, child]) => [key, expand(child, variables)]));
-    }
+    if (isJsonObject(json)) return mapMembers(json, (child) => expand(child, variables));
     if (typeof json !== 'string' || !json.includes('${')) return json;
     const values = (piecesOf(json) ?? []).map((piece) =>
-      typeof piece === 'string' ? piece : evaluate(parser.parse(piece.source), variables),
+      typeof piece === 'string' ? piece : evaluate(piece.source, parser, variables),
     );
     if (values.length <= 1) return values[0];
     return values.every((value) => typeof value === 'string') ? values.join('') : undefined;
@@ -83,12 +81,16 @@ function withDefaults(json: Json, { properties, items }: Declared): Json {
 }
 
 /** Undefined for an expression that reads a sibling or an absent field, or that calls one of kro's own functions. */
-function evaluate(expression: ParseResult | string, variables: Scope): Json | undefined {
+function evaluate(source: string, parser: Parser, variables: Scope): Json | undefined {
+  // Letting the library throw for each plain reference to a sibling would be slow.
+  const root = PLAIN_PATH.exec(source)?.[1];
+  if (root !== undefined && !Object.hasOwn(variables, root)) return undefined;
+  const expression = parser.parse(source);
+  if (typeof expression === 'string') return undefined;
   try {
-    if (typeof expression === 'string') return undefined;
-    return JSON.parse(
-      JSON.stringify(expression(variables), (_, value) => (typeof value === 'bigint' ? Number(value) : value)),
-    );
+    const result: unknown = expression(variables);
+    if (typeof result === 'string') return result;
+    return JSON.parse(JSON.stringify(result, (_, value) => (typeof value === 'bigint' ? Number(value) : value)));
   } catch {
     return undefined;
   }

@@ -1,5 +1,5 @@
 import { type ASTNode, Environment, type ParseResult } from '@marcbachmann/cel-js';
-import { compareText, goJson, isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { compareText, goJson, isJsonObject, type Json, mapMembers } from '../../model/json.js';
 
 /** The variables of an expression, in the form that `toCelValue` gives. */
 export type Scope = ReadonlyMap<string, unknown>;
@@ -16,11 +16,9 @@ export class Expander {
   readonly #compiled = new Map<string, readonly (string | ParseResult)[]>();
 
   expand(template: Json, scope: Scope): Json {
-    if (typeof template === 'string') return this.#expandText(template, scope);
+    if (typeof template === 'string') return template.includes('${') ? this.#expandText(template, scope) : template;
     if (Array.isArray(template)) return template.map((item) => this.expand(item, scope));
-    if (!isJsonObject(template)) return template;
-    const entries = definedEntries(template).map(([key, child]) => [key, this.expand(child, scope)]);
-    return Object.fromEntries(entries);
+    return isJsonObject(template) ? mapMembers(template, (child) => this.expand(child, scope)) : template;
   }
 
   /** Undefined where `expand` would throw. */
@@ -46,10 +44,7 @@ export class Expander {
   /** The template with each of its expressions passed through `change`. Expressions come and go with their `${}`. */
   rewrite(template: Json, change: (expression: string, text: string) => string): Json {
     if (Array.isArray(template)) return template.map((item) => this.rewrite(item, change));
-    if (isJsonObject(template)) {
-      const entries = Object.entries(template).map(([key, child]) => [key, child && this.rewrite(child, change)]);
-      return Object.fromEntries(entries);
-    }
+    if (isJsonObject(template)) return mapMembers(template, (child) => this.rewrite(child, change));
     if (typeof template !== 'string') return template;
     const parts = this.#compile(template);
     return parts.map((part) => (typeof part === 'string' ? part : change(`\${${part.ast.input}}`, template))).join('');
@@ -91,11 +86,9 @@ export function toCelValue(json: Json): unknown {
   if (typeof json === 'number') return Number.isSafeInteger(json) ? BigInt(json) : json;
   if (Array.isArray(json)) return json.map(toCelValue);
   if (!isJsonObject(json)) return json;
-  return new Map(definedEntries(json).map(([key, child]) => [key, toCelValue(child)]));
-}
-
-function definedEntries(json: JsonObject): [string, Json][] {
-  return Object.entries(json).filter((entry): entry is [string, Json] => entry[1] !== undefined);
+  const members = new Map<string, unknown>();
+  for (const [key, child] of Object.entries(json)) if (child !== undefined) members.set(key, toCelValue(child));
+  return members;
 }
 
 function fromCelValue(value: unknown): Json {

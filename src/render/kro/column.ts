@@ -47,8 +47,10 @@ export function allOf<T, R>(items: readonly T[], result: (item: T, index: number
 
 /** What all the items have in common, if they do. */
 export function shared<T, R>(items: readonly T[], property: (item: T) => R): R | undefined {
-  const distinct = new Set(items.map(property));
-  return distinct.size === 1 ? [...distinct][0] : undefined;
+  const [first] = items;
+  if (first === undefined) return undefined;
+  const common = property(first);
+  return items.every((item) => property(item) === common) ? common : undefined;
 }
 
 /** A column of other values of the same rows, such as an argument. Undefined if one is absent or secret. */

@@ -34,7 +34,11 @@ export function placeIn(draft: Draft, slot: Slot | undefined): Place {
 /** The first expression that gives every row its value. Failing that its parts, and failing that a field. */
 function expressWith(strategies: readonly Strategy[], given: Column, place: Place): Node | undefined {
   const { draft } = place;
-  const column = given.map((cell) => ({ ...cell, value: draft.tracerOf(cell.row.instance).origin(cell.value) }));
+  const column = given.map(({ row, json, value }) => ({
+    row,
+    json,
+    value: draft.tracerOf(row.instance).origin(value),
+  }));
   for (const strategy of strategies) {
     const node = draft.fields.attempt(() => {
       const found = strategy(column, place);

@@ -27,8 +27,9 @@ export function holdsPendingFact(json: Json | undefined): boolean {
 /** The path of the first difference, if there is one. Only what is itself unknown may stand for a missing value. */
 export function differenceBetween(actual: Json | undefined, expected: Json | undefined): string[] | undefined {
   if (expected === MISSING) return holdsPlaceholder(actual) ? undefined : [];
+  if (actual === expected) return undefined;
   const areLists = Array.isArray(actual) && Array.isArray(expected);
-  if (!areLists && !(isJsonObject(actual) && isJsonObject(expected))) return actual === expected ? undefined : [];
+  if (!areLists && !(isJsonObject(actual) && isJsonObject(expected))) return [];
 
   for (const key of new Set([...Object.keys(actual), ...Object.keys(expected)])) {
     const path = differenceBetween(childJson(actual, key), childJson(expected, key));
