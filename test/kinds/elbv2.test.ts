@@ -82,6 +82,16 @@ it.each([
   expect(object('Group').findings.map(({ message }) => message)).toEqual([expect.stringContaining(reason)]);
 });
 
+it.each([
+  ['eks:eks-cluster-name', 'observe'],
+  ['eks:controller-version', 'ready'],
+])("tells a cluster's tag on a target group from ACK's own: %s", async (Key, verdict) => {
+  const tags = { TagDescriptions: [{ Tags: [{ Key, Value: 'a' }] }] };
+  const replies = { ...REPLIES, [`elbv2 describe-tags --resource-arns ${GROUP}`]: tags };
+  const { object } = await planOf(fixture('elbv2', 'terraform'), { discovered: discovered(replies) });
+  expect(object('aws_alb_target_group.web').verdict).toBe(verdict);
+});
+
 it('never writes an OIDC client secret', async () => {
   const action = { Type: 'authenticate-oidc', AuthenticateOidcConfig: { ClientId: 'web', ClientSecret: 'hunter2' } };
   const { object } = await planOf(

@@ -1,4 +1,5 @@
 import { all, cannotExpress, convert, into, type Rule, type Rules, toolOnly, unless } from '../../mapping/index.js';
+import { ON_DELETE } from '../shared.js';
 import { under } from './common.js';
 
 const ANYCAST = cannotExpress('an anycast IP list');
@@ -65,7 +66,7 @@ export const TERRAFORM: Rules = {
     web_acl_id: 'webACLID',
   }),
   anycast_ip_list_id: ANYCAST,
-  retain_on_delete: toolOnly('It affects destroy only.'),
+  retain_on_delete: ON_DELETE,
   wait_for_deployment: toolOnly('It makes Terraform wait.'),
 };
 

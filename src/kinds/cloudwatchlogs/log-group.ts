@@ -8,9 +8,9 @@ import {
   noField,
   type Rules,
   together,
-  toolOnly,
   unless,
 } from '../../mapping/index.js';
+import { ON_DELETE } from '../shared.js';
 
 const ARN = 'arn:{partition}:logs:{region}:{account}:log-group:{name}';
 const LEFT_AS_IT_IS = 'The LogGroup has no field for it, and the controller leaves it as it is.';
@@ -53,7 +53,7 @@ export default defineKind('cloudwatchlogs', 'LogGroup', {
         rules: {
           retention_in_days: unless(0, 'retentionDays'),
           ...all(['deletion_protection_enabled', 'log_group_class'], noField()),
-          skip_destroy: toolOnly('It affects destroy only.'),
+          skip_destroy: ON_DELETE,
         },
       },
     ],

@@ -10,6 +10,7 @@ import {
   type Rules,
   together,
 } from '../../mapping/index.js';
+import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import { type Json, textAt } from '../../model/json.js';
 import { ec2Arn, hasSameItems, listing, TAG_FOLD } from './common.js';
 
@@ -93,7 +94,7 @@ function cloudFormationEntry(entry: Input): Draft {
 function hiddenIpv6Entries(spec: Input, { live }: CheckContext): string | undefined {
   const entries = live ? [] : spec.get('entries').items();
   if (!entries.some((entry) => entry.has('ipv6CIDRBlock'))) return undefined;
-  return 'Only discovery shows the entries that AWS adds for IPv6, which ACK would try to delete. Run discover.sh.';
+  return `Only discovery shows the entries that AWS adds for IPv6, which ACK would try to delete. ${RUN_DISCOVERY}`;
 }
 
 /** The controller goes by an association's subnet, and by its id too if the manifest gives one. */

@@ -14,6 +14,7 @@ import {
   toolOnly,
 } from '../../mapping/index.js';
 import { printableText } from '../../model/value.js';
+import { ON_DELETE } from '../shared.js';
 import { ec2Arn, listing, TAG_FOLD } from './common.js';
 import { cloudFormationRule, inAwsShape, terraformRule, terraformVpcRule } from './security-group-rules.js';
 
@@ -26,7 +27,7 @@ const TERRAFORM_ATTRIBUTES = { id: 'id', arn: 'arn', name: 'name' };
 const TERRAFORM_RULES: Rules = {
   ingress: convert('ingressRules', terraformBlocks),
   egress: convert('egressRules', terraformBlocks),
-  revoke_rules_on_delete: toolOnly('It affects destroy only.'),
+  revoke_rules_on_delete: ON_DELETE,
 };
 
 const RULE_ARGUMENTS = [

@@ -11,6 +11,7 @@ import {
   type Rules,
   toolOnly,
 } from '../../mapping/index.js';
+import { ON_DELETE } from '../shared.js';
 import { ec2Arn, isGiven, listing, TAG_FOLD } from './common.js';
 
 const subnets = listing('describe-subnets', 'Subnets[]', 'SubnetId');
@@ -87,7 +88,7 @@ export default defineKind('ec2', 'Subnet', {
       {
         type: 'aws_default_subnet',
         attributes: { ...TERRAFORM_ATTRIBUTES, vpc_id: 'vpcID' },
-        rules: { ...TERRAFORM_RULES, force_destroy: toolOnly('It affects destroy only.') },
+        rules: { ...TERRAFORM_RULES, force_destroy: ON_DELETE },
         defaults: { mapPublicIPOnLaunch: true, vpcID: chosenByAws },
       },
     ],

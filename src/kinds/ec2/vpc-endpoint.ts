@@ -8,6 +8,7 @@ import {
   noField,
   toolOnly,
 } from '../../mapping/index.js';
+import { ON_CREATE } from '../shared.js';
 import { ec2Arn, listing, TAG_FOLD } from './common.js';
 
 const endpoints = listing(
@@ -62,7 +63,7 @@ export default defineKind('ec2', 'VPCEndpoint', {
         rules: {
           policy: 'policyDocument',
           dns_options: into('dnsOptions', { private_dns_only_for_inbound_resolver_endpoint: noField() }),
-          auto_accept: toolOnly('It affects creation only.'),
+          auto_accept: ON_CREATE,
           ...all(['resource_configuration_arn', 'subnet_configuration'], noField()),
         },
       },

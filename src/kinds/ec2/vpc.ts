@@ -11,10 +11,10 @@ import {
   type RuleContext,
   type Rules,
   together,
-  toolOnly,
   unless,
 } from '../../mapping/index.js';
 import { printableText } from '../../model/value.js';
+import { ON_DELETE } from '../shared.js';
 import { ec2Arn, isGiven, listing, TAG_FOLD } from './common.js';
 
 const vpcs = listing('describe-vpcs', 'Vpcs[]', 'VpcId');
@@ -119,7 +119,7 @@ export default defineKind('ec2', 'VPC', {
       {
         type: 'aws_default_vpc',
         attributes: TERRAFORM_ATTRIBUTES,
-        rules: { ...TERRAFORM_IPV6, cidr_block: 'cidrBlocks', force_destroy: toolOnly('It affects destroy only.') },
+        rules: { ...TERRAFORM_IPV6, cidr_block: 'cidrBlocks', force_destroy: ON_DELETE },
         // AWS gives every default VPC this range.
         defaults: { cidrBlocks: ['172.31.0.0/16'], enableDNSSupport: true, enableDNSHostnames: true },
       },

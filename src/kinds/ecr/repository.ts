@@ -1,7 +1,7 @@
-import { ackArn, bySpec, defineKind, into, toolOnly } from '../../mapping/index.js';
+import { ackArn, bySpec, defineKind, into } from '../../mapping/index.js';
+import { ON_DELETE } from '../shared.js';
 
 const ARN = 'arn:{partition}:ecr:{region}:{account}:repository/{name}';
-const ON_DESTROY = toolOnly('It affects destroy only.');
 
 export default defineKind('ecr', 'Repository', {
   facts: {
@@ -29,7 +29,7 @@ export default defineKind('ecr', 'Repository', {
       {
         type: 'aws_ecr_repository',
         attributes: { id: 'name', name: 'name', arn: 'arn', repository_url: 'uri', registry_id: 'registryID' },
-        rules: { force_delete: ON_DESTROY },
+        rules: { force_delete: ON_DELETE },
       },
     ],
     folds: {
@@ -52,7 +52,7 @@ export default defineKind('ecr', 'Repository', {
             ImageTagMutabilityExclusionFilterType: 'filterType',
             ImageTagMutabilityExclusionFilterValue: 'filter',
           }),
-          EmptyOnDelete: ON_DESTROY,
+          EmptyOnDelete: ON_DELETE,
         },
       },
     ],

@@ -7,8 +7,8 @@ import {
   type Input,
   noField,
   together,
-  toolOnly,
 } from '../../mapping/index.js';
+import { ON_CREATE, ON_DELETE } from '../shared.js';
 import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND } from './common.js';
 
 /** The add-on lists its associations by ARN alone, so they are picked from those of the cluster. */
@@ -59,8 +59,8 @@ export default defineKind('eks', 'Addon', {
         rules: {
           addon_name: 'name',
           resolve_conflicts_on_update: 'resolveConflicts',
-          resolve_conflicts_on_create: toolOnly('It affects creation only.'),
-          preserve: toolOnly('It affects destroy only.'),
+          resolve_conflicts_on_create: ON_CREATE,
+          preserve: ON_DELETE,
           namespace_config: noField(),
         },
       },
@@ -75,7 +75,7 @@ export default defineKind('eks', 'Addon', {
         physicalId: ['{clusterName}|{name}'],
         rules: {
           AddonName: 'name',
-          PreserveOnDelete: toolOnly('It affects deletion only.'),
+          PreserveOnDelete: ON_DELETE,
           NamespaceConfig: noField(),
         },
       },

@@ -10,10 +10,9 @@ import {
   type Rules,
   toolOnly,
 } from '../../mapping/index.js';
+import { ON_DELETE } from '../shared.js';
 
 export const NO_AUTH_TOKEN = 'ACK would send the token again with every change.';
-
-export const ON_DELETE = toolOnly('It affects deletion only.');
 
 /** The name, which `field` holds, and the ARN that ends in it. */
 export function nameAndArn(field: string, resourceType: string, fact = 'name'): Record<string, Fact> {

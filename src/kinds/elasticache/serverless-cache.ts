@@ -1,5 +1,6 @@
 import { all, bySpec, defineKind, toolOnly } from '../../mapping/index.js';
-import { asReported, nameAndArn, ON_DELETE, tagsOf } from './common.js';
+import { ON_DELETE } from '../shared.js';
+import { asReported, nameAndArn, tagsOf } from './common.js';
 
 const LIST = 'elasticache describe-serverless-caches';
 const DESCRIBE = `${LIST} --serverless-cache-name {name}`;

@@ -14,6 +14,7 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
+import { belongsInManifest } from '../../mapping/tags.js';
 import { attributeRules, NAME_IN_ARN, READ_TAGS, UNTIL_DISCOVERED, withAlbAlias } from './common.js';
 
 const DESCRIBE = 'elbv2 describe-target-groups --names {name}';
@@ -37,7 +38,8 @@ function whyTargetsMove(_: Input, { attributes, deployedTags, referrerTypes }: C
   const harm = 'ACK would deregister every target that the manifest does not list.';
   const registrar = REGISTRARS.find((type) => referrerTypes().has(type));
   if (registrar) return `An ${registrar} registers its targets. ${harm}`;
-  if ([...deployedTags.keys()].some((key) => CLUSTER_TAG.test(key))) return `A cluster registers its targets. ${harm}`;
+  const othersTags = [...deployedTags.keys()].filter(belongsInManifest);
+  if (othersTags.some((key) => CLUSTER_TAG.test(key))) return `A cluster registers its targets. ${harm}`;
   const listsTargets = attributes.has('Targets') || ATTACHMENTS.some((type) => referrerTypes().has(type));
   return listsTargets ? undefined : `The source lists no targets, so something else may register them. ${harm}`;
 }

@@ -8,8 +8,8 @@ import {
   into,
   type RuleContext,
   together,
-  toolOnly,
 } from '../../mapping/index.js';
+import { ON_DELETE } from '../shared.js';
 import { BUS_ARN } from './event-bus.js';
 import { CLOUDFORMATION_TARGET, LIVE_TARGET, TERRAFORM_TARGET, whyTargetsMayDiffer } from './targets.js';
 
@@ -73,7 +73,7 @@ export default defineKind('eventbridge', 'Rule', {
         rules: {
           event_bus_name: busName,
           'state + is_enabled': together('state', terraformState),
-          force_destroy: toolOnly('It affects destroy only.'),
+          force_destroy: ON_DELETE,
         },
         defaults: { state: 'ENABLED' },
       },

@@ -14,6 +14,8 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
+import { RUN_DISCOVERY } from '../../model/aws-call.js';
+import { ON_DELETE } from '../shared.js';
 
 // The controller compares whole targets exactly, and reads the numbers and flags that AWS leaves out as 0 and false.
 
@@ -54,7 +56,7 @@ export const TERRAFORM_TARGET: Rules = {
   arn: 'arn',
   'arn + target_id': together('id', (target) => orElse(target.get('target_id'), chosenByAws())),
   ...all(['id', 'rule', 'event_bus_name', 'region'], toolOnly('It names the rule that the target belongs to.')),
-  force_destroy: toolOnly('It affects destroy only.'),
+  force_destroy: ON_DELETE,
   appsync_target: APPSYNC,
   batch_target: into('batchParameters', {
     array_size: unless(0, 'arrayProperties.size'),
@@ -144,5 +146,5 @@ function mayHoldEmptyLists(target: Input): boolean {
 export function whyTargetsMayDiffer(spec: Input, { live }: CheckContext): string | undefined {
   const targets = spec.get('targets');
   if (live || targets.value?.is !== 'list' || !targets.items().some(mayHoldEmptyLists)) return undefined;
-  return 'Only discovery shows the empty lists in its targets, and ACK rewrites a target that lacks one. Run discover.sh.';
+  return `Only discovery shows the empty lists in its targets, and ACK rewrites a target that lacks one. ${RUN_DISCOVERY}`;
 }

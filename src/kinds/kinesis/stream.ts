@@ -1,4 +1,5 @@
 import { ackArn, all, bySpec, defineKind, noField, together, toolOnly, unless } from '../../mapping/index.js';
+import { ON_DELETE } from '../shared.js';
 
 const LEFT_AS_IT_IS = 'The Stream has no field for it, and the controller leaves it as it is.';
 
@@ -26,7 +27,7 @@ export default defineKind('kinesis', 'Stream', {
           ...all(['encryption_type', 'kms_key_id', 'max_record_size_in_kib'], noField()),
           ...all(['retention_period', 'shard_level_metrics'], noField()),
           arn: toolOnly('AWS gives the ARN.'),
-          enforce_consumer_deletion: toolOnly('It affects destroy only.'),
+          enforce_consumer_deletion: ON_DELETE,
         },
       },
     ],

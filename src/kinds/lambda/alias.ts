@@ -14,6 +14,7 @@ import {
   toolOnly,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
+import { ON_DELETE } from '../shared.js';
 import { FUNCTION_ARN, INVOKE_ARN, listFunctions, NAME_IN_ARN, nameIn, qualifierOf, toName } from './function-name.js';
 import {
   IN_API,
@@ -120,7 +121,7 @@ export default defineKind('lambda', 'Alias', {
         ...childOfAlias(IN_TERRAFORM),
         rules: {
           provisioned_concurrent_executions: 'provisionedConcurrencyConfig.provisionedConcurrentExecutions',
-          skip_destroy: toolOnly('It affects destroy only.'),
+          skip_destroy: ON_DELETE,
         },
       },
     },

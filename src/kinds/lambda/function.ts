@@ -19,6 +19,7 @@ import {
   unless,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
+import { ON_DELETE } from '../shared.js';
 import { FUNCTION_ARN, INVOKE_ARN, listFunctions, NAME_IN_ARN } from './function-name.js';
 import {
   IN_API,
@@ -154,10 +155,7 @@ export default defineKind('lambda', 'Function', {
           vpc_config: into('vpcConfig', { ipv6_allowed_for_dual_stack: DUAL_STACK }),
           capacity_provider_config: noField(),
           ...all(['publish', 'publish_to'], toolOnly('It publishes a version at each deployment.')),
-          ...all(
-            ['skip_destroy', 'replace_security_groups_on_destroy', 'replacement_security_group_ids'],
-            toolOnly('It affects destroy only.'),
-          ),
+          ...all(['skip_destroy', 'replace_security_groups_on_destroy', 'replacement_security_group_ids'], ON_DELETE),
         },
         defaults: ALWAYS,
       },

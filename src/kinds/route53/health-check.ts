@@ -1,4 +1,5 @@
 import { byAdoptionFields, defineKind, toolOnly, unless, untilDiscovered } from '../../mapping/index.js';
+import { ON_CREATE } from '../shared.js';
 
 export default defineKind('route53', 'HealthCheck', {
   facts: { id: { status: 'id' }, arn: { built: 'arn:{partition}:route53:::healthcheck/{id}' } },
@@ -36,7 +37,7 @@ export default defineKind('route53', 'HealthCheck', {
           resource_path: 'healthCheckConfig.resourcePath',
           routing_control_arn: 'healthCheckConfig.routingControlARN',
           search_string: 'healthCheckConfig.searchString',
-          reference_name: toolOnly('It affects creation only.'),
+          reference_name: ON_CREATE,
           triggers: toolOnly('It steers Terraform only.'),
         },
       },

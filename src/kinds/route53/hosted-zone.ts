@@ -8,8 +8,8 @@ import {
   noField,
   type RuleContext,
   together,
-  toolOnly,
 } from '../../mapping/index.js';
+import { ON_DELETE } from '../shared.js';
 import { bareName, eachZoneAs, respelt } from './names.js';
 
 const NAME = convert('name', (name) => respelt(name, bareName));
@@ -57,7 +57,7 @@ export default defineKind('route53', 'HostedZone', {
           name: NAME,
           comment: 'hostedZoneConfig.comment',
           vpc: convert('vpcs', (vpcs, context) => vpcs.items().map((vpc) => terraformVpc(vpc, context))),
-          force_destroy: toolOnly('It affects destroy only.'),
+          force_destroy: ON_DELETE,
           enable_accelerated_recovery: noField(),
         },
         defaults: { hostedZoneConfig: { comment: 'Managed by Terraform' } },

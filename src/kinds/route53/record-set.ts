@@ -12,7 +12,9 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
+import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import { printableText } from '../../model/value.js';
+import { ON_CREATE } from '../shared.js';
 import { bareName, eachZoneAs, respelt, unescapeWildcard } from './names.js';
 
 const GEOPROXIMITY = cannotExpress('geoproximity routing');
@@ -61,14 +63,14 @@ function aliasAsRead(alias: Input): Draft {
 
 function unknownOrder(spec: Input, { live }: CheckContext): string | undefined {
   if (live || spec.get('resourceRecords').items().length <= 1) return undefined;
-  return 'Only discovery shows the order of its values, and ACK rewrites a record whose order differs. Run discover.sh.';
+  return `Only discovery shows the order of its values, and ACK rewrites a record whose order differs. ${RUN_DISCOVERY}`;
 }
 
 function unconfirmedName(_: Input, context: CheckContext): string | undefined {
   const { attributes, dialect, live, text } = context;
   if (dialect !== 'terraform' || live || printableText(text('{fqdn}'))) return undefined;
   if (zoneNameOf(attributes, context) !== undefined) return undefined;
-  return 'Its name may be relative to a zone whose name is unknown, and ACK would create a record that it does not find. Run discover.sh.';
+  return `Its name may be relative to a zone whose name is unknown, and ACK would create a record that it does not find. ${RUN_DISCOVERY}`;
 }
 
 function otherZone(_: Input, { attributes, live }: CheckContext): string | undefined {
@@ -127,7 +129,7 @@ export default defineKind('route53', 'RecordSet', {
           'latency_routing_policy.region': 'region',
           multivalue_answer_routing_policy: unless(false, 'multiValueAnswer'),
           'weighted_routing_policy.weight': 'weight',
-          allow_overwrite: toolOnly('It affects creation only.'),
+          allow_overwrite: ON_CREATE,
         },
       },
     ],

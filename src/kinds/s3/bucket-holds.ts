@@ -55,8 +55,9 @@ function replication(spec: Input): string | undefined {
 /** State's `lifecycle_rule` also shows rules that were made elsewhere, but has no place for half their settings. */
 function lossyCopy(spec: Input, { dialect, attributes, referrerTypes }: CheckContext): string | undefined {
   if (dialect !== 'terraform' || !spec.has('lifecycle')) return undefined;
-  if (attributes.has('lifecycle_rule') || referrerTypes().has('aws_s3_bucket_lifecycle_configuration'))
+  if (attributes.has('lifecycle_rule') || referrerTypes().has('aws_s3_bucket_lifecycle_configuration')) {
     return undefined;
+  }
   return 'Its lifecycle rules may be managed elsewhere, and state shows only a part of such rules.';
 }
 

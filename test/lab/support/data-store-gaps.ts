@@ -1,4 +1,4 @@
-import { amend, type HttpReply, jsonReply, notFound, type Patch, withDefaults } from './patch.js';
+import { amend, type HttpReply, jsonReply, notFound, type Patch, replacing, withDefaults } from './patch.js';
 
 /** The patches for RDS, ElastiCache, MSK, EFS and OpenSearch. */
 export function dataStorePatches(): Record<string, Patch> {
@@ -51,10 +51,6 @@ function queryReply(operation: string, result: string): HttpReply {
 
 function answer(result: string): Patch {
   return async ({ operation }) => queryReply(operation, result);
-}
-
-function replacing(reply: HttpReply, pattern: RegExp, replacement: string): HttpReply {
-  return { ...reply, body: Buffer.from(reply.body.toString().replace(pattern, replacement)) };
 }
 
 /** moto gives every instance the same resource id, by which Terraform looks it up. This one spells the name in hex. */
