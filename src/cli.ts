@@ -1,5 +1,9 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { main } from './cli/main.js';
+
+// A run is over before inlining pays for itself. On two cores, compiling it took an eighth of a large run's time.
+setFlagsFromString('--no-turbo-inlining');
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

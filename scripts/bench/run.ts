@@ -83,7 +83,9 @@ function scale(): void {
   };
   for (const [flavour, filesFor] of Object.entries(flavours)) {
     const measure = (resources: number): ReturnType<typeof timeGenerate> => timeGenerate(estate(filesFor(resources)));
-    const { seconds, megabytes } = measure(10_000);
+    const samples = Array.from({ length: SAMPLES }, () => measure(10_000));
+    const seconds = median(samples.map((sample) => sample.seconds));
+    const megabytes = Math.max(...samples.map((sample) => sample.megabytes));
     const measured = `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`;
     report(`${flavour}, 10,000 resources`, measured, 'under 10 s and 1 GB', seconds < 10 && megabytes < 1000);
 
