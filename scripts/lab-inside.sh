@@ -19,7 +19,10 @@ prepare_network() {
 prepare_clients() {
   unset "${!AWS_@}" "${!TF_@}" {http,https,all}_proxy {HTTP,HTTPS,ALL}_PROXY
   mkdir "$run/bin"
-  ln -s "$bin/terraform" "$bin/kubectl" "$bin/cfn-lint" "$ACK_LAB_TOOLS/cli/bin/aws" "$run/bin"
+  ln -s "$bin/terraform" "$bin/kubectl" "$ACK_LAB_TOOLS/cli/bin/aws" "$run/bin"
+  # The package's own launcher names a module that cfn-lint no longer has.
+  printf '#!%s\nfrom cfnlint.runner import main\nmain()\n' "$bin/python" >"$run/bin/cfn-lint"
+  chmod +x "$run/bin/cfn-lint"
   export PATH=$run/bin:$PATH
 
   export AWS_ENDPOINT_URL=http://127.0.0.1:5000 AWS_ENDPOINT_URL_S3_CONTROL=http://localhost:5000

@@ -29,10 +29,14 @@ export function timeProgram(
 }
 
 /** A whole first run: evaluation, planning, writing, the report and the audit. */
-export function timeGenerate(folder: string): { seconds: number; megabytes: number } {
+export function timeGenerate(folder: string, nodeFlags: readonly string[] = []): ReturnType<typeof timeProgram> {
   rmSync(path.join(folder, 'ack-adoption'), { recursive: true, force: true });
-  const args = ['--import', PRINT_PEAK, CLI, 'generate', '.', '--region', WHERE.region, '--account', WHERE.account];
-  const { seconds, stderr } = timeProgram(process.execPath, args, folder);
+  const args = [...nodeFlags, CLI, 'generate', '.', '--region', WHERE.region, '--account', WHERE.account];
+  return timeProgram(process.execPath, args, folder);
+}
+
+export function weighGenerate(folder: string): { seconds: number; megabytes: number } {
+  const { seconds, stderr } = timeGenerate(folder, ['--import', PRINT_PEAK]);
   return { seconds, megabytes: Number(/^peak (\d+)/m.exec(stderr)?.[1]) / 1024 };
 }
 

@@ -13,7 +13,7 @@ import {
   VPC_CALL,
   writeFiles,
 } from './estates.js';
-import { median, timeGenerate, timeProgram, timeServer } from './measure.js';
+import { median, timeGenerate, timeProgram, timeServer, weighGenerate } from './measure.js';
 
 const SAMPLES = 3;
 const scratch = mkdtempSync(path.join(tmpdir(), 'ack-adopt-bench-'));
@@ -82,7 +82,7 @@ function scale(): void {
     Pulumi: pulumi,
   };
   for (const [flavour, filesFor] of Object.entries(flavours)) {
-    const measure = (resources: number): ReturnType<typeof timeGenerate> => timeGenerate(estate(filesFor(resources)));
+    const measure = (resources: number): ReturnType<typeof weighGenerate> => weighGenerate(estate(filesFor(resources)));
     const samples = Array.from({ length: SAMPLES }, () => measure(10_000));
     const seconds = median(samples.map((sample) => sample.seconds));
     const megabytes = Math.max(...samples.map((sample) => sample.megabytes));
