@@ -1,13 +1,18 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
-import { main } from './cli/main.js';
+// Starts the bundle of cli/program.ts from the bytecode that the build saved. Compiling it takes a third of a small run.
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { Script } from 'node:vm';
 
-// A run is over before inlining pays for itself. On two cores, compiling it took an eighth of a large run's time.
-setFlagsFromString('--no-turbo-inlining');
+type Program = (require: NodeJS.Require, ownUrl: string) => void;
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+const url = new URL('program.js', import.meta.url);
+// Another version of Node.js refuses the bytecode, and compiles the text instead.
+const cachedData = readFileSync(new URL('program.bytecode', import.meta.url));
+const program: Program = new Script(readFileSync(url, 'utf8'), {
+  filename: fileURLToPath(url),
+  cachedData,
+}).runInThisContext();
 
-process.exitCode = await main(process.argv.slice(2));
+program(createRequire(url), url.href);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
 import type { Ledger, LedgerResource } from '../workspace/ledger.js';

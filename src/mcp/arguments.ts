@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseVariable, type Request } from '../request/request.js';
 import type { ToolContext } from './tool.js';
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Prepared } from '../generate.js';
 import { nextStep, totalsOf } from '../render/inventory.js';
 import type { FileToWrite } from '../workspace/output-changes.js';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 export interface ToolContext {
   /** Nothing outside these folders is read or written. Relative paths start at the first. */

@@ -1,6 +1,6 @@
 import { noCase } from 'change-case';
 import { type Document, isNode, LineCounter, parseDocument, visit } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../model/diagnostic.js';
 import { FORMATS } from './request.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Audit } from '../../audit/audit.js';
 import { UsageError } from '../../model/diagnostic.js';
 import { located } from '../arguments.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '../../model/collections.js';
 import { OFFSET, PATH, requestFrom } from '../arguments.js';
 import { BUDGET, lines, page } from '../budget.js';

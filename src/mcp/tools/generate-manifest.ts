@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Prepared } from '../../generate.js';
 import type { FileToWrite } from '../../workspace/output-changes.js';
 import { OFFSET } from '../arguments.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { formatSpan } from '../../model/span.js';
 import { totalsOf } from '../../render/inventory.js';
 import type { LedgerResource } from '../../workspace/ledger.js';

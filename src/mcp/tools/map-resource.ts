@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../../model/diagnostic.js';
 import { OFFSET, RUN_ARGUMENTS, type RunArguments, requestFrom } from '../arguments.js';
 import { BUDGET, lines, page } from '../budget.js';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../../model/diagnostic.js';
 import { OFFSET } from '../arguments.js';
 import { BUDGET, lines, page } from '../budget.js';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '../../model/collections.js';
 import type { LedgerResource } from '../../workspace/ledger.js';
 import { REPORT_FILE } from '../../workspace/ledger.js';

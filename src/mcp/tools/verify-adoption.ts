@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { OUTCOMES, STEPS } from '../../verify/outcomes.js';
 import { located, OFFSET } from '../arguments.js';
 import { BUDGET, clipped, lines, page } from '../budget.js';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Prepared } from '../../generate.js';
 import { UsageError } from '../../model/diagnostic.js';
 import { REPORT_FILE } from '../../workspace/ledger.js';
