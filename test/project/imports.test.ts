@@ -60,5 +60,9 @@ it('cannot run a program or open a connection', () => {
   const outward = imports.filter(({ specifier }) =>
     /^(node:)?(child_process|vm|https?|http2|tls|dgram|net)$/.test(specifier),
   );
-  expect([...new Set(outward.map(({ name }) => name))]).toEqual([path.join('mcp', 'http.ts')]);
+  // The launcher runs our own bundle, and imports nothing that reads the user's files.
+  expect(outward.map(({ name, specifier }) => [name, specifier])).toEqual([
+    ['cli.ts', 'node:vm'],
+    [path.join('mcp', 'http.ts'), 'node:http'],
+  ]);
 });
