@@ -64,5 +64,6 @@ it('cannot run a program or open a connection', () => {
   expect(outward.map(({ name, specifier }) => [name, specifier])).toEqual([
     ['cli.ts', 'node:vm'],
     [path.join('mcp', 'http.ts'), 'node:http'],
+    [path.join('mcp', 'http.ts'), 'node:net'],
   ]);
 });
