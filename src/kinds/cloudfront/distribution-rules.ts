@@ -1,5 +1,5 @@
 import { all, cannotExpress, convert, into, type Rule, type Rules, toolOnly, unless } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { under } from './common.js';
 
 const ANYCAST = cannotExpress('an anycast IP list');

@@ -10,7 +10,7 @@ import {
   together,
   unless,
 } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 
 const ARN = 'arn:{partition}:logs:{region}:{account}:log-group:{name}';
 const LEFT_AS_IT_IS = 'The LogGroup has no field for it, and the controller leaves it as it is.';

@@ -13,7 +13,7 @@ import {
   together,
   toolOnly,
 } from '../../mapping/index.js';
-import { ON_CREATE } from '../shared.js';
+import { ON_CREATE } from '../common-rules.js';
 import { encryptionOf } from './encryption.js';
 
 const ATTRIBUTES = { Ref: 'name', Arn: 'arn', StreamArn: 'streamARN' };

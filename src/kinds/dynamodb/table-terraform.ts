@@ -11,7 +11,7 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
-import { ON_CREATE, REQUEST_ONLY, SINGLE_TAG } from '../shared.js';
+import { ON_CREATE, REQUEST_ONLY, SINGLE_TAG } from '../common-rules.js';
 import { encryptionOf } from './encryption.js';
 
 const RESTORE = [

@@ -14,7 +14,7 @@ import {
   toolOnly,
 } from '../../mapping/index.js';
 import { printableText } from '../../model/value.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { ec2Arn, listing, TAG_FOLD } from './common.js';
 import { cloudFormationRule, inAwsShape, terraformRule, terraformVpcRule } from './security-group-rules.js';
 

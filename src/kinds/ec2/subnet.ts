@@ -11,7 +11,7 @@ import {
   type Rules,
   toolOnly,
 } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { ec2Arn, isGiven, listing, TAG_FOLD } from './common.js';
 
 const subnets = listing('describe-subnets', 'Subnets[]', 'SubnetId');

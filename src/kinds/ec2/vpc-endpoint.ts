@@ -8,7 +8,7 @@ import {
   noField,
   toolOnly,
 } from '../../mapping/index.js';
-import { ON_CREATE } from '../shared.js';
+import { ON_CREATE } from '../common-rules.js';
 import { ec2Arn, listing, TAG_FOLD } from './common.js';
 
 const endpoints = listing(

@@ -14,7 +14,7 @@ import {
   unless,
 } from '../../mapping/index.js';
 import { printableText } from '../../model/value.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { ec2Arn, isGiven, listing, TAG_FOLD } from './common.js';
 
 const vpcs = listing('describe-vpcs', 'Vpcs[]', 'VpcId');

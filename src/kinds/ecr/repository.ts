@@ -1,5 +1,5 @@
 import { ackArn, bySpec, defineKind, into } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 
 const ARN = 'arn:{partition}:ecr:{region}:{account}:repository/{name}';
 

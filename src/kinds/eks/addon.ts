@@ -8,7 +8,7 @@ import {
   noField,
   together,
 } from '../../mapping/index.js';
-import { ON_CREATE, ON_DELETE } from '../shared.js';
+import { ON_CREATE, ON_DELETE } from '../common-rules.js';
 import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND } from './common.js';
 
 /** The add-on lists its associations by ARN alone, so they are picked from those of the cluster. */

@@ -10,7 +10,7 @@ import {
   type Rules,
   toolOnly,
 } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 
 export const NO_AUTH_TOKEN = 'ACK would send the token again with every change.';
 

@@ -1,5 +1,5 @@
 import { all, bySpec, defineKind, toolOnly } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { asReported, nameAndArn, tagsOf } from './common.js';
 
 const LIST = 'elasticache describe-serverless-caches';

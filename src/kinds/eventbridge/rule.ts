@@ -9,7 +9,7 @@ import {
   type RuleContext,
   together,
 } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { BUS_ARN } from './event-bus.js';
 import { CLOUDFORMATION_TARGET, LIVE_TARGET, TERRAFORM_TARGET, whyTargetsMayDiffer } from './targets.js';
 

@@ -15,7 +15,7 @@ import {
   unless,
 } from '../../mapping/index.js';
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 
 // The controller compares whole targets exactly, and reads the numbers and flags that AWS leaves out as 0 and false.
 

@@ -1,5 +1,5 @@
 import { all, byAdoptionFields, defineKind, toolOnly } from '../../mapping/index.js';
-import { ON_CREATE } from '../shared.js';
+import { ON_CREATE } from '../common-rules.js';
 import { pathFacts } from './principal.js';
 
 const GET_POLICY = 'iam get-policy --policy-arn {arn}';

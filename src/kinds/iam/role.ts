@@ -1,5 +1,5 @@
 import { convert, defineKind } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { terraformPolicies } from './inline-policies.js';
 import {
   BOUNDARY_ERASED,

@@ -1,5 +1,5 @@
 import { defineKind, noField } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import {
   BOUNDARY_ERASED,
   cloudformationFolds,

@@ -1,5 +1,5 @@
 import { ackArn, all, bySpec, defineKind, noField, together, toolOnly, unless } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 
 const LEFT_AS_IT_IS = 'The Stream has no field for it, and the controller leaves it as it is.';
 

@@ -1,5 +1,5 @@
 import { ackArn, all, byAdoptionFields, defineKind, noField } from '../../mapping/index.js';
-import { ON_DELETE, REQUEST_ONLY } from '../shared.js';
+import { ON_DELETE, REQUEST_ONLY } from '../common-rules.js';
 
 const GRANT = "The controller neither reads nor changes a key's grants.";
 

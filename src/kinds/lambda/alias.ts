@@ -14,7 +14,7 @@ import {
   toolOnly,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { FUNCTION_ARN, INVOKE_ARN, listFunctions, NAME_IN_ARN, nameIn, qualifierOf, toName } from './function-name.js';
 import {
   IN_API,

@@ -19,7 +19,7 @@ import {
   unless,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { FUNCTION_ARN, INVOKE_ARN, listFunctions, NAME_IN_ARN } from './function-name.js';
 import {
   IN_API,

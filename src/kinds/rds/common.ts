@@ -9,7 +9,7 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
-import { ON_CREATE, ON_DELETE } from '../shared.js';
+import { ON_CREATE, ON_DELETE } from '../common-rules.js';
 
 const UNTOUCHED = 'Adoption leaves the master password, and who manages it, as they are.';
 

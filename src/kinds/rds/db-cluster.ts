@@ -1,5 +1,5 @@
 import { ackArn, all, bySpec, defineKind, into, noField, unless } from '../../mapping/index.js';
-import { ON_CREATE, ON_DELETE } from '../shared.js';
+import { ON_CREATE, ON_DELETE } from '../common-rules.js';
 import { hasPendingChanges, MASTER_PASSWORD_FIELDS, ON_CHANGE, pluck, TERRAFORM_DATABASE } from './common.js';
 
 /** Unless each is exactly what AWS reports, the controller sends a Modify that applies at once. */

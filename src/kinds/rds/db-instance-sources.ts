@@ -1,5 +1,5 @@
 import { all, type Kind, noField, unless } from '../../mapping/index.js';
-import { ON_CREATE, ON_DELETE } from '../shared.js';
+import { ON_CREATE, ON_DELETE } from '../common-rules.js';
 import { ENGINE_VERSION, ON_CHANGE, TERRAFORM_DATABASE } from './common.js';
 
 const TERRAFORM_DEFAULTS = { autoMinorVersionUpgrade: true, copyTagsToSnapshot: false, monitoringInterval: 0 };

@@ -1,5 +1,5 @@
 import { ackArn, bySpec, defineKind, together } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { tagsOf } from './common.js';
 import { engineDefaults, liveOverrides, RESETS_PARAMETERS, terraformGroup } from './parameters.js';
 

@@ -1,5 +1,5 @@
 import { ackArn, bySpec, defineKind, noField } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { ENGINE_VERSION } from './common.js';
 
 export default defineKind('rds', 'GlobalCluster', {

@@ -1,5 +1,5 @@
 import { byAdoptionFields, defineKind, toolOnly, unless, untilDiscovered } from '../../mapping/index.js';
-import { ON_CREATE } from '../shared.js';
+import { ON_CREATE } from '../common-rules.js';
 
 export default defineKind('route53', 'HealthCheck', {
   facts: { id: { status: 'id' }, arn: { built: 'arn:{partition}:route53:::healthcheck/{id}' } },

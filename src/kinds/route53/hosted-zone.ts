@@ -9,7 +9,7 @@ import {
   type RuleContext,
   together,
 } from '../../mapping/index.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { bareName, eachZoneAs, respelt } from './names.js';
 
 const NAME = convert('name', (name) => respelt(name, bareName));

@@ -14,7 +14,7 @@ import {
 } from '../../mapping/index.js';
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import { printableText } from '../../model/value.js';
-import { ON_CREATE } from '../shared.js';
+import { ON_CREATE } from '../common-rules.js';
 import { bareName, eachZoneAs, respelt, unescapeWildcard } from './names.js';
 
 const GEOPROXIMITY = cannotExpress('geoproximity routing');

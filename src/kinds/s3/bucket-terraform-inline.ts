@@ -11,7 +11,7 @@ import {
 } from '../../mapping/index.js';
 import { fromJson, type Json } from '../../model/json.js';
 import type { Value } from '../../model/value.js';
-import { ON_DELETE } from '../shared.js';
+import { ON_DELETE } from '../common-rules.js';
 import { cannedAclOf } from './acl.js';
 import { EVERY_OBJECT, prefixAndTags, tagsOf, timestamp, timestampOf } from './filters.js';
 

@@ -13,7 +13,7 @@ import {
   unless,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
-import { ON_DELETE, REQUEST_ONLY } from '../shared.js';
+import { ON_DELETE, REQUEST_ONLY } from '../common-rules.js';
 import { cannedAclOf } from './acl.js';
 import {
   BUCKET_RULES,

@@ -1,5 +1,5 @@
 import { ackArn, all, bySpec, defineKind, into, noField } from '../../mapping/index.js';
-import { ON_CREATE, ON_DELETE, SINGLE_TAG } from '../shared.js';
+import { ON_CREATE, ON_DELETE, SINGLE_TAG } from '../common-rules.js';
 
 const VALUE = 'The value stays in Secrets Manager. Without secretString, the controller neither reads nor changes it.';
 const UNTOUCHED = 'The Secret has no field for it, and leaves it as it is.';

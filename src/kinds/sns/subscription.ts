@@ -1,6 +1,6 @@
 import { ackArn, all, byAdoptionFields, convert, defineKind, noField, toolOnly } from '../../mapping/index.js';
 import { asSecret } from '../../model/value.js';
-import { ON_CREATE } from '../shared.js';
+import { ON_CREATE } from '../common-rules.js';
 
 const URL_WITH_PASSWORD = /^https?:\/\/[^/@]*:[^/@]*@/;
 

@@ -10,7 +10,7 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
-import { reportedIf } from '../shared.js';
+import { reportedIf } from '../common-rules.js';
 
 /** The start of each protocol's delivery-status fields, by CloudFormation's name for the protocol. */
 const PROTOCOLS = new Map([

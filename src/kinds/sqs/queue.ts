@@ -1,5 +1,5 @@
 import { ackArn, byAdoptionFields, convert, defineKind, type Input, unless } from '../../mapping/index.js';
-import { reportedIf } from '../shared.js';
+import { reportedIf } from '../common-rules.js';
 
 const QUOTED_COUNT = /("maxReceiveCount"\s*:\s*)"(\d+)"/;
 
