@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Starts the bundle of cli/program.ts from the bytecode that the build saved. Compiling it takes a third of a small run.
+// Starts the bundle of cli/program.ts from the bytecode that the build saved, which is quicker than compiling it.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';

@@ -1,3 +1,4 @@
+import { serviceOf } from '../catalog/schema.js';
 import { arrayOf, isJsonObject, type Json, type JsonObject, memberAt, objectOf } from '../model/json.js';
 import { readYaml, YamlFault } from './yaml.js';
 
@@ -74,14 +75,9 @@ export function ackObjectsIn(objects: readonly ObjectOnDisk[]): AckOnDisk[] {
   });
 }
 
-/** Empty for an object that is not ACK's. */
-export function serviceOf({ apiVersion }: JsonObject): string {
-  return /^([a-z0-9]+)\.services\.k8s\.aws\//.exec(String(apiVersion))?.[1] ?? '';
-}
-
 function asAck(object: ObjectOnDisk, json: JsonObject, slot: string | undefined): AckOnDisk[] {
-  const service = serviceOf(json);
-  if (service === '') return [];
+  const service = serviceOf(json.apiVersion);
+  if (service === undefined) return [];
   return [
     { ...object, json, service, kind: String(json.kind), slot, annotations: objectAt(json, 'metadata', 'annotations') },
   ];

@@ -1,4 +1,5 @@
 import { own } from '../model/collections.js';
+import type { Json } from '../model/json.js';
 
 /** The part of a CRD's OpenAPI schema that says what fits. */
 export interface Schema {
@@ -18,6 +19,11 @@ export interface CrdFacts {
   readonly apiVersion: string;
   readonly spec: Schema;
   readonly status: Schema;
+}
+
+/** The ACK service that an `apiVersion` belongs to, if any. */
+export function serviceOf(apiVersion: Json | undefined): string | undefined {
+  return /^([a-z0-9]+)\.services\.k8s\.aws\//.exec(String(apiVersion))?.[1];
 }
 
 export function propertyOf(schema: Schema | undefined, name: string): Schema | undefined {

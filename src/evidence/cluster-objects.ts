@@ -1,3 +1,4 @@
+import { serviceOf } from '../catalog/schema.js';
 import { InputError } from '../model/diagnostic.js';
 import { arrayOf, isJsonObject, type Json, type JsonObject, nonEmptyText, objectOf, textAt } from '../model/json.js';
 
@@ -57,7 +58,7 @@ export function failureOf({ conditions }: ClusterObject): Condition | undefined 
 }
 
 function clusterObject(json: JsonObject): ClusterObject | undefined {
-  const service = /^([a-z0-9]+)\.services\.k8s\.aws\//.exec(textAt(json, 'apiVersion') ?? '')?.[1];
+  const service = serviceOf(textAt(json, 'apiVersion'));
   const kind = textAt(json, 'kind');
   const name = textAt(json, 'metadata.name');
   if (service === undefined || kind === undefined || name === undefined) return undefined;

@@ -117,7 +117,7 @@ export function filledIn(struct: Input, defaults: Readonly<Record<string, Draft>
   return { ...defaults, ...Object.fromEntries(struct.entries().map(([field, member]) => [field, member.take()])) };
 }
 
-/** A time, in UTC unless it says otherwise, given as text or as seconds since 1970, in the form that a CRD's `date-time` takes. */
+/** A time as a CRD's `date-time`, from seconds since 1970 or from text, which is UTC unless it names a zone. */
 export function isoTime(to: string): Write {
   return convert(to, (input) => {
     const text = input.string();

@@ -26,11 +26,10 @@ export function own<T>(record: Readonly<Record<string, T>> | undefined, key: str
 export function remembered<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
   const results = new WeakMap<Key, Result>();
   return (key) => {
-    let result = results.get(key);
-    if (result === undefined) {
-      result = compute(key);
-      results.set(key, result);
-    }
+    const earlier = results.get(key);
+    if (earlier !== undefined || results.has(key)) return earlier as Result;
+    const result = compute(key);
+    results.set(key, result);
     return result;
   };
 }

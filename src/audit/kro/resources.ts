@@ -1,7 +1,7 @@
 import { allControllers, findCrd } from '../../catalog/catalog.js';
-import { propertyOf } from '../../catalog/schema.js';
+import { propertyOf, serviceOf } from '../../catalog/schema.js';
 import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
-import { listAt, objectAt, serviceOf } from '../documents.js';
+import { listAt, objectAt } from '../documents.js';
 import { Expressions } from './expressions.js';
 import { adoptionFieldsText } from './members.js';
 import { idFault } from './names.js';
@@ -102,7 +102,7 @@ export class GraphBody {
       this.faults.push(`${id} needs a literal apiVersion and kind, and a map of metadata.`);
       return;
     }
-    const service = serviceOf(template);
+    const service = serviceOf(template.apiVersion) ?? '';
     if (allControllers().has(service) && findCrd(service, String(kind))?.apiVersion !== apiVersion) {
       this.faults.push(`${id} is a ${kind} of ${apiVersion}, for which there is no CRD.`);
     }
@@ -138,7 +138,7 @@ export class GraphBody {
 /** Only ACK's CRDs are bundled, so any other kind may have any field. */
 function typeOf(resource: JsonObject): Type {
   const object = objectAt(resource.template ?? resource.externalRef);
-  const crd = findCrd(serviceOf(object), String(object.kind));
+  const crd = findCrd(serviceOf(object.apiVersion) ?? '', String(object.kind));
   return crd ? objectType(crd.spec, crd.status) : DYN;
 }
 
