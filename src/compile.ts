@@ -4,11 +4,13 @@ import { readCloudFormation } from './frontends/cloudformation/index.js';
 import type { Frontend } from './frontends/frontend.js';
 import { readPulumi } from './frontends/pulumi/index.js';
 import { readTerraform } from './frontends/terraform/index.js';
+import type { Graph } from './graphs/graph.js';
+import { decideGraphs } from './graphs/index.js';
 import { KINDS } from './kinds/index.js';
 import { type Discovery, NO_DISCOVERY } from './model/aws-call.js';
 import { UsageError } from './model/diagnostic.js';
 import { combineEstates, type Estate } from './model/estate.js';
-import { buildPlan } from './plan/build-plan.js';
+import { proposePlan } from './plan/build-plan.js';
 import type { Plan } from './plan/plan.js';
 import type { Request } from './request/request.js';
 import { Settings } from './request/settings.js';
@@ -25,6 +27,7 @@ export interface Compilation {
   /** The `adoption.json` of an earlier run into the same folder. */
   readonly earlier: Ledger | undefined;
   readonly plan: Plan;
+  readonly graphs: readonly Graph[];
 }
 
 /** Reads the IaC and the evidence, and decides everything. It writes nothing. */
@@ -40,7 +43,7 @@ export async function compile(request: Request): Promise<Compilation> {
   await request.onProgress?.(`Planning ${estate.resources.length} resources`);
   const { crds } = settings;
   const clusterCrds = crds && (await import('./evidence/cluster-crds.js')).readClusterCrds(workspace, crds);
-  const plan = buildPlan(estate, {
+  const proposal = proposePlan(estate, {
     kinds: KINDS,
     discovery,
     observations: results?.observations ?? [],
@@ -49,7 +52,7 @@ export async function compile(request: Request): Promise<Compilation> {
     earlierNames: new Map(Object.entries(earlier?.names ?? {})),
     clusterCrds: clusterCrds || undefined,
   });
-  return { workspace, settings, earlier, plan };
+  return { workspace, settings, earlier, ...(await decideGraphs(proposal)) };
 }
 
 function openWorkspace({ directory, allowedFolders }: Request): Workspace {

@@ -22,8 +22,8 @@ interface Written {
 
 export async function prepare(request: Request): Promise<Prepared> {
   const compilation = await compile(request);
-  const { workspace, settings, plan } = compilation;
-  if (plan.estate.roots.length === 0 && !plan.diagnostics.some(({ severity }) => severity === 'error')) {
+  const { workspace, settings, plan, graphs } = compilation;
+  if (plan.estate.deployments.length === 0 && !plan.diagnostics.some(({ severity }) => severity === 'error')) {
     const hints = plan.diagnostics.map(({ message, remedy }) => [message, remedy].join(' ').trim());
     throw new UsageError(
       [`No CloudFormation, Terraform or Pulumi code was found in ${request.directory}.`, ...hints].join('\n'),
@@ -34,7 +34,7 @@ export async function prepare(request: Request): Promise<Prepared> {
   const folder = workspace.absolute(settings.out);
   const scanned = path.relative(realPath(folder), realPath(workspace.directory)).split(path.sep).join('/') || '.';
   const sourceDigests = new Map([...workspace.digests].filter(([file]) => !isEvidence(file, compilation)));
-  return { ...compilation, ...(await render(plan, { syncWaves: settings.syncWaves, scanned, sourceDigests })), folder };
+  return { ...compilation, ...render(plan, graphs, { syncWaves: settings.syncWaves, scanned, sourceDigests }), folder };
 }
 
 /** Writes the output folder and audits it. */
@@ -73,14 +73,14 @@ function isEvidence(file: string, { settings, plan }: Compilation): boolean {
     folders.some((folder) => file === folder || file.startsWith(`${folder}/`)) ||
     /\.tfstate$/i.test(file) ||
     settings.stateFiles.includes(file) ||
-    plan.estate.roots.some(({ stateFiles }) => stateFiles.includes(file))
+    plan.estate.deployments.some(({ stateFiles }) => stateFiles.includes(file))
   );
 }
 
 function checkOutputFolder({ folder, workspace, plan }: Prepared, { allowedFolders }: Request): void {
   checkAllowed(folder, allowedFolders, 'The output folder');
   const sources = [
-    ...plan.estate.roots.flatMap((root) => root.files),
+    ...plan.estate.deployments.flatMap((root) => root.files),
     ...plan.estate.resources.map(({ at }) => at.file),
   ];
   const sourceFolders = new Set(['.', ...sources.map((file) => path.posix.dirname(file))]);

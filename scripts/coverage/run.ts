@@ -6,7 +6,7 @@ import { prepare, write } from '../../src/generate.js';
 import { KINDS } from '../../src/kinds/index.js';
 import { groupBy } from '../../src/model/collections.js';
 import type { Entry } from '../../src/plan/plan.js';
-import { Registry } from '../../src/plan/registry.js';
+import { Registry } from '../../src/plan/identify/registry.js';
 import { code, table } from '../../src/text/markdown.js';
 import { type Attribute, attributesOf } from './attributes.js';
 

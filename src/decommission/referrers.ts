@@ -1,6 +1,6 @@
 import type { Resource } from '../model/estate.js';
 import type { Span } from '../model/span.js';
-import { referencesIn } from '../plan/order.js';
+import { referencesIn } from '../plan/arrange/order.js';
 import type { Plan } from '../plan/plan.js';
 import { NESTED_STACK, type Release } from './release.js';
 
@@ -34,7 +34,7 @@ export function referrersOf({ estate }: Plan, releases: readonly Release[]): Ref
   // A set visits what is added to it meanwhile, so this climbs to the top.
   const stayingUnits = new Set(staying.map(({ unit }) => unit));
   for (const unit of stayingUnits) stayingUnits.add(parents.get(unit ?? ''));
-  const mentions = estate.roots
+  const mentions = estate.deployments
     .flatMap((root) => root.mentions ?? [])
     .filter(({ unit }) => unit === undefined || stayingUnits.has(unit));
   return [...resources, ...mentions.flatMap((mention) => referrer(mention, firstReleased(mention.resources)))];

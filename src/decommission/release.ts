@@ -1,6 +1,6 @@
 import { kebabCase } from 'change-case';
 import { groupBy } from '../model/collections.js';
-import type { Flavour, Resource, Root } from '../model/estate.js';
+import type { EvaluatedDeployment, Flavour, Resource } from '../model/estate.js';
 import type { AckObject, Entry, Plan } from '../plan/plan.js';
 
 /** `.txt`, so that no scanner, Terraform or kustomize reads them by accident. */
@@ -15,7 +15,7 @@ export const NESTED_STACK = 'AWS::CloudFormation::Stack';
 
 /** What one root hands over to ACK. */
 export interface Release {
-  readonly root: Root;
+  readonly root: EvaluatedDeployment;
   /** The file that holds its steps, from the output folder. */
   readonly file: string;
   readonly resources: readonly Resource[];
@@ -25,10 +25,8 @@ export interface Release {
 }
 
 /** The resources that have an object which can be applied, or that are folded only into such objects. */
-export function releasedEntries({ entries, groups }: Plan): Set<Entry> {
-  const needsDiscovery = ({ verdict }: AckObject): boolean => verdict === 'needs-discovery';
-  const heldBack = new Set(groups.flatMap(({ members }) => (members.some(needsDiscovery) ? members : [])));
-  const isApplicable = (object: AckObject): boolean => !needsDiscovery(object) && !heldBack.has(object);
+export function releasedEntries({ entries }: Plan): Set<Entry> {
+  const isApplicable = ({ isHeldBack }: AckObject): boolean => !isHeldBack;
   return new Set(entries.filter((entry) => entry.verdict !== 'skipped' && holdersOf(entry).every(isApplicable)));
 }
 
@@ -37,10 +35,10 @@ export function releasesOf(plan: Plan): Release[] {
   // A resource that is written inside another has no address of its own, and goes with its host.
   const addressable = new Set(plan.estate.resources);
   const addressed = plan.entries.filter(({ resource }) => addressable.has(resource));
-  const byRoot = groupBy(addressed, ({ resource }) => resource.root);
+  const byRoot = groupBy(addressed, ({ resource }) => resource.deployment);
 
   const files = new Set<string>();
-  return plan.estate.roots.flatMap((root) => {
+  return plan.estate.deployments.flatMap((root) => {
     const entries = byRoot.get(root.id) ?? [];
     const own = entries.filter((entry) => released.has(entry));
     if (own.length === 0) return [];
@@ -58,7 +56,7 @@ function holdersOf({ object, parents }: Entry): readonly AckObject[] {
   return object ? [object] : parents;
 }
 
-function claimFile({ id, flavour }: Root, taken: Set<string>): string {
+function claimFile({ id, flavour }: EvaluatedDeployment, taken: Set<string>): string {
   const name = kebabCase(id.replace(/\.(ya?ml|json|template)$/, '')).slice(-LONGEST_NAME) || 'root';
   let file = `decommission/${name}.${SUFFIXES[flavour]}`;
   for (let copy = 2; taken.has(file); copy += 1) file = `decommission/${name}-${copy}.${SUFFIXES[flavour]}`;

@@ -28,8 +28,8 @@ export interface Instance {
 
 /** For each Terraform resource, the module instances that lead to it, outermost first, and then its own instance. */
 export function instancePaths(estate: Estate, released: ReadonlySet<Resource>): Map<Resource, Instance[]> {
-  const roots = new Set(estate.roots.filter(({ flavour }) => flavour === 'terraform').map(({ id }) => id));
-  const calls = new Map(estate.units.map(({ root, address, at }) => [idOf(root, address), at]));
+  const roots = new Set(estate.deployments.filter(({ flavour }) => flavour === 'terraform').map(({ id }) => id));
+  const calls = new Map(estate.units.map(({ deployment: root, address, at }) => [idOf(root, address), at]));
   const blocks = new Map<string, Block>();
 
   function pathOf(resource: Resource): Instance[] {
@@ -37,11 +37,11 @@ export function instancePaths(estate: Estate, released: ReadonlySet<Resource>): 
     return Array.from(resource.address.matchAll(STEP), ({ 0: text, 1: name = '', 2: key, index }) => {
       const address = resource.address.slice(0, index + text.length);
       const blockAddress = outer ? `${outer.block.address}.${name}` : name;
-      const id = idOf(resource.root, blockAddress);
+      const id = idOf(resource.deployment, blockAddress);
       const block = blocks.get(id) ?? newBlock(blockAddress, name);
       blocks.set(id, block);
       block.at ??=
-        block.type === 'module' ? calls.get(idOf(resource.root, address)) : resource.attributes && resource.at;
+        block.type === 'module' ? calls.get(idOf(resource.deployment, address)) : resource.attributes && resource.at;
 
       outer = block.instances.get(address) ?? { block, address, key, isReleased: true };
       block.instances.set(address, outer);
@@ -50,7 +50,9 @@ export function instancePaths(estate: Estate, released: ReadonlySet<Resource>): 
     });
   }
 
-  const paths = new Map(estate.resources.filter(({ root }) => roots.has(root)).map((one) => [one, pathOf(one)]));
+  const paths = new Map(
+    estate.resources.filter(({ deployment: root }) => roots.has(root)).map((one) => [one, pathOf(one)]),
+  );
   linkSharers(blocks.values());
   return paths;
 }

@@ -1,6 +1,6 @@
 import type { Dialect } from '../model/estate.js';
+import { harmOf, omissionClasses } from './fields.js';
 import type { Kind } from './kind.js';
-import { harmOf, omissionClasses } from './omission.js';
 import { parseRules, type Rules } from './rules.js';
 
 const DIALECTS: readonly Dialect[] = ['terraform', 'cloudformation'];

@@ -1,10 +1,10 @@
 import { propertyOf, schemaAt } from '../catalog/schema.js';
 import { type MapValue, mapValue, type Value } from '../model/value.js';
 import { combine, entriesOf, withValueAt } from './combine.js';
+import { omissionClasses, tagsFieldOf, tagsPathOf } from './fields.js';
 import type { Defaults, Kind } from './kind.js';
 import { type Leftover, unclaimed } from './ledger.js';
 import { Mapper, type MappingHost } from './mapper.js';
-import { omissionClasses, tagsFieldOf, tagsPathOf } from './omission.js';
 import type { Draft, Rules } from './rules.js';
 import { readTags, shapeTags } from './tags.js';
 

@@ -1,6 +1,6 @@
+import { tagsFieldOf } from './fields.js';
 import type { Kind } from './kind.js';
 import { fieldNamed } from './name-match.js';
-import { tagsFieldOf } from './omission.js';
 import { headOf, parseRules, type Rules, type Write } from './rules.js';
 
 /** The fields of the enclosing struct that a rule names. */

@@ -12,8 +12,8 @@ import {
 import type { Kind } from '../mapping/kind.js';
 import { groupBy } from '../model/collections.js';
 import { formatSpan } from '../model/span.js';
+import { flatDocument } from '../plan/ack-document.js';
 import type { Entry } from '../plan/plan.js';
-import { flatDocument } from '../render/ack-document.js';
 import { typeOf } from '../render/inventory.js';
 import { yamlText } from '../render/yaml.js';
 import { clipped, lines } from './budget.js';

@@ -3,7 +3,7 @@ import type { Audit } from '../audit/audit.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { formatSpan } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
-import { OUT_OF_SCOPE } from '../plan/skips.js';
+import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
 import { type Totals, VERDICTS } from '../render/inventory.js';
 import { publicDiagnostic } from '../render/public-diagnostic.js';
 import type { LedgerResource } from '../workspace/ledger.js';

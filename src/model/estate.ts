@@ -10,7 +10,7 @@ export type Dialect = 'cloudformation' | 'terraform';
 
 /** Everything that the front ends found. It says nothing of ACK. */
 export interface Estate {
-  readonly roots: readonly Root[];
+  readonly deployments: readonly EvaluatedDeployment[];
   readonly units: readonly Unit[];
   readonly resources: readonly Resource[];
   readonly assumptions: readonly Assumption[];
@@ -20,7 +20,7 @@ export interface Estate {
 }
 
 /** What is deployed as one: a Terraform root module, a top-level stack, a Pulumi project. */
-export interface Root {
+export interface EvaluatedDeployment {
   /** Unique in the estate: the directory (`.` for the scanned one), or the template's file. */
   readonly id: string;
   readonly flavour: Flavour;
@@ -51,7 +51,7 @@ export interface Mention {
 /** One instance of a module, nested stack or component. */
 export interface Unit {
   readonly id: string;
-  readonly root: string;
+  readonly deployment: string;
   /** As the tool spells it: `module.jobs["a"]`. */
   readonly address: string;
   /** The call's logical name, and its key when the call is repeated. */
@@ -88,7 +88,7 @@ export type InstanceKey = string | number;
 export interface Resource {
   /** Unique in the estate: see `idOf`. */
   readonly id: string;
-  readonly root: string;
+  readonly deployment: string;
   readonly unit?: string;
   /** As the tool spells it: `module.jobs["a"].aws_sqs_queue.dlq`, `Network/PublicSubnet`. */
   readonly address: string;
@@ -126,9 +126,27 @@ export interface Resource {
   readonly doubts: readonly string[];
   /** Set when the front end knows that there is nothing to adopt. */
   readonly skip?: Skip;
+  /** How the tool makes up its name when the source gives none, or only the start of one. */
+  readonly naming?: Naming;
+  /** Whether the tags that a tool stamps on what it deploys name this resource. Undefined if that cannot be told. */
+  readonly isStampedBy?: (tags: ReadonlyMap<string, string>) => boolean | undefined;
+  /** The command that asks its IaC tool's own records for its identifier. */
+  readonly lookUpCommand?: (region: string | undefined) => string;
   readonly stackEntry?: StackEntry;
   /** The Pulumi URN, when the stack is known. */
   readonly urn?: string;
+}
+
+/** How an IaC tool made up a name. It narrows a look-up, and is never used as a name. */
+export interface GeneratedName {
+  readonly prefix: string;
+  readonly suffix: RegExp;
+}
+
+export interface Naming {
+  readonly unnamed: GeneratedName;
+  /** What follows a prefix that the source gives. */
+  readonly suffixAfterPrefix: RegExp;
 }
 
 /** Each is a string, or unknown with its remedy. */
@@ -168,7 +186,7 @@ export function idOf(root: string, address: string): string {
 
 export function combineEstates(estates: readonly Estate[]): Estate {
   return {
-    roots: estates.flatMap((estate) => estate.roots),
+    deployments: estates.flatMap((estate) => estate.deployments),
     units: estates.flatMap((estate) => estate.units),
     resources: estates.flatMap((estate) => estate.resources),
     assumptions: estates.flatMap((estate) => estate.assumptions),

@@ -2,25 +2,32 @@ import { contentsOf } from '../model/contents.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Assumption, Estate } from '../model/estate.js';
 import { jsonText } from '../model/json.js';
-import { buildEntries } from './entries.js';
-import { groupAndName } from './grouping.js';
-import { buildObjects } from './objects.js';
+import { groupAndName } from './arrange/grouping.js';
+import { scopeFilter } from './arrange/scope.js';
+import { type Survey, survey } from './identify/survey.js';
 import type { PlanOptions } from './options.js';
-import type { Group, Plan } from './plan.js';
-import { scopeFilter } from './scope.js';
-import { type Selected, select } from './selection.js';
-import { type Survey, survey } from './survey.js';
+import type { Group, Plan, Proposal } from './plan.js';
+import { buildEntries } from './verdict/entries.js';
+import { buildObjects } from './verdict/objects.js';
+import { type Selected, select } from './verdict/selection.js';
 
-export function buildPlan(estate: Estate, options: PlanOptions): Plan {
+export function proposePlan(estate: Estate, options: PlanOptions): Proposal {
+  return { plan: buildPlan(estate, options, new Set()), withFlatGroups: (flat) => buildPlan(estate, options, flat) };
+}
+
+function buildPlan(estate: Estate, options: PlanOptions, flat: ReadonlySet<string>): Plan {
   const isInScope = scopeFilter(options.only, estate);
   const surveyed = survey(estate, options);
   const selection = select(surveyed, options, isInScope);
   const subjects = selection.selected.map(({ subject }) => subject);
   const outOfScope = [...surveyed.subjects.values()].filter(({ resource }) => !isInScope(resource));
   const grouping = groupAndName(subjects, outOfScope, surveyed.units, options.earlierNames);
-  const objects = buildObjects(selection.selected, surveyed, grouping);
+  const objects = buildObjects(selection.selected, surveyed, {
+    ...grouping,
+    members: new Map([...grouping.members].filter(([unit]) => !flat.has(unit.id))),
+  });
 
-  if (!surveyed.faults.isEmpty) return buildPlan(surveyed.faults.setAside(estate, surveyed.hosts), options);
+  if (!surveyed.faults.isEmpty) return buildPlan(surveyed.faults.setAside(estate, surveyed.hosts), options, flat);
 
   const objectOf = new Map(objects.map((object) => [object.resource.id, object]));
   const groups = Array.from(
@@ -28,8 +35,9 @@ export function buildPlan(estate: Estate, options: PlanOptions): Plan {
     ([unit, members]): Group => ({
       unit,
       name: grouping.names.get(unit.id) ?? '',
-      namespace: options.choicesFor(unit.root).namespace,
+      namespace: options.choicesFor(unit.deployment).namespace,
       members: members.flatMap(({ resource }) => objectOf.get(resource.id) ?? []),
+      isHeldBack: !flat.has(unit.id) && members.some(({ resource }) => objectOf.get(resource.id)?.isHeldBack),
     }),
   );
 

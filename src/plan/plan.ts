@@ -26,6 +26,13 @@ export interface Plan {
   resolve(value: Value): Value;
 }
 
+/** A plan in which every group is taken to become a graph instance, until that has been tried. */
+export interface Proposal {
+  readonly plan: Plan;
+  /** The plan if the members of these groups, by unit id, are flat manifests. They keep their names. */
+  withFlatGroups(units: ReadonlySet<string>): Plan;
+}
+
 export interface Entry {
   readonly resource: Resource;
   readonly verdict: Verdict;
@@ -49,6 +56,8 @@ export interface AckObject {
   readonly region: string | undefined;
   readonly account: string | undefined;
   readonly verdict: ObjectVerdict;
+  /** It is not to be applied: it needs discovery, or another member of its graph instance does. */
+  readonly isHeldBack: boolean;
   /** Empty when it is `ready`. */
   readonly findings: readonly Finding[];
   /** The spec as a manifest holds it: no unknowns, no secrets, and `*Ref` fields where they help. */
@@ -107,4 +116,6 @@ export interface Group {
   readonly name: string;
   readonly namespace: string | undefined;
   readonly members: readonly AckObject[];
+  /** An instance is applied whole, so one member that needs discovery keeps all of them from being applied. */
+  readonly isHeldBack: boolean;
 }

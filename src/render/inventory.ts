@@ -21,7 +21,7 @@ export function inventoryOf(plan: Plan, { placements }: Manifests): LedgerResour
     const { resource, verdict, reasons, alternative, object, parents } = entry;
     const holder = object ?? parents[0];
     return {
-      root: resource.root,
+      root: resource.deployment,
       address: resource.address,
       type: typeOf(entry),
       source: { file: resource.at.file, line: resource.at.line },

@@ -1,10 +1,10 @@
+import type { Graph, GraphInstance } from '../graphs/graph.js';
 import type { JsonObject } from '../model/json.js';
 import { formatSpan, type Span } from '../model/span.js';
+import { flatDocument } from '../plan/ack-document.js';
 import type { AckObject, Plan } from '../plan/plan.js';
 import { REPORT_FILE } from '../workspace/ledger.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
-import { flatDocument } from './ack-document.js';
-import type { Graph, GraphInstance, Graphs } from './kro/graph.js';
 import { yamlText } from './yaml.js';
 
 const HELD_BACK_FOLDER = 'needs-discovery';
@@ -34,7 +34,7 @@ export interface Manifests {
   readonly placements: ReadonlyMap<string, Placement>;
 }
 
-export function renderManifests(plan: Plan, { graphs }: Graphs, syncWaves: boolean): Manifests {
+export function renderManifests(plan: Plan, graphs: readonly Graph[], syncWaves: boolean): Manifests {
   const placements = new Map<string, Placement>();
   const files: ManifestFile[] = [];
 
@@ -57,13 +57,13 @@ export function renderManifests(plan: Plan, { graphs }: Graphs, syncWaves: boole
     const file = add(`rgd-${graph.name}`, graph.document, graphComments(graph), about);
 
     for (const instance of graph.instances) {
-      const { members, name, unit } = instance.group;
+      const { members, name, unit, isHeldBack } = instance.group;
       const instanceFile = add(`instance-${name}`, instance.document, instanceComments(instance), {
         is: 'instance',
         source: unit.at,
         objects: members,
         wave: members.reduce((first, member) => Math.min(first, member.wave), Number.POSITIVE_INFINITY),
-        isHeldBack: members.some(({ verdict }) => verdict === 'needs-discovery'),
+        isHeldBack,
       });
       for (const { resource } of members) {
         placements.set(resource.id, { file, slot: instance.slots.get(resource.id), instance: instanceFile });
@@ -72,7 +72,7 @@ export function renderManifests(plan: Plan, { graphs }: Graphs, syncWaves: boole
   }
 
   for (const object of plan.objects.filter(({ resource }) => !placements.has(resource.id))) {
-    const { kind, name, resource, wave, verdict } = object;
+    const { kind, name, resource, wave, isHeldBack } = object;
     const file = add(
       `${kind.service}-${kind.name.toLowerCase()}-${name}`,
       flatDocument(object),
@@ -82,7 +82,7 @@ export function renderManifests(plan: Plan, { graphs }: Graphs, syncWaves: boole
         source: resource.at,
         objects: [object],
         wave,
-        isHeldBack: verdict === 'needs-discovery',
+        isHeldBack,
       },
     );
     placements.set(resource.id, { file });

@@ -1,4 +1,5 @@
 import { decommissionFiles } from '../decommission/index.js';
+import type { Graph } from '../graphs/graph.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { digestOf } from '../model/digest.js';
 import { compareText } from '../model/json.js';
@@ -7,8 +8,6 @@ import { LEDGER_FILE, LEDGER_VERSION, type Ledger, REPORT_FILE } from '../worksp
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { discoverScript } from './discover/index.js';
 import { inventoryOf } from './inventory.js';
-import type { Graph } from './kro/graph.js';
-import { buildGraphs } from './kro/index.js';
 import { kustomization, type Manifests, renderManifests } from './manifests.js';
 import { renderReport } from './report/index.js';
 
@@ -23,16 +22,17 @@ interface RenderOptions {
 export interface Rendered {
   readonly files: readonly FileToWrite[];
   readonly manifests: Manifests;
-  readonly graphs: readonly Graph[];
   readonly ledger: Ledger;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export async function render(plan: Plan, { syncWaves, scanned, sourceDigests }: RenderOptions): Promise<Rendered> {
-  const built = await buildGraphs(plan);
-  const { graphs } = built;
-  const manifests = renderManifests(plan, built, syncWaves);
-  const diagnostics = [...plan.diagnostics, ...built.diagnostics];
+export function render(
+  plan: Plan,
+  graphs: readonly Graph[],
+  { syncWaves, scanned, sourceDigests }: RenderOptions,
+): Rendered {
+  const manifests = renderManifests(plan, graphs, syncWaves);
+  const { diagnostics } = plan;
 
   const others: (readonly [FileToWrite, purpose: string])[] = [
     [kustomization(manifests), 'Every file that may be applied'],
@@ -62,7 +62,7 @@ export async function render(plan: Plan, { syncWaves, scanned, sourceDigests }: 
     files: sortedRecord(files.map(({ path, content }) => [path, digestOf(content)])),
   };
   const ledgerFile = { path: LEDGER_FILE, content: `${JSON.stringify(ledger, null, 2)}\n` };
-  return { files: [...files, ledgerFile], manifests, graphs, ledger, diagnostics };
+  return { files: [...files, ledgerFile], manifests, ledger, diagnostics };
 }
 
 function sortedRecord(entries: readonly (readonly [string, string])[]): Record<string, string> {

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../model/diagnostic.js';
-import type { Estate, Flavour, Root } from '../model/estate.js';
+import type { Estate, EvaluatedDeployment, Flavour } from '../model/estate.js';
 import type { RootSettings } from '../model/settings.js';
 import type { Settings } from './settings.js';
 
@@ -23,7 +23,7 @@ const VALUE_FILES: readonly ValueFiles[] = [
 ];
 
 /** What the user gave and nothing took. Defaults would otherwise stand in for it unnoticed. */
-export function unusedInputs(settings: Settings, { roots, diagnostics }: Estate): Diagnostic[] {
+export function unusedInputs(settings: Settings, { deployments: roots, diagnostics }: Estate): Diagnostic[] {
   return [
     ...unreadValueFiles(settings, roots),
     ...unusedVariables(settings, roots),
@@ -33,9 +33,9 @@ export function unusedInputs(settings: Settings, { roots, diagnostics }: Estate)
 }
 
 /** Those that were given only to roots of another flavour. */
-function unreadValueFiles(settings: Settings, roots: readonly Root[]): Diagnostic[] {
+function unreadValueFiles(settings: Settings, roots: readonly EvaluatedDeployment[]): Diagnostic[] {
   return VALUE_FILES.flatMap(({ flag, readBy, tool, filesIn }) => {
-    const filesOf = ({ id }: Root): readonly string[] => filesIn(settings.forRoot(id));
+    const filesOf = ({ id }: EvaluatedDeployment): readonly string[] => filesIn(settings.forRoot(id));
     const read = new Set(roots.filter(({ flavour }) => flavour === readBy).flatMap(filesOf));
     const unread = new Set(roots.flatMap(filesOf).filter((file) => !read.has(file)));
     return Array.from(unread, (file) => ({
@@ -51,7 +51,7 @@ function unreadValueFiles(settings: Settings, roots: readonly Root[]): Diagnosti
 }
 
 /** One variable may be given to many roots and be meant for one of them. */
-function unusedVariables(settings: Settings, roots: readonly Root[]): Diagnostic[] {
+function unusedVariables(settings: Settings, roots: readonly EvaluatedDeployment[]): Diagnostic[] {
   const isTaken = new Map<string, boolean>();
   for (const { id, takesVariable } of roots) {
     for (const source of settings.forRoot(id).variables) {
@@ -68,7 +68,11 @@ function unusedVariables(settings: Settings, roots: readonly Root[]): Diagnostic
 }
 
 /** A front end passes over a state file of another tool in silence, since it may be meant for another front end. */
-function unusedStateFiles(settings: Settings, roots: readonly Root[], reported: readonly Diagnostic[]): Diagnostic[] {
+function unusedStateFiles(
+  settings: Settings,
+  roots: readonly EvaluatedDeployment[],
+  reported: readonly Diagnostic[],
+): Diagnostic[] {
   const explained = new Set(reported.filter(({ severity }) => severity === 'error').map(({ at }) => at?.file));
   return roots.flatMap(({ id, stateFiles }) => {
     const unused = settings.forRoot(id).stateFiles.filter((file) => !stateFiles.includes(file) && !explained.has(file));
@@ -84,7 +88,7 @@ function unusedStateFiles(settings: Settings, roots: readonly Root[], reported: 
   });
 }
 
-function strayRoots(settings: Settings, roots: readonly Root[]): Diagnostic[] {
+function strayRoots(settings: Settings, roots: readonly EvaluatedDeployment[]): Diagnostic[] {
   const ids = roots.map(({ id }) => id);
   return settings.strayRoots(ids).map((root) => ({
     severity: 'error',

@@ -1,7 +1,7 @@
 import type { ClusterObject } from '../evidence/cluster-objects.js';
+import { omissionClasses, tagsPathOf } from '../mapping/fields.js';
 import type { Kind } from '../mapping/kind.js';
 import { specPathOf } from '../mapping/logged-path.js';
-import { omissionClasses, tagsPathOf } from '../mapping/omission.js';
 import { belongsInManifest, GRAPH_TAGS, tagsIn } from '../mapping/tags.js';
 import { compareText, fromJson, type Json, memberAt } from '../model/json.js';
 import type { Difference } from '../model/observation.js';

@@ -49,7 +49,7 @@ const APP = {
 test('the manifest gives the stack, its environment and its tags', async () => {
   const estate = await read(APP, { region: 'eu-west-2', account: '999999999999' });
   const { environment, inheritedTags } = estate.get('Bare1A2B');
-  expect(estate.roots.map(({ stack }) => stack)).toEqual(['Prod-Shop']);
+  expect(estate.deployments.map(({ stack }) => stack)).toEqual(['Prod-Shop']);
   expect([environment.account, environment.region, inheritedTags].map(plain)).toEqual([
     ACCOUNT,
     'eu-west-2',

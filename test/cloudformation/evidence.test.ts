@@ -75,7 +75,7 @@ describe('saved stacks', () => {
       ...listing('shop', { ...JOBS, Keyed: 'AWS::SNS::Topic' }),
     });
     const estate = await read(TEMPLATE, variables({ Env: 'given' }), discovery);
-    expect(estate.roots[0].stack).toBe('shop');
+    expect(estate.deployments[0].stack).toBe('shop');
     expect(estate.properties('Jobs').QueueName).toBe('shop-prod');
     expect(estate.resources.map(({ physicalId, exists }) => [physicalId, plain(exists)])).toEqual([
       ['id-Jobs', true],
@@ -117,18 +117,18 @@ describe('saved stacks', () => {
     ['with more resources', { ...JOBS, Extra: 'AWS::S3::Bucket' }, {}],
     ['in another region', JOBS, { region: 'us-east-1' }],
   ])('a stack %s does not fit', async (_how, types, settings) => {
-    expect((await read(TEMPLATE, settings, saved(listing('shop', types)))).roots[0].stack).toBeUndefined();
+    expect((await read(TEMPLATE, settings, saved(listing('shop', types)))).deployments[0].stack).toBeUndefined();
   });
 
   test('one --stack for several templates goes to none, unless evidence shows whose it is', async () => {
     const files = { 'a.yaml': TEMPLATE, 'b.yaml': 'Resources: { T: { Type: "AWS::SNS::Topic" } }' };
     const blind = await read(files, { stack: 'shop' });
-    expect([blind.roots.map(({ stack }) => stack), blind.codes]).toEqual([
+    expect([blind.deployments.map(({ stack }) => stack), blind.codes]).toEqual([
       [undefined, undefined],
       ['warning ambiguous-stack'],
     ]);
     const informed = await read(files, { stack: 'shop' }, saved(listing('shop', JOBS)));
-    expect(informed.roots.map(({ stack }) => stack)).toEqual(['shop', undefined]);
+    expect(informed.deployments.map(({ stack }) => stack)).toEqual(['shop', undefined]);
   });
 
   test('nested stacks are followed by their physical id, with or without their template', async () => {
@@ -168,7 +168,7 @@ parameter_overrides = "Env=\\"two words\\" Other=x"
   test('with several, none is used unless --stack names it', async () => {
     const files = { 'template.yaml': TEMPLATE, 'samconfig.toml': deployment('dev') + deployment('prod') };
     const estate = await read(files);
-    expect([estate.roots[0].stack, estate.codes]).toEqual([undefined, ['warning ambiguous-stack']]);
+    expect([estate.deployments[0].stack, estate.codes]).toEqual([undefined, ['warning ambiguous-stack']]);
     expect((await read(files, { stack: 'prod' })).properties('Jobs').QueueName).toBe('prod-two words');
   });
 

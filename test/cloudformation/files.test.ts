@@ -92,7 +92,7 @@ describe('ordinary files', () => {
       'event.json': { Resources: ['arn:aws:s3:::b', 'AWS::S3::Bucket'] },
       'openapi.yaml': 'openapi: 3.0.0\ncomponents: { schemas: { Resources: { description: "AWS::S3::Bucket" } } }',
     });
-    expect([estate.roots, estate.diagnostics]).toEqual([[], []]);
+    expect([estate.deployments, estate.diagnostics]).toEqual([[], []]);
   });
 
   test.each([
@@ -101,7 +101,7 @@ describe('ordinary files', () => {
     ['a namesake elsewhere that differs', { 'json/a.json': twin('other') }, 2, []],
   ])('%s', async (_what, files, roots, codes) => {
     const estate = await read({ 'a.yaml': YAML, ...files });
-    expect([estate.roots.length, estate.codes]).toEqual([roots, codes]);
+    expect([estate.deployments.length, estate.codes]).toEqual([roots, codes]);
   });
 });
 

@@ -148,7 +148,7 @@ Resources:
 
   test('over an unknown collection makes the inventory incomplete', async () => {
     const estate = await read(loop('!Split [",", !Ref Missing]'));
-    expect(estate.roots[0].incomplete).toEqual([expect.stringContaining('Fn::ForEach::Zones')]);
+    expect(estate.deployments[0].incomplete).toEqual([expect.stringContaining('Fn::ForEach::Zones')]);
   });
 });
 

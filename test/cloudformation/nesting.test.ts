@@ -41,7 +41,7 @@ Resources:
 
   test('parameters flow in and outputs flow out, at any depth, with their references', async () => {
     const estate = await read(FILES);
-    expect(estate.roots.map(({ id }) => id)).toEqual(['main.yaml']);
+    expect(estate.deployments.map(({ id }) => id)).toEqual(['main.yaml']);
     expect(estate.properties('App/Data/Group')).toEqual({ SubnetIds: ['<Network/One.Ref>', '<Network/Two.Ref>'] });
     expect(plain(estate.get('App/Data/Group').exists)).toBe(true);
     expect(estate.get('App/Data/Group')).toMatchObject({
@@ -81,7 +81,7 @@ Resources:
       'old/vpc.yaml': NETWORK,
     });
     expect(estate.units.map(({ definition }) => definition)).toEqual(['net work/vpc.yaml']);
-    expect(estate.roots.map(({ id }) => id)).toEqual(['main.yaml', 'old/vpc.yaml']);
+    expect(estate.deployments.map(({ id }) => id)).toEqual(['main.yaml', 'old/vpc.yaml']);
   });
 
   test.each([
@@ -97,7 +97,7 @@ Resources:
     });
     expect(estate.codes).toContain(code);
     expect(estate.units).toEqual([]);
-    expect(estate.roots.find(({ id }) => id === 'main.yaml').incomplete).toHaveLength(1);
+    expect(estate.deployments.find(({ id }) => id === 'main.yaml').incomplete).toHaveLength(1);
   });
 
   test('templates that only call each other are still read, once', async () => {
@@ -116,7 +116,7 @@ Conditions: { Never: !Equals [a, b] }
 Resources: { N: { Type: "AWS::CloudFormation::Stack", Condition: Never, Properties: { TemplateURL: vpc.yaml } } }`,
       'vpc.yaml': NETWORK,
     });
-    expect([estate.roots.length, estate.units, estate.resources]).toEqual([1, [], []]);
+    expect([estate.deployments.length, estate.units, estate.resources]).toEqual([1, [], []]);
   });
 
   test('a secret stays secret in a parameter that is not NoEcho', async () => {

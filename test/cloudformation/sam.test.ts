@@ -69,18 +69,18 @@ describe('what is not expanded', () => {
     expect(estate.get('Link').skip.alternative).toMatch(
       /aws cloudformation get-template --stack-name shop --template-stage Processed.*stack\.processed\.json/,
     );
-    expect(estate.roots[0].incomplete).toHaveLength(1);
+    expect(estate.deployments[0].incomplete).toHaveLength(1);
   });
 
   test('is replaced by that template', async () => {
     const processed = { TemplateBody: { Resources: { LinkPolicy: { Type: 'AWS::IAM::ManagedPolicy' } } } };
     const estate = await read({ 'stack.yaml': CONNECTOR, 'stack.processed.json': processed });
-    expect([estate.addresses, estate.roots[0].incomplete]).toEqual([['LinkPolicy'], []]);
+    expect([estate.addresses, estate.deployments[0].incomplete]).toEqual([['LinkPolicy'], []]);
   });
 
   test('casts doubt on every resource, if it is a macro over the whole template', async () => {
     const estate = await read('Transform: Count\nResources: { Q: { Type: "AWS::SQS::Queue", Count: 3 } }');
     expect(estate.get('Q').doubts).toEqual(['the macro Count may have changed it']);
-    expect(estate.roots[0].incomplete).toEqual(['the macro Count (stack.yaml:1) is not expanded']);
+    expect(estate.deployments[0].incomplete).toEqual(['the macro Count (stack.yaml:1) is not expanded']);
   });
 });

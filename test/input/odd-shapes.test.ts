@@ -6,7 +6,7 @@ import { KINDS } from '../../src/kinds/index.js';
 import { NO_DISCOVERY } from '../../src/model/aws-call.js';
 import { fromJson } from '../../src/model/json.js';
 import { unknownValue } from '../../src/model/value.js';
-import { buildPlan } from '../../src/plan/build-plan.js';
+import { proposePlan } from '../../src/plan/build-plan.js';
 import { render } from '../../src/render/render.js';
 import { fixture, planOf } from '../kinds/support.js';
 
@@ -23,7 +23,7 @@ const ajv = new Ajv({ allErrors: true, strict: false, validateFormats: false });
 const CHOICES = { observe: false, trustSource: true, flat: true, writeEnvironment: false, identifiers: new Map() };
 function replan(estate, kinds = KINDS) {
   const options = { discovery: NO_DISCOVERY, observations: [], only: [], earlierNames: new Map() };
-  return buildPlan(estate, { ...options, kinds, choicesFor: () => CHOICES });
+  return proposePlan(estate, { ...options, kinds, choicesFor: () => CHOICES }).plan;
 }
 
 function errorsOf({ diagnostics }) {
@@ -72,7 +72,7 @@ it.each(cases)('%s from %s, with values of any type, gives objects that fit thei
       ajv.validate(kind.crd.spec, spec);
       expect(ajv.errors ?? [], resource.address).toEqual([]);
     }
-    await render(plan, { syncWaves: false, scanned: '..', sourceDigests: new Map() });
+    render(plan, [], { syncWaves: false, scanned: '..', sourceDigests: new Map() });
   });
   await fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true });
 });

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { schemaAt } from '../../src/catalog/schema.js';
 import { KINDS } from '../../src/kinds/index.js';
-import { omissionClasses } from '../../src/mapping/omission.js';
+import { omissionClasses } from '../../src/mapping/fields.js';
 import { parseRules } from '../../src/mapping/rules.js';
 import { placeholdersIn } from '../../src/mapping/template.js';
-import { referenceFieldOf } from '../../src/plan/printable.js';
+import { referenceFieldOf } from '../../src/plan/spec/printable.js';
 
 const ENVIRONMENT = ['region', 'account', 'partition'];
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkGraph } from '../../src/audit/kro/index.js';
-import { Expander, toCelValue } from '../../src/render/kro/cel.js';
+import { Expander, toCelValue } from '../../src/graphs/cel.js';
 import { generatedProject } from './generated-module.js';
 import { expectedOf, graphOf, statusOf } from './support.js';
 

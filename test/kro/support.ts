@@ -3,15 +3,14 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { compile } from '../../src/compile.js';
 import { digestOf } from '../../src/model/digest.js';
-import { flatDocument } from '../../src/render/ack-document.js';
-import { buildGraphs } from '../../src/render/kro/index.js';
+import { flatDocument } from '../../src/plan/ack-document.js';
 import { project } from '../support/project.js';
 
 export const WHERE = { region: 'eu-west-1', account: '123456789012' };
 
 export async function graphsIn(directory: string, options = {}) {
-  const { plan } = await compile({ directory, ...options });
-  return { plan, ...(await buildGraphs(plan)) };
+  const { plan, graphs } = await compile({ directory, ...options });
+  return { plan, graphs, diagnostics: plan.diagnostics.filter(({ code }) => code === 'graph-fallback') };
 }
 
 /** The graph of a project with one module, as it is written: with nothing undefined. */
@@ -44,8 +43,10 @@ export async function identifyByHand(directory: string, options = {}) {
     const missing = kind.identity.key.filter((fact) => !facts.has(fact));
     const madeUp = (fact) => `${kind.name.toLowerCase()}-${digestOf(`${resource.id} ${fact}`).slice(-12)}`;
     if (missing.length === 0 || Object.hasOwn(kind.facts, 'url')) continue;
-    roots[resource.root] ??= { identifiers: {} };
-    roots[resource.root].identifiers[resource.address] = Object.fromEntries(missing.map((one) => [one, madeUp(one)]));
+    roots[resource.deployment] ??= { identifiers: {} };
+    roots[resource.deployment].identifiers[resource.address] = Object.fromEntries(
+      missing.map((one) => [one, madeUp(one)]),
+    );
   }
   writeFileSync(path.join(directory, 'ack-adopt.yaml'), JSON.stringify({ roots }));
 }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkGraph } from '../../src/audit/kro/index.js';
-import { buildGraphs } from '../../src/render/kro/index.js';
+import { decideGraphs } from '../../src/graphs/index.js';
 import { project } from '../support/project.js';
 import { graphOf, graphsIn, WHERE } from './support.js';
 
@@ -275,9 +275,9 @@ describe('modules', () => {
   ])('fall back to flat manifests if the check finds that %s', async (reason, damage) => {
     const { plan } = await graphOf(calling(beside(), 'name = "a"'));
     Object.assign(plan.groups[0].members[0], damage);
-    const { graphs, diagnostics } = await buildGraphs(plan);
+    const { graphs, plan: decided } = await decideGraphs({ plan });
     expect(graphs).toEqual([]);
-    expect(diagnostics).toMatchObject([{ code: 'graph-fallback', message: expect.stringContaining(reason) }]);
+    expect(decided.diagnostics).toMatchObject([{ code: 'graph-fallback', message: expect.stringContaining(reason) }]);
   });
 
   test('fall back to flat manifests if a collection is too long', async () => {

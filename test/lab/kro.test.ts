@@ -2,11 +2,11 @@ import { cpSync, existsSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { accepted, activate, expand, remove } from '../graphs/cluster.js';
 import { REFUSED_BY_KRO, soundGraph } from '../kro/faulty-graphs.js';
 import { generatedProject } from '../kro/generated-module.js';
 import { graphsIn, identifyByHand, isApplicable, WHERE } from '../kro/support.js';
 import { project } from '../support/project.js';
-import { accepted, activate, expand, remove } from './kro/cluster.js';
 import { resetMoto, startController, startProxy, terraformApply, whyNotRunnable } from './support/index.js';
 
 /** A folder with checkouts of terraform-aws-modules' repositories, and of ecs-refarch-cloudformation. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { allocateNames, kubernetesName } from '../../src/plan/names.js';
-import { wavesOf } from '../../src/plan/order.js';
+import { allocateNames, kubernetesName } from '../../src/plan/arrange/names.js';
+import { wavesOf } from '../../src/plan/arrange/order.js';
 
 const SEEDED = { seed: 20, numRuns: 300 };
 // RFC 1123, as Kubernetes checks a label.

@@ -98,7 +98,7 @@ it('tags_all keeps the secrecy of a default tag', async () => {
 it('a second export that is named for a project is an error', async () => {
   const files = { 'a.json': stackExport([]), 'b.json': stackExport([]) };
   const estate = await read(typescript('', files), { settings: { stateFiles: Object.keys(files) } });
-  expect(estate.roots[0].stateFiles).toEqual(['a.json']);
+  expect(estate.deployments[0].stateFiles).toEqual(['a.json']);
   expect(estate.diagnostics.map(({ code, at }) => `${code} ${at.file}`)).toEqual(['unmatched-state b.json']);
 });
 

@@ -36,7 +36,7 @@ test.each([
   ],
   ['an alias that holds itself', typescript('', { 'Pulumi.dev.yaml': 'config: &a [*a]' })],
 ])('%s is refused', async (_, files) => {
-  const { diagnostics, roots } = await read(files);
+  const { diagnostics, deployments: roots } = await read(files);
   expect(diagnostics[0]).toMatchObject({ severity: 'error', code: 'limit-exceeded' });
   expect(roots[0].incomplete).not.toEqual([]);
 });
@@ -149,7 +149,7 @@ test.each(LANGUAGES)(
       async (lines) => {
         const files = language([setup, ...lines].join('\n'));
         input.workspace.readText = (file) => files[file] ?? readText(file);
-        const { roots, resources, diagnostics } = await readPulumi(input);
+        const { deployments: roots, resources, diagnostics } = await readPulumi(input);
         const isRefused = diagnostics.some(({ code }) => code === 'syntax-error');
         expect([roots.length, isRefused || resources[0].name]).toEqual([1, isRefused || 'r']);
       },

@@ -58,7 +58,9 @@ test('a secret stays one through functions, and out of names and messages', asyn
     urn,
     shown(attributes),
   ]);
-  expect(JSON.stringify([printable, estate.diagnostics, estate.roots, estate.assumptions])).not.toContain('CANARY');
+  expect(JSON.stringify([printable, estate.diagnostics, estate.deployments, estate.assumptions])).not.toContain(
+    'CANARY',
+  );
 });
 
 describe('a stack export', () => {
@@ -104,7 +106,7 @@ describe('a stack export', () => {
   test('supplies deployed values and the children of components', async () => {
     const estate = await read(typescript(code, { 'stack.json': exported }), WITH_EXPORT);
     const [table, db, component, group, vpc, ...others] = estate.resources;
-    expect(estate.roots).toMatchObject([{ stack: 'prod', stateFiles: ['stack.json'], incomplete: [] }]);
+    expect(estate.deployments).toMatchObject([{ stack: 'prod', stateFiles: ['stack.json'], incomplete: [] }]);
     expect(shown(table.deployed)).toMatchObject({
       id: 'orders-1a2b3c4',
       ttl: [{ attribute_name: 't' }],
@@ -165,7 +167,7 @@ describe('a stack export', () => {
       { 'stack.json': exported, 'a.tfstate': { version: 4 } },
       { stateFiles: ['a.tfstate', 'stack.json'] },
     );
-    expect([estate.roots.map(({ id }) => id), estate.resources.length, estate.diagnostics]).toEqual([
+    expect([estate.deployments.map(({ id }) => id), estate.resources.length, estate.diagnostics]).toEqual([
       ['stack.json'],
       3,
       [],
@@ -182,7 +184,7 @@ describe('a stack export', () => {
 test('without Pulumi.yaml, the file that no other imports is the root', async () => {
   const queue = 'import * as aws from "@pulumi/aws"; new aws.sqs.Queue("q");';
   const estate = await read({ 'a.ts': queue, 'main.ts': `import "./a"; ${queue}`, 'other.ts': 'export {}' });
-  expect([estate.roots.map(({ id }) => id), new Set(estate.resources.map(({ id }) => id)).size]).toEqual([
+  expect([estate.deployments.map(({ id }) => id), new Set(estate.resources.map(({ id }) => id)).size]).toEqual([
     ['main.ts'],
     2,
   ]);
@@ -201,5 +203,8 @@ test('a bad file or project does not stop the rest', async () => {
     'bad.ts:2',
     'c/src/__main__.py:3',
   ]);
-  expect([estate.resources.length, estate.roots.map(({ incomplete }) => incomplete.length)]).toEqual([1, [1, 1, 1]]);
+  expect([estate.resources.length, estate.deployments.map(({ incomplete }) => incomplete.length)]).toEqual([
+    1,
+    [1, 1, 1],
+  ]);
 });

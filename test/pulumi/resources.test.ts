@@ -138,7 +138,7 @@ new aws.sqs.Queue("c", { region: "eu-north-1" });`;
   const [a, b, c] = (await read(typescript(code, stack))).resources;
   expect(a).toMatchObject({
     address: 'aws:sqs/queue:Queue::a',
-    root: 'Pulumi.yaml',
+    deployment: 'Pulumi.yaml',
     at: { file: 'index.ts', line: 3 },
   });
   expect(a.attributes.entries.get('delay_seconds').at.line).toBe(4);

@@ -52,7 +52,7 @@ test('a resource under an unknown condition may not exist, and the next one does
     'no ?',
     'always true',
   ]);
-  expect(estate.roots[0].incomplete).toEqual([]);
+  expect(estate.deployments[0].incomplete).toEqual([]);
 });
 
 test('a loop over an unknown gives one resource without the first values, and an incomplete inventory', async () => {
@@ -79,7 +79,7 @@ test.each([
   const estate = await read(typescript(code));
   expect(codes(estate)).toEqual(['inventory-incomplete:2']);
   expect(estate.diagnostics[0].remedy).toContain('pulumi stack export');
-  expect(estate.roots[0].incomplete[0]).toContain('index.ts:2');
+  expect(estate.deployments[0].incomplete[0]).toContain('index.ts:2');
 });
 
 test('constructors and files that the program does not reach get a note', async () => {

@@ -34,7 +34,7 @@ test('a module is a unit whose resources are derived from its inputs', async () 
   });
   const address = 'module.m["b"].aws_sqs_queue.q[0]';
   const input = (name) => ({ op: 'input', unit: '.::module.m["b"]', name });
-  expect(estate.roots.map(({ id }) => id)).toEqual(['.']);
+  expect(estate.deployments.map(({ id }) => id)).toEqual(['.']);
   expect(estate.resource(address)).toMatchObject({ unit: '.::module.m["b"]', exists: { from: input('create') } });
   expect(estate.attribute(address, 'name')).toMatchObject({
     value: 'b-jobs',
@@ -62,7 +62,7 @@ test('registry modules come from modules.json, and one that is missing is report
   });
   expect(estate.addresses).toEqual(['module.here.aws_sqs_queue.q[0]']);
   expect(estate.units[0].definitionName).toBe('sqs');
-  expect(estate.roots[0].incomplete).toEqual(['module.absent is not installed']);
+  expect(estate.deployments[0].incomplete).toEqual(['module.absent is not installed']);
   expect(estate.diagnostics[0].remedy).toContain('terraform get');
 });
 
@@ -211,7 +211,7 @@ describe('one bad root does not stop the others', () => {
     expect(estate.diagnostics).toMatchObject([
       { severity: 'error', code, at: { file: expect.stringMatching(/^bad/) } },
     ]);
-    expect(estate.roots.map(({ incomplete }) => incomplete.length)).toEqual([1, 0]);
+    expect(estate.deployments.map(({ incomplete }) => incomplete.length)).toEqual([1, 0]);
     expect(JSON.stringify(estate.diagnostics)).not.toContain('hunter2');
   });
 });

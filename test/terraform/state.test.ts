@@ -99,7 +99,7 @@ test('each --state goes to the root that it fits', async () => {
     },
     { stateFiles: ['shown.json', 'unclear.json', 'pulumi.json', 'other.json'] },
   );
-  expect(estate.roots.map(({ stateFiles }) => stateFiles)).toEqual([[], ['shown.json']]);
+  expect(estate.deployments.map(({ stateFiles }) => stateFiles)).toEqual([[], ['shown.json']]);
   expect(plain(estate.resource('t.b').deployed)).toEqual({ x: 1, y: 'SECRET' });
   expect(estate.codes).toEqual(['unmatched-state', 'invalid-state', 'not-in-state']);
 });
@@ -111,7 +111,7 @@ test('the selected workspace names the state', async () => {
     'terraform.tfstate.d/prod/terraform.tfstate': state(['t.t', {}]),
   });
   expect(estate.declared('t.t')).toEqual({ x: 'prod' });
-  expect(estate.roots[0].stateFiles).toEqual(['terraform.tfstate.d/prod/terraform.tfstate']);
+  expect(estate.deployments[0].stateFiles).toEqual(['terraform.tfstate.d/prod/terraform.tfstate']);
 });
 
 test('tags_all keeps the secrecy of the tags that it repeats', async () => {

@@ -1,5 +1,5 @@
 import { accountValue, regionValue } from '../../model/environment.js';
-import { combineEstates, type Estate, type Root } from '../../model/estate.js';
+import { combineEstates, type Estate, type EvaluatedDeployment } from '../../model/estate.js';
 import { fromJson } from '../../model/json.js';
 import { LIMITS } from '../../model/limits.js';
 import { boolValue } from '../../model/value.js';
@@ -39,7 +39,7 @@ export async function readStacks(input: FrontendInput, texts: ReadonlyMap<string
   for (const [stack, tree] of trees) {
     await input.startRoot(stack.template.file);
     const inventory = tree && findings.attempt(stack.template.file, () => inventoryOf(stack));
-    estates.push(inventory ?? { ...combineEstates([]), roots: [unreadRoot(stack)] });
+    estates.push(inventory ?? { ...combineEstates([]), deployments: [unreadRoot(stack)] });
   }
   const { diagnostics, assumptions, lookups } = findings;
   return { ...combineEstates(estates), diagnostics, assumptions, lookups };
@@ -148,7 +148,7 @@ function openTree(top: Stack): Stack[] {
   return stacks;
 }
 
-function unreadRoot({ template: { file }, placement }: Stack): Root {
+function unreadRoot({ template: { file }, placement }: Stack): EvaluatedDeployment {
   const incomplete = [`${file} could not be evaluated`];
   return { id: file, flavour: 'cloudformation', files: [file], stack: placement.name, stateFiles: [], incomplete };
 }

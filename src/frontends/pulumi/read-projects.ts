@@ -65,7 +65,7 @@ export async function readProjects(input: FrontendInput, detected: Detected): Pr
 }
 
 function filesOf(estates: readonly Estate[]): Set<string> {
-  return new Set(estates.flatMap(({ roots }) => roots.flatMap((root) => root.files)));
+  return new Set(estates.flatMap(({ deployments: roots }) => roots.flatMap((root) => root.files)));
 }
 
 /** Without a `Pulumi.yaml`, a program is a file that no other imports. Only reading them tells. */

@@ -1,5 +1,5 @@
 import { InputError } from '../../model/diagnostic.js';
-import type { Estate, Root } from '../../model/estate.js';
+import type { Estate, EvaluatedDeployment } from '../../model/estate.js';
 import type { FrontendInput } from '../frontend.js';
 import { Findings } from './findings.js';
 import { Interpreter } from './interpreter/interpreter.js';
@@ -26,7 +26,7 @@ export async function readRoot(
   const files = new Set([project.id, project.entry ?? project.id]);
   const stack = new Stack(project, settings, stackExport, findings, input.discovery);
   const at = { file: project.id, line: 1 };
-  let takesVariable: Root['takesVariable'];
+  let takesVariable: EvaluatedDeployment['takesVariable'];
 
   if (project.unreadable) findings.gap(project.unreadable, at);
   try {
@@ -48,7 +48,7 @@ export async function readRoot(
   }
 
   const { resources, units } = inventoryOf(stack);
-  const root: Root = {
+  const root: EvaluatedDeployment = {
     id: project.id,
     flavour: 'pulumi',
     files: [...files],
@@ -59,7 +59,7 @@ export async function readRoot(
   };
   const diagnostics = findings.diagnostics(stackExport !== undefined);
   const lookups = [...stack.lookups.values()];
-  return { roots: [root], units, resources, assumptions: findings.assumptions, lookups, diagnostics };
+  return { deployments: [root], units, resources, assumptions: findings.assumptions, lookups, diagnostics };
 }
 
 async function parserFor({ workspace }: FrontendInput, entry: string): Promise<Sources['parse']> {

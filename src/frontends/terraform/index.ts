@@ -61,7 +61,7 @@ function readRoot(run: RootRun): Estate {
     mentions: inventory.mentions,
   };
   return {
-    roots: [root],
+    deployments: [root],
     units: inventory.units,
     resources: inventory.resources,
     assumptions: [...run.assumptions.values()],

@@ -1,6 +1,7 @@
 import { EvaluationError } from '../../eval/call.js';
 import { idOf, type Mention, type Resource, type Unit, type UnitInput } from '../../model/estate.js';
 import { NULL, stringValue } from '../../model/value.js';
+import { TERRAFORM_NAMING } from '../naming.js';
 import { objectOfArguments } from './arguments.js';
 import { variableOf } from './config/variable.js';
 import { type Import, readImports, reportUnusedImport } from './imports.js';
@@ -59,7 +60,7 @@ function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported
   const importedRegion = stored ? undefined : imported?.region;
   return {
     id: instance.id,
-    root: repetition.run.root,
+    deployment: repetition.run.root,
     unit: module.caller && module.id,
     address: repetition.address,
     dialect: 'terraform',
@@ -78,6 +79,7 @@ function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported
     ignoredChanges: ignoredChanges(block),
     dependsOn: dependenciesOf(block, module),
     doubts: [],
+    naming: TERRAFORM_NAMING,
   };
 }
 
@@ -128,7 +130,7 @@ function unitOf(module: ModuleInstance): Unit | undefined {
   const outputNames = [...source.config.outputs.keys()].filter((name) => module.outputsRead.has(name));
   return {
     id: module.id,
-    root: site.run.root,
+    deployment: site.run.root,
     address: site.address,
     name: caller.block.labels[0] ?? '',
     key: module.key,

@@ -32,7 +32,7 @@ export function compareWithState(run: RootRun, declared: readonly Resource[]): R
     run.report({ severity: 'warning', code: 'only-in-state', message, remedy, at, subject: id });
     undeclared.push({
       id,
-      root: run.root,
+      deployment: run.root,
       address,
       dialect: 'terraform',
       type,

@@ -33,10 +33,10 @@ export default defineTool({
   async run(args, context) {
     const { compile } = await import('../../compile.js');
     const { estate, diagnostics } = (await compile(requestFrom(args, context))).plan;
-    const resources = groupBy(estate.resources, ({ root }) => root);
-    const units = groupBy(estate.units, ({ root }) => root);
+    const resources = groupBy(estate.resources, ({ deployment: root }) => root);
+    const units = groupBy(estate.units, ({ deployment: root }) => root);
 
-    const shown = page(estate.roots, args, BUDGET * 0.7, ({ id, flavour, files, stateFiles, stack }) => {
+    const shown = page(estate.deployments, args, BUDGET * 0.7, ({ id, flavour, files, stateFiles, stack }) => {
       const own = resources.get(id) ?? [];
       const unknown: string[] = (['region', 'account'] as const).filter((part) =>
         own.some(({ environment }) => environment[part].is === 'unknown'),
@@ -47,17 +47,17 @@ export default defineTool({
     });
 
     const problems = diagnosticsResult(diagnostics);
-    const isEmpty = estate.roots.length === 0;
+    const isEmpty = estate.deployments.length === 0;
     return {
       text: lines(
-        isEmpty ? 'No IaC was found.' : `${estate.roots.length} roots:`,
+        isEmpty ? 'No IaC was found.' : `${estate.deployments.length} roots:`,
         shown.items.map(rootText),
         shown.note,
         problems.text,
       ),
       data: {
-        flavours: [...new Set(estate.roots.map(({ flavour }) => flavour))],
-        rootCount: estate.roots.length,
+        flavours: [...new Set(estate.deployments.map(({ flavour }) => flavour))],
+        rootCount: estate.deployments.length,
         roots: shown.items,
         nextOffset: shown.nextOffset,
         diagnostics: problems.data,

@@ -1,7 +1,7 @@
 import { withoutPath } from '../../mapping/combine.js';
+import { tagsPathOf } from '../../mapping/fields.js';
 import type { Kind } from '../../mapping/kind.js';
 import type { CallTemplate } from '../../mapping/live.js';
-import { tagsPathOf } from '../../mapping/omission.js';
 import { fieldsFedBy } from '../../mapping/targets.js';
 import { splitTemplate } from '../../mapping/template.js';
 import { contentsOf } from '../../model/contents.js';
@@ -102,7 +102,7 @@ function attributesFeeding(kind: Kind, field: string): string[] {
 }
 
 /** AWS masks a NoEcho parameter, but not an output or a nested stack's parameter that was given its value. */
-function stackSecrets({ roots }: Estate): string[] {
+function stackSecrets({ deployments: roots }: Estate): string[] {
   return roots.flatMap(({ secretNames = [] }) => secretNames);
 }
 

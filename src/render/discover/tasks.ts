@@ -1,7 +1,7 @@
 import type { Kind } from '../../mapping/kind.js';
 import type { Resource } from '../../model/estate.js';
 import { printableText } from '../../model/value.js';
-import { physicalIdTemplates } from '../../plan/given.js';
+import { physicalIdTemplates } from '../../plan/identify/given.js';
 import type { AckObject, Plan } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
 import { expansion, functionName, SCRIPT_VARIABLES, wordFrom } from './words.js';
@@ -95,14 +95,14 @@ function listingTasks(objects: readonly AckObject[]): Task[] {
 }
 
 function stackTasks({ estate, entries }: Plan): { tasks: Task[]; clues: Resource[] } {
-  const stackNames = new Map(estate.roots.map(({ id, stack }) => [id, stack]));
+  const stackNames = new Map(estate.deployments.map(({ id, stack }) => [id, stack]));
   const concerned = new Set(
-    entries.filter(({ verdict }) => verdict !== 'skipped').map(({ resource }) => resource.root),
+    entries.filter(({ verdict }) => verdict !== 'skipped').map(({ resource }) => resource.deployment),
   );
   const topLevel = estate.resources.filter(
-    ({ root, stackEntry }) => concerned.has(root) && stackEntry?.nesting.length === 0,
+    ({ deployment: root, stackEntry }) => concerned.has(root) && stackEntry?.nesting.length === 0,
   );
-  const tasks = topLevel.map(({ root, environment }): Task => {
+  const tasks = topLevel.map(({ deployment: root, environment }): Task => {
     const name = stackNames.get(root);
     return {
       account: printableText(environment.account),
@@ -110,5 +110,5 @@ function stackTasks({ estate, entries }: Plan): { tasks: Task[]; clues: Resource
       command: name === undefined ? 'find_stacks' : `read_stack ${shellWord(name)}`,
     };
   });
-  return { tasks, clues: topLevel.filter(({ root }) => stackNames.get(root) === undefined) };
+  return { tasks, clues: topLevel.filter(({ deployment: root }) => stackNames.get(root) === undefined) };
 }

@@ -1,8 +1,8 @@
+import type { Graph } from '../../graphs/graph.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import { formatSpan, type Span } from '../../model/span.js';
 import type { Plan } from '../../plan/plan.js';
 import { code } from '../../text/markdown.js';
-import type { Graph } from '../kro/graph.js';
 import type { Manifests } from '../manifests.js';
 
 /** What every section of the report is written from. */

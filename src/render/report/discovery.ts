@@ -47,6 +47,6 @@ function candidates({ resource, candidates: keys }: AckObject): string {
     .map((key) => `      # ${address}: ${JSON.stringify(Object.fromEntries(key))}`);
   return blocks(
     `Discovery found ${count(keys.length, 'candidate')} and chose none. Add the right line to ${code('ack-adopt.yaml')}, without its \`#\`:`,
-    codeBlock('yaml', ['roots:', `  ${JSON.stringify(resource.root)}:`, '    identifiers:', ...choices]),
+    codeBlock('yaml', ['roots:', `  ${JSON.stringify(resource.deployment)}:`, '    identifiers:', ...choices]),
   );
 }

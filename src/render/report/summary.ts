@@ -21,7 +21,9 @@ export function summary(input: ReportInput): string {
     place(at),
     plain([message, remedy].join(' ').trim()),
   ]);
-  const gaps = plan.estate.roots.flatMap(({ id, incomplete }) => incomplete.map((why) => `${code(id)}: ${plain(why)}`));
+  const gaps = plan.estate.deployments.flatMap(({ id, incomplete }) =>
+    incomplete.map((why) => `${code(id)}: ${plain(why)}`),
+  );
   const risks = selfHostingRisks(plan.objects);
 
   return blocks(

@@ -29,6 +29,8 @@ export interface Placement {
   readonly ancestors: readonly string[];
   readonly environment: Environment;
   readonly name: string | undefined;
+  /** For a nested stack, the name of the top-level one. */
+  readonly topName?: string;
   readonly deployed: DeployedStack | undefined;
   given(parameter: string): Value | undefined;
   tags(): Value | undefined;
@@ -97,7 +99,8 @@ export function nestedPlacement(parent: Parent, declaration: Declaration, newRea
   }
 
   const nesting = [...outer.nesting, logicalId];
-  const placement = { ...outer, nesting, ancestors, name: deployed?.name, deployed, given, tags, exists };
+  const topName = outer.nesting.length > 0 ? outer.topName : outer.name;
+  const placement = { ...outer, nesting, ancestors, topName, name: deployed?.name, deployed, given, tags, exists };
   const location = locate(parent, body, newReader().aside());
   if (location.is !== 'found') return { location, template: undefined, placement };
   if (ancestors.includes(location.template.file)) {

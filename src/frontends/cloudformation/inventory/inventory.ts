@@ -33,7 +33,7 @@ export function inventoryOf(top: Stack): Estate {
     incomplete: [...incomplete],
     mentions: inventory.mentions,
   } as const;
-  return { ...combineEstates([]), roots: [root], units, resources };
+  return { ...combineEstates([]), deployments: [root], units, resources };
 }
 
 class Inventory {
@@ -96,7 +96,7 @@ class Inventory {
   }
 
   #nestedResources(parent: Stack, resource: Resource, { stack, location, placement }: Nested<Stack>): Resource[] {
-    const { id, root, address, name, at } = resource;
+    const { id, deployment: root, address, name, at } = resource;
     if (!stack) {
       const problem = locationProblem(location, address);
       this.run.findings.report({ ...problem, at, subject: id });
@@ -111,7 +111,7 @@ class Inventory {
     }
     this.units.push({
       id,
-      root,
+      deployment: root,
       address,
       name,
       parent: parent.unitId,

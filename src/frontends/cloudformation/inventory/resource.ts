@@ -12,6 +12,7 @@ import type { Declaration } from '../source/declaration.js';
 import { field, itemsOf } from '../source/syntax.js';
 import { schemaOf } from '../source/type-schema.js';
 import { skipOf } from './skips.js';
+import { stackRecordsOf } from './stack-records.js';
 
 /** Whether a resource is deployed, by its condition and the stack's saved resource list. Undefined if it is not. */
 export function existenceOf(stack: Stack, { logicalId, type, body, at }: Declaration): Value | undefined {
@@ -51,7 +52,7 @@ export function declaredResource(stack: Stack, declaration: Declaration, exists:
     ...located,
     unit: stack.unitId,
     declaredType,
-    name: stack.run.cdk.nameOf(located.root, declaration),
+    name: stack.run.cdk.nameOf(located.deployment, declaration),
     declaration: idOf(stack.template.file, logicalId),
     attributes: properties.is === 'map' ? properties : undefined,
     physicalId: exists.is === 'bool' ? listed?.physicalId : undefined,
@@ -88,12 +89,14 @@ function locatedResource(
   type: string,
   at: Span,
 ): Resource & Required<Pick<Resource, 'stackEntry'>> {
-  const { root, nesting, environment, name, deployed } = placement;
+  const { root, nesting, environment, name, topName, deployed } = placement;
   const address = [...nesting, logicalId].join('/');
   const id = idOf(root, address);
+  const stack = nesting.length > 0 ? (deployed?.id ?? name) : name;
+  const stackEntry = { logicalId, nesting, stack, retained: false };
   return {
     id,
-    root,
+    deployment: root,
     address,
     dialect: 'cloudformation',
     type,
@@ -106,7 +109,8 @@ function locatedResource(
     ignoredChanges: [],
     dependsOn: [],
     doubts: [],
-    stackEntry: { logicalId, nesting, stack: nesting.length > 0 ? (deployed?.id ?? name) : name, retained: false },
+    stackEntry,
+    ...stackRecordsOf(stackEntry, topName),
   };
 }
 

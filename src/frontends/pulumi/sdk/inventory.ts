@@ -31,7 +31,7 @@ export function inventoryOf(stack: Stack): { resources: Resource[]; units: Unit[
     const { id, address } = stack.allocate(`${entry.qualifiedType}::${entry.name}`, undefined);
     return {
       id,
-      root: project.id,
+      deployment: project.id,
       address,
       dialect: 'terraform',
       type: type?.name ?? entry.token,

@@ -13,6 +13,7 @@ import {
   type Value,
 } from '../../../model/value.js';
 import { importIdOf } from '../../import-id.js';
+import { pulumiNaming } from '../../naming.js';
 import { snakeCase } from '../bridge/names.js';
 import { type AwsType, awsType, fieldOf } from '../bridge/table.js';
 import { toTerraform } from '../bridge/translate.js';
@@ -109,9 +110,10 @@ export function registerResource(
   const isVague = `${qualifiedType}${name}`.includes(UNKNOWN_PART) || flow.doubt?.mayRepeat === true;
   const isLeftToExport = stack.stackExport !== undefined && !entry && isVague;
 
+  const urn = entry?.urn ?? stack.urnOf(qualifiedType, name);
   const resource: Resource = {
     id,
-    root: stack.project.id,
+    deployment: stack.project.id,
     unit: unit?.id,
     address,
     dialect: 'terraform',
@@ -132,7 +134,8 @@ export function registerResource(
     dependsOn: options.dependsOn.filter(Boolean),
     doubts: entry ? entry.doubts : sourceDoubts,
     skip: skipOf(declared, isLeftToExport),
-    urn: entry?.urn ?? stack.urnOf(qualifiedType, name),
+    naming: pulumiNaming(urn ?? address),
+    urn,
   };
   stack.resources.push(resource);
   stack.reachedCalls.add(at);

@@ -1,0 +1,46 @@
+import type { Kind } from '../mapping/kind.js';
+import type { JsonObject } from '../model/json.js';
+import type { AckObject } from './plan.js';
+
+/** The parts of an ACK object that differ between a manifest and a kro template, where they may be CEL. */
+interface ObjectParts {
+  readonly name: string;
+  readonly namespace?: string | undefined;
+  readonly adoptionFields: string | undefined;
+  readonly region: string | undefined;
+  readonly readOnly: string | undefined;
+  readonly spec: JsonObject | string;
+}
+
+/** Builds every ACK object, flat or templated, so that none can lack the two policies. */
+export function ackDocument(kind: Kind, parts: ObjectParts): JsonObject {
+  return {
+    apiVersion: kind.crd.apiVersion,
+    kind: kind.name,
+    metadata: {
+      name: parts.name,
+      namespace: parts.namespace,
+      annotations: {
+        ...kind.annotations,
+        'services.k8s.aws/adoption-policy': 'adopt-or-create',
+        'services.k8s.aws/deletion-policy': 'retain',
+        'services.k8s.aws/adoption-fields': parts.adoptionFields,
+        'services.k8s.aws/region': parts.region,
+        'services.k8s.aws/read-only': parts.readOnly,
+      },
+    },
+    spec: parts.spec,
+  };
+}
+
+/** The object as a manifest of its own. */
+export function flatDocument(object: AckObject): JsonObject {
+  return ackDocument(object.kind, {
+    name: object.name,
+    namespace: object.namespace,
+    adoptionFields: object.adoptionFields && JSON.stringify(object.adoptionFields),
+    region: object.region,
+    readOnly: object.verdict === 'ready' ? undefined : 'true',
+    spec: object.spec,
+  });
+}

@@ -1,0 +1,99 @@
+import { contentsOf } from '../../model/contents.js';
+import { childrenOf, type Value } from '../../model/value.js';
+
+const TIERS = [
+  ['iam', 'kms'],
+  ['ec2', 'route53', 'acm', 'elbv2'],
+  [
+    's3',
+    'dynamodb',
+    'rds',
+    'elasticache',
+    'efs',
+    'ecr',
+    'ssm',
+    'secretsmanager',
+    'sqs',
+    'sns',
+    'kafka',
+    'kinesis',
+    'opensearchservice',
+  ],
+];
+
+/** Breaks ties within a wave: IAM and KMS, network, data stores, then compute and the rest. */
+export function tierOf(service: string): number {
+  const tier = TIERS.findIndex((services) => services.includes(service));
+  return tier < 0 ? TIERS.length : tier;
+}
+
+/** The ids of the resources that these values were computed from. */
+export function referencesIn(values: Iterable<Value>): Set<string> {
+  const found = new Set<string>();
+  const seen = new Set<Value>();
+  const queue = [...values];
+  for (let value = queue.pop(); value; value = queue.pop()) {
+    if (seen.has(value) || !contentsOf(value).derived) continue;
+    seen.add(value);
+    if (value.refersTo) found.add(value.refersTo.resource);
+    else for (const part of partsOf(value)) queue.push(part);
+  }
+  return found;
+}
+
+function partsOf(value: Value): Iterable<Value> {
+  const { from } = value;
+  if (value.is === 'list' || value.is === 'map') return childrenOf(value);
+  if (from?.op === 'input') return [from.given];
+  // A lookup's result keeps its own reference, and the collection's other items have nothing to do with it.
+  return from?.op === 'call' && from.operator !== 'get' ? from.args : [];
+}
+
+/** Numbers the nodes from 1 so that each follows what it depends on. What a cycle holds up goes into one wave. */
+export function wavesOf(dependencies: ReadonlyMap<string, readonly string[]>): Map<string, number> {
+  const waiting = new Map(Array.from(dependencies, ([id, needs]) => [id, needs.length]));
+  const dependants = new Map<string, string[]>(Array.from(dependencies.keys(), (id) => [id, []]));
+  for (const [id, needs] of dependencies) {
+    for (const need of needs) dependants.get(need)?.push(id);
+  }
+
+  const waves = new Map<string, number>();
+  let current = [...waiting].filter(([, count]) => count === 0).map(([id]) => id);
+  for (let wave = 1; waiting.size > 0; wave += 1) {
+    if (current.length === 0) current = cyclesAmong(waiting, dependencies);
+    for (const id of current) {
+      waves.set(id, wave);
+      waiting.delete(id);
+    }
+    const next: string[] = [];
+    for (const dependant of current.flatMap((id) => dependants.get(id) ?? [])) {
+      const count = waiting.get(dependant);
+      if (count === undefined) continue;
+      waiting.set(dependant, count - 1);
+      if (count === 1) next.push(dependant);
+    }
+    current = next;
+  }
+  return waves;
+}
+
+/** Every waiting node waits for another, so following the first of them always ends in a cycle. */
+function cyclesAmong(
+  waiting: ReadonlyMap<string, number>,
+  dependencies: ReadonlyMap<string, readonly string[]>,
+): string[] {
+  const visited = new Set<string>();
+  const inCycles: string[] = [];
+  for (const start of waiting.keys()) {
+    const trail: string[] = [];
+    let id: string | undefined = start;
+    while (id !== undefined && !visited.has(id)) {
+      visited.add(id);
+      trail.push(id);
+      id = dependencies.get(id)?.find((need) => waiting.has(need));
+    }
+    const closesAt = id === undefined ? -1 : trail.indexOf(id);
+    if (closesAt >= 0) inCycles.push(...trail.slice(closesAt));
+  }
+  return inCycles;
+}

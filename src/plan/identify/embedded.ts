@@ -1,0 +1,56 @@
+import { itemsOf, valueAt } from '../../mapping/combine.js';
+import type { Embedding, Source } from '../../mapping/kind.js';
+import type { Resource } from '../../model/estate.js';
+import { mapValue, referenceValue, type Value } from '../../model/value.js';
+import type { Registry } from './registry.js';
+
+interface Unpacked {
+  readonly resources: readonly Resource[];
+  /** For each resource that was written inside another, the id of that other. */
+  readonly hosts: ReadonlyMap<string, string>;
+}
+
+/** Gives the resources that are written as a list inside another, such as a topic's subscriptions, entries of their own. */
+export function unpackEmbedded(resources: readonly Resource[], registry: Registry): Unpacked {
+  const hosts = new Map<string, string>();
+  const all = resources.flatMap((host) => {
+    const embedded = registry
+      .useOf(host)
+      .embeddings.flatMap(({ source, embedding }) => embeddedIn(host, source, embedding));
+    for (const { id } of embedded) hosts.set(id, host.id);
+    return [host, ...embedded];
+  });
+  return { resources: all, hosts };
+}
+
+function embeddedIn(host: Resource, source: Source, { attribute, inherits }: Embedding): Resource[] {
+  const list = valueAt(host.attributes, attribute);
+  const inherited = Object.entries(inherits).flatMap(([name, from]): [string, Value][] => {
+    const reference = { resource: host.id, attribute: from };
+    const value = from === 'Ref' ? referenceValue(reference, host.address) : valueAt(host.attributes, from);
+    return value ? [[name, value]] : [];
+  });
+
+  const isSingle = list?.is === 'map';
+  const items = isSingle || list?.is === 'unknown' ? [list] : itemsOf(list);
+  return items.map((item, index) => {
+    const place = isSingle ? attribute : `${attribute}[${index}]`;
+    return {
+      ...host,
+      id: `${host.id}.${place}`,
+      address: `${host.address}.${place}`,
+      type: source.type,
+      declaredType: host.type,
+      declaration: `${host.declaration}.${place}`,
+      name: isSingle ? host.name : `${host.name}-${index + 1}`,
+      at: item.at ?? host.at,
+      attributes: mapValue([...inherited, ...(item.is === 'map' ? item.entries : [])]),
+      exists: item.is === 'unknown' ? item : host.exists,
+      deployed: undefined,
+      physicalId: undefined,
+      stackEntry: undefined,
+      isStampedBy: undefined,
+      lookUpCommand: undefined,
+    };
+  });
+}

@@ -1,0 +1,173 @@
+import { combineAll, combineMembers } from '../../mapping/combine.js';
+import { omissionClasses, unreadFields } from '../../mapping/fields.js';
+import type { Leftover } from '../../mapping/ledger.js';
+import {
+  evaluateDefaults,
+  type Fields,
+  type Mapped,
+  mapAttributes,
+  normaliseFields,
+} from '../../mapping/map-attributes.js';
+import type { Layer } from '../../mapping/rules.js';
+import { ignoresOtherTags } from '../../mapping/tags.js';
+import { fieldsFedBy } from '../../mapping/targets.js';
+import type { EvaluatedDeployment, Resource } from '../../model/estate.js';
+import { unknownValue, type Value } from '../../model/value.js';
+import type { FactBook } from '../identify/facts.js';
+import { mapOwn, TERRAFORM_COMMON } from '../identify/own-attributes.js';
+import type { Child, Subject } from '../identify/subject.js';
+import type { Observed } from './observed.js';
+
+/** One witness's account of a subject's spec, children included. */
+export interface Account {
+  readonly fields: Fields;
+  /** The fields that it can vouch for. One of these that `fields` lacks is not set. */
+  readonly covers: ReadonlySet<string>;
+  /** By resource id: the subject's own, and its children's. */
+  readonly leftovers: ReadonlyMap<string, readonly Leftover[]>;
+}
+
+export interface SourceAccount extends Account {
+  /** The fields that `ignore_changes` lets others write. */
+  readonly handedOver: ReadonlySet<string>;
+}
+
+interface Part {
+  readonly resource: Resource;
+  readonly mapped: Mapped;
+}
+
+/** Maps a subject from each witness: its source, state, AWS's replies, and a controller's log. */
+export class Layers {
+  constructor(
+    private readonly book: FactBook,
+    private readonly roots: ReadonlyMap<string, EvaluatedDeployment>,
+    private readonly observed: Observed,
+  ) {}
+
+  source(subject: Subject): SourceAccount {
+    const { kind, source, resource } = subject;
+    const host = this.book.host(subject, 'source');
+    const own = mapOwn(subject, host);
+    const ownFields: Fields = own?.fields ?? new Map();
+    const children = this.#parts(subject, subject.children, 'source');
+    const declared = combineMembers([ownFields, ...children.map(childFields)]);
+    const unspoken = Object.entries(source.defaults ?? {}).filter(([field]) => own && !ownFields.has(field));
+    const silent = evaluateDefaults(kind, unspoken, declared, host);
+
+    const parts = own ? [{ resource, mapped: own }, ...children] : children;
+    // A tool's default for a list stands beside what children add; a default for a single value gives way to them.
+    const stillSilent = [...silent].filter(
+      ([field, value]) => value.is === 'list' || !children.some(({ mapped }) => mapped.fields.has(field)),
+    );
+    const fields = combineMembers([stillSilent, declared]);
+    return {
+      fields: normaliseFields(kind, fields, host),
+      covers: new Set(),
+      leftovers: leftoversOf(parts),
+      handedOver: new Set(parts.flatMap((part) => handedOverFields(part, subject))),
+    };
+  }
+
+  /**
+   * A parent's entry holds a copy of what its children manage, stale until the next refresh and fuller after it.
+   * So lists and maps are merged, and any other value is the child's.
+   */
+  state(subject: Subject): Account | undefined {
+    const host = this.book.host(subject, 'state');
+    const own = mapOwn(subject, host);
+    if (!own) return undefined;
+
+    const children = this.#parts(subject, subject.children, 'state');
+    const ofChildren = new Set(children.flatMap(({ mapped }) => [...mapped.attributesByField.keys()]));
+    const ofParent = [...own.fields].filter(([field]) => !ofChildren.has(field) || isCollection(subject, field));
+
+    // A child in a root without state is deployed as far as we know, yet only its source describes it.
+    const stateless = subject.children.filter(
+      ({ resource }) => this.roots.get(resource.deployment)?.stateFiles.length === 0,
+    );
+    const unseen = this.#parts(subject, stateless, 'source');
+    const uncovered = new Set(unseen.flatMap(({ mapped }) => [...mapped.fields.keys()]));
+
+    const fields = combineMembers([...children.map(({ mapped }) => mapped.fields), ...unseen.map(childFields)]);
+    return {
+      fields: normaliseFields(subject.kind, withParentCopies(fields, ofParent, subject), host),
+      covers: new Set([...own.attributesByField.keys(), ...ofChildren].filter((field) => !uncovered.has(field))),
+      leftovers: leftoversOf([{ resource: subject.resource, mapped: own }, ...children]),
+    };
+  }
+
+  live(subject: Subject): Account | undefined {
+    const { kind, resource } = subject;
+    const host = this.book.host(subject, 'live');
+    const mapped = mapOwn(subject, host);
+    if (!mapped) return undefined;
+    return {
+      fields: normaliseFields(kind, mapped.fields, host),
+      covers: new Set([...omissionClasses(kind).keys()].filter((field) => !unreadFields(kind).includes(field))),
+      leftovers: leftoversOf([{ resource, mapped }]),
+    };
+  }
+
+  log(subject: Subject): Account | undefined {
+    const seen = this.observed.of(subject);
+    if (!seen) return undefined;
+    const fields = normaliseFields(subject.kind, seen.fields, this.book.host(subject, 'live'));
+    return { fields, covers: seen.covers, leftovers: new Map() };
+  }
+
+  /** The fields that a child would write, were it this subject's. */
+  fieldsOfStray(subject: Subject, stray: Child): string[] {
+    const layer = stray.resource.attributes ? 'source' : 'state';
+    return this.#parts(subject, [stray], layer).flatMap(({ mapped }) => [...mapped.fields.keys()]);
+  }
+
+  #parts(subject: Subject, children: readonly Child[], layer: Exclude<Layer, 'live'>): Part[] {
+    return children.flatMap(({ resource, fold }) => {
+      const attributes = layer === 'state' ? resource.deployed : resource.attributes;
+      if (!attributes) return [];
+      const host = this.book.host(subject, layer, resource);
+      const vias = [fold.via, fold.orVia, fold.within?.attribute].filter((attribute) => attribute !== undefined);
+      const handled = resource.dialect === 'terraform' ? [...vias, ...TERRAFORM_COMMON] : vias;
+      const request = { kind: subject.kind, attributes, rules: fold.rules, host, handled, isChild: true };
+      return [{ resource, mapped: mapAttributes(request) }];
+    });
+  }
+}
+
+/** What a child adds is unknown if the child may not exist. */
+function childFields({ resource: { exists }, mapped }: Part): Fields {
+  if (exists.is !== 'unknown') return mapped.fields;
+  return new Map(Array.from(mapped.fields.keys(), (field) => [field, unknownValue(exists.why)]));
+}
+
+function withParentCopies(children: Fields, parent: readonly [string, Value][], subject: Subject): Fields {
+  const fields = new Map(children);
+  for (const [field, copy] of parent) {
+    const ofChildren = children.get(field);
+    if (ofChildren?.is === 'map' && copy.is === 'map') {
+      fields.set(field, { ...ofChildren, entries: new Map([...copy.entries, ...ofChildren.entries]) });
+    } else if (!ofChildren || isCollection(subject, field)) {
+      fields.set(field, (ofChildren && combineAll([ofChildren, copy], field)) ?? copy);
+    }
+  }
+  return fields;
+}
+
+function isCollection({ kind }: Subject, field: string): boolean {
+  const schema = kind.crd.spec.properties?.[field];
+  return Boolean(schema?.items ?? schema?.additionalProperties);
+}
+
+function handedOverFields({ resource, mapped }: Part, { kind, source, resource: own }: Subject): string[] {
+  const hidesTags = resource === own && ignoresOtherTags(resource.ignoredTags);
+  const ignoredChanges = hidesTags ? [...resource.ignoredChanges, 'tags'] : resource.ignoredChanges;
+  if (ignoredChanges.length === 0) return [];
+  if (resource !== own) return [...mapped.attributesByField.keys()];
+  if (ignoredChanges.includes('*')) return [...omissionClasses(kind).keys()];
+  return ignoredChanges.flatMap((attribute) => fieldsFedBy(attribute, source.rules ?? {}, kind));
+}
+
+function leftoversOf(parts: readonly Part[]): Map<string, readonly Leftover[]> {
+  return new Map(parts.map(({ resource, mapped }) => [resource.id, mapped.leftovers]));
+}

@@ -1,0 +1,109 @@
+import { entriesOf } from '../../mapping/combine.js';
+import type { Leftover } from '../../mapping/ledger.js';
+import { addTo } from '../../model/collections.js';
+import { agree } from '../../model/environment.js';
+import type { Resource, Skip } from '../../model/estate.js';
+import { mapValue } from '../../model/value.js';
+import { referencesIn } from '../arrange/order.js';
+import type { Subject } from '../identify/subject.js';
+import type { Survey } from '../identify/survey.js';
+import type { PlanOptions } from '../options.js';
+import { withinSchema } from '../spec/cluster-crds.js';
+import { type Settled, settle } from '../spec/settle.js';
+import { type CheckResults, runChecks } from './checks.js';
+import { duplicateOf, lacksCrd, OUT_OF_SCOPE } from './skips.js';
+
+/** A subject that gets an ACK object. */
+export interface Selected {
+  readonly subject: Subject;
+  readonly settled: Settled;
+  readonly checks: CheckResults;
+  /** The addresses of the later resources that name the same thing in AWS. */
+  readonly rivals: string[];
+  /** Fields that were dropped from its spec. */
+  readonly omitted: readonly Leftover[];
+}
+
+export interface Selection {
+  readonly selected: readonly Selected[];
+  readonly skipped: ReadonlyMap<string, Skip>;
+}
+
+/** Settles each subject's spec, and sets aside those that are out of scope, unsafe, or another's double. */
+export function select(survey: Survey, options: PlanOptions, isInScope: (resource: Resource) => boolean): Selection {
+  const { book, layers } = survey;
+  const referrers = referrerTypes(survey);
+  const selected: Selected[] = [];
+  const skipped = new Map<string, Skip>();
+  const claims = new Map<string, Selected[]>();
+
+  function consider(subject: Subject): Selected | Skip {
+    const { kind, resource } = subject;
+    if (!isInScope(resource)) return OUT_OF_SCOPE;
+    const crd = options.clusterCrds?.find((facts) => facts.service === kind.service && facts.kind === kind.name);
+    if (options.clusterCrds && !crd) return lacksCrd(kind.id);
+
+    let settled = settle(subject, layers, book);
+    const checks = runChecks(subject, settled.fields, book, () => referrers(resource.id));
+    if (checks.skip) return checks.skip;
+
+    const lacking = new Set<string>();
+    if (crd) {
+      const spec = withinSchema(mapValue(settled.fields), crd.spec, lacking);
+      settled = { ...settled, fields: new Map(entriesOf(spec)) };
+    }
+    const omitted = [
+      ...settled.withheld,
+      ...Array.from(lacking, (path) => [path, "The cluster's controller is too old to have this field."] as const),
+    ].map(([path, reason]): Leftover => ({ attribute: `spec.${path}`, is: 'noField', reason, at: resource.at }));
+    return { subject, settled, checks, rivals: [], omitted };
+  }
+
+  for (const subject of survey.subjects.values()) {
+    const outcome = survey.faults.contain(subject.resource, () => consider(subject));
+    if (!outcome) continue;
+    if ('reason' in outcome) {
+      skipped.set(subject.resource.id, outcome);
+      continue;
+    }
+    const claim = claimOf(subject, survey);
+    const namesakes = claim === undefined ? [] : (claims.get(claim) ?? []);
+    const first = namesakes.find((other) => mayShareHome(subject, other.subject, survey));
+    if (first) {
+      first.rivals.push(`${subject.resource.address} (${subject.resource.at.file})`);
+      skipped.set(subject.resource.id, duplicateOf(first.subject.resource, subject.kind.name));
+    } else {
+      selected.push(outcome);
+      if (claim !== undefined) addTo(claims, claim, outcome);
+    }
+  }
+  return { selected, skipped };
+}
+
+function claimOf(subject: Subject, { book }: Survey): string | undefined {
+  const { kind, resource } = subject;
+  const key = resource.exists.is === 'unknown' ? undefined : book.key(subject);
+  return key && JSON.stringify([kind.id, ...key.values()]);
+}
+
+/** An account or region that is not known may be the other's. */
+function mayShareHome(ours: Subject, theirs: Subject, { book }: Survey): boolean {
+  const parts = ours.kind.foundInAnyRegion ? ['account'] : ['account', 'region'];
+  return parts.every((part) => agree(book.text(ours, part), book.text(theirs, part)));
+}
+
+/** Few Kinds ask who refers to them, so the index is built on first use. */
+function referrerTypes({ resources }: Survey): (id: string) => ReadonlySet<string> {
+  let index: Map<string, Set<string>> | undefined;
+  return (id) => {
+    if (!index) {
+      index = new Map();
+      for (const { attributes, type } of resources.values()) {
+        for (const target of referencesIn(attributes ? [attributes] : [])) {
+          index.set(target, (index.get(target) ?? new Set()).add(type));
+        }
+      }
+    }
+    return index.get(id) ?? new Set();
+  };
+}

@@ -1,0 +1,49 @@
+import type { Resource, Skip } from '../../model/estate.js';
+import type { TypeUse } from '../identify/registry.js';
+
+const MOST_KINDS_NAMED = 3;
+const ROADMAP = "ACK's roadmap is at https://github.com/aws-controllers-k8s/community/issues.";
+
+export const OUT_OF_SCOPE: Skip = {
+  reason: 'Out of scope.',
+  alternative: 'Generate again with a scope that includes it.',
+};
+
+/** Why a resource that has no Kind and no parent stays where it is. */
+export function skipFor(resource: Resource, use: TypeUse, undecidedParent: string | undefined): Skip {
+  if (resource.skip) return resource.skip;
+  const names = [...new Set(use.folds.map(({ kind }) => kind.name))];
+  // A tag may belong to any of a service's Kinds.
+  const kinds = names.length > MOST_KINDS_NAMED ? 'resource' : names.join(' or ');
+  if (undecidedParent) {
+    return {
+      reason: `It belongs in the spec of a ${kinds}, but which is unknown, because ${undecidedParent}.`,
+      alternative: 'Give the missing value. Until then, only discovery makes the possible parents ready.',
+    };
+  }
+  if (use.leftAlone) return { reason: use.leftAlone.note, alternative: 'Keep it in the IaC, or release it unmanaged.' };
+  if (kinds) {
+    return {
+      reason: `It belongs in the spec of a ${kinds} that is not adopted here.`,
+      alternative: 'Keep it in the IaC, or scan a folder that holds its parent too.',
+    };
+  }
+  if (!/^(aws_|AWS::)/.test(resource.type)) {
+    return { reason: 'Not an AWS resource.', alternative: 'Keep it in the IaC.' };
+  }
+  return {
+    reason: `No GA controller has a Kind that ack-adopt maps ${resource.declaredType ?? resource.type} to.`,
+    alternative: `Keep it in the IaC. ${ROADMAP}`,
+  };
+}
+
+export function duplicateOf(first: Resource, kind: string): Skip {
+  return {
+    reason: `It names the same ${kind} as ${first.address} (${first.at.file}:${first.at.line}), and two objects may not claim one resource.`,
+    alternative: 'If they are in different accounts or regions, give each root its own in ack-adopt.yaml.',
+  };
+}
+
+export function lacksCrd(kind: string): Skip {
+  return { reason: `The cluster has no CRD for ${kind}.`, alternative: 'Install or upgrade that controller.' };
+}
