@@ -1,11 +1,11 @@
 import type { Diagnostic } from '../model/diagnostic.js';
 import { allocateNames, type NameRequest } from '../plan/arrange/names.js';
 import type { Group, Plan } from '../plan/plan.js';
-import { assembleGraph, type GraphName } from './assemble.js';
+import { NamePool, pascalName, pluralOf } from './cel/names.js';
 import type { Fallback, Graph, Graphs } from './graph.js';
-import { NoGraph } from './layout.js';
-import { Namespace, pascalName, pluralOf } from './names.js';
-import { runOf } from './run.js';
+import { contextOf } from './instances/context.js';
+import { NoGraphError } from './instances/layout.js';
+import { assembleGraph, type GraphName } from './rgd/assemble.js';
 
 /** The groups that share a graph. */
 interface Module {
@@ -18,14 +18,14 @@ interface Module {
 const MAX_KIND_LENGTH = 56;
 
 export function graphsOf(plan: Plan, earlier: readonly Fallback[]): Graphs {
-  const run = runOf(plan);
+  const context = contextOf(plan);
   const graphs: Graph[] = [];
   const fallbacks = [...earlier];
   const flat = new Set(earlier.flatMap(({ units }) => units));
   for (const [module, name] of named(modulesOf(plan.groups))) {
     if (flat.has(module.first.unit.id)) continue;
     try {
-      graphs.push(assembleGraph(run, module.groups, name));
+      graphs.push(assembleGraph(context, module.groups, name));
     } catch (error) {
       fallbacks.push({ units: module.groups.map(({ unit }) => unit.id), diagnostic: fallback(module, error) });
     }
@@ -51,7 +51,7 @@ function hasRegion({ members }: Group): boolean {
 
 function named(modules: readonly Module[]): [Module, GraphName][] {
   const names = allocateNames(modules.map(requestFor), new Map());
-  const plurals = Namespace.empty();
+  const plurals = NamePool.empty();
   for (const own of ['resourcegraphdefinitions', 'graphrevisions']) plurals.take(own);
 
   return modules.map((module) => {
@@ -89,7 +89,7 @@ function fallback({ first: { unit } }: Module, error: unknown): Diagnostic {
 
 /** An unexpected exception's own message may quote a secret. */
 function reasonFor(error: unknown): string {
-  if (error instanceof NoGraph) return error.message;
+  if (error instanceof NoGraphError) return error.message;
   if (error instanceof RangeError) return 'its expressions are nested too deeply';
   return `ack-adopt failed while building one (${error instanceof Error ? error.name : 'Error'}), which is a bug`;
 }

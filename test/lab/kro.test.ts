@@ -2,16 +2,16 @@ import { cpSync, existsSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { accepted, activate, expand, remove } from '../graphs/cluster.js';
-import { REFUSED_BY_KRO, soundGraph } from '../kro/faulty-graphs.js';
-import { generatedProject } from '../kro/generated-module.js';
-import { graphsIn, identifyByHand, isApplicable, WHERE } from '../kro/support.js';
+import { REFUSED_BY_KRO, soundGraph } from '../graphs/faulty-graphs.js';
+import { generatedProject } from '../graphs/generated-module.js';
+import { graphsIn, identifyByHand, isApplicable, WHERE } from '../graphs/support.js';
 import { project } from '../support/project.js';
+import { accepted, activate, expand, remove } from './kro/cluster.js';
 import { resetMoto, startController, startProxy, terraformApply, whyNotRunnable } from './support/index.js';
 
 /** A folder with checkouts of terraform-aws-modules' repositories, and of ecs-refarch-cloudformation. */
 const PUBLIC = process.env.ACK_LAB_PUBLIC_MODULES;
-const SECURITY_GROUPS = path.join(import.meta.dirname, '../kro/fixtures/security-groups');
+const SECURITY_GROUPS = path.join(import.meta.dirname, '../graphs/fixtures/security-groups');
 
 const TWO_NETWORKS = `
 provider "aws" { region = "eu-west-1" }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { camelCase } from 'change-case';
 import { describe, expect, it } from 'vitest';
+import { graphOf } from '../graphs/support.js';
 import { planOf, withDocumentsParsed } from '../kinds/support.js';
-import { graphOf } from '../kro/support.js';
 import { python, typescript } from './support.js';
 
 /** Each fixture is one module in three languages. The programs fit the declarations of Pulumi's AWS SDK 7.48.0. */

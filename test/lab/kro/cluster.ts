@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { asWritten, expectedOf, isApplicable, statusOf } from '../../kro/support.js';
+import { asWritten, expectedOf, isApplicable, statusOf } from '../../graphs/support.js';
 import { kubectl, run } from '../support/index.js';
 
 const PATIENCE = { timeout: 400_000, interval: 2000 };

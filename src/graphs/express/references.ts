@@ -1,0 +1,124 @@
+import type { Value } from '../../model/value.js';
+import { code, type Expression, literal, STRING, text, toCel } from '../cel/expression.js';
+import type { Slot } from '../instances/layout.js';
+import { MISSING } from '../instances/placeholder.js';
+import { type MemberFact, textOf } from '../instances/sibling-facts.js';
+import type { Field } from '../schema/fields.js';
+import type { Place } from './place.js';
+import { ownField } from './precompute.js';
+import { allOf, type Expected, type Sample, type Samples, shared } from './samples.js';
+
+/** The name of the slot's member that has this key. */
+export function nameOf({ prefix }: Slot, key: Expression): Expression {
+  return prefix === undefined ? key : text([code('schema.metadata.name', STRING), literal(prefix), key]);
+}
+
+/** The field that tells a slot's members apart, where their names do not follow from the instance's alone. */
+export function keyField({ builder }: Pick<Place, 'builder'>, slot: Slot): Field {
+  const values = slot.members.map((member) => ({ expansion: member, json: member.key }));
+  const words = [slot.prefix === undefined ? 'objectName' : 'key'];
+  const description = `${slot.prefix === undefined ? 'The' : 'Ends the'} name of the Kubernetes object.`;
+  return ownField({ builder, slot, words }, `key of ${slot.id}`, values, { schema: STRING, description });
+}
+
+/** The field for one of the `adoption-fields`. */
+export function identifierField({ builder }: Pick<Place, 'builder'>, slot: Slot, key: string, fact: string): Field {
+  const values = slot.members.map((member) => ({ expansion: member, json: textOf({ member, name: fact }) }));
+  return ownField({ builder, slot, words: [key] }, `${fact} of ${slot.id}`, values, {
+    schema: STRING,
+    isIdentifier: true,
+    description: `Identifies the ${slot.kind.name} to adopt.`,
+  });
+}
+
+/** Samples that are all the same fact of a member of the same slot. */
+export function expressReference(samples: Samples, place: Place): Expression | undefined {
+  const facts = allOf(samples, (sample) => factIn(sample, sample.value, place));
+  const fact = facts && sharedFact(facts);
+  if (!facts || !fact) return undefined;
+
+  const { slot } = fact.member;
+  if (!place.builder.dependencies.mayRead(place.slot, slot)) return expressIdentifier(samples, facts, place);
+  if (!place.builder.isList(slot)) return code(`${slot.id}.${fact.path}`, STRING);
+  if (!slot.iterator) return code(`${slot.id}[0].${fact.path}`, STRING);
+
+  const keys = samples.map(({ expansion }, index) => ({ expansion, json: facts[index]?.member.key ?? '' }));
+  const key = keyOf(keys, slot, place);
+  return key && code(memberByKey(fact, key), STRING);
+}
+
+/** Samples that are lists, whose items are all the same fact of members of one collection. */
+export function expressReferenceList(samples: Samples, place: Place): Expression | undefined {
+  const lists = allOf(samples, (sample) => {
+    if (!Array.isArray(sample.json)) return undefined;
+    const tracer = place.builder.tracerOf(sample.expansion.instance);
+    return allOf(sample.json, (json, index) => factIn({ ...sample, json }, tracer.child(sample.value, index), place));
+  });
+  const fact = lists && sharedFact(lists.flat());
+  const slot = fact?.member.slot;
+  if (!lists || !slot?.iterator || !place.builder.dependencies.mayRead(place.slot, slot)) return undefined;
+
+  const type = { type: 'array', items: STRING } as const;
+  const all = code(`${slot.id}.map(m, m.${fact?.path})`, type);
+  if (place.builder.reproduces(all, samples)) return all;
+  if (!place.mayPrecompute || lists.every((list) => list.length === 1)) return undefined;
+
+  const values = samples.map(({ expansion }, index) => ({
+    expansion,
+    json: lists[index]?.map(({ member }) => member.key) ?? [],
+  }));
+  const keys = selector(values, slot, type, place);
+  return fact && code(`${keys.expression.code}.map(k, ${memberByKey(fact, code('k', STRING))})`, type);
+}
+
+/** The samples that refer to the same readable resource as the first that does, if some others do not. */
+export function referringPart(samples: Samples, place: Place): Samples | undefined {
+  const facts = samples.map((sample) => factIn(sample, sample.value, place));
+  const first = facts.find((fact) => fact && place.builder.dependencies.mayRead(place.slot, fact.member.slot));
+  const part = samples.filter(
+    (_, at) => facts[at]?.member.slot === first?.member.slot && facts[at]?.name === first?.name,
+  );
+  return first && part.length < samples.length ? part : undefined;
+}
+
+function factIn({ expansion, json }: Sample, value: Value | undefined, { builder }: Place): MemberFact | undefined {
+  const siblings = builder.siblingsOf(expansion.instance);
+  const referred = siblings.behind(value?.refersTo);
+  return referred && (json === MISSING || json === textOf(referred)) ? referred : siblings.identifiedBy(json);
+}
+
+function sharedFact(facts: readonly MemberFact[]): MemberFact | undefined {
+  return shared(facts, ({ member, name }) => `${member.slot.id} ${name}`) === undefined ? undefined : facts[0];
+}
+
+/** Where reading the sibling would close a cycle, the identifier that the instance has for it serves as well. */
+function expressIdentifier(samples: Samples, facts: readonly MemberFact[], place: Place): Expression | undefined {
+  const { member, name = '' } = facts[0] ?? {};
+  const adoptionFields = Object.entries(member?.slot.kind.identity.adoptionFields ?? {});
+  const [key] = adoptionFields.find(([, fact]) => fact === name) ?? [];
+  if (!member || !key) return undefined;
+
+  const isOwn = samples.every(({ expansion }, index) => expansion.member === facts[index]?.member);
+  if (member.slot.iterator && !isOwn) return undefined;
+  return identifierField(place, member.slot, key, name).expression;
+}
+
+function keyOf(keys: Expected, target: Slot, place: Place): Expression | undefined {
+  const { slot } = place;
+  if (slot?.iterator && keys.every(({ expansion, json }) => expansion.member?.key === json))
+    return keyField(place, slot).expression;
+  const only = shared(keys, ({ json }) => json);
+  if (only !== undefined && !slot?.iterator && target.prefix !== undefined) return literal(only);
+  return place.mayPrecompute ? selector(keys, target, STRING, place).expression : undefined;
+}
+
+function selector(keys: Expected, target: Slot, schema: Field['schema'], place: Place): Field {
+  const words = [target.id, schema.items ? 'keys' : 'key'];
+  const chosen = JSON.stringify(keys.map(({ expansion, json }) => [expansion.index, json]));
+  const purpose = `${place.slot?.id} chooses ${target.id} ${chosen}`;
+  return ownField({ ...place, words }, purpose, keys, { schema, description: `Chooses from ${target.id}.` });
+}
+
+function memberByKey({ member: { slot }, path }: MemberFact, key: Expression): string {
+  return `${slot.id}.filter(m, m.metadata.name == ${toCel(nameOf(slot, key))})[0].${path}`;
+}
