@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/lab/**', '**/fixtures/**'],
+    setupFiles: ['test/kinds/holds.setup.ts'],
     testTimeout: 180_000,
     // Tests share no module state, and loading every Kind once per file would dominate the run.
     isolate: false,

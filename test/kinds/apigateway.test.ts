@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { afterDiscovery, expectDialectsToAgree } from './deployed.js';
+import { heldFor, READY } from './support.js';
 
 const METHOD = '--rest-api-id a1 --resource-id r1 --http-method GET';
 const api = { id: 'a1', name: 'shop', rootResourceId: 'r0' };
@@ -69,4 +70,16 @@ it('holds a stage whose canary overrides variables, and prints none of them', as
   const { reasons, spec } = await afterDiscovery('apigateway', 'aws_api_gateway_stage.live', replies);
   expect(spec.canarySettings).toEqual({ percentTraffic: 10 });
   expect(reasons).toContainEqual(expect.stringContaining('canary overrides'));
+});
+
+it('holds an API that has a resource policy, which API Gateway returns escaped', async () => {
+  const shopWith = (more) =>
+    afterDiscovery('apigateway', 'aws_api_gateway_rest_api.shop', {
+      ...REPLIES,
+      'apigateway get-rest-api --rest-api-id a1': { ...api, ...more },
+    });
+  const Statement = [{ Effect: 'Allow', Principal: '*', Action: 'execute-api:Invoke', Resource: 'execute-api:/*' }];
+  const policy = JSON.stringify({ Version: '2012-10-17', Statement }).replace(/["/]/g, '\\$&');
+  expect(await shopWith({ policy })).toMatchObject(heldFor('put the policy again'));
+  expect(await shopWith({})).toMatchObject(READY);
 });

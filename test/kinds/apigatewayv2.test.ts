@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { afterDiscovery, expectDialectsToAgree } from './deployed.js';
+import { ACK_TAGS, afterDiscovery, expectDialectsToAgree } from './deployed.js';
+import { heldFor, READY } from './support.js';
 
 const api = { ApiId: 'a1', Name: 'shop', ProtocolType: 'HTTP' };
 const REPLIES = {
@@ -39,4 +40,33 @@ it('finds a route by its key', async () => {
 it("holds an API until it has ACK's tags", async () => {
   const { reasons } = await afterDiscovery('apigatewayv2', 'aws_apigatewayv2_api.shop', REPLIES);
   expect(reasons).toEqual([expect.stringContaining('its own tags')]);
+});
+
+it("holds a domain name that carries AWS's own tags", async () => {
+  const domainWith = (Tags) =>
+    afterDiscovery('apigatewayv2', 'aws_apigatewayv2_domain_name.api', {
+      'apigatewayv2 get-domain-name --domain-name api.example.com': {
+        DomainName: 'api.example.com',
+        DomainNameConfigurations: [{ EndpointType: 'REGIONAL', SecurityPolicy: 'TLS_1_2' }],
+        Tags,
+      },
+    });
+  expect(await domainWith({ 'aws:servicecatalog:applicationName': 'shop' })).toMatchObject(heldFor("AWS's own tags"));
+  expect(await domainWith({ application: 'shop' })).toMatchObject(READY);
+});
+
+it('holds a stage that deploys automatically', async () => {
+  const Tags = Object.fromEntries(ACK_TAGS.map(({ Key, Value }) => [Key, Value]));
+  const stageWith = (AutoDeploy) =>
+    afterDiscovery('apigatewayv2', 'aws_apigatewayv2_stage.live', {
+      ...REPLIES,
+      'apigatewayv2 get-stage --api-id a1 --stage-name live': {
+        StageName: 'live',
+        DeploymentId: 'd1',
+        AutoDeploy,
+        Tags,
+      },
+    });
+  expect(await stageWith(true)).toMatchObject(heldFor('Each automatic deployment'));
+  expect(await stageWith(false)).toMatchObject(READY);
 });

@@ -148,12 +148,6 @@ describe('what AWS shows', () => {
     expect(object('aws_route_table.private').verdict).toBe('observe');
   });
 
-  test('a range that is on its way out holds the VPC', async () => {
-    const lists = network();
-    lists.Vpcs[1].CidrBlockAssociationSet[1].CidrBlockState.State = 'disassociated';
-    expect((await planWith(fixture('ec2', 'terraform'), lists)).object('aws_vpc.main').verdict).toBe('observe');
-  });
-
   test("a flow log's annotation has the three keys that the controller insists on", async () => {
     const source = 'resource "aws_flow_log" "main" {\n vpc_id = "vpc-shop"\n traffic_type = "ALL"\n}';
     const FlowLogs = ['REJECT', 'ALL'].map((type) => ({

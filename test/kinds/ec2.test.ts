@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { discovered } from '../support/discovered.js';
 import { state } from '../terraform/support.js';
-import { fixture, planOf, WHERE } from './support.js';
+import { network, repliesFor } from './ec2-replies.js';
+import { fixture, heldFor, planOf, READY, template, WHERE } from './support.js';
 
 const TRUSTED = { trustSource: true };
 const ALLOW_ALL = [{ ipProtocol: '-1', ipRanges: [{ cidrIP: '0.0.0.0/0' }] }];
@@ -73,9 +75,25 @@ describe('a VPC', () => {
     expect(object('aws_vpc.main').verdict).toBe('needs-discovery');
     expect(object('aws_vpc.main').spec).not.toHaveProperty('cidrBlocks');
   });
+
+  test('is held by a range that is on its way out', async () => {
+    const lists = network();
+    lists.Vpcs[1].CidrBlockAssociationSet[1].CidrBlockState.State = 'disassociated';
+    const { object } = await planOf(fixture('ec2', 'terraform'), { discovered: discovered(repliesFor(lists)) });
+    expect(object('aws_vpc.main').verdict).toBe('observe');
+  });
 });
 
 describe('a security group', () => {
+  test('is held when its name is given for its id', async () => {
+    const files = template({
+      Web: ['AWS::EC2::SecurityGroup', { GroupDescription: 'Web servers', GroupName: 'web', VpcId: 'vpc-1' }],
+    });
+    const entryWith = async (id) => (await planOf({ ...files, ...byHand({ Web: id }) }, TRUSTED)).entry('Web');
+    expect(await entryWith('web')).toMatchObject(heldFor("web is the group's name, not its id"));
+    expect(await entryWith('sg-1')).toMatchObject(READY);
+  });
+
   test('has one entry for each protocol and port range, and keeps references while ids are unknown', async () => {
     const { object } = await planOf(fixture('ec2', 'terraform'));
     expect(object('aws_security_group.web').spec).toMatchObject({
@@ -181,6 +199,35 @@ describe('a route table', () => {
 
   test('waits for discovery when a route may lead to an instance', async () => {
     expect((await tableWith('network_interface_id = "eni-1"')).verdict).toBe('observe');
+  });
+});
+
+test('a network ACL with an IPv6 entry waits for discovery to show the entries that AWS adds', async () => {
+  async function entryWith(range, options) {
+    const source = `resource "aws_network_acl" "a" {
+      vpc_id = "vpc-1"
+      ingress {
+        rule_no = 100
+        action = "allow"
+        protocol = "-1"
+        from_port = 0
+        to_port = 0
+        ${range}
+      }
+    }`;
+    const files = { 'main.tf': source, ...byHand({ 'aws_network_acl.a': 'acl-1' }) };
+    return (await planOf(files, options)).entry('aws_network_acl.a');
+  }
+  const ipv6 = 'ipv6_cidr_block = "::/0"';
+  expect(await entryWith(ipv6, TRUSTED)).toMatchObject(heldFor('the entries that AWS adds for IPv6'));
+  expect(await entryWith('cidr_block = "0.0.0.0/0"', TRUSTED)).toMatchObject(READY);
+
+  const allow = { RuleNumber: 100, RuleAction: 'allow', Egress: false, Protocol: '-1', Ipv6CidrBlock: '::/0' };
+  const Entries = [allow, { ...allow, RuleNumber: 32768, RuleAction: 'deny' }];
+  const NetworkAcls = [{ NetworkAclId: 'acl-1', VpcId: 'vpc-1', IsDefault: false, Entries, Associations: [] }];
+  expect(await entryWith(ipv6, { discovered: discovered(repliesFor({ NetworkAcls })) })).toMatchObject({
+    ...READY,
+    object: { spec: { entries: [{ ruleNumber: 100 }, { ruleNumber: 32768 }] } },
   });
 });
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ACK_TAGS, afterDiscovery, expectDialectsToAgree } from './deployed.js';
+import { heldFor, READY } from './support.js';
 
 const ARN = 'arn:aws:elasticache:eu-west-1:123456789012';
 
@@ -94,6 +95,28 @@ describe('a replication group', () => {
   ])('stays read-only %s', async (_, changes, tags) => {
     expect((await sessionsWith(changes, tags)).verdict).toBe('observe');
   });
+});
+
+it('holds a cluster while a change is pending', async () => {
+  const pagesWith = (PendingModifiedValues) =>
+    afterDiscovery('elasticache', 'aws_elasticache_cluster.pages', {
+      'elasticache describe-cache-clusters --cache-cluster-id pages': {
+        CacheClusters: [
+          {
+            ARN: `${ARN}:cluster:pages`,
+            CacheClusterId: 'pages',
+            CacheNodeType: 'cache.t4g.micro',
+            Engine: 'memcached',
+            EngineVersion: '1.6.22',
+            NumCacheNodes: 2,
+            PendingModifiedValues,
+          },
+        ],
+      },
+      [`elasticache list-tags-for-resource --resource-name ${ARN}:cluster:pages`]: { TagList: ACK_TAGS },
+    });
+  expect(await pagesWith({ NumCacheNodes: 1, CacheNodeIdsToRemove: ['0002'] })).toMatchObject(heldFor('still pending'));
+  expect(await pagesWith({})).toMatchObject(READY);
 });
 
 it('keeps the users that others added to a group', async () => {

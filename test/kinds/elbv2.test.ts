@@ -1,7 +1,7 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { discovered } from '../support/discovered.js';
 import { expectDialectsToAgree } from './deployed.js';
-import { fixture, planOf, template } from './support.js';
+import { fixture, heldFor, planOf, READY, template } from './support.js';
 
 const ARN = 'arn:aws:elasticloadbalancing:eu-west-1:123456789012';
 const [BALANCER, GROUP] = [`${ARN}:loadbalancer/app/web/1`, `${ARN}:targetgroup/web/2`];
@@ -101,4 +101,34 @@ it('never writes an OIDC client secret', async () => {
     { type: 'authenticate-oidc', authenticateOIDCConfig: { clientID: 'web' } },
   ]);
   expect(JSON.stringify(object('Https').findings)).toContain('without the client secret');
+});
+
+describe('a rule', () => {
+  async function ruleWith(changes) {
+    const reply = { Rules: [{ ...rules.Rules[0], ...changes }] };
+    const replies = { ...REPLIES, [`elbv2 describe-rules --rule-arns ${RULE}`]: reply };
+    const { entry } = await planOf(fixture('elbv2', 'terraform'), { discovered: discovered(replies) });
+    return entry('aws_lb_listener_rule.old');
+  }
+
+  it("is held by an OIDC action, but not by Cognito's, which has no secret", async () => {
+    const behind = (action) =>
+      ruleWith({
+        Actions: [
+          { ...action, Order: 1 },
+          { ...forward, Order: 2 },
+        ],
+      });
+    const AuthenticateOidcConfig = { Issuer: 'https://id.example.com', ClientId: 'web' };
+    const AuthenticateCognitoConfig = { UserPoolClientId: 'web', UserPoolDomain: 'shop' };
+    expect(await behind({ Type: 'authenticate-oidc', AuthenticateOidcConfig })).toMatchObject(heldFor('client secret'));
+    expect(await behind({ Type: 'authenticate-cognito', AuthenticateCognitoConfig })).toMatchObject(READY);
+  });
+
+  it('is held by two conditions of one type', async () => {
+    const header = (HttpHeaderName) => ({ Field: 'http-header', HttpHeaderConfig: { HttpHeaderName, Values: ['1'] } });
+    const twoHeaders = await ruleWith({ Conditions: [header('X-Beta'), header('X-Staff')] });
+    expect(twoHeaders).toMatchObject(heldFor('two conditions of one type'));
+    expect(await ruleWith({ Conditions: [header('X-Beta'), path] })).toMatchObject(READY);
+  });
 });

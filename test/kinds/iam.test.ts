@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { discovered } from '../support/discovered.js';
-import { fixture, planOf, twinPlans } from './support.js';
+import { fixture, heldFor, planOf, READY, twinPlans } from './support.js';
 
 const POLICY = 'arn:aws:iam::123456789012:policy/shop/read-reports';
 const TRUST = { Version: '2012-10-17', Statement: [] };
@@ -78,5 +78,19 @@ describe('inline policies', () => {
     const decoded = new URLSearchParams(`p=${object('aws_iam_role.r').spec.inlinePolicies.p}`).get('p');
     expect(JSON.parse(decoded).Statement[0].Resource).toBe('a+b%20');
     expect(entry('aws_iam_role.r').reasons).toEqual([expect.stringContaining('holds + or %')]);
+  });
+
+  it.each(['user', 'group'])('hold a %s for that put too', async (principal) => {
+    async function entryWith(key) {
+      const main = `resource "aws_iam_${principal}" "p" { name = "p" }
+        resource "aws_iam_${principal}_policy" "read" {
+          name = "read"
+          ${principal} = aws_iam_${principal}.p.name
+          policy = jsonencode({ Statement = [{ Effect = "Allow", Action = "s3:GetObject", Resource = "arn:aws:s3:::docs/${key}" }] })
+        }`;
+      return (await planOf({ 'main.tf': main }, { trustSource: true })).entry(`aws_iam_${principal}.p`);
+    }
+    expect(await entryWith('c++/*')).toMatchObject(heldFor('The inline policy read holds + or %'));
+    expect(await entryWith('cpp/*')).toMatchObject(READY);
   });
 });

@@ -3,7 +3,7 @@ import { prepare } from '../../src/generate.js';
 import { digestOf } from '../../src/model/digest.js';
 import { discovered } from '../support/discovered.js';
 import { project } from '../support/project.js';
-import { fixture, planOf, plansOf, stateOf, WHERE } from './support.js';
+import { fixture, heldFor, planOf, plansOf, READY, stateOf, WHERE } from './support.js';
 
 const ARN = 'arn:aws:lambda:eu-west-1:123456789012:function:worker';
 const ROLE = 'arn:aws:iam::123456789012:role/worker';
@@ -279,6 +279,23 @@ describe('an alias', () => {
   test('stays read-only with a permission for everyone', async () => {
     const { entry } = await planOf({ 'main.tf': alias('worker', 'worker') }, { discovered: liveAlias('*') });
     expect(entry('aws_lambda_alias.worker').reasons).toEqual([expect.stringMatching(/permission for everyone/)]);
+  });
+
+  test('stays read-only while Auto Scaling sets its concurrency', async () => {
+    async function whenScaling(name) {
+      const scaler = `resource "aws_appautoscaling_target" "concurrency" {
+        service_namespace = "lambda"
+        scalable_dimension = "lambda:function:ProvisionedConcurrency"
+        resource_id = "function:${name}:\${aws_lambda_alias.${name}.name}"
+        min_capacity = 1
+        max_capacity = 10
+      }`;
+      const files = { 'main.tf': alias('worker', 'worker') + alias('api', 'api') + scaler };
+      const { entry } = await planOf(files, { discovered: liveAlias({ Service: 'sqs.amazonaws.com' }) });
+      return entry('aws_lambda_alias.worker');
+    }
+    expect(await whenScaling('worker')).toMatchObject(heldFor('Auto Scaling sets its provisioned concurrency'));
+    expect(await whenScaling('api')).toMatchObject(READY);
   });
 });
 

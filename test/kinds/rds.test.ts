@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ACK_TAGS, afterDiscovery, expectDialectsToAgree, SUBNETS, stateWith, terraformOf } from './deployed.js';
-import { planOf } from './support.js';
+import { heldFor, planOf } from './support.js';
 
 const ARN = 'arn:aws:rds:eu-west-1:123456789012';
 
@@ -116,24 +116,35 @@ describe('an instance', () => {
   });
 });
 
-it("gives an Aurora cluster all of AWS's zones and no storage size", async () => {
+describe('an Aurora cluster', () => {
   const AvailabilityZones = ['eu-west-1c', 'eu-west-1a', 'eu-west-1b'];
-  const { spec, reasons } = await afterDiscovery('rds', 'aws_rds_cluster.ledger', {
-    'rds describe-db-clusters --db-cluster-identifier ledger': {
-      DBClusters: [
-        {
-          Engine: 'aurora-postgresql',
-          AllocatedStorage: 1,
-          AvailabilityZones,
-          DBClusterParameterGroup: 'strict',
-          TagList: ACK_TAGS,
-        },
-      ],
-    },
+  const ledgerWith = (changes) =>
+    afterDiscovery('rds', 'aws_rds_cluster.ledger', {
+      'rds describe-db-clusters --db-cluster-identifier ledger': {
+        DBClusters: [
+          {
+            Engine: 'aurora-postgresql',
+            AllocatedStorage: 1,
+            AvailabilityZones,
+            DBClusterParameterGroup: 'strict',
+            TagList: ACK_TAGS,
+            ...changes,
+          },
+        ],
+      },
+    });
+
+  it("has all of AWS's zones and no storage size", async () => {
+    const { spec, reasons } = await ledgerWith({});
+    expect(reasons).toEqual([]);
+    expect(spec).toMatchObject({ availabilityZones: AvailabilityZones, dbClusterParameterGroupName: 'strict' });
+    expect(spec).not.toHaveProperty('allocatedStorage');
   });
-  expect(reasons).toEqual([]);
-  expect(spec).toMatchObject({ availabilityZones: AvailabilityZones, dbClusterParameterGroupName: 'strict' });
-  expect(spec).not.toHaveProperty('allocatedStorage');
+
+  it('stays read-only while a change is pending', async () => {
+    const upgrading = await ledgerWith({ PendingModifiedValues: { EngineVersion: '17.4' } });
+    expect(upgrading).toMatchObject(heldFor('Changes to EngineVersion wait for the maintenance window'));
+  });
 });
 
 it('lists every parameter that the controller would otherwise reset, and no other', async () => {

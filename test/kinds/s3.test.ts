@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { discovered } from '../support/discovered.js';
-import { fixture, planOf, template, twinPlans, withDocumentsParsed } from './support.js';
+import { fixture, heldFor, planOf, READY, stateOf, template, twinPlans, withDocumentsParsed } from './support.js';
 
 const TRUSTED = { trustSource: true };
 const BUCKET = 'resource "aws_s3_bucket" "b" {\n bucket = "b"\n}\n';
@@ -188,6 +188,16 @@ describe('Bucket from state', () => {
     expect(verdict).toBe('ready');
     // moto keeps no tags at creation.
     expect(withDocumentsParsed(spec)).toEqual({ ...declared, tagging: undefined });
+  });
+
+  it('is held by lifecycle rules that the source does not declare', async () => {
+    const lifecycle_rule = [{ id: 'old', enabled: true, prefix: 'logs/', expiration: [{ days: 30 }] }];
+    const state = stateOf({ 'aws_s3_bucket.b': { id: 'b', bucket: 'b', lifecycle_rule } });
+    const entryWith = async (main) => (await planOf({ 'main.tf': main, ...state }, TRUSTED)).entry('aws_s3_bucket.b');
+    expect(await entryWith(BUCKET)).toMatchObject(heldFor('may be managed elsewhere'));
+
+    const rule = 'lifecycle_rule {\n id = "old"\n enabled = true\n prefix = "logs/"\n expiration { days = 30 }\n}';
+    expect(await entryWith(BUCKET.replace('}', `${rule}\n}`))).toMatchObject(READY);
   });
 
   it('is held while a child is missing from the state', async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { discovered } from '../support/discovered.js';
-import { fixture, planOf, template, twinPlans, withDocumentsParsed } from './support.js';
+import { fixture, heldFor, planOf, READY, stateOf, template, twinPlans, withDocumentsParsed } from './support.js';
 
 const TOPIC = 'arn:aws:sns:eu-west-1:123456789012:alerts';
 
@@ -49,6 +49,23 @@ describe('Subscription', () => {
     const replies = { 'sns list-subscriptions': { Subscriptions: listed }, ...read(1, 'other'), ...read(2, 'pager') };
     const { object } = await planOf(fixture('sns', 'cloudformation'), { discovered: discovered(replies) });
     expect(object('Alerts.Subscription[0]')).toMatchObject({ verdict: 'ready', adoptionFields: { arn: `${TOPIC}:2` } });
+  });
+
+  it('is held until it is confirmed', async () => {
+    const [address, arn] = ['aws_sns_topic_subscription.oncall', `${TOPIC}:1`];
+    const settings = { topic_arn: TOPIC, protocol: 'email', endpoint: 'oncall@example.com' };
+    const files = {
+      'main.tf.json': { resource: { aws_sns_topic_subscription: { oncall: settings } } },
+      ...stateOf({ [address]: { id: arn, arn, ...settings } }),
+    };
+    async function entryWith(PendingConfirmation) {
+      const Attributes = { TopicArn: TOPIC, Protocol: 'email', Endpoint: settings.endpoint, PendingConfirmation };
+      const replies = { [`sns get-subscription-attributes --subscription-arn ${arn}`]: { Attributes } };
+      return (await planOf(files, { discovered: discovered(replies) })).entry(address);
+    }
+    // SNS gives every attribute as a string.
+    expect(await entryWith('true')).toMatchObject(heldFor('not confirmed yet'));
+    expect(await entryWith('false')).toMatchObject(READY);
   });
 
   it('never writes an endpoint that holds a password', async () => {

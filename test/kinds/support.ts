@@ -6,6 +6,14 @@ import { project } from '../support/project.js';
 
 export const WHERE = { region: 'eu-west-1', account: '123456789012' };
 
+/** Matches an entry that nothing holds. */
+export const READY = { verdict: 'ready' };
+
+/** Matches an entry that is read-only for one reason alone, which contains this text. */
+export function heldFor(reason: string) {
+  return { verdict: 'observe', reasons: [expect.stringContaining(reason)] };
+}
+
 const ajv = new Ajv({ allErrors: true, strict: false, validateFormats: false });
 
 /**
