@@ -34,27 +34,78 @@ const MAY_IMPORT = {
   cli: [...VIEWS, 'mcp'],
 };
 
+/**
+ * The rooms of a part, each with the other rooms that it may import. Of the files beside the rooms, those in `above`
+ * put the rooms together, and no room imports them. The others are shared by the rooms.
+ */
+const ROOMS = {
+  graphs: {
+    above: ['index.ts', 'modules.ts'],
+    mayImport: {
+      cel: [],
+      instances: ['cel'],
+      schema: ['cel', 'instances'],
+      express: ['cel', 'instances', 'schema'],
+      rgd: ['cel', 'instances', 'schema', 'express'],
+    },
+  },
+};
+
 function partOf(file: string): string {
-  const inSrc = path.relative(SRC, file).split(path.sep).join('/');
-  return FRONTENDS.find((frontend) => inSrc.startsWith(`${frontend}/`)) ?? inSrc.split(/[/.]/)[0];
+  return FRONTENDS.find((frontend) => file.startsWith(`${frontend}/`)) ?? file.split(/[/.]/)[0];
 }
 
-const imports = readdirSync(SRC, { recursive: true, encoding: 'utf8' })
-  .filter((file) => file.endsWith('.ts'))
-  .flatMap((name) => {
-    const file = path.join(SRC, name);
-    const found = readFileSync(file, 'utf8').matchAll(/(?:\bfrom |\bimport\()'([^']+)'/g);
-    return Array.from(found, ([, specifier]) => ({ name, file, specifier }));
-  });
+/** The text of each source file, by its path in `src`. */
+const sources = new Map(
+  readdirSync(SRC, { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.ts'))
+    .map((file) => [file.replaceAll(path.sep, '/'), readFileSync(path.join(SRC, file), 'utf8')]),
+);
+
+const imports = [...sources].flatMap(([from, text]) =>
+  Array.from(text.matchAll(/\b(?:from |import |import\()'([^']+)'/g), ([, specifier]) => ({ from, specifier })),
+);
+
+/** The imports of our own files, those of types alone included. */
+const ownImports = imports
+  .filter(({ specifier }) => specifier.startsWith('.'))
+  .map(({ from, specifier }) => ({ from, to: path.posix.join(from, '..', specifier).replace(/\.js$/, '.ts') }));
+
+const arrow = ({ from, to }) => `${from} -> ${to}`;
 
 it('imports run one way', () => {
-  const wrong = imports.filter(({ file, specifier }) => {
-    if (!specifier.startsWith('.')) return false;
-    const [from, to] = [partOf(file), partOf(path.resolve(path.dirname(file), specifier))];
-    return ![from, 'model', 'text', 'package-files', ...MAY_IMPORT[from]].includes(to);
-  });
-  expect(imports.length).toBeGreaterThan(500);
-  expect(wrong.map(({ name, specifier }) => `${name} -> ${specifier}`)).toEqual([]);
+  const wrong = ownImports.filter(
+    ({ from, to }) =>
+      ![partOf(from), 'model', 'text', 'package-files', ...MAY_IMPORT[partOf(from)]].includes(partOf(to)),
+  );
+  expect(ownImports.length).toBeGreaterThan(500);
+  expect(wrong.map(arrow)).toEqual([]);
+});
+
+it.each(Object.entries(ROOMS))('the rooms of %s import one way', (part, { above, mayImport }) => {
+  const roomOf = (file) => file.split('/')[1];
+  const isInRoom = (file) => partOf(file) === part && !roomOf(file).endsWith('.ts');
+  expect(new Set([...sources.keys()].filter(isInRoom).map(roomOf))).toEqual(new Set(Object.keys(mayImport)));
+
+  const wrong = ownImports
+    .filter(({ from, to }) => isInRoom(from) && partOf(to) === part && roomOf(from) !== roomOf(to))
+    .filter(({ from, to }) =>
+      isInRoom(to) ? !mayImport[roomOf(from)].includes(roomOf(to)) : above.includes(roomOf(to)),
+    );
+  expect(wrong.map(arrow)).toEqual([]);
+});
+
+it('no file outside mapping/ is in a circle of imports', () => {
+  const circles = [];
+  const done = new Set();
+  function visit(file, trail) {
+    if (trail.includes(file)) circles.push([...trail.slice(trail.indexOf(file)), file].join(' -> '));
+    if (done.has(file)) return;
+    done.add(file);
+    for (const { from, to } of ownImports) if (from === file) visit(to, [...trail, file]);
+  }
+  for (const file of sources.keys()) visit(file, []);
+  expect(circles.filter((circle) => partOf(circle) !== 'mapping')).toEqual([]);
 });
 
 it('cannot run a program or open a connection', () => {
@@ -62,9 +113,9 @@ it('cannot run a program or open a connection', () => {
     /^(node:)?(child_process|vm|https?|http2|tls|dgram|net)$/.test(specifier),
   );
   // The launcher runs our own bundle, and imports nothing that reads the user's files.
-  expect(outward.map(({ name, specifier }) => [name, specifier])).toEqual([
+  expect(outward.map(({ from, specifier }) => [from, specifier])).toEqual([
     ['cli.ts', 'node:vm'],
-    [path.join('mcp', 'http.ts'), 'node:http'],
-    [path.join('mcp', 'http.ts'), 'node:net'],
+    ['mcp/http.ts', 'node:http'],
+    ['mcp/http.ts', 'node:net'],
   ]);
 });
