@@ -1,6 +1,7 @@
 import { allControllers } from '../../src/catalog/catalog.js';
 import { KINDS } from '../../src/kinds/index.js';
 import { erasures, foldedTypes, identityFields, sourceTypes } from '../../src/mapping/describe.js';
+import { evidenceNeeded, withheldPaths } from '../../src/mapping/fields.js';
 import type { Kind } from '../../src/mapping/kind.js';
 import { groupBy } from '../../src/model/collections.js';
 import { blocks, bullets, code, codeBlock, plain, table } from '../../src/text/markdown.js';
@@ -30,7 +31,8 @@ function kindSection(kind: Kind): string {
   const folded = [...foldedTypes(kind, 'terraform'), ...foldedTypes(kind, 'cloudformation')];
   const leftAlone = Object.keys({ ...kind.terraform.leavesAlone, ...kind.cloudformation.leavesAlone });
   const types = [...sourceTypes(kind, 'terraform'), ...sourceTypes(kind, 'cloudformation')];
-  const withheld = groupBy(Object.entries(kind.ifOmitted.withheld ?? {}), ([, reason]) => reason);
+  const withheld = groupBy(withheldPaths(kind), ([, reason]) => reason);
+  const shared = Object.keys(kind.fields).filter((field) => evidenceNeeded(kind, field) === 'discovery-or-trust');
   return blocks(
     `### ${kind.service} ${kind.name}`,
     bullets([
@@ -38,7 +40,7 @@ function kindSection(kind: Kind): string {
       ...(folded.length > 0 ? [`Folded into ${kind.name}: ${codes(folded)}.`] : []),
       ...(leftAlone.length > 0 ? [`Related to ${kind.name}, but not managed by ACK: ${codes(leftAlone)}.`] : []),
       ...erasures(kind).map(([field, harm]) => `Without ${code(field)}, ACK would ${plain(harm)}.`),
-      ...(kind.shared?.length ? [`State alone does not settle ${codes(kind.shared)}.`] : []),
+      ...(shared.length > 0 ? [`State alone does not settle ${codes(shared)}.`] : []),
       ...Array.from(
         withheld,
         ([reason, fields]) => `Never written: ${codes(fields.map(([path]) => path))}. ${plain(reason)}`,

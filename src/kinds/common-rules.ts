@@ -1,8 +1,19 @@
-import { type Draft, type Input, type RuleContext, type Rules, together, toolOnly } from '../mapping/index.js';
+import {
+  type Draft,
+  type FieldOptions,
+  type Input,
+  type RuleContext,
+  type Rules,
+  together,
+  toolOnly,
+} from '../mapping/index.js';
 
 export const ON_CREATE = toolOnly('It affects creation only.');
 export const ON_DELETE = toolOnly('It affects deletion only.');
 export const REQUEST_ONLY = toolOnly('It guards the request, and is no setting.');
+
+/** A field that causes a write unless it is exactly what AWS reports, which only discovery can show. */
+export const COMPARED_WITH_AWS: FieldOptions = { ifOmitted: 'rewritten', evidence: 'discovery' };
 
 /** The rules of a Terraform resource that is one tag of another. */
 export const SINGLE_TAG: Rules = {

@@ -1,11 +1,11 @@
 /** Everything that a Kind's file needs. */
+export { chosenByAws, erases, type FieldDeclarations, type FieldOptions, withheld } from './field.js';
 export type { Input } from './input.js';
 export {
   ackArn,
   byAdoptionFields,
   bySpec,
   type CheckContext,
-  chosenByAws,
   type Defaults,
   defineKind,
   type Fact,

@@ -2,10 +2,10 @@ import { findCrd } from '../catalog/catalog.js';
 import type { CrdFacts } from '../catalog/schema.js';
 import { RUN_DISCOVERY } from '../model/aws-call.js';
 import type { Dialect, Skip } from '../model/estate.js';
-import type { Json } from '../model/json.js';
+import type { Default, FieldDeclarations } from './field.js';
 import type { Input } from './input.js';
 import type { Live } from './live.js';
-import type { Draft, RuleContext, Rules } from './rules.js';
+import type { RuleContext, Rules } from './rules.js';
 
 /** Something that can be known about one resource, and that other resources may refer to: a name, an id, an ARN. */
 export interface Fact {
@@ -30,22 +30,8 @@ interface Identity {
   readonly adoptionFields?: Readonly<Record<string, string>>;
 }
 
-/** What the controller does about each top-level spec field. One that is not listed keeps the object read-only. */
-interface Omission {
-  /** Fields whose omission removes or resets something, each with words that can follow "ACK would". */
-  readonly erased?: Readonly<Record<string, string>>;
-  /** Omitting it, or a wrong value, causes a write. Fields that the CRD requires go here too. */
-  readonly rewritten?: readonly string[];
-  /** Omitting it is harmless, but a wrong value causes a write. */
-  readonly kept?: readonly string[];
-  /** Never compared, or never sent. */
-  readonly ignored?: readonly string[];
-  /** Never written to a manifest, each with the reason. These may be dotted paths. */
-  readonly withheld?: Readonly<Record<string, string>>;
-}
-
-/** Values by top-level spec field. A function is given the spec so far, and returns undefined for "not set". */
-export type Defaults = Readonly<Record<string, Draft | ((spec: Input, context: RuleContext) => Draft)>>;
+/** By top-level spec field. */
+export type Defaults = Readonly<Record<string, Default>>;
 
 /** A type with no Kind of its own, whose attributes belong in this Kind's spec. */
 export interface Fold {
@@ -118,28 +104,9 @@ interface KindDefinition {
   readonly foundInAnyRegion?: boolean;
   /** The spec path of the tags, if not `tags`. */
   readonly tags?: string;
-  readonly ifOmitted: Omission;
-  /** Fields that other teams and controllers also write to, so that state alone does not settle them. */
-  readonly shared?: readonly string[];
-  /** Fields that only discovery settles: versions and sizes, and values compared in a form that only AWS knows. */
-  readonly onlyDiscovered?: readonly string[];
-  /** Fields whose JSON documents the controller compares as text rather than by meaning. */
-  readonly comparedAsText?: readonly string[];
-  /**
-   * Lists in which the controller logs more differences than it acts on. Each test takes the two lists as logged, and
-   * says whether the update would find nothing to do.
-   */
-  readonly needsNoUpdate?: Readonly<Record<string, (desired: readonly Json[], live: readonly Json[]) => boolean>>;
-  /** The spec path, through lists, of a string or a map of them that is written only if the source states it. */
-  readonly confidential?: string;
-  /** What is confidential is no part of an environment, so `--write-environment` does not let it be written. */
-  readonly ignoresWriteEnvironment?: boolean;
-  /** What AWS gives a resource whose source is silent. They count only with `--trust-source`. */
-  readonly defaults?: Defaults;
-  /** Spec paths that have a `*Ref` sibling, each with the Kind it points to, and its name if that is irregular. */
-  readonly references?: Readonly<Record<string, string | readonly [kind: string, field: string]>>;
-  /** Brings a top-level field into the form that the controller compares as equal. Runs on every layer. */
-  readonly normalise?: Readonly<Record<string, (field: Input, spec: Input, context: RuleContext) => Draft>>;
+  /** Everything about each top-level spec field. One that is not listed keeps the object read-only. */
+  readonly fields: FieldDeclarations;
+  /** Annotations that every object of the Kind needs, besides those of adoption. */
   readonly annotations?: Readonly<Record<string, string>>;
   /** The controller's own tags are enough to cause a Modify, so they must be on the resource beforehand. */
   readonly needsAckTagsFirst?: boolean;
@@ -189,11 +156,6 @@ export function byAdoptionFields(adoptionFields: Readonly<Record<string, string>
 /** The ARN, which most controllers put in the same place. */
 export function ackArn(fact: Pick<Fact, 'built' | 'live'>): Fact {
   return { status: 'ackResourceMetadata.arn', ...fact };
-}
-
-/** A default that no document gives, so that only evidence can supply it. */
-export function chosenByAws(): Draft {
-  return { is: 'unknown', why: { cause: 'computed', message: 'AWS chose it at deployment' } };
 }
 
 /** A hold for a Kind that must equal, member for member, what AWS made of the source. */

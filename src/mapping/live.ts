@@ -48,8 +48,6 @@ export interface Live {
   readonly rules?: Rules;
   /** The attribute that holds the tags, if not `Tags`. */
   readonly tags?: string;
-  /** Spec fields that the reads do not show. Every other field that they lack is taken to be unset in AWS. */
-  readonly unread?: readonly string[];
   /**
    * Spec paths, besides tags, in which a candidate must agree with the source to be taken for it. Lists agree in any
    * order, and a path through one names a field of all its items.

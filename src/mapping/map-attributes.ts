@@ -1,7 +1,7 @@
 import { propertyOf, schemaAt } from '../catalog/schema.js';
 import { type MapValue, mapValue, type Value } from '../model/value.js';
 import { combine, entriesOf, withValueAt } from './combine.js';
-import { omissionClasses, tagsFieldOf, tagsPathOf } from './fields.js';
+import { normalisers, omissionClasses, tagsFieldOf, tagsPathOf } from './fields.js';
 import type { Defaults, Kind } from './kind.js';
 import { type Leftover, unclaimed } from './ledger.js';
 import { Mapper, type MappingHost } from './mapper.js';
@@ -97,11 +97,11 @@ export function evaluateDefaults(
 }
 
 export function normaliseFields(kind: Kind, fields: Fields, host: MappingHost): Fields {
-  if (!kind.normalise) return fields;
+  if (normalisers(kind).size === 0) return fields;
   const mapper = new Mapper(kind.crd.spec, host);
   const spec = mapper.context.input(mapValue(fields));
   const normalised = new Map(fields);
-  for (const [field, normalise] of Object.entries(kind.normalise)) {
+  for (const [field, normalise] of normalisers(kind)) {
     const input = spec.get(field);
     if (input.value === undefined || input.value.is === 'unknown') continue;
     const value = mapper.evaluate(() => normalise(input, spec, mapper.context), propertyOf(kind.crd.spec, field) ?? {});

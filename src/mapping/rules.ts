@@ -153,9 +153,9 @@ export function cannotExpress(setting: string, when?: Note['when']): Note {
   return { is: 'cannotExpress', reason: setting, when };
 }
 
-/** The same rule for several attributes. */
-export function all(attributes: readonly string[], rule: Rule): Rules {
-  return Object.fromEntries(attributes.map((attribute) => [attribute, rule]));
+/** The same rule for several attributes, or the same declaration for several fields. */
+export function all<const T>(names: readonly string[], entry: T): Readonly<Record<string, T>> {
+  return Object.fromEntries(names.map((name) => [name, entry]));
 }
 
 interface ParsedRule {

@@ -9,6 +9,7 @@ import {
   sourceTypes,
   type TypeRole,
 } from '../mapping/describe.js';
+import { withheldPaths } from '../mapping/fields.js';
 import type { Kind } from '../mapping/kind.js';
 import { groupBy } from '../model/collections.js';
 import { formatSpan } from '../model/span.js';
@@ -65,7 +66,7 @@ async function inKnownDialect(type: string): Promise<string> {
 
 function roleText(type: string, { kind, role, note, rules }: TypeRole): string {
   const headline = `${type} ${role} the ACK Kind ${kind.name} (${kind.crd.apiVersion}).`;
-  const withheld = new Map(Object.entries(kind.ifOmitted.withheld ?? {}));
+  const withheld = withheldPaths(kind);
   const moves = renames(rules)
     .filter(([attribute, field]) => attribute !== field && !withheld.has(field))
     .map(([attribute, field]) => `${attribute} -> ${field}`);

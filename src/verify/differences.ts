@@ -1,5 +1,5 @@
 import type { ClusterObject } from '../evidence/cluster-objects.js';
-import { omissionClasses, tagsPathOf } from '../mapping/fields.js';
+import { declaredFields, tagsPathOf, withheldPaths } from '../mapping/fields.js';
 import type { Kind } from '../mapping/kind.js';
 import { specPathOf } from '../mapping/logged-path.js';
 import { belongsInManifest, GRAPH_TAGS, tagsIn } from '../mapping/tags.js';
@@ -37,14 +37,14 @@ function isWithin(path: string, outer: string): boolean {
 /** Whatever a Kind does not declare harmless is taken to write. */
 function causesWrite(kind: Kind, { spec }: ClusterObject, path: readonly string[], difference: Difference): boolean {
   const { desired, live } = difference;
-  const { ignored = [], withheld = {} } = kind.ifOmitted;
-  const covers = (declared: string): boolean => isWithin(path.join('.'), declared);
-  if (ignored.some(covers)) return false;
   const [field = ''] = path;
-  if (path.length === 1 && kind.needsNoUpdate?.[field]?.(itemsIn(desired), itemsIn(live))) return false;
+  const { ifOmitted, compared } = declaredFields(kind).get(field) ?? {};
+  if (ifOmitted === 'ignored') return false;
+  if (path.length === 1 && typeof compared === 'function' && compared(itemsIn(desired), itemsIn(live))) return false;
+  const covers = (withheld: string): boolean => isWithin(path.join('.'), withheld);
   // The controller may log a default of its own for a withheld field, as it does for a VPC's default rules.
-  if (Object.keys(withheld).some(covers)) return desired !== null && Object.hasOwn(spec, field);
-  return omissionClasses(kind).get(field) !== 'kept' || Object.hasOwn(spec, field);
+  if ([...withheldPaths(kind).keys()].some(covers)) return desired !== null && Object.hasOwn(spec, field);
+  return ifOmitted !== 'kept' || Object.hasOwn(spec, field);
 }
 
 /** An empty list is logged as null. */

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { schemaAt } from '../../src/catalog/schema.js';
 import { KINDS } from '../../src/kinds/index.js';
-import { omissionClasses } from '../../src/mapping/fields.js';
+import { confidentialOf, declaredFields, omissionClasses, referencesOf } from '../../src/mapping/fields.js';
 import { parseRules } from '../../src/mapping/rules.js';
 import { placeholdersIn } from '../../src/mapping/template.js';
 import { referenceFieldOf } from '../../src/plan/spec/printable.js';
@@ -34,13 +34,9 @@ describe.each(KINDS.map((kind) => [kind.id, kind] as const))('%s', (_, kind) => 
   });
 
   it('names only fields that the CRD has', () => {
-    const { erased, withheld, rewritten, kept, ignored } = kind.ifOmitted;
-    const defaults = [kind, ...sources].map((owner) => owner.defaults);
-    const maps = [erased, withheld, kind.normalise, kind.needsNoUpdate, ...defaults];
-    const lists = [rewritten, kept, ignored, kind.shared, kind.onlyDiscovered, kind.comparedAsText, kind.live.unread];
     const paths = [
-      ...maps.flatMap((map) => Object.keys(map ?? {})),
-      ...lists.flatMap((list) => list ?? []),
+      ...declaredFields(kind).keys(),
+      ...sources.flatMap((source) => Object.keys(source.defaults ?? {})),
       ...Object.values(kind.facts).flatMap((fact) => fact.spec ?? []),
     ];
     expect(paths.filter((path) => !schemaAt(spec, path.replace(/\.\d+/g, '')))).toEqual([]);
@@ -52,12 +48,22 @@ describe.each(KINDS.map((kind) => [kind.id, kind] as const))('%s', (_, kind) => 
     expect(statusPaths.filter((path) => !schemaAt(status, path))).toEqual([]);
   });
 
+  it('declares nested fields as members of their top-level field', () => {
+    expect(Object.keys(kind.fields).filter((field) => !omissionClasses(kind).has(field))).toEqual([]);
+  });
+
+  it('has one confidential field at most, which discovery digests', () => {
+    const confidential = [...declaredFields(kind).values()].filter((field) => field.confidential);
+    expect(confidential.length).toBeLessThanOrEqual(1);
+    if (confidentialOf(kind)) expect(kind.live.reads.filter((read) => read.digest)).toHaveLength(1);
+  });
+
   it('has a *Ref field for each reference', () => {
     const siblingsOf = (path) => {
       const parent = schemaAt(spec, path.split('.').slice(0, -1).join('.'));
       return parent?.items ?? parent ?? {};
     };
-    const unmatched = Object.keys(kind.references ?? {}).filter((path) => {
+    const unmatched = [...referencesOf(kind).keys()].filter((path) => {
       const field = referenceFieldOf(kind, path, siblingsOf(path))?.field;
       return !schemaAt(spec, path) || !field || !siblingsOf(path).properties?.[field];
     });

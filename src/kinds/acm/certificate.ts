@@ -8,6 +8,7 @@ import {
   noField,
   toolOnly,
   untilDiscovered,
+  withheld,
 } from '../../mapping/index.js';
 
 const NO_IMPORT = 'A certificate and its private key are never written to a manifest. ACM keeps the imported ones.';
@@ -19,17 +20,18 @@ const KEY_TYPES = 'RSA_1024,RSA_2048,RSA_3072,RSA_4096,EC_prime256v1,EC_secp384r
 export default defineKind('acm', 'Certificate', {
   facts: { arn: ackArn({ live: 'CertificateArn' }) },
   identity: byAdoptionFields({ arn: 'arn' }),
-  ifOmitted: {
-    rewritten: ['certificateAuthorityARN', 'domainName', 'options', 'subjectAlternativeNames'],
-    kept: ['keyAlgorithm'],
-    ignored: ['domainValidationOptions'],
-    withheld: {
-      certificate: NO_IMPORT,
-      certificateARN: 'It names a certificate to import over.',
-      certificateChain: NO_IMPORT,
-      exportTo: 'It would copy the private key into the cluster.',
-      privateKey: NO_IMPORT,
-    },
+  fields: {
+    certificateAuthorityARN: 'rewritten',
+    domainName: 'rewritten',
+    options: 'rewritten',
+    subjectAlternativeNames: 'rewritten',
+    keyAlgorithm: 'kept',
+    domainValidationOptions: 'ignored',
+    certificate: withheld(NO_IMPORT),
+    certificateARN: withheld('It names a certificate to import over.'),
+    certificateChain: withheld(NO_IMPORT),
+    exportTo: withheld('It would copy the private key into the cluster.'),
+    privateKey: withheld(NO_IMPORT),
   },
   holds: [untilDiscovered('The controller compares it with what ACM filled in.')],
 

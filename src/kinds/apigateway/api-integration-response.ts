@@ -1,5 +1,5 @@
-import { type CheckContext, defineKind, type Input } from '../../mapping/index.js';
-import { insideMethod, UNTIL_DISCOVERED } from './common.js';
+import { type CheckContext, defineKind, erases, type Input } from '../../mapping/index.js';
+import { insideMethod, METHOD_FIELDS, UNTIL_DISCOVERED } from './common.js';
 import { liveResponse, RESPONSE, responseSource } from './response.js';
 
 function whyTemplateWouldGo(_: Input, { live }: CheckContext): string | undefined {
@@ -10,12 +10,12 @@ function whyTemplateWouldGo(_: Input, { live }: CheckContext): string | undefine
 
 export default defineKind('apigateway', 'APIIntegrationResponse', {
   ...RESPONSE,
-  ifOmitted: {
-    erased: {
-      responseParameters: 'remove the header mappings that are not listed',
-      responseTemplates: 'remove the mapping templates that are not listed',
-    },
-    rewritten: ['contentHandling', 'selectionPattern'],
+  fields: {
+    ...METHOD_FIELDS,
+    responseParameters: erases('remove the header mappings that are not listed'),
+    responseTemplates: erases('remove the mapping templates that are not listed'),
+    contentHandling: 'rewritten',
+    selectionPattern: 'rewritten',
   },
   holds: [UNTIL_DISCOVERED, whyTemplateWouldGo],
   terraform: { sources: [responseSource('aws_api_gateway_integration_response')] },

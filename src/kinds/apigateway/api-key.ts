@@ -1,4 +1,13 @@
-import { byAdoptionFields, convert, type Draft, defineKind, type Input, noField } from '../../mapping/index.js';
+import {
+  byAdoptionFields,
+  convert,
+  type Draft,
+  defineKind,
+  erases,
+  type Input,
+  noField,
+  withheld,
+} from '../../mapping/index.js';
 import { NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 
 const VALUE = "An API key's value is never written to a manifest. The controller leaves it as it is.";
@@ -15,13 +24,18 @@ export default defineKind('apigateway', 'APIKey', {
     arn: { built: 'arn:{partition}:apigateway:{region}::/apikeys/{id}' },
   },
   identity: byAdoptionFields({ id: 'id' }),
-  ifOmitted: {
-    erased: { stageKeys: 'remove the key from the stages that are not listed' },
-    rewritten: ['customerID', 'description', 'enabled', 'name'],
-    ignored: ['generateDistinctID'],
-    withheld: { value: VALUE },
+  fields: {
+    stageKeys: {
+      ifOmitted: erases('remove the key from the stages that are not listed'),
+      members: { restAPIID: { refersTo: 'apigateway/RestAPI' } },
+    },
+    customerID: 'rewritten',
+    description: 'rewritten',
+    enabled: 'rewritten',
+    name: 'rewritten',
+    generateDistinctID: 'ignored',
+    value: withheld(VALUE),
   },
-  references: { 'stageKeys.restAPIID': 'apigateway/RestAPI' },
   holds: [UNTIL_DISCOVERED],
 
   terraform: {

@@ -1,14 +1,13 @@
-import { defineKind } from '../../mapping/index.js';
-import { insideMethod } from './common.js';
+import { defineKind, erases } from '../../mapping/index.js';
+import { insideMethod, METHOD_FIELDS } from './common.js';
 import { liveResponse, RESPONSE, responseSource } from './response.js';
 
 export default defineKind('apigateway', 'APIMethodResponse', {
   ...RESPONSE,
-  ifOmitted: {
-    erased: {
-      responseModels: 'remove the response models that are not listed',
-      responseParameters: 'remove the response headers that are not listed',
-    },
+  fields: {
+    ...METHOD_FIELDS,
+    responseModels: erases('remove the response models that are not listed'),
+    responseParameters: erases('remove the response headers that are not listed'),
   },
   terraform: { sources: [responseSource('aws_api_gateway_method_response')] },
   cloudformation: { sources: [insideMethod('MethodResponses')] },

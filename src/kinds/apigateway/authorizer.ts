@@ -1,4 +1,4 @@
-import { byAdoptionFields, defineKind, fromKey, noField } from '../../mapping/index.js';
+import { byAdoptionFields, defineKind, erases, fromKey, noField } from '../../mapping/index.js';
 import { eachApi, NOT_FOUND, REST_API, UNTIL_DISCOVERED } from './common.js';
 
 const LIST = 'apigateway get-authorizers --rest-api-id {restAPIID}';
@@ -6,20 +6,18 @@ const LIST = 'apigateway get-authorizers --rest-api-id {restAPIID}';
 export default defineKind('apigateway', 'Authorizer', {
   facts: { restAPIID: REST_API, id: { status: 'id' }, name: { spec: 'name' } },
   identity: byAdoptionFields({ restAPIID: 'restAPIID', id: 'id' }),
-  ifOmitted: {
-    erased: { providerARNs: 'remove the user pools that are not listed' },
-    rewritten: [
-      'authType',
-      'authorizerCredentials',
-      'authorizerResultTTLInSeconds',
-      'authorizerURI',
-      'identitySource',
-      'identityValidationExpression',
-      'name',
-      'type',
-    ],
+  fields: {
+    restAPIID: { refersTo: 'apigateway/RestAPI' },
+    providerARNs: erases('remove the user pools that are not listed'),
+    authType: 'rewritten',
+    authorizerCredentials: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
+    authorizerResultTTLInSeconds: 'rewritten',
+    authorizerURI: 'rewritten',
+    identitySource: 'rewritten',
+    identityValidationExpression: 'rewritten',
+    name: 'rewritten',
+    type: 'rewritten',
   },
-  references: { restAPIID: 'apigateway/RestAPI', authorizerCredentials: 'iam/Role' },
   holds: [UNTIL_DISCOVERED],
 
   terraform: {

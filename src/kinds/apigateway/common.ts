@@ -1,4 +1,12 @@
-import { type Fact, type Rules, type Source, type Step, toolOnly, untilDiscovered } from '../../mapping/index.js';
+import {
+  type Fact,
+  type FieldDeclarations,
+  type Rules,
+  type Source,
+  type Step,
+  toolOnly,
+  untilDiscovered,
+} from '../../mapping/index.js';
 
 export const UNTIL_DISCOVERED = untilDiscovered('The controller compares it with what API Gateway filled in.');
 export const NOT_FOUND = ['NotFoundException'];
@@ -19,7 +27,10 @@ export const METHOD_FACTS: Readonly<Record<string, Fact>> = {
   httpMethod: { spec: 'httpMethod' },
 };
 export const METHOD_ATTRIBUTES = { rest_api_id: 'restAPIID', resource_id: 'resourceID', http_method: 'httpMethod' };
-export const METHOD_REFERENCES = { restAPIID: 'apigateway/RestAPI', resourceID: 'apigateway/Resource' };
+export const METHOD_FIELDS: FieldDeclarations = {
+  restAPIID: { refersTo: 'apigateway/RestAPI' },
+  resourceID: { refersTo: 'apigateway/Resource' },
+};
 export const THIS_METHOD = '--rest-api-id {restAPIID} --resource-id {resourceID} --http-method {httpMethod}';
 
 export const EACH_METHOD: readonly Step[] = [

@@ -1,4 +1,4 @@
-import { byAdoptionFields, defineKind, fromKey, noField, toolOnly } from '../../mapping/index.js';
+import { byAdoptionFields, defineKind, fromKey, noField, toolOnly, withheld } from '../../mapping/index.js';
 import { eachApi, NOT_FOUND, REST_API, UNTIL_DISCOVERED } from './common.js';
 
 const LIST = 'apigateway get-deployments --rest-api-id {restAPIID}';
@@ -7,19 +7,17 @@ const OF_STAGE = noField('It set up the stage when the deployment was made. The 
 export default defineKind('apigateway', 'Deployment', {
   facts: { restAPIID: REST_API, id: { status: 'id' } },
   identity: byAdoptionFields({ restAPIID: 'restAPIID', id: 'id' }),
-  ifOmitted: {
-    rewritten: ['description'],
-    ignored: [
-      'cacheClusterEnabled',
-      'cacheClusterSize',
-      'canarySettings',
-      'stageDescription',
-      'tracingEnabled',
-      'variables',
-    ],
-    withheld: { stageName: 'If the deployment were ever gone, ACK would redeploy the API to that stage.' },
+  fields: {
+    restAPIID: { refersTo: 'apigateway/RestAPI' },
+    description: 'rewritten',
+    cacheClusterEnabled: 'ignored',
+    cacheClusterSize: 'ignored',
+    canarySettings: 'ignored',
+    stageDescription: 'ignored',
+    tracingEnabled: 'ignored',
+    variables: 'ignored',
+    stageName: withheld('If the deployment were ever gone, ACK would redeploy the API to that stage.'),
   },
-  references: { restAPIID: 'apigateway/RestAPI' },
   holds: [UNTIL_DISCOVERED],
 
   terraform: {

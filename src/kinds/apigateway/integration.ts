@@ -1,11 +1,11 @@
-import { bySpec, defineKind, fromKey, type Input } from '../../mapping/index.js';
+import { bySpec, defineKind, erases, fromKey, type Input } from '../../mapping/index.js';
 import {
   EACH_METHOD,
   insideMethod,
   METHOD_ATTRIBUTES,
   METHOD_FACTS,
+  METHOD_FIELDS,
   METHOD_KEY,
-  METHOD_REFERENCES,
   NOT_FOUND,
   OWN_OBJECT,
   THIS_METHOD,
@@ -23,29 +23,25 @@ function whyVerbWouldChange(spec: Input): string | undefined {
 export default defineKind('apigateway', 'Integration', {
   facts: METHOD_FACTS,
   identity: bySpec(...METHOD_KEY),
-  ifOmitted: {
-    erased: {
-      cacheKeyParameters: 'remove the cache keys that are not listed',
-      requestParameters: 'remove the parameter mappings that are not listed',
-      requestTemplates: 'remove the mapping templates that are not listed',
-    },
-    rewritten: [
-      'cacheNamespace',
-      'connectionID',
-      'connectionType',
-      'contentHandling',
-      'credentials',
-      'integrationTarget',
-      'passthroughBehavior',
-      'responseTransferMode',
-      'timeoutInMillis',
-      'tlsConfig',
-      'type',
-      'uri',
-    ],
-    ignored: ['integrationHTTPMethod'],
+  fields: {
+    ...METHOD_FIELDS,
+    cacheKeyParameters: erases('remove the cache keys that are not listed'),
+    requestParameters: erases('remove the parameter mappings that are not listed'),
+    requestTemplates: erases('remove the mapping templates that are not listed'),
+    cacheNamespace: 'rewritten',
+    connectionID: { ifOmitted: 'rewritten', refersTo: 'apigateway/VPCLink' },
+    connectionType: 'rewritten',
+    contentHandling: 'rewritten',
+    credentials: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
+    integrationTarget: 'rewritten',
+    passthroughBehavior: 'rewritten',
+    responseTransferMode: 'rewritten',
+    timeoutInMillis: 'rewritten',
+    tlsConfig: 'rewritten',
+    type: 'rewritten',
+    uri: 'rewritten',
+    integrationHTTPMethod: 'ignored',
   },
-  references: { ...METHOD_REFERENCES, connectionID: 'apigateway/VPCLink', credentials: 'iam/Role' },
   holds: [UNTIL_DISCOVERED, whyVerbWouldChange],
 
   terraform: {

@@ -1,10 +1,10 @@
-import { bySpec, defineKind, fromKey } from '../../mapping/index.js';
+import { bySpec, defineKind, erases, fromKey } from '../../mapping/index.js';
 import {
   EACH_METHOD,
   METHOD_ATTRIBUTES,
   METHOD_FACTS,
+  METHOD_FIELDS,
   METHOD_KEY,
-  METHOD_REFERENCES,
   NOT_FOUND,
   OWN_OBJECT,
   THIS_METHOD,
@@ -14,18 +14,17 @@ import {
 export default defineKind('apigateway', 'Method', {
   facts: METHOD_FACTS,
   identity: bySpec(...METHOD_KEY),
-  ifOmitted: {
-    erased: {
-      apiKeyRequired: 'stop requiring an API key',
-      authorizationScopes: 'remove the scopes that are not listed',
-      authorizerID: 'detach the authorizer',
-      requestModels: 'remove the request models that are not listed',
-      requestParameters: 'remove the request parameters that are not listed',
-      requestValidatorID: 'stop validating requests',
-    },
-    rewritten: ['authorizationType', 'operationName'],
+  fields: {
+    ...METHOD_FIELDS,
+    apiKeyRequired: erases('stop requiring an API key'),
+    authorizationScopes: erases('remove the scopes that are not listed'),
+    authorizerID: { ifOmitted: erases('detach the authorizer'), refersTo: 'apigateway/Authorizer' },
+    requestModels: erases('remove the request models that are not listed'),
+    requestParameters: erases('remove the request parameters that are not listed'),
+    requestValidatorID: erases('stop validating requests'),
+    authorizationType: 'rewritten',
+    operationName: 'rewritten',
   },
-  references: { ...METHOD_REFERENCES, authorizerID: 'apigateway/Authorizer' },
   holds: [UNTIL_DISCOVERED],
 
   terraform: {

@@ -4,8 +4,11 @@ import { eachApi, LIST_RESOURCES, NOT_FOUND, REST_API, UNTIL_DISCOVERED } from '
 export default defineKind('apigateway', 'Resource', {
   facts: { restAPIID: REST_API, id: { status: 'id' }, path: { status: 'path', live: 'path' } },
   identity: byAdoptionFields({ restAPIID: 'restAPIID', id: 'id' }),
-  ifOmitted: { rewritten: ['parentID', 'pathPart'] },
-  references: { restAPIID: 'apigateway/RestAPI', parentID: 'apigateway/Resource' },
+  fields: {
+    restAPIID: { refersTo: 'apigateway/RestAPI' },
+    parentID: { ifOmitted: 'rewritten', refersTo: 'apigateway/Resource' },
+    pathPart: 'rewritten',
+  },
   holds: [UNTIL_DISCOVERED],
 
   terraform: {

@@ -4,7 +4,6 @@ import {
   METHOD_ATTRIBUTES,
   METHOD_FACTS,
   METHOD_KEY,
-  METHOD_REFERENCES,
   NOT_FOUND,
   THIS_METHOD,
   UNTIL_DISCOVERED,
@@ -16,7 +15,6 @@ const RESPONSE_KEY = [...METHOD_KEY, 'statusCode'];
 export const RESPONSE = {
   facts: { ...METHOD_FACTS, statusCode: { spec: 'statusCode' } },
   identity: bySpec(...RESPONSE_KEY),
-  references: METHOD_REFERENCES,
   holds: [UNTIL_DISCOVERED],
 };
 

@@ -1,4 +1,4 @@
-import { all, byAdoptionFields, convert, defineKind, noField, toolOnly, unless } from '../../mapping/index.js';
+import { all, byAdoptionFields, convert, defineKind, erases, noField, toolOnly, unless } from '../../mapping/index.js';
 import { eachApi, NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 
 const DEFINITION = noField('The controller never imports a definition. What it defined stays in place, unmanaged.');
@@ -14,25 +14,20 @@ export default defineKind('apigateway', 'RestAPI', {
     executionArn: { built: 'arn:{partition}:execute-api:{region}:{account}:{id}' },
   },
   identity: byAdoptionFields({ id: 'id' }),
-  ifOmitted: {
-    erased: {
-      binaryMediaTypes: 'remove the binary media types that are not listed',
-      disableExecuteAPIEndpoint: 'open the default endpoint',
-      minimumCompressionSize: 'turn compression off',
-      policy: 'remove the resource policy',
-    },
-    rewritten: [
-      'apiKeySource',
-      'description',
-      'endpointAccessMode',
-      'endpointConfiguration',
-      'name',
-      'securityPolicy',
-      'version',
-    ],
-    ignored: ['cloneFrom'],
+  fields: {
+    binaryMediaTypes: erases('remove the binary media types that are not listed'),
+    disableExecuteAPIEndpoint: erases('open the default endpoint'),
+    minimumCompressionSize: erases('turn compression off'),
+    policy: erases('remove the resource policy'),
+    apiKeySource: 'rewritten',
+    description: 'rewritten',
+    endpointAccessMode: 'rewritten',
+    endpointConfiguration: { ifOmitted: 'rewritten', members: { vpcEndpointIDs: { refersTo: 'ec2/VPCEndpoint' } } },
+    name: 'rewritten',
+    securityPolicy: 'rewritten',
+    version: 'rewritten',
+    cloneFrom: 'ignored',
   },
-  references: { 'endpointConfiguration.vpcEndpointIDs': 'ec2/VPCEndpoint' },
   holds: [
     UNTIL_DISCOVERED,
     (spec) =>

@@ -1,4 +1,14 @@
-import { all, bySpec, type CheckContext, defineKind, fromKey, type Input, noField } from '../../mapping/index.js';
+import {
+  all,
+  bySpec,
+  type CheckContext,
+  defineKind,
+  erases,
+  fromKey,
+  type Input,
+  noField,
+  withheld,
+} from '../../mapping/index.js';
 import { eachApi, NOT_FOUND, REST_API, UNTIL_DISCOVERED } from './common.js';
 
 const OVERRIDES = 'canarySettings.stageVariableOverrides';
@@ -17,18 +27,24 @@ export default defineKind('apigateway', 'Stage', {
     url: { built: 'https://{restAPIID}.execute-api.{region}.{dnsSuffix}/{name}' },
   },
   identity: bySpec('restAPIID', 'name'),
-  ifOmitted: {
-    erased: {
-      canarySettings: 'remove the canary',
-      deploymentID: 'move the stage to another deployment',
-      variables: 'remove the stage variables that are not listed',
+  fields: {
+    restAPIID: { refersTo: 'apigateway/RestAPI' },
+    canarySettings: {
+      ifOmitted: erases('remove the canary'),
+      members: { stageVariableOverrides: withheld('Stage variables may hold secrets.') },
     },
-    rewritten: ['cacheClusterEnabled', 'cacheClusterSize', 'description', 'documentationVersion', 'tracingEnabled'],
-    withheld: { [OVERRIDES]: 'Stage variables may hold secrets.' },
+    deploymentID: {
+      ifOmitted: erases('move the stage to another deployment'),
+      evidence: 'discovery',
+      refersTo: 'apigateway/Deployment',
+    },
+    variables: { ifOmitted: erases('remove the stage variables that are not listed'), confidential: 'environment' },
+    cacheClusterEnabled: 'rewritten',
+    cacheClusterSize: 'rewritten',
+    description: 'rewritten',
+    documentationVersion: 'rewritten',
+    tracingEnabled: 'rewritten',
   },
-  onlyDiscovered: ['deploymentID'],
-  confidential: 'variables',
-  references: { restAPIID: 'apigateway/RestAPI', deploymentID: 'apigateway/Deployment' },
   holds: [UNTIL_DISCOVERED, canaryOverrides],
 
   terraform: {

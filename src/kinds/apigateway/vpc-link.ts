@@ -4,8 +4,11 @@ import { NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 export default defineKind('apigateway', 'VPCLink', {
   facts: { id: { status: 'id' }, name: { spec: 'name' } },
   identity: byAdoptionFields({ id: 'id' }),
-  ifOmitted: { rewritten: ['description', 'name', 'targetARNs'] },
-  references: { targetARNs: 'elbv2/LoadBalancer' },
+  fields: {
+    description: 'rewritten',
+    name: 'rewritten',
+    targetARNs: { ifOmitted: 'rewritten', refersTo: 'elbv2/LoadBalancer' },
+  },
   holds: [UNTIL_DISCOVERED],
   terraform: { sources: [{ type: 'aws_api_gateway_vpc_link', attributes: { id: 'id', name: 'name' } }] },
   cloudformation: { sources: [{ type: 'AWS::ApiGateway::VpcLink', attributes: { Ref: 'id', VpcLinkId: 'id' } }] },

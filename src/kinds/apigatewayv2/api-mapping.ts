@@ -6,8 +6,12 @@ const LIST = 'apigatewayv2 get-api-mappings --domain-name {domainName}';
 export default defineKind('apigatewayv2', 'APIMapping', {
   facts: { domainName: { spec: 'domainName', ofAnother: true }, id: { status: 'apiMappingID' } },
   identity: byAdoptionFields({ domainName: 'domainName', apiMappingID: 'id' }),
-  ifOmitted: { rewritten: ['apiID', 'apiMappingKey', 'stage'] },
-  references: { apiID: 'apigatewayv2/API', domainName: 'apigatewayv2/DomainName' },
+  fields: {
+    domainName: { refersTo: 'apigatewayv2/DomainName' },
+    apiID: { ifOmitted: 'rewritten', refersTo: 'apigatewayv2/API' },
+    apiMappingKey: 'rewritten',
+    stage: 'rewritten',
+  },
   holds: [UNTIL_DISCOVERED],
   terraform: {
     sources: [

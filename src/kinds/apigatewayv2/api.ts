@@ -1,4 +1,4 @@
-import { all, byAdoptionFields, defineKind, noField } from '../../mapping/index.js';
+import { all, byAdoptionFields, defineKind, noField, withheld } from '../../mapping/index.js';
 import { eachApi, NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 
 const NO_IMPORT = 'With it, every update would import the definition again and replace the routes.';
@@ -13,26 +13,22 @@ export default defineKind('apigatewayv2', 'API', {
     executionArn: { built: 'arn:{partition}:execute-api:{region}:{account}:{id}' },
   },
   identity: byAdoptionFields({ apiID: 'id' }),
-  ifOmitted: {
-    rewritten: [
-      'apiKeySelectionExpression',
-      'corsConfiguration',
-      'description',
-      'disableExecuteAPIEndpoint',
-      'disableSchemaValidation',
-      'name',
-      'protocolType',
-      'routeSelectionExpression',
-      'version',
-    ],
-    withheld: {
-      basepath: NO_IMPORT,
-      body: NO_IMPORT,
-      failOnWarnings: NO_IMPORT,
-      credentialsARN: QUICK_CREATE,
-      routeKey: QUICK_CREATE,
-      target: QUICK_CREATE,
-    },
+  fields: {
+    apiKeySelectionExpression: 'rewritten',
+    corsConfiguration: 'rewritten',
+    description: 'rewritten',
+    disableExecuteAPIEndpoint: 'rewritten',
+    disableSchemaValidation: 'rewritten',
+    name: 'rewritten',
+    protocolType: 'rewritten',
+    routeSelectionExpression: 'rewritten',
+    version: 'rewritten',
+    basepath: withheld(NO_IMPORT),
+    body: withheld(NO_IMPORT),
+    failOnWarnings: withheld(NO_IMPORT),
+    credentialsARN: withheld(QUICK_CREATE),
+    routeKey: withheld(QUICK_CREATE),
+    target: withheld(QUICK_CREATE),
   },
   needsAckTagsFirst: true,
   holds: [UNTIL_DISCOVERED],

@@ -4,21 +4,19 @@ import { API, partOfApi, terraformPart, UNTIL_DISCOVERED } from './common.js';
 export default defineKind('apigatewayv2', 'Authorizer', {
   facts: { apiID: API, id: { status: 'authorizerID' }, name: { spec: 'name' } },
   identity: byAdoptionFields({ apiID: 'apiID', authorizerID: 'id' }),
-  ifOmitted: {
-    rewritten: [
-      'authorizerCredentialsARN',
-      'authorizerPayloadFormatVersion',
-      'authorizerResultTTLInSeconds',
-      'authorizerType',
-      'authorizerURI',
-      'enableSimpleResponses',
-      'identitySource',
-      'identityValidationExpression',
-      'jwtConfiguration',
-      'name',
-    ],
+  fields: {
+    apiID: { refersTo: 'apigatewayv2/API' },
+    authorizerCredentialsARN: 'rewritten',
+    authorizerPayloadFormatVersion: 'rewritten',
+    authorizerResultTTLInSeconds: 'rewritten',
+    authorizerType: 'rewritten',
+    authorizerURI: 'rewritten',
+    enableSimpleResponses: 'rewritten',
+    identitySource: 'rewritten',
+    identityValidationExpression: 'rewritten',
+    jwtConfiguration: 'rewritten',
+    name: 'rewritten',
   },
-  references: { apiID: 'apigatewayv2/API' },
   holds: [UNTIL_DISCOVERED],
   terraform: { sources: [terraformPart('aws_apigatewayv2_authorizer', { identity_sources: 'identitySource' })] },
   cloudformation: {

@@ -1,14 +1,14 @@
-import { byAdoptionFields, defineKind, toolOnly } from '../../mapping/index.js';
+import { byAdoptionFields, defineKind, toolOnly, withheld } from '../../mapping/index.js';
 import { API, partOfApi, terraformPart, UNTIL_DISCOVERED } from './common.js';
 
 export default defineKind('apigatewayv2', 'Deployment', {
   facts: { apiID: API, id: { status: 'deploymentID' } },
   identity: byAdoptionFields({ apiID: 'apiID', deploymentID: 'id' }),
-  ifOmitted: {
-    rewritten: ['description'],
-    withheld: { stageName: 'If the deployment were ever gone, ACK would redeploy the API to that stage.' },
+  fields: {
+    apiID: { refersTo: 'apigatewayv2/API' },
+    description: 'rewritten',
+    stageName: withheld('If the deployment were ever gone, ACK would redeploy the API to that stage.'),
   },
-  references: { apiID: 'apigatewayv2/API' },
   holds: [UNTIL_DISCOVERED],
   terraform: {
     sources: [

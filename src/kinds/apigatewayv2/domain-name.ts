@@ -12,7 +12,10 @@ export default defineKind('apigatewayv2', 'DomainName', {
     zoneId: { live: 'DomainNameConfigurations.0.HostedZoneId' },
   },
   identity: bySpec('name'),
-  ifOmitted: { rewritten: ['domainNameConfigurations', 'mutualTLSAuthentication'] },
+  fields: {
+    domainNameConfigurations: 'rewritten',
+    mutualTLSAuthentication: 'rewritten',
+  },
   holds: [
     UNTIL_DISCOVERED,
     (_, { deployedTags }) =>

@@ -11,22 +11,20 @@ const UNMANAGED = "ACK neither reads nor changes a route's responses.";
 export default defineKind('apigatewayv2', 'Route', {
   facts: { apiID: API, id: { status: 'routeID' } },
   identity: byAdoptionFields({ apiID: 'apiID', routeID: 'id' }),
-  ifOmitted: {
-    rewritten: [
-      'apiKeyRequired',
-      'authorizationScopes',
-      'authorizationType',
-      'authorizerID',
-      'modelSelectionExpression',
-      'operationName',
-      'requestModels',
-      'requestParameters',
-      'routeKey',
-      'routeResponseSelectionExpression',
-      'target',
-    ],
+  fields: {
+    apiID: { refersTo: 'apigatewayv2/API' },
+    apiKeyRequired: 'rewritten',
+    authorizationScopes: 'rewritten',
+    authorizationType: 'rewritten',
+    authorizerID: { ifOmitted: 'rewritten', refersTo: 'apigatewayv2/Authorizer' },
+    modelSelectionExpression: 'rewritten',
+    operationName: 'rewritten',
+    requestModels: 'rewritten',
+    requestParameters: 'rewritten',
+    routeKey: 'rewritten',
+    routeResponseSelectionExpression: 'rewritten',
+    target: 'rewritten',
   },
-  references: { apiID: 'apigatewayv2/API', authorizerID: 'apigatewayv2/Authorizer' },
   holds: [UNTIL_DISCOVERED],
   terraform: {
     sources: [

@@ -8,7 +8,11 @@ export default defineKind('apigatewayv2', 'VPCLink', {
     arn: { built: 'arn:{partition}:apigateway:{region}::/vpclinks/{id}' },
   },
   identity: byAdoptionFields({ vpcLinkID: 'id' }),
-  ifOmitted: { rewritten: ['name', 'securityGroupIDs', 'subnetIDs'] },
+  fields: {
+    name: 'rewritten',
+    securityGroupIDs: 'rewritten',
+    subnetIDs: 'rewritten',
+  },
   needsAckTagsFirst: true,
   holds: [UNTIL_DISCOVERED],
   terraform: { sources: [{ type: 'aws_apigatewayv2_vpc_link', attributes: { id: 'id', name: 'name', arn: 'arn' } }] },

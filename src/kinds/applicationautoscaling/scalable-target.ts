@@ -11,9 +11,12 @@ import {
 export default defineKind('applicationautoscaling', 'ScalableTarget', {
   facts: { ...TARGET_FACTS, id: { built: '{resourceID}|{scalableDimension}|{serviceNamespace}' } },
   identity: bySpec(...TARGET_KEY),
-  ifOmitted: { rewritten: ['maxCapacity', 'minCapacity', 'roleARN'], kept: ['suspendedState'] },
-  onlyDiscovered: ['maxCapacity', 'minCapacity'],
-  references: { roleARN: 'iam/Role' },
+  fields: {
+    maxCapacity: { ifOmitted: 'rewritten', evidence: 'discovery' },
+    minCapacity: { ifOmitted: 'rewritten', evidence: 'discovery' },
+    roleARN: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
+    suspendedState: 'kept',
+  },
   holds: [
     UNTIL_DISCOVERED,
     (_, { live }) =>

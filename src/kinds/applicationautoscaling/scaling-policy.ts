@@ -36,8 +36,10 @@ function partOfTarget(field: string, position: number): Rule {
 export default defineKind('applicationautoscaling', 'ScalingPolicy', {
   facts: { ...TARGET_FACTS, name: { spec: 'policyName' }, arn: ackArn({ live: 'PolicyARN' }) },
   identity: bySpec(...TARGET_KEY, 'name'),
-  ifOmitted: {
-    rewritten: ['policyType', 'stepScalingPolicyConfiguration', 'targetTrackingScalingPolicyConfiguration'],
+  fields: {
+    policyType: 'rewritten',
+    stepScalingPolicyConfiguration: 'rewritten',
+    targetTrackingScalingPolicyConfiguration: 'rewritten',
   },
   holds: [UNTIL_DISCOVERED],
 

@@ -1,11 +1,13 @@
-import { byAdoptionFields, defineKind, into } from '../../mapping/index.js';
+import { byAdoptionFields, defineKind, erases, into } from '../../mapping/index.js';
 import { FORWARDED, livePolicy, namedFacts, needsWholeConfiguration, under } from './common.js';
 
 export default defineKind('cloudfront', 'CachePolicy', {
   facts: namedFacts('cachePolicyConfig', 'cache-policy'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
-  ifOmitted: { erased: { cachePolicyConfig: 'replace the whole policy' } },
+  fields: {
+    cachePolicyConfig: erases('replace the whole policy'),
+  },
   holds: [needsWholeConfiguration],
 
   terraform: {

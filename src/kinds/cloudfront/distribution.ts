@@ -1,4 +1,4 @@
-import { ackArn, byAdoptionFields, defineKind } from '../../mapping/index.js';
+import { ackArn, byAdoptionFields, defineKind, erases } from '../../mapping/index.js';
 import { needsWholeConfiguration } from './common.js';
 import { CLOUDFORMATION, LIVE, TERRAFORM } from './distribution-rules.js';
 
@@ -14,11 +14,16 @@ export default defineKind('cloudfront', 'Distribution', {
   },
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
-  ifOmitted: { erased: { distributionConfig: 'replace the whole configuration' } },
-  // Origins often check such a header to tell CloudFront from other callers.
-  confidential: 'distributionConfig.origins.items.customHeaders.items.headerValue',
-  ignoresWriteEnvironment: true,
-  references: { 'distributionConfig.viewerCertificate.acmCertificateARN': 'acm/Certificate' },
+  fields: {
+    distributionConfig: {
+      ifOmitted: erases('replace the whole configuration'),
+      members: {
+        'viewerCertificate.acmCertificateARN': { refersTo: 'acm/Certificate' },
+        // Origins often check such a header to tell CloudFront from other callers.
+        'origins.items.customHeaders.items.headerValue': { confidential: 'always' },
+      },
+    },
+  },
   holds: [needsWholeConfiguration],
 
   terraform: {

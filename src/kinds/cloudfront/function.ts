@@ -1,4 +1,14 @@
-import { ackArn, bySpec, cannotExpress, convert, defineKind, filledIn, into, toolOnly } from '../../mapping/index.js';
+import {
+  ackArn,
+  bySpec,
+  cannotExpress,
+  convert,
+  defineKind,
+  erases,
+  filledIn,
+  into,
+  toolOnly,
+} from '../../mapping/index.js';
 
 const code = convert('functionCode', (source) => Buffer.from(source.string() ?? '').toString('base64'));
 
@@ -12,11 +22,14 @@ export default defineKind('cloudfront', 'Function', {
   },
   identity: bySpec('name'),
   foundInAnyRegion: true,
-  ifOmitted: {
-    erased: { functionCode: 'overwrite the code of the development stage' },
-    rewritten: ['functionConfig'],
+  fields: {
+    functionCode: {
+      ifOmitted: erases('overwrite the code of the development stage'),
+      // The CLI writes the code to a file, and not into its reply.
+      unread: true,
+    },
+    functionConfig: { ifOmitted: 'rewritten', normalise: (config) => filledIn(config, { comment: '' }) },
   },
-  normalise: { functionConfig: (config) => filledIn(config, { comment: '' }) },
 
   terraform: {
     sources: [
@@ -57,7 +70,5 @@ export default defineKind('cloudfront', 'Function', {
     rules: {
       FunctionConfig: into('functionConfig', { 'KeyValueStoreAssociations.Items': cannotExpress(KEY_VALUE_STORE) }),
     },
-    // The CLI writes the code to a file, and not into its reply.
-    unread: ['functionCode'],
   },
 });

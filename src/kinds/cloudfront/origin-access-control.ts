@@ -1,14 +1,15 @@
-import { byAdoptionFields, defineKind, filledIn, together } from '../../mapping/index.js';
+import { byAdoptionFields, defineKind, erases, filledIn, together } from '../../mapping/index.js';
 import { namedFacts, under } from './common.js';
 
 export default defineKind('cloudfront', 'OriginAccessControl', {
   facts: namedFacts('originAccessControlConfig', 'origin-access-control'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
-  ifOmitted: { erased: { originAccessControlConfig: 'replace the whole configuration' } },
-  normalise: {
-    originAccessControlConfig: (config, _, { layer }) =>
-      layer === 'live' ? config : filledIn(config, { description: '' }),
+  fields: {
+    originAccessControlConfig: {
+      ifOmitted: erases('replace the whole configuration'),
+      normalise: (config, _, { layer }) => (layer === 'live' ? config : filledIn(config, { description: '' })),
+    },
   },
 
   terraform: {

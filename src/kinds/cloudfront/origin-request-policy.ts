@@ -1,11 +1,13 @@
-import { byAdoptionFields, defineKind, into } from '../../mapping/index.js';
+import { byAdoptionFields, defineKind, erases, into } from '../../mapping/index.js';
 import { FORWARDED, livePolicy, namedFacts, needsWholeConfiguration, under } from './common.js';
 
 export default defineKind('cloudfront', 'OriginRequestPolicy', {
   facts: namedFacts('originRequestPolicyConfig', 'origin-request-policy'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
-  ifOmitted: { erased: { originRequestPolicyConfig: 'replace the whole policy' } },
+  fields: {
+    originRequestPolicyConfig: erases('replace the whole policy'),
+  },
   holds: [needsWholeConfiguration],
 
   terraform: {

@@ -1,11 +1,13 @@
-import { byAdoptionFields, defineKind } from '../../mapping/index.js';
+import { byAdoptionFields, defineKind, erases } from '../../mapping/index.js';
 import { livePolicy, namedFacts, needsWholeConfiguration, under } from './common.js';
 
 export default defineKind('cloudfront', 'ResponseHeadersPolicy', {
   facts: namedFacts('responseHeadersPolicyConfig', 'response-headers-policy'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
-  ifOmitted: { erased: { responseHeadersPolicyConfig: 'replace the whole policy' } },
+  fields: {
+    responseHeadersPolicyConfig: erases('replace the whole policy'),
+  },
   holds: [needsWholeConfiguration],
 
   terraform: {

@@ -1,4 +1,4 @@
-import { ackArn, bySpec, defineKind } from '../../mapping/index.js';
+import { ackArn, bySpec, defineKind, erases } from '../../mapping/index.js';
 
 export default defineKind('cloudwatch', 'Dashboard', {
   facts: {
@@ -7,10 +7,14 @@ export default defineKind('cloudwatch', 'Dashboard', {
   },
   identity: bySpec('name'),
   foundInAnyRegion: true,
-  ifOmitted: { erased: { dashboardBody: 'replace the widgets' } },
-  // Dashboards are edited in the console.
-  shared: ['dashboardBody'],
-  comparedAsText: ['dashboardBody'],
+  fields: {
+    dashboardBody: {
+      ifOmitted: erases('replace the widgets'),
+      // Dashboards are edited in the console.
+      evidence: 'discovery-or-trust',
+      compared: 'as-text',
+    },
+  },
 
   terraform: {
     sources: [

@@ -4,6 +4,7 @@ import {
   bySpec,
   cannotExpress,
   defineKind,
+  erases,
   into,
   noField,
   type Rules,
@@ -34,16 +35,15 @@ export default defineKind('cloudwatchlogs', 'LogGroup', {
     streamsArn: { built: '{arn}:*' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    erased: {
-      retentionDays: 'change how long the logs are kept',
-      subscriptionFilters: 'delete the subscription filters that are not listed',
+  fields: {
+    retentionDays: erases('change how long the logs are kept'),
+    subscriptionFilters: {
+      ifOmitted: erases('delete the subscription filters that are not listed'),
+      // Log shippers subscribe to groups that they did not make.
+      evidence: 'discovery-or-trust',
     },
-    ignored: ['kmsKeyID'],
+    kmsKeyID: { ifOmitted: 'ignored', refersTo: 'kms/Key' },
   },
-  // Log shippers subscribe to groups that they did not make.
-  shared: ['subscriptionFilters'],
-  references: { kmsKeyID: 'kms/Key' },
 
   terraform: {
     sources: [

@@ -5,6 +5,7 @@ import {
   convert,
   type Draft,
   defineKind,
+  erases,
   type Input,
   into,
   type Rules,
@@ -61,39 +62,33 @@ export default defineKind('dynamodb', 'Table', {
     streamARN: { status: 'latestStreamARN', live: 'LatestStreamArn' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    erased: {
-      globalSecondaryIndexes: 'delete the indexes that are not listed',
-      tableReplicas: 'delete the replicas that are not listed',
-      continuousBackups: 'turn point-in-time recovery off',
-      deletionProtectionEnabled: 'turn deletion protection off',
-      resourcePolicy: 'delete the resource policy',
-      timeToLive: 'turn expiry off',
-      billingMode: 'switch to provisioned capacity',
-      tableClass: 'switch to the standard table class',
+  fields: {
+    globalSecondaryIndexes: {
+      ifOmitted: erases('delete the indexes that are not listed'),
+      normalise: withoutUnusedCapacity,
     },
-    rewritten: [
-      'attributeDefinitions',
-      'keySchema',
-      'localSecondaryIndexes',
-      'onDemandThroughput',
-      'provisionedThroughput',
-      'sseSpecification',
-      'streamSpecification',
-    ],
-    kept: ['contributorInsights'],
-  },
-  defaults: {
-    billingMode: 'PROVISIONED',
-    tableClass: 'STANDARD',
-    deletionProtectionEnabled: false,
-    continuousBackups: { pointInTimeRecoveryEnabled: false },
-  },
-  references: { 'sseSpecification.kmsMasterKeyID': 'kms/Key' },
-  normalise: {
-    globalSecondaryIndexes: withoutUnusedCapacity,
-    // DynamoDB forgets the attribute once expiry is off.
-    timeToLive: (expiry, _, { layer }) => (layer === 'live' || expiry.get('enabled').boolean() ? expiry : undefined),
+    tableReplicas: erases('delete the replicas that are not listed'),
+    continuousBackups: {
+      ifOmitted: erases('turn point-in-time recovery off'),
+      default: { pointInTimeRecoveryEnabled: false },
+    },
+    deletionProtectionEnabled: { ifOmitted: erases('turn deletion protection off'), default: false },
+    resourcePolicy: erases('delete the resource policy'),
+    timeToLive: {
+      ifOmitted: erases('turn expiry off'),
+      // DynamoDB forgets the attribute once expiry is off.
+      normalise: (expiry, _, { layer }) => (layer === 'live' || expiry.get('enabled').boolean() ? expiry : undefined),
+    },
+    billingMode: { ifOmitted: erases('switch to provisioned capacity'), default: 'PROVISIONED' },
+    tableClass: { ifOmitted: erases('switch to the standard table class'), default: 'STANDARD' },
+    attributeDefinitions: 'rewritten',
+    keySchema: 'rewritten',
+    localSecondaryIndexes: 'rewritten',
+    onDemandThroughput: 'rewritten',
+    provisionedThroughput: 'rewritten',
+    sseSpecification: { ifOmitted: 'rewritten', members: { kmsMasterKeyID: { refersTo: 'kms/Key' } } },
+    streamSpecification: 'rewritten',
+    contributorInsights: 'kept',
   },
   holds: [
     (spec, context) =>

@@ -1,4 +1,4 @@
-import { byAdoptionFields, convert, defineKind, type Rules } from '../../mapping/index.js';
+import { byAdoptionFields, convert, defineKind, erases, type Rules } from '../../mapping/index.js';
 import { ec2Arn, isGiven, listing, TAG_FOLD } from './common.js';
 
 const optionSets = listing('describe-dhcp-options', 'DhcpOptions[]', 'DhcpOptionsId');
@@ -16,13 +16,15 @@ function optionRules(...attributes: string[]): Rules {
 export default defineKind('ec2', 'DHCPOptions', {
   facts: { id: { status: 'dhcpOptionsID' }, arn: ec2Arn('dhcp-options') },
   identity: byAdoptionFields({ dhcpOptionsID: 'id' }),
-  ifOmitted: {
-    erased: { vpc: 'leave the VPCs that are not listed without DHCP options' },
+  fields: {
+    vpc: {
+      ifOmitted: erases('leave the VPCs that are not listed without DHCP options'),
+      evidence: 'discovery-or-trust',
+      refersTo: 'ec2/VPC',
+    },
     // A set cannot be changed, and the controller does not try.
-    ignored: ['dhcpConfigurations'],
+    dhcpConfigurations: 'ignored',
   },
-  shared: ['vpc'],
-  references: { vpc: 'ec2/VPC' },
 
   terraform: {
     sources: [

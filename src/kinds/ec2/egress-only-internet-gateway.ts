@@ -10,8 +10,9 @@ const gateways = listing(
 export default defineKind('ec2', 'EgressOnlyInternetGateway', {
   facts: { id: { status: 'id' } },
   identity: byAdoptionFields({ id: 'id' }),
-  ifOmitted: { rewritten: ['vpcID'] },
-  references: { vpcID: 'ec2/VPC' },
+  fields: {
+    vpcID: { ifOmitted: 'rewritten', refersTo: 'ec2/VPC' },
+  },
 
   terraform: { sources: [{ type: 'aws_egress_only_internet_gateway', attributes: { id: 'id' } }], folds: TAG_FOLD },
 

@@ -13,7 +13,12 @@ export default defineKind('ec2', 'ElasticIPAddress', {
     publicIP: { status: 'publicIP', live: 'PublicIp' },
   },
   identity: byAdoptionFields({ allocationID: 'id' }),
-  ifOmitted: { ignored: ['address', 'customerOwnedIPv4Pool', 'networkBorderGroup', 'publicIPv4Pool'] },
+  fields: {
+    address: 'ignored',
+    customerOwnedIPv4Pool: 'ignored',
+    networkBorderGroup: 'ignored',
+    publicIPv4Pool: 'ignored',
+  },
 
   terraform: {
     sources: [

@@ -36,20 +36,18 @@ export default defineKind('ec2', 'FlowLog', {
     key: ['id'],
     adoptionFields: { flowLogID: 'id', resourceID: 'resourceID', resourceType: 'resourceType' },
   },
-  ifOmitted: {
-    rewritten: ['resourceID', 'resourceType'],
-    ignored: [
-      'deliverLogsPermissionARN',
-      'destinationOptions',
-      'logDestination',
-      'logDestinationType',
-      'logFormat',
-      'logGroupName',
-      'maxAggregationInterval',
-      'trafficType',
-    ],
+  fields: {
+    resourceID: 'rewritten',
+    resourceType: 'rewritten',
+    deliverLogsPermissionARN: { ifOmitted: 'ignored', refersTo: 'iam/Role' },
+    destinationOptions: 'ignored',
+    logDestination: 'ignored',
+    logDestinationType: 'ignored',
+    logFormat: 'ignored',
+    logGroupName: 'ignored',
+    maxAggregationInterval: 'ignored',
+    trafficType: 'ignored',
   },
-  references: { deliverLogsPermissionARN: 'iam/Role' },
 
   terraform: {
     sources: [

@@ -1,4 +1,4 @@
-import { byAdoptionFields, convert, defineKind, toolOnly } from '../../mapping/index.js';
+import { byAdoptionFields, convert, defineKind, erases, toolOnly } from '../../mapping/index.js';
 import { ec2Arn, listing, TAG_FOLD } from './common.js';
 
 const gateways = listing('describe-internet-gateways', 'InternetGateways[]', 'InternetGatewayId');
@@ -6,14 +6,11 @@ const gateways = listing('describe-internet-gateways', 'InternetGateways[]', 'In
 export default defineKind('ec2', 'InternetGateway', {
   facts: { id: { status: 'internetGatewayID' }, arn: ec2Arn('internet-gateway') },
   identity: byAdoptionFields({ internetGatewayID: 'id' }),
-  ifOmitted: {
-    erased: {
-      vpc: 'detach the gateway from its VPC',
-      // Tables that merely route to the gateway do not belong here.
-      routeTables: "remove the gateway's edge association",
-    },
+  fields: {
+    vpc: { ifOmitted: erases('detach the gateway from its VPC'), refersTo: 'ec2/VPC' },
+    // Tables that merely route to the gateway do not belong here.
+    routeTables: { ifOmitted: erases("remove the gateway's edge association"), refersTo: 'ec2/RouteTable' },
   },
-  references: { vpc: 'ec2/VPC', routeTables: 'ec2/RouteTable' },
 
   terraform: {
     sources: [{ type: 'aws_internet_gateway', attributes: { id: 'id', arn: 'arn' }, rules: { vpc_id: 'vpc' } }],

@@ -5,6 +5,7 @@ import {
   convert,
   type Draft,
   defineKind,
+  erases,
   type Input,
   into,
   type Rules,
@@ -113,11 +114,15 @@ export default defineKind('ec2', 'LaunchTemplate', {
     latestVersion: { status: 'latestVersion', live: 'LatestVersionNumber' },
   },
   identity: byAdoptionFields({ id: 'id' }),
-  ifOmitted: {
-    erased: { data: "add a version that holds only the manifest's data, and that users of $Latest would launch" },
-    rewritten: ['defaultVersion', 'name', 'versionDescription'],
+  fields: {
+    data: {
+      ifOmitted: erases("add a version that holds only the manifest's data, and that users of $Latest would launch"),
+      members: { userData: { confidential: 'environment' } },
+    },
+    defaultVersion: 'rewritten',
+    name: 'rewritten',
+    versionDescription: 'rewritten',
   },
-  confidential: 'data.userData',
   holds: [untilDiscovered("The least difference from AWS's copy of the latest version makes ACK add a new one.")],
 
   terraform: {

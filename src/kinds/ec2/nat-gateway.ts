@@ -11,10 +11,14 @@ const gateways = listing(
 export default defineKind('ec2', 'NATGateway', {
   facts: { id: { status: 'natGatewayID' }, publicIP: { live: 'NatGatewayAddresses.0.PublicIp' } },
   identity: byAdoptionFields({ natGatewayID: 'id' }),
-  ifOmitted: {
-    ignored: ['allocationID', 'availabilityMode', 'availabilityZoneAddresses', 'connectivityType', 'subnetID', 'vpcID'],
+  fields: {
+    allocationID: { ifOmitted: 'ignored', refersTo: 'ec2/ElasticIPAddress' },
+    availabilityMode: 'ignored',
+    availabilityZoneAddresses: 'ignored',
+    connectivityType: 'ignored',
+    subnetID: { ifOmitted: 'ignored', refersTo: 'ec2/Subnet' },
+    vpcID: { ifOmitted: 'ignored', refersTo: 'ec2/VPC' },
   },
-  references: { allocationID: 'ec2/ElasticIPAddress', subnetID: 'ec2/Subnet', vpcID: 'ec2/VPC' },
 
   terraform: {
     sources: [

@@ -5,6 +5,7 @@ import {
   convert,
   type Draft,
   defineKind,
+  erases,
   type Input,
   type RuleContext,
   type Rules,
@@ -122,18 +123,21 @@ const RULE_ARGUMENTS = [
 export default defineKind('ec2', 'NetworkACL', {
   facts: { id: { status: 'id' }, arn: ec2Arn('network-acl') },
   identity: byAdoptionFields({ id: 'id' }),
-  ifOmitted: {
-    erased: {
-      entries: 'delete the entries that are not listed',
-      associations: "move the subnets that are not listed to the VPC's default ACL",
+  fields: {
+    entries: {
+      ifOmitted: erases('delete the entries that are not listed'),
+      evidence: 'discovery-or-trust',
+      compared: hasSameItems,
+      normalise: inAwsShape,
     },
-    rewritten: ['vpcID'],
+    associations: {
+      ifOmitted: erases("move the subnets that are not listed to the VPC's default ACL"),
+      evidence: 'discovery-or-trust',
+      compared: hasSameAssociations,
+      members: { subnetID: { refersTo: 'ec2/Subnet' } },
+    },
+    vpcID: { ifOmitted: 'rewritten', default: chosenByAws, refersTo: 'ec2/VPC' },
   },
-  shared: ['entries', 'associations'],
-  needsNoUpdate: { entries: hasSameItems, associations: hasSameAssociations },
-  defaults: { vpcID: chosenByAws },
-  references: { vpcID: 'ec2/VPC', 'associations.subnetID': 'ec2/Subnet' },
-  normalise: { entries: inAwsShape },
   holds: [hiddenIpv6Entries],
 
   terraform: {

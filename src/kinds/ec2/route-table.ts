@@ -4,6 +4,7 @@ import {
   chosenByAws,
   type Draft,
   defineKind,
+  erases,
   type Fold,
   type Input,
   into,
@@ -73,21 +74,22 @@ const TERRAFORM_RULES: Rules = {
 export default defineKind('ec2', 'RouteTable', {
   facts: { id: { status: 'routeTableID' }, arn: ec2Arn('route-table') },
   identity: byAdoptionFields({ routeTableID: 'id' }),
-  ifOmitted: { erased: { routes: 'delete the routes that are not listed' }, rewritten: ['vpcID'] },
-  shared: ['routes'],
-  needsNoUpdate: {
-    routes: (desired, live) => hasSameItems(withoutEndpointRoutes(desired), withoutEndpointRoutes(live)),
+  fields: {
+    routes: {
+      ifOmitted: erases('delete the routes that are not listed'),
+      evidence: 'discovery-or-trust',
+      compared: (desired, live) => hasSameItems(withoutEndpointRoutes(desired), withoutEndpointRoutes(live)),
+      normalise: asRead,
+      members: {
+        gatewayID: { refersTo: 'ec2/InternetGateway' },
+        natGatewayID: { refersTo: 'ec2/NATGateway' },
+        transitGatewayID: { refersTo: 'ec2/TransitGateway' },
+        vpcEndpointID: { refersTo: 'ec2/VPCEndpoint' },
+        vpcPeeringConnectionID: { refersTo: 'ec2/VPCPeeringConnection' },
+      },
+    },
+    vpcID: { ifOmitted: 'rewritten', default: chosenByAws, refersTo: 'ec2/VPC' },
   },
-  defaults: { vpcID: chosenByAws },
-  references: {
-    vpcID: 'ec2/VPC',
-    'routes.gatewayID': 'ec2/InternetGateway',
-    'routes.natGatewayID': 'ec2/NATGateway',
-    'routes.transitGatewayID': 'ec2/TransitGateway',
-    'routes.vpcEndpointID': 'ec2/VPCEndpoint',
-    'routes.vpcPeeringConnectionID': 'ec2/VPCPeeringConnection',
-  },
-  normalise: { routes: asRead },
 
   terraform: {
     sources: [

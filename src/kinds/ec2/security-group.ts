@@ -6,6 +6,7 @@ import {
   convert,
   type Draft,
   defineKind,
+  erases,
   type Fold,
   type Input,
   noField,
@@ -70,21 +71,23 @@ function nameForId(_: Input, { text }: CheckContext): string | undefined {
 export default defineKind('ec2', 'SecurityGroup', {
   facts: { id: { status: 'id' }, name: { spec: 'name' }, arn: ec2Arn('security-group') },
   identity: byAdoptionFields({ id: 'id' }),
-  ifOmitted: {
-    erased: {
-      ingressRules: 'revoke the inbound rules that are not listed',
-      egressRules: 'revoke the outbound rules that are not listed',
+  fields: {
+    ingressRules: {
+      ifOmitted: erases('revoke the inbound rules that are not listed'),
+      evidence: 'discovery-or-trust',
+      normalise: inAwsShape,
+      members: { 'userIDGroupPairs.groupID': { refersTo: 'ec2/SecurityGroup' } },
     },
-    rewritten: ['name', 'description', 'vpcID'],
+    egressRules: {
+      ifOmitted: erases('revoke the outbound rules that are not listed'),
+      evidence: 'discovery-or-trust',
+      normalise: inAwsShape,
+      members: { 'userIDGroupPairs.groupID': { refersTo: 'ec2/SecurityGroup' } },
+    },
+    name: 'rewritten',
+    description: 'rewritten',
+    vpcID: { ifOmitted: 'rewritten', default: chosenByAws, refersTo: 'ec2/VPC' },
   },
-  shared: ['ingressRules', 'egressRules'],
-  defaults: { vpcID: chosenByAws },
-  references: {
-    vpcID: 'ec2/VPC',
-    'ingressRules.userIDGroupPairs.groupID': 'ec2/SecurityGroup',
-    'egressRules.userIDGroupPairs.groupID': 'ec2/SecurityGroup',
-  },
-  normalise: { ingressRules: inAwsShape, egressRules: inAwsShape },
   holds: [nameForId],
 
   terraform: {

@@ -5,6 +5,7 @@ import {
   convert,
   type Draft,
   defineKind,
+  erases,
   type Input,
   into,
   noField,
@@ -54,26 +55,26 @@ export default defineKind('ec2', 'Subnet', {
     vpcID: { spec: 'vpcID', ofAnother: true },
   },
   identity: byAdoptionFields({ subnetID: 'id' }),
-  ifOmitted: {
-    erased: {
-      routeTables: "move the subnet to the VPC's main route table",
-      mapPublicIPOnLaunch: 'stop giving new instances a public address',
-      assignIPv6AddressOnCreation: 'stop giving new interfaces an IPv6 address',
-      enableDNS64: 'turn DNS64 off',
-      customerOwnedIPv4Pool: 'stop mapping customer-owned addresses',
+  fields: {
+    routeTables: { ifOmitted: erases("move the subnet to the VPC's main route table"), refersTo: 'ec2/RouteTable' },
+    mapPublicIPOnLaunch: { ifOmitted: erases('stop giving new instances a public address'), default: false },
+    assignIPv6AddressOnCreation: {
+      ifOmitted: erases('stop giving new interfaces an IPv6 address'),
+      default: unlessIpv6Only(false),
     },
-    rewritten: ['enableResourceNameDNSARecord', 'enableResourceNameDNSAAAARecord', 'hostnameType', 'vpcID'],
-    ignored: ['availabilityZone', 'availabilityZoneID', 'cidrBlock', 'ipv6CIDRBlock', 'ipv6Native', 'outpostARN'],
+    enableDNS64: { ifOmitted: erases('turn DNS64 off'), default: false },
+    customerOwnedIPv4Pool: erases('stop mapping customer-owned addresses'),
+    enableResourceNameDNSARecord: { ifOmitted: 'rewritten', default: false },
+    enableResourceNameDNSAAAARecord: { ifOmitted: 'rewritten', default: unlessIpv6Only(false) },
+    hostnameType: { ifOmitted: 'rewritten', default: unlessIpv6Only('ip-name') },
+    vpcID: { ifOmitted: 'rewritten', refersTo: 'ec2/VPC' },
+    availabilityZone: 'ignored',
+    availabilityZoneID: 'ignored',
+    cidrBlock: 'ignored',
+    ipv6CIDRBlock: 'ignored',
+    ipv6Native: 'ignored',
+    outpostARN: 'ignored',
   },
-  defaults: {
-    mapPublicIPOnLaunch: false,
-    enableDNS64: false,
-    enableResourceNameDNSARecord: false,
-    assignIPv6AddressOnCreation: unlessIpv6Only(false),
-    enableResourceNameDNSAAAARecord: unlessIpv6Only(false),
-    hostnameType: unlessIpv6Only('ip-name'),
-  },
-  references: { vpcID: 'ec2/VPC', routeTables: 'ec2/RouteTable' },
 
   terraform: {
     sources: [

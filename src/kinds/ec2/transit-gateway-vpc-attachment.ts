@@ -4,6 +4,7 @@ import {
   chosenByAws,
   type Draft,
   defineKind,
+  erases,
   type Input,
   noField,
   type RuleContext,
@@ -41,13 +42,15 @@ const ATTRIBUTES = { Ref: 'id', Id: 'id' };
 export default defineKind('ec2', 'TransitGatewayVPCAttachment', {
   facts: { id: { status: 'id' } },
   identity: byAdoptionFields({ id: 'id' }),
-  ifOmitted: {
-    erased: { subnetIDs: 'take the attachment out of the subnets that are not listed' },
-    rewritten: ['options', 'transitGatewayID', 'vpcID'],
+  fields: {
+    subnetIDs: {
+      ifOmitted: erases('take the attachment out of the subnets that are not listed'),
+      refersTo: 'ec2/Subnet',
+    },
+    options: { ifOmitted: 'rewritten', default: chosenByAws, normalise: everyOption },
+    transitGatewayID: { ifOmitted: 'rewritten', refersTo: 'ec2/TransitGateway' },
+    vpcID: { ifOmitted: 'rewritten', refersTo: 'ec2/VPC' },
   },
-  defaults: { options: chosenByAws },
-  references: { vpcID: 'ec2/VPC', subnetIDs: 'ec2/Subnet', transitGatewayID: 'ec2/TransitGateway' },
-  normalise: { options: everyOption },
 
   terraform: {
     sources: [

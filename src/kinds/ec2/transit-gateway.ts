@@ -11,7 +11,10 @@ const gateways = listing(
 export default defineKind('ec2', 'TransitGateway', {
   facts: { id: { status: 'transitGatewayID' }, arn: ec2Arn('transit-gateway') },
   identity: byAdoptionFields({ transitGatewayID: 'id' }),
-  ifOmitted: { ignored: ['description', 'options'] },
+  fields: {
+    description: 'ignored',
+    options: 'ignored',
+  },
 
   terraform: {
     sources: [

@@ -4,6 +4,7 @@ import {
   chosenByAws,
   convert,
   defineKind,
+  erases,
   into,
   noField,
   toolOnly,
@@ -20,39 +21,30 @@ const endpoints = listing(
 export default defineKind('ec2', 'VPCEndpoint', {
   facts: { id: { status: 'vpcEndpointID' }, arn: ec2Arn('vpc-endpoint') },
   identity: byAdoptionFields({ vpcEndpointID: 'id' }),
-  ifOmitted: {
-    erased: {
-      routeTableIDs: 'take the endpoint out of the route tables that are not listed',
-      subnetIDs: 'take the endpoint out of the subnets that are not listed',
+  fields: {
+    routeTableIDs: {
+      ifOmitted: erases('take the endpoint out of the route tables that are not listed'),
+      evidence: 'discovery-or-trust',
+      refersTo: 'ec2/RouteTable',
     },
+    subnetIDs: {
+      ifOmitted: erases('take the endpoint out of the subnets that are not listed'),
+      evidence: 'discovery-or-trust',
+      refersTo: 'ec2/Subnet',
+    },
+
     // Any difference sends a ModifyVpcEndpoint, even in a field that the call cannot change.
-    rewritten: [
-      'dnsOptions',
-      'ipAddressType',
-      'policyDocument',
-      'privateDNSEnabled',
-      'serviceName',
-      'serviceNetworkARN',
-      'serviceRegion',
-      'vpcEndpointType',
-      'vpcID',
-    ],
-    ignored: ['securityGroupIDs'],
-  },
-  shared: ['routeTableIDs', 'subnetIDs'],
-  defaults: {
-    vpcEndpointType: 'Gateway',
-    privateDNSEnabled: false,
-    dnsOptions: chosenByAws,
-    ipAddressType: chosenByAws,
-    policyDocument: chosenByAws,
-    serviceRegion: chosenByAws,
-  },
-  references: {
-    vpcID: 'ec2/VPC',
-    routeTableIDs: 'ec2/RouteTable',
-    subnetIDs: 'ec2/Subnet',
-    securityGroupIDs: 'ec2/SecurityGroup',
+    dnsOptions: { ifOmitted: 'rewritten', default: chosenByAws },
+    ipAddressType: { ifOmitted: 'rewritten', default: chosenByAws },
+    policyDocument: { ifOmitted: 'rewritten', default: chosenByAws },
+    privateDNSEnabled: { ifOmitted: 'rewritten', default: false },
+    serviceName: 'rewritten',
+    serviceNetworkARN: 'rewritten',
+    serviceRegion: { ifOmitted: 'rewritten', default: chosenByAws },
+    vpcEndpointType: { ifOmitted: 'rewritten', default: 'Gateway' },
+    vpcID: { ifOmitted: 'rewritten', refersTo: 'ec2/VPC' },
+
+    securityGroupIDs: { ifOmitted: 'ignored', refersTo: 'ec2/SecurityGroup' },
   },
 
   terraform: {

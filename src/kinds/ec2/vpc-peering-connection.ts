@@ -8,6 +8,7 @@ import {
   into,
   type Rules,
   toolOnly,
+  withheld,
 } from '../../mapping/index.js';
 import { listing, TAG_FOLD } from './common.js';
 
@@ -30,15 +31,20 @@ const ACCEPTANCE: Rules = { auto_accept: flag('acceptRequest', true, undefined),
 export default defineKind('ec2', 'VPCPeeringConnection', {
   facts: { id: { status: 'vpcPeeringConnectionID' } },
   identity: byAdoptionFields({ vpcPeeringConnectionID: 'id' }),
-  ifOmitted: {
-    rewritten: ['acceptRequest', 'vpcID'],
-    ignored: ['peerOwnerID', 'peerRegion', 'peerVPCID'],
-    withheld: { accepterPeeringConnectionOptions: UNREAD_OPTIONS, requesterPeeringConnectionOptions: UNREAD_OPTIONS },
+  fields: {
+    acceptRequest: {
+      ifOmitted: 'rewritten',
+      // The other side may accept at any time.
+      evidence: 'discovery-or-trust',
+      default: chosenByAws,
+    },
+    vpcID: { ifOmitted: 'rewritten', refersTo: 'ec2/VPC' },
+    peerOwnerID: 'ignored',
+    peerRegion: 'ignored',
+    peerVPCID: { ifOmitted: 'ignored', refersTo: 'ec2/VPC' },
+    accepterPeeringConnectionOptions: withheld(UNREAD_OPTIONS),
+    requesterPeeringConnectionOptions: withheld(UNREAD_OPTIONS),
   },
-  // The other side may accept at any time.
-  shared: ['acceptRequest'],
-  defaults: { acceptRequest: chosenByAws },
-  references: { vpcID: 'ec2/VPC', peerVPCID: 'ec2/VPC' },
 
   terraform: {
     sources: [{ type: 'aws_vpc_peering_connection', attributes: { id: 'id' }, rules: { ...ACCEPTANCE, ...OPTIONS } }],

@@ -5,6 +5,7 @@ import {
   chosenByAws,
   type Draft,
   defineKind,
+  erases,
   type Input,
   noField,
   type Read,
@@ -12,6 +13,7 @@ import {
   type Rules,
   together,
   unless,
+  withheld,
 } from '../../mapping/index.js';
 import { printableText } from '../../model/value.js';
 import { ON_DELETE } from '../common-rules.js';
@@ -78,29 +80,27 @@ export default defineKind('ec2', 'VPC', {
     defaultSecurityGroupID: { live: 'DefaultSecurityGroup.GroupId', ofAnother: true },
   },
   identity: byAdoptionFields({ vpcID: 'id' }),
-  ifOmitted: {
-    erased: {
-      cidrBlocks: 'disassociate the address ranges that are not listed',
-      enableDNSHostnames: 'turn DNS hostnames off',
+  fields: {
+    cidrBlocks: {
+      ifOmitted: erases('disassociate the address ranges that are not listed'),
+      // A VPC's entry in state shows its first range only.
+      evidence: 'discovery-or-trust',
+      normalise: primaryFirst,
     },
-    rewritten: ['enableDNSSupport', 'enableNetworkAddressUsageMetrics'],
-    ignored: [
-      'amazonProvidedIPv6CIDRBlock',
-      'instanceTenancy',
-      'ipv4IPAMPoolID',
-      'ipv4NetmaskLength',
-      'ipv6CIDRBlock',
-      'ipv6CIDRBlockNetworkBorderGroup',
-      'ipv6IPAMPoolID',
-      'ipv6NetmaskLength',
-      'ipv6Pool',
-    ],
-    withheld: { disallowSecurityGroupDefaultRules: "It revokes the rules of the VPC's default security group." },
+    enableDNSHostnames: { ifOmitted: erases('turn DNS hostnames off'), default: false },
+    enableDNSSupport: { ifOmitted: 'rewritten', default: true },
+    enableNetworkAddressUsageMetrics: { ifOmitted: 'rewritten', default: false },
+    amazonProvidedIPv6CIDRBlock: 'ignored',
+    instanceTenancy: 'ignored',
+    ipv4IPAMPoolID: 'ignored',
+    ipv4NetmaskLength: 'ignored',
+    ipv6CIDRBlock: 'ignored',
+    ipv6CIDRBlockNetworkBorderGroup: 'ignored',
+    ipv6IPAMPoolID: 'ignored',
+    ipv6NetmaskLength: 'ignored',
+    ipv6Pool: 'ignored',
+    disallowSecurityGroupDefaultRules: withheld("It revokes the rules of the VPC's default security group."),
   },
-  // A VPC's entry in state shows its first range only.
-  shared: ['cidrBlocks'],
-  defaults: { enableDNSSupport: true, enableDNSHostnames: false, enableNetworkAddressUsageMetrics: false },
-  normalise: { cidrBlocks: primaryFirst },
   holds: [changingRange],
 
   terraform: {

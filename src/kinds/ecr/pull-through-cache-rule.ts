@@ -6,18 +6,14 @@ export default defineKind('ecr', 'PullThroughCacheRule', {
   facts: { prefix: { spec: 'ecrRepositoryPrefix' }, registryID: { built: '{account}', live: 'registryId' } },
   identity: bySpec('prefix'),
   // The controller reads every field back, and answers any difference with an update.
-  ifOmitted: {
-    rewritten: [
-      'credentialARN',
-      'customRoleARN',
-      'registryID',
-      'upstreamRegistry',
-      'upstreamRegistryURL',
-      'upstreamRepositoryPrefix',
-    ],
+  fields: {
+    credentialARN: { ifOmitted: 'rewritten', refersTo: 'secretsmanager/Secret' },
+    customRoleARN: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
+    registryID: { ifOmitted: 'rewritten', default: (_, { text }) => text('{account}') },
+    upstreamRegistry: { ifOmitted: 'rewritten', default: chosenByAws },
+    upstreamRegistryURL: 'rewritten',
+    upstreamRepositoryPrefix: 'rewritten',
   },
-  defaults: { registryID: (_, { text }) => text('{account}'), upstreamRegistry: chosenByAws },
-  references: { credentialARN: 'secretsmanager/Secret', customRoleARN: 'iam/Role' },
 
   terraform: {
     sources: [

@@ -1,4 +1,4 @@
-import { ackArn, bySpec, defineKind, into } from '../../mapping/index.js';
+import { ackArn, bySpec, defineKind, erases, into } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
 
 const ARN = 'arn:{partition}:ecr:{region}:{account}:repository/{name}';
@@ -11,18 +11,15 @@ export default defineKind('ecr', 'Repository', {
     registryID: { built: '{account}', live: 'registryId' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    erased: {
-      policy: 'delete the repository policy',
-      lifecyclePolicy: 'delete the lifecycle policy',
-      imageTagMutability: 'make image tags mutable',
-      imageTagMutabilityExclusionFilters: 'remove the exceptions to tag mutability',
-      imageScanningConfiguration: 'turn scan-on-push off',
-    },
-    ignored: ['encryptionConfiguration', 'registryID'],
+  fields: {
+    policy: erases('delete the repository policy'),
+    lifecyclePolicy: erases('delete the lifecycle policy'),
+    imageTagMutability: { ifOmitted: erases('make image tags mutable'), default: 'MUTABLE' },
+    imageTagMutabilityExclusionFilters: erases('remove the exceptions to tag mutability'),
+    imageScanningConfiguration: { ifOmitted: erases('turn scan-on-push off'), default: { scanOnPush: false } },
+    encryptionConfiguration: { ifOmitted: 'ignored', members: { kmsKey: { refersTo: 'kms/Key' } } },
+    registryID: 'ignored',
   },
-  defaults: { imageTagMutability: 'MUTABLE', imageScanningConfiguration: { scanOnPush: false } },
-  references: { 'encryptionConfiguration.kmsKey': 'kms/Key' },
 
   terraform: {
     sources: [

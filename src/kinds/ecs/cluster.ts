@@ -9,14 +9,12 @@ export default defineKind('ecs', 'Cluster', {
     arn: ackArn({ built: 'arn:{partition}:ecs:{region}:{account}:cluster/{name}', live: 'clusterArn' }),
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    rewritten: [
-      'capacityProviders',
-      'configuration',
-      'defaultCapacityProviderStrategy',
-      'serviceConnectDefaults',
-      'settings',
-    ],
+  fields: {
+    capacityProviders: 'rewritten',
+    configuration: 'rewritten',
+    defaultCapacityProviderStrategy: 'rewritten',
+    serviceConnectDefaults: 'rewritten',
+    settings: 'rewritten',
   },
   holds: [UNTIL_DISCOVERED],
 

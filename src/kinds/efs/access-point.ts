@@ -11,9 +11,13 @@ export default defineKind('efs', 'AccessPoint', {
     }),
   },
   identity: byAdoptionFields({ fileSystemID: 'fileSystemID', accessPointID: 'id' }),
-  // The controller updates nothing but the tags.
-  ifOmitted: { ignored: ['posixUser', 'rootDirectory'] },
-  references: { fileSystemID: 'efs/FileSystem' },
+  fields: {
+    fileSystemID: { refersTo: 'efs/FileSystem' },
+
+    // The controller updates nothing but the tags.
+    posixUser: 'ignored',
+    rootDirectory: 'ignored',
+  },
 
   terraform: {
     sources: [{ type: 'aws_efs_access_point', attributes: { id: 'id', arn: 'arn', file_system_id: 'fileSystemID' } }],

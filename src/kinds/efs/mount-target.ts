@@ -1,14 +1,18 @@
-import { all, byAdoptionFields, defineKind, noField } from '../../mapping/index.js';
+import { all, byAdoptionFields, defineKind, erases, noField } from '../../mapping/index.js';
 import { eachFileSystem, FILE_SYSTEM, UNTIL_DISCOVERED } from './common.js';
 
 export default defineKind('efs', 'MountTarget', {
   facts: { fileSystemID: FILE_SYSTEM, id: { status: 'mountTargetID' }, ipAddress: { live: 'IpAddress' } },
   identity: byAdoptionFields({ fileSystemID: 'fileSystemID', mountTargetID: 'id' }),
-  ifOmitted: {
-    erased: { securityGroups: 'detach the security groups that are not listed' },
-    ignored: ['ipAddress', 'subnetID'],
+  fields: {
+    fileSystemID: { refersTo: 'efs/FileSystem' },
+    securityGroups: {
+      ifOmitted: erases('detach the security groups that are not listed'),
+      refersTo: 'ec2/SecurityGroup',
+    },
+    ipAddress: 'ignored',
+    subnetID: { ifOmitted: 'ignored', refersTo: 'ec2/Subnet' },
   },
-  references: { fileSystemID: 'efs/FileSystem', securityGroups: 'ec2/SecurityGroup', subnetID: 'ec2/Subnet' },
   holds: [UNTIL_DISCOVERED],
 
   terraform: {

@@ -1,4 +1,4 @@
-import { ackArn, bySpec, chosenByAws, defineKind, together } from '../../mapping/index.js';
+import { ackArn, bySpec, chosenByAws, defineKind, erases, together } from '../../mapping/index.js';
 import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
 
 const ENTRY = '--cluster-name {clusterName} --principal-arn {principalARN}';
@@ -10,18 +10,20 @@ export default defineKind('eks', 'AccessEntry', {
     arn: ackArn({ live: 'accessEntryArn' }),
   },
   identity: bySpec('clusterName', 'principalARN'),
-  ifOmitted: {
-    erased: { accessPolicies: 'disassociate the access policies that are not listed, which can lock people out' },
-    rewritten: ['kubernetesGroups', 'type', 'username'],
+  fields: {
+    clusterName: { refersTo: 'eks/Cluster' },
+    accessPolicies: {
+      ifOmitted: erases('disassociate the access policies that are not listed, which can lock people out'),
+      evidence: 'discovery-or-trust',
+    },
+    kubernetesGroups: {
+      ifOmitted: 'rewritten',
+      // An entry for nodes is put in groups of AWS's choice.
+      default: (spec) => ((spec.get('type').string() ?? 'STANDARD') === 'STANDARD' ? undefined : chosenByAws()),
+    },
+    type: { ifOmitted: 'rewritten', default: 'STANDARD' },
+    username: { ifOmitted: 'rewritten', default: chosenByAws },
   },
-  shared: ['accessPolicies'],
-  defaults: {
-    type: 'STANDARD',
-    username: chosenByAws,
-    // An entry for nodes is put in groups of AWS's choice.
-    kubernetesGroups: (spec) => ((spec.get('type').string() ?? 'STANDARD') === 'STANDARD' ? undefined : chosenByAws()),
-  },
-  references: { clusterName: 'eks/Cluster' },
 
   terraform: {
     sources: [

@@ -4,6 +4,7 @@ import {
   type CheckContext,
   type Draft,
   defineKind,
+  erases,
   type Input,
   noField,
   together,
@@ -36,19 +37,19 @@ export default defineKind('eks', 'Addon', {
     arn: ackArn({ live: 'addonArn' }),
   },
   identity: bySpec('clusterName', 'name'),
-  ifOmitted: {
-    erased: { podIdentityAssociations: 'remove the pod identity associations that are not listed' },
-    rewritten: ['addonVersion', 'configurationValues', 'serviceAccountRoleARN'],
-    ignored: ['clientRequestToken', 'resolveConflicts'],
+  fields: {
+    clusterName: { refersTo: 'eks/Cluster' },
+    podIdentityAssociations: {
+      ifOmitted: erases('remove the pod identity associations that are not listed'),
+      members: { roleARN: { refersTo: 'iam/Role' } },
+    },
+    addonVersion: { ifOmitted: 'rewritten', evidence: 'discovery' },
+    configurationValues: { ifOmitted: 'rewritten', compared: 'as-text' },
+    serviceAccountRoleARN: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
+    clientRequestToken: 'ignored',
+    resolveConflicts: 'ignored',
   },
-  onlyDiscovered: ['addonVersion'],
-  comparedAsText: ['configurationValues'],
   holds: [hasFailed],
-  references: {
-    clusterName: 'eks/Cluster',
-    serviceAccountRoleARN: 'iam/Role',
-    'podIdentityAssociations.roleARN': 'iam/Role',
-  },
 
   terraform: {
     sources: [

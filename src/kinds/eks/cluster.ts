@@ -1,4 +1,5 @@
 import { ackArn, bySpec, convert, type Draft, defineKind, type Input, into } from '../../mapping/index.js';
+import { COMPARED_WITH_AWS } from '../common-rules.js';
 import { NOT_FOUND, ON_UPGRADE } from './common.js';
 
 const LOG_TYPES = ['api', 'audit', 'authenticator', 'controllerManager', 'scheduler'];
@@ -16,22 +17,6 @@ function logging(types: readonly Input[]): Draft {
   return { clusterLogging: groups.filter((group) => group.types.length > 0) };
 }
 
-/** Each is sent, or dereferenced, unless it is exactly what DescribeCluster returns. */
-const COMPARED_WITH_AWS = [
-  'accessConfig',
-  'computeConfig',
-  'deletionProtection',
-  'kubeAPIServerConfig',
-  'kubeControllerManagerConfig',
-  'kubeSchedulerConfig',
-  'kubernetesNetworkConfig',
-  'logging',
-  'resourcesVPCConfig',
-  'storageConfig',
-  'version',
-  'zonalShiftConfig',
-];
-
 export default defineKind('eks', 'Cluster', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
@@ -46,18 +31,32 @@ export default defineKind('eks', 'Cluster', {
     },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    rewritten: [...COMPARED_WITH_AWS, 'encryptionConfig'],
-    kept: ['controlPlaneScalingConfig', 'upgradePolicy'],
-    ignored: ['bootstrapSelfManagedAddons', 'clientRequestToken', 'outpostConfig', 'remoteNetworkConfig', 'roleARN'],
-  },
-  onlyDiscovered: COMPARED_WITH_AWS,
-  defaults: { logging: () => logging([]), deletionProtection: false },
-  references: {
-    roleARN: 'iam/Role',
-    'resourcesVPCConfig.subnetIDs': 'ec2/Subnet',
-    'resourcesVPCConfig.securityGroupIDs': 'ec2/SecurityGroup',
-    'encryptionConfig.provider.keyARN': 'kms/Key',
+  fields: {
+    // Each is sent, or dereferenced, unless it is exactly what DescribeCluster returns.
+    accessConfig: COMPARED_WITH_AWS,
+    computeConfig: COMPARED_WITH_AWS,
+    deletionProtection: { ...COMPARED_WITH_AWS, default: false },
+    kubeAPIServerConfig: COMPARED_WITH_AWS,
+    kubeControllerManagerConfig: COMPARED_WITH_AWS,
+    kubeSchedulerConfig: COMPARED_WITH_AWS,
+    kubernetesNetworkConfig: COMPARED_WITH_AWS,
+    logging: { ...COMPARED_WITH_AWS, default: () => logging([]) },
+    resourcesVPCConfig: {
+      ...COMPARED_WITH_AWS,
+      members: { subnetIDs: { refersTo: 'ec2/Subnet' }, securityGroupIDs: { refersTo: 'ec2/SecurityGroup' } },
+    },
+    storageConfig: COMPARED_WITH_AWS,
+    version: COMPARED_WITH_AWS,
+    zonalShiftConfig: COMPARED_WITH_AWS,
+
+    encryptionConfig: { ifOmitted: 'rewritten', members: { 'provider.keyARN': { refersTo: 'kms/Key' } } },
+    controlPlaneScalingConfig: 'kept',
+    upgradePolicy: 'kept',
+    bootstrapSelfManagedAddons: 'ignored',
+    clientRequestToken: 'ignored',
+    outpostConfig: 'ignored',
+    remoteNetworkConfig: 'ignored',
+    roleARN: { ifOmitted: 'ignored', refersTo: 'iam/Role' },
   },
 
   terraform: {

@@ -8,10 +8,16 @@ export default defineKind('eks', 'FargateProfile', {
     arn: ackArn({ live: 'fargateProfileArn' }),
   },
   identity: bySpec('clusterName', 'name'),
-  // A profile cannot be updated, but any difference leaves the object unsynced for good.
-  ifOmitted: { rewritten: ['podExecutionRoleARN', 'selectors', 'subnets'], ignored: ['clientRequestToken'] },
-  defaults: { subnets: chosenByAws },
-  references: { clusterName: 'eks/Cluster', podExecutionRoleARN: 'iam/Role', subnets: 'ec2/Subnet' },
+  fields: {
+    clusterName: { refersTo: 'eks/Cluster' },
+
+    // A profile cannot be updated, but any difference leaves the object unsynced for good.
+    podExecutionRoleARN: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
+    selectors: 'rewritten',
+    subnets: { ifOmitted: 'rewritten', default: chosenByAws, refersTo: 'ec2/Subnet' },
+
+    clientRequestToken: 'ignored',
+  },
 
   terraform: {
     sources: [

@@ -8,9 +8,13 @@ export default defineKind('eks', 'IdentityProviderConfig', {
     arn: ackArn({ live: 'oidc.identityProviderConfigArn' }),
   },
   identity: bySpec('clusterName', 'name'),
-  // The controller's update does nothing, not even to tags.
-  ifOmitted: { rewritten: ['oidc'], ignored: ['tags'] },
-  references: { clusterName: 'eks/Cluster' },
+  fields: {
+    clusterName: { refersTo: 'eks/Cluster' },
+
+    // The controller's update does nothing, not even to tags.
+    oidc: 'rewritten',
+    tags: 'ignored',
+  },
 
   terraform: {
     sources: [

@@ -1,4 +1,4 @@
-import { ackArn, bySpec, defineKind, into, noField, unless } from '../../mapping/index.js';
+import { ackArn, bySpec, defineKind, erases, into, noField, unless, withheld } from '../../mapping/index.js';
 import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND, ON_UPGRADE } from './common.js';
 
 const NO_UPGRADE = 'A version that differs from the deployed one would replace the nodes.';
@@ -10,32 +10,30 @@ export default defineKind('eks', 'Nodegroup', {
     arn: ackArn({ live: 'nodegroupArn' }),
   },
   identity: bySpec('clusterName', 'name'),
-  ifOmitted: {
-    erased: { labels: 'remove the labels that are not listed', taints: 'remove the taints that are not listed' },
-    rewritten: ['launchTemplate', 'scalingConfig', 'updateConfig'],
-    ignored: [
-      'amiType',
-      'capacityType',
-      'clientRequestToken',
-      'diskSize',
-      'instanceTypes',
-      'nodeRole',
-      'remoteAccess',
-      'subnets',
-    ],
-    withheld: { version: NO_UPGRADE, releaseVersion: NO_UPGRADE },
+  fields: {
+    clusterName: { refersTo: 'eks/Cluster' },
+    labels: erases('remove the labels that are not listed'),
+    taints: erases('remove the taints that are not listed'),
+    launchTemplate: {
+      ifOmitted: 'rewritten',
+      // A launch template must match in id, name and numeric version, or the nodes are replaced.
+      evidence: 'discovery',
+    },
+    scalingConfig: { ifOmitted: 'rewritten', evidence: 'discovery' },
+    updateConfig: { ifOmitted: 'rewritten', default: { maxUnavailable: 1 } },
+    amiType: 'ignored',
+    capacityType: 'ignored',
+    clientRequestToken: 'ignored',
+    diskSize: 'ignored',
+    instanceTypes: 'ignored',
+    nodeRole: { ifOmitted: 'ignored', refersTo: 'iam/Role' },
+    remoteAccess: { ifOmitted: 'ignored', members: { sourceSecurityGroups: { refersTo: 'ec2/SecurityGroup' } } },
+    subnets: { ifOmitted: 'ignored', refersTo: 'ec2/Subnet' },
+    version: withheld(NO_UPGRADE),
+    releaseVersion: withheld(NO_UPGRADE),
   },
-  // A launch template must match in id, name and numeric version, or the nodes are replaced.
-  onlyDiscovered: ['launchTemplate', 'scalingConfig'],
-  defaults: { updateConfig: { maxUnavailable: 1 } },
   // Without it the controller holds the group at the desired size that it had on the day of discovery.
   annotations: { 'eks.services.k8s.aws/desired-size-managed-by': 'external-autoscaler' },
-  references: {
-    clusterName: 'eks/Cluster',
-    nodeRole: 'iam/Role',
-    subnets: 'ec2/Subnet',
-    'remoteAccess.sourceSecurityGroups': 'ec2/SecurityGroup',
-  },
 
   terraform: {
     sources: [

@@ -1,4 +1,4 @@
-import { ackArn, bySpec, defineKind } from '../../mapping/index.js';
+import { ackArn, bySpec, defineKind, erases } from '../../mapping/index.js';
 import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
 
 const LIST = 'eks list-pod-identity-associations --cluster-name {clusterName}';
@@ -13,14 +13,14 @@ export default defineKind('eks', 'PodIdentityAssociation', {
     arn: ackArn({ live: 'associationArn' }),
   },
   identity: bySpec('clusterName', 'namespace', 'serviceAccount'),
-  ifOmitted: {
-    erased: { targetRoleARN: 'remove the target role' },
-    rewritten: ['disableSessionTags', 'policy', 'roleARN'],
-    ignored: ['clientRequestToken'],
+  fields: {
+    clusterName: { refersTo: 'eks/Cluster' },
+    targetRoleARN: { ifOmitted: erases('remove the target role'), refersTo: 'iam/Role' },
+    disableSessionTags: { ifOmitted: 'rewritten', default: false },
+    policy: { ifOmitted: 'rewritten', compared: 'as-text' },
+    roleARN: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
+    clientRequestToken: 'ignored',
   },
-  comparedAsText: ['policy'],
-  defaults: { disableSessionTags: false },
-  references: { clusterName: 'eks/Cluster', roleARN: 'iam/Role', targetRoleARN: 'iam/Role' },
 
   terraform: {
     sources: [

@@ -1,4 +1,5 @@
-import { bySpec, convert, defineKind } from '../../mapping/index.js';
+import { bySpec, convert, defineKind, withheld } from '../../mapping/index.js';
+import { COMPARED_WITH_AWS } from '../common-rules.js';
 import {
   asReported,
   isChanging,
@@ -11,64 +12,48 @@ import {
 
 const DESCRIBE = 'elasticache describe-cache-clusters --cache-cluster-id {name}';
 
-/** Unless each is exactly what AWS reports, the controller sends a Modify that applies at once. */
-const COMPARED_WITH_AWS = [
-  'autoMinorVersionUpgrade',
-  'cacheNodeType',
-  'cacheSubnetGroupName',
-  'engine',
-  'engineVersion',
-  'ipDiscovery',
-  'networkType',
-  'numCacheNodes',
-  'preferredOutpostARN',
-  'replicationGroupID',
-  'securityGroupIDs',
-  'snapshotRetentionLimit',
-  'snapshotWindow',
-  'transitEncryptionEnabled',
-];
-
 export default defineKind('elasticache', 'CacheCluster', {
   facts: {
     ...nameAndArn('cacheClusterID', 'cluster'),
     configurationAddress: { status: 'configurationEndpoint.address', live: 'ConfigurationEndpoint.Address' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    rewritten: COMPARED_WITH_AWS,
-    kept: [
-      'cacheParameterGroupName',
-      'logDeliveryConfigurations',
-      'notificationTopicARN',
-      'preferredAvailabilityZone',
-      'preferredMaintenanceWindow',
-    ],
-    ignored: [
-      'azMode',
-      'cacheSecurityGroupNames',
-      'outpostMode',
-      'port',
-      'preferredOutpostARNs',
-      'snapshotARNs',
-      'snapshotName',
-    ],
-    withheld: {
-      authToken: NO_AUTH_TOKEN,
-      preferredAvailabilityZones: 'ACK takes it for a request to add nodes, and stops with an error.',
-    },
+  fields: {
+    cacheClusterID: { normalise: asReported },
+
+    // Unless each is exactly what AWS reports, the controller sends a Modify that applies at once.
+    autoMinorVersionUpgrade: COMPARED_WITH_AWS,
+    cacheNodeType: COMPARED_WITH_AWS,
+    cacheSubnetGroupName: { ...COMPARED_WITH_AWS, refersTo: 'elasticache/CacheSubnetGroup' },
+    engine: { ...COMPARED_WITH_AWS, normalise: asReported },
+    engineVersion: COMPARED_WITH_AWS,
+    ipDiscovery: COMPARED_WITH_AWS,
+    networkType: COMPARED_WITH_AWS,
+    numCacheNodes: COMPARED_WITH_AWS,
+    preferredOutpostARN: COMPARED_WITH_AWS,
+    replicationGroupID: { ...COMPARED_WITH_AWS, refersTo: 'elasticache/ReplicationGroup' },
+    securityGroupIDs: { ...COMPARED_WITH_AWS, refersTo: 'ec2/SecurityGroup' },
+    snapshotRetentionLimit: COMPARED_WITH_AWS,
+    snapshotWindow: COMPARED_WITH_AWS,
+    transitEncryptionEnabled: COMPARED_WITH_AWS,
+
+    cacheParameterGroupName: { ifOmitted: 'kept', refersTo: 'elasticache/CacheParameterGroup' },
+    logDeliveryConfigurations: 'kept',
+    notificationTopicARN: { ifOmitted: 'kept', refersTo: 'sns/Topic' },
+    preferredAvailabilityZone: 'kept',
+    preferredMaintenanceWindow: 'kept',
+    azMode: 'ignored',
+    cacheSecurityGroupNames: 'ignored',
+    outpostMode: 'ignored',
+    port: 'ignored',
+    preferredOutpostARNs: 'ignored',
+    snapshotARNs: 'ignored',
+    snapshotName: 'ignored',
+    authToken: withheld(NO_AUTH_TOKEN),
+    preferredAvailabilityZones: withheld('ACK takes it for a request to add nodes, and stops with an error.'),
   },
-  onlyDiscovered: COMPARED_WITH_AWS,
   needsAckTagsFirst: true,
   holds: [isChanging],
-  normalise: { engine: asReported, cacheClusterID: asReported },
-  references: {
-    cacheParameterGroupName: 'elasticache/CacheParameterGroup',
-    cacheSubnetGroupName: 'elasticache/CacheSubnetGroup',
-    notificationTopicARN: 'sns/Topic',
-    replicationGroupID: 'elasticache/ReplicationGroup',
-    securityGroupIDs: 'ec2/SecurityGroup',
-  },
 
   terraform: {
     sources: [

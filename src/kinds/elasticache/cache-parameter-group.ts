@@ -1,4 +1,4 @@
-import { bySpec, convert, defineKind, into } from '../../mapping/index.js';
+import { bySpec, convert, defineKind, erases, into } from '../../mapping/index.js';
 import { asReported, nameAndArn, tagsOf } from './common.js';
 
 const LIST = 'elasticache describe-cache-parameter-groups';
@@ -8,14 +8,17 @@ const DESCRIBE = `${LIST} ${GROUP}`;
 export default defineKind('elasticache', 'CacheParameterGroup', {
   facts: nameAndArn('cacheParameterGroupName', 'parametergroup'),
   identity: bySpec('name'),
-  ifOmitted: {
-    erased: { parameterNameValues: 'reset the parameters that are not listed' },
-    rewritten: ['cacheParameterGroupFamily', 'description'],
+  fields: {
+    cacheParameterGroupName: { normalise: asReported },
+    parameterNameValues: {
+      ifOmitted: erases('reset the parameters that are not listed'),
+      evidence: 'discovery-or-trust',
+    },
+    cacheParameterGroupFamily: 'rewritten',
+    description: 'rewritten',
     // The controller never reads them, so it sees no difference.
-    ignored: ['tags'],
+    tags: 'ignored',
   },
-  shared: ['parameterNameValues'],
-  normalise: { cacheParameterGroupName: asReported },
 
   terraform: {
     sources: [

@@ -7,10 +7,13 @@ const DESCRIBE = `${LIST} --cache-subnet-group-name {name}`;
 export default defineKind('elasticache', 'CacheSubnetGroup', {
   facts: nameAndArn('cacheSubnetGroupName', 'subnetgroup'),
   identity: bySpec('name'),
-  // The controller never reads the tags, so it sees no difference in them.
-  ifOmitted: { rewritten: ['cacheSubnetGroupDescription', 'subnetIDs'], ignored: ['tags'] },
-  normalise: { cacheSubnetGroupName: asReported },
-  references: { subnetIDs: 'ec2/Subnet' },
+  fields: {
+    cacheSubnetGroupName: { normalise: asReported },
+    cacheSubnetGroupDescription: 'rewritten',
+    subnetIDs: { ifOmitted: 'rewritten', refersTo: 'ec2/Subnet' },
+    // The controller never reads them, so it sees no difference.
+    tags: 'ignored',
+  },
 
   terraform: {
     sources: [

@@ -1,4 +1,15 @@
-import { all, bySpec, convert, type Draft, defineKind, type Input, noField, toolOnly } from '../../mapping/index.js';
+import {
+  all,
+  bySpec,
+  convert,
+  type Draft,
+  defineKind,
+  type Input,
+  noField,
+  toolOnly,
+  withheld,
+} from '../../mapping/index.js';
+import { COMPARED_WITH_AWS } from '../common-rules.js';
 import {
   asReported,
   isChanging,
@@ -12,22 +23,6 @@ import {
 const DESCRIBE = 'elasticache describe-replication-groups --replication-group-id {name}';
 const NO_RESHARDING = 'ACK leaves shards and replicas alone when they are omitted, and rescales if they are stale.';
 
-/** Unless each is exactly what AWS reports, the controller sends a Modify that applies at once. */
-const COMPARED_WITH_AWS = [
-  'atRestEncryptionEnabled',
-  'cacheNodeType',
-  'cacheParameterGroupName',
-  'description',
-  'durability',
-  'engine',
-  'ipDiscovery',
-  'kmsKeyID',
-  'networkType',
-  'snapshotRetentionLimit',
-  'snapshotWindow',
-  'transitEncryptionEnabled',
-];
-
 function isEnabled(status: Input): Draft {
   const text = status.string();
   return text === 'enabled' || text === 'disabled' ? text === 'enabled' : status.refuse(`is ${text}`);
@@ -40,46 +35,46 @@ export default defineKind('elasticache', 'ReplicationGroup', {
     configurationAddress: { status: 'configurationEndpoint.address', live: 'ConfigurationEndpoint.Address' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    rewritten: [...COMPARED_WITH_AWS, 'userGroupIDs'],
-    kept: [
-      'automaticFailoverEnabled',
-      'multiAZEnabled',
-      'notificationTopicARN',
-      'preferredMaintenanceWindow',
-      'securityGroupIDs',
-    ],
-    ignored: [
-      'cacheSecurityGroupNames',
-      'cacheSubnetGroupName',
-      'dataTieringEnabled',
-      'port',
-      'preferredCacheClusterAZs',
-      'snapshotARNs',
-      'snapshotName',
-    ],
-    withheld: {
-      authToken: NO_AUTH_TOKEN,
-      engineVersion: 'ACK leaves the version alone when it is omitted, and changes it if it is stale.',
-      logDeliveryConfigurations: 'ACK compares it with its own last request, so it would send it again.',
-      nodeGroupConfiguration: NO_RESHARDING,
-      numNodeGroups: NO_RESHARDING,
-      replicasPerNodeGroup: NO_RESHARDING,
-      primaryClusterID: 'After a failover, ACK would promote the old primary again.',
-    },
+  fields: {
+    replicationGroupID: { normalise: asReported },
+
+    // Unless each is exactly what AWS reports, the controller sends a Modify that applies at once.
+    atRestEncryptionEnabled: COMPARED_WITH_AWS,
+    cacheNodeType: COMPARED_WITH_AWS,
+    cacheParameterGroupName: { ...COMPARED_WITH_AWS, refersTo: 'elasticache/CacheParameterGroup' },
+    description: COMPARED_WITH_AWS,
+    durability: COMPARED_WITH_AWS,
+    engine: { ...COMPARED_WITH_AWS, normalise: asReported },
+    ipDiscovery: COMPARED_WITH_AWS,
+    kmsKeyID: { ...COMPARED_WITH_AWS, refersTo: 'kms/Key' },
+    networkType: COMPARED_WITH_AWS,
+    snapshotRetentionLimit: COMPARED_WITH_AWS,
+    snapshotWindow: COMPARED_WITH_AWS,
+    transitEncryptionEnabled: COMPARED_WITH_AWS,
+
+    userGroupIDs: { ifOmitted: 'rewritten', refersTo: 'elasticache/UserGroup' },
+    automaticFailoverEnabled: 'kept',
+    multiAZEnabled: 'kept',
+    notificationTopicARN: { ifOmitted: 'kept', refersTo: 'sns/Topic' },
+    preferredMaintenanceWindow: 'kept',
+    securityGroupIDs: { ifOmitted: 'kept', refersTo: 'ec2/SecurityGroup' },
+    cacheSecurityGroupNames: 'ignored',
+    cacheSubnetGroupName: { ifOmitted: 'ignored', refersTo: 'elasticache/CacheSubnetGroup' },
+    dataTieringEnabled: 'ignored',
+    port: 'ignored',
+    preferredCacheClusterAZs: 'ignored',
+    snapshotARNs: 'ignored',
+    snapshotName: 'ignored',
+    authToken: withheld(NO_AUTH_TOKEN),
+    engineVersion: withheld('ACK leaves the version alone when it is omitted, and changes it if it is stale.'),
+    logDeliveryConfigurations: withheld('ACK compares it with its own last request, so it would send it again.'),
+    nodeGroupConfiguration: withheld(NO_RESHARDING),
+    numNodeGroups: withheld(NO_RESHARDING),
+    replicasPerNodeGroup: withheld(NO_RESHARDING),
+    primaryClusterID: withheld('After a failover, ACK would promote the old primary again.'),
   },
-  onlyDiscovered: COMPARED_WITH_AWS,
   needsAckTagsFirst: true,
   holds: [isChanging],
-  normalise: { engine: asReported, replicationGroupID: asReported },
-  references: {
-    cacheParameterGroupName: 'elasticache/CacheParameterGroup',
-    cacheSubnetGroupName: 'elasticache/CacheSubnetGroup',
-    kmsKeyID: 'kms/Key',
-    notificationTopicARN: 'sns/Topic',
-    securityGroupIDs: 'ec2/SecurityGroup',
-    userGroupIDs: 'elasticache/UserGroup',
-  },
 
   terraform: {
     sources: [

@@ -1,21 +1,9 @@
-import { all, bySpec, defineKind, toolOnly } from '../../mapping/index.js';
-import { ON_DELETE } from '../common-rules.js';
+import { all, bySpec, defineKind, erases, toolOnly } from '../../mapping/index.js';
+import { COMPARED_WITH_AWS, ON_DELETE } from '../common-rules.js';
 import { asReported, nameAndArn, tagsOf } from './common.js';
 
 const LIST = 'elasticache describe-serverless-caches';
 const DESCRIBE = `${LIST} --serverless-cache-name {name}`;
-
-const COMPARED_WITH_AWS = [
-  'cacheUsageLimits',
-  'dailySnapshotTime',
-  'description',
-  'engine',
-  'kmsKeyID',
-  'majorEngineVersion',
-  'securityGroupIDs',
-  'snapshotRetentionLimit',
-  'subnetIDs',
-];
 
 export default defineKind('elasticache', 'ServerlessCache', {
   facts: {
@@ -23,18 +11,19 @@ export default defineKind('elasticache', 'ServerlessCache', {
     address: { status: 'endpoint.address', live: 'Endpoint.Address' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    erased: { userGroupID: 'remove the user group' },
-    rewritten: COMPARED_WITH_AWS,
-    ignored: ['snapshotARNsToRestore'],
-  },
-  onlyDiscovered: COMPARED_WITH_AWS,
-  normalise: { engine: asReported, serverlessCacheName: asReported },
-  references: {
-    kmsKeyID: 'kms/Key',
-    securityGroupIDs: 'ec2/SecurityGroup',
-    subnetIDs: 'ec2/Subnet',
-    userGroupID: 'elasticache/UserGroup',
+  fields: {
+    serverlessCacheName: { normalise: asReported },
+    userGroupID: { ifOmitted: erases('remove the user group'), refersTo: 'elasticache/UserGroup' },
+    cacheUsageLimits: COMPARED_WITH_AWS,
+    dailySnapshotTime: COMPARED_WITH_AWS,
+    description: COMPARED_WITH_AWS,
+    engine: { ...COMPARED_WITH_AWS, normalise: asReported },
+    kmsKeyID: { ...COMPARED_WITH_AWS, refersTo: 'kms/Key' },
+    majorEngineVersion: COMPARED_WITH_AWS,
+    securityGroupIDs: { ...COMPARED_WITH_AWS, refersTo: 'ec2/SecurityGroup' },
+    snapshotRetentionLimit: COMPARED_WITH_AWS,
+    subnetIDs: { ...COMPARED_WITH_AWS, refersTo: 'ec2/Subnet' },
+    snapshotARNsToRestore: 'ignored',
   },
 
   terraform: {

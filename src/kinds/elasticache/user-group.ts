@@ -1,4 +1,4 @@
-import { bySpec, defineKind } from '../../mapping/index.js';
+import { bySpec, defineKind, erases } from '../../mapping/index.js';
 import { asReported, nameAndArn, tagsOf } from './common.js';
 
 const DESCRIBE = 'elasticache describe-user-groups --user-group-id {userGroupID}';
@@ -6,15 +6,17 @@ const DESCRIBE = 'elasticache describe-user-groups --user-group-id {userGroupID}
 export default defineKind('elasticache', 'UserGroup', {
   facts: nameAndArn('userGroupID', 'usergroup', 'userGroupID'),
   identity: bySpec('userGroupID'),
-  ifOmitted: {
-    erased: { userIDs: 'remove the users that are not listed' },
-    rewritten: ['engine'],
+  fields: {
+    userGroupID: { normalise: asReported },
+    userIDs: {
+      ifOmitted: erases('remove the users that are not listed'),
+      evidence: 'discovery-or-trust',
+      refersTo: 'elasticache/User',
+    },
+    engine: { ifOmitted: 'rewritten', normalise: asReported },
     // The controller never reads them, so it sees no difference.
-    ignored: ['tags'],
+    tags: 'ignored',
   },
-  shared: ['userIDs'],
-  normalise: { engine: asReported, userGroupID: asReported },
-  references: { userIDs: 'elasticache/User' },
 
   terraform: {
     sources: [

@@ -1,4 +1,4 @@
-import { all, bySpec, defineKind, into, toolOnly } from '../../mapping/index.js';
+import { all, bySpec, defineKind, into, toolOnly, withheld } from '../../mapping/index.js';
 import { asReported, nameAndArn, tagsOf } from './common.js';
 
 const DESCRIBE = 'elasticache describe-users --user-id {userID}';
@@ -7,15 +7,21 @@ const UNTOUCHED = 'Adoption leaves the passwords, and the way the user signs in,
 export default defineKind('elasticache', 'User', {
   facts: nameAndArn('userID', 'user', 'userID'),
   identity: bySpec('userID'),
-  ifOmitted: {
-    rewritten: ['accessString', 'engine', 'userName'],
+  fields: {
+    userID: { normalise: asReported },
+    accessString: {
+      ifOmitted: 'rewritten',
+      // AWS expands it, and the controller compares the expanded text.
+      evidence: 'discovery',
+    },
+    engine: { ifOmitted: 'rewritten', normalise: asReported },
+    userName: 'rewritten',
     // The controller never reads them, so it sees no difference.
-    ignored: ['tags'],
-    withheld: { authenticationMode: UNTOUCHED, noPasswordRequired: UNTOUCHED, passwords: UNTOUCHED },
+    tags: 'ignored',
+    authenticationMode: withheld(UNTOUCHED),
+    noPasswordRequired: withheld(UNTOUCHED),
+    passwords: withheld(UNTOUCHED),
   },
-  // AWS expands it, and the controller compares the expanded text.
-  onlyDiscovered: ['accessString'],
-  normalise: { engine: asReported, userID: asReported },
 
   terraform: {
     sources: [

@@ -4,6 +4,7 @@ import {
   byAdoptionFields,
   cannotExpress,
   defineKind,
+  erases,
   into,
   noField,
   unless,
@@ -45,23 +46,22 @@ const EXTRA_CERTIFICATE = "ACK manages only a listener's default certificate, an
 export default defineKind('elbv2', 'Listener', {
   facts: { arn: ackArn({ live: 'ListenerArn' }) },
   identity: byAdoptionFields({ arn: 'arn' }),
-  ifOmitted: {
-    erased: { defaultActions: 'replace the default actions' },
-    rewritten: [
-      'alpnPolicy',
-      'certificates',
-      'loadBalancerARN',
-      'mutualAuthentication',
-      'port',
-      'protocol',
-      'sslPolicy',
-    ],
-    ignored: ['tags'],
-  },
-  references: {
-    loadBalancerARN: 'elbv2/LoadBalancer',
-    'defaultActions.targetGroupARN': 'elbv2/TargetGroup',
-    'defaultActions.forwardConfig.targetGroups.targetGroupARN': 'elbv2/TargetGroup',
+  fields: {
+    defaultActions: {
+      ifOmitted: erases('replace the default actions'),
+      members: {
+        targetGroupARN: { refersTo: 'elbv2/TargetGroup' },
+        'forwardConfig.targetGroups.targetGroupARN': { refersTo: 'elbv2/TargetGroup' },
+      },
+    },
+    alpnPolicy: 'rewritten',
+    certificates: 'rewritten',
+    loadBalancerARN: { ifOmitted: 'rewritten', refersTo: 'elbv2/LoadBalancer' },
+    mutualAuthentication: 'rewritten',
+    port: 'rewritten',
+    protocol: 'rewritten',
+    sslPolicy: 'rewritten',
+    tags: 'ignored',
   },
   holds: [UNTIL_DISCOVERED, (spec) => whyActionsAreHeld(spec.get('defaultActions'))],
 

@@ -3,6 +3,7 @@ import {
   all,
   bySpec,
   defineKind,
+  erases,
   flag,
   into,
   noField,
@@ -29,16 +30,19 @@ export default defineKind('elbv2', 'LoadBalancer', {
     zoneId: { status: 'canonicalHostedZoneID', live: 'CanonicalHostedZoneId' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    erased: { securityGroups: 'detach the security groups that are not listed' },
-    rewritten: ['ipAddressType'],
-    kept: ['attributes'],
-    ignored: ['customerOwnedIPv4Pool', 'enablePrefixForIPv6SourceNAT', 'scheme', 'subnetMappings', 'subnets', 'type'],
-  },
-  references: {
-    securityGroups: 'ec2/SecurityGroup',
-    subnets: 'ec2/Subnet',
-    'subnetMappings.subnetID': 'ec2/Subnet',
+  fields: {
+    securityGroups: {
+      ifOmitted: erases('detach the security groups that are not listed'),
+      refersTo: 'ec2/SecurityGroup',
+    },
+    ipAddressType: 'rewritten',
+    attributes: 'kept',
+    customerOwnedIPv4Pool: 'ignored',
+    enablePrefixForIPv6SourceNAT: 'ignored',
+    scheme: 'ignored',
+    subnetMappings: { ifOmitted: 'ignored', members: { subnetID: { refersTo: 'ec2/Subnet' } } },
+    subnets: { ifOmitted: 'ignored', refersTo: 'ec2/Subnet' },
+    type: 'ignored',
   },
   holds: [UNTIL_DISCOVERED],
 

@@ -4,6 +4,7 @@ import {
   cannotExpress,
   convert,
   defineKind,
+  erases,
   type Input,
   into,
   noField,
@@ -57,15 +58,18 @@ function whyConditionsNeverMatch(spec: Input): string | undefined {
 export default defineKind('elbv2', 'Rule', {
   facts: { arn: ackArn({ live: 'RuleArn' }) },
   identity: byAdoptionFields({ arn: 'arn' }),
-  ifOmitted: {
-    erased: { actions: 'replace the actions', conditions: 'replace the conditions' },
-    rewritten: ['priority'],
-    ignored: ['listenerARN', 'tags'],
-  },
-  references: {
-    listenerARN: 'elbv2/Listener',
-    'actions.targetGroupARN': 'elbv2/TargetGroup',
-    'actions.forwardConfig.targetGroups.targetGroupARN': 'elbv2/TargetGroup',
+  fields: {
+    actions: {
+      ifOmitted: erases('replace the actions'),
+      members: {
+        targetGroupARN: { refersTo: 'elbv2/TargetGroup' },
+        'forwardConfig.targetGroups.targetGroupARN': { refersTo: 'elbv2/TargetGroup' },
+      },
+    },
+    conditions: erases('replace the conditions'),
+    priority: 'rewritten',
+    listenerARN: { ifOmitted: 'ignored', refersTo: 'elbv2/Listener' },
+    tags: 'ignored',
   },
   holds: [UNTIL_DISCOVERED, (spec) => whyActionsAreHeld(spec.get('actions')), whyConditionsNeverMatch],
 

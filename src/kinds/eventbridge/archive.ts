@@ -8,10 +8,12 @@ export default defineKind('eventbridge', 'Archive', {
     arn: ackArn({ built: 'arn:{partition}:events:{region}:{account}:archive/{name}', live: 'ArchiveArn' }),
   },
   identity: bySpec('name'),
-  ifOmitted: { rewritten: ['description', 'eventPattern', 'eventSourceARN', 'retentionDays'] },
-  comparedAsText: ['eventPattern'],
-  defaults: { retentionDays: 0 },
-  references: { eventSourceARN: 'eventbridge/EventBus' },
+  fields: {
+    description: 'rewritten',
+    eventPattern: { ifOmitted: 'rewritten', compared: 'as-text' },
+    eventSourceARN: { ifOmitted: 'rewritten', refersTo: 'eventbridge/EventBus' },
+    retentionDays: { ifOmitted: 'rewritten', default: 0 },
+  },
 
   terraform: {
     sources: [

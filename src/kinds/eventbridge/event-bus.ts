@@ -10,7 +10,9 @@ export default defineKind('eventbridge', 'EventBus', {
     arn: ackArn({ built: `${BUS_ARN}{name}`, live: 'Arn' }),
   },
   identity: bySpec('name'),
-  ifOmitted: { ignored: ['eventSourceName'] },
+  fields: {
+    eventSourceName: { ifOmitted: 'ignored', unread: true },
+  },
 
   terraform: {
     sources: [
@@ -40,6 +42,5 @@ export default defineKind('eventbridge', 'EventBus', {
       { call: 'events describe-event-bus --name {name}', absent: ['ResourceNotFoundException'] },
       { as: 'Tags', call: `events list-tags-for-resource --resource-arn ${BUS_ARN}{name}`, pick: 'Tags' },
     ],
-    unread: ['eventSourceName'],
   },
 });

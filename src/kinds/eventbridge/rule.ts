@@ -4,6 +4,7 @@ import {
   convert,
   type Draft,
   defineKind,
+  erases,
   type Input,
   into,
   type RuleContext,
@@ -50,18 +51,19 @@ export default defineKind('eventbridge', 'Rule', {
     terraformId: {},
   },
   identity: bySpec('eventBusName', 'name'),
-  ifOmitted: {
-    erased: {
-      targets: 'remove the targets that are not listed',
-      state: 'enable the rule',
-      description: 'clear the description',
-      roleARN: "remove the rule's role",
+  fields: {
+    eventBusName: { refersTo: 'eventbridge/EventBus' },
+    targets: {
+      ifOmitted: erases('remove the targets that are not listed'),
+      evidence: 'discovery-or-trust',
+      compared: 'as-text',
     },
-    rewritten: ['eventPattern', 'scheduleExpression'],
+    state: erases('enable the rule'),
+    description: erases('clear the description'),
+    roleARN: { ifOmitted: erases("remove the rule's role"), refersTo: 'iam/Role' },
+    eventPattern: { ifOmitted: 'rewritten', compared: 'as-text' },
+    scheduleExpression: 'rewritten',
   },
-  shared: ['targets'],
-  comparedAsText: ['eventPattern', 'targets'],
-  references: { eventBusName: 'eventbridge/EventBus', roleARN: 'iam/Role' },
   holds: [whyStateIsRefused, whyTargetsMayDiffer],
 
   terraform: {

@@ -3,7 +3,7 @@ import {
   cloudformationFolds,
   cloudformationRules,
   live,
-  POLICIES_ERASED,
+  POLICY_FIELDS,
   PRINCIPAL,
   pathFacts,
   terraformFolds,
@@ -14,9 +14,10 @@ const MEMBERSHIP = "The controller neither reads nor changes a group's members."
 export default defineKind('iam', 'Group', {
   ...PRINCIPAL,
   facts: { ...pathFacts('group'), groupID: { status: 'groupID', live: 'GroupId' } },
-  ifOmitted: { erased: POLICIES_ERASED, rewritten: ['path'] },
-  defaults: { path: '/' },
-  references: { policies: 'iam/Policy' },
+  fields: {
+    ...POLICY_FIELDS,
+    path: { ifOmitted: 'rewritten', default: '/' },
+  },
 
   terraform: {
     sources: [

@@ -1,13 +1,14 @@
-import { bySpec, convert, defineKind } from '../../mapping/index.js';
+import { bySpec, convert, defineKind, erases } from '../../mapping/index.js';
 import { pathFacts } from './principal.js';
 
 export default defineKind('iam', 'InstanceProfile', {
   facts: { ...pathFacts('instance-profile'), profileID: { status: 'instanceProfileID', live: 'InstanceProfileId' } },
   identity: bySpec('name'),
   foundInAnyRegion: true,
-  ifOmitted: { erased: { role: 'take the role out of the profile' }, rewritten: ['path'] },
-  defaults: { path: '/' },
-  references: { role: 'iam/Role' },
+  fields: {
+    role: { ifOmitted: erases('take the role out of the profile'), refersTo: 'iam/Role' },
+    path: { ifOmitted: 'rewritten', default: '/' },
+  },
 
   terraform: {
     sources: [

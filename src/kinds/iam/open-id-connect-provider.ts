@@ -1,4 +1,4 @@
-import { ackArn, byAdoptionFields, chosenByAws, convert, defineKind } from '../../mapping/index.js';
+import { ackArn, byAdoptionFields, chosenByAws, convert, defineKind, erases } from '../../mapping/index.js';
 
 // IAM drops the scheme, and so does the ARN. The rules do likewise, and `normalise` puts it back for the manifest.
 const ISSUER = convert('url', (url) => url.string()?.replace(/^https:\/\//, ''));
@@ -10,12 +10,11 @@ export default defineKind('iam', 'OpenIDConnectProvider', {
   },
   identity: byAdoptionFields({ arn: 'arn' }),
   foundInAnyRegion: true,
-  ifOmitted: {
-    erased: { clientIDs: 'remove the audiences that are not listed' },
-    rewritten: ['url', 'thumbprints'],
+  fields: {
+    clientIDs: erases('remove the audiences that are not listed'),
+    url: { ifOmitted: 'rewritten', normalise: (url) => `https://${url.string()}` },
+    thumbprints: { ifOmitted: 'rewritten', default: chosenByAws },
   },
-  defaults: { thumbprints: chosenByAws },
-  normalise: { url: (url) => `https://${url.string()}` },
 
   terraform: {
     sources: [

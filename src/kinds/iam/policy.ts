@@ -8,9 +8,13 @@ export default defineKind('iam', 'Policy', {
   facts: { ...pathFacts('policy'), policyID: { status: 'policyID', live: 'PolicyId' } },
   identity: byAdoptionFields({ arn: 'arn' }),
   foundInAnyRegion: true,
-  // A document that differs becomes a new default version, and at the limit the oldest is deleted.
-  ifOmitted: { rewritten: ['policyDocument'], ignored: ['name', 'path', 'description'] },
-  defaults: { path: '/' },
+  fields: {
+    // A document that differs becomes a new default version, and at the limit the oldest is deleted.
+    policyDocument: 'rewritten',
+    name: 'ignored',
+    path: { ifOmitted: 'ignored', default: '/' },
+    description: 'ignored',
+  },
 
   terraform: {
     sources: [

@@ -4,7 +4,10 @@ import {
   bySpec,
   convert,
   entryOf,
+  erases,
   type Fact,
+  type FieldDeclarations,
+  type FieldOptions,
   type Fold,
   keyed,
   type Live,
@@ -29,20 +32,22 @@ export function pathFacts(type: string): Record<string, Fact> {
   };
 }
 
-export const POLICIES_ERASED = {
-  policies: 'detach the managed policies that are not listed',
-  inlinePolicies: 'delete the inline policies that are not listed',
+export const POLICY_FIELDS: FieldDeclarations = {
+  policies: {
+    ifOmitted: erases('detach the managed policies that are not listed'),
+    evidence: 'discovery-or-trust',
+    refersTo: 'iam/Policy',
+  },
+  inlinePolicies: {
+    ifOmitted: erases('delete the inline policies that are not listed'),
+    evidence: 'discovery-or-trust',
+    compared: 'as-text',
+    normalise: safeToPut,
+  },
 };
-export const BOUNDARY_ERASED = { permissionsBoundary: 'remove the permissions boundary' };
+export const BOUNDARY: FieldOptions = { ifOmitted: erases('remove the permissions boundary'), refersTo: 'iam/Policy' };
 
-export const PRINCIPAL = {
-  identity: bySpec('name'),
-  foundInAnyRegion: true,
-  shared: ['policies', 'inlinePolicies'],
-  comparedAsText: ['inlinePolicies'],
-  normalise: { inlinePolicies: safeToPut },
-  holds: [holdRespelt],
-};
+export const PRINCIPAL = { identity: bySpec('name'), foundInAnyRegion: true, holds: [holdRespelt] };
 
 const NAMED_POLICIES = keyed('inlinePolicies', 'PolicyName', 'PolicyDocument');
 

@@ -2,11 +2,11 @@ import { convert, defineKind } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
 import { terraformPolicies } from './inline-policies.js';
 import {
-  BOUNDARY_ERASED,
+  BOUNDARY,
   cloudformationFolds,
   cloudformationRules,
   live,
-  POLICIES_ERASED,
+  POLICY_FIELDS,
   PRINCIPAL,
   pathFacts,
   terraformFolds,
@@ -15,12 +15,14 @@ import {
 export default defineKind('iam', 'Role', {
   ...PRINCIPAL,
   facts: { ...pathFacts('role'), roleID: { status: 'roleID', live: 'RoleId' } },
-  ifOmitted: {
-    erased: { ...POLICIES_ERASED, ...BOUNDARY_ERASED },
-    rewritten: ['assumeRolePolicyDocument', 'description', 'maxSessionDuration', 'path'],
+  fields: {
+    ...POLICY_FIELDS,
+    permissionsBoundary: BOUNDARY,
+    assumeRolePolicyDocument: 'rewritten',
+    description: 'rewritten',
+    maxSessionDuration: { ifOmitted: 'rewritten', default: 3600 },
+    path: { ifOmitted: 'rewritten', default: '/' },
   },
-  defaults: { path: '/', maxSessionDuration: 3600 },
-  references: { policies: 'iam/Policy', permissionsBoundary: 'iam/Policy' },
 
   terraform: {
     sources: [

@@ -11,8 +11,11 @@ export default defineKind('iam', 'ServiceLinkedRole', {
   },
   identity: byAdoptionFields({ roleName: 'roleName' }),
   foundInAnyRegion: true,
-  ifOmitted: { rewritten: ['description'], ignored: ['awsServiceName', 'customSuffix'] },
-  defaults: { description: chosenByAws },
+  fields: {
+    description: { ifOmitted: 'rewritten', default: chosenByAws },
+    awsServiceName: 'ignored',
+    customSuffix: 'ignored',
+  },
 
   terraform: {
     sources: [

@@ -1,11 +1,11 @@
 import { defineKind, noField } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
 import {
-  BOUNDARY_ERASED,
+  BOUNDARY,
   cloudformationFolds,
   cloudformationRules,
   live,
-  POLICIES_ERASED,
+  POLICY_FIELDS,
   PRINCIPAL,
   pathFacts,
   terraformFolds,
@@ -16,9 +16,11 @@ const CREDENTIAL = 'It is a credential of a user, which the controller neither r
 export default defineKind('iam', 'User', {
   ...PRINCIPAL,
   facts: { ...pathFacts('user'), userID: { status: 'userID', live: 'UserId' } },
-  ifOmitted: { erased: { ...POLICIES_ERASED, ...BOUNDARY_ERASED }, rewritten: ['path'] },
-  defaults: { path: '/' },
-  references: { policies: 'iam/Policy', permissionsBoundary: 'iam/Policy' },
+  fields: {
+    ...POLICY_FIELDS,
+    permissionsBoundary: BOUNDARY,
+    path: { ifOmitted: 'rewritten', default: '/' },
+  },
 
   terraform: {
     sources: [

@@ -1,4 +1,4 @@
-import { ackArn, byAdoptionFields, convert, defineKind, into, type Rule } from '../../mapping/index.js';
+import { ackArn, byAdoptionFields, convert, defineKind, erases, into, type Rule } from '../../mapping/index.js';
 import { CLOUDFORMATION_POLICY, NAME, NOT_FOUND, READ_POLICY, TERRAFORM_POLICY } from './common.js';
 
 /** Terraform's flags are blocks with one member in the API. */
@@ -25,38 +25,31 @@ const TERRAFORM_AUTHENTICATION: Rule = into('clientAuthentication', {
 export default defineKind('kafka', 'Cluster', {
   facts: { arn: ackArn({ live: 'ClusterArn' }), name: NAME },
   identity: byAdoptionFields({ arn: 'arn' }),
-  ifOmitted: {
-    erased: {
-      associatedSCRAMSecrets: 'disassociate the SCRAM secrets that are not listed',
-      enhancedMonitoring: 'reset monitoring to DEFAULT',
-      policy: 'delete the cluster policy',
+  fields: {
+    associatedSCRAMSecrets: {
+      ifOmitted: erases('disassociate the SCRAM secrets that are not listed'),
+      evidence: 'discovery-or-trust',
+      refersTo: 'secretsmanager/Secret',
     },
-    rewritten: ['brokerNodeGroupInfo', 'kafkaVersion', 'name', 'numberOfBrokerNodes', 'storageMode'],
-    kept: [
-      'clientAuthentication',
-      'configurationInfo',
-      'encryptionInfo',
-      'loggingInfo',
-      'openMonitoring',
-      'rebalancing',
-    ],
-  },
-  shared: ['associatedSCRAMSecrets'],
-  // A stale size, version or revision, or a block that is only partly given, starts a rolling update.
-  onlyDiscovered: [
-    'brokerNodeGroupInfo',
-    'clientAuthentication',
-    'configurationInfo',
-    'kafkaVersion',
-    'loggingInfo',
-    'numberOfBrokerNodes',
-    'openMonitoring',
-  ],
-  defaults: { enhancedMonitoring: 'DEFAULT', storageMode: 'LOCAL' },
-  references: {
-    associatedSCRAMSecrets: 'secretsmanager/Secret',
-    'brokerNodeGroupInfo.clientSubnets': 'ec2/Subnet',
-    'brokerNodeGroupInfo.securityGroups': 'ec2/SecurityGroup',
+    enhancedMonitoring: { ifOmitted: erases('reset monitoring to DEFAULT'), default: 'DEFAULT' },
+    policy: erases('delete the cluster policy'),
+    name: 'rewritten',
+    storageMode: { ifOmitted: 'rewritten', default: 'LOCAL' },
+    encryptionInfo: 'kept',
+    rebalancing: 'kept',
+
+    // A stale size, version or revision, or a block that is only partly given, starts a rolling update.
+    brokerNodeGroupInfo: {
+      ifOmitted: 'rewritten',
+      evidence: 'discovery',
+      members: { clientSubnets: { refersTo: 'ec2/Subnet' }, securityGroups: { refersTo: 'ec2/SecurityGroup' } },
+    },
+    kafkaVersion: { ifOmitted: 'rewritten', evidence: 'discovery' },
+    numberOfBrokerNodes: { ifOmitted: 'rewritten', evidence: 'discovery' },
+    clientAuthentication: { ifOmitted: 'kept', evidence: 'discovery' },
+    configurationInfo: { ifOmitted: 'kept', evidence: 'discovery' },
+    loggingInfo: { ifOmitted: 'kept', evidence: 'discovery' },
+    openMonitoring: { ifOmitted: 'kept', evidence: 'discovery' },
   },
 
   terraform: {

@@ -13,9 +13,16 @@ export default defineKind('kafka', 'Configuration', {
     revision: { status: 'latestRevision.revision', live: 'LatestRevision.Revision' },
   },
   identity: byAdoptionFields({ arn: 'arn' }),
-  ifOmitted: { rewritten: ['description', 'kafkaVersions', 'name', 'serverProperties'] },
-  // The latest revision is compared byte for byte, and any difference writes a new one.
-  onlyDiscovered: ['serverProperties'],
+  fields: {
+    description: 'rewritten',
+    kafkaVersions: 'rewritten',
+    name: 'rewritten',
+    serverProperties: {
+      ifOmitted: 'rewritten',
+      // The latest revision is compared byte for byte, and any difference writes a new one.
+      evidence: 'discovery',
+    },
+  },
 
   terraform: {
     sources: [

@@ -1,4 +1,4 @@
-import { ackArn, byAdoptionFields, defineKind, into } from '../../mapping/index.js';
+import { ackArn, byAdoptionFields, defineKind, erases, into } from '../../mapping/index.js';
 import { CLOUDFORMATION_POLICY, NAME, NOT_FOUND, READ_POLICY, TERRAFORM_POLICY } from './common.js';
 
 const LIST = 'kafka list-clusters-v2 --cluster-type-filter SERVERLESS';
@@ -6,11 +6,14 @@ const LIST = 'kafka list-clusters-v2 --cluster-type-filter SERVERLESS';
 export default defineKind('kafka', 'ServerlessCluster', {
   facts: { arn: ackArn({ live: 'ClusterArn' }), name: NAME },
   identity: byAdoptionFields({ arn: 'arn' }),
-  ifOmitted: {
-    erased: { policy: 'delete the cluster policy' },
-    rewritten: ['name'],
+  fields: {
+    policy: erases('delete the cluster policy'),
+    name: 'rewritten',
+
     // A serverless cluster has neither brokers nor SCRAM, and its own settings are never updated.
-    ignored: ['associatedSCRAMSecrets', 'provisioned', 'serverless'],
+    associatedSCRAMSecrets: 'ignored',
+    provisioned: 'ignored',
+    serverless: 'ignored',
   },
 
   terraform: {

@@ -1,4 +1,4 @@
-import { ackArn, all, bySpec, defineKind, noField, together, toolOnly, unless } from '../../mapping/index.js';
+import { ackArn, all, bySpec, defineKind, erases, noField, together, toolOnly, unless } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
 
 const LEFT_AS_IT_IS = 'The Stream has no field for it, and the controller leaves it as it is.';
@@ -9,12 +9,11 @@ export default defineKind('kinesis', 'Stream', {
     arn: ackArn({ built: 'arn:{partition}:kinesis:{region}:{account}:stream/{name}', live: 'StreamARN' }),
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    erased: { streamModeDetails: 'reshard the stream' },
+  fields: {
+    streamModeDetails: { ifOmitted: erases('reshard the stream'), default: { streamMode: 'PROVISIONED' } },
     // It is not compared, but goes with any update.
-    kept: ['shardCount'],
+    shardCount: 'kept',
   },
-  defaults: { streamModeDetails: { streamMode: 'PROVISIONED' } },
 
   terraform: {
     sources: [

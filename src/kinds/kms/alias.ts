@@ -14,8 +14,9 @@ export default defineKind('kms', 'Alias', {
     keyARN: { built: 'arn:{partition}:kms:{region}:{account}:key/{keyID}' },
   },
   identity: bySpec('name'),
-  ifOmitted: { rewritten: ['targetKeyID'] },
-  references: { targetKeyID: 'kms/Key' },
+  fields: {
+    targetKeyID: { ifOmitted: 'rewritten', refersTo: 'kms/Key' },
+  },
 
   terraform: {
     sources: [

@@ -1,4 +1,4 @@
-import { ackArn, all, byAdoptionFields, defineKind, noField } from '../../mapping/index.js';
+import { ackArn, all, byAdoptionFields, defineKind, erases, noField, withheld } from '../../mapping/index.js';
 import { ON_DELETE, REQUEST_ONLY } from '../common-rules.js';
 
 const GRANT = "The controller neither reads nor changes a key's grants.";
@@ -9,13 +9,17 @@ export default defineKind('kms', 'Key', {
     arn: ackArn({ built: 'arn:{partition}:kms:{region}:{account}:key/{keyID}', live: 'Arn' }),
   },
   identity: byAdoptionFields({ keyID: 'keyID' }),
-  ifOmitted: {
-    erased: { enableKeyRotation: 'turn key rotation off' },
-    kept: ['policy'],
-    ignored: ['customKeyStoreID', 'description', 'keySpec', 'keyUsage', 'multiRegion', 'origin'],
-    withheld: { bypassPolicyLockoutSafetyCheck: 'It would let a later edit of the policy lock everyone out.' },
+  fields: {
+    enableKeyRotation: { ifOmitted: erases('turn key rotation off'), default: false },
+    policy: 'kept',
+    customKeyStoreID: 'ignored',
+    description: 'ignored',
+    keySpec: 'ignored',
+    keyUsage: 'ignored',
+    multiRegion: 'ignored',
+    origin: 'ignored',
+    bypassPolicyLockoutSafetyCheck: withheld('It would let a later edit of the policy lock everyone out.'),
   },
-  defaults: { enableKeyRotation: false },
 
   terraform: {
     sources: [

@@ -6,6 +6,7 @@ import {
   convert,
   type Draft,
   defineKind,
+  erases,
   evenIfEmpty,
   type Fold,
   type Input,
@@ -82,20 +83,26 @@ export default defineKind('lambda', 'Alias', {
     invokeArn: { built: INVOKE_ARN },
   },
   identity: bySpec('functionName', 'name'),
-  ifOmitted: {
-    erased: {
-      permissions: 'revoke the permissions that are not listed',
-      provisionedConcurrencyConfig: 'delete the provisioned concurrency',
-      functionEventInvokeConfig: 'delete the destinations and retry settings for asynchronous calls',
-      functionVersion: 'move the traffic to another version',
+  fields: {
+    functionName: { refersTo: 'lambda/Function' },
+    permissions: { ifOmitted: erases('revoke the permissions that are not listed'), evidence: 'discovery-or-trust' },
+    provisionedConcurrencyConfig: {
+      ifOmitted: erases('delete the provisioned concurrency'),
+      // Scalers change it.
+      evidence: 'discovery-or-trust',
     },
-    rewritten: ['description', 'routingConfig'],
+    functionEventInvokeConfig: {
+      ifOmitted: erases('delete the destinations and retry settings for asynchronous calls'),
+      normalise: withBothDestinations,
+    },
+    functionVersion: {
+      ifOmitted: erases('move the traffic to another version'),
+      // Deployment pipelines move aliases.
+      evidence: 'discovery-or-trust',
+    },
+    description: { ifOmitted: 'rewritten', default: '' },
+    routingConfig: { ifOmitted: 'rewritten', evidence: 'discovery-or-trust' },
   },
-  // Deployment pipelines move aliases, and scalers change their concurrency.
-  shared: ['functionVersion', 'routingConfig', 'permissions', 'provisionedConcurrencyConfig'],
-  defaults: { description: '' },
-  references: { functionName: 'lambda/Function' },
-  normalise: { functionEventInvokeConfig: withBothDestinations },
   holds: [whyPermissionsNeverMatch, whyConcurrencyMoves],
 
   terraform: {

@@ -1,4 +1,14 @@
-import { bySpec, defineKind, type Input, into, noField, type Rules, together, unless } from '../../mapping/index.js';
+import {
+  bySpec,
+  defineKind,
+  erases,
+  type Input,
+  into,
+  noField,
+  type Rules,
+  together,
+  unless,
+} from '../../mapping/index.js';
 import {
   FUNCTION_ARN,
   listFunctions,
@@ -29,12 +39,12 @@ export default defineKind('lambda', 'FunctionURLConfig', {
     url: { status: 'functionURL', live: 'FunctionUrl' },
   },
   identity: bySpec('functionName'),
-  ifOmitted: {
-    erased: { authType: 'change who may call the URL' },
-    rewritten: ['cors'],
-    ignored: ['qualifier'],
+  fields: {
+    functionName: { refersTo: 'lambda/Function' },
+    authType: erases('change who may call the URL'),
+    cors: 'rewritten',
+    qualifier: 'ignored',
   },
-  references: { functionName: 'lambda/Function' },
   holds: [
     (spec, { live }) => {
       const name = spec.get('functionName');

@@ -7,6 +7,7 @@ import {
   type Defaults,
   type Draft,
   defineKind,
+  erases,
   evenIfEmpty,
   type Fold,
   filledIn,
@@ -77,55 +78,46 @@ export default defineKind('lambda', 'Function', {
     invokeArn: { built: INVOKE_ARN },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    erased: {
-      architectures: 'deploy the code again',
-      codeSigningConfigARN: 'stop checking the signature of the code',
-      deadLetterConfig: 'remove the dead-letter queue',
-      environment: 'replace the environment variables',
-      functionEventInvokeConfig: 'delete the destinations and retry settings for asynchronous calls',
-      kmsKeyARN: 'stop encrypting the environment with its KMS key',
-      reservedConcurrentExecutions: 'remove the reserved concurrency',
-      vpcConfig: 'take the function out of its VPC',
+  fields: {
+    architectures: erases('deploy the code again'),
+    codeSigningConfigARN: erases('stop checking the signature of the code'),
+    deadLetterConfig: erases('remove the dead-letter queue'),
+    environment: {
+      ifOmitted: erases('replace the environment variables'),
+      members: { variables: { confidential: 'environment' } },
     },
-    rewritten: [
-      'code',
-      'description',
-      'durableConfig',
-      'ephemeralStorage',
-      'fileSystemConfigs',
-      'handler',
-      'layers',
-      'loggingConfig',
-      'memorySize',
-      'packageType',
-      'role',
-      'runtime',
-      'snapStart',
-      'tenancyConfig',
-      'timeout',
-      'tracingConfig',
-    ],
-    ignored: ['imageConfig', 'publish'],
-  },
-  confidential: 'environment.variables',
-  defaults: {
-    ephemeralStorage: { size: 512 },
-    loggingConfig: (_, context) => loggingDefaults(undefined, context),
-    snapStart: { applyOn: 'None' },
-    tracingConfig: { mode: 'PassThrough' },
-  },
-  references: {
-    role: 'iam/Role',
-    kmsKeyARN: 'kms/Key',
-    'vpcConfig.subnetIDs': 'ec2/Subnet',
-    'vpcConfig.securityGroupIDs': 'ec2/SecurityGroup',
-  },
-  normalise: {
-    loggingConfig: (logging, _, context) =>
-      context.layer === 'source'
-        ? filledIn(logging, loggingDefaults(logging.get('logFormat').string(), context))
-        : logging,
+    functionEventInvokeConfig: erases('delete the destinations and retry settings for asynchronous calls'),
+    kmsKeyARN: { ifOmitted: erases('stop encrypting the environment with its KMS key'), refersTo: 'kms/Key' },
+    reservedConcurrentExecutions: erases('remove the reserved concurrency'),
+    vpcConfig: {
+      ifOmitted: erases('take the function out of its VPC'),
+      members: { subnetIDs: { refersTo: 'ec2/Subnet' }, securityGroupIDs: { refersTo: 'ec2/SecurityGroup' } },
+    },
+    code: 'rewritten',
+    description: 'rewritten',
+    durableConfig: 'rewritten',
+    ephemeralStorage: { ifOmitted: 'rewritten', default: { size: 512 } },
+    fileSystemConfigs: 'rewritten',
+    handler: 'rewritten',
+    layers: 'rewritten',
+    loggingConfig: {
+      ifOmitted: 'rewritten',
+      default: (_, context) => loggingDefaults(undefined, context),
+      normalise: (logging, _, context) =>
+        context.layer === 'source'
+          ? filledIn(logging, loggingDefaults(logging.get('logFormat').string(), context))
+          : logging,
+    },
+    memorySize: 'rewritten',
+    packageType: 'rewritten',
+    role: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
+    runtime: 'rewritten',
+    snapStart: { ifOmitted: 'rewritten', default: { applyOn: 'None' } },
+    tenancyConfig: 'rewritten',
+    timeout: 'rewritten',
+    tracingConfig: { ifOmitted: 'rewritten', default: { mode: 'PassThrough' } },
+    imageConfig: 'ignored',
+    publish: { ifOmitted: 'ignored', unread: true },
   },
   holds: [
     (spec, { live }) =>
@@ -230,7 +222,6 @@ export default defineKind('lambda', 'Function', {
       Layers: convert('layers', (layers) => layers.items().map((layer) => layer.get('Arn'))),
       VpcConfig: into('vpcConfig', { Ipv6AllowedForDualStack: DUAL_STACK }),
     },
-    unread: ['publish'],
     taggedByStacks: true,
   },
 });

@@ -1,28 +1,8 @@
-import { ackArn, bySpec, type Draft, defineKind, type Input, together } from '../../mapping/index.js';
+import { ackArn, bySpec, type Draft, defineKind, type Input, together, withheld } from '../../mapping/index.js';
+import { COMPARED_WITH_AWS } from '../common-rules.js';
 import { cloudformation, terraform } from './domain-sources.js';
 
 const DESCRIBE = 'opensearch describe-domain --domain-name {name}';
-
-/** A block that differs from AWS's in any member is sent again, which can start a blue/green deployment. */
-const COMPARED_WITH_AWS = [
-  'accessPolicies',
-  'advancedOptions',
-  'advancedSecurityOptions',
-  'aimlOptions',
-  'autoTuneOptions',
-  'clusterConfig',
-  'cognitoOptions',
-  'domainEndpointOptions',
-  'ebsOptions',
-  'encryptionAtRestOptions',
-  'engineVersion',
-  'ipAddressType',
-  'logPublishingOptions',
-  'nodeToNodeEncryptionOptions',
-  'offPeakWindowOptions',
-  'softwareUpdateOptions',
-  'vpcOptions',
-];
 
 /** The controller takes the options from the domain's configuration, but the desired state from its status. */
 function autoTuneOptions(domain: Input): Draft {
@@ -43,15 +23,32 @@ export default defineKind('opensearchservice', 'Domain', {
     endpoint: { status: 'endpoint', live: 'Endpoint' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    rewritten: COMPARED_WITH_AWS,
-    withheld: {
-      'advancedSecurityOptions.masterUserOptions': 'ACK would set the master user and its password again.',
+  fields: {
+    // A block that differs from AWS's in any member is sent again, which can start a blue/green deployment.
+    accessPolicies: { ...COMPARED_WITH_AWS, compared: 'as-text' },
+    advancedOptions: COMPARED_WITH_AWS,
+    advancedSecurityOptions: {
+      ...COMPARED_WITH_AWS,
+      members: { masterUserOptions: withheld('ACK would set the master user and its password again.') },
+    },
+    aimlOptions: COMPARED_WITH_AWS,
+    autoTuneOptions: COMPARED_WITH_AWS,
+    clusterConfig: COMPARED_WITH_AWS,
+    cognitoOptions: COMPARED_WITH_AWS,
+    domainEndpointOptions: COMPARED_WITH_AWS,
+    ebsOptions: COMPARED_WITH_AWS,
+    encryptionAtRestOptions: COMPARED_WITH_AWS,
+    engineVersion: COMPARED_WITH_AWS,
+    ipAddressType: COMPARED_WITH_AWS,
+    logPublishingOptions: COMPARED_WITH_AWS,
+    nodeToNodeEncryptionOptions: COMPARED_WITH_AWS,
+    offPeakWindowOptions: COMPARED_WITH_AWS,
+    softwareUpdateOptions: COMPARED_WITH_AWS,
+    vpcOptions: {
+      ...COMPARED_WITH_AWS,
+      members: { securityGroupIDs: { refersTo: 'ec2/SecurityGroup' }, subnetIDs: { refersTo: 'ec2/Subnet' } },
     },
   },
-  onlyDiscovered: COMPARED_WITH_AWS,
-  comparedAsText: ['accessPolicies'],
-  references: { 'vpcOptions.securityGroupIDs': 'ec2/SecurityGroup', 'vpcOptions.subnetIDs': 'ec2/Subnet' },
   terraform,
   cloudformation,
 

@@ -5,6 +5,7 @@ import {
   cannotExpress,
   convert,
   defineKind,
+  erases,
   flag,
   into,
   isoTime,
@@ -28,18 +29,17 @@ export default defineKind('pipes', 'Pipe', {
     arn: ackArn({ built: 'arn:{partition}:pipes:{region}:{account}:pipe/{name}', live: 'Arn' }),
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    erased: {
-      desiredState: 'start the pipe',
-      description: 'clear the description',
-      enrichment: 'remove the enrichment',
-      enrichmentParameters: "clear the enrichment's parameters",
-      sourceParameters: 'replace the filters and batch settings',
-      targetParameters: "replace the target's parameters",
-    },
-    rewritten: ['roleARN', 'source', 'target'],
+  fields: {
+    desiredState: erases('start the pipe'),
+    description: erases('clear the description'),
+    enrichment: erases('remove the enrichment'),
+    enrichmentParameters: { ifOmitted: erases("clear the enrichment's parameters"), compared: 'as-text' },
+    sourceParameters: { ifOmitted: erases('replace the filters and batch settings'), compared: 'as-text' },
+    targetParameters: { ifOmitted: erases("replace the target's parameters"), compared: 'as-text' },
+    roleARN: 'rewritten',
+    source: 'rewritten',
+    target: 'rewritten',
   },
-  comparedAsText: ['sourceParameters', 'enrichmentParameters', 'targetParameters'],
   holds: [untilDiscovered('AWS fills in many parameters, and on any difference ACK updates the pipe.')],
 
   terraform: {

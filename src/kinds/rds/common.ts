@@ -1,6 +1,7 @@
 import {
   type CheckContext,
   convert,
+  type FieldDeclarations,
   type Input,
   type Read,
   type Rule,
@@ -8,13 +9,14 @@ import {
   together,
   toolOnly,
   unless,
+  withheld,
 } from '../../mapping/index.js';
 import { ON_CREATE, ON_DELETE } from '../common-rules.js';
 
-const UNTOUCHED = 'Adoption leaves the master password, and who manages it, as they are.';
+const UNTOUCHED = withheld('Adoption leaves the master password, and who manages it, as they are.');
 
-export const MASTER_PASSWORD_FIELDS = {
-  masterUserPassword: 'Naming a password makes ACK reset it.',
+export const MASTER_PASSWORD_FIELDS: FieldDeclarations = {
+  masterUserPassword: withheld('Naming a password makes ACK reset it.'),
   manageMasterUserPassword: UNTOUCHED,
   masterUserSecretKMSKeyID: UNTOUCHED,
 };

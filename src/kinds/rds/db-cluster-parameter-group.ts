@@ -1,6 +1,6 @@
 import { ackArn, bySpec, defineKind, together } from '../../mapping/index.js';
 import { tagsOf } from './common.js';
-import { engineDefaults, liveOverrides, RESETS_PARAMETERS, terraformGroup } from './parameters.js';
+import { engineDefaults, liveOverrides, PARAMETER_OVERRIDES, terraformGroup } from './parameters.js';
 
 const LIST = 'rds describe-db-cluster-parameter-groups';
 const GROUP = '--db-cluster-parameter-group-name {name}';
@@ -16,8 +16,12 @@ export default defineKind('rds', 'DBClusterParameterGroup', {
     }),
   },
   identity: bySpec('name'),
-  ifOmitted: { erased: RESETS_PARAMETERS, rewritten: ['description', 'family'], ignored: ['parameters'] },
-  shared: ['parameterOverrides'],
+  fields: {
+    parameterOverrides: PARAMETER_OVERRIDES,
+    description: 'rewritten',
+    family: 'rewritten',
+    parameters: 'ignored',
+  },
 
   terraform: { sources: [terraformGroup('aws_rds_cluster_parameter_group')] },
 

@@ -1,7 +1,7 @@
 import { ackArn, bySpec, defineKind, together } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
 import { tagsOf } from './common.js';
-import { engineDefaults, liveOverrides, RESETS_PARAMETERS, terraformGroup } from './parameters.js';
+import { engineDefaults, liveOverrides, PARAMETER_OVERRIDES, terraformGroup } from './parameters.js';
 
 const DESCRIBE = 'rds describe-db-parameter-groups --db-parameter-group-name {name}';
 const FAMILY = 'DBParameterGroups[].DBParameterGroupFamily';
@@ -14,8 +14,11 @@ export default defineKind('rds', 'DBParameterGroup', {
     arn: ackArn({ built: 'arn:{partition}:rds:{region}:{account}:pg:{name}', live: 'DBParameterGroupArn' }),
   },
   identity: bySpec('name'),
-  ifOmitted: { erased: RESETS_PARAMETERS, rewritten: ['description', 'family'] },
-  shared: ['parameterOverrides'],
+  fields: {
+    parameterOverrides: PARAMETER_OVERRIDES,
+    description: 'rewritten',
+    family: 'rewritten',
+  },
 
   terraform: { sources: [{ ...group, rules: { ...group.rules, skip_destroy: ON_DELETE } }] },
 

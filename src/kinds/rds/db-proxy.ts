@@ -11,24 +11,22 @@ export default defineKind('rds', 'DBProxy', {
     endpoint: { status: 'endpoint', live: 'Endpoint' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    rewritten: [
-      'auth',
-      'debugLogging',
-      'engineFamily',
-      'idleClientTimeout',
-      'requireTLS',
-      'roleARN',
-      'vpcSecurityGroupIDs',
-      'vpcSubnetIDs',
-    ],
+  fields: {
+    auth: {
+      ifOmitted: 'rewritten',
+      // It is compared in order, with the members that AWS fills in.
+      evidence: 'discovery',
+    },
+    debugLogging: { ifOmitted: 'rewritten', default: false },
+    engineFamily: 'rewritten',
+    idleClientTimeout: { ifOmitted: 'rewritten', default: 1800 },
+    requireTLS: { ifOmitted: 'rewritten', default: false },
+    roleARN: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
+    vpcSecurityGroupIDs: 'rewritten',
+    vpcSubnetIDs: 'rewritten',
     // The controller never reads them, so it sees no difference.
-    ignored: ['tags'],
+    tags: 'ignored',
   },
-  // It is compared in order, with the members that AWS fills in.
-  onlyDiscovered: ['auth'],
-  defaults: { debugLogging: false, idleClientTimeout: 1800, requireTLS: false },
-  references: { roleARN: 'iam/Role' },
 
   terraform: {
     sources: [

@@ -9,9 +9,11 @@ export default defineKind('rds', 'DBSubnetGroup', {
     arn: ackArn({ built: 'arn:{partition}:rds:{region}:{account}:subgrp:{name}', live: 'DBSubnetGroupArn' }),
   },
   identity: bySpec('name'),
-  ifOmitted: { rewritten: ['description', 'subnetIDs'] },
+  fields: {
+    description: 'rewritten',
+    subnetIDs: { ifOmitted: 'rewritten', refersTo: 'ec2/Subnet' },
+  },
   needsAckTagsFirst: true,
-  references: { subnetIDs: 'ec2/Subnet' },
 
   terraform: {
     sources: [

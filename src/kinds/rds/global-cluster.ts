@@ -9,12 +9,14 @@ export default defineKind('rds', 'GlobalCluster', {
     engine: { spec: 'engine' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    rewritten: ['databaseName', 'deletionProtection', 'engine', 'engineVersion', 'storageEncrypted'],
-    ignored: ['sourceDBClusterIdentifier'],
+  fields: {
+    databaseName: 'rewritten',
+    deletionProtection: { ifOmitted: 'rewritten', default: false },
+    engine: 'rewritten',
+    engineVersion: { ifOmitted: 'rewritten', evidence: 'discovery' },
+    storageEncrypted: 'rewritten',
+    sourceDBClusterIdentifier: 'ignored',
   },
-  onlyDiscovered: ['engineVersion'],
-  defaults: { deletionProtection: false },
 
   terraform: {
     sources: [

@@ -1,6 +1,18 @@
-import { convert, type Draft, entryOf, type Input, type Read, type Source } from '../../mapping/index.js';
+import {
+  convert,
+  type Draft,
+  entryOf,
+  erases,
+  type FieldOptions,
+  type Input,
+  type Read,
+  type Source,
+} from '../../mapping/index.js';
 
-export const RESETS_PARAMETERS = { parameterOverrides: 'reset the parameters that are not listed' };
+export const PARAMETER_OVERRIDES: FieldOptions = {
+  ifOmitted: erases('reset the parameters that are not listed'),
+  evidence: 'discovery-or-trust',
+};
 
 export function terraformGroup(type: string): Source {
   return {

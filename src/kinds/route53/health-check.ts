@@ -5,7 +5,9 @@ export default defineKind('route53', 'HealthCheck', {
   facts: { id: { status: 'id' }, arn: { built: 'arn:{partition}:route53:::healthcheck/{id}' } },
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
-  ifOmitted: { rewritten: ['healthCheckConfig'] },
+  fields: {
+    healthCheckConfig: 'rewritten',
+  },
   // Any difference, even in the tags, sends the whole configuration again.
   needsAckTagsFirst: true,
   holds: [

@@ -8,6 +8,7 @@ import {
   noField,
   type RuleContext,
   together,
+  withheld,
 } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
 import { bareName, eachZoneAs, respelt } from './names.js';
@@ -35,17 +36,13 @@ export default defineKind('route53', 'HostedZone', {
   },
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
-  ifOmitted: {
-    rewritten: ['name'],
+  fields: {
+    name: { ifOmitted: 'rewritten', normalise: (name) => respelt(name, (text) => `${text}.`) },
     // Without the list the associations stay, but a list that lacks a VPC disassociates it.
-    kept: ['vpcs'],
-    ignored: ['delegationSetID', 'hostedZoneConfig'],
-    withheld: { vpc: 'It would disassociate every other VPC; vpcs holds them all.' },
-  },
-  shared: ['vpcs'],
-  normalise: {
-    name: (name) => respelt(name, (text) => `${text}.`),
-    hostedZoneConfig: withPrivacy,
+    vpcs: { ifOmitted: 'kept', evidence: 'discovery-or-trust' },
+    delegationSetID: { ifOmitted: 'ignored', unread: true },
+    hostedZoneConfig: { ifOmitted: 'ignored', normalise: withPrivacy },
+    vpc: withheld('It would disassociate every other VPC; vpcs holds them all.'),
   },
 
   terraform: {
@@ -101,7 +98,6 @@ export default defineKind('route53', 'HostedZone', {
       },
     ],
     rules: { 'HostedZone.Name': NAME, 'HostedZone.Config': 'hostedZoneConfig' },
-    unread: ['delegationSetID'],
     // A public zone and any number of private ones may have one name.
     match: ['hostedZoneConfig.privateZone', 'vpcs'],
     lookups: ['route53 list-hosted-zones-by-name --dns-name {name} --max-items 5'],

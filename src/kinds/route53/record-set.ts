@@ -5,6 +5,7 @@ import {
   convert,
   type Draft,
   defineKind,
+  erases,
   type Input,
   into,
   type RuleContext,
@@ -91,19 +92,22 @@ export default defineKind('route53', 'RecordSet', {
   // The controller takes an `id` in adoption-fields for the id of a change, so there must be none.
   identity: bySpec('hostedZoneID', 'recordName', 'recordType', 'setIdentifier'),
   foundInAnyRegion: true,
-  ifOmitted: {
-    erased: {
-      resourceRecords: "replace the record's values",
-      aliasTarget: "replace the record's alias",
-      healthCheckID: 'take the health check off the record',
+  fields: {
+    hostedZoneID: { refersTo: 'route53/HostedZone' },
+    resourceRecords: erases("replace the record's values"),
+    aliasTarget: { ifOmitted: erases("replace the record's alias"), normalise: aliasAsRead },
+    healthCheckID: { ifOmitted: erases('take the health check off the record'), refersTo: 'route53/HealthCheck' },
+    cidrRoutingConfig: 'rewritten',
+    failover: 'rewritten',
+    geoLocation: 'rewritten',
+    multiValueAnswer: 'rewritten',
+    region: 'rewritten',
+    ttl: {
+      ifOmitted: 'rewritten',
+      // State gives an alias a TTL of 0.
+      normalise: (ttl, spec) => (spec.has('aliasTarget') ? undefined : ttl),
     },
-    rewritten: ['cidrRoutingConfig', 'failover', 'geoLocation', 'multiValueAnswer', 'region', 'ttl', 'weight'],
-  },
-  references: { hostedZoneID: 'route53/HostedZone', healthCheckID: 'route53/HealthCheck' },
-  normalise: {
-    aliasTarget: aliasAsRead,
-    // State gives an alias a TTL of 0.
-    ttl: (ttl, spec) => (spec.has('aliasTarget') ? undefined : ttl),
+    weight: 'rewritten',
   },
   holds: [unknownOrder, unconfirmedName, otherZone],
 

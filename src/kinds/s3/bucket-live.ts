@@ -80,5 +80,4 @@ export const LIVE: Live = {
     Payer: 'requestPayment.payer',
     Versioning: 'versioning.status',
   },
-  unread: ['abac'],
 };

@@ -1,4 +1,14 @@
-import { ackArn, bySpec, type Draft, defineKind, filledIn, type Input } from '../../mapping/index.js';
+import {
+  ackArn,
+  all,
+  bySpec,
+  type Draft,
+  defineKind,
+  erases,
+  filledIn,
+  type Input,
+  withheld,
+} from '../../mapping/index.js';
 import { isOwnerOnly } from './acl.js';
 import { CLOUDFORMATION } from './bucket-cloudformation.js';
 import { HOLDS } from './bucket-holds.js';
@@ -27,55 +37,60 @@ export default defineKind('s3', 'Bucket', {
   identity: bySpec('name'),
   foundInAnyRegion: true,
   tags: 'tagging.tagSet',
-  ifOmitted: {
-    erased: {
-      publicAccessBlock: 'delete the public access block',
-      encryption: 'delete the default encryption',
-      policy: 'delete the bucket policy',
-      ownershipControls: 'delete the ownership controls',
-      versioning: 'suspend versioning',
-      lifecycle: 'delete the lifecycle rules',
-      replication: 'delete the replication rules',
-      notification: 'remove the event notifications',
-      logging: 'turn access logging off',
-      cors: 'delete the CORS rules',
-      website: 'delete the website configuration',
-      acl: 'make a canned ACL private',
-      accelerate: 'suspend transfer acceleration',
-      requestPayment: 'make the owner pay for requests',
-      analytics: 'delete the analytics configurations',
-      intelligentTiering: 'delete the Intelligent-Tiering configurations',
-      inventory: 'delete the inventory configurations',
-      metrics: 'delete the metrics configurations',
-      objectLockConfiguration: 'remove the default retention',
+  // The defaults are what a bucket made since April 2023 has.
+  fields: {
+    publicAccessBlock: {
+      ifOmitted: erases('delete the public access block'),
+      default: allBlocks(true),
+      normalise: (block, _, { layer }) => (layer === 'live' ? block : completed(block, allBlocks(false))),
     },
-    rewritten: ['objectLockEnabledForBucket'],
-    ignored: ['createBucketConfiguration', 'namespace', 'objectOwnership'],
-    withheld: {
-      abac: 'The controller leaves it as it is, and copies it into the object by itself.',
-      ...Object.fromEntries(GRANTS.map((grant) => [grant, 'The controller leaves grants alone while none is given.'])),
-    },
-  },
-  // What a bucket made since April 2023 has.
-  defaults: {
-    publicAccessBlock: allBlocks(true),
-    ownershipControls: { rules: [{ objectOwnership: 'BucketOwnerEnforced' }] },
     encryption: {
-      rules: [{ applyServerSideEncryptionByDefault: { sseAlgorithm: 'AES256' }, bucketKeyEnabled: false }],
+      ifOmitted: erases('delete the default encryption'),
+      default: {
+        rules: [{ applyServerSideEncryptionByDefault: { sseAlgorithm: 'AES256' }, bucketKeyEnabled: false }],
+      },
+      normalise: (encryption, _, { layer }) => {
+        if (layer === 'live') return encryption;
+        const rules = encryption.get('rules').items();
+        return { rules: rules.map((rule) => completed(rule, { bucketKeyEnabled: false })) };
+      },
     },
-  },
-  references: { 'replication.role': 'iam/Role' },
-  normalise: {
-    acl: (acl) => (isOwnerOnly(acl) ? undefined : acl),
-    requestPayment: (payment) => (payment.get('payer').string() === 'BucketOwner' ? undefined : payment),
-    publicAccessBlock: (block, _, { layer }) => (layer === 'live' ? block : completed(block, allBlocks(false))),
-    logging: (logging, _, { layer }) =>
-      layer === 'live' ? logging : { loggingEnabled: completed(logging.get('loggingEnabled'), { targetPrefix: '' }) },
-    encryption: (encryption, _, { layer }) => {
-      if (layer === 'live') return encryption;
-      const rules = encryption.get('rules').items();
-      return { rules: rules.map((rule) => completed(rule, { bucketKeyEnabled: false })) };
+    policy: erases('delete the bucket policy'),
+    ownershipControls: {
+      ifOmitted: erases('delete the ownership controls'),
+      default: { rules: [{ objectOwnership: 'BucketOwnerEnforced' }] },
     },
+    versioning: erases('suspend versioning'),
+    lifecycle: erases('delete the lifecycle rules'),
+    replication: { ifOmitted: erases('delete the replication rules'), members: { role: { refersTo: 'iam/Role' } } },
+    notification: erases('remove the event notifications'),
+    logging: {
+      ifOmitted: erases('turn access logging off'),
+      normalise: (logging, _, { layer }) =>
+        layer === 'live' ? logging : { loggingEnabled: completed(logging.get('loggingEnabled'), { targetPrefix: '' }) },
+    },
+    cors: erases('delete the CORS rules'),
+    website: erases('delete the website configuration'),
+    acl: { ifOmitted: erases('make a canned ACL private'), normalise: (acl) => (isOwnerOnly(acl) ? undefined : acl) },
+    accelerate: erases('suspend transfer acceleration'),
+    requestPayment: {
+      ifOmitted: erases('make the owner pay for requests'),
+      normalise: (payment) => (payment.get('payer').string() === 'BucketOwner' ? undefined : payment),
+    },
+    analytics: erases('delete the analytics configurations'),
+    intelligentTiering: erases('delete the Intelligent-Tiering configurations'),
+    inventory: erases('delete the inventory configurations'),
+    metrics: erases('delete the metrics configurations'),
+    objectLockConfiguration: erases('remove the default retention'),
+    objectLockEnabledForBucket: 'rewritten',
+    createBucketConfiguration: 'ignored',
+    namespace: 'ignored',
+    objectOwnership: 'ignored',
+    abac: {
+      ifOmitted: withheld('The controller leaves it as it is, and copies it into the object by itself.'),
+      unread: true,
+    },
+    ...all(GRANTS, withheld('The controller leaves grants alone while none is given.')),
   },
   holds: HOLDS,
   terraform: TERRAFORM,

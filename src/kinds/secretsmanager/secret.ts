@@ -1,4 +1,4 @@
-import { ackArn, all, bySpec, defineKind, into, noField } from '../../mapping/index.js';
+import { ackArn, all, bySpec, defineKind, into, noField, withheld } from '../../mapping/index.js';
 import { ON_CREATE, ON_DELETE, SINGLE_TAG } from '../common-rules.js';
 
 const VALUE = 'The value stays in Secrets Manager. Without secretString, the controller neither reads nor changes it.';
@@ -11,12 +11,13 @@ export default defineKind('secretsmanager', 'Secret', {
     arn: ackArn({ live: 'ARN' }),
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    rewritten: ['description', 'kmsKeyID'],
-    ignored: ['replicaRegions', 'forceOverwriteReplicaSecret'],
-    withheld: { secretString: 'Any update would overwrite the live value with it.' },
+  fields: {
+    description: 'rewritten',
+    kmsKeyID: { ifOmitted: 'rewritten', refersTo: 'kms/Key' },
+    replicaRegions: 'ignored',
+    forceOverwriteReplicaSecret: 'ignored',
+    secretString: withheld('Any update would overwrite the live value with it.'),
   },
-  references: { kmsKeyID: 'kms/Key' },
   skip: (_, { live }) => {
     const owner = live?.get('OwningService').string();
     return owner ? { reason: `The ${owner} service manages it.`, alternative: 'Leave it to that service.' } : undefined;

@@ -4,7 +4,9 @@ import { factsOf, READ_TAGS } from './common.js';
 export default defineKind('sfn', 'Activity', {
   facts: factsOf('activity'),
   identity: byAdoptionFields({ arn: 'arn' }),
-  ifOmitted: { ignored: ['name'] },
+  fields: {
+    name: 'ignored',
+  },
 
   terraform: {
     sources: [

@@ -2,6 +2,7 @@ import {
   byAdoptionFields,
   type Draft,
   defineKind,
+  erases,
   filledIn,
   type Input,
   into,
@@ -39,18 +40,26 @@ function definitionOf(machine: Input): Draft {
 export default defineKind('sfn', 'StateMachine', {
   facts: factsOf('stateMachine'),
   identity: byAdoptionFields({ arn: 'arn' }),
-  ifOmitted: {
-    erased: { definition: 'replace the definition' },
-    rewritten: ['name', 'loggingConfiguration', 'roleARN', 'tracingConfiguration', 'type_'],
-  },
-  // The order of a definition's lists matters, unlike that of a policy's.
-  comparedAsText: ['definition'],
-  defaults: { type_: 'STANDARD', loggingConfiguration: NO_LOGGING, tracingConfiguration: NO_TRACING },
-  references: { roleARN: 'iam/Role' },
-  normalise: {
-    loggingConfiguration: (logging, _, { layer }) =>
-      filledIn(logging, layer === 'live' ? { includeExecutionData: false } : NO_LOGGING),
-    tracingConfiguration: (tracing) => filledIn(tracing, NO_TRACING),
+  fields: {
+    definition: {
+      ifOmitted: erases('replace the definition'),
+      // The order of a definition's lists matters, unlike that of a policy's.
+      compared: 'as-text',
+    },
+    name: 'rewritten',
+    loggingConfiguration: {
+      ifOmitted: 'rewritten',
+      default: NO_LOGGING,
+      normalise: (logging, _, { layer }) =>
+        filledIn(logging, layer === 'live' ? { includeExecutionData: false } : NO_LOGGING),
+    },
+    roleARN: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
+    tracingConfiguration: {
+      ifOmitted: 'rewritten',
+      default: NO_TRACING,
+      normalise: (tracing) => filledIn(tracing, NO_TRACING),
+    },
+    type_: { ifOmitted: 'rewritten', default: 'STANDARD' },
   },
 
   terraform: {

@@ -1,4 +1,4 @@
-import { ackArn, all, byAdoptionFields, convert, defineKind, noField, toolOnly } from '../../mapping/index.js';
+import { ackArn, all, byAdoptionFields, convert, defineKind, erases, noField, toolOnly } from '../../mapping/index.js';
 import { asSecret } from '../../model/value.js';
 import { ON_CREATE } from '../common-rules.js';
 
@@ -15,19 +15,20 @@ export default defineKind('sns', 'Subscription', {
     topicARN: { spec: 'topicARN', partOf: { arn: /^arn:.+(?=:[^:]+$)/ } },
   },
   identity: byAdoptionFields({ arn: 'arn' }),
-  ifOmitted: {
-    erased: {
-      filterPolicy: 'remove the filter, so that every message is delivered',
-      redrivePolicy: 'remove the dead-letter queue',
-      deliveryPolicy: 'clear the delivery policy',
-      subscriptionRoleARN: 'clear the subscription role',
+  fields: {
+    filterPolicy: erases('remove the filter, so that every message is delivered'),
+    redrivePolicy: erases('remove the dead-letter queue'),
+    deliveryPolicy: erases('clear the delivery policy'),
+    subscriptionRoleARN: { ifOmitted: erases('clear the subscription role'), refersTo: 'iam/Role' },
+    filterPolicyScope: {
+      ifOmitted: 'rewritten',
+      default: (spec) => (spec.has('filterPolicy') ? 'MessageAttributes' : undefined),
     },
-    rewritten: ['filterPolicyScope'],
-    kept: ['rawMessageDelivery'],
-    ignored: ['endpoint', 'protocol', 'topicARN'],
+    rawMessageDelivery: 'kept',
+    endpoint: 'ignored',
+    protocol: 'ignored',
+    topicARN: { ifOmitted: 'ignored', refersTo: 'sns/Topic' },
   },
-  defaults: { filterPolicyScope: (spec) => (spec.has('filterPolicy') ? 'MessageAttributes' : undefined) },
-  references: { topicARN: 'sns/Topic', subscriptionRoleARN: 'iam/Role' },
   holds: [
     (_, { live }) =>
       live?.get('PendingConfirmation').boolean()

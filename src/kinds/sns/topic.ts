@@ -1,9 +1,11 @@
 import {
   ackArn,
+  all,
   byAdoptionFields,
   convert,
   type Draft,
   defineKind,
+  erases,
   type Input,
   noField,
   type Rules,
@@ -78,23 +80,25 @@ export default defineKind('sns', 'Topic', {
     arn: ackArn({ built: 'arn:{partition}:sns:{region}:{account}:{name}' }),
   },
   identity: byAdoptionFields({ arn: 'arn' }),
-  ifOmitted: {
-    erased: {
-      policy: 'clear the access policy',
-      kmsMasterKeyID: 'turn encryption off',
-      deliveryPolicy: 'clear the delivery policy',
-      displayName: 'clear the display name',
+  fields: {
+    policy: { ifOmitted: erases('clear the access policy'), default: (_, { text }) => text(DEFAULT_POLICY) },
+    kmsMasterKeyID: { ifOmitted: erases('turn encryption off'), refersTo: 'kms/Key' },
+    deliveryPolicy: erases('clear the delivery policy'),
+    displayName: erases('clear the display name'),
+    contentBasedDeduplication: {
+      ifOmitted: 'rewritten',
+      default: (spec) => (isFifo(spec) ? false : undefined),
+      normalise: reportedIf(isFifo),
     },
-    rewritten: ['contentBasedDeduplication', 'fifoThroughputScope', 'signatureVersion', 'tracingConfig'],
-    ignored: ['name', 'fifoTopic', 'dataProtectionPolicy', ...FEEDBACK_ROLES, ...SAMPLE_RATES],
+    fifoThroughputScope: { ifOmitted: 'rewritten', default: (spec) => (isFifo(spec) ? 'Topic' : undefined) },
+    signatureVersion: 'rewritten',
+    tracingConfig: 'rewritten',
+    name: 'ignored',
+    fifoTopic: 'ignored',
+    dataProtectionPolicy: { ifOmitted: 'ignored', unread: true },
+    ...all(FEEDBACK_ROLES, { ifOmitted: 'ignored', refersTo: 'iam/Role' }),
+    ...all(SAMPLE_RATES, 'ignored'),
   },
-  defaults: {
-    policy: (_, { text }) => text(DEFAULT_POLICY),
-    contentBasedDeduplication: (spec) => (isFifo(spec) ? false : undefined),
-    fifoThroughputScope: (spec) => (isFifo(spec) ? 'Topic' : undefined),
-  },
-  references: { kmsMasterKeyID: 'kms/Key', ...Object.fromEntries(FEEDBACK_ROLES.map((field) => [field, 'iam/Role'])) },
-  normalise: { contentBasedDeduplication: reportedIf(isFifo) },
 
   terraform: {
     sources: [
@@ -154,7 +158,6 @@ export default defineKind('sns', 'Topic', {
       // The controller takes an empty display name for none.
       DisplayName: convert('displayName', (name) => name.string()),
     },
-    unread: ['dataProtectionPolicy'],
     lookups: ["sns list-topics --query Topics[?ends_with(TopicArn,':{name}')].TopicArn"],
   },
 });

@@ -18,47 +18,38 @@ export default defineKind('sqs', 'Queue', {
     arn: ackArn({ built: 'arn:{partition}:sqs:{region}:{account}:{name}', live: 'QueueArn' }),
   },
   identity: byAdoptionFields({ queueURL: 'url' }),
-  ifOmitted: {
-    // Leaving out an attribute that AWS reports makes the controller send all the others again.
-    rewritten: [
-      'queueName',
-      'delaySeconds',
-      'maximumMessageSize',
-      'messageRetentionPeriod',
-      'receiveMessageWaitTimeSeconds',
-      'visibilityTimeout',
-      'sqsManagedSSEEnabled',
-      'contentBasedDeduplication',
-      'deduplicationScope',
-      'fifoQueue',
-      'fifoThroughputLimit',
-      'kmsDataKeyReusePeriodSeconds',
-      'kmsMasterKeyID',
-      'policy',
-      'redriveAllowPolicy',
-      'redrivePolicy',
-    ],
-  },
-  defaults: {
-    delaySeconds: 0,
-    messageRetentionPeriod: 345600,
-    receiveMessageWaitTimeSeconds: 0,
-    visibilityTimeout: 30,
-    maximumMessageSize: 1048576,
-    sqsManagedSSEEnabled: (spec) => !hasKey(spec),
-    kmsDataKeyReusePeriodSeconds: (spec) => (hasKey(spec) ? 300 : undefined),
-    contentBasedDeduplication: (spec) => (isFifo(spec) ? false : undefined),
-    deduplicationScope: (spec) => (isFifo(spec) ? 'queue' : undefined),
-    fifoThroughputLimit: (spec) => (isFifo(spec) ? 'perQueue' : undefined),
-  },
-  references: { kmsMasterKeyID: 'kms/Key' },
-  normalise: {
-    contentBasedDeduplication: reportedIf(isFifo),
-    kmsDataKeyReusePeriodSeconds: reportedIf(hasKey),
-    // SQS reports the count as a number, however it was sent.
-    redrivePolicy: (policy, _, { layer }) => {
-      const isQuoted = layer !== 'live' && policy.value?.is === 'string' && QUOTED_COUNT.test(policy.value.value);
-      return isQuoted ? policy.string()?.replace(QUOTED_COUNT, '$1$2') : policy;
+  // Leaving out an attribute that AWS reports makes the controller send all the others again.
+  fields: {
+    queueName: 'rewritten',
+    delaySeconds: { ifOmitted: 'rewritten', default: 0 },
+    maximumMessageSize: { ifOmitted: 'rewritten', default: 1048576 },
+    messageRetentionPeriod: { ifOmitted: 'rewritten', default: 345600 },
+    receiveMessageWaitTimeSeconds: { ifOmitted: 'rewritten', default: 0 },
+    visibilityTimeout: { ifOmitted: 'rewritten', default: 30 },
+    sqsManagedSSEEnabled: { ifOmitted: 'rewritten', default: (spec) => !hasKey(spec) },
+    contentBasedDeduplication: {
+      ifOmitted: 'rewritten',
+      default: (spec) => (isFifo(spec) ? false : undefined),
+      normalise: reportedIf(isFifo),
+    },
+    deduplicationScope: { ifOmitted: 'rewritten', default: (spec) => (isFifo(spec) ? 'queue' : undefined) },
+    fifoQueue: 'rewritten',
+    fifoThroughputLimit: { ifOmitted: 'rewritten', default: (spec) => (isFifo(spec) ? 'perQueue' : undefined) },
+    kmsDataKeyReusePeriodSeconds: {
+      ifOmitted: 'rewritten',
+      default: (spec) => (hasKey(spec) ? 300 : undefined),
+      normalise: reportedIf(hasKey),
+    },
+    kmsMasterKeyID: { ifOmitted: 'rewritten', refersTo: 'kms/Key' },
+    policy: 'rewritten',
+    redriveAllowPolicy: 'rewritten',
+    redrivePolicy: {
+      ifOmitted: 'rewritten',
+      // SQS reports the count as a number, however it was sent.
+      normalise: (policy, _, { layer }) => {
+        const isQuoted = layer !== 'live' && policy.value?.is === 'string' && QUOTED_COUNT.test(policy.value.value);
+        return isQuoted ? policy.string()?.replace(QUOTED_COUNT, '$1$2') : policy;
+      },
     },
   },
 

@@ -50,11 +50,17 @@ export default defineKind('ssm', 'Parameter', {
     type: { spec: 'type' },
   },
   identity: bySpec('name'),
-  ifOmitted: {
-    rewritten: ['value', 'type', 'dataType'],
-    ignored: ['allowedPattern', 'description', 'keyID', 'policies', 'tags', 'tier'],
+  fields: {
+    value: 'rewritten',
+    type: 'rewritten',
+    dataType: { ifOmitted: 'rewritten', default: 'text' },
+    allowedPattern: 'ignored',
+    description: 'ignored',
+    keyID: 'ignored',
+    policies: { ifOmitted: 'ignored', unread: true },
+    tags: 'ignored',
+    tier: 'ignored',
   },
-  defaults: { dataType: 'text' },
   skip: (spec, { ignoredChanges }) => {
     if (spec.get('type').string() === 'SecureString') return SECURE;
     return ignoredChanges.some((attribute) => VALUE_ATTRIBUTES.includes(attribute)) ? CHANGED_ELSEWHERE : undefined;
@@ -98,6 +104,5 @@ export default defineKind('ssm', 'Parameter', {
       },
     ],
     rules: { Policies: toolOnly('SSM reports them in another form than it takes.') },
-    unread: ['policies'],
   },
 });

@@ -1,16 +1,16 @@
-import { all, cannotExpress, defineKind, toolOnly } from '../../mapping/index.js';
+import { all, cannotExpress, defineKind, erases, toolOnly } from '../../mapping/index.js';
 import { cloudFormationSource, terraformSource, UNTIL_DISCOVERED, wafIdentity, wafLive } from './common.js';
 import { API_RULES, TERRAFORM_RULES, untranslated, whyRulesAreHeld } from './rules.js';
 
 export default defineKind('wafv2', 'RuleGroup', {
   ...wafIdentity('rulegroup'),
-  ifOmitted: {
-    erased: {
-      customResponseBodies: 'remove the response bodies that are not listed',
-      rules: 'remove the rules that are not listed',
-    },
-    rewritten: ['capacity', 'description', 'visibilityConfig'],
-    ignored: ['tags'],
+  fields: {
+    customResponseBodies: erases('remove the response bodies that are not listed'),
+    rules: erases('remove the rules that are not listed'),
+    capacity: 'rewritten',
+    description: 'rewritten',
+    visibilityConfig: 'rewritten',
+    tags: 'ignored',
   },
   holds: [UNTIL_DISCOVERED, whyRulesAreHeld],
   terraform: {

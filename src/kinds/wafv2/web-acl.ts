@@ -1,4 +1,4 @@
-import { all, cannotExpress, defineKind } from '../../mapping/index.js';
+import { all, cannotExpress, defineKind, erases } from '../../mapping/index.js';
 import { cloudFormationSource, terraformSource, wafIdentity, wafLive } from './common.js';
 import { API_RULES, TERRAFORM_DEFAULT_ACTION, TERRAFORM_RULES, untranslated } from './rules.js';
 
@@ -8,22 +8,18 @@ const UNTRANSLATED_LOGGING = untranslated('loggingConfiguration');
 
 export default defineKind('wafv2', 'WebACL', {
   ...wafIdentity('webacl'),
-  ifOmitted: {
-    erased: {
-      customResponseBodies: 'remove the response bodies that are not listed',
-      loggingConfiguration: 'turn logging off',
-      rules: 'remove the rules that are not listed',
-      tokenDomains: 'remove the token domains that are not listed',
-    },
-    rewritten: [
-      'associationConfig',
-      'captchaConfig',
-      'challengeConfig',
-      'defaultAction',
-      'description',
-      'visibilityConfig',
-    ],
-    ignored: ['tags'],
+  fields: {
+    customResponseBodies: erases('remove the response bodies that are not listed'),
+    loggingConfiguration: { ifOmitted: erases('turn logging off'), unread: true },
+    rules: erases('remove the rules that are not listed'),
+    tokenDomains: erases('remove the token domains that are not listed'),
+    associationConfig: 'rewritten',
+    captchaConfig: 'rewritten',
+    challengeConfig: 'rewritten',
+    defaultAction: 'rewritten',
+    description: 'rewritten',
+    visibilityConfig: 'rewritten',
+    tags: 'ignored',
   },
   holds: [
     () =>
@@ -81,5 +77,5 @@ export default defineKind('wafv2', 'WebACL', {
     leavesAlone: { 'AWS::WAFv2::WebACLAssociation': ASSOCIATION },
   },
 
-  live: { ...wafLive('web-acl', 'WebACL', API_RULES), unread: ['loggingConfiguration'] },
+  live: { ...wafLive('web-acl', 'WebACL', API_RULES) },
 });

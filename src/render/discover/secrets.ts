@@ -1,5 +1,5 @@
 import { withoutPath } from '../../mapping/combine.js';
-import { tagsPathOf } from '../../mapping/fields.js';
+import { confidentialOf, tagsPathOf, withheldPaths } from '../../mapping/fields.js';
 import type { Kind } from '../../mapping/kind.js';
 import type { CallTemplate } from '../../mapping/live.js';
 import { fieldsFedBy } from '../../mapping/targets.js';
@@ -45,6 +45,8 @@ function digestRules({ live }: Kind): string[] {
 function revealRules(object: AckObject, discreet: ReadonlySet<Kind>): string[] {
   const { kind, facts, writesEnvironment } = object;
   const isIdentified = kind.identity.key.every((fact) => facts.has(fact));
+  // A read may digest what no manifest ever holds, as a task definition's does. That stays digested.
+  if (!confidentialOf(kind)?.isEnvironment) return [];
   if (!writesEnvironment || (discreet.has(kind) && !isIdentified)) return [];
   return kind.live.reads.flatMap(({ call, digest }) =>
     digest === undefined ? [] : rule('reveal', patternOf(call, facts), lastName(digest)),
@@ -61,14 +63,15 @@ function hideRules({ kind, declared, facts, resource, writesEnvironment }: AckOb
   const everywhere = (name: string): string[] => calls.map((call) => rule('hide', patternOf(call, known), name));
 
   return secrets.flatMap(([field, value]) => {
-    if (Object.hasOwn(kind.ifOmitted.withheld ?? {}, field)) return [];
+    if (withheldPaths(kind).has(field)) return [];
     // A name is in the calls themselves, and masking it in a listing would hide every other resource too.
     if (kind.facts.name?.spec === field || kind.identity.key.some((fact) => kind.facts[fact]?.spec === field)) {
       return [];
     }
-    const isConfidential = kind.confidential?.split('.')[0] === field;
+    const confidential = confidentialOf(kind)?.path;
+    const isConfidential = confidential?.split('.')[0] === field;
     // Confidential values are digested, which lets them be compared. Other secrets may sit beside them.
-    const digested = isConfidential && !writesEnvironment ? kind.confidential?.slice(field.length + 1) : undefined;
+    const digested = isConfidential && !writesEnvironment ? confidential?.slice(field.length + 1) : undefined;
     if (digested !== undefined) {
       return value.secret || digested === ''
         ? []

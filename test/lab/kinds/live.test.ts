@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
 import { KINDS } from '../../../src/kinds/index.js';
-import { omissionClasses, tagsPathOf } from '../../../src/mapping/fields.js';
+import { omissionClasses, tagsPathOf, unreadFields, withheldPaths } from '../../../src/mapping/fields.js';
 import { mapAttributes } from '../../../src/mapping/map-attributes.js';
 import { fromJson } from '../../../src/model/json.js';
 import { stringValue } from '../../../src/model/value.js';
@@ -96,7 +96,7 @@ function mappedFields(kind, attributes): string[] {
 }
 
 test.each(KINDS.map((kind) => [kind.id, kind]))('%s agrees with the API model', (_, kind) => {
-  const { live, facts, crd, ifOmitted } = kind;
+  const { live, facts, crd } = kind;
   const problems = [
     ...allCalls(kind).flatMap((call) => callProblems(call).map((problem) => `${call}: ${problem}`)),
     ...scriptCalls(kind).flatMap((call) => scriptProblems(call).map((problem) => `${call}: ${problem}`)),
@@ -112,15 +112,15 @@ test.each(KINDS.map((kind) => [kind.id, kind]))('%s agrees with the API model', 
   const reached = [
     ...mappedFields(kind, attributes),
     ...Object.values(facts).flatMap((fact) => (fact.live && fact.spec) || []),
-    ...(live.unread ?? []),
+    ...unreadFields(kind),
   ];
   for (const [field, omission] of omissionClasses(kind)) {
     if (reached.includes(field) || ['identity', 'ignored', 'withheld'].includes(omission)) continue;
-    problems.push(`nothing in the replies reaches ${field}: give it a rule, or list it in live.unread`);
+    problems.push(`nothing in the replies reaches ${field}: give it a rule, or declare it unread`);
   }
 
   const { whole } = coverageOf(attributes, live.rules, crd.spec);
-  const exempt = [...whole, ...Object.keys(ifOmitted.withheld ?? {}), tagsPathOf(kind)].filter(Boolean);
+  const exempt = [...whole, ...withheldPaths(kind).keys(), tagsPathOf(kind)].filter(Boolean);
   const nested = unreachedPaths(crd.spec, exempt).filter((path) => path.includes('.'));
   if (nested.length > 0) console.info(`${kind.id}: nested fields that no reply reaches: ${nested.join(', ')}`);
 
