@@ -1,35 +1,27 @@
 import path from 'node:path';
 import * as z from 'zod';
-import { parseVariable, type Request } from '../request/request.js';
+import { type PlainOption, takesMany, type ValueOf } from '../request/option.js';
+import { FLAG_OPTIONS, type FlagName, type OPTIONS } from '../request/options.js';
+import { filesThenVariables, locatedOptions, parseVariable, type Request } from '../request/request.js';
 import type { ToolContext } from './tool.js';
 
-const text = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
+type ArgumentOf<Row extends PlainOption> = Row['type'] extends 'variables' ? readonly string[] : ValueOf<Row>;
+type OptionArguments = { [Name in FlagName]: z.ZodOptional<z.ZodType<ArgumentOf<(typeof OPTIONS)[Name]>>> };
+
 const toggle = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
-const texts = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
-  z.array(z.string()).optional().describe(description);
+
+function schemaOf(option: PlainOption): z.ZodType {
+  const description = option.toolHelp ?? option.help;
+  if (option.type === 'switch') return toggle(description);
+  return (takesMany(option) ? z.array(z.string()) : z.string()).optional().describe(description);
+}
 
 export const PATH = z.string().describe('Folder that holds the IaC');
 
 /** What every tool that compiles takes. Each call stands alone, so each needs all the options. */
 export const RUN_ARGUMENTS = {
   path: PATH,
-  out: text('Output folder; default: ack-adoption inside path'),
-  only: texts('Only these modules, stacks, components or paths'),
-  flat: toggle('No kro graphs'),
-  observe: toggle('Keep every object read-only'),
-  trustSource: toggle('The user says that the code is all that is deployed'),
-  state: texts('Terraform state files or Pulumi stack exports'),
-  discovered: text('Folder that discover.sh filled'),
-  vars: texts('Variables, parameters or config, each as name=value'),
-  varFiles: texts('Terraform variable files'),
-  parameters: texts('CloudFormation parameter files'),
-  stack: text('CloudFormation or Pulumi stack name'),
-  region: text('AWS region'),
-  account: text('AWS account id'),
-  namespace: text('Kubernetes namespace'),
-  crds: text("File or folder with the cluster's own CRDs"),
-  syncWaves: toggle('Add Argo CD sync waves'),
-  writeEnvironment: toggle('The user allows writing Lambda environments, stage variables and user data from evidence'),
+  ...(Object.fromEntries(FLAG_OPTIONS.map(([name, option]) => [name, schemaOf(option)])) as OptionArguments),
 };
 
 export const WRITE_ARGUMENTS = {
@@ -56,20 +48,11 @@ export function shownPath(file: string, { roots }: ToolContext): string {
   return relative.startsWith('..') ? file : relative || '.';
 }
 
-export function requestFrom(args: RunArguments, context: ToolContext): Request {
-  const one = (file: string | undefined): string | undefined =>
-    file === undefined ? undefined : located(file, context);
-  const each = (files: readonly string[] = []): string[] => files.map((file) => located(file, context));
-  const { only, flat, observe, trustSource, stack, region, account, namespace, syncWaves, writeEnvironment } = args;
+export function requestFrom({ varFiles = [], vars = [], ...args }: RunArguments, context: ToolContext): Request {
+  const variables = filesThenVariables(varFiles, vars.map(parseVariable));
   return {
-    ...{ only, flat, observe, trustSource, stack, region, account, namespace, syncWaves, writeEnvironment },
+    ...locatedOptions({ ...args, variables }, (file) => located(file, context)),
     directory: located(args.path, context),
-    out: one(args.out),
-    discovered: one(args.discovered),
-    crds: one(args.crds),
-    state: each(args.state),
-    parameters: each(args.parameters),
-    variables: [...each(args.varFiles).map((file) => ({ file })), ...(args.vars ?? []).map(parseVariable)],
     allowedFolders: context.roots,
     onProgress: context.onProgress,
   };

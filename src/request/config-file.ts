@@ -2,49 +2,51 @@ import { noCase } from 'change-case';
 import { type Document, isNode, LineCounter, parseDocument, visit } from 'yaml';
 import * as z from 'zod';
 import { UsageError } from '../model/diagnostic.js';
-import { FORMATS } from './request.js';
+import type { Option, ValueTypes } from './option.js';
+import { ALL_OPTIONS, type NamesWhere, type OptionName } from './options.js';
+import type { OptionValues } from './request.js';
 
 const CONFIG_VERSION = 1;
 
 const text = z.union([z.string(), z.number()], 'expected text').transform(String);
 const texts = z.union([text.transform((one) => [one]), z.array(text)], 'expected text, or a list of it');
-const toggle = z.union([z.boolean(), z.stringbool()], 'expected true or false');
-const formatted = (name: keyof typeof FORMATS): z.ZodType<string> =>
-  text.pipe(z.string().regex(FORMATS[name].pattern, `expected ${FORMATS[name].example}`));
 
-const rootSchema = z
-  .strictObject({
-    flat: toggle,
-    observe: toggle,
-    trustSource: toggle,
-    writeEnvironment: toggle,
-    state: texts,
-    varFiles: texts,
-    vars: z.record(z.string(), z.json()),
-    parameters: texts,
-    stack: text,
-    region: formatted('region'),
-    account: formatted('account'),
-    namespace: formatted('namespace'),
-    identifiers: z.record(z.string(), z.union([text, z.record(z.string(), text)], 'expected an id, or a map of ids')),
-  })
-  .partial();
+const SCHEMAS: { readonly [Type in keyof ValueTypes]: z.ZodType<ValueTypes[Type]> } = {
+  switch: z.union([z.boolean(), z.stringbool()], 'expected true or false'),
+  text,
+  texts,
+  path: text,
+  paths: texts,
+  variables: z.record(z.string(), z.json()),
+};
+
+function schemaOf(option: Option): z.ZodType {
+  if (option.type === 'structured') return option.schema(z, text);
+  const { type, format } = option;
+  return format ? text.pipe(z.string().regex(format.pattern, `expected ${format.example}`)) : SCHEMAS[type];
+}
+
+function shapeOf(isWanted: (option: Option) => boolean | undefined): Record<string, z.ZodType> {
+  const wanted = ALL_OPTIONS.filter(([, option]) => isWanted(option));
+  return Object.fromEntries(wanted.map(([name, option]) => [name, schemaOf(option)]));
+}
+
+const rootSchema = z.strictObject(shapeOf(({ perRoot }) => perRoot)).partial();
 
 const configSchema = z
   .strictObject({
     ...rootSchema.shape,
     version: z.literal(CONFIG_VERSION, `this release reads version ${CONFIG_VERSION}; upgrade ack-adopt`),
-    out: text,
-    only: texts,
-    discovered: text,
-    crds: text,
-    syncWaves: toggle,
+    ...shapeOf(({ perRoot }) => !perRoot),
     roots: z.record(z.string(), rootSchema),
   })
   .partial();
 
-export type RootConfig = z.infer<typeof rootSchema>;
-export type Config = z.infer<typeof configSchema>;
+export type RootConfig = OptionValues<NamesWhere<{ perRoot: true }>>;
+
+export interface Config extends OptionValues<OptionName> {
+  readonly roots?: Readonly<Record<string, RootConfig>>;
+}
 
 /** A mistake here could point a run at the wrong account, so it stops the run. */
 export function parseConfig(source: string, file: string): Config {

@@ -1,44 +1,40 @@
 import { UsageError } from '../model/diagnostic.js';
 import type { VariableSource } from '../model/settings.js';
+import type { ValueOf } from './option.js';
+import { ALL_OPTIONS, type FlagName, type OPTIONS, type OptionName } from './options.js';
 
-/** The options that may differ from root to root. Files are paths as the user typed them. */
-interface RootOptions {
-  readonly flat?: boolean;
-  readonly observe?: boolean;
-  readonly trustSource?: boolean;
-  readonly writeEnvironment?: boolean;
-  readonly state?: readonly string[];
-  /** In order of precedence, lowest first. */
+export type OptionValues<Names extends OptionName> = { readonly [Name in Names]?: ValueOf<(typeof OPTIONS)[Name]> };
+
+/** What one source of options says: a request, the top of `ack-adopt.yaml`, or a root's entry in it. */
+export type Given<Names extends OptionName = OptionName> = OptionValues<Exclude<Names, 'vars' | 'varFiles'>> & {
+  /** `vars` and `varFiles` in one list, since they overrule each other. The last wins. */
   readonly variables?: readonly VariableSource[];
-  readonly parameters?: readonly string[];
-  readonly stack?: string;
-  readonly region?: string;
-  readonly account?: string;
-  readonly namespace?: string;
-}
+};
 
 /** One run, as the command line or a tool asks for it. Relative paths start at the working directory. */
-export interface Request extends RootOptions {
+export interface Request extends Given<FlagName> {
   readonly directory: string;
-  readonly out?: string;
-  readonly only?: readonly string[];
-  readonly discovered?: string;
-  /** A folder with the CRDs of the user's own cluster. */
-  readonly crds?: string;
-  /** Adds Argo CD's sync wave to each object. */
-  readonly syncWaves?: boolean;
   /** Nothing outside these folders is read or written. */
   readonly allowedFolders?: readonly string[];
   /** Told of each step. It may throw to cancel the run. */
   readonly onProgress?: (message: string) => void | Promise<void>;
 }
 
-/** What the options that go into manifests and commands must look like. */
-export const FORMATS = {
-  region: { pattern: /^[a-z]{2,4}(-[a-z]+)+-\d+$/, example: 'an AWS region such as eu-west-1' },
-  account: { pattern: /^\d{12}$/, example: 'an account id of 12 digits' },
-  namespace: { pattern: /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, example: 'a Kubernetes namespace such as infra' },
-} as const;
+/** The options among `given` and nothing else, with every path passed through `locate`. */
+export function locatedOptions(given: Given, locate: (file: string) => string): Given {
+  const values: Readonly<Record<string, unknown>> = given;
+  const entries = ALL_OPTIONS.filter(([name]) => values[name] !== undefined).map(([name, { type }]) => {
+    if (type === 'path') return [name, locate(values[name] as string)];
+    return [name, type === 'paths' ? (values[name] as string[]).map((file) => locate(file)) : values[name]];
+  });
+  const variables = given.variables?.map((source) => ('file' in source ? { file: locate(source.file) } : source));
+  return { ...Object.fromEntries(entries), variables };
+}
+
+/** Where the two come in no order, a variable outranks a file. */
+export function filesThenVariables(files: readonly string[], variables: readonly VariableSource[]): VariableSource[] {
+  return [...files.map((file) => ({ file })), ...variables];
+}
 
 export function parseVariable(text: string): VariableSource {
   const equals = text.indexOf('=');

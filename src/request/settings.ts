@@ -1,18 +1,30 @@
 import path from 'node:path';
 import { InputError, UsageError } from '../model/diagnostic.js';
-import type { RootSettings, VariableSource } from '../model/settings.js';
+import type { RootSettings } from '../model/settings.js';
 import type { RootChoices } from '../plan/options.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Config, RootConfig } from './config-file.js';
-import { FORMATS, type Request } from './request.js';
+import type { Merge, Option } from './option.js';
+import { FLAG_OPTIONS, type FlagName, OPTIONS } from './options.js';
+import { filesThenVariables, type Given, locatedOptions, type Request } from './request.js';
 
 const CONFIG_FILES = ['ack-adopt.yaml', 'ack-adopt.yml'];
 const DEFAULT_OUT = 'ack-adoption';
 
-/**
- * A request and `ack-adopt.yaml`, merged. What the file says of one root outranks a flag, which speaks of all roots
- * and outranks the rest of the file. All files are workspace paths.
- */
+const MERGES: Readonly<Record<Merge, (top: unknown, root: unknown, request: unknown) => unknown>> = {
+  // A request cannot tell an empty list from none.
+  narrowest: (top, root, request) => root ?? (Array.isArray(request) && request.length === 0 ? top : (request ?? top)),
+  safest: (top, root, request) => request || (root ?? top),
+  add: (...values) => {
+    const given = values.filter((value) => value !== undefined);
+    if (given.length === 0) return undefined;
+    return Array.isArray(given[0])
+      ? given.flat()
+      : Object.fromEntries(given.flatMap((map) => Object.entries(map ?? {})));
+  },
+};
+
+/** A request and `ack-adopt.yaml`, merged as the table of options says. All files are workspace paths. */
 export class Settings {
   readonly out: string;
   readonly only: readonly string[];
@@ -21,14 +33,13 @@ export class Settings {
   readonly syncWaves: boolean;
   /** State files that were given for no root in particular. */
   readonly stateFiles: readonly string[];
-  readonly #roots: ReadonlyMap<string, RootConfig>;
+  readonly #request: Given;
+  readonly #top: Given;
+  readonly #roots = new Map<string, Given>();
   readonly #choices = new Map<string, RootChoices>();
 
   static async read(request: Request, workspace: Workspace): Promise<Settings> {
-    for (const [name, { pattern, example }] of Object.entries(FORMATS)) {
-      const given = request[name as keyof typeof FORMATS];
-      if (given !== undefined && !pattern.test(given)) throw new UsageError(`The ${name} must be ${example}.`);
-    }
+    checkFormats(request);
     const [file, second] = CONFIG_FILES.filter((name) => workspace.hasFile(name));
     if (second) throw new UsageError(`There are both ${file} and ${second}. Keep one.`);
     if (file === undefined) return new Settings(request, {}, workspace);
@@ -41,18 +52,30 @@ export class Settings {
     }
   }
 
-  private constructor(
-    private readonly request: Request,
-    private readonly config: Config,
-    private readonly workspace: Workspace,
-  ) {
-    this.out = this.#oneFile(request.out, config.out) ?? DEFAULT_OUT;
-    this.only = request.only?.length ? request.only : (config.only ?? []);
-    this.discovered = this.#oneFile(request.discovered, config.discovered);
-    this.crds = this.#oneFile(request.crds, config.crds);
-    this.syncWaves = request.syncWaves ?? config.syncWaves ?? false;
-    this.stateFiles = [...new Set([...this.#inConfig(config.state), ...this.#typed(request.state)])];
-    this.#roots = rootsIn(config);
+  private constructor(request: Request, config: Config, workspace: Workspace) {
+    this.#request = locatedOptions(request, (file) => workspace.pathOf(file));
+    this.#top = givenIn(config, workspace);
+    for (const [spelling, options] of Object.entries(config.roots ?? {})) {
+      const root = path.posix.normalize(spelling.replaceAll('\\', '/')).replace(/(.)\/$/, '$1');
+      if (this.#roots.has(root)) {
+        throw new UsageError(`ack-adopt.yaml names the root ${root} twice. Join the two entries.`);
+      }
+      this.#roots.set(root, givenIn(options, workspace));
+    }
+
+    this.out = this.get('out') ?? DEFAULT_OUT;
+    this.only = this.get('only') ?? [];
+    this.discovered = this.get('discovered');
+    this.crds = this.get('crds');
+    this.syncWaves = this.get('syncWaves') ?? false;
+    this.stateFiles = [...new Set(this.get('state'))];
+  }
+
+  /** An option's value for one root, or for the run as a whole. */
+  get<Name extends keyof Given>(name: Name, root?: string): Given[Name] {
+    const { merge = 'narrowest' } = rowOf(name);
+    const own = root === undefined ? {} : this.#own(root);
+    return MERGES[merge](this.#top[name], own[name], this.#request[name]) as Given[Name];
   }
 
   /** The roots that the file names and that are not among these. */
@@ -62,72 +85,53 @@ export class Settings {
   }
 
   forRoot(root: string): RootSettings {
-    const { request, config } = this;
-    const own = this.#own(root);
-    const typedVariables = (request.variables ?? []).map((source) =>
-      'file' in source ? { file: this.workspace.pathOf(source.file) } : source,
-    );
     return {
-      variables: [...this.#variablesIn(config), ...this.#variablesIn(own), ...typedVariables],
-      parameterFiles: [
-        ...this.#inConfig(config.parameters),
-        ...this.#inConfig(own.parameters),
-        ...this.#typed(request.parameters),
-      ],
-      stateFiles: this.#inConfig(own.state),
-      stack: own.stack ?? request.stack ?? config.stack,
-      region: own.region ?? request.region ?? config.region,
-      account: own.account ?? request.account ?? config.account,
+      variables: this.get('variables', root) ?? [],
+      parameterFiles: this.get('parameters', root) ?? [],
+      // The others are in `stateFiles`, and each finds its root by what it holds.
+      stateFiles: this.#own(root).state ?? [],
+      stack: this.get('stack', root),
+      region: this.get('region', root),
+      account: this.get('account', root),
     };
   }
 
   choicesFor(root: string): RootChoices {
-    const { request, config } = this;
-    const own = this.#own(root);
     const choices = this.#choices.get(root) ?? {
-      // Asking for safety is never overruled.
-      observe: Boolean(request.observe || (own.observe ?? config.observe)),
-      trustSource: own.trustSource ?? request.trustSource ?? config.trustSource ?? false,
-      flat: Boolean(request.flat || (own.flat ?? config.flat)),
-      writeEnvironment: own.writeEnvironment ?? request.writeEnvironment ?? config.writeEnvironment ?? false,
-      namespace: own.namespace ?? request.namespace ?? config.namespace,
-      identifiers: new Map(Object.entries({ ...config.identifiers, ...own.identifiers })),
+      observe: this.get('observe', root) ?? false,
+      trustSource: this.get('trustSource', root) ?? false,
+      flat: this.get('flat', root) ?? false,
+      writeEnvironment: this.get('writeEnvironment', root) ?? false,
+      namespace: this.get('namespace', root),
+      identifiers: new Map(Object.entries(this.get('identifiers', root) ?? {})),
     };
     this.#choices.set(root, choices);
     return choices;
   }
 
-  #own(root: string): RootConfig {
+  #own(root: string): Given {
     return namesOfRoot(root).flatMap((name) => this.#roots.get(name) ?? [])[0] ?? {};
-  }
-
-  #variablesIn({ varFiles, vars = {} }: RootConfig): VariableSource[] {
-    const files = this.#inConfig(varFiles).map((file) => ({ file }));
-    return [...files, ...Object.entries(vars).map(([name, value]) => ({ name, value }))];
-  }
-
-  #oneFile(typed: string | undefined, inConfig: string | undefined): string | undefined {
-    if (typed !== undefined) return this.workspace.pathOf(typed);
-    return inConfig === undefined ? undefined : this.#inConfig([inConfig])[0];
-  }
-
-  #typed(files: readonly string[] = []): string[] {
-    return files.map((file) => this.workspace.pathOf(file));
-  }
-
-  #inConfig(files: readonly string[] = []): string[] {
-    return this.#typed(files.map((file) => path.resolve(this.workspace.directory, file)));
   }
 }
 
-function rootsIn(config: Config): Map<string, RootConfig> {
-  const roots = new Map<string, RootConfig>();
-  for (const [spelling, options] of Object.entries(config.roots ?? {})) {
-    const root = path.posix.normalize(spelling.replaceAll('\\', '/')).replace(/(.)\/$/, '$1');
-    if (roots.has(root)) throw new UsageError(`ack-adopt.yaml names the root ${root} twice. Join the two entries.`);
-    roots.set(root, options);
+function rowOf(name: keyof Given): Option {
+  return OPTIONS[name === 'variables' ? 'vars' : name];
+}
+
+function checkFormats(request: Readonly<Partial<Record<FlagName, unknown>>>): void {
+  for (const [name, { format }] of FLAG_OPTIONS) {
+    const value = request[name];
+    if (format && value !== undefined && !format.pattern.test(String(value))) {
+      throw new UsageError(`The ${name} must be ${format.example}.`);
+    }
   }
-  return roots;
+}
+
+/** The file's paths start at the scanned folder. */
+function givenIn({ varFiles = [], vars = {}, ...others }: RootConfig, workspace: Workspace): Given {
+  const named = Object.entries(vars).map(([name, value]) => ({ name, value }));
+  const locate = (file: string): string => workspace.pathOf(path.resolve(workspace.directory, file));
+  return locatedOptions({ ...others, variables: filesThenVariables(varFiles, named) }, locate);
 }
 
 /** A Pulumi project goes by its folder too. */

@@ -1,0 +1,139 @@
+import type { Option, PlainOption } from './option.js';
+
+/**
+ * Every option of a run, by its name in `ack-adopt.yaml` and in the tools. The flags, the schemas and the types follow
+ * from this table. To add one, add a row, read it with `Settings.get`, and run `npm run references` for the docs.
+ */
+export const OPTIONS = {
+  out: {
+    type: 'path',
+    flag: 'out',
+    placeholder: 'DIR',
+    help: 'Output folder; default: ack-adoption inside the scanned one',
+    toolHelp: 'Output folder; default: ack-adoption inside path',
+  },
+  only: {
+    type: 'texts',
+    flag: 'only',
+    placeholder: 'SCOPE',
+    help: 'Only these modules, stacks, components or paths',
+    details: "A resource's address works too. Children are still folded from the whole estate.",
+  },
+  discovered: { type: 'path', flag: 'discovered', placeholder: 'DIR', help: 'Folder that discover.sh filled' },
+  crds: {
+    type: 'path',
+    flag: 'crds',
+    placeholder: 'PATH',
+    help: "File or folder with the cluster's CRDs",
+    details: 'Save them with `kubectl get crd -o yaml`. Fields and Kinds that they lack are left out and reported.',
+  },
+  syncWaves: {
+    type: 'switch',
+    flag: 'sync-waves',
+    help: 'Add Argo CD sync waves',
+    details: 'Each file also gets `Prune=false`.',
+  },
+  flat: { type: 'switch', flag: 'flat', perRoot: true, merge: 'safest', help: 'No kro graphs' },
+  observe: { type: 'switch', flag: 'observe', perRoot: true, merge: 'safest', help: 'Keep every object read-only' },
+  trustSource: {
+    type: 'switch',
+    flag: 'trust-source',
+    perRoot: true,
+    help: 'Take the code to be all that is deployed',
+    toolHelp: 'The user says that the code is all that is deployed',
+    details: 'ACK erases whatever is not in it.',
+  },
+  writeEnvironment: {
+    type: 'switch',
+    flag: 'write-environment',
+    perRoot: true,
+    help: 'Write Lambda environments, stage variables and user data that only evidence knows',
+    toolHelp: 'The user allows writing Lambda environments, stage variables and user data from evidence',
+    details: "The last two are API Gateway's and launch templates'. All may be secrets.",
+  },
+  state: {
+    type: 'paths',
+    flag: 'state',
+    placeholder: 'FILE',
+    perRoot: true,
+    merge: 'add',
+    help: 'Terraform state files or Pulumi stack exports',
+    details: 'The output of `terraform show -json` works too.',
+  },
+  varFiles: {
+    type: 'paths',
+    flag: 'var-file',
+    placeholder: 'FILE',
+    perRoot: true,
+    merge: 'add',
+    help: 'Terraform variable files',
+  },
+  vars: {
+    type: 'variables',
+    flag: 'var',
+    placeholder: 'K=V',
+    perRoot: true,
+    merge: 'add',
+    help: 'Variables, parameters or config, each as name=value',
+    details: 'For Terraform, CloudFormation and Pulumi; a map in the file. One that no root takes gives a warning.',
+  },
+  parameters: {
+    type: 'paths',
+    flag: 'parameters',
+    placeholder: 'FILE',
+    perRoot: true,
+    merge: 'add',
+    help: 'CloudFormation parameter files',
+  },
+  stack: { type: 'text', flag: 'stack', placeholder: 'NAME', perRoot: true, help: 'CloudFormation or Pulumi stack' },
+  region: {
+    type: 'text',
+    flag: 'region',
+    placeholder: 'REGION',
+    perRoot: true,
+    format: { pattern: /^[a-z]{2,4}(-[a-z]+)+-\d+$/, example: 'an AWS region such as eu-west-1' },
+    help: 'Default AWS region',
+    details: 'Used where the code and its state name none.',
+  },
+  account: {
+    type: 'text',
+    flag: 'account',
+    placeholder: 'ID',
+    perRoot: true,
+    format: { pattern: /^\d{12}$/, example: 'an account id of 12 digits' },
+    help: 'AWS account id',
+    details: 'Used where the code and its state name none.',
+  },
+  namespace: {
+    type: 'text',
+    flag: 'namespace',
+    placeholder: 'NS',
+    perRoot: true,
+    format: { pattern: /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, example: 'a Kubernetes namespace such as infra' },
+    help: 'Kubernetes namespace',
+    details: "Without it the objects have none, and kubectl's applies.",
+  },
+  identifiers: {
+    type: 'structured',
+    schema: (z, text) =>
+      z.record(z.string(), z.union([text, z.record(z.string(), text)], 'expected an id, or a map of ids')),
+    perRoot: true,
+    merge: 'add',
+    help: 'Identifiers given by hand, by address',
+  },
+} as const satisfies Record<string, Option>;
+
+export type OptionName = keyof typeof OPTIONS;
+
+export type NamesWhere<Trait> = {
+  [Name in OptionName]: (typeof OPTIONS)[Name] extends Trait ? Name : never;
+}[OptionName];
+
+/** The options that a flag or a tool's argument can give. */
+export type FlagName = NamesWhere<{ flag: string }>;
+
+export const ALL_OPTIONS = Object.entries(OPTIONS) as readonly [OptionName, Option][];
+
+export const FLAG_OPTIONS = ALL_OPTIONS.filter(
+  (entry): entry is [FlagName, PlainOption & { readonly flag: string }] => entry[1].flag !== undefined,
+);
