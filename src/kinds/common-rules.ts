@@ -1,8 +1,8 @@
 import {
-  type Draft,
   type FieldOptions,
   type Input,
   type RuleContext,
+  type RuleResult,
   type Rules,
   together,
   toolOnly,
@@ -23,6 +23,6 @@ export const SINGLE_TAG: Rules = {
 /** Normalises a field that AWS reports for some resources only, while Terraform records it for all. */
 export function reportedIf(
   applies: (spec: Input) => boolean,
-): (field: Input, spec: Input, context: RuleContext) => Draft {
+): (field: Input, spec: Input, context: RuleContext) => RuleResult {
   return (field, spec, { layer }) => (layer === 'live' || applies(spec) ? field : undefined);
 }

@@ -1,6 +1,6 @@
 import type { Json } from '../model/json.js';
 import type { Input } from './input.js';
-import type { Draft, RuleContext } from './rules.js';
+import type { RuleContext, RuleResult } from './rules.js';
 
 interface Erases {
   readonly is: 'erased';
@@ -24,7 +24,7 @@ interface Withheld {
 type IfOmitted = Erases | 'rewritten' | 'kept' | 'ignored' | Withheld;
 
 /** A value, or a function that is given the spec so far and returns undefined for "not set". */
-export type Default = Draft | ((spec: Input, context: RuleContext) => Draft);
+export type Default = RuleResult | ((spec: Input, context: RuleContext) => RuleResult);
 
 /** What can be said of a field at any depth. */
 export interface ValueOptions {
@@ -78,7 +78,7 @@ export interface FieldOptions extends ValueOptions {
    * Brings it into the form that the controller compares as equal. Runs on source, state and AWS's reply alike.
    * @example functionConfig: { ifOmitted: 'rewritten', normalise: (config) => filledIn(config, { comment: '' }) }
    */
-  readonly normalise?: (field: Input, spec: Input, context: RuleContext) => Draft;
+  readonly normalise?: (field: Input, spec: Input, context: RuleContext) => RuleResult;
   /**
    * The fields inside it, by dotted path through structs and lists.
    * @example vpcConfig: { ifOmitted: 'rewritten', members: { subnetIDs: { refersTo: 'ec2/Subnet' } } }
@@ -107,6 +107,6 @@ export function withheld(reason: string): Withheld {
 }
 
 /** A default that no document gives, so that only evidence can supply it. */
-export function chosenByAws(): Draft {
+export function chosenByAws(): RuleResult {
   return { is: 'unknown', why: { cause: 'computed', message: 'AWS chose it at deployment' } };
 }

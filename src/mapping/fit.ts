@@ -4,8 +4,8 @@ import { fromJson } from '../model/json.js';
 import { isScalar, listValue, mapValue, type Value } from '../model/value.js';
 import { coerceScalar, documentText } from './coerce.js';
 import { combineAll, itemsOf } from './combine.js';
-import { Input, isEmpty, Shaped } from './input.js';
-import type { Draft, RuleContext, Rules } from './rules.js';
+import { Input, isEmpty } from './input.js';
+import { type RuleContext, type RuleResult, type Rules, Shaped } from './rules.js';
 
 export interface Fitting {
   readonly context: RuleContext;
@@ -16,16 +16,16 @@ export interface Fitting {
 const NO_RULES: Rules = {};
 
 /** Turns what a rule returned into a value of the CRD's shape; undefined if there is nothing to write. */
-export function fit(draft: Draft, schema: Schema, fitting: Fitting): Value | undefined {
-  if (draft === undefined || draft === null) return undefined;
-  if (draft instanceof Shaped) return fitInput(draft.input, draft.rules, schema, fitting);
-  if (draft instanceof Input) return fitInput(draft, NO_RULES, schema, fitting);
-  if (typeof draft !== 'object') return fitValue(fromJson(draft), schema, fitting);
-  if (isValue(draft)) return fitValue(draft, schema, fitting);
-  if (Array.isArray(draft)) return fitDrafts(draft, schema, fitting);
-  if (schema.items) return fitDrafts([draft], schema, fitting);
+export function fit(result: RuleResult, schema: Schema, fitting: Fitting): Value | undefined {
+  if (result === undefined || result === null) return undefined;
+  if (result instanceof Shaped) return fitInput(result.input, result.rules, schema, fitting);
+  if (result instanceof Input) return fitInput(result, NO_RULES, schema, fitting);
+  if (typeof result !== 'object') return fitValue(fromJson(result), schema, fitting);
+  if (isValue(result)) return fitValue(result, schema, fitting);
+  if (Array.isArray(result)) return fitResults(result, schema, fitting);
+  if (schema.items) return fitResults([result], schema, fitting);
 
-  const members = draft instanceof Map ? [...draft] : Object.entries(draft);
+  const members = result instanceof Map ? [...result] : Object.entries(result);
   const entries: [string, Value][] = [];
   for (const [key, member] of members) {
     const field = propertyOf(schema, key);
@@ -36,8 +36,8 @@ export function fit(draft: Draft, schema: Schema, fitting: Fitting): Value | und
   return entries.length > 0 ? mapValue(entries) : undefined;
 }
 
-function isValue(draft: object): draft is Value {
-  return 'is' in draft;
+function isValue(result: object): result is Value {
+  return 'is' in result;
 }
 
 /** A value was asked for by name, so it is written even when empty. */
@@ -48,12 +48,12 @@ function fitValue(value: Value, schema: Schema, fitting: Fitting): Value | undef
   return fitInput(fitting.context.input(value), NO_RULES, schema, fitting);
 }
 
-function fitDrafts(drafts: readonly Draft[], schema: Schema, fitting: Fitting): Value | undefined {
-  const values = drafts.flatMap((draft) => {
-    const isNestedList = schema.items?.type === 'array' && Array.isArray(draft);
-    const fitsOneItem = schema.items && (isNestedList || isRecord(draft));
-    if (!fitsOneItem) return fit(draft, schema, fitting) ?? [];
-    const item = fit(draft, schema.items, fitting);
+function fitResults(results: readonly RuleResult[], schema: Schema, fitting: Fitting): Value | undefined {
+  const values = results.flatMap((result) => {
+    const isNestedList = schema.items?.type === 'array' && Array.isArray(result);
+    const fitsOneItem = schema.items && (isNestedList || isRecord(result));
+    if (!fitsOneItem) return fit(result, schema, fitting) ?? [];
+    const item = fit(result, schema.items, fitting);
     return item ? listValue([item]) : [];
   });
   if (!schema.items) return combineAll(values, '');
@@ -61,9 +61,9 @@ function fitDrafts(drafts: readonly Draft[], schema: Schema, fitting: Fitting): 
   return listValue(values.flatMap((value) => (value.is === 'list' ? itemsOf(value) : value)));
 }
 
-function isRecord(draft: Draft): boolean {
-  if (typeof draft !== 'object' || draft === null || Array.isArray(draft)) return false;
-  return !(draft instanceof Input || draft instanceof Shaped || isValue(draft));
+function isRecord(result: RuleResult): boolean {
+  if (typeof result !== 'object' || result === null || Array.isArray(result)) return false;
+  return !(result instanceof Input || result instanceof Shaped || isValue(result));
 }
 
 function fitInput(input: Input, rules: Rules, schema: Schema, fitting: Fitting): Value | undefined {

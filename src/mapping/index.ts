@@ -20,7 +20,6 @@ export {
   type Convert,
   cannotExpress,
   convert,
-  type Draft,
   entryOf,
   evenIfEmpty,
   filledIn,
@@ -32,8 +31,10 @@ export {
   noField,
   type Rule,
   type RuleContext,
+  type RuleResult,
   type Rules,
   together,
   toolOnly,
   unless,
+  withRules,
 } from './rules.js';

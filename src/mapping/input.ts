@@ -3,7 +3,6 @@ import { contentsOf } from '../model/contents.js';
 import { type Json, toJson } from '../model/json.js';
 import { isScalar, scalarText, type UnknownValue, type Value } from '../model/value.js';
 import { booleanIn, numberIn } from './coerce.js';
-import { headOf, type Rules } from './rules.js';
 
 /** Thrown when a rule looks inside an unknown. The engine makes that rule's whole result unknown. */
 export class Undecided extends Error {
@@ -17,14 +16,6 @@ export interface Reader {
   /** The values that the running rule has looked at: its result inherits their secrecy and derivation. */
   reads: Value[];
   resolve(value: Value): Value;
-}
-
-/** An input and the rules for its members. */
-export class Shaped {
-  constructor(
-    readonly input: Input,
-    readonly rules: Rules,
-  ) {}
 }
 
 /**
@@ -44,9 +35,12 @@ export class Input {
 
   /** Follows a dotted path, stepping into single blocks. Below an absent or unknown value, all is absent or unknown. */
   get(path: string): Input {
-    const head = headOf(path);
-    const member = this.block().member(head);
-    return head === path ? member : member.get(path.slice(head.length + 1));
+    const dot = path.indexOf('.');
+    return dot < 0
+      ? this.block().member(path)
+      : this.block()
+          .member(path.slice(0, dot))
+          .get(path.slice(dot + 1));
   }
 
   /** A Terraform block is a list of one map: this is that map. */
@@ -114,10 +108,6 @@ export class Input {
   take(): Value | undefined {
     this.claimed = true;
     return this.value;
-  }
-
-  with(rules: Rules): Shaped {
-    return new Shaped(this, rules);
   }
 
   /** Gives up on a value that the rule cannot translate, so that its field counts as unknown. */

@@ -3,9 +3,9 @@ import { type MapValue, mapValue, type Value } from '../model/value.js';
 import { combine, entriesOf, withValueAt } from './combine.js';
 import { normalisers, omissionClasses, tagsFieldOf, tagsPathOf } from './fields.js';
 import type { Defaults, Kind } from './kind.js';
-import { type Leftover, unclaimed } from './ledger.js';
+import { type Leftover, unclaimed } from './leftovers.js';
 import { Mapper, type MappingHost } from './mapper.js';
-import type { Draft, Rules } from './rules.js';
+import type { RuleResult, Rules } from './rules.js';
 import { readTags, shapeTags } from './tags.js';
 
 /** Values by top-level spec field. */
@@ -29,7 +29,7 @@ interface MappingRequest {
   readonly tags?: { readonly attribute: string; readonly inherited?: Value };
   /** The attributes are a folded child's, so only those with a rule are mapped. */
   readonly isChild?: boolean;
-  /** Maps this top-level field alone, and keeps no ledger. */
+  /** Maps this top-level field alone, and reports no leftovers. */
   readonly only?: string;
 }
 
@@ -89,8 +89,8 @@ export function evaluateDefaults(
   const mapper = new Mapper(kind.crd.spec, host);
   const spec = mapper.context.input(mapValue(fields));
   for (const [field, entry] of defaults) {
-    const draft = (): Draft => (typeof entry === 'function' ? entry(spec, mapper.context) : entry);
-    const value = mapper.evaluate(draft, propertyOf(kind.crd.spec, field) ?? {});
+    const result = (): RuleResult => (typeof entry === 'function' ? entry(spec, mapper.context) : entry);
+    const value = mapper.evaluate(result, propertyOf(kind.crd.spec, field) ?? {});
     if (value) filled.set(field, value);
   }
   return filled;

@@ -5,9 +5,18 @@ import { asSecret, listValue, mapValue, type Value } from '../model/value.js';
 import { combineAll } from './combine.js';
 import { type Fitting, fit } from './fit.js';
 import { Input, isEmpty, type Reader, Undecided } from './input.js';
-import type { Leftover } from './ledger.js';
+import type { Leftover } from './leftovers.js';
 import { fieldNamed, shapesAgree } from './name-match.js';
-import { type Draft, headOf, type Note, parseRules, type RuleContext, type Rules, type Write } from './rules.js';
+import {
+  headOf,
+  type Note,
+  parseRules,
+  type RuleContext,
+  type RuleResult,
+  type Rules,
+  type Write,
+  withRules,
+} from './rules.js';
 import { fieldsWrittenBy } from './targets.js';
 
 /** What the planner supplies to one mapping. */
@@ -54,7 +63,7 @@ export class Mapper implements Fitting {
   }
 
   /** Runs a rule's own code and fits the result to its field. */
-  evaluate(rule: () => Draft, schema: Schema, inputs: readonly Input[] = []): Value | undefined {
+  evaluate(rule: () => RuleResult, schema: Schema, inputs: readonly Input[] = []): Value | undefined {
     return this.guard(() => fit(rule(), schema, this), inputs);
   }
 
@@ -93,7 +102,7 @@ export class Mapper implements Fitting {
 
     const target = schemaAt(schema, rule.to);
     if (!target) throw new Error(`The rule for "${attributes.join(' + ')}" names "${rule.to}", which the CRD lacks.`);
-    const value = this.evaluate(() => this.#draftOf(rule, input, block), target, present);
+    const value = this.evaluate(() => this.#resultOf(rule, input, block), target, present);
     if (!value) return [];
     if (rule.to !== '') return [nest(rule.to, value, schema)];
     if (schema === this.specSchema && value.is === 'map') {
@@ -102,9 +111,9 @@ export class Mapper implements Fitting {
     return value.is === 'unknown' ? [spreadUnknown(value, rule, schema)] : [value];
   }
 
-  #draftOf(rule: Write, input: Input, block: Input): Draft {
+  #resultOf(rule: Write, input: Input, block: Input): RuleResult {
     if (rule.convert) return rule.convert(rule.together ? block : input, this.context);
-    return rule.rules ? input.with(rule.rules) : input;
+    return rule.rules ? withRules(input, rule.rules) : input;
   }
 
   #writeByName(block: Input, attribute: string, schema: Schema): Value[] {

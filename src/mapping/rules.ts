@@ -1,12 +1,12 @@
 import { remembered } from '../model/collections.js';
 import type { Value } from '../model/value.js';
-import type { Input, Shaped } from './input.js';
+import type { Input } from './input.js';
 
 /**
  * What a rule returns. The engine fits it to the CRD's field: it coerces scalars, turns documents into JSON strings,
  * unwraps blocks, matches names and flattens lists. An object's keys are CRD fields; a Map's are the user's.
  */
-export type Draft =
+export type RuleResult =
   | undefined
   | null
   | string
@@ -15,9 +15,9 @@ export type Draft =
   | Input
   | Shaped
   | Value
-  | readonly Draft[]
-  | ReadonlyMap<string, Draft>
-  | { readonly [field: string]: Draft };
+  | readonly RuleResult[]
+  | ReadonlyMap<string, RuleResult>
+  | { readonly [field: string]: RuleResult };
 
 /** Where attributes come from: the IaC's code, its state, or AWS itself. */
 export type Layer = 'source' | 'state' | 'live';
@@ -36,7 +36,7 @@ export interface RuleContext {
   input(value: Value): Input;
 }
 
-export type Convert = (input: Input, context: RuleContext) => Draft;
+export type Convert = (input: Input, context: RuleContext) => RuleResult;
 
 export interface Write {
   readonly is: 'write';
@@ -62,6 +62,19 @@ export type Rule = string | Write | Note;
  * field of the same name, ignoring case, underscores and a plural, if their shapes agree. Otherwise it is reported.
  */
 export type Rules = Readonly<Record<string, Rule | readonly Rule[]>>;
+
+/** An input and the rules for its members. */
+export class Shaped {
+  constructor(
+    readonly input: Input,
+    readonly rules: Rules,
+  ) {}
+}
+
+/** For code to return: a block, or each block of a list, whose members go by these rules or else by name. */
+export function withRules(input: Input, rules: Rules = {}): Shaped {
+  return new Shaped(input, rules);
+}
 
 /** A block, or each block of a list, with rules for its members. `into('')` lifts the members up one level. */
 export function into(to: string, rules: Rules = {}): Write {
@@ -113,7 +126,7 @@ export function fromKey(...fields: string[]): Write[] {
 }
 
 /** A struct of the spec, with these values for the members that it lacks. */
-export function filledIn(struct: Input, defaults: Readonly<Record<string, Draft>>): Draft {
+export function filledIn(struct: Input, defaults: Readonly<Record<string, RuleResult>>): RuleResult {
   return { ...defaults, ...Object.fromEntries(struct.entries().map(([field, member]) => [field, member.take()])) };
 }
 
@@ -130,7 +143,7 @@ export function isoTime(to: string): Write {
 }
 
 /** A flag becomes one of two values. */
-export function flag(to: string, whenTrue: Draft, whenFalse: Draft): Write {
+export function flag(to: string, whenTrue: RuleResult, whenFalse: RuleResult): Write {
   return convert(to, (input) => {
     const value = input.boolean();
     if (value === undefined) return undefined;

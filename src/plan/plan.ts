@@ -1,5 +1,5 @@
 import type { Kind } from '../mapping/kind.js';
-import type { Leftover } from '../mapping/ledger.js';
+import type { Leftover } from '../mapping/leftovers.js';
 import type { Fields } from '../mapping/map-attributes.js';
 import type { AwsCall } from '../model/aws-call.js';
 import type { Diagnostic } from '../model/diagnostic.js';

@@ -95,7 +95,7 @@ it.each(Object.entries(ROOMS))('the rooms of %s import one way', (part, { above,
   expect(wrong.map(arrow)).toEqual([]);
 });
 
-it('no file outside mapping/ is in a circle of imports', () => {
+it('no file is in a circle of imports', () => {
   const circles = [];
   const done = new Set();
   function visit(file, trail) {
@@ -105,7 +105,7 @@ it('no file outside mapping/ is in a circle of imports', () => {
     for (const { from, to } of ownImports) if (from === file) visit(to, [...trail, file]);
   }
   for (const file of sources.keys()) visit(file, []);
-  expect(circles.filter((circle) => partOf(circle) !== 'mapping')).toEqual([]);
+  expect(circles).toEqual([]);
 });
 
 it('cannot run a program or open a connection', () => {

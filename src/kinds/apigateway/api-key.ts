@@ -1,18 +1,18 @@
 import {
   byAdoptionFields,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Input,
   noField,
+  type RuleResult,
   withheld,
 } from '../../mapping/index.js';
 import { NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 
 const VALUE = "An API key's value is never written to a manifest. The controller leaves it as it is.";
 
-function stageKey(key: Input): Draft {
+function stageKey(key: Input): RuleResult {
   const [restAPIID, stageName] = key.string()?.split('/') ?? [];
   return { restAPIID, stageName };
 }

@@ -1,11 +1,19 @@
-import { byAdoptionFields, convert, type Draft, defineKind, entryOf, type Input, keyed } from '../../mapping/index.js';
+import {
+  byAdoptionFields,
+  convert,
+  defineKind,
+  entryOf,
+  type Input,
+  keyed,
+  type RuleResult,
+} from '../../mapping/index.js';
 import { API, partOfApi, terraformPart, UNTIL_DISCOVERED } from './common.js';
 
 const UNMANAGED = "ACK neither reads nor changes an integration's responses.";
 
 /** CloudFormation lists the mappings of each status code as pairs. */
-function responseParameters(byStatus: Input): Draft {
-  const mappingsIn = (response: Input): Draft => {
+function responseParameters(byStatus: Input): RuleResult {
+  const mappingsIn = (response: Input): RuleResult => {
     const pairs = response.has('ResponseParameters') ? response.get('ResponseParameters') : response;
     return new Map(pairs.items().flatMap((pair) => entryOf(pair, 'Destination', 'Source')));
   };

@@ -1,7 +1,7 @@
-import { byAdoptionFields, convert, type Draft, defineKind, entryOf, type Input } from '../../mapping/index.js';
+import { byAdoptionFields, convert, defineKind, entryOf, type Input, type RuleResult } from '../../mapping/index.js';
 import { API, partOfApi, terraformPart, UNTIL_DISCOVERED } from './common.js';
 
-function requestParameters(blocks: Input): Draft {
+function requestParameters(blocks: Input): RuleResult {
   const entries = blocks.items().flatMap((block) => entryOf(block, 'request_parameter_key', 'required'));
   return new Map(entries.map(([key, required]) => [key, { required }]));
 }

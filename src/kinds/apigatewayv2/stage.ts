@@ -1,11 +1,20 @@
-import { bySpec, convert, type Draft, defineKind, fromKey, type Input, noField } from '../../mapping/index.js';
+import {
+  bySpec,
+  convert,
+  defineKind,
+  fromKey,
+  type Input,
+  noField,
+  type RuleResult,
+  withRules,
+} from '../../mapping/index.js';
 import { API, eachApi, NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 
-function routeSettings(blocks: Input): Draft {
+function routeSettings(blocks: Input): RuleResult {
   return new Map(
     blocks
       .items()
-      .map((block) => [block.get('route_key').string() ?? block.refuse('has no route_key'), block.with({})]),
+      .map((block) => [block.get('route_key').string() ?? block.refuse('has no route_key'), withRules(block)]),
   );
 }
 

@@ -1,7 +1,6 @@
 import {
   all,
   convert,
-  type Draft,
   flag,
   type Input,
   into,
@@ -9,6 +8,7 @@ import {
   noField,
   type Rule,
   type RuleContext,
+  type RuleResult,
   type Rules,
   together,
   toolOnly,
@@ -61,7 +61,7 @@ function fromHome(field: string, path: string): Rule {
   return convert(field, (replicas, context) => homeOf(replicas, context).get(path));
 }
 
-function otherReplicas(replicas: Input, context: RuleContext): Draft {
+function otherReplicas(replicas: Input, context: RuleContext): RuleResult {
   const home = homeOf(replicas, context);
   const others = replicas.items().filter((replica) => replica !== home);
   return others.map((replica) => ({

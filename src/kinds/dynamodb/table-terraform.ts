@@ -1,15 +1,16 @@
 import {
   all,
   convert,
-  type Draft,
   type Input,
   into,
   type Kind,
   noField,
+  type RuleResult,
   type Rules,
   together,
   toolOnly,
   unless,
+  withRules,
 } from '../../mapping/index.js';
 import { ON_CREATE, REQUEST_ONLY, SINGLE_TAG } from '../common-rules.js';
 import { encryptionOf } from './encryption.js';
@@ -23,7 +24,7 @@ const RESTORE = [
   'restore_to_latest_time',
 ];
 
-function keySchemaOf(hashKey: Input, rangeKey: Input): Draft {
+function keySchemaOf(hashKey: Input, rangeKey: Input): RuleResult {
   return [
     hashKey.isSet() ? { attributeName: hashKey, keyType: 'HASH' } : undefined,
     rangeKey.isSet() ? { attributeName: rangeKey, keyType: 'RANGE' } : undefined,
@@ -31,7 +32,7 @@ function keySchemaOf(hashKey: Input, rangeKey: Input): Draft {
 }
 
 /** State holds an index's keys in both forms, and only `key_schema` can show several of each type. */
-function indexKeys(index: Input): Draft {
+function indexKeys(index: Input): RuleResult {
   const [schema, hashKey, rangeKey] = [index.get('key_schema'), index.get('hash_key'), index.get('range_key')];
   if (!schema.isSet()) return keySchemaOf(hashKey, rangeKey);
   hashKey.take();
@@ -68,7 +69,7 @@ const TABLE_RULES: Rules = {
   }),
   'local_secondary_index + hash_key': together('localSecondaryIndexes', (table) => {
     const keys = convert('keySchema', (rangeKey) => keySchemaOf(table.get('hash_key'), rangeKey));
-    return table.get('local_secondary_index').with({ ...INDEX, range_key: keys });
+    return withRules(table.get('local_secondary_index'), { ...INDEX, range_key: keys });
   }),
   'point_in_time_recovery.enabled': 'continuousBackups.pointInTimeRecoveryEnabled',
   'point_in_time_recovery.recovery_period_in_days': noField(),
@@ -98,7 +99,7 @@ const SEPARATE_INDEX: Rules = {
   on_demand_throughput: ON_DEMAND,
 };
 
-function separateReplica(replica: Input): Draft {
+function separateReplica(replica: Input): RuleResult {
   const regionName = replica.get('region').string() ?? replica.get('arn').string()?.split(':')[3];
   return {
     regionName: regionName ?? replica.get('region').refuse("is the provider's, so only evidence can supply it"),
@@ -129,7 +130,7 @@ export const TERRAFORM: Kind['terraform'] = {
       via: 'table_name',
       rules: {
         [Object.keys(SEPARATE_INDEX).join(' + ')]: together('globalSecondaryIndexes', (index) =>
-          index.with(SEPARATE_INDEX),
+          withRules(index, SEPARATE_INDEX),
         ),
         key_schema: convert('attributeDefinitions', (keys) =>
           keys

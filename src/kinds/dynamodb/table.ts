@@ -3,11 +3,11 @@ import {
   bySpec,
   type CheckContext,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Input,
   into,
+  type RuleResult,
   type Rules,
   together,
   unless,
@@ -34,7 +34,7 @@ function isOnDemand(spec: Input): boolean {
 }
 
 /** Terraform ignores the capacity of an on-demand table's indexes. The controller would try to set it. */
-function withoutUnusedCapacity(indexes: Input, spec: Input): Draft {
+function withoutUnusedCapacity(indexes: Input, spec: Input): RuleResult {
   const hasCapacity = indexes.items().some((index) => index.has('provisionedThroughput'));
   if (!hasCapacity || !isOnDemand(spec)) return indexes;
   return indexes

@@ -3,11 +3,11 @@ import {
   byAdoptionFields,
   cannotExpress,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Input,
   into,
+  type RuleResult,
   type Rules,
   toolOnly,
   unless,
@@ -26,7 +26,7 @@ function unlessZero(fields: Readonly<Record<string, string>>): Rules {
   return Object.fromEntries(Object.entries(fields).map(([attribute, field]) => [attribute, unless(0, field)]));
 }
 
-function eachAs(field: string): (values: Input) => Draft {
+function eachAs(field: string): (values: Input) => RuleResult {
   return (values) => values.items().map((value) => ({ [field]: value }));
 }
 
@@ -99,7 +99,7 @@ const DATA_RULES: Rules = {
   ),
 };
 
-function templateTags(specifications: Input): Draft {
+function templateTags(specifications: Input): RuleResult {
   return specifications.items().map((specification) => {
     return specification.get('ResourceType').string() === 'launch-template' ? specification.get('Tags') : undefined;
   });

@@ -3,11 +3,11 @@ import {
   type CheckContext,
   chosenByAws,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Input,
   type RuleContext,
+  type RuleResult,
   type Rules,
   together,
 } from '../../mapping/index.js';
@@ -30,8 +30,8 @@ const PROTOCOL_NUMBERS = new Map([
 ]);
 
 /** An entry that differs from AWS's form in any way is deleted before its replacement is tried. */
-function inAwsShape(entries: Input, _: Input, { layer }: RuleContext): Draft {
-  const byNumber = new Map<string, Draft>();
+function inAwsShape(entries: Input, _: Input, { layer }: RuleContext): RuleResult {
+  const byNumber = new Map<string, RuleResult>();
   for (const entry of entries.items()) {
     const ruleNumber = entry.get('ruleNumber').number() ?? entry.refuse('has no rule number');
     const egress = entry.get('egress').boolean() ?? false;
@@ -43,7 +43,7 @@ function inAwsShape(entries: Input, _: Input, { layer }: RuleContext): Draft {
   return [...byNumber.values()];
 }
 
-function asStored(entry: Input): Record<string, Draft> {
+function asStored(entry: Input): Record<string, RuleResult> {
   const spelt = entry.get('protocol').string()?.toLowerCase() ?? '';
   const protocol = PROTOCOL_NUMBERS.get(spelt) ?? spelt;
   if (!/^-?\d+$/.test(protocol)) entry.refuse('names a protocol whose number only discovery can give');
@@ -61,7 +61,7 @@ function asStored(entry: Input): Record<string, Draft> {
   };
 }
 
-function terraformEntry(rule: Input, egress: Draft, ruleNumber: Input, ruleAction: Input): Draft {
+function terraformEntry(rule: Input, egress: RuleResult, ruleNumber: Input, ruleAction: Input): RuleResult {
   return {
     egress,
     ruleNumber,
@@ -74,11 +74,11 @@ function terraformEntry(rule: Input, egress: Draft, ruleNumber: Input, ruleActio
   };
 }
 
-function terraformBlocks(blocks: Input, egress: boolean): Draft {
+function terraformBlocks(blocks: Input, egress: boolean): RuleResult {
   return blocks.items().map((block) => terraformEntry(block, egress, block.get('rule_no'), block.get('action')));
 }
 
-function cloudFormationEntry(entry: Input): Draft {
+function cloudFormationEntry(entry: Input): RuleResult {
   return {
     egress: entry.get('Egress'),
     ruleNumber: entry.get('RuleNumber'),

@@ -2,13 +2,13 @@ import {
   byAdoptionFields,
   cannotExpress,
   chosenByAws,
-  type Draft,
   defineKind,
   erases,
   type Fold,
   type Input,
   into,
   type RuleContext,
+  type RuleResult,
   type Rules,
   together,
 } from '../../mapping/index.js';
@@ -30,8 +30,8 @@ const GATEWAY_FIELDS = new Map([
 ]);
 
 /** A route that differs in any field is deleted and made again, so each is written as the controller reads it. */
-function asRead(routes: Input, _: Input, { layer }: RuleContext): Draft {
-  const byDestination = new Map<string | Input, Draft>();
+function asRead(routes: Input, _: Input, { layer }: RuleContext): RuleResult {
+  const byDestination = new Map<string | Input, RuleResult>();
   for (const route of routes.items()) {
     const gateway = printableText(route.get('gatewayID').value);
     const destination = DESTINATIONS.map((field) => printableText(route.get(field).value)).find(Boolean) ?? route;
@@ -55,7 +55,7 @@ function withoutEndpointRoutes(routes: readonly Json[]): Json[] {
 
 /** A child that is one route, from its attributes and their fields. */
 function routeFold(via: string, fields: Readonly<Record<string, string>>): Fold {
-  const route = (child: Input): Draft =>
+  const route = (child: Input): RuleResult =>
     Object.fromEntries(Object.entries(fields).map(([attribute, field]) => [field, child.get(attribute)]));
   return { via, rules: { [Object.keys(fields).join(' + ')]: together('routes', route) } };
 }

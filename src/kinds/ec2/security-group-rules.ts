@@ -1,4 +1,4 @@
-import type { Draft, Input, RuleContext } from '../../mapping/index.js';
+import type { Input, RuleContext, RuleResult } from '../../mapping/index.js';
 import { printableText } from '../../model/value.js';
 import { isGiven } from './common.js';
 
@@ -24,11 +24,11 @@ interface Permission {
 }
 
 interface Group {
-  readonly groupID: Draft;
-  readonly userID?: Draft;
+  readonly groupID: RuleResult;
+  readonly userID?: RuleResult;
 }
 
-function entryOf({ protocol, fromPort, toPort, description, ...grants }: Permission): Draft {
+function entryOf({ protocol, fromPort, toPort, description, ...grants }: Permission): RuleResult {
   return {
     ipProtocol: protocol,
     fromPort,
@@ -53,7 +53,7 @@ function terraformGroup(group: Input): Group {
 }
 
 /** An `ingress` or `egress` block, or an `aws_security_group_rule`. `self` is the id of the group that holds it. */
-export function terraformRule(rule: Input, self: Draft): Draft {
+export function terraformRule(rule: Input, self: RuleResult): RuleResult {
   const groups = [...rule.get('security_groups').items(), ...given(rule, 'source_security_group_id')];
   return entryOf({
     protocol: rule.get('protocol'),
@@ -68,7 +68,7 @@ export function terraformRule(rule: Input, self: Draft): Draft {
 }
 
 /** An `aws_vpc_security_group_ingress_rule` or `_egress_rule`. */
-export function terraformVpcRule(rule: Input): Draft {
+export function terraformVpcRule(rule: Input): RuleResult {
   return entryOf({
     protocol: rule.get('ip_protocol'),
     fromPort: rule.get('from_port'),
@@ -81,7 +81,7 @@ export function terraformVpcRule(rule: Input): Draft {
   });
 }
 
-export function cloudFormationRule(rule: Input): Draft {
+export function cloudFormationRule(rule: Input): RuleResult {
   // AWS answers with a group's id, so a name is of use only as a reference to the group.
   const named = given(rule, 'SourceSecurityGroupName').map((name) =>
     name.value?.refersTo?.attribute === 'Ref' ? name : name.refuse('names a group whose id only discovery can give'),
@@ -103,7 +103,7 @@ export function cloudFormationRule(rule: Input): Draft {
  * One entry for each protocol and port range, as AWS reports them. Once anything differs, the controller revokes
  * every entry that is written any other way before it authorises it again.
  */
-export function inAwsShape(rules: Input, _: Input, context: RuleContext): Draft {
+export function inAwsShape(rules: Input, _: Input, context: RuleContext): RuleResult {
   const byRange = new Map<string, [Input, ...Input[]]>();
   for (const rule of rules.items()) {
     const protocol = protocolOf(rule);
@@ -121,7 +121,7 @@ function protocolOf(rule: Input): string {
   return PROTOCOL_NAMES.get(protocol) ?? protocol;
 }
 
-function merged(rules: readonly [Input, ...Input[]], context: RuleContext): Draft {
+function merged(rules: readonly [Input, ...Input[]], context: RuleContext): RuleResult {
   const [first] = rules;
   const ipProtocol = protocolOf(first);
   const grants = {
@@ -147,7 +147,7 @@ function grantsIn(rules: readonly Input[], list: string, target: string): Input[
 }
 
 /** AWS names the owner of every group that a rule refers to. */
-function withOwner(pair: Input, { layer, text }: RuleContext): Draft {
+function withOwner(pair: Input, { layer, text }: RuleContext): RuleResult {
   if (layer === 'live' || pair.has('userID')) return pair;
   return { ...Object.fromEntries(pair.entries()), userID: printableText(text('{account}')) };
 }

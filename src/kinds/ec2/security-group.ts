@@ -4,12 +4,12 @@ import {
   type Convert,
   chosenByAws,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Fold,
   type Input,
   noField,
+  type RuleResult,
   type Rules,
   together,
   toolOnly,
@@ -58,7 +58,7 @@ function cloudFormationFold(field: string, peers: string): Fold {
 }
 
 /** CloudFormation keeps the rule that AWS gives a new group until the group or a child declares another. */
-function allowAllUnlessDeclared(spec: Input): Draft {
+function allowAllUnlessDeclared(spec: Input): RuleResult {
   return spec.has('egressRules') ? undefined : [{ ipProtocol: '-1', ipRanges: [{ cidrIP: '0.0.0.0/0' }] }];
 }
 

@@ -3,12 +3,12 @@ import {
   byAdoptionFields,
   chosenByAws,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Input,
   into,
   noField,
+  type RuleResult,
   type Rules,
   toolOnly,
 } from '../../mapping/index.js';
@@ -18,7 +18,7 @@ import { ec2Arn, isGiven, listing, TAG_FOLD } from './common.js';
 const subnets = listing('describe-subnets', 'Subnets[]', 'SubnetId');
 
 /** An IPv6-only subnet starts with other settings than the rest. */
-function unlessIpv6Only(value: Draft): (spec: Input) => Draft {
+function unlessIpv6Only(value: RuleResult): (spec: Input) => RuleResult {
   return (spec) => (spec.get('ipv6Native').boolean() ? chosenByAws() : value);
 }
 

@@ -2,12 +2,12 @@ import {
   all,
   byAdoptionFields,
   chosenByAws,
-  type Draft,
   defineKind,
   erases,
   type Input,
   noField,
   type RuleContext,
+  type RuleResult,
   together,
 } from '../../mapping/index.js';
 import { listing, TAG_FOLD } from './common.js';
@@ -19,7 +19,7 @@ const attachments = listing(
 );
 
 /** AWS reports all four options, and one that the manifest lacks sends a Modify. */
-function everyOption(options: Input, _: Input, { layer }: RuleContext): Draft {
+function everyOption(options: Input, _: Input, { layer }: RuleContext): RuleResult {
   if (layer === 'live') return options;
   return {
     applianceModeSupport: 'disable',
@@ -32,7 +32,7 @@ function everyOption(options: Input, _: Input, { layer }: RuleContext): Draft {
 }
 
 /** What adding and removing leaves behind depends on the stack's earlier updates. */
-function changedSubnets(attachment: Input): Draft {
+function changedSubnets(attachment: Input): RuleResult {
   const changes = ['AddSubnetIds', 'RemoveSubnetIds'].map((property) => attachment.get(property).take());
   return changes.some((change) => change !== undefined) ? chosenByAws() : undefined;
 }

@@ -3,13 +3,13 @@ import {
   byAdoptionFields,
   type CheckContext,
   chosenByAws,
-  type Draft,
   defineKind,
   erases,
   type Input,
   noField,
   type Read,
   type RuleContext,
+  type RuleResult,
   type Rules,
   together,
   unless,
@@ -37,7 +37,7 @@ function vpcAttribute(name: string): Read {
 }
 
 /** The controller takes the first range for the primary one, and state lists the children's ranges before it. */
-function primaryFirst(ranges: Input, _: Input, { layer, text }: RuleContext): Draft {
+function primaryFirst(ranges: Input, _: Input, { layer, text }: RuleContext): RuleResult {
   const primary = layer === 'state' ? printableText(text('{cidrBlock}')) : undefined;
   if (primary === undefined) return ranges;
   return [primary, ...ranges.items().filter((range) => printableText(range.value) !== primary)];

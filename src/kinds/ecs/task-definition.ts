@@ -3,16 +3,17 @@ import {
   all,
   bySpec,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Input,
   into,
   noField,
   type RuleContext,
+  type RuleResult,
   type Rules,
   toolOnly,
   unless,
+  withRules,
 } from '../../mapping/index.js';
 import { fromJson, type Json } from '../../model/json.js';
 
@@ -27,7 +28,7 @@ const ENVIRONMENT = noField("A container's environment may hold secrets, and is 
 const CONTAINER: Rules = { environment: ENVIRONMENT, ...all(['restartPolicy', 'versionConsistency'], noField()) };
 
 /** Terraform holds the containers as JSON text, whose keys ECS reads in either case. */
-function containersIn(text: Input, { input }: RuleContext): Draft {
+function containersIn(text: Input, { input }: RuleContext): RuleResult {
   const source = text.string();
   if (source === undefined) return undefined;
   let containers: Json;
@@ -39,7 +40,7 @@ function containersIn(text: Input, { input }: RuleContext): Draft {
   const list = input(fromJson(containers));
   const spellings = list.items().flatMap((container) => container.entries().map(([key]) => key));
   const environments = spellings.filter((key) => /^environment$/i.test(key.replaceAll('_', '')));
-  return list.with({ ...CONTAINER, ...all(environments, ENVIRONMENT) });
+  return withRules(list, { ...CONTAINER, ...all(environments, ENVIRONMENT) });
 }
 
 export default defineKind('ecs', 'TaskDefinition', {

@@ -1,12 +1,12 @@
 import {
   ackArn,
   byAdoptionFields,
-  type Draft,
   defineKind,
   erases,
   filledIn,
   type Input,
   into,
+  type RuleResult,
   toolOnly,
   unless,
 } from '../../mapping/index.js';
@@ -16,7 +16,7 @@ const THIS_ONE = '--file-system-id {id}';
 const LOCKOUT_CHECK = toolOnly('It affects only the call that puts the policy.');
 
 /** The controller reads a transition that is not set as an empty string. */
-function withEveryTransition(policies: Input): Draft {
+function withEveryTransition(policies: Input): RuleResult {
   const unset = { transitionToArchive: '', transitionToIA: '', transitionToPrimaryStorageClass: '' };
   return policies.items().map((policy) => filledIn(policy, unset));
 }

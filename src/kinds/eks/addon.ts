@@ -2,18 +2,18 @@ import {
   ackArn,
   bySpec,
   type CheckContext,
-  type Draft,
   defineKind,
   erases,
   type Input,
   noField,
+  type RuleResult,
   together,
 } from '../../mapping/index.js';
 import { ON_CREATE, ON_DELETE } from '../common-rules.js';
 import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND } from './common.js';
 
 /** The add-on lists its associations by ARN alone, so they are picked from those of the cluster. */
-function ownAssociations(addon: Input): Draft {
+function ownAssociations(addon: Input): RuleResult {
   const arns = addon.get('podIdentityAssociations').items();
   return arns.map((arn) => {
     const associations = addon.get('clusterAssociations').items();

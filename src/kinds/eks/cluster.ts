@@ -1,11 +1,11 @@
-import { ackArn, bySpec, convert, type Draft, defineKind, type Input, into } from '../../mapping/index.js';
+import { ackArn, bySpec, convert, defineKind, type Input, into, type RuleResult } from '../../mapping/index.js';
 import { COMPARED_WITH_AWS } from '../common-rules.js';
 import { NOT_FOUND, ON_UPGRADE } from './common.js';
 
 const LOG_TYPES = ['api', 'audit', 'authenticator', 'controllerManager', 'scheduler'];
 
 /** The controller compares logging with AWS's own form: the enabled types, then all the others. */
-function logging(types: readonly Input[]): Draft {
+function logging(types: readonly Input[]): RuleResult {
   const unknownType = types.find((type) => !LOG_TYPES.includes(type.string() ?? ''));
   if (unknownType) return unknownType.refuse('is no known log type');
 

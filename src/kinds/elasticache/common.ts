@@ -2,11 +2,11 @@ import {
   ackArn,
   type CheckContext,
   convert,
-  type Draft,
   type Fact,
   type Input,
   type Read,
   type RuleContext,
+  type RuleResult,
   type Rules,
   toolOnly,
 } from '../../mapping/index.js';
@@ -33,7 +33,7 @@ export const TERRAFORM_CACHE: Rules = {
   final_snapshot_identifier: ON_DELETE,
 };
 
-function logDelivery(block: Input): Draft {
+function logDelivery(block: Input): RuleResult {
   const type = block.get('destination_type');
   const destination = block.get('destination');
   return {
@@ -48,12 +48,12 @@ function logDelivery(block: Input): Draft {
 }
 
 /** AWS takes some values in any case, and reports them in lower case. */
-export function asReported(field: Input, _: Input, { layer }: RuleContext): Draft {
+export function asReported(field: Input, _: Input, { layer }: RuleContext): RuleResult {
   const text = field.string();
   return layer === 'live' || text === text?.toLowerCase() ? field : text?.toLowerCase();
 }
 
-export function securityGroupIds(memberships: Input): Draft {
+export function securityGroupIds(memberships: Input): RuleResult {
   return memberships.items().map((membership) => membership.get('SecurityGroupId'));
 }
 

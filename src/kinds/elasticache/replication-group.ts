@@ -2,10 +2,10 @@ import {
   all,
   bySpec,
   convert,
-  type Draft,
   defineKind,
   type Input,
   noField,
+  type RuleResult,
   toolOnly,
   withheld,
 } from '../../mapping/index.js';
@@ -23,7 +23,7 @@ import {
 const DESCRIBE = 'elasticache describe-replication-groups --replication-group-id {name}';
 const NO_RESHARDING = 'ACK leaves shards and replicas alone when they are omitted, and rescales if they are stale.';
 
-function isEnabled(status: Input): Draft {
+function isEnabled(status: Input): RuleResult {
   const text = status.string();
   return text === 'enabled' || text === 'disabled' ? text === 'enabled' : status.refuse(`is ${text}`);
 }

@@ -3,13 +3,13 @@ import {
   bySpec,
   type CheckContext,
   cannotExpress,
-  type Draft,
   defineKind,
   erases,
   type Fold,
   type Input,
   into,
   noField,
+  type RuleResult,
   type Step,
   together,
   toolOnly,
@@ -63,7 +63,7 @@ const FAILOVER = 'target_group_health.dns_failover.minimum_healthy_targets';
 const ROUTING = 'target_group_health.unhealthy_state_routing.minimum_healthy_targets';
 
 /** Which attribute holds the cookie's settings depends on the type of stickiness. */
-function cookieAttributes(group: Input): Draft {
+function cookieAttributes(group: Input): RuleResult {
   const stickiness = group.get('stickiness');
   const type = stickiness.get('type').string();
   const duration = stickiness.get('cookie_duration').string();

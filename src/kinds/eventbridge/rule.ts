@@ -2,13 +2,14 @@ import {
   ackArn,
   bySpec,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Input,
   into,
   type RuleContext,
+  type RuleResult,
   together,
+  withRules,
 } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
 import { BUS_ARN } from './event-bus.js';
@@ -27,7 +28,7 @@ const busName = convert('eventBusName', (bus, { input, text }) => {
   return isOurs ? busNameIn(bus) : bus.refuse('is in another account or region');
 });
 
-function terraformState(rule: Input): Draft {
+function terraformState(rule: Input): RuleResult {
   const isEnabled = rule.get('is_enabled').boolean();
   if (rule.get('state').isSet()) return rule.get('state');
   return isEnabled === false ? 'DISABLED' : 'ENABLED';
@@ -84,7 +85,7 @@ export default defineKind('eventbridge', 'Rule', {
       aws_cloudwatch_event_target: {
         via: 'rule',
         belongsTo: isOnSameBus,
-        rules: { arn: together('targets', (target) => target.with(TERRAFORM_TARGET)) },
+        rules: { arn: together('targets', (target) => withRules(target, TERRAFORM_TARGET)) },
       },
     },
   },

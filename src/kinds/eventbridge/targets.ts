@@ -4,15 +4,16 @@ import {
   cannotExpress,
   chosenByAws,
   convert,
-  type Draft,
   evenIfEmpty,
   type Input,
   into,
   type Rule,
+  type RuleResult,
   type Rules,
   together,
   toolOnly,
   unless,
+  withRules,
 } from '../../mapping/index.js';
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import { ON_DELETE } from '../common-rules.js';
@@ -21,7 +22,7 @@ import { ON_DELETE } from '../common-rules.js';
 
 const APPSYNC = cannotExpress("an AppSync target's GraphQL operation");
 
-function orElse(input: Input, otherwise: Draft): Draft {
+function orElse(input: Input, otherwise: RuleResult): RuleResult {
   return input.value && input.value.is !== 'null' ? input : otherwise;
 }
 
@@ -29,7 +30,7 @@ function orElse(input: Input, otherwise: Draft): Draft {
 function block(
   to: string,
   rules: Rules,
-  always: Readonly<Record<string, [attribute: string, otherwise: Draft]>>,
+  always: Readonly<Record<string, [attribute: string, otherwise: RuleResult]>>,
 ): Rule {
   return convert(to, (input) => {
     if (!input.isSet()) return undefined;
@@ -37,7 +38,7 @@ function block(
       field,
       orElse(input.get(attribute), otherwise),
     ]);
-    return [input.with(rules), Object.fromEntries(fields)];
+    return [withRules(input, rules), Object.fromEntries(fields)];
   });
 }
 

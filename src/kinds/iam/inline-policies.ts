@@ -1,4 +1,4 @@
-import { type Draft, entryOf, type Input } from '../../mapping/index.js';
+import { entryOf, type Input, type RuleResult } from '../../mapping/index.js';
 import { goJson, parseJsonIfValid } from '../../model/json.js';
 import { unicodeEscape } from '../../text/json-escapes.js';
 
@@ -9,7 +9,7 @@ const DECODED = /[+%]/g;
 const ESCAPED = /\\u002[b5]/;
 
 /** The text that Terraform sends for an inline policy: Go's JSON, with the current version moved to the front. */
-function asTerraformSends(policy: Input): Draft {
+function asTerraformSends(policy: Input): RuleResult {
   if (policy.value?.is !== 'string') return policy;
   const json = parseJsonIfValid(policy.value.value);
   if (json === undefined) return policy.refuse('is not JSON');
@@ -21,18 +21,18 @@ function asTerraformSends(policy: Input): Draft {
 }
 
 /** Terraform's blocks or resources, each with a `name` and a `policy`. */
-export function terraformPolicies(blocks: readonly Input[]): Draft {
+export function terraformPolicies(blocks: readonly Input[]): RuleResult {
   const entries = blocks.flatMap((block) => entryOf(block, 'name', 'policy'));
   return new Map(entries.map(([name, policy]) => [name, asTerraformSends(policy)]));
 }
 
 /** Spells `+` and `%` so that a put, now or after any later edit, cannot change what a policy means. */
-export function safeToPut(policies: Input): Draft {
+export function safeToPut(policies: Input): RuleResult {
   const isUnsafe = ({ value }: Input): boolean => value?.is === 'string' && value.value.search(DECODED) >= 0;
   const entries = policies.entries();
   if (!entries.some(([, policy]) => isUnsafe(policy))) return policies;
 
-  const respelt = (policy: Input): Draft =>
+  const respelt = (policy: Input): RuleResult =>
     policy.string()?.replace(JSON_STRING, (text) => text.replace(DECODED, unicodeEscape));
   return new Map(entries.map(([name, policy]) => [name, isUnsafe(policy) ? respelt(policy) : policy]));
 }

@@ -4,7 +4,6 @@ import {
   type CheckContext,
   cannotExpress,
   convert,
-  type Draft,
   defineKind,
   erases,
   evenIfEmpty,
@@ -12,6 +11,7 @@ import {
   type Input,
   into,
   keyed,
+  type RuleResult,
   toolOnly,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
@@ -51,8 +51,8 @@ function invokeConfigFold(spelling: InvokeConfigSpelling): Fold {
 }
 
 /** Unlike a function's, an alias's config is read with both destinations, set or not. */
-function withBothDestinations(config: Input): Draft {
-  const destination = (outcome: string): Draft => config.get(`destinationConfig.${outcome}`).take() ?? mapValue();
+function withBothDestinations(config: Input): RuleResult {
+  const destination = (outcome: string): RuleResult => config.get(`destinationConfig.${outcome}`).take() ?? mapValue();
   return {
     maximumEventAgeInSeconds: config.get('maximumEventAgeInSeconds'),
     maximumRetryAttempts: config.get('maximumRetryAttempts'),

@@ -3,7 +3,6 @@ import {
   all,
   byAdoptionFields,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Input,
@@ -11,6 +10,7 @@ import {
   isoTime,
   noField,
   type RuleContext,
+  type RuleResult,
   together,
   unless,
 } from '../../mapping/index.js';
@@ -28,12 +28,12 @@ function isStream(sourceArn: Input): boolean {
   return ['kinesis', 'dynamodb'].includes(serviceOf(sourceArn) ?? '');
 }
 
-function forStreams(value: Draft): (spec: Input) => Draft {
+function forStreams(value: RuleResult): (spec: Input) => RuleResult {
   return (spec) => (isStream(spec.get('eventSourceARN')) ? value : undefined);
 }
 
 /** State gives every mapping a stream's settings, as 0 and false where AWS has none. */
-function streamSetting(field: Input, spec: Input, { layer }: RuleContext): Draft {
+function streamSetting(field: Input, spec: Input, { layer }: RuleContext): RuleResult {
   const isPlaceholder = layer === 'state' && ['0', 'false'].includes(field.string() ?? '');
   return isPlaceholder && !isStream(spec.get('eventSourceARN')) ? undefined : field;
 }
@@ -43,7 +43,7 @@ const timestamp = isoTime('startingPositionTimestamp');
 /** AWS reports a stream with no destination as having an empty one, and the controller compares that. */
 const NO_DESTINATION = { onFailure: mapValue() };
 
-function terraformDestination(own: Input, { layer }: RuleContext): Draft {
+function terraformDestination(own: Input, { layer }: RuleContext): RuleResult {
   const destination = own.get('destination_config.on_failure.destination_arn');
   if (destination.isSet()) return { onFailure: { destination } };
   return layer === 'state' && isStream(own.get('event_source_arn')) ? NO_DESTINATION : undefined;

@@ -1,4 +1,4 @@
-import { convert, type Draft, type Input, type Step } from '../../mapping/index.js';
+import { convert, type Input, type RuleResult, type Step } from '../../mapping/index.js';
 
 /** Lambda takes a name, a partial ARN or a full one, each with or without an alias or version after it. */
 const BEFORE_NAME = /^(arn:[^:]+:lambda:[^:]+:)?\d{12}:function:/;
@@ -26,12 +26,12 @@ export function qualifierOf(name: Input, qualifier: Input): string | undefined {
 }
 
 /** One spelling, so that source and evidence can be compared. An unknown reference stays, to become `functionRef`. */
-function respelt(input: Input, spell: (input: Input) => string): Draft {
+function respelt(input: Input, spell: (input: Input) => string): RuleResult {
   if (input.value?.is === 'unknown') return input;
   return input.value?.is === 'string' && !input.value.value.includes(':') ? input : spell(input);
 }
 
-export function qualifiedName(input: Input): Draft {
+export function qualifiedName(input: Input): RuleResult {
   return respelt(input, qualifiedNameIn);
 }
 

@@ -5,7 +5,6 @@ import {
   cannotExpress,
   convert,
   type Defaults,
-  type Draft,
   defineKind,
   erases,
   evenIfEmpty,
@@ -15,6 +14,7 @@ import {
   into,
   noField,
   type RuleContext,
+  type RuleResult,
   together,
   toolOnly,
   unless,
@@ -50,11 +50,11 @@ const ALWAYS: Defaults = {
 };
 
 /** Only an image is compared, and the one that the source names may be older than the one that runs. */
-function deployedCode(imageUri: Input): Draft {
+function deployedCode(imageUri: Input): RuleResult {
   return imageUri.isSet() ? { imageURI: imageUri } : mapValue();
 }
 
-function loggingDefaults(format: string | undefined, { text }: RuleContext): Record<string, Draft> {
+function loggingDefaults(format: string | undefined, { text }: RuleContext): Record<string, RuleResult> {
   const levels = format === 'JSON' ? { applicationLogLevel: 'INFO', systemLogLevel: 'INFO' } : {};
   return { logFormat: 'Text', logGroup: text('/aws/lambda/{name}'), ...levels };
 }

@@ -1,4 +1,4 @@
-import { type Draft, type Input, type Read, type Rules, together } from '../../mapping/index.js';
+import { type Input, type Read, type RuleResult, type Rules, together } from '../../mapping/index.js';
 import { qualifierOf } from './function-name.js';
 
 /** How each dialect spells the settings for asynchronous calls, which a function and each of its aliases may have. */
@@ -40,7 +40,7 @@ export function readInvokeConfig(target: string): Read {
 }
 
 /** The controller reads a function's config without the destinations that are not set. */
-export function invokeConfig(config: Input, spelling: InvokeConfigSpelling): Draft {
+export function invokeConfig(config: Input, spelling: InvokeConfigSpelling): RuleResult {
   const maximumAge = config.get(spelling.maximumAge);
   const retries = config.get(spelling.retries);
   return {
@@ -63,7 +63,7 @@ export function isUnqualified(child: Input, { name, qualifier }: InvokeConfigSpe
   return stated === undefined || stated === '$LATEST';
 }
 
-export function invokeConfigRules(spelling: InvokeConfigSpelling, map: (child: Input) => Draft): Rules {
+export function invokeConfigRules(spelling: InvokeConfigSpelling, map: (child: Input) => RuleResult): Rules {
   const { name, qualifier, maximumAge, retries, onFailure, onSuccess } = spelling;
   const attributes = [name, qualifier, maximumAge, retries, onFailure, onSuccess];
   return { [attributes.join(' + ')]: together('functionEventInvokeConfig', map) };

@@ -1,16 +1,16 @@
 import {
   type Convert,
   chosenByAws,
-  type Draft,
   type Input,
   type RuleContext,
+  type RuleResult,
   type Rules,
   together,
 } from '../../mapping/index.js';
 import { type Json, memberAt } from '../../model/json.js';
 
 /** AWS stores an account's id as the ARN of its root, and the controller compares the two as text. */
-function principalOf(principal: Input, { text }: RuleContext): Draft {
+function principalOf(principal: Input, { text }: RuleContext): RuleResult {
   const account = principal.value?.is === 'unknown' ? undefined : principal.string();
   return account !== undefined && /^\d{12}$/.test(account) ? text(`arn:{partition}:iam::${account}:root`) : principal;
 }
@@ -54,7 +54,7 @@ export const CLOUDFORMATION_PERMISSION = permissionRules(
 );
 
 /** The statements of a resource policy, as the controller turns them back into permissions. */
-export function permissionsIn(policy: Input): Draft {
+export function permissionsIn(policy: Input): RuleResult {
   let document: Json;
   try {
     document = JSON.parse(policy.string() ?? '{}') as Json;

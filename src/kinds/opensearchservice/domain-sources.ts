@@ -1,13 +1,13 @@
 import {
   all,
   convert,
-  type Draft,
   type Fold,
   type Input,
   into,
   type Kind,
   noField,
   type Rule,
+  type RuleResult,
   type Rules,
   toolOnly,
 } from '../../mapping/index.js';
@@ -23,7 +23,7 @@ function instanceType(to: string): Rule {
   return convert(to, (type) => type.string()?.replace(/\.elasticsearch$/, '.search'));
 }
 
-function logPublishing(blocks: Input): Draft {
+function logPublishing(blocks: Input): RuleResult {
   return new Map(
     blocks.items().map((block) => [
       block.get('log_type').string() ?? block.refuse('has no log type'),

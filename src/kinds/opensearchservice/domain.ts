@@ -1,11 +1,11 @@
-import { ackArn, bySpec, type Draft, defineKind, type Input, together, withheld } from '../../mapping/index.js';
+import { ackArn, bySpec, defineKind, type Input, type RuleResult, together, withheld } from '../../mapping/index.js';
 import { COMPARED_WITH_AWS } from '../common-rules.js';
 import { cloudformation, terraform } from './domain-sources.js';
 
 const DESCRIBE = 'opensearch describe-domain --domain-name {name}';
 
 /** The controller takes the options from the domain's configuration, but the desired state from its status. */
-function autoTuneOptions(domain: Input): Draft {
+function autoTuneOptions(domain: Input): RuleResult {
   const options = domain.get('AutoTuneConfig');
   if (!options.isSet()) return undefined;
   const state = domain.get('AutoTuneOptions.State');

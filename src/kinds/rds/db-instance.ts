@@ -1,11 +1,11 @@
 import {
   ackArn,
   bySpec,
-  type Draft,
   defineKind,
   erases,
   type FieldOptions,
   type Input,
+  type RuleResult,
   withheld,
 } from '../../mapping/index.js';
 import { COMPARED_WITH_AWS } from '../common-rules.js';
@@ -15,7 +15,7 @@ import { cloudformation, terraform } from './db-instance-sources.js';
 /** AWS reports such a field for a cluster's member too, but it is the cluster's to change. */
 const OF_THE_CLUSTER: FieldOptions = { ...COMPARED_WITH_AWS, normalise: unlessInCluster };
 
-function unlessInCluster(field: Input, spec: Input): Draft {
+function unlessInCluster(field: Input, spec: Input): RuleResult {
   return spec.has('dbClusterIdentifier') ? undefined : field.take();
 }
 

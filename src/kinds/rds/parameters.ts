@@ -1,11 +1,11 @@
 import {
   convert,
-  type Draft,
   entryOf,
   erases,
   type FieldOptions,
   type Input,
   type Read,
+  type RuleResult,
   type Source,
 } from '../../mapping/index.js';
 
@@ -23,7 +23,7 @@ export function terraformGroup(type: string): Source {
   };
 }
 
-function declaredOverrides(blocks: Input): Draft {
+function declaredOverrides(blocks: Input): RuleResult {
   // The controller works out by itself whether a change has to wait for a reboot.
   for (const block of blocks.items()) block.get('apply_method').take();
   return new Map(blocks.items().flatMap((block) => entryOf(block, 'name', 'value')));
@@ -43,7 +43,7 @@ export function engineDefaults(as: string, operation: string, describe: string, 
  * What a user set, and whatever else the controller would reset: each modifiable parameter that differs from a known
  * engine default. Of several lists of defaults, the last that names a parameter counts.
  */
-export function liveOverrides(current: Input, ...defaultLists: Input[]): Draft {
+export function liveOverrides(current: Input, ...defaultLists: Input[]): RuleResult {
   const entryFor = (parameter: Input): [string, string | undefined] => [
     parameter.get('ParameterName').string() ?? '',
     parameter.get('ParameterValue').string(),

@@ -2,11 +2,11 @@ import {
   all,
   byAdoptionFields,
   convert,
-  type Draft,
   defineKind,
   type Input,
   noField,
   type RuleContext,
+  type RuleResult,
   together,
   withheld,
 } from '../../mapping/index.js';
@@ -17,13 +17,13 @@ const NAME = convert('name', (name) => respelt(name, bareName));
 const DNSSEC = "The controller does not read a zone's DNSSEC settings.";
 
 /** The controller needs each VPC's region, which Terraform takes from the provider. */
-function terraformVpc(vpc: Input, { text }: RuleContext): Draft {
+function terraformVpc(vpc: Input, { text }: RuleContext): RuleResult {
   const region = vpc.get('vpc_region');
   return { vpcID: vpc.get('vpc_id'), vpcRegion: region.isSet() ? region : text('{region}') };
 }
 
 /** Neither tool says outright that a zone is private: it is if it has a VPC. */
-function withPrivacy(config: Input, spec: Input, { layer }: RuleContext): Draft {
+function withPrivacy(config: Input, spec: Input, { layer }: RuleContext): RuleResult {
   if (layer === 'live') return config;
   return { comment: config.get('comment'), privateZone: spec.has('vpcs') };
 }

@@ -1,4 +1,4 @@
-import type { Draft, Input, Step } from '../../mapping/index.js';
+import type { Input, RuleResult, Step } from '../../mapping/index.js';
 import { printableText } from '../../model/value.js';
 
 /** Lower case and without the final dot. */
@@ -7,7 +7,7 @@ export function bareName(name: string): string {
 }
 
 /** A name or id in another spelling. One that is unknown, or is spelt so already, keeps its derivation. */
-export function respelt(input: Input, spell: (text: string) => string): Draft {
+export function respelt(input: Input, spell: (text: string) => string): RuleResult {
   const text = printableText(input.value);
   if (!text || spell(text) === text) return input;
   return spell(input.string() ?? text);

@@ -3,12 +3,12 @@ import {
   type CheckContext,
   cannotExpress,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Input,
   into,
   type RuleContext,
+  type RuleResult,
   together,
   toolOnly,
   unless,
@@ -34,7 +34,7 @@ function zoneNameOf(record: Input, { factOf, input }: RuleContext): string | und
 }
 
 /** Terraform adds the zone's name to a name that does not end in it. */
-function terraformName(record: Input, context: RuleContext): Draft {
+function terraformName(record: Input, context: RuleContext): RuleResult {
   const name = bareName(record.get('name').string() ?? '');
   const deployed = record.get('fqdn').string();
   if (deployed) return fullName(deployed);
@@ -48,13 +48,13 @@ function terraformName(record: Input, context: RuleContext): Draft {
 }
 
 /** Terraform puts the quotes round a text record's values, and the controller does not. */
-function terraformValues(record: Input): Draft {
+function terraformValues(record: Input): RuleResult {
   const isText = ['TXT', 'SPF'].includes(record.get('type').string() ?? '');
   const values = record.get('records').items();
   return values.map((value) => ({ value: isText ? `"${value.string() ?? ''}"` : value }));
 }
 
-function aliasAsRead(alias: Input): Draft {
+function aliasAsRead(alias: Input): RuleResult {
   return {
     dnsName: respelt(alias.get('dnsName'), (name) => bareName(unescapeWildcard(name))),
     hostedZoneID: alias.get('hostedZoneID'),

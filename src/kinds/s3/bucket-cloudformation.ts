@@ -2,11 +2,11 @@ import {
   all,
   cannotExpress,
   convert,
-  type Draft,
   type Input,
   into,
   type Kind,
   noField,
+  type RuleResult,
   type Rules,
   together,
   toolOnly,
@@ -22,7 +22,7 @@ import {
 } from './notes.js';
 
 /** The filter that `Prefix`, `TagFilters` and the properties in `more` make up. */
-function filterIn(item: Input, more: Readonly<Record<string, string>> = {}): Draft {
+function filterIn(item: Input, more: Readonly<Record<string, string>> = {}): RuleResult {
   const conditions = Object.entries({ prefix: 'Prefix', ...more }).map(([field, name]) => [field, item.get(name)]);
   return filterOf(Object.fromEntries(conditions), item.get('TagFilters').items());
 }
@@ -53,7 +53,7 @@ const TARGET: Rules = { Event: 'events', 'Filter.S3Key.Rules': KEY_FILTER };
 const CDK_TARGET: Rules = { 'Filter.Key.FilterRules': KEY_FILTER };
 
 /** CloudFormation's `PublicRead` is the API's `public-read`. */
-function cannedAcl(acl: Input): Draft {
+function cannedAcl(acl: Input): RuleResult {
   const name = acl.string();
   return name?.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase();
 }

@@ -1,10 +1,10 @@
 import {
   convert,
-  type Draft,
   flag,
   type Input,
   into,
   noField,
+  type RuleResult,
   type Rules,
   together,
   unless,
@@ -78,14 +78,14 @@ const REPLICATION_RULE: Rules = {
   ),
 };
 
-function redirectOf(target: Input): Draft {
+function redirectOf(target: Input): RuleResult {
   const text = target.string();
   if (text === undefined) return undefined;
   const [, protocol, hostName] = /^(?:(https?):\/\/)?(.*)$/.exec(text) ?? [];
   return { protocol, hostName };
 }
 
-function aclOf(bucket: Input): Draft {
+function aclOf(bucket: Input): RuleResult {
   const grants = bucket
     .get('grant')
     .items()

@@ -1,16 +1,17 @@
 import {
   cannotExpress,
   convert,
-  type Draft,
   type Fold,
   type Input,
   into,
   type Kind,
   noField,
+  type RuleResult,
   type Rules,
   together,
   toolOnly,
   unless,
+  withRules,
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
 import { ON_DELETE, REQUEST_ONLY } from '../common-rules.js';
@@ -37,7 +38,7 @@ function child(rules: Rules): Fold {
 function listedChild(field: string, members: Rules): Fold {
   const rules = { name: 'id', ...members };
   const attributes = Object.keys(rules).map((path) => path.split('.')[0]);
-  return child({ [[...new Set(attributes)].join(' + ')]: together(field, (item) => item.with(rules)) });
+  return child({ [[...new Set(attributes)].join(' + ')]: together(field, (item) => withRules(item, rules)) });
 }
 
 const SIZES: Rules = {
@@ -45,7 +46,7 @@ const SIZES: Rules = {
   object_size_less_than: unless(0, 'objectSizeLessThan'),
 };
 
-function lifecycleScope(rule: Input): Draft {
+function lifecycleScope(rule: Input): RuleResult {
   const prefix = rule.get('prefix');
   if (prefix.isSet()) return { prefix };
   const filter = rule.get('filter');
@@ -54,7 +55,7 @@ function lifecycleScope(rule: Input): Draft {
   const narrows = filter.entries().some(([, member]) => member.isSet() && member.value?.is !== 'number');
   const hasSize = Object.keys(SIZES).some((size) => filter.get(size).number());
   if (!narrows && !hasSize) return { filter: EVERY_OBJECT };
-  return { filter: filter.with({ ...SIZES, and: into('and', { ...SIZES, tags: TAGS }) }) };
+  return { filter: withRules(filter, { ...SIZES, and: into('and', { ...SIZES, tags: TAGS }) }) };
 }
 
 const NEWER_VERSIONS: Rules = { newer_noncurrent_versions: unless(0, 'newerNoncurrentVersions') };
@@ -70,7 +71,7 @@ const LIFECYCLE_RULE: Rules = {
 
 const NOTIFICATION_TARGET: Rules = { 'filter_prefix + filter_suffix': TERRAFORM_KEY_FILTER };
 
-function aclOf(acl: Input): Draft {
+function aclOf(acl: Input): RuleResult {
   const canned = acl.get('acl');
   if (canned.isSet()) return canned;
   const grants = acl.get('access_control_policy.grant').items();
@@ -83,8 +84,8 @@ function aclOf(acl: Input): Draft {
 }
 
 /** With no argument at all, the resource still turns every block off. */
-function accessBlocks(resource: Input): Draft {
-  const orFalse = (name: string): Draft => (resource.get(name).isSet() ? resource.get(name) : false);
+function accessBlocks(resource: Input): RuleResult {
+  const orFalse = (name: string): RuleResult => (resource.get(name).isSet() ? resource.get(name) : false);
   return {
     blockPublicACLs: orFalse('block_public_acls'),
     blockPublicPolicy: orFalse('block_public_policy'),

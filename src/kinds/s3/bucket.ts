@@ -2,11 +2,11 @@ import {
   ackArn,
   all,
   bySpec,
-  type Draft,
   defineKind,
   erases,
   filledIn,
   type Input,
+  type RuleResult,
   withheld,
 } from '../../mapping/index.js';
 import { isOwnerOnly } from './acl.js';
@@ -23,7 +23,7 @@ function allBlocks(isOn: boolean): Record<string, boolean> {
 }
 
 /** S3 reports some members even when they were never sent, and the controller tells that from their absence. */
-function completed(struct: Input, reported: Readonly<Record<string, Draft>>): Draft {
+function completed(struct: Input, reported: Readonly<Record<string, RuleResult>>): RuleResult {
   return struct.value?.is === 'map' ? filledIn(struct, reported) : struct;
 }
 

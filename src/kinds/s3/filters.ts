@@ -1,10 +1,10 @@
-import { convert, type Draft, type Input, type Rule, together } from '../../mapping/index.js';
+import { convert, type Input, type Rule, type RuleResult, together } from '../../mapping/index.js';
 
 /** The members of a filter besides its tags, by CRD field. */
 type Conditions = Readonly<Record<string, Input>>;
 
 /** S3 takes one condition as it is, and several inside `and`. Undefined if there is none. */
-export function filterOf(conditions: Conditions, tags: readonly Draft[]): Draft {
+export function filterOf(conditions: Conditions, tags: readonly RuleResult[]): RuleResult {
   const given = Object.entries(conditions).filter(([, input]) => input.isSet());
   const members = Object.fromEntries(given);
   const count = given.length + tags.length;
@@ -16,17 +16,17 @@ export function filterOf(conditions: Conditions, tags: readonly Draft[]): Draft 
 export const EVERY_OBJECT = { prefix: '' };
 
 /** Terraform's map of tags, as S3's list. */
-export function tagsOf(tags: Input): Draft[] {
+export function tagsOf(tags: Input): RuleResult[] {
   return tags.entries().map(([key, value]) => ({ key, value: value.take() }));
 }
 
 /** A Terraform block that holds a `prefix` and a map of `tags`. */
-export function prefixAndTags(block: Input, more: Conditions = {}): Draft {
+export function prefixAndTags(block: Input, more: Conditions = {}): RuleResult {
   return filterOf({ prefix: block.get('prefix'), ...more }, tagsOf(block.get('tags')));
 }
 
 /** S3 reports the names of a notification's filter rules capitalised, however they were sent. */
-export function keyFilterRule(name: string | undefined, value: Input): Draft {
+export function keyFilterRule(name: string | undefined, value: Input): RuleResult {
   if (name === undefined || !value.isSet()) return undefined;
   return { name: name.charAt(0).toUpperCase() + name.slice(1).toLowerCase(), value };
 }

@@ -1,12 +1,12 @@
 import {
   byAdoptionFields,
-  type Draft,
   defineKind,
   erases,
   filledIn,
   type Input,
   into,
   noField,
+  type RuleResult,
   together,
   toolOnly,
 } from '../../mapping/index.js';
@@ -17,7 +17,7 @@ const NO_TRACING = { enabled: false };
 const VERSIONS = 'The controller has no field for versions and aliases, and leaves them as they are.';
 
 /** CloudFormation replaces each `${name}` that it has a substitution for, in the text of the definition. */
-function definitionOf(machine: Input): Draft {
+function definitionOf(machine: Input): RuleResult {
   const inBucket = machine.get('DefinitionS3Location');
   if (inBucket.isSet()) return inBucket.refuse('keeps the definition outside the template');
 

@@ -3,11 +3,11 @@ import {
   all,
   byAdoptionFields,
   convert,
-  type Draft,
   defineKind,
   erases,
   type Input,
   noField,
+  type RuleResult,
   type Rules,
   toolOnly,
   unless,
@@ -67,7 +67,7 @@ function isFifo(spec: Input): boolean {
 /** One rule for each field, so that an unknown entry leaves the rest of the spec known. */
 const DELIVERY_STATUS = [...PROTOCOLS].flatMap(([protocol, start]) =>
   ['FailureFeedbackRoleArn', 'SuccessFeedbackRoleArn', 'SuccessFeedbackSampleRate'].map((property) =>
-    convert(start + property.replace(/Arn$/, 'ARN'), (entries): Draft => {
+    convert(start + property.replace(/Arn$/, 'ARN'), (entries): RuleResult => {
       const entry = entries.items().find((one) => one.get('Protocol').string() === protocol);
       return entry?.get(property);
     }),

@@ -3,9 +3,9 @@ import {
   all,
   bySpec,
   convert,
-  type Draft,
   defineKind,
   type Input,
+  type RuleResult,
   together,
   toolOnly,
 } from '../../mapping/index.js';
@@ -33,7 +33,7 @@ function storedValue(parameter: Input): Value | undefined {
 }
 
 /** While the type is unknown, `value` may be that of a SecureString. */
-function declaredValue(parameter: Input): Draft {
+function declaredValue(parameter: Input): RuleResult {
   const type = parameter.get('type').value;
   const value = parameter.get('value');
   const mayBeSecure = type?.is === 'unknown' && value.value !== undefined && value.value.is !== 'null';

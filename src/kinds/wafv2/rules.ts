@@ -1,4 +1,4 @@
-import { convert, type Draft, type Input, into, type Rule, type Rules } from '../../mapping/index.js';
+import { convert, type Input, into, type Rule, type RuleResult, type Rules, withRules } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
 
 /** Statements that the CRD holds as YAML text or as bytes, or that choose a field by an empty block. */
@@ -19,13 +19,13 @@ function untranslatedIn(input: Input): Input | undefined {
 function action(to: string): Rule {
   return convert(to, (choices) => {
     const chosen = choices.entries().filter(([, block]) => block.value?.is === 'map' || block.isSet());
-    const settingsOf = (block: Input): Draft =>
+    const settingsOf = (block: Input): RuleResult =>
       block.entries().some(([, one]) => one.isSet()) ? block : emptied(block);
     return Object.fromEntries(chosen.map(([name, block]) => [name.toLowerCase(), settingsOf(block)]));
   });
 }
 
-function emptied(block: Input): Draft {
+function emptied(block: Input): RuleResult {
   block.take();
   return mapValue();
 }
@@ -34,7 +34,7 @@ function emptied(block: Input): Draft {
 function ruleList(members: Rules): Rule {
   return convert(
     'rules',
-    (rules) => untranslatedIn(rules)?.refuse('is a statement that is not translated') ?? rules.with(members),
+    (rules) => untranslatedIn(rules)?.refuse('is a statement that is not translated') ?? withRules(rules, members),
   );
 }
 
@@ -51,7 +51,7 @@ export const TERRAFORM_RULES: Rules = {
   custom_response_body: convert(
     'customResponseBodies',
     (bodies) =>
-      new Map(bodies.items().map((body) => [body.get('key').string() ?? body.refuse('has no key'), body.with({})])),
+      new Map(bodies.items().map((body) => [body.get('key').string() ?? body.refuse('has no key'), withRules(body)])),
   ),
 };
 

@@ -1,6 +1,6 @@
 import { combineAll, combineMembers } from '../../mapping/combine.js';
 import { omissionClasses, unreadFields } from '../../mapping/fields.js';
-import type { Leftover } from '../../mapping/ledger.js';
+import type { Leftover } from '../../mapping/leftovers.js';
 import {
   evaluateDefaults,
   type Fields,

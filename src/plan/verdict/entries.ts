@@ -1,4 +1,4 @@
-import type { Leftover } from '../../mapping/ledger.js';
+import type { Leftover } from '../../mapping/leftovers.js';
 import { addTo } from '../../model/collections.js';
 import type { Resource, Skip } from '../../model/estate.js';
 import type { Survey } from '../identify/survey.js';

@@ -1,5 +1,5 @@
 import { entriesOf } from '../../mapping/combine.js';
-import type { Leftover } from '../../mapping/ledger.js';
+import type { Leftover } from '../../mapping/leftovers.js';
 import { addTo } from '../../model/collections.js';
 import { agree } from '../../model/environment.js';
 import type { Resource, Skip } from '../../model/estate.js';

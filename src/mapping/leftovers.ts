@@ -12,7 +12,7 @@ export interface Leftover {
   readonly at: Span | undefined;
 }
 
-/** The ledger works by subtraction: whatever is set and was not claimed. */
+/** Works by subtraction: whatever is set, and no rule claimed. */
 export function unclaimed(input: Input, at?: Span): Leftover[] {
   const { value } = input;
   if (input.claimed || value === undefined || isEmpty(value)) return [];
