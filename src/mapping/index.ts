@@ -38,3 +38,4 @@ export {
   unless,
   withRules,
 } from './rules.js';
+export { defineService, type Service } from './service.js';

@@ -1,4 +1,3 @@
-import { findCrd } from '../catalog/catalog.js';
 import type { CrdFacts } from '../catalog/schema.js';
 import { RUN_DISCOVERY } from '../model/aws-call.js';
 import type { Dialect, Skip } from '../model/estate.js';
@@ -119,28 +118,27 @@ interface KindDefinition {
   readonly live: Live;
 }
 
-export interface Kind extends KindDefinition {
+export interface NamedKind extends KindDefinition {
+  /** `Role` */
+  readonly name: string;
+}
+
+/** The order in which objects are applied, where their dependencies leave it open. */
+export const TIERS = ['access', 'network', 'data', 'workload'] as const;
+export type Tier = (typeof TIERS)[number];
+
+/** A Kind, with what it has from its service. */
+export interface Kind extends NamedKind {
   /** `iam/Role` */
   readonly id: string;
   readonly service: string;
-  readonly name: string;
+  readonly tier: Tier;
   readonly crd: CrdFacts;
 }
 
-export function defineKind(service: string, name: string, definition: KindDefinition): Kind {
-  let crd: CrdFacts | undefined;
-  return {
-    ...definition,
-    id: `${service}/${name}`,
-    service,
-    name,
-    // A run reads the CRDs of the services that it meets, and no others.
-    get crd(): CrdFacts {
-      crd ??= findCrd(service, name);
-      if (!crd) throw new Error(`There is no CRD for ${service}/${name}.`);
-      return crd;
-    },
-  };
+/** `name` is the CRD's. The Kind takes effect once its service lists it. */
+export function defineKind(name: string, definition: KindDefinition): NamedKind {
+  return { ...definition, name };
 }
 
 /** The controller looks the resource up by these facts of its spec. */

@@ -235,3 +235,10 @@ describe.skipIf(process.platform === 'win32')('discover.sh', () => {
     });
   });
 });
+
+test("a task definition's environment is digested even with --write-environment", async () => {
+  const source = 'resource "aws_ecs_task_definition" "web" {\n family = "web"\n container_definitions = "[]"\n}\n';
+  const script = discoverScript((await planOf({ 'main.tf': source }, { writeEnvironment: true })).plan);
+  expect(script).toMatch(/^rule digest .*describe-task-definition.* environment$/m);
+  expect(script).not.toMatch(/^rule reveal /m);
+});

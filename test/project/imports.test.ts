@@ -25,7 +25,7 @@ const MAY_IMPORT = {
   request: ['workspace', 'plan'],
   compile: [...FRONTENDS, 'frontends', 'evidence', 'kinds', 'plan', 'graphs', 'request', 'workspace'],
   graphs: ['plan', 'mapping', 'catalog', 'eval'],
-  render: ['plan', 'graphs', 'mapping', 'catalog', 'eval', 'workspace', 'decommission'],
+  render: ['plan', 'graphs', 'kinds', 'mapping', 'catalog', 'eval', 'workspace', 'decommission'],
   decommission: ['plan', 'mapping', 'workspace'],
   audit: ['catalog', 'kinds', 'mapping', 'workspace'],
   verify: ['audit', 'catalog', 'evidence', 'kinds', 'mapping', 'workspace'],

@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import dhcpOptions from '../../src/kinds/ec2/dhcp-options.js';
-import networkAcl from '../../src/kinds/ec2/network-acl.js';
-import routeTable from '../../src/kinds/ec2/route-table.js';
-import vpc from '../../src/kinds/ec2/vpc.js';
+import ec2 from '../../src/kinds/ec2/index.js';
 import { fieldDifferences } from '../../src/verify/differences.js';
+
+const [dhcpOptions, networkAcl, routeTable, vpc] = ['DHCPOptions', 'NetworkACL', 'RouteTable', 'VPC'].map((name) =>
+  ec2.kinds.find((kind) => kind.name === name),
+);
 
 // As ec2 1.19.1 logged it for a VPC whose default security group has no rules.
 const logged = { path: ['DisallowSecurityGroupDefaultRules'], desired: false, live: true };

@@ -17,7 +17,7 @@ const ON_REQUEST = noField('It applied when the certificate was requested, and t
 // The listing shows only RSA_2048 certificates unless it is told otherwise.
 const KEY_TYPES = 'RSA_1024,RSA_2048,RSA_3072,RSA_4096,EC_prime256v1,EC_secp384r1,EC_secp521r1';
 
-export default defineKind('acm', 'Certificate', {
+export default defineKind('Certificate', {
   facts: { arn: ackArn({ live: 'CertificateArn' }) },
   identity: byAdoptionFields({ arn: 'arn' }),
   fields: {

@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import certificate from './certificate.js';
 
-export default [certificate];
+export default defineService('acm', { tier: 'network', kinds: [certificate] });

@@ -8,7 +8,7 @@ function whyTemplateWouldGo(_: Input, { live }: CheckContext): string | undefine
   return 'It has a mapping template with no text, which a manifest cannot hold and ACK would remove.';
 }
 
-export default defineKind('apigateway', 'APIIntegrationResponse', {
+export default defineKind('APIIntegrationResponse', {
   ...RESPONSE,
   fields: {
     ...METHOD_FIELDS,

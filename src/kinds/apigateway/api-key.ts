@@ -17,7 +17,7 @@ function stageKey(key: Input): RuleResult {
   return { restAPIID, stageName };
 }
 
-export default defineKind('apigateway', 'APIKey', {
+export default defineKind('APIKey', {
   facts: {
     id: { status: 'id' },
     name: { spec: 'name' },

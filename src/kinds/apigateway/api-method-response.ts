@@ -2,7 +2,7 @@ import { defineKind, erases } from '../../mapping/index.js';
 import { insideMethod, METHOD_FIELDS } from './common.js';
 import { liveResponse, RESPONSE, responseSource } from './response.js';
 
-export default defineKind('apigateway', 'APIMethodResponse', {
+export default defineKind('APIMethodResponse', {
   ...RESPONSE,
   fields: {
     ...METHOD_FIELDS,

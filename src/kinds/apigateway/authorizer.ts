@@ -3,7 +3,7 @@ import { eachApi, NOT_FOUND, REST_API, UNTIL_DISCOVERED } from './common.js';
 
 const LIST = 'apigateway get-authorizers --rest-api-id {restAPIID}';
 
-export default defineKind('apigateway', 'Authorizer', {
+export default defineKind('Authorizer', {
   facts: { restAPIID: REST_API, id: { status: 'id' }, name: { spec: 'name' } },
   identity: byAdoptionFields({ restAPIID: 'restAPIID', id: 'id' }),
   fields: {

@@ -4,7 +4,7 @@ import { eachApi, NOT_FOUND, REST_API, UNTIL_DISCOVERED } from './common.js';
 const LIST = 'apigateway get-deployments --rest-api-id {restAPIID}';
 const OF_STAGE = noField('It set up the stage when the deployment was made. The controller leaves the stage as it is.');
 
-export default defineKind('apigateway', 'Deployment', {
+export default defineKind('Deployment', {
   facts: { restAPIID: REST_API, id: { status: 'id' } },
   identity: byAdoptionFields({ restAPIID: 'restAPIID', id: 'id' }),
   fields: {

@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import apiIntegrationResponse from './api-integration-response.js';
 import apiKey from './api-key.js';
 import apiMethodResponse from './api-method-response.js';
@@ -10,16 +11,20 @@ import restApi from './rest-api.js';
 import stage from './stage.js';
 import vpcLink from './vpc-link.js';
 
-export default [
-  apiIntegrationResponse,
-  apiKey,
-  apiMethodResponse,
-  authorizer,
-  deployment,
-  integration,
-  method,
-  resource,
-  restApi,
-  stage,
-  vpcLink,
-];
+export default defineService('apigateway', {
+  tier: 'workload',
+  kinds: [
+    apiIntegrationResponse,
+    apiKey,
+    apiMethodResponse,
+    authorizer,
+    deployment,
+    integration,
+    method,
+    resource,
+    restApi,
+    stage,
+    vpcLink,
+  ],
+  iam: { actions: { '*': ['GET'] } },
+});

@@ -20,7 +20,7 @@ function whyVerbWouldChange(spec: Input): string | undefined {
     : `The controller mistakes the backend's HTTP method for the route's, and would change it to ${verb}.`;
 }
 
-export default defineKind('apigateway', 'Integration', {
+export default defineKind('Integration', {
   facts: METHOD_FACTS,
   identity: bySpec(...METHOD_KEY),
   fields: {

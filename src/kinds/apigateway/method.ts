@@ -11,7 +11,7 @@ import {
   UNTIL_DISCOVERED,
 } from './common.js';
 
-export default defineKind('apigateway', 'Method', {
+export default defineKind('Method', {
   facts: METHOD_FACTS,
   identity: bySpec(...METHOD_KEY),
   fields: {

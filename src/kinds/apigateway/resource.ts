@@ -1,7 +1,7 @@
 import { byAdoptionFields, defineKind, fromKey } from '../../mapping/index.js';
 import { eachApi, LIST_RESOURCES, NOT_FOUND, REST_API, UNTIL_DISCOVERED } from './common.js';
 
-export default defineKind('apigateway', 'Resource', {
+export default defineKind('Resource', {
   facts: { restAPIID: REST_API, id: { status: 'id' }, path: { status: 'path', live: 'path' } },
   identity: byAdoptionFields({ restAPIID: 'restAPIID', id: 'id' }),
   fields: {

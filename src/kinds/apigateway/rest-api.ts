@@ -5,7 +5,7 @@ const DEFINITION = noField('The controller never imports a definition. What it d
 const IMPORT_OPTION = toolOnly('It steers the import of the definition.');
 const UNMANAGED = 'ACK has no Kind for this part of an API, and leaves it in place.';
 
-export default defineKind('apigateway', 'RestAPI', {
+export default defineKind('RestAPI', {
   facts: {
     id: { status: 'id' },
     name: { spec: 'name' },

@@ -18,7 +18,7 @@ function canaryOverrides(_: Input, { live }: CheckContext): string | undefined {
   return 'Its canary overrides stage variables, which no manifest holds. ACK would remove the overrides.';
 }
 
-export default defineKind('apigateway', 'Stage', {
+export default defineKind('Stage', {
   facts: {
     restAPIID: REST_API,
     name: { spec: 'stageName' },

@@ -3,7 +3,7 @@ import { eachDomain, NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 
 const LIST = 'apigatewayv2 get-api-mappings --domain-name {domainName}';
 
-export default defineKind('apigatewayv2', 'APIMapping', {
+export default defineKind('APIMapping', {
   facts: { domainName: { spec: 'domainName', ofAnother: true }, id: { status: 'apiMappingID' } },
   identity: byAdoptionFields({ domainName: 'domainName', apiMappingID: 'id' }),
   fields: {

@@ -4,7 +4,7 @@ import { eachApi, NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 const NO_IMPORT = 'With it, every update would import the definition again and replace the routes.';
 const QUICK_CREATE = 'It made a route and an integration once. An update would overwrite them.';
 
-export default defineKind('apigatewayv2', 'API', {
+export default defineKind('API', {
   facts: {
     id: { status: 'apiID' },
     name: { spec: 'name' },

@@ -1,7 +1,7 @@
 import { byAdoptionFields, defineKind } from '../../mapping/index.js';
 import { API, partOfApi, terraformPart, UNTIL_DISCOVERED } from './common.js';
 
-export default defineKind('apigatewayv2', 'Authorizer', {
+export default defineKind('Authorizer', {
   facts: { apiID: API, id: { status: 'authorizerID' }, name: { spec: 'name' } },
   identity: byAdoptionFields({ apiID: 'apiID', authorizerID: 'id' }),
   fields: {

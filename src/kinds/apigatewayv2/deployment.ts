@@ -1,7 +1,7 @@
 import { byAdoptionFields, defineKind, toolOnly, withheld } from '../../mapping/index.js';
 import { API, partOfApi, terraformPart, UNTIL_DISCOVERED } from './common.js';
 
-export default defineKind('apigatewayv2', 'Deployment', {
+export default defineKind('Deployment', {
   facts: { apiID: API, id: { status: 'deploymentID' } },
   identity: byAdoptionFields({ apiID: 'apiID', deploymentID: 'id' }),
   fields: {

@@ -4,7 +4,7 @@ import { eachDomain, NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 const ADDRESS_TYPE = noField();
 const CONFIGURATIONS = into('domainNameConfigurations', { IpAddressType: ADDRESS_TYPE });
 
-export default defineKind('apigatewayv2', 'DomainName', {
+export default defineKind('DomainName', {
   facts: {
     name: { spec: 'domainName' },
     arn: { built: 'arn:{partition}:apigateway:{region}::/domainnames/{name}' },

@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import api from './api.js';
 import apiMapping from './api-mapping.js';
 import authorizer from './authorizer.js';
@@ -8,4 +9,8 @@ import route from './route.js';
 import stage from './stage.js';
 import vpcLink from './vpc-link.js';
 
-export default [api, apiMapping, authorizer, deployment, domainName, integration, route, stage, vpcLink];
+export default defineService('apigatewayv2', {
+  tier: 'workload',
+  kinds: [api, apiMapping, authorizer, deployment, domainName, integration, route, stage, vpcLink],
+  iam: { prefix: 'apigateway', actions: { '*': ['GET'] } },
+});

@@ -20,7 +20,7 @@ function responseParameters(byStatus: Input): RuleResult {
   return new Map(byStatus.entries().map(([status, response]) => [status, mappingsIn(response)]));
 }
 
-export default defineKind('apigatewayv2', 'Integration', {
+export default defineKind('Integration', {
   facts: { apiID: API, id: { status: 'integrationID' } },
   identity: byAdoptionFields({ apiID: 'apiID', integrationID: 'id' }),
   fields: {

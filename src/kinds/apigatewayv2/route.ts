@@ -8,7 +8,7 @@ function requestParameters(blocks: Input): RuleResult {
 
 const UNMANAGED = "ACK neither reads nor changes a route's responses.";
 
-export default defineKind('apigatewayv2', 'Route', {
+export default defineKind('Route', {
   facts: { apiID: API, id: { status: 'routeID' } },
   identity: byAdoptionFields({ apiID: 'apiID', routeID: 'id' }),
   fields: {

@@ -18,7 +18,7 @@ function routeSettings(blocks: Input): RuleResult {
   );
 }
 
-export default defineKind('apigatewayv2', 'Stage', {
+export default defineKind('Stage', {
   facts: {
     apiID: API,
     name: { spec: 'stageName' },

@@ -1,7 +1,7 @@
 import { byAdoptionFields, defineKind } from '../../mapping/index.js';
 import { NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 
-export default defineKind('apigatewayv2', 'VPCLink', {
+export default defineKind('VPCLink', {
   facts: {
     id: { status: 'vpcLinkID' },
     name: { spec: 'name' },

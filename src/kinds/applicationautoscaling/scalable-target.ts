@@ -8,7 +8,7 @@ import {
   UNTIL_DISCOVERED,
 } from './common.js';
 
-export default defineKind('applicationautoscaling', 'ScalableTarget', {
+export default defineKind('ScalableTarget', {
   facts: { ...TARGET_FACTS, id: { built: '{resourceID}|{scalableDimension}|{serviceNamespace}' } },
   identity: bySpec(...TARGET_KEY),
   fields: {

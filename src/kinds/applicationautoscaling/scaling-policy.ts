@@ -33,7 +33,7 @@ function partOfTarget(field: string, position: number): Rule {
   });
 }
 
-export default defineKind('applicationautoscaling', 'ScalingPolicy', {
+export default defineKind('ScalingPolicy', {
   facts: { ...TARGET_FACTS, name: { spec: 'policyName' }, arn: ackArn({ live: 'PolicyARN' }) },
   identity: bySpec(...TARGET_KEY, 'name'),
   fields: {

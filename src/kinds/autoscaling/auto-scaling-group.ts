@@ -58,7 +58,7 @@ const API_RULES: Rules = {
   }),
 };
 
-export default defineKind('autoscaling', 'AutoScalingGroup', {
+export default defineKind('AutoScalingGroup', {
   facts: {
     name: { spec: 'name', partOf: { arn: /(?<=autoScalingGroupName\/).+/ } },
     arn: ackArn({ live: 'AutoScalingGroupARN' }),

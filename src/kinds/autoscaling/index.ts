@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import autoScalingGroup from './auto-scaling-group.js';
 
-export default [autoScalingGroup];
+export default defineService('autoscaling', { tier: 'workload', kinds: [autoScalingGroup] });

@@ -1,7 +1,7 @@
 import { byAdoptionFields, defineKind, erases, into } from '../../mapping/index.js';
 import { FORWARDED, livePolicy, namedFacts, needsWholeConfiguration, under } from './common.js';
 
-export default defineKind('cloudfront', 'CachePolicy', {
+export default defineKind('CachePolicy', {
   facts: namedFacts('cachePolicyConfig', 'cache-policy'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,

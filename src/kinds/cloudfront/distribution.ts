@@ -6,7 +6,7 @@ const ARN = 'arn:{partition}:cloudfront::{account}:distribution/{id}';
 const MONITORING = 'The Distribution has no field for it, and the controller leaves it as it is.';
 const IDENTITY = 'The controller has no Kind for an origin access identity. Distributions keep using it, so retain it.';
 
-export default defineKind('cloudfront', 'Distribution', {
+export default defineKind('Distribution', {
   facts: {
     id: { status: 'id', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: ARN, live: 'ARN' }),

@@ -15,7 +15,7 @@ const code = convert('functionCode', (source) => Buffer.from(source.string() ?? 
 const KEY_VALUE_STORE = 'the association with a key value store';
 const PUBLISH = toolOnly('It publishes each change. The manifest does not, so the live stage stays as it is.');
 
-export default defineKind('cloudfront', 'Function', {
+export default defineKind('Function', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:cloudfront::{account}:function/{name}' }),

@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import cachePolicy from './cache-policy.js';
 import distribution from './distribution.js';
 import cloudFrontFunction from './function.js';
@@ -5,11 +6,14 @@ import originAccessControl from './origin-access-control.js';
 import originRequestPolicy from './origin-request-policy.js';
 import responseHeadersPolicy from './response-headers-policy.js';
 
-export default [
-  distribution,
-  originAccessControl,
-  cachePolicy,
-  originRequestPolicy,
-  responseHeadersPolicy,
-  cloudFrontFunction,
-];
+export default defineService('cloudfront', {
+  tier: 'workload',
+  kinds: [
+    distribution,
+    originAccessControl,
+    cachePolicy,
+    originRequestPolicy,
+    responseHeadersPolicy,
+    cloudFrontFunction,
+  ],
+});

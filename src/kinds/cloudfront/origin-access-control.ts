@@ -1,7 +1,7 @@
 import { byAdoptionFields, defineKind, erases, filledIn, together } from '../../mapping/index.js';
 import { namedFacts, under } from './common.js';
 
-export default defineKind('cloudfront', 'OriginAccessControl', {
+export default defineKind('OriginAccessControl', {
   facts: namedFacts('originAccessControlConfig', 'origin-access-control'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,

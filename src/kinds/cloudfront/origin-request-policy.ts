@@ -1,7 +1,7 @@
 import { byAdoptionFields, defineKind, erases, into } from '../../mapping/index.js';
 import { FORWARDED, livePolicy, namedFacts, needsWholeConfiguration, under } from './common.js';
 
-export default defineKind('cloudfront', 'OriginRequestPolicy', {
+export default defineKind('OriginRequestPolicy', {
   facts: namedFacts('originRequestPolicyConfig', 'origin-request-policy'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,

@@ -1,7 +1,7 @@
 import { byAdoptionFields, defineKind, erases } from '../../mapping/index.js';
 import { livePolicy, namedFacts, needsWholeConfiguration, under } from './common.js';
 
-export default defineKind('cloudfront', 'ResponseHeadersPolicy', {
+export default defineKind('ResponseHeadersPolicy', {
   facts: namedFacts('responseHeadersPolicyConfig', 'response-headers-policy'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,

@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import trail from './trail.js';
 
-export default [trail];
+export default defineService('cloudtrail', { tier: 'workload', kinds: [trail] });

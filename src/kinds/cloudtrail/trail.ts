@@ -3,7 +3,7 @@ import { ackArn, all, bySpec, defineKind, noField, untilDiscovered } from '../..
 const GET = 'cloudtrail get-trail --name {name}';
 const OWN_CALL = noField('It is set through a call of its own, which the controller never makes.');
 
-export default defineKind('cloudtrail', 'Trail', {
+export default defineKind('Trail', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:cloudtrail:{region}:{account}:trail/{name}', live: 'TrailARN' }),

@@ -1,6 +1,6 @@
 import { ackArn, bySpec, defineKind, erases } from '../../mapping/index.js';
 
-export default defineKind('cloudwatch', 'Dashboard', {
+export default defineKind('Dashboard', {
   facts: {
     name: { spec: 'dashboardName' },
     arn: ackArn({ built: 'arn:{partition}:cloudwatch::{account}:dashboard/{name}', live: 'DashboardArn' }),

@@ -1,4 +1,5 @@
+import { defineService } from '../../mapping/index.js';
 import dashboard from './dashboard.js';
 import metricAlarm from './metric-alarm.js';
 
-export default [metricAlarm, dashboard];
+export default defineService('cloudwatch', { tier: 'workload', kinds: [metricAlarm, dashboard] });

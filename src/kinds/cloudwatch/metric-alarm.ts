@@ -25,7 +25,7 @@ function dependsOnAwsOrder(spec: Input): boolean {
   return spec.get('metrics').value !== undefined || (value?.is === 'list' && value.items.length > 1);
 }
 
-export default defineKind('cloudwatch', 'MetricAlarm', {
+export default defineKind('MetricAlarm', {
   facts: { name: { spec: 'name', partOf: { arn: /(?<=:alarm:).+/ } }, arn: ackArn({ built: ARN, live: 'AlarmArn' }) },
   identity: bySpec('name'),
   // Any difference puts the whole alarm again.

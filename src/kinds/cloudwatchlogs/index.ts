@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import logGroup from './log-group.js';
 
-export default [logGroup];
+export default defineService('cloudwatchlogs', { tier: 'workload', kinds: [logGroup] });

@@ -27,7 +27,7 @@ function leftAlone(types: readonly string[]): Record<string, string> {
   return Object.fromEntries(types.map((type) => [type, LEFT_AS_IT_IS]));
 }
 
-export default defineKind('cloudwatchlogs', 'LogGroup', {
+export default defineKind('LogGroup', {
   facts: {
     name: { spec: 'name', partOf: { arn: /(?<=:log-group:)[^:]+/ } },
     arn: ackArn({ built: ARN }),

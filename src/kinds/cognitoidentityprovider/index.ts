@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import userPool from './user-pool.js';
 
-export default [userPool];
+export default defineService('cognitoidentityprovider', { tier: 'workload', kinds: [userPool] });

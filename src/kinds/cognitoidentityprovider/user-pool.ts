@@ -15,7 +15,7 @@ const TIER = cannotExpress('the feature plan');
 const OF_MFA = noField('It is set through a call of its own, which the controller never makes.');
 const UNMANAGED = 'ACK has no Kind for this part of a user pool, and leaves it in place.';
 
-export default defineKind('cognitoidentityprovider', 'UserPool', {
+export default defineKind('UserPool', {
   facts: {
     id: { status: 'id' },
     name: { spec: 'name' },

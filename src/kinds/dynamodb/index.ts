@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import table from './table.js';
 
-export default [table];
+export default defineService('dynamodb', { tier: 'data', kinds: [table] });

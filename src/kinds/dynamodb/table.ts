@@ -55,7 +55,7 @@ function isAutoscaled(spec: Input, { live, attributes, ignoredChanges, referrerT
   );
 }
 
-export default defineKind('dynamodb', 'Table', {
+export default defineKind('Table', {
   facts: {
     name: { spec: 'tableName', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: ARN, live: 'TableArn' }),

@@ -13,7 +13,7 @@ function optionRules(...attributes: string[]): Rules {
   );
 }
 
-export default defineKind('ec2', 'DHCPOptions', {
+export default defineKind('DHCPOptions', {
   facts: { id: { status: 'dhcpOptionsID' }, arn: ec2Arn('dhcp-options') },
   identity: byAdoptionFields({ dhcpOptionsID: 'id' }),
   fields: {

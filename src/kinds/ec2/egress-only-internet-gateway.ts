@@ -7,7 +7,7 @@ const gateways = listing(
   'EgressOnlyInternetGatewayId',
 );
 
-export default defineKind('ec2', 'EgressOnlyInternetGateway', {
+export default defineKind('EgressOnlyInternetGateway', {
   facts: { id: { status: 'id' } },
   identity: byAdoptionFields({ id: 'id' }),
   fields: {

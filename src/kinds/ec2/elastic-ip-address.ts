@@ -6,7 +6,7 @@ const addresses = listing('describe-addresses', 'Addresses[]', 'AllocationId');
 const ASSOCIATION = 'The controller never changes what an address is associated with.';
 const DOMAIN = toolOnly('Every address is for use in a VPC.');
 
-export default defineKind('ec2', 'ElasticIPAddress', {
+export default defineKind('ElasticIPAddress', {
   facts: {
     id: { status: 'allocationID' },
     arn: ec2Arn('elastic-ip'),

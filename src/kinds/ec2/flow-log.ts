@@ -24,7 +24,7 @@ const TERRAFORM_TARGET: Rules = {
   ],
 };
 
-export default defineKind('ec2', 'FlowLog', {
+export default defineKind('FlowLog', {
   facts: {
     id: { status: 'flowLogID' },
     arn: ec2Arn('vpc-flow-log'),

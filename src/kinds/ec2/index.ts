@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import dhcpOptions from './dhcp-options.js';
 import egressOnlyInternetGateway from './egress-only-internet-gateway.js';
 import elasticIpAddress from './elastic-ip-address.js';
@@ -16,22 +17,27 @@ import vpc from './vpc.js';
 import vpcEndpoint from './vpc-endpoint.js';
 import vpcPeeringConnection from './vpc-peering-connection.js';
 
-export default [
-  dhcpOptions,
-  egressOnlyInternetGateway,
-  elasticIpAddress,
-  flowLog,
-  instance,
-  internetGateway,
-  launchTemplate,
-  natGateway,
-  networkAcl,
-  routeTable,
-  securityGroup,
-  subnet,
-  transitGateway,
-  transitGatewayVpcAttachment,
-  vpc,
-  vpcEndpoint,
-  vpcPeeringConnection,
-];
+export default defineService('ec2', {
+  tier: 'network',
+  kinds: [
+    dhcpOptions,
+    egressOnlyInternetGateway,
+    elasticIpAddress,
+    flowLog,
+    instance,
+    internetGateway,
+    launchTemplate,
+    natGateway,
+    networkAcl,
+    routeTable,
+    securityGroup,
+    subnet,
+    transitGateway,
+    transitGatewayVpcAttachment,
+    vpc,
+    vpcEndpoint,
+    vpcPeeringConnection,
+  ],
+  isPartOfCluster: (_, spec) => JSON.stringify(spec.tags ?? []).includes('"kubernetes.io/'),
+  underliesClusters: true,
+});

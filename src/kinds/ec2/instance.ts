@@ -81,7 +81,7 @@ const CLOUDFORMATION_RULES: Rules = {
   ...all(['AdditionalInfo', 'SsmAssociations'], noField()),
 };
 
-export default defineKind('ec2', 'Instance', {
+export default defineKind('Instance', {
   facts: {
     id: { status: 'instanceID' },
     arn: ec2Arn('instance'),

@@ -3,7 +3,7 @@ import { ec2Arn, listing, TAG_FOLD } from './common.js';
 
 const gateways = listing('describe-internet-gateways', 'InternetGateways[]', 'InternetGatewayId');
 
-export default defineKind('ec2', 'InternetGateway', {
+export default defineKind('InternetGateway', {
   facts: { id: { status: 'internetGatewayID' }, arn: ec2Arn('internet-gateway') },
   identity: byAdoptionFields({ internetGatewayID: 'id' }),
   fields: {

@@ -105,7 +105,7 @@ function templateTags(specifications: Input): RuleResult {
   });
 }
 
-export default defineKind('ec2', 'LaunchTemplate', {
+export default defineKind('LaunchTemplate', {
   facts: {
     id: { status: 'id' },
     name: { spec: 'name', live: 'LaunchTemplateName' },

@@ -8,7 +8,7 @@ const gateways = listing(
   'NatGatewayId',
 );
 
-export default defineKind('ec2', 'NATGateway', {
+export default defineKind('NATGateway', {
   facts: { id: { status: 'natGatewayID' }, publicIP: { live: 'NatGatewayAddresses.0.PublicIp' } },
   identity: byAdoptionFields({ natGatewayID: 'id' }),
   fields: {

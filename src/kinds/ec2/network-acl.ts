@@ -120,7 +120,7 @@ const RULE_ARGUMENTS = [
   'from_port + to_port + icmp_code + icmp_type',
 ].join(' + ');
 
-export default defineKind('ec2', 'NetworkACL', {
+export default defineKind('NetworkACL', {
   facts: { id: { status: 'id' }, arn: ec2Arn('network-acl') },
   identity: byAdoptionFields({ id: 'id' }),
   fields: {

@@ -71,7 +71,7 @@ const TERRAFORM_RULES: Rules = {
   propagating_vgws: PROPAGATION,
 };
 
-export default defineKind('ec2', 'RouteTable', {
+export default defineKind('RouteTable', {
   facts: { id: { status: 'routeTableID' }, arn: ec2Arn('route-table') },
   identity: byAdoptionFields({ routeTableID: 'id' }),
   fields: {

@@ -68,7 +68,7 @@ function nameForId(_: Input, { text }: CheckContext): string | undefined {
   return `${id} is the group's name, not its id. Give the id in ack-adopt.yaml.`;
 }
 
-export default defineKind('ec2', 'SecurityGroup', {
+export default defineKind('SecurityGroup', {
   facts: { id: { status: 'id' }, name: { spec: 'name' }, arn: ec2Arn('security-group') },
   identity: byAdoptionFields({ id: 'id' }),
   fields: {

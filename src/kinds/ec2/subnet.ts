@@ -45,7 +45,7 @@ const DNS_NAME_OPTIONS = into('', {
   HostnameType: 'hostnameType',
 });
 
-export default defineKind('ec2', 'Subnet', {
+export default defineKind('Subnet', {
   facts: {
     id: { status: 'subnetID' },
     arn: ec2Arn('subnet'),

@@ -39,7 +39,7 @@ function changedSubnets(attachment: Input): RuleResult {
 
 const ATTRIBUTES = { Ref: 'id', Id: 'id' };
 
-export default defineKind('ec2', 'TransitGatewayVPCAttachment', {
+export default defineKind('TransitGatewayVPCAttachment', {
   facts: { id: { status: 'id' } },
   identity: byAdoptionFields({ id: 'id' }),
   fields: {

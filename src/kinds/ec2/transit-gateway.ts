@@ -8,7 +8,7 @@ const gateways = listing(
   'TransitGatewayId',
 );
 
-export default defineKind('ec2', 'TransitGateway', {
+export default defineKind('TransitGateway', {
   facts: { id: { status: 'transitGatewayID' }, arn: ec2Arn('transit-gateway') },
   identity: byAdoptionFields({ transitGatewayID: 'id' }),
   fields: {

@@ -18,7 +18,7 @@ const endpoints = listing(
   'VpcEndpointId',
 );
 
-export default defineKind('ec2', 'VPCEndpoint', {
+export default defineKind('VPCEndpoint', {
   facts: { id: { status: 'vpcEndpointID' }, arn: ec2Arn('vpc-endpoint') },
   identity: byAdoptionFields({ vpcEndpointID: 'id' }),
   fields: {

@@ -28,7 +28,7 @@ const OPTIONS: Rules = {
 };
 const ACCEPTANCE: Rules = { auto_accept: flag('acceptRequest', true, undefined), accept_status: IS_ACCEPTED };
 
-export default defineKind('ec2', 'VPCPeeringConnection', {
+export default defineKind('VPCPeeringConnection', {
   facts: { id: { status: 'vpcPeeringConnectionID' } },
   identity: byAdoptionFields({ vpcPeeringConnectionID: 'id' }),
   fields: {

@@ -68,7 +68,7 @@ const TERRAFORM_IPV6: Rules = {
   ipv6_netmask_length: unless(0, 'ipv6NetmaskLength'),
 };
 
-export default defineKind('ec2', 'VPC', {
+export default defineKind('VPC', {
   facts: {
     id: { status: 'vpcID' },
     arn: ec2Arn('vpc'),

@@ -2,7 +2,7 @@ import { bySpec, chosenByAws, defineKind } from '../../mapping/index.js';
 
 const DESCRIBE = 'ecr describe-pull-through-cache-rules';
 
-export default defineKind('ecr', 'PullThroughCacheRule', {
+export default defineKind('PullThroughCacheRule', {
   facts: { prefix: { spec: 'ecrRepositoryPrefix' }, registryID: { built: '{account}', live: 'registryId' } },
   identity: bySpec('prefix'),
   // The controller reads every field back, and answers any difference with an update.

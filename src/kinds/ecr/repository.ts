@@ -3,7 +3,7 @@ import { ON_DELETE } from '../common-rules.js';
 
 const ARN = 'arn:{partition}:ecr:{region}:{account}:repository/{name}';
 
-export default defineKind('ecr', 'Repository', {
+export default defineKind('Repository', {
   facts: {
     name: { spec: 'name', partOf: { arn: /(?<=:repository\/).+/ } },
     arn: ackArn({ built: ARN, live: 'repositoryArn' }),

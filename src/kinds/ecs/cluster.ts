@@ -3,7 +3,7 @@ import { eachCluster, UNTIL_DISCOVERED } from './common.js';
 
 const MANAGED_STORAGE = cannotExpress("the encryption of a cluster's managed storage");
 
-export default defineKind('ecs', 'Cluster', {
+export default defineKind('Cluster', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:ecs:{region}:{account}:cluster/{name}', live: 'clusterArn' }),

@@ -1,5 +1,6 @@
+import { defineService } from '../../mapping/index.js';
 import cluster from './cluster.js';
 import service from './service.js';
 import taskDefinition from './task-definition.js';
 
-export default [cluster, service, taskDefinition];
+export default defineService('ecs', { tier: 'workload', kinds: [cluster, service, taskDefinition] });

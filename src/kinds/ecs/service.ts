@@ -57,7 +57,7 @@ function whyOthersChangeIt(spec: Input, { ignoredChanges, live, referrerTypes }:
     : 'Another deployment controller sets its task definition, and ACK would try to undo each deployment.';
 }
 
-export default defineKind('ecs', 'Service', {
+export default defineKind('Service', {
   facts: {
     cluster: { spec: 'cluster', partOf: { arn: /(?<=\/)[^/]+(?=\/[^/]+$)/ }, ofAnother: true },
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },

@@ -43,7 +43,7 @@ function containersIn(text: Input, { input }: RuleContext): RuleResult {
   return withRules(list, { ...CONTAINER, ...all(environments, ENVIRONMENT) });
 }
 
-export default defineKind('ecs', 'TaskDefinition', {
+export default defineKind('TaskDefinition', {
   facts: {
     name: { spec: 'family', partOf: { arn: /[^/:]+(?=:\d+$)/ } },
     arn: ackArn({ live: 'taskDefinitionArn' }),

@@ -1,7 +1,7 @@
 import { ackArn, byAdoptionFields, defineKind, toolOnly } from '../../mapping/index.js';
 import { eachFileSystem, FILE_SYSTEM } from './common.js';
 
-export default defineKind('efs', 'AccessPoint', {
+export default defineKind('AccessPoint', {
   facts: {
     fileSystemID: FILE_SYSTEM,
     id: { status: 'accessPointID' },

@@ -21,7 +21,7 @@ function withEveryTransition(policies: Input): RuleResult {
   return policies.items().map((policy) => filledIn(policy, unset));
 }
 
-export default defineKind('efs', 'FileSystem', {
+export default defineKind('FileSystem', {
   facts: {
     id: { status: 'fileSystemID' },
     arn: ackArn({

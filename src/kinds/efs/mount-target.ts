@@ -1,7 +1,7 @@
 import { all, byAdoptionFields, defineKind, erases, noField } from '../../mapping/index.js';
 import { eachFileSystem, FILE_SYSTEM, UNTIL_DISCOVERED } from './common.js';
 
-export default defineKind('efs', 'MountTarget', {
+export default defineKind('MountTarget', {
   facts: { fileSystemID: FILE_SYSTEM, id: { status: 'mountTargetID' }, ipAddress: { live: 'IpAddress' } },
   identity: byAdoptionFields({ fileSystemID: 'fileSystemID', mountTargetID: 'id' }),
   fields: {

@@ -3,7 +3,7 @@ import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
 
 const ENTRY = '--cluster-name {clusterName} --principal-arn {principalARN}';
 
-export default defineKind('eks', 'AccessEntry', {
+export default defineKind('AccessEntry', {
   facts: {
     clusterName: CLUSTER_NAME,
     principalARN: { spec: 'principalARN' },

@@ -30,7 +30,7 @@ function hasFailed(_: Input, { live }: CheckContext): string | undefined {
     : undefined;
 }
 
-export default defineKind('eks', 'Addon', {
+export default defineKind('Addon', {
   facts: {
     clusterName: CLUSTER_NAME,
     name: { spec: 'name', partOf: NAME_IN_ARN },

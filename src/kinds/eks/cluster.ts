@@ -17,7 +17,7 @@ function logging(types: readonly Input[]): RuleResult {
   return { clusterLogging: groups.filter((group) => group.types.length > 0) };
 }
 
-export default defineKind('eks', 'Cluster', {
+export default defineKind('Cluster', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:eks:{region}:{account}:cluster/{name}', live: 'arn' }),

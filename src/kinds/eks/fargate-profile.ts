@@ -1,7 +1,7 @@
 import { ackArn, bySpec, chosenByAws, defineKind, into, keyed } from '../../mapping/index.js';
 import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND } from './common.js';
 
-export default defineKind('eks', 'FargateProfile', {
+export default defineKind('FargateProfile', {
   facts: {
     clusterName: CLUSTER_NAME,
     name: { spec: 'name', partOf: NAME_IN_ARN },

@@ -1,7 +1,7 @@
 import { ackArn, bySpec, defineKind, into, keyed, toolOnly } from '../../mapping/index.js';
 import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND } from './common.js';
 
-export default defineKind('eks', 'IdentityProviderConfig', {
+export default defineKind('IdentityProviderConfig', {
   facts: {
     clusterName: CLUSTER_NAME,
     name: { spec: 'oidc.identityProviderConfigName', partOf: NAME_IN_ARN },

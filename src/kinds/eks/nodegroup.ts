@@ -3,7 +3,7 @@ import { CLUSTER_NAME, EACH_CLUSTER, NAME_IN_ARN, NOT_FOUND, ON_UPGRADE } from '
 
 const NO_UPGRADE = 'A version that differs from the deployed one would replace the nodes.';
 
-export default defineKind('eks', 'Nodegroup', {
+export default defineKind('Nodegroup', {
   facts: {
     clusterName: CLUSTER_NAME,
     name: { spec: 'name', partOf: NAME_IN_ARN },

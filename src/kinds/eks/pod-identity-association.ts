@@ -3,7 +3,7 @@ import { CLUSTER_NAME, EACH_CLUSTER, NOT_FOUND } from './common.js';
 
 const LIST = 'eks list-pod-identity-associations --cluster-name {clusterName}';
 
-export default defineKind('eks', 'PodIdentityAssociation', {
+export default defineKind('PodIdentityAssociation', {
   facts: {
     clusterName: CLUSTER_NAME,
     namespace: { spec: 'namespace' },

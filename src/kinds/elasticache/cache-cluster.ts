@@ -12,7 +12,7 @@ import {
 
 const DESCRIBE = 'elasticache describe-cache-clusters --cache-cluster-id {name}';
 
-export default defineKind('elasticache', 'CacheCluster', {
+export default defineKind('CacheCluster', {
   facts: {
     ...nameAndArn('cacheClusterID', 'cluster'),
     configurationAddress: { status: 'configurationEndpoint.address', live: 'ConfigurationEndpoint.Address' },

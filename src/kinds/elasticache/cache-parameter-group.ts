@@ -5,7 +5,7 @@ const LIST = 'elasticache describe-cache-parameter-groups';
 const GROUP = '--cache-parameter-group-name {name}';
 const DESCRIBE = `${LIST} ${GROUP}`;
 
-export default defineKind('elasticache', 'CacheParameterGroup', {
+export default defineKind('CacheParameterGroup', {
   facts: nameAndArn('cacheParameterGroupName', 'parametergroup'),
   identity: bySpec('name'),
   fields: {

@@ -4,7 +4,7 @@ import { asReported, nameAndArn, tagsOf } from './common.js';
 const LIST = 'elasticache describe-cache-subnet-groups';
 const DESCRIBE = `${LIST} --cache-subnet-group-name {name}`;
 
-export default defineKind('elasticache', 'CacheSubnetGroup', {
+export default defineKind('CacheSubnetGroup', {
   facts: nameAndArn('cacheSubnetGroupName', 'subnetgroup'),
   identity: bySpec('name'),
   fields: {

@@ -28,7 +28,7 @@ function isEnabled(status: Input): RuleResult {
   return text === 'enabled' || text === 'disabled' ? text === 'enabled' : status.refuse(`is ${text}`);
 }
 
-export default defineKind('elasticache', 'ReplicationGroup', {
+export default defineKind('ReplicationGroup', {
   facts: {
     ...nameAndArn('replicationGroupID', 'replicationgroup'),
     primaryAddress: { live: 'NodeGroups.0.PrimaryEndpoint.Address' },

@@ -5,7 +5,7 @@ import { asReported, nameAndArn, tagsOf } from './common.js';
 const LIST = 'elasticache describe-serverless-caches';
 const DESCRIBE = `${LIST} --serverless-cache-name {name}`;
 
-export default defineKind('elasticache', 'ServerlessCache', {
+export default defineKind('ServerlessCache', {
   facts: {
     ...nameAndArn('serverlessCacheName', 'serverlesscache'),
     address: { status: 'endpoint.address', live: 'Endpoint.Address' },

@@ -3,7 +3,7 @@ import { asReported, nameAndArn, tagsOf } from './common.js';
 
 const DESCRIBE = 'elasticache describe-user-groups --user-group-id {userGroupID}';
 
-export default defineKind('elasticache', 'UserGroup', {
+export default defineKind('UserGroup', {
   facts: nameAndArn('userGroupID', 'usergroup', 'userGroupID'),
   identity: bySpec('userGroupID'),
   fields: {

@@ -4,7 +4,7 @@ import { asReported, nameAndArn, tagsOf } from './common.js';
 const DESCRIBE = 'elasticache describe-users --user-id {userID}';
 const UNTOUCHED = 'Adoption leaves the passwords, and the way the user signs in, as they are.';
 
-export default defineKind('elasticache', 'User', {
+export default defineKind('User', {
   facts: nameAndArn('userID', 'user', 'userID'),
   identity: bySpec('userID'),
   fields: {

@@ -43,7 +43,7 @@ const ADVERTISED_NAMES = cannotExpress("advertising the trust store's CA names",
 const API_AUTHENTICATION = into('mutualAuthentication', { AdvertiseTrustStoreCaNames: ADVERTISED_NAMES });
 const EXTRA_CERTIFICATE = "ACK manages only a listener's default certificate, and leaves this one in place.";
 
-export default defineKind('elbv2', 'Listener', {
+export default defineKind('Listener', {
   facts: { arn: ackArn({ live: 'ListenerArn' }) },
   identity: byAdoptionFields({ arn: 'arn' }),
   fields: {

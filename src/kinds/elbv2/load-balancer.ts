@@ -21,7 +21,7 @@ function logRules(block: string): Rules {
   return attributeRules(Object.fromEntries(members));
 }
 
-export default defineKind('elbv2', 'LoadBalancer', {
+export default defineKind('LoadBalancer', {
   facts: {
     name: { spec: 'name', partOf: { arn: NAME_IN_ARN } },
     arn: ackArn({ live: 'LoadBalancerArn' }),

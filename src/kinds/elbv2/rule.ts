@@ -55,7 +55,7 @@ function whyConditionsNeverMatch(spec: Input): string | undefined {
     : undefined;
 }
 
-export default defineKind('elbv2', 'Rule', {
+export default defineKind('Rule', {
   facts: { arn: ackArn({ live: 'RuleArn' }) },
   identity: byAdoptionFields({ arn: 'arn' }),
   fields: {

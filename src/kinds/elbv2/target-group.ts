@@ -75,7 +75,7 @@ function cookieAttributes(group: Input): RuleResult {
   ];
 }
 
-export default defineKind('elbv2', 'TargetGroup', {
+export default defineKind('TargetGroup', {
   facts: {
     name: { spec: 'name', partOf: { arn: NAME_IN_ARN } },
     arn: ackArn({ live: 'TargetGroupArn' }),

@@ -2,7 +2,7 @@ import { ackArn, bySpec, cannotExpress, defineKind } from '../../mapping/index.j
 
 const OWN_KEY = cannotExpress('encryption with a customer managed key');
 
-export default defineKind('eventbridge', 'Archive', {
+export default defineKind('Archive', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:events:{region}:{account}:archive/{name}', live: 'ArchiveArn' }),

@@ -4,7 +4,7 @@ export const BUS_ARN = 'arn:{partition}:events:{region}:{account}:event-bus/';
 
 const POLICY = "The EventBus has no field for the bus's policy, and the controller leaves it as it is.";
 
-export default defineKind('eventbridge', 'EventBus', {
+export default defineKind('EventBus', {
   facts: {
     name: { spec: 'name', partOf: { arn: /(?<=:event-bus\/).+/ } },
     arn: ackArn({ built: `${BUS_ARN}{name}`, live: 'Arn' }),

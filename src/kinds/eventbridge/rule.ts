@@ -43,7 +43,7 @@ function whyStateIsRefused(spec: Input): string | undefined {
   return 'The controller fails on any state but ENABLED and DISABLED, and either would change what the rule matches.';
 }
 
-export default defineKind('eventbridge', 'Rule', {
+export default defineKind('Rule', {
   facts: {
     eventBusName: { spec: 'eventBusName', built: 'default', partOf: { arn: /(?<=:rule\/).+(?=\/)/ }, ofAnother: true },
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },

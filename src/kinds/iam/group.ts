@@ -11,7 +11,7 @@ import {
 
 const MEMBERSHIP = "The controller neither reads nor changes a group's members.";
 
-export default defineKind('iam', 'Group', {
+export default defineKind('Group', {
   ...PRINCIPAL,
   facts: { ...pathFacts('group'), groupID: { status: 'groupID', live: 'GroupId' } },
   fields: {

@@ -1,7 +1,7 @@
 import { bySpec, convert, defineKind, erases } from '../../mapping/index.js';
 import { pathFacts } from './principal.js';
 
-export default defineKind('iam', 'InstanceProfile', {
+export default defineKind('InstanceProfile', {
   facts: { ...pathFacts('instance-profile'), profileID: { status: 'instanceProfileID', live: 'InstanceProfileId' } },
   identity: bySpec('name'),
   foundInAnyRegion: true,

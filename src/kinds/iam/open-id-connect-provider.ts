@@ -3,7 +3,7 @@ import { ackArn, byAdoptionFields, chosenByAws, convert, defineKind, erases } fr
 // IAM drops the scheme, and so does the ARN. The rules do likewise, and `normalise` puts it back for the manifest.
 const ISSUER = convert('url', (url) => url.string()?.replace(/^https:\/\//, ''));
 
-export default defineKind('iam', 'OpenIDConnectProvider', {
+export default defineKind('OpenIDConnectProvider', {
   facts: {
     issuer: { spec: 'url', partOf: { arn: /(?<=:oidc-provider\/).+/ } },
     arn: ackArn({ built: 'arn:{partition}:iam::{account}:oidc-provider/{issuer}' }),

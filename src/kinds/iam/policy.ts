@@ -4,7 +4,7 @@ import { pathFacts } from './principal.js';
 
 const GET_POLICY = 'iam get-policy --policy-arn {arn}';
 
-export default defineKind('iam', 'Policy', {
+export default defineKind('Policy', {
   facts: { ...pathFacts('policy'), policyID: { status: 'policyID', live: 'PolicyId' } },
   identity: byAdoptionFields({ arn: 'arn' }),
   foundInAnyRegion: true,

@@ -12,7 +12,7 @@ import {
   terraformFolds,
 } from './principal.js';
 
-export default defineKind('iam', 'Role', {
+export default defineKind('Role', {
   ...PRINCIPAL,
   facts: { ...pathFacts('role'), roleID: { status: 'roleID', live: 'RoleId' } },
   fields: {

@@ -3,7 +3,7 @@ import { ackArn, byAdoptionFields, chosenByAws, convert, defineKind, noField } f
 // Application Auto Scaling has an underscore in its own role names, and takes no suffix.
 const CUSTOM_SUFFIX = /^(?!AWSServiceRoleForApplicationAutoScaling_)[^_]+_(.+)$/;
 
-export default defineKind('iam', 'ServiceLinkedRole', {
+export default defineKind('ServiceLinkedRole', {
   facts: {
     roleName: { status: 'roleName', partOf: { arn: /[^/]+$/ } },
     service: { spec: 'awsServiceName' },

@@ -13,7 +13,7 @@ import {
 
 const CREDENTIAL = 'It is a credential of a user, which the controller neither reads nor changes.';
 
-export default defineKind('iam', 'User', {
+export default defineKind('User', {
   ...PRINCIPAL,
   facts: { ...pathFacts('user'), userID: { status: 'userID', live: 'UserId' } },
   fields: {

@@ -22,7 +22,7 @@ const TERRAFORM_AUTHENTICATION: Rule = into('clientAuthentication', {
   unauthenticated: 'unauthenticated.enabled',
 });
 
-export default defineKind('kafka', 'Cluster', {
+export default defineKind('Cluster', {
   facts: { arn: ackArn({ live: 'ClusterArn' }), name: NAME },
   identity: byAdoptionFields({ arn: 'arn' }),
   fields: {

@@ -6,7 +6,7 @@ const DESCRIBE = 'kafka describe-configuration --arn {arn}';
 /** The CRD holds the file in base64, as the AWS CLI prints it. */
 const SERVER_PROPERTIES = convert('serverProperties', (text) => Buffer.from(text.string() ?? '').toString('base64'));
 
-export default defineKind('kafka', 'Configuration', {
+export default defineKind('Configuration', {
   facts: {
     arn: ackArn({ live: 'Arn' }),
     name: NAME,

@@ -3,7 +3,7 @@ import { CLOUDFORMATION_POLICY, NAME, NOT_FOUND, READ_POLICY, TERRAFORM_POLICY }
 
 const LIST = 'kafka list-clusters-v2 --cluster-type-filter SERVERLESS';
 
-export default defineKind('kafka', 'ServerlessCluster', {
+export default defineKind('ServerlessCluster', {
   facts: { arn: ackArn({ live: 'ClusterArn' }), name: NAME },
   identity: byAdoptionFields({ arn: 'arn' }),
   fields: {

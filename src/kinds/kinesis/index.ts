@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import stream from './stream.js';
 
-export default [stream];
+export default defineService('kinesis', { tier: 'data', kinds: [stream] });

@@ -3,7 +3,7 @@ import { ON_DELETE } from '../common-rules.js';
 
 const LEFT_AS_IT_IS = 'The Stream has no field for it, and the controller leaves it as it is.';
 
-export default defineKind('kinesis', 'Stream', {
+export default defineKind('Stream', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:kinesis:{region}:{account}:stream/{name}', live: 'StreamARN' }),

@@ -6,7 +6,7 @@ const TARGET = convert('targetKeyID', (key) => {
   return isArn ? key.string()?.split('/').at(-1) : key;
 });
 
-export default defineKind('kms', 'Alias', {
+export default defineKind('Alias', {
   facts: {
     name: { spec: 'name', partOf: { arn: /alias\/.+/ } },
     arn: ackArn({ built: 'arn:{partition}:kms:{region}:{account}:{name}', live: 'AliasArn' }),

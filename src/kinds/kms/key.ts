@@ -3,7 +3,7 @@ import { ON_DELETE, REQUEST_ONLY } from '../common-rules.js';
 
 const GRANT = "The controller neither reads nor changes a key's grants.";
 
-export default defineKind('kms', 'Key', {
+export default defineKind('Key', {
   facts: {
     keyID: { status: 'keyID', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:kms:{region}:{account}:key/{keyID}', live: 'Arn' }),

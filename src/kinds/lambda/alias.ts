@@ -74,7 +74,7 @@ function whyConcurrencyMoves(_: Input, { referrerTypes }: CheckContext): string 
     : undefined;
 }
 
-export default defineKind('lambda', 'Alias', {
+export default defineKind('Alias', {
   facts: {
     functionName: { spec: 'functionName', partOf: { arn: NAME_IN_ARN }, ofAnother: true },
     name: { spec: 'name', partOf: { arn: /[^:]+$/ } },

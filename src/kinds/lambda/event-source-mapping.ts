@@ -49,7 +49,7 @@ function terraformDestination(own: Input, { layer }: RuleContext): RuleResult {
   return layer === 'state' && isStream(own.get('event_source_arn')) ? NO_DESTINATION : undefined;
 }
 
-export default defineKind('lambda', 'EventSourceMapping', {
+export default defineKind('EventSourceMapping', {
   facts: { uuid: { status: 'uuid' }, arn: ackArn({ built: ARN }) },
   identity: byAdoptionFields({ uuid: 'uuid' }),
   fields: {

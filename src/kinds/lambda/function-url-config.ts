@@ -32,7 +32,7 @@ function isConfirmed(target: string, live: Input | undefined): boolean {
   return live !== undefined && qualifiedNameIn(live.get('FunctionArn')) === target;
 }
 
-export default defineKind('lambda', 'FunctionURLConfig', {
+export default defineKind('FunctionURLConfig', {
   facts: {
     functionName: { spec: 'functionName' },
     functionArn: { status: 'functionARN', built: `${FUNCTION_ARN}{functionName}`, live: 'FunctionArn' },

@@ -71,7 +71,7 @@ function invokeConfigFold(spelling: InvokeConfigSpelling): Fold {
   };
 }
 
-export default defineKind('lambda', 'Function', {
+export default defineKind('Function', {
   facts: {
     name: { spec: 'name', partOf: { arn: NAME_IN_ARN } },
     arn: ackArn({ built: `${FUNCTION_ARN}{name}`, live: 'FunctionArn' }),

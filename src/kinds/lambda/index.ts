@@ -1,6 +1,12 @@
+import { defineService } from '../../mapping/index.js';
 import alias from './alias.js';
 import eventSourceMapping from './event-source-mapping.js';
 import lambdaFunction from './function.js';
 import functionUrlConfig from './function-url-config.js';
 
-export default [lambdaFunction, alias, eventSourceMapping, functionUrlConfig];
+export default defineService('lambda', {
+  tier: 'workload',
+  kinds: [lambdaFunction, alias, eventSourceMapping, functionUrlConfig],
+  // Without ListTags, the reply lacks the tags.
+  iam: { actions: { 'get-function': ['GetFunction', 'ListTags'] } },
+});

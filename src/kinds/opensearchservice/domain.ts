@@ -16,7 +16,7 @@ function autoTuneOptions(domain: Input): RuleResult {
   };
 }
 
-export default defineKind('opensearchservice', 'Domain', {
+export default defineKind('Domain', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:es:{region}:{account}:domain/{name}', live: 'ARN' }),

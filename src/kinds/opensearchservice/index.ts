@@ -1,3 +1,8 @@
+import { defineService } from '../../mapping/index.js';
 import domain from './domain.js';
 
-export default [domain];
+export default defineService('opensearchservice', {
+  tier: 'data',
+  kinds: [domain],
+  iam: { cli: 'opensearch', prefix: 'es' },
+});

@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import pipe from './pipe.js';
 
-export default [pipe];
+export default defineService('pipes', { tier: 'workload', kinds: [pipe] });

@@ -23,7 +23,7 @@ const API: Rules = {
   TargetParameters: into('targetParameters', { TimestreamParameters: cannotExpress('a Timestream target') }),
 };
 
-export default defineKind('pipes', 'Pipe', {
+export default defineKind('Pipe', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:pipes:{region}:{account}:pipe/{name}', live: 'Arn' }),

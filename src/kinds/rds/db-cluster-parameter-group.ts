@@ -7,7 +7,7 @@ const GROUP = '--db-cluster-parameter-group-name {name}';
 const DESCRIBE = `${LIST} ${GROUP}`;
 const FAMILY = 'DBClusterParameterGroups[].DBParameterGroupFamily';
 
-export default defineKind('rds', 'DBClusterParameterGroup', {
+export default defineKind('DBClusterParameterGroup', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^:]+$/ } },
     arn: ackArn({

@@ -2,7 +2,7 @@ import { ackArn, all, bySpec, defineKind, erases, into, noField, unless } from '
 import { COMPARED_WITH_AWS, ON_CREATE, ON_DELETE } from '../common-rules.js';
 import { hasPendingChanges, MASTER_PASSWORD_FIELDS, ON_CHANGE, pluck, TERRAFORM_DATABASE } from './common.js';
 
-export default defineKind('rds', 'DBCluster', {
+export default defineKind('DBCluster', {
   facts: {
     name: { spec: 'dbClusterIdentifier', partOf: { arn: /[^:]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:rds:{region}:{account}:cluster:{name}', live: 'DBClusterArn' }),

@@ -19,7 +19,7 @@ function unlessInCluster(field: Input, spec: Input): RuleResult {
   return spec.has('dbClusterIdentifier') ? undefined : field.take();
 }
 
-export default defineKind('rds', 'DBInstance', {
+export default defineKind('DBInstance', {
   facts: {
     name: { spec: 'dbInstanceIdentifier', partOf: { arn: /[^:]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:rds:{region}:{account}:db:{name}', live: 'DBInstanceArn' }),

@@ -8,7 +8,7 @@ const FAMILY = 'DBParameterGroups[].DBParameterGroupFamily';
 
 const group = terraformGroup('aws_db_parameter_group');
 
-export default defineKind('rds', 'DBParameterGroup', {
+export default defineKind('DBParameterGroup', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^:]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:rds:{region}:{account}:pg:{name}', live: 'DBParameterGroupArn' }),

@@ -4,7 +4,7 @@ import { tagsOf } from './common.js';
 const DESCRIBE = 'rds describe-db-proxies --db-proxy-name {name}';
 const KEEPS_TARGETS = 'The controller does not change the targets of a proxy, nor its connection pool.';
 
-export default defineKind('rds', 'DBProxy', {
+export default defineKind('DBProxy', {
   facts: {
     name: { spec: 'name' },
     arn: ackArn({ live: 'DBProxyArn' }),

@@ -3,7 +3,7 @@ import { pluck, tagsOf } from './common.js';
 
 const DESCRIBE = 'rds describe-db-subnet-groups --db-subnet-group-name {name}';
 
-export default defineKind('rds', 'DBSubnetGroup', {
+export default defineKind('DBSubnetGroup', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^:]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:rds:{region}:{account}:subgrp:{name}', live: 'DBSubnetGroupArn' }),

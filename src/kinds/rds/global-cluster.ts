@@ -2,7 +2,7 @@ import { ackArn, bySpec, defineKind, noField } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
 import { ENGINE_VERSION } from './common.js';
 
-export default defineKind('rds', 'GlobalCluster', {
+export default defineKind('GlobalCluster', {
   facts: {
     name: { spec: 'globalClusterIdentifier', partOf: { arn: /[^:]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:rds::{account}:global-cluster:{name}', live: 'GlobalClusterArn' }),

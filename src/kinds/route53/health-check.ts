@@ -1,7 +1,7 @@
 import { byAdoptionFields, defineKind, toolOnly, unless, untilDiscovered } from '../../mapping/index.js';
 import { ON_CREATE } from '../common-rules.js';
 
-export default defineKind('route53', 'HealthCheck', {
+export default defineKind('HealthCheck', {
   facts: { id: { status: 'id' }, arn: { built: 'arn:{partition}:route53:::healthcheck/{id}' } },
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,

@@ -28,7 +28,7 @@ function withPrivacy(config: Input, spec: Input, { layer }: RuleContext): RuleRe
   return { comment: config.get('comment'), privateZone: spec.has('vpcs') };
 }
 
-export default defineKind('route53', 'HostedZone', {
+export default defineKind('HostedZone', {
   facts: {
     id: { status: 'id' },
     name: { spec: 'name' },

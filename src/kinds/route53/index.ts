@@ -1,5 +1,6 @@
+import { defineService } from '../../mapping/index.js';
 import healthCheck from './health-check.js';
 import hostedZone from './hosted-zone.js';
 import recordSet from './record-set.js';
 
-export default [healthCheck, hostedZone, recordSet];
+export default defineService('route53', { tier: 'network', kinds: [healthCheck, hostedZone, recordSet] });

@@ -81,7 +81,7 @@ function otherZone(_: Input, { attributes, live }: CheckContext): string | undef
   return `Discovery found it in the zone ${found}, but the source names ${wanted}`;
 }
 
-export default defineKind('route53', 'RecordSet', {
+export default defineKind('RecordSet', {
   facts: {
     hostedZoneID: { spec: 'hostedZoneID', ofAnother: true },
     recordName: { spec: 'name' },

@@ -27,7 +27,7 @@ function completed(struct: Input, reported: Readonly<Record<string, RuleResult>>
   return struct.value?.is === 'map' ? filledIn(struct, reported) : struct;
 }
 
-export default defineKind('s3', 'Bucket', {
+export default defineKind('Bucket', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^:]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:s3:::{name}' }),

@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import secret from './secret.js';
 
-export default [secret];
+export default defineService('secretsmanager', { tier: 'data', kinds: [secret] });

@@ -4,7 +4,7 @@ import { ON_CREATE, ON_DELETE, SINGLE_TAG } from '../common-rules.js';
 const VALUE = 'The value stays in Secrets Manager. Without secretString, the controller neither reads nor changes it.';
 const UNTOUCHED = 'The Secret has no field for it, and leaves it as it is.';
 
-export default defineKind('secretsmanager', 'Secret', {
+export default defineKind('Secret', {
   facts: {
     // The ARN ends in six random characters.
     name: { spec: 'name', partOf: { arn: /(?<=:secret:).+(?=-\w{6}$)/ } },

@@ -1,7 +1,7 @@
 import { byAdoptionFields, defineKind, noField } from '../../mapping/index.js';
 import { factsOf, READ_TAGS } from './common.js';
 
-export default defineKind('sfn', 'Activity', {
+export default defineKind('Activity', {
   facts: factsOf('activity'),
   identity: byAdoptionFields({ arn: 'arn' }),
   fields: {

@@ -1,4 +1,9 @@
+import { defineService } from '../../mapping/index.js';
 import activity from './activity.js';
 import stateMachine from './state-machine.js';
 
-export default [stateMachine, activity];
+export default defineService('sfn', {
+  tier: 'workload',
+  kinds: [stateMachine, activity],
+  iam: { cli: 'stepfunctions', prefix: 'states' },
+});

@@ -37,7 +37,7 @@ function definitionOf(machine: Input): RuleResult {
   });
 }
 
-export default defineKind('sfn', 'StateMachine', {
+export default defineKind('StateMachine', {
   facts: factsOf('stateMachine'),
   identity: byAdoptionFields({ arn: 'arn' }),
   fields: {

@@ -9,7 +9,7 @@ const ENDPOINT = convert('endpoint', (endpoint) => {
   return value?.is === 'string' && URL_WITH_PASSWORD.test(value.value) ? asSecret(value) : endpoint;
 });
 
-export default defineKind('sns', 'Subscription', {
+export default defineKind('Subscription', {
   facts: {
     arn: ackArn({}),
     topicARN: { spec: 'topicARN', partOf: { arn: /^arn:.+(?=:[^:]+$)/ } },

@@ -74,7 +74,7 @@ const DELIVERY_STATUS = [...PROTOCOLS].flatMap(([protocol, start]) =>
   ),
 );
 
-export default defineKind('sns', 'Topic', {
+export default defineKind('Topic', {
   facts: {
     name: { spec: 'name', partOf: { arn: /[^:]+$/ } },
     arn: ackArn({ built: 'arn:{partition}:sns:{region}:{account}:{name}' }),

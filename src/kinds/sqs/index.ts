@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import queue from './queue.js';
 
-export default [queue];
+export default defineService('sqs', { tier: 'data', kinds: [queue] });

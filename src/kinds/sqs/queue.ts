@@ -11,7 +11,7 @@ function hasKey(spec: Input): boolean {
   return spec.has('kmsMasterKeyID');
 }
 
-export default defineKind('sqs', 'Queue', {
+export default defineKind('Queue', {
   facts: {
     name: { spec: 'queueName', partOf: { url: /[^/]+$/, arn: /[^:]+$/ } },
     url: { status: 'queueURL', built: 'https://sqs.{region}.{dnsSuffix}/{account}/{name}' },

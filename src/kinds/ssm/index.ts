@@ -1,3 +1,4 @@
+import { defineService } from '../../mapping/index.js';
 import parameter from './parameter.js';
 
-export default [parameter];
+export default defineService('ssm', { tier: 'data', kinds: [parameter] });

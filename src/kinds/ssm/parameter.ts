@@ -41,7 +41,7 @@ function declaredValue(parameter: Input): RuleResult {
   return [value, parameter.get('insecure_value')];
 }
 
-export default defineKind('ssm', 'Parameter', {
+export default defineKind('Parameter', {
   // The value is no fact: a fact comes from the best evidence, and would lose the source's mark of secrecy.
   facts: {
     name: { spec: 'name' },

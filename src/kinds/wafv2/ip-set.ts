@@ -1,7 +1,7 @@
 import { defineKind, erases, evenIfEmpty } from '../../mapping/index.js';
 import { cloudFormationSource, terraformSource, UNTIL_DISCOVERED, wafIdentity, wafLive } from './common.js';
 
-export default defineKind('wafv2', 'IPSet', {
+export default defineKind('IPSet', {
   ...wafIdentity('ipset'),
   fields: {
     addresses: { ifOmitted: erases('remove the addresses that are not listed'), evidence: 'discovery-or-trust' },

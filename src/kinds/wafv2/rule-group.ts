@@ -2,7 +2,7 @@ import { all, cannotExpress, defineKind, erases, toolOnly } from '../../mapping/
 import { cloudFormationSource, terraformSource, UNTIL_DISCOVERED, wafIdentity, wafLive } from './common.js';
 import { API_RULES, TERRAFORM_RULES, untranslated, whyRulesAreHeld } from './rules.js';
 
-export default defineKind('wafv2', 'RuleGroup', {
+export default defineKind('RuleGroup', {
   ...wafIdentity('rulegroup'),
   fields: {
     customResponseBodies: erases('remove the response bodies that are not listed'),

@@ -6,7 +6,7 @@ const NEWER_SETTING = cannotExpress('some of the newer web ACL settings');
 const ASSOCIATION = 'ACK neither reads nor changes what a web ACL protects.';
 const UNTRANSLATED_LOGGING = untranslated('loggingConfiguration');
 
-export default defineKind('wafv2', 'WebACL', {
+export default defineKind('WebACL', {
   ...wafIdentity('webacl'),
   fields: {
     customResponseBodies: erases('remove the response bodies that are not listed'),

@@ -1,3 +1,4 @@
+import { SERVICES } from '../../kinds/index.js';
 import type { AckObject, Verdict } from '../../plan/plan.js';
 import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { nextStep, totalsOf, VERDICTS } from '../inventory.js';
@@ -48,7 +49,7 @@ const SELF_HOSTING =
   '**ACK itself may run on these.** A wrong write could cut the controller off from the means to undo it. ' +
   'Adopt them last and one at a time, or from another cluster.';
 
-const TRUSTS_KUBERNETES = /eks\.amazonaws\.com|oidc\.eks\./;
+const SERVICES_BY_NAME = new Map(SERVICES.map((service) => [service.name, service]));
 
 /** Clusters and their parts, the roles that pods and clusters assume, and the network that clusters stand on. */
 function selfHostingRisks(objects: readonly AckObject[]): string[] {
@@ -57,7 +58,7 @@ function selfHostingRisks(objects: readonly AckObject[]): string[] {
   for (const object of atRisk) {
     for (const id of object.dependsOn) {
       const need = byId.get(id);
-      if (need && ['ec2', 'iam'].includes(need.kind.service)) atRisk.add(need);
+      if (need && SERVICES_BY_NAME.get(need.kind.service)?.underliesClusters) atRisk.add(need);
     }
   }
   return objects
@@ -66,7 +67,5 @@ function selfHostingRisks(objects: readonly AckObject[]): string[] {
 }
 
 function isPartOfCluster({ kind, spec }: AckObject): boolean {
-  if (kind.service === 'eks') return true;
-  if (kind.id === 'iam/Role') return TRUSTS_KUBERNETES.test(String(spec.assumeRolePolicyDocument));
-  return kind.service === 'ec2' && JSON.stringify(spec.tags ?? []).includes('"kubernetes.io/');
+  return SERVICES_BY_NAME.get(kind.service)?.isPartOfCluster?.(kind.name, spec) ?? false;
 }

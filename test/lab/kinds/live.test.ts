@@ -60,7 +60,7 @@ function scriptProblems(call: string): string[] {
     return !iamServices[service]?.Actions[name];
   });
   return [
-    ...unknownActions.map((action) => `IAM has no action ${action}: see src/render/discover/policy.ts`),
+    ...unknownActions.map((action) => `IAM has no action ${action}: correct it under "iam" in the service's index.ts`),
     ...(/ --(query|output|max-items)\b/.test(call) ? ['discover.sh needs the whole reply'] : []),
   ];
 }
