@@ -1,6 +1,6 @@
 import type { Resource } from '../model/estate.js';
+import { referencesIn } from '../model/references.js';
 import type { Span } from '../model/span.js';
-import { referencesIn } from '../plan/arrange/order.js';
 import type { Plan } from '../plan/plan.js';
 import { NESTED_STACK, type Release } from './release.js';
 

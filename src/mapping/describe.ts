@@ -1,9 +1,8 @@
 import type { Dialect } from '../model/estate.js';
+import { DIALECTS } from './dialects.js';
 import { harmOf, omissionClasses } from './fields.js';
 import type { Kind } from './kind.js';
 import { parseRules, type Rules } from './rules.js';
-
-const DIALECTS: readonly Dialect[] = ['terraform', 'cloudformation'];
 
 /** What an IaC type is to a Kind. */
 export interface TypeRole {

@@ -184,6 +184,12 @@ export function idOf(root: string, address: string): string {
   return `${root}::${address}`;
 }
 
+/** A resource without what its IaC tool recorded of it, which says nothing of a part that is written inside it. */
+export function withoutRecords(resource: Resource): Resource {
+  const { deployed, physicalId, stackEntry, isStampedBy, lookUpCommand, ...declared } = resource;
+  return declared;
+}
+
 export function combineEstates(estates: readonly Estate[]): Estate {
   return {
     deployments: estates.flatMap((estate) => estate.deployments),

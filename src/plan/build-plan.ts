@@ -2,58 +2,73 @@ import { contentsOf } from '../model/contents.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Assumption, Estate } from '../model/estate.js';
 import { jsonText } from '../model/json.js';
-import { groupAndName } from './arrange/grouping.js';
+import { type Grouping, groupAndName } from './arrange/grouping.js';
 import { scopeFilter } from './arrange/scope.js';
+import { Failures } from './failures.js';
 import { type Survey, survey } from './identify/survey.js';
 import type { PlanOptions } from './options.js';
-import type { Group, Plan, Proposal } from './plan.js';
+import type { AckObject, Group, Proposal } from './plan.js';
+import { SpecViews } from './spec/views.js';
 import { buildEntries } from './verdict/entries.js';
 import { buildObjects } from './verdict/objects.js';
 import { type Selected, select } from './verdict/selection.js';
 
 export function proposePlan(estate: Estate, options: PlanOptions): Proposal {
-  return { plan: buildPlan(estate, options, new Set()), withFlatGroups: (flat) => buildPlan(estate, options, flat) };
+  const withFlatGroups = planner(estate, options);
+  return { plan: withFlatGroups(new Set()), withFlatGroups };
 }
 
-function buildPlan(estate: Estate, options: PlanOptions, flat: ReadonlySet<string>): Plan {
+/** Takes the steps that do not depend on which groups become graphs, and returns the rest. */
+function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups'] {
   const isInScope = scopeFilter(options.only, estate);
-  const surveyed = survey(estate, options);
-  const selection = select(surveyed, options, isInScope);
+  const failures = new Failures();
+  const stateless = new Set(estate.deployments.filter(({ stateFiles }) => stateFiles.length === 0).map(({ id }) => id));
+  const surveyed = survey(estate, options, failures, (book, folds) => new SpecViews(book, folds, stateless));
+  const { book } = surveyed;
+  const views = new SpecViews(book, surveyed.folds, stateless);
+  const selection = select(surveyed, views, options, isInScope);
   const subjects = selection.selected.map(({ subject }) => subject);
-  const outOfScope = [...surveyed.subjects.values()].filter(({ resource }) => !isInScope(resource));
+  const outOfScope = [...book.subjects.values()].filter(({ resource }) => !isInScope(resource));
   const grouping = groupAndName(subjects, outOfScope, surveyed.units, options.earlierNames);
-  const objects = buildObjects(selection.selected, surveyed, {
-    ...grouping,
-    members: new Map([...grouping.members].filter(([unit]) => !flat.has(unit.id))),
-  });
 
-  if (!surveyed.faults.isEmpty) return buildPlan(surveyed.faults.setAside(estate, surveyed.hosts), options, flat);
+  return (flat) => {
+    const members = new Map([...grouping.members].filter(([unit]) => !flat.has(unit.id)));
+    const objects = buildObjects(selection, surveyed, views, { ...grouping, members });
+    if (!failures.isEmpty) return planner(failures.setAside(estate, surveyed.hosts), options)(flat);
 
-  const objectOf = new Map(objects.map((object) => [object.resource.id, object]));
-  const groups = Array.from(
-    grouping.members,
-    ([unit, members]): Group => ({
-      unit,
-      name: grouping.names.get(unit.id) ?? '',
-      namespace: options.choicesFor(unit.deployment).namespace,
-      members: members.flatMap(({ resource }) => objectOf.get(resource.id) ?? []),
-      isHeldBack: !flat.has(unit.id) && members.some(({ resource }) => objectOf.get(resource.id)?.isHeldBack),
-    }),
-  );
-
-  return {
-    estate,
-    entries: buildEntries(surveyed, selection, objects, isInScope),
-    objects,
-    groups,
-    assumptions: [...estate.assumptions, ...selection.selected.flatMap(assumptionsOf)],
-    diagnostics: [...estate.diagnostics, ...surveyed.diagnostics, ...unusedIdentifiers(surveyed, options)],
-    factBehind(reference) {
-      const behind = surveyed.book.factBehind(reference);
-      return behind && { kind: behind.subject.kind, fact: behind.fact };
-    },
-    resolve: surveyed.book.resolve,
+    return {
+      estate,
+      entries: buildEntries(surveyed, selection, objects, isInScope),
+      objects,
+      groups: groupsOf(grouping, objects, flat, options),
+      assumptions: [...estate.assumptions, ...selection.selected.flatMap(assumptionsOf)],
+      diagnostics: [...estate.diagnostics, ...surveyed.diagnostics, ...unusedIdentifiers(surveyed, options)],
+      factBehind(reference) {
+        const behind = book.factBehind(reference);
+        return behind && { kind: behind.subject.kind, fact: behind.fact };
+      },
+      resolve: book.resolve,
+    };
   };
+}
+
+function groupsOf(
+  { members, names }: Grouping,
+  objects: readonly AckObject[],
+  flat: ReadonlySet<string>,
+  options: PlanOptions,
+): Group[] {
+  const objectOf = new Map(objects.map((object) => [object.resource.id, object]));
+  return Array.from(members, ([unit, subjects]): Group => {
+    const own = subjects.flatMap(({ resource }) => objectOf.get(resource.id) ?? []);
+    return {
+      unit,
+      name: names.get(unit.id) ?? '',
+      namespace: options.choicesFor(unit.deployment).namespace,
+      members: own,
+      isHeldBack: !flat.has(unit.id) && own.some(({ isHeldBack }) => isHeldBack),
+    };
+  });
 }
 
 function assumptionsOf({ subject: { resource, choices }, settled }: Selected): Assumption[] {
@@ -67,9 +82,9 @@ function assumptionsOf({ subject: { resource, choices }, settled }: Selected): A
 }
 
 /** A mistyped address would otherwise do nothing, and say nothing. */
-function unusedIdentifiers({ roots, subjects }: Survey, options: PlanOptions): Diagnostic[] {
-  const addresses = new Set(Array.from(subjects.values(), ({ resource }) => resource.address));
-  const given = new Set([...roots.keys()].flatMap((root) => [...options.choicesFor(root).identifiers.keys()]));
+function unusedIdentifiers({ deployments, book }: Survey, options: PlanOptions): Diagnostic[] {
+  const addresses = new Set(Array.from(book.subjects.values(), ({ resource }) => resource.address));
+  const given = new Set([...deployments.keys()].flatMap((id) => [...options.choicesFor(id).identifiers.keys()]));
   return [...given]
     .filter((address) => !addresses.has(address))
     .map((address) => ({

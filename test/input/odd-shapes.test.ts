@@ -106,6 +106,8 @@ it.each([
     estate,
     KINDS.map((kind) => (kind.name === 'Queue' ? broken(kind) : kind)),
   );
-  expect(errorsOf(plan)).toEqual(['ack-adopt failed while mapping aws_sqs_queue.jobs (TypeError).']);
+  expect(errorsOf(plan)).toEqual([
+    'ack-adopt failed while mapping aws_sqs_queue.jobs (TypeError; set ACK_ADOPT_DEBUG=1 to see where).',
+  ]);
   expect(plan.entries.map(({ verdict }) => verdict)).toEqual(['skipped', 'observe']);
 });

@@ -1,5 +1,5 @@
-import path from 'node:path';
 import { addTo } from '../../model/collections.js';
+import { wordsOfDeployment } from '../../model/deployment-words.js';
 import type { Unit } from '../../model/estate.js';
 import type { Subject } from '../identify/subject.js';
 import { allocateNames, type NameRequest } from './names.js';
@@ -49,7 +49,7 @@ function groupAndNameAll(
     if (group) return { id, space: kind.id, prefix: group, choices: [[group, ...innerWords, name, key]] };
 
     const qualified = [outermost?.name, outermost?.key, ...innerWords, name, key];
-    const choices = [[name], [name, key], qualified, [...rootWords(resource.deployment), ...qualified]];
+    const choices = [[name], [name, key], qualified, [...wordsOfDeployment(resource.deployment), ...qualified]];
     return { id, space: kind.id, choices };
   });
   return { members, names: new Map([...groupNames, ...allocateNames(requests, earlierNames)]) };
@@ -66,19 +66,13 @@ function groupByOutermostUnit(subjects: readonly Subject[], units: ReadonlyMap<s
   return new Map([...all].filter(([unit]) => definitions.has(unit.definition)));
 }
 
-function requestForUnit({ id, name, key, deployment: root }: Unit): NameRequest {
+function requestForUnit({ id, name, key, deployment }: Unit): NameRequest {
   return {
     id,
     space: 'instance',
     choices: [
       [name, key],
-      [...rootWords(root), name, key],
+      [...wordsOfDeployment(deployment), name, key],
     ],
   };
-}
-
-function rootWords(root: string): string[] {
-  const { dir, name } = path.posix.parse(root);
-  const words = [...dir.split('/'), name].filter((word) => !['', '.', 'Pulumi', 'template'].includes(word));
-  return words.slice(-2);
 }

@@ -1,181 +1,166 @@
-import { entriesOf, itemsOf, valueAt } from '../../mapping/combine.js';
+import { valueAt } from '../../mapping/combine.js';
 import type { Kind } from '../../mapping/kind.js';
+import type { Fields } from '../../mapping/map-attributes.js';
 import { tagsIn } from '../../mapping/tags.js';
 import type { Discovery } from '../../model/aws-call.js';
-import { remembered } from '../../model/collections.js';
+import { addTo, remembered } from '../../model/collections.js';
 import { isKnown } from '../../model/contents.js';
-import { mapValue, printableText, type Value } from '../../model/value.js';
-import type { Faults } from '../faults.js';
-import type { Layers } from '../spec/views.js';
+import { agree } from '../../model/environment.js';
+import { mapValue } from '../../model/value.js';
+import type { Failures } from '../failures.js';
 import type { FactBook } from './facts.js';
-import { type Candidate, Listing, meets } from './listing.js';
+import { followHints, type Hint, hintsIn } from './hints.js';
+import { type Candidate, Listing } from './listing.js';
 import { type Bindings, LiveReader } from './live-reader.js';
-import { hasFact, narrow } from './match.js';
+import { narrow } from './match.js';
 import { liveAttributes, type Subject } from './subject.js';
 
+/** A subject's spec as its source declares it, and as AWS shows it. */
+export interface SpecReader {
+  source(subject: Subject): { readonly fields: Fields };
+  live(subject: Subject): { readonly fields: Fields } | undefined;
+}
+
+/** The resources that might be a subject, and the one that is, if that is certain. */
+interface Match {
+  readonly subject: Subject;
+  readonly candidates: readonly Candidate[];
+  readonly chosen: Candidate | undefined;
+}
+
 /** Finds subjects in what discovery saved. It goes round in rounds, since a subnet is found by its VPC's id. */
-export class Identifier {
+export class DiscoveryMatcher {
   readonly #reader: LiveReader;
   readonly #listings = new Map<string, Candidate[] | undefined>();
-  /** What the live attributes of other subjects say about a subject's facts: a NAT gateway names its address. */
-  readonly #hints = new Map<Subject, Map<string, string>>();
 
   constructor(
     private readonly discovery: Discovery,
-    private readonly book: FactBook,
-    private readonly layers: Layers,
-    private readonly faults: Faults,
+    private readonly specsOf: (book: FactBook) => SpecReader,
+    private readonly failures: Failures,
   ) {
     this.#reader = new LiveReader(discovery);
   }
 
-  identify(all: readonly Subject[]): void {
-    const subjects = all.filter((subject) => this.#isInDiscoveredAccount(subject));
-    for (let progress = true; progress; ) {
-      const sighted = this.#sightIdentified(subjects);
-      const lost = subjects.filter((subject) => !subject.sighting);
-      for (const subject of lost.length > 0 ? sighted : []) {
-        this.faults.contain(subject.resource, () => this.#takeHints(subject));
-      }
-      progress = this.#match(lost, subjects) || sighted.length > 0;
+  /** The book with all that discovery adds to it. */
+  identify(declared: FactBook): FactBook {
+    const ids = [...declared.subjects.values()]
+      .filter((subject) => agree(this.discovery.account, declared.text(subject, 'account')))
+      .map(({ resource }) => resource.id);
+    const subjectsIn = ({ subjects }: FactBook): Subject[] => ids.flatMap((id) => subjects.get(id) ?? []);
+    const hints = new Map<string, Hint[]>();
+
+    for (let book = declared; ; ) {
+      const read = this.#readIdentified(subjectsIn(book), book);
+      book = book.with(read);
+      const subjects = subjectsIn(book);
+      if (subjects.every(({ discovered }) => discovered)) return book;
+
+      for (const hint of this.#hintsFrom(read, book)) addTo(hints, hint.resourceId, hint);
+      const matches = withoutContested(this.#match(subjects, hints, book));
+      book = book.with(matches.map((match) => matched(match, book)));
+      if (read.length === 0 && !matches.some(({ chosen }) => chosen)) return book;
     }
   }
 
-  #isInDiscoveredAccount(subject: Subject): boolean {
-    const { account } = this.discovery;
-    return account === undefined || (this.book.text(subject, 'account') ?? account) === account;
+  #readIdentified(subjects: readonly Subject[], book: FactBook): Subject[] {
+    return subjects.flatMap((subject) => {
+      const key = subject.discovered ? undefined : book.key(subject);
+      if (!key) return [];
+      const bindings = bindingsOf(subject, book);
+      const discovered = this.failures.contain(subject.resource, () => this.#reader.read(subject.kind, bindings));
+      // The key is pinned, so that it is the one that was read whatever the reply spells differently.
+      const given = new Map([...subject.given, ...key]);
+      return [{ ...subject, given, discovered: discovered ?? { is: 'missing' }, candidates: [] }];
+    });
   }
 
-  #sightIdentified(subjects: readonly Subject[]): Subject[] {
-    const keyed = subjects.filter((subject) => !subject.sighting && this.book.key(subject));
-    for (const subject of keyed) {
-      const bindings = this.#bindings(subject);
-      // Pinned, so that the key is the one that was read whatever the reply spells differently.
-      for (const [fact, text] of this.book.key(subject) ?? []) subject.given.set(fact, text);
-      subject.sighting = this.faults.contain(subject.resource, () => this.#reader.read(subject.kind, bindings)) ?? {
-        is: 'missing',
-      };
-      subject.candidates = [];
+  #hintsFrom(subjects: readonly Subject[], book: FactBook): Hint[] {
+    const specs = this.specsOf(book);
+    function hintsOf(subject: Subject): Hint[] {
+      const live = specs.live(subject);
+      return live ? hintsIn(mapValue(specs.source(subject).fields), mapValue(live.fields), book) : [];
     }
-    this.book.forget();
-    return keyed;
+    return subjects.flatMap((subject) => this.failures.contain(subject.resource, () => hintsOf(subject)) ?? []);
   }
 
-  #match(lost: readonly Subject[], subjects: readonly Subject[]): boolean {
-    const taken = new Set(
-      subjects.filter(({ sighting }) => sighting).map((one) => claimOf(one.kind, this.book.key(one))),
-    );
+  #match(subjects: readonly Subject[], hints: ReadonlyMap<string, readonly Hint[]>, book: FactBook): Match[] {
+    const specs = this.specsOf(book);
+    const taken = new Set(subjects.filter((one) => one.discovered).map((one) => claimOf(one.kind, book.key(one))));
     const freeAmong = remembered(
       (listing: readonly Candidate[]) => new Listing(listing.filter(({ claim }) => !taken.has(claim))),
     );
-    const choices = new Map<string, { subject: Subject; candidate: Candidate }>();
-    const contested = new Set<string>();
 
-    for (const subject of lost) {
-      const listing = this.faults.contain(subject.resource, () => this.#listing(subject));
+    const matchOne = (subject: Subject): Match | undefined => {
+      const listing = this.#listing(subject, book, specs);
       const free = listing && freeAmong(listing);
-      if (!free?.candidates.length) continue;
-      const narrowed = this.faults.contain(subject.resource, () =>
-        narrow({ subject, declared: this.layers.source(subject).fields, facts: this.book.known(subject) }, free),
-      );
-      if (!narrowed) continue;
-      const hinted = this.#followHints(subject, narrowed.candidates);
+      if (!free?.candidates.length) return undefined;
+      const narrowed = narrow({ subject, declared: specs.source(subject).fields, facts: book.known(subject) }, free);
+      const hinted = followHints(subject, narrowed.candidates, hints);
       const candidates = hinted ?? narrowed.candidates;
-      subject.candidates = candidates.map(({ key }) => key);
 
-      const [candidate] = candidates;
-      const isSure = candidates.length === 1 && (narrowed.isConclusive || hinted !== undefined);
-      if (candidate && isSure && !narrowed.doubtful.has(candidate) && subject.resource.exists.is !== 'unknown') {
-        const { claim } = candidate;
-        if (choices.has(claim)) contested.add(claim);
-        choices.set(claim, { subject, candidate });
-      }
-    }
-
-    const settled = [...choices].filter(([claim]) => !contested.has(claim)).map(([, choice]) => choice);
-    for (const { subject, candidate } of settled) {
-      const known = this.#bindings(subject);
-      subject.listedFacts = [...candidate.key.keys()].filter((fact) => !known.has(fact));
-    }
-    for (const { subject, candidate } of settled) {
-      for (const [fact, text] of candidate.key) subject.given.set(fact, text);
-    }
-    this.book.forget();
-    return settled.length > 0;
+      const [first] = candidates;
+      const isAlone = candidates.length === 1 && (narrowed.isConclusive || hinted !== undefined);
+      const isSure = first && isAlone && !narrowed.doubtful.has(first) && subject.resource.exists.is !== 'unknown';
+      return { subject, candidates, chosen: isSure ? first : undefined };
+    };
+    return subjects
+      .filter(({ discovered }) => !discovered)
+      .flatMap((subject) => this.failures.contain(subject.resource, () => matchOne(subject)) ?? []);
   }
 
-  #followHints(subject: Subject, candidates: readonly Candidate[]): readonly Candidate[] | undefined {
-    const hints = [...(this.#hints.get(subject) ?? [])];
-    if (hints.length === 0) return undefined;
-    // AWS may report an id where the source gave an ARN, as it does for an alias's key.
-    const isWholeKey = ({ key }: Candidate, text: string): boolean =>
-      key.size === 1 && [...key.values()].includes(text);
-    return candidates.filter((one) =>
-      hints.every(([fact, text]) => meets(one, hasFact(fact, text)) !== false || isWholeKey(one, text)),
-    );
-  }
-
-  #takeHints(subject: Subject): void {
-    const live = this.layers.live(subject);
-    if (live) this.#pair(mapValue(this.layers.source(subject).fields), mapValue(live.fields));
-  }
-
-  /** Walks the declared and the live spec side by side, as far as their places certainly correspond. */
-  #pair(declared: Value, live: Value | undefined): void {
-    const behind = declared.is === 'unknown' && declared.refersTo && this.book.factBehind(declared.refersTo);
-    const text = printableText(live);
-    if (behind && text !== undefined) {
-      const hints = this.#hints.get(behind.subject) ?? new Map<string, string>();
-      // Witnesses that disagree rule out every candidate.
-      const agreed = (hints.get(behind.fact) ?? text) === text ? text : '';
-      this.#hints.set(behind.subject, hints.set(behind.fact, agreed));
-    }
-    for (const [key, child] of entriesOf(declared)) {
-      this.#pair(child, live?.is === 'map' ? live.entries.get(key) : undefined);
-    }
-    const [ours, theirs] = [itemsOf(declared), itemsOf(live)];
-    if (ours[0] && ours.length === 1 && theirs.length === 1) this.#pair(ours[0], theirs[0]);
-  }
-
-  #listing(subject: Subject): Candidate[] | undefined {
-    const bindings = this.#bindings(subject);
+  #listing(subject: Subject, book: FactBook, specs: SpecReader): Candidate[] | undefined {
+    const bindings = bindingsOf(subject, book);
     const id = claimOf(subject.kind, bindings);
     if (!this.#listings.has(id)) {
       const rows = this.#reader.list(subject.kind, bindings);
-      this.#listings.set(
-        id,
-        rows?.flatMap((row) => this.#candidate(subject, row) ?? []),
-      );
+      const candidates = rows?.flatMap((row) => this.#candidate(subject, row, book, specs) ?? []);
+      this.#listings.set(id, candidates);
     }
     return this.#listings.get(id);
   }
 
   /** Reads a listed resource as a subject with no source, so that its facts and spec come about in the usual way. */
-  #candidate(like: Subject, row: Bindings): Candidate | undefined {
-    const { kind } = like;
+  #candidate(like: Subject, row: Bindings, book: FactBook, specs: SpecReader): Candidate | undefined {
+    const { kind, choices } = like;
     const key = new Map([...row].filter(([name]) => kind.identity.key.includes(name)));
     if (key.size < kind.identity.key.length) return undefined;
+    const discovered = this.#reader.read(kind, row);
+    if (discovered.is === 'missing') return undefined;
 
-    const sighting = this.#reader.read(kind, row);
     const resource = { ...like.resource, attributes: undefined, deployed: undefined };
-    const stranger: Subject = { ...like, resource, given: key, children: [], sighting };
-    if (sighting.is === 'missing') return undefined;
-
+    const listed: Subject = { resource, kind, choices, given: key, discovered };
     const claim = claimOf(kind, key);
-    const live = this.layers.live(stranger);
-    const facts = this.book.known(stranger);
+    const live = specs.live(listed);
+    const facts = book.known(listed);
     if (!live) {
       // Without the reads, a fact that is built from defaults may be wrong.
       const certain = [...facts].filter(([name]) => key.has(name) || kind.facts[name]?.built === undefined);
       return { key, claim, facts: new Map(certain), spec: undefined, tags: new Map(), hasAllTags: false };
     }
-    const tags = valueAt(liveAttributes(stranger), kind.live.tags ?? 'Tags');
+    const tags = valueAt(liveAttributes(listed), kind.live.tags ?? 'Tags');
     return { key, claim, facts, spec: mapValue(live.fields), tags: tagsIn(tags), hasAllTags: !tags || isKnown(tags) };
   }
+}
 
-  #bindings(subject: Subject): Bindings {
-    return this.book.known(subject, [...subject.kind.identity.key, 'region', 'account', 'partition']);
-  }
+/** A resource that two subjects chose is neither's. */
+function withoutContested(matches: readonly Match[]): Match[] {
+  const choosers = new Map<string, Match[]>();
+  for (const match of matches) if (match.chosen) addTo(choosers, match.chosen.claim, match);
+  return matches.map((match) =>
+    match.chosen && choosers.get(match.chosen.claim)?.length !== 1 ? { ...match, chosen: undefined } : match,
+  );
+}
+
+function matched({ subject, candidates, chosen }: Match, book: FactBook): Subject {
+  const narrowed = { ...subject, candidates: candidates.map(({ key }) => key) };
+  if (!chosen) return narrowed;
+  const known = bindingsOf(subject, book);
+  const listedFacts = [...chosen.key.keys()].filter((fact) => !known.has(fact));
+  return { ...narrowed, given: new Map([...subject.given, ...chosen.key]), listedFacts };
+}
+
+function bindingsOf(subject: Subject, book: FactBook): Bindings {
+  return book.known(subject, [...subject.kind.identity.key, 'region', 'account', 'partition']);
 }
 
 function claimOf(kind: Kind, facts: ReadonlyMap<string, string> | undefined): string {

@@ -1,6 +1,7 @@
 import { itemsOf, valueAt } from '../../mapping/combine.js';
+import { spellingOf } from '../../mapping/dialects.js';
 import type { Embedding, Source } from '../../mapping/kind.js';
-import type { Resource } from '../../model/estate.js';
+import { type Resource, withoutRecords } from '../../model/estate.js';
 import { mapValue, referenceValue, type Value } from '../../model/value.js';
 import type { Registry } from './registry.js';
 
@@ -27,7 +28,8 @@ function embeddedIn(host: Resource, source: Source, { attribute, inherits }: Emb
   const list = valueAt(host.attributes, attribute);
   const inherited = Object.entries(inherits).flatMap(([name, from]): [string, Value][] => {
     const reference = { resource: host.id, attribute: from };
-    const value = from === 'Ref' ? referenceValue(reference, host.address) : valueAt(host.attributes, from);
+    const isId = from === spellingOf(host).physicalId;
+    const value = isId ? referenceValue(reference, host.address) : valueAt(host.attributes, from);
     return value ? [[name, value]] : [];
   });
 
@@ -36,7 +38,7 @@ function embeddedIn(host: Resource, source: Source, { attribute, inherits }: Emb
   return items.map((item, index) => {
     const place = isSingle ? attribute : `${attribute}[${index}]`;
     return {
-      ...host,
+      ...withoutRecords(host),
       id: `${host.id}.${place}`,
       address: `${host.address}.${place}`,
       type: source.type,
@@ -46,11 +48,6 @@ function embeddedIn(host: Resource, source: Source, { attribute, inherits }: Emb
       at: item.at ?? host.at,
       attributes: mapValue([...inherited, ...(item.is === 'map' ? item.entries : [])]),
       exists: item.is === 'unknown' ? item : host.exists,
-      deployed: undefined,
-      physicalId: undefined,
-      stackEntry: undefined,
-      isStampedBy: undefined,
-      lookUpCommand: undefined,
     };
   });
 }

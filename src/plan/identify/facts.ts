@@ -1,5 +1,6 @@
 import { resolve } from '../../eval/resolve.js';
 import { valueAt } from '../../mapping/combine.js';
+import { spellingOf } from '../../mapping/dialects.js';
 import type { Input } from '../../mapping/input.js';
 import type { Fact } from '../../mapping/kind.js';
 import type { MappingHost } from '../../mapping/mapper.js';
@@ -9,6 +10,7 @@ import { own, remembered } from '../../model/collections.js';
 import { contentsOf } from '../../model/contents.js';
 import { locationIn, partitionValue } from '../../model/environment.js';
 import type { Resource } from '../../model/estate.js';
+import { InternalError } from '../../model/internal-error.js';
 import {
   asSecret,
   isScalar,
@@ -21,23 +23,26 @@ import {
   unknownValue,
   type Value,
 } from '../../model/value.js';
-import type { Faults } from '../faults.js';
-import { mapOwn } from './own-attributes.js';
-import { liveAttributes, type Subject } from './subject.js';
+import type { Failures } from '../failures.js';
+import { liveAttributes, mapOwn, type Subject } from './subject.js';
 
 /** Answers what is known about each subject's name, id and ARN, and so resolves references to it. */
 export class FactBook {
-  #answersOf = noAnswers();
+  readonly #answersOf = remembered((_: Subject) => new Map<string, Value>());
 
   constructor(
-    private readonly subjects: ReadonlyMap<string, Subject>,
-    private readonly resources: ReadonlyMap<string, Resource>,
-    private readonly faults: Faults,
+    /** By resource id. */
+    readonly subjects: ReadonlyMap<string, Subject>,
+    readonly resources: ReadonlyMap<string, Resource>,
+    private readonly failures: Failures,
   ) {}
 
-  /** Call it after learning something, since any answer may have changed. */
-  forget(): void {
-    this.#answersOf = noAnswers();
+  /** A new book, with these subjects in place of their former selves. Any answer may differ there. */
+  with(learnt: readonly Subject[]): FactBook {
+    if (learnt.length === 0) return this;
+    const subjects = new Map(this.subjects);
+    for (const subject of learnt) subjects.set(subject.resource.id, subject);
+    return new FactBook(subjects, this.resources, this.failures);
   }
 
   /** One of the Kind's facts, or `region`, `account`, `partition` or `dnsSuffix`. */
@@ -48,7 +53,7 @@ export class FactBook {
       // This stands while the answer is worked out, so that a cycle ends.
       answers.set(name, this.#notKnown(subject, name));
       answer =
-        this.faults.contain(subject.resource, () => this.#answer(subject, name)) ?? this.#notKnown(subject, name);
+        this.failures.contain(subject.resource, () => this.#answer(subject, name)) ?? this.#notKnown(subject, name);
       answers.set(name, answer);
     }
     return answer;
@@ -93,15 +98,16 @@ export class FactBook {
 
   factBehind({ resource, attribute }: Reference): { subject: Subject; fact: string } | undefined {
     const subject = this.subjects.get(resource);
-    const fact = own(subject?.source.attributes, attribute);
+    const fact = own(subject?.source?.attributes, attribute);
     return subject && fact ? { subject, fact } : undefined;
   }
 
   #lookUp(reference: Reference): Value | undefined {
     const behind = this.factBehind(reference);
     if (behind) return this.fact(behind.subject, behind.fact);
-    const physicalId = reference.attribute === 'Ref' ? this.resources.get(reference.resource)?.physicalId : undefined;
-    return physicalId === undefined ? undefined : stringValue(physicalId);
+    const target = this.resources.get(reference.resource);
+    if (target?.physicalId === undefined || reference.attribute !== spellingOf(target).physicalId) return undefined;
+    return stringValue(target.physicalId);
   }
 
   #answer(subject: Subject, name: string): Value {
@@ -161,6 +167,7 @@ export class FactBook {
 
   /** A type that takes over an existing resource names it, or stands for one whose name is fixed. */
   #impliedBySource({ source, resource }: Subject, name: string, { spec }: Fact): Value | undefined {
+    if (!source) return undefined;
     const { takesOver, attributes, defaults } = source;
     const named = takesOver && attributes[takesOver] === name ? valueAt(resource.attributes, takesOver) : undefined;
     if (named) return plain(this.resolve(named));
@@ -171,7 +178,7 @@ export class FactBook {
   #environment(subject: Subject, name: string): Value {
     if (name === 'partition') return partitionValue(this.fact(subject, 'region'), 'name');
     if (name === 'dnsSuffix') return partitionValue(this.fact(subject, 'region'), 'dnsSuffix');
-    if (name !== 'region' && name !== 'account') throw new Error(`${subject.kind.id} has no fact "${name}".`);
+    if (name !== 'region' && name !== 'account') throw new InternalError(`${subject.kind.id} has no fact "${name}".`);
 
     // An ARN that was deployed outranks a flag that speaks for the whole run.
     const inArn = locationIn(stringValue(subject.given.get('arn') ?? ''))[name];
@@ -182,10 +189,6 @@ export class FactBook {
     const message = `the ${name} of ${resource.address} was chosen at deployment`;
     return unknownValue({ cause: 'computed', message, at: resource.at });
   }
-}
-
-function noAnswers(): (subject: Subject) => Map<string, Value> {
-  return remembered(() => new Map());
 }
 
 /** A fact is text. It does not bring its derivation to the places that refer to it. */

@@ -2,122 +2,162 @@ import { itemsOf, valueAt } from '../../mapping/combine.js';
 import { Input, isEmpty, Undecided } from '../../mapping/input.js';
 import type { Fold, Kind } from '../../mapping/kind.js';
 import { Mapper } from '../../mapping/mapper.js';
-import { addTo } from '../../model/collections.js';
+import { addTo, remembered } from '../../model/collections.js';
 import { agree } from '../../model/environment.js';
 import type { Resource } from '../../model/estate.js';
 import { mapValue, printableText, type Value } from '../../model/value.js';
-import type { Faults } from '../faults.js';
+import type { Failures } from '../failures.js';
 import type { FactBook } from './facts.js';
 import type { Registry } from './registry.js';
-import type { Child, Subject } from './subject.js';
+import type { Subject } from './subject.js';
 
+/** A resource whose attributes belong in another's spec. */
+export interface Child {
+  readonly resource: Resource;
+  readonly fold: Fold;
+}
+
+interface Placed extends Child {
+  readonly parentId: string;
+}
+
+/** A child that has not been given to a parent. */
 interface Claim extends Child {
   readonly kind: Kind;
   /** How the child names one parent. */
   readonly parent: Value;
 }
 
-/** Gives children to their parents, across modules, stacks and roots. */
-export class Folder {
-  readonly parentsOf = new Map<string, Subject[]>();
-  /** The children whose parent cannot be told, with the reason. */
-  readonly undecided = new Map<string, string>();
-  #waiting: Claim[] = [];
+/** A child whose parent cannot be told, and so might be any subject of the Kind. */
+interface Unplaced extends Claim {
+  readonly why: string;
+}
+
+/** Which children belong to which parents, across modules, stacks and deployments. */
+export class Folds {
+  readonly #parentIds = new Map<string, string[]>();
+  readonly #children = new Map<string, Child[]>();
+  readonly #whyUnplaced: ReadonlyMap<string, string>;
 
   constructor(
-    private readonly subjects: ReadonlyMap<string, Subject>,
-    private readonly resources: ReadonlyMap<string, Resource>,
-    private readonly book: FactBook,
-    private readonly faults: Faults,
-  ) {}
+    readonly placed: readonly Placed[],
+    private readonly unplaced: readonly Unplaced[] = [],
+  ) {
+    for (const child of placed) {
+      if (this.parentIdsOf(child.resource).includes(child.parentId)) continue;
+      addTo(this.#parentIds, child.resource.id, child.parentId);
+      addTo(this.#children, child.parentId, child);
+    }
+    this.#whyUnplaced = new Map(unplaced.map(({ resource, why }) => [resource.id, why]));
+  }
 
-  /** Comes before identification, which may need a child's attributes. */
-  foldByReference(registry: Registry): void {
-    for (const resource of this.resources.values()) {
-      for (const { kind, fold } of registry.useOf(resource).folds) {
-        for (const parent of this.faults.contain(resource, () => namedParents(resource, fold)) ?? []) {
-          const target = this.#targetOf(parent);
-          if (target?.kind === kind) this.#attach(target, { resource, fold });
-          // One part of a key may well be another resource's id, as an access entry's principal is a role's ARN.
-          else if (!target || fold.within) this.#waiting.push({ resource, fold, kind, parent });
-        }
+  childrenOf({ resource }: Subject): readonly Child[] {
+    return this.#children.get(resource.id) ?? [];
+  }
+
+  parentIdsOf({ id }: Resource): readonly string[] {
+    return this.#parentIds.get(id) ?? [];
+  }
+
+  unplacedOf(kind: Kind): readonly Child[] {
+    return this.unplaced.filter((child) => child.kind === kind);
+  }
+
+  whyUnplaced({ id }: Resource): string | undefined {
+    return this.#whyUnplaced.get(id);
+  }
+}
+
+/** Comes before discovery is matched, which may need a child's attributes. Children that name no reference wait. */
+export function foldByReference(
+  book: FactBook,
+  registry: Registry,
+  failures: Failures,
+): { folds: Folds; waiting: readonly Claim[] } {
+  const placed: Placed[] = [];
+  const waiting: Claim[] = [];
+  for (const resource of book.resources.values()) {
+    for (const { kind, fold } of registry.useOf(resource).folds) {
+      for (const parent of failures.contain(resource, () => namedParents(resource, fold)) ?? []) {
+        const target = targetOf(parent, book);
+        if (target?.kind === kind) placed.push({ resource, fold, parentId: target.resource.id });
+        // One part of a key may well be another resource's id, as an access entry's principal is a role's ARN.
+        else if (!target || fold.within) waiting.push({ resource, fold, kind, parent });
       }
     }
   }
+  return { folds: new Folds(placed), waiting };
+}
 
-  /** Comes after identification, since a literal id can only be matched to a parent whose own is known. */
-  foldByValue(straysOf: (kind: Kind) => Child[]): void {
-    const indexes = new Map<Kind, Map<string, Subject[]>>();
-    for (const claim of this.#waiting) {
-      const parent = this.book.resolve(claim.parent);
-      const text = printableText(parent);
-      const index = indexes.get(claim.kind) ?? this.#indexByFact(claim.kind);
-      indexes.set(claim.kind, index);
+/** Comes after discovery is matched, since a literal id can only be matched to a parent whose own is known. */
+export function foldByValue(folds: Folds, waiting: readonly Claim[], book: FactBook, failures: Failures): Folds {
+  const placed = [...folds.placed];
+  const unplaced: Unplaced[] = [];
+  const indexOf = remembered((kind: Kind) => indexByFact(kind, book));
+  for (const claim of waiting) {
+    const parent = book.resolve(claim.parent);
+    const text = printableText(parent);
+    const belongs = (subject: Subject): boolean | undefined =>
+      failures.contain(claim.resource, () => belongsTo(claim, subject, book));
 
-      const named = text === undefined ? undefined : this.#within(claim, index.get(text) ?? []);
-      const possible = (named ?? []).filter((subject) => this.#belongs(claim, subject) !== false);
-      const matches = closest(possible, claim.resource);
-      const [only] = matches;
-      // A wrong guess does no harm to a parent that is not identified, since it is never applied.
-      if (only && matches.length === 1 && (this.#belongs(claim, only) || !this.book.key(only))) {
-        this.#attach(only, claim);
-      } else if (matches.length > 0 || !named) {
-        const why = parent.is === 'unknown' ? parent.why.message : 'several resources have that name, or it is secret';
-        this.undecided.set(claim.resource.id, why);
-        straysOf(claim.kind).push(claim);
-      }
+    const named = text === undefined ? undefined : within(claim, indexOf(claim.kind).get(text) ?? [], book);
+    const possible = (named ?? []).filter((subject) => belongs(subject) !== false);
+    const matches = closest(possible, claim.resource);
+    const [only] = matches;
+    // A wrong guess does no harm to a parent that is not identified, since it is never applied.
+    if (only && matches.length === 1 && (belongs(only) || !book.key(only))) {
+      placed.push({ ...claim, parentId: only.resource.id });
+    } else if (matches.length > 0 || !named) {
+      const why = parent.is === 'unknown' ? parent.why.message : 'several resources have that name, or it is secret';
+      unplaced.push({ ...claim, why });
     }
-    this.#waiting = [];
   }
+  return new Folds(placed, unplaced);
+}
 
-  /** The parents that also agree with the child on the other part of their key; undefined if that cannot be told. */
-  #within({ resource, fold: { within } }: Claim, parents: readonly Subject[]): readonly Subject[] | undefined {
-    if (!within || parents.length === 0) return parents;
-    const stated = [resource.deployed, resource.attributes].flatMap((layer) => valueAt(layer, within.attribute) ?? []);
-    const wanted = stated.map((value) => printableText(this.book.resolve(value))).find((text) => text !== undefined);
-    if (wanted === undefined) return undefined;
-    return parents.filter((parent) => this.book.text(parent, within.fact) === wanted);
-  }
+/** The parents that also agree with the child on the other part of their key; undefined if that cannot be told. */
+function within(
+  { resource, fold }: Child,
+  parents: readonly Subject[],
+  book: FactBook,
+): readonly Subject[] | undefined {
+  if (!fold.within || parents.length === 0) return parents;
+  const { attribute, fact } = fold.within;
+  const stated = [resource.deployed, resource.attributes].flatMap((layer) => valueAt(layer, attribute) ?? []);
+  const wanted = stated.map((value) => printableText(book.resolve(value))).find((text) => text !== undefined);
+  return wanted === undefined ? undefined : parents.filter((parent) => book.text(parent, fact) === wanted);
+}
 
-  /** Undefined if it cannot be told. */
-  #belongs({ resource, fold }: Child, parent: Subject): boolean | undefined {
-    if (!fold.belongsTo) return true;
-    const mapper = new Mapper(parent.kind.crd.spec, this.book.host(parent, 'source', resource));
-    return this.faults.contain(resource, () => {
-      try {
-        return fold.belongsTo?.(mapper.root(resource.attributes ?? resource.deployed ?? mapValue()), mapper.context);
-      } catch (error) {
-        if (error instanceof Undecided) return undefined;
-        throw error;
-      }
-    });
+/** Undefined if it cannot be told. */
+function belongsTo({ resource, fold }: Child, parent: Subject, book: FactBook): boolean | undefined {
+  if (!fold.belongsTo) return true;
+  const mapper = new Mapper(parent.kind.crd.spec, book.host(parent, 'source', resource));
+  try {
+    return fold.belongsTo(mapper.root(resource.attributes ?? resource.deployed ?? mapValue()), mapper.context);
+  } catch (error) {
+    if (error instanceof Undecided) return undefined;
+    throw error;
   }
+}
 
-  /** Follows a reference, through other children if need be: `bucket = aws_s3_bucket_policy.site.bucket`. */
-  #targetOf(value: Value | undefined, hopsLeft = 8): Subject | undefined {
-    const reference = value?.refersTo;
-    if (!reference || hopsLeft === 0) return undefined;
-    const behind = this.book.factBehind(reference);
-    if (behind) return behind.subject.kind.facts[behind.fact]?.ofAnother ? undefined : behind.subject;
-    const declared = valueAt(this.resources.get(reference.resource)?.attributes, reference.attribute);
-    return this.#targetOf(declared, hopsLeft - 1);
-  }
+/** Follows a reference, through other children if need be, as one to a bucket policy's `bucket` leads to the bucket. */
+function targetOf(value: Value | undefined, book: FactBook, hopsLeft = 8): Subject | undefined {
+  const reference = value?.refersTo;
+  if (!reference || hopsLeft === 0) return undefined;
+  const behind = book.factBehind(reference);
+  if (behind) return behind.subject.kind.facts[behind.fact]?.ofAnother ? undefined : behind.subject;
+  const declared = valueAt(book.resources.get(reference.resource)?.attributes, reference.attribute);
+  return targetOf(declared, book, hopsLeft - 1);
+}
 
-  #attach(parent: Subject, { resource, fold }: Child): void {
-    if (this.parentsOf.get(resource.id)?.includes(parent)) return;
-    addTo(this.parentsOf, resource.id, parent);
-    parent.children.push({ resource, fold });
+function indexByFact(kind: Kind, book: FactBook): Map<string, Subject[]> {
+  const index = new Map<string, Subject[]>();
+  const ownFacts = Object.keys(kind.facts).filter((name) => !kind.facts[name]?.ofAnother);
+  for (const subject of book.subjects.values()) {
+    if (subject.kind !== kind) continue;
+    for (const text of new Set(book.known(subject, ownFacts).values())) addTo(index, text, subject);
   }
-
-  #indexByFact(kind: Kind): Map<string, Subject[]> {
-    const index = new Map<string, Subject[]>();
-    const ownFacts = Object.keys(kind.facts).filter((name) => !kind.facts[name]?.ofAnother);
-    for (const subject of this.subjects.values()) {
-      if (subject.kind !== kind) continue;
-      for (const text of new Set(this.book.known(subject, ownFacts).values())) addTo(index, text, subject);
-    }
-    return index;
-  }
+  return index;
 }
 
 function namedParents({ attributes, deployed }: Resource, fold: Fold): Value[] {
@@ -139,13 +179,13 @@ function concerns(when: NonNullable<Fold['when']>, attributes: Value | undefined
   }
 }
 
-/** Two environments may use the same name: a parent must be in the child's account and region, and best in its root. */
+/** Two environments may use the same name: a parent must be in the child's account and region, and best in its deployment. */
 function closest(parents: readonly Subject[], child: Resource): readonly Subject[] {
   const mayShare = ({ resource }: Subject, part: 'region' | 'account'): boolean =>
     agree(printableText(resource.environment[part]), printableText(child.environment[part]));
   const possible = parents.filter(
     (parent) => mayShare(parent, 'account') && (parent.kind.foundInAnyRegion || mayShare(parent, 'region')),
   );
-  const sameRoot = possible.filter((parent) => parent.resource.deployment === child.deployment);
-  return sameRoot.length > 0 ? sameRoot : possible;
+  const nearest = possible.filter((parent) => parent.resource.deployment === child.deployment);
+  return nearest.length > 0 ? nearest : possible;
 }

@@ -1,4 +1,5 @@
 import { valueAt } from '../../mapping/combine.js';
+import { physicalIdTemplates } from '../../mapping/dialects.js';
 import { readTemplate } from '../../mapping/template.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { Resource } from '../../model/estate.js';
@@ -11,8 +12,7 @@ export function givenFacts(
   resource: Resource,
   pairing: Pairing,
   byHand: GivenIdentifier | undefined,
-  diagnostics: Diagnostic[],
-): Map<string, string> {
+): { facts: Map<string, string>; problem?: Diagnostic } {
   const facts = new Map<string, string>();
   for (const [attribute, fact] of resource.deployed ? Object.entries(pairing.source.attributes) : []) {
     const text = printableText(valueAt(resource.deployed, attribute));
@@ -22,24 +22,23 @@ export function givenFacts(
   const physicalId = facts.size === 0 ? resource.physicalId : undefined;
   const imported = physicalId === undefined ? undefined : factsInPhysicalId(pairing, physicalId);
   const handed = byHand === undefined ? undefined : factsByHand(pairing, byHand);
-  if (byHand !== undefined && !handed) {
-    diagnostics.push({
-      severity: 'error',
-      code: 'invalid-identifier',
-      message: `The identifier given for ${resource.address} does not fit a ${pairing.kind.name}.`,
-      remedy: `In ack-adopt.yaml, give it as a map with the keys ${pairing.kind.identity.key.join(', ')}.`,
-      at: resource.at,
-      subject: resource.id,
-    });
-  }
   // The user's word replaces the rest: an ARN from state must not outlive the name that it was made of.
   const contradicts = [...(handed ?? [])].some(([fact, text]) => (facts.get(fact) ?? text) !== text);
-  return new Map(contradicts ? handed : [...facts, ...(imported ?? []), ...(handed ?? [])]);
+  return {
+    facts: new Map(contradicts ? handed : [...facts, ...(imported ?? []), ...(handed ?? [])]),
+    problem: byHand !== undefined && !handed ? invalidIdentifier(resource, pairing) : undefined,
+  };
 }
 
-export function physicalIdTemplates({ physicalId, attributes }: Pairing['source']): readonly string[] {
-  const fact = attributes.Ref ?? attributes.id;
-  return physicalId ?? (fact === undefined ? [] : [`{${fact}}`]);
+function invalidIdentifier({ id, address, at }: Resource, { kind }: Pairing): Diagnostic {
+  return {
+    severity: 'error',
+    code: 'invalid-identifier',
+    message: `The identifier given for ${address} does not fit a ${kind.name}.`,
+    remedy: `In ack-adopt.yaml, give it as a map with the keys ${kind.identity.key.join(', ')}.`,
+    at,
+    subject: id,
+  };
 }
 
 function factsInPhysicalId({ kind, source }: Pairing, id: string): Map<string, string> | undefined {

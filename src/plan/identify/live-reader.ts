@@ -5,7 +5,7 @@ import { fillText } from '../../mapping/template.js';
 import type { AwsCall, Discovery, Reply } from '../../model/aws-call.js';
 import { fromJson, isJsonObject, type Json } from '../../model/json.js';
 import { asSecret, listValue, mapValue, unknownValue, type Value } from '../../model/value.js';
-import type { Sighting } from './subject.js';
+import type { Discovered } from './subject.js';
 
 /** Text for the placeholders of call templates. */
 export type Bindings = ReadonlyMap<string, string>;
@@ -29,7 +29,7 @@ export class LiveReader {
 
   constructor(private readonly discovery: Discovery) {}
 
-  read(kind: Kind, bindings: Bindings): Sighting {
+  read(kind: Kind, bindings: Bindings): Discovered {
     const attributes = new Map<string, Value>();
     const unanswered: AwsCall[] = [];
     for (const [index, read] of kind.live.reads.entries()) {

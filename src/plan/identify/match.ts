@@ -3,10 +3,12 @@ import { tagsPathOf } from '../../mapping/fields.js';
 import type { Fields } from '../../mapping/map-attributes.js';
 import { tagsIn } from '../../mapping/tags.js';
 import { isKnown } from '../../model/contents.js';
+import type { GeneratedName } from '../../model/estate.js';
 import { jsonText } from '../../model/json.js';
+import { namesAnOwner } from '../../model/owner-tags.js';
 import { isScalar, listValue, mapValue, scalarText, type Value } from '../../model/value.js';
 import { isBorneOut } from '../compare.js';
-import { fitsGeneratedName, type GeneratedName, generatedName } from './generated-names.js';
+import { fitsGeneratedName, generatedName } from './generated-names.js';
 import type { Candidate, Criterion, Equality, Listing, Sifted, Text } from './listing.js';
 import type { Subject } from './subject.js';
 
@@ -21,9 +23,6 @@ interface Narrowed extends Sifted {
   /** Something set the candidates apart, and nothing that might rule one out is still unknown. */
   readonly isConclusive: boolean;
 }
-
-const STACK_TAG = 'aws:cloudformation:stack-name';
-const LOGICAL_ID_TAG = 'aws:cloudformation:logical-id';
 
 /** The candidates that agree with everything that is known. Being the only resource of its Kind proves nothing. */
 export function narrow({ subject, declared, facts }: Clues, listing: Listing): Narrowed {
@@ -66,8 +65,8 @@ export function narrow({ subject, declared, facts }: Clues, listing: Listing): N
   const isNamed = name !== undefined || pattern !== undefined;
   const hasUnknownTags = declaredTags !== undefined && !isKnown(declaredTags);
   const isSuspect = ({ tags: own }: Candidate): boolean => {
-    const lacksStamp = Boolean(kind.live.taggedByStacks && subject.resource.stackEntry);
-    if (!isAnchored && (own.has(STACK_TAG) || lacksStamp)) return true;
+    const lacksStamp = Boolean(kind.live.taggedByStacks && subject.resource.isStampedBy);
+    if (!isAnchored && (namesAnOwner(own) || lacksStamp)) return true;
     if (isNamed) return false;
     return hasUnknownTags ? !isAnchored : own.has('Name') && !tags.has('Name');
   };
@@ -124,17 +123,12 @@ function matchedAt(spec: Value | undefined, path: string): Value | undefined {
   }, spec);
 }
 
-/** CloudFormation tags what it makes, so another stack's resource can be told from ours. */
-function mayBeOwnedBy(subject: Subject, candidate: Candidate): boolean | undefined {
-  if (!candidate.tags.has(STACK_TAG)) return candidate.hasAllTags || undefined;
-  const { stackEntry } = subject.resource;
-  if (!stackEntry || candidate.tags.get(LOGICAL_ID_TAG) !== stackEntry.logicalId) return false;
-  return stackEntry.stack === undefined || isStampedFor(subject, candidate);
+/** Where a tool stamps what it deploys, another deployment's resource can be told from ours. */
+function mayBeOwnedBy({ resource }: Subject, { tags, hasAllTags }: Candidate): boolean | undefined {
+  if (!namesAnOwner(tags)) return hasAllTags || undefined;
+  return resource.isStampedBy !== undefined && resource.isStampedBy(tags) !== false;
 }
 
-/** Its tags name this very stack. */
 function isStampedFor({ resource }: Subject, { tags }: Candidate): boolean {
-  const owner = tags.get(STACK_TAG);
-  const stack = resource.stackEntry?.stack;
-  return owner !== undefined && stack !== undefined && (stack === owner || stack.includes(`/${owner}/`));
+  return namesAnOwner(tags) && resource.isStampedBy?.(tags) === true;
 }

@@ -1,3 +1,4 @@
+import { DIALECTS } from '../../mapping/dialects.js';
 import type { Embedding, Fold, Kind, Source } from '../../mapping/kind.js';
 import type { Resource } from '../../model/estate.js';
 
@@ -22,7 +23,7 @@ export class Registry {
 
   constructor(kinds: readonly Kind[]) {
     for (const kind of kinds) {
-      for (const { sources, folds = {}, leavesAlone = {} } of [kind.terraform, kind.cloudformation]) {
+      for (const { sources, folds = {}, leavesAlone = {} } of DIALECTS.map((dialect) => kind[dialect])) {
         for (const source of sources) {
           this.#use(source.type).pairing = { kind, source };
           for (const embedding of source.embeddedIn ?? []) {

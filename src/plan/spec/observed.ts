@@ -3,7 +3,7 @@ import { entriesOf, valueAt, withoutPath, withValueAt } from '../../mapping/comb
 import { omissionClasses, referencesOf, tagsPathOf, unreadFields } from '../../mapping/fields.js';
 import type { Kind } from '../../mapping/kind.js';
 import { specPathOf } from '../../mapping/logged-path.js';
-import type { Fields } from '../../mapping/map-attributes.js';
+import { normaliseFields } from '../../mapping/map-attributes.js';
 import { headOf } from '../../mapping/rules.js';
 import { shapeTags, tagsIn } from '../../mapping/tags.js';
 import { groupBy } from '../../model/collections.js';
@@ -12,15 +12,10 @@ import type { Observation } from '../../model/observation.js';
 import { mapValue, stringValue, type Value } from '../../model/value.js';
 import type { FactBook } from '../identify/facts.js';
 import type { Subject } from '../identify/subject.js';
-
-interface Seen {
-  readonly fields: Fields;
-  /** The fields that the controller compared, and whose live value is therefore known. */
-  readonly covers: ReadonlySet<string>;
-}
+import type { SpecView } from './views.js';
 
 /** Finds what a controller saw of a subject by its identity in AWS, since a Kubernetes name may have been reused. */
-export class Observed {
+export class LogViews {
   readonly #byKind: ReadonlyMap<string, readonly Observation[]>;
   readonly #byKey = new Map<Kind, ReadonlyMap<string, readonly Observation[]>>();
 
@@ -32,9 +27,12 @@ export class Observed {
   }
 
   /** The spec that was applied, with the live values that the controller logged laid over it. */
-  of(subject: Subject): Seen | undefined {
+  of(subject: Subject): SpecView | undefined {
     const observation = this.#find(subject);
-    return observation && overlaid(subject.kind, observation);
+    const seen = observation && overlaid(subject.kind, observation);
+    if (!seen) return undefined;
+    const fields = normaliseFields(subject.kind, seen.fields, this.book.host(subject, 'live'));
+    return { fields, covers: seen.covers, leftovers: new Map() };
   }
 
   #find(subject: Subject): Observation | undefined {
@@ -61,7 +59,7 @@ function keyOf(kind: Kind, { spec, status }: Observation): string {
   return JSON.stringify(texts);
 }
 
-function overlaid(kind: Kind, { spec: applied, differences }: Observation): Seen | undefined {
+function overlaid(kind: Kind, { spec: applied, differences }: Observation): Omit<SpecView, 'leftovers'> | undefined {
   const classes = omissionClasses(kind);
   const compared = [...classes].filter(([, omission]) => ['erased', 'rewritten', 'kept'].includes(omission));
   const covers = new Set(compared.map(([field]) => field));

@@ -11,12 +11,13 @@ import type { Drift } from '../plan.js';
 import { guardConfidential, maskConfidential } from './confidential.js';
 import { confirm } from './confirm.js';
 import { differences } from './drift.js';
-import type { Account, Layers, SourceAccount } from './views.js';
+import type { LogViews } from './observed.js';
+import type { SourceView, SpecView, SpecViews } from './views.js';
 
 /** Who vouches for a field's value, or for its absence. */
 type Witness = 'live' | 'log' | 'state' | 'source';
 
-type Accounts = Readonly<Record<Exclude<Witness, 'source'>, Account | undefined>>;
+type EvidenceViews = Readonly<Record<Exclude<Witness, 'source'>, SpecView | undefined>>;
 
 const BEST_FIRST = ['live', 'log', 'state'] as const;
 
@@ -28,20 +29,20 @@ export interface Settled {
   readonly drift: readonly Drift[];
   /** Paths that the source sets and that no manifest may hold, with the reason. */
   readonly withheld: ReadonlyMap<string, string>;
-  readonly source: SourceAccount;
-  readonly state: Account | undefined;
-  readonly live: Account | undefined;
+  readonly source: SourceView;
+  readonly state: SpecView | undefined;
+  readonly live: SpecView | undefined;
 }
 
 /** Decides each field of the spec. Discovery outranks a controller's log, that state, and state the source. */
-export function settle(subject: Subject, layers: Layers, book: FactBook): Settled {
+export function settle(subject: Subject, views: SpecViews, logs: LogViews, book: FactBook): Settled {
   const { kind, choices } = subject;
-  const source = layers.source(subject);
-  const state = layers.state(subject);
-  const live = layers.live(subject);
-  const accounts = { live, log: layers.log(subject), state };
+  const source = views.source(subject);
+  const state = views.state(subject);
+  const live = views.live(subject);
+  const evidence = { live, log: logs.of(subject), state };
   const host = book.host(subject, 'source');
-  const wanted = choices.trustSource || state || live || accounts.log ? awsDefaults(kind) : undefined;
+  const wanted = choices.trustSource || state || live || evidence.log ? awsDefaults(kind) : undefined;
   const defaults: Fields = wanted ? defaultsFor(kind, wanted, source.fields, host) : new Map();
 
   const fields = new Map<string, Value>();
@@ -51,7 +52,7 @@ export function settle(subject: Subject, layers: Layers, book: FactBook): Settle
 
   for (const [field, omission] of omissionClasses(kind)) {
     const declared = source.fields.get(field);
-    const witness = witnessFor(field, accounts, omission === 'ignored' || omission === 'identity');
+    const witness = witnessFor(field, evidence, omission === 'ignored' || omission === 'identity');
     witnesses.set(field, witness);
 
     let value: Value | undefined;
@@ -62,7 +63,7 @@ export function settle(subject: Subject, layers: Layers, book: FactBook): Settle
       value = partial ? guardConfidential(subject, field, declared, partial) : (declared ?? assumption);
       if (assumption && value === assumption && omission !== 'withheld') assumed.set(field, assumption);
     } else {
-      const deployed = deployedValue(field, accounts[witness], state);
+      const deployed = deployedValue(field, evidence[witness], state);
       value = deployed && confirmField(subject, field, declared, deployed);
       const isTracked = omission !== 'withheld' && (declared || omission === 'erased');
       if (isTracked && subject.resource.attributes) {
@@ -91,18 +92,18 @@ function withoutWithheld(kind: Kind, spec: Value): Value {
   return [...withheldPaths(kind).keys()].reduce(withoutPath, spec);
 }
 
-function witnessFor(field: string, accounts: Accounts, needsValue: boolean): Witness {
+function witnessFor(field: string, evidence: EvidenceViews, needsValue: boolean): Witness {
   for (const witness of BEST_FIRST) {
-    const account = accounts[witness];
-    const value = account?.fields.get(field);
-    if (account?.covers.has(field) && (value ? isKnown(value) : !needsValue)) return witness;
+    const view = evidence[witness];
+    const value = view?.fields.get(field);
+    if (view?.covers.has(field) && (value ? isKnown(value) : !needsValue)) return witness;
   }
   return 'source';
 }
 
 /** AWS knows nothing of secrecy, so what state marks as sensitive stays so when discovery shows it too. */
-function deployedValue(field: string, account: Account | undefined, state: Account | undefined): Value | undefined {
-  const value = account?.fields.get(field);
+function deployedValue(field: string, view: SpecView | undefined, state: SpecView | undefined): Value | undefined {
+  const value = view?.fields.get(field);
   const stored = state?.fields.get(field);
   return value && stored && contentsOf(stored).secret ? confirm(stored, value, true) : value;
 }

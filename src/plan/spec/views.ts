@@ -1,25 +1,19 @@
 import { combineAll, combineMembers } from '../../mapping/combine.js';
 import { omissionClasses, unreadFields } from '../../mapping/fields.js';
 import type { Leftover } from '../../mapping/leftovers.js';
-import {
-  evaluateDefaults,
-  type Fields,
-  type Mapped,
-  mapAttributes,
-  normaliseFields,
-} from '../../mapping/map-attributes.js';
+import { evaluateDefaults, type Fields, type Mapped, normaliseFields } from '../../mapping/map-attributes.js';
+import { mapChild } from '../../mapping/map-resource.js';
 import type { Layer } from '../../mapping/rules.js';
 import { ignoresOtherTags } from '../../mapping/tags.js';
 import { fieldsFedBy } from '../../mapping/targets.js';
-import type { EvaluatedDeployment, Resource } from '../../model/estate.js';
+import type { Resource } from '../../model/estate.js';
 import { unknownValue, type Value } from '../../model/value.js';
 import type { FactBook } from '../identify/facts.js';
-import { mapOwn, TERRAFORM_COMMON } from '../identify/own-attributes.js';
-import type { Child, Subject } from '../identify/subject.js';
-import type { Observed } from './observed.js';
+import type { Child, Folds } from '../identify/folds.js';
+import { mapOwn, type Subject } from '../identify/subject.js';
 
-/** One witness's account of a subject's spec, children included. */
-export interface Account {
+/** A subject's spec, children included, as one witness has it: the source, state, AWS or a controller's log. */
+export interface SpecView {
   readonly fields: Fields;
   /** The fields that it can vouch for. One of these that `fields` lacks is not set. */
   readonly covers: ReadonlySet<string>;
@@ -27,7 +21,7 @@ export interface Account {
   readonly leftovers: ReadonlyMap<string, readonly Leftover[]>;
 }
 
-export interface SourceAccount extends Account {
+export interface SourceView extends SpecView {
   /** The fields that `ignore_changes` lets others write. */
   readonly handedOver: ReadonlySet<string>;
 }
@@ -37,22 +31,23 @@ interface Part {
   readonly mapped: Mapped;
 }
 
-/** Maps a subject from each witness: its source, state, AWS's replies, and a controller's log. */
-export class Layers {
+/** Maps a subject from its source, from state and from AWS's replies. */
+export class SpecViews {
   constructor(
     private readonly book: FactBook,
-    private readonly roots: ReadonlyMap<string, EvaluatedDeployment>,
-    private readonly observed: Observed,
+    private readonly folds: Folds,
+    /** The ids of the deployments that were read without state. */
+    private readonly stateless: ReadonlySet<string>,
   ) {}
 
-  source(subject: Subject): SourceAccount {
+  source(subject: Subject): SourceView {
     const { kind, source, resource } = subject;
     const host = this.book.host(subject, 'source');
     const own = mapOwn(subject, host);
     const ownFields: Fields = own?.fields ?? new Map();
-    const children = this.#parts(subject, subject.children, 'source');
+    const children = this.#parts(subject, this.folds.childrenOf(subject), 'source');
     const declared = combineMembers([ownFields, ...children.map(childFields)]);
-    const unspoken = Object.entries(source.defaults ?? {}).filter(([field]) => own && !ownFields.has(field));
+    const unspoken = Object.entries(source?.defaults ?? {}).filter(([field]) => own && !ownFields.has(field));
     const silent = evaluateDefaults(kind, unspoken, declared, host);
 
     const parts = own ? [{ resource, mapped: own }, ...children] : children;
@@ -73,19 +68,17 @@ export class Layers {
    * A parent's entry holds a copy of what its children manage, stale until the next refresh and fuller after it.
    * So lists and maps are merged, and any other value is the child's.
    */
-  state(subject: Subject): Account | undefined {
+  state(subject: Subject): SpecView | undefined {
     const host = this.book.host(subject, 'state');
     const own = mapOwn(subject, host);
     if (!own) return undefined;
 
-    const children = this.#parts(subject, subject.children, 'state');
+    const children = this.#parts(subject, this.folds.childrenOf(subject), 'state');
     const ofChildren = new Set(children.flatMap(({ mapped }) => [...mapped.attributesByField.keys()]));
     const ofParent = [...own.fields].filter(([field]) => !ofChildren.has(field) || isCollection(subject, field));
 
-    // A child in a root without state is deployed as far as we know, yet only its source describes it.
-    const stateless = subject.children.filter(
-      ({ resource }) => this.roots.get(resource.deployment)?.stateFiles.length === 0,
-    );
+    // A child in a deployment without state is deployed as far as we know, yet only its source describes it.
+    const stateless = this.folds.childrenOf(subject).filter(({ resource }) => this.stateless.has(resource.deployment));
     const unseen = this.#parts(subject, stateless, 'source');
     const uncovered = new Set(unseen.flatMap(({ mapped }) => [...mapped.fields.keys()]));
 
@@ -97,7 +90,7 @@ export class Layers {
     };
   }
 
-  live(subject: Subject): Account | undefined {
+  live(subject: Subject): SpecView | undefined {
     const { kind, resource } = subject;
     const host = this.book.host(subject, 'live');
     const mapped = mapOwn(subject, host);
@@ -109,28 +102,16 @@ export class Layers {
     };
   }
 
-  log(subject: Subject): Account | undefined {
-    const seen = this.observed.of(subject);
-    if (!seen) return undefined;
-    const fields = normaliseFields(subject.kind, seen.fields, this.book.host(subject, 'live'));
-    return { fields, covers: seen.covers, leftovers: new Map() };
-  }
-
   /** The fields that a child would write, were it this subject's. */
-  fieldsOfStray(subject: Subject, stray: Child): string[] {
-    const layer = stray.resource.attributes ? 'source' : 'state';
-    return this.#parts(subject, [stray], layer).flatMap(({ mapped }) => [...mapped.fields.keys()]);
+  fieldsOfChild(subject: Subject, child: Child): string[] {
+    const layer = child.resource.attributes ? 'source' : 'state';
+    return this.#parts(subject, [child], layer).flatMap(({ mapped }) => [...mapped.fields.keys()]);
   }
 
   #parts(subject: Subject, children: readonly Child[], layer: Exclude<Layer, 'live'>): Part[] {
     return children.flatMap(({ resource, fold }) => {
-      const attributes = layer === 'state' ? resource.deployed : resource.attributes;
-      if (!attributes) return [];
-      const host = this.book.host(subject, layer, resource);
-      const vias = [fold.via, fold.orVia, fold.within?.attribute].filter((attribute) => attribute !== undefined);
-      const handled = resource.dialect === 'terraform' ? [...vias, ...TERRAFORM_COMMON] : vias;
-      const request = { kind: subject.kind, attributes, rules: fold.rules, host, handled, isChild: true };
-      return [{ resource, mapped: mapAttributes(request) }];
+      const mapped = mapChild(subject.kind, fold, resource, this.book.host(subject, layer, resource));
+      return mapped ? [{ resource, mapped }] : [];
     });
   }
 }
@@ -165,7 +146,7 @@ function handedOverFields({ resource, mapped }: Part, { kind, source, resource: 
   if (ignoredChanges.length === 0) return [];
   if (resource !== own) return [...mapped.attributesByField.keys()];
   if (ignoredChanges.includes('*')) return [...omissionClasses(kind).keys()];
-  return ignoredChanges.flatMap((attribute) => fieldsFedBy(attribute, source.rules ?? {}, kind));
+  return ignoredChanges.flatMap((attribute) => fieldsFedBy(attribute, source?.rules ?? {}, kind));
 }
 
 function leftoversOf(parts: readonly Part[]): Map<string, readonly Leftover[]> {

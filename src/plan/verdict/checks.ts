@@ -2,6 +2,7 @@ import { valueAt } from '../../mapping/combine.js';
 import { type Input, Undecided } from '../../mapping/input.js';
 import type { CheckContext } from '../../mapping/kind.js';
 import type { Fields } from '../../mapping/map-attributes.js';
+import { effectiveTagsOf } from '../../mapping/map-resource.js';
 import { Mapper } from '../../mapping/mapper.js';
 import { ACK_TAG_PREFIX, tagsIn } from '../../mapping/tags.js';
 import type { Skip } from '../../model/estate.js';
@@ -28,7 +29,7 @@ export function runChecks(
 
   const mapper = new Mapper(kind.crd.spec, book.host(subject, 'source'));
   const live = liveAttributes(subject);
-  const tags = live ? valueAt(live, kind.live.tags ?? 'Tags') : valueAt(resource.deployed, 'tags_all');
+  const tags = live ? valueAt(live, kind.live.tags ?? 'Tags') : effectiveTagsOf(resource);
   const spec: Input = mapper.context.input(mapValue(fields));
   const context: CheckContext = {
     ...mapper.context,

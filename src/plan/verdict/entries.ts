@@ -6,7 +6,7 @@ import type { AckObject, Entry } from '../plan.js';
 import type { Selection } from './selection.js';
 import { OUT_OF_SCOPE, skipFor } from './skips.js';
 
-/** Accounts for every resource: it has an object, lives in a parent's, or is skipped with a reason. */
+/** EvidenceViews for every resource: it has an object, lives in a parent's, or is skipped with a reason. */
 export function buildEntries(
   survey: Survey,
   selection: Selection,
@@ -15,22 +15,21 @@ export function buildEntries(
 ): Entry[] {
   const objectOf = new Map(objects.map((object) => [object.resource.id, object]));
   const leftovers = leftoversByResource(selection);
-  const guests = new Map<string, string[]>();
-  for (const [guest, host] of survey.hosts) addTo(guests, host, guest);
+  const embedded = new Map<string, string[]>();
+  for (const [id, host] of survey.hosts) addTo(embedded, host, id);
 
   function skipOf(resource: Resource): Skip {
     if (!isInScope(resource)) return OUT_OF_SCOPE;
-    const { undecided } = survey.folder;
     return (
       selection.skipped.get(resource.id) ??
-      skipFor(resource, survey.registry.useOf(resource), undecided.get(resource.id))
+      skipFor(resource, survey.registry.useOf(resource), survey.folds.whyUnplaced(resource))
     );
   }
 
-  return Array.from(survey.resources.values(), (resource): Entry => {
+  return Array.from(survey.book.resources.values(), (resource): Entry => {
     const object = objectOf.get(resource.id);
-    const parentIds = (survey.folder.parentsOf.get(resource.id) ?? []).map((parent) => parent.resource.id);
-    const holderIds = object ? parentIds : [...parentIds, ...(guests.get(resource.id) ?? [])];
+    const parentIds = survey.folds.parentIdsOf(resource);
+    const holderIds = object ? parentIds : [...parentIds, ...(embedded.get(resource.id) ?? [])];
     const parents = holderIds.flatMap((id) => objectOf.get(id) ?? []);
     const common = { resource, parents, leftovers: leftovers.get(resource.id) ?? [] };
 
@@ -38,7 +37,7 @@ export function buildEntries(
       const reasons = object.findings.map(({ message, remedy }) => (remedy ? `${message} ${remedy}` : message));
       return { ...common, verdict: object.verdict, reasons, object };
     }
-    if (parents.length > 0 && !survey.subjects.has(resource.id)) {
+    if (parents.length > 0 && !survey.book.subjects.has(resource.id)) {
       const reasons = parents.map(
         (parent) => `Folded into ${parent.resource.address} (${parent.kind.name} ${parent.name}).`,
       );

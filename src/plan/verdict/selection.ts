@@ -3,13 +3,15 @@ import type { Leftover } from '../../mapping/leftovers.js';
 import { addTo } from '../../model/collections.js';
 import { agree } from '../../model/environment.js';
 import type { Resource, Skip } from '../../model/estate.js';
+import { referencesIn } from '../../model/references.js';
 import { mapValue } from '../../model/value.js';
-import { referencesIn } from '../arrange/order.js';
 import type { Subject } from '../identify/subject.js';
 import type { Survey } from '../identify/survey.js';
 import type { PlanOptions } from '../options.js';
 import { withinSchema } from '../spec/cluster-crds.js';
+import { LogViews } from '../spec/observed.js';
 import { type Settled, settle } from '../spec/settle.js';
+import type { SpecViews } from '../spec/views.js';
 import { type CheckResults, runChecks } from './checks.js';
 import { duplicateOf, lacksCrd, OUT_OF_SCOPE } from './skips.js';
 
@@ -18,8 +20,6 @@ export interface Selected {
   readonly subject: Subject;
   readonly settled: Settled;
   readonly checks: CheckResults;
-  /** The addresses of the later resources that name the same thing in AWS. */
-  readonly rivals: string[];
   /** Fields that were dropped from its spec. */
   readonly omitted: readonly Leftover[];
 }
@@ -27,14 +27,23 @@ export interface Selected {
 export interface Selection {
   readonly selected: readonly Selected[];
   readonly skipped: ReadonlyMap<string, Skip>;
+  /** By resource id: the later resources that name the same thing in AWS. */
+  readonly duplicates: ReadonlyMap<string, readonly Resource[]>;
 }
 
 /** Settles each subject's spec, and sets aside those that are out of scope, unsafe, or another's double. */
-export function select(survey: Survey, options: PlanOptions, isInScope: (resource: Resource) => boolean): Selection {
-  const { book, layers } = survey;
+export function select(
+  survey: Survey,
+  views: SpecViews,
+  options: PlanOptions,
+  isInScope: (resource: Resource) => boolean,
+): Selection {
+  const { book } = survey;
+  const logs = new LogViews(options.observations, book);
   const referrers = referrerTypes(survey);
   const selected: Selected[] = [];
   const skipped = new Map<string, Skip>();
+  const duplicates = new Map<string, Resource[]>();
   const claims = new Map<string, Selected[]>();
 
   function consider(subject: Subject): Selected | Skip {
@@ -43,7 +52,7 @@ export function select(survey: Survey, options: PlanOptions, isInScope: (resourc
     const crd = options.clusterCrds?.find((facts) => facts.service === kind.service && facts.kind === kind.name);
     if (options.clusterCrds && !crd) return lacksCrd(kind.id);
 
-    let settled = settle(subject, layers, book);
+    let settled = settle(subject, views, logs, book);
     const checks = runChecks(subject, settled.fields, book, () => referrers(resource.id));
     if (checks.skip) return checks.skip;
 
@@ -56,11 +65,11 @@ export function select(survey: Survey, options: PlanOptions, isInScope: (resourc
       ...settled.withheld,
       ...Array.from(lacking, (path) => [path, "The cluster's controller is too old to have this field."] as const),
     ].map(([path, reason]): Leftover => ({ attribute: `spec.${path}`, is: 'noField', reason, at: resource.at }));
-    return { subject, settled, checks, rivals: [], omitted };
+    return { subject, settled, checks, omitted };
   }
 
-  for (const subject of survey.subjects.values()) {
-    const outcome = survey.faults.contain(subject.resource, () => consider(subject));
+  for (const subject of book.subjects.values()) {
+    const outcome = survey.failures.contain(subject.resource, () => consider(subject));
     if (!outcome) continue;
     if ('reason' in outcome) {
       skipped.set(subject.resource.id, outcome);
@@ -70,14 +79,14 @@ export function select(survey: Survey, options: PlanOptions, isInScope: (resourc
     const namesakes = claim === undefined ? [] : (claims.get(claim) ?? []);
     const first = namesakes.find((other) => mayShareHome(subject, other.subject, survey));
     if (first) {
-      first.rivals.push(`${subject.resource.address} (${subject.resource.at.file})`);
+      addTo(duplicates, first.subject.resource.id, subject.resource);
       skipped.set(subject.resource.id, duplicateOf(first.subject.resource, subject.kind.name));
     } else {
       selected.push(outcome);
       if (claim !== undefined) addTo(claims, claim, outcome);
     }
   }
-  return { selected, skipped };
+  return { selected, skipped, duplicates };
 }
 
 function claimOf(subject: Subject, { book }: Survey): string | undefined {
@@ -93,12 +102,12 @@ function mayShareHome(ours: Subject, theirs: Subject, { book }: Survey): boolean
 }
 
 /** Few Kinds ask who refers to them, so the index is built on first use. */
-function referrerTypes({ resources }: Survey): (id: string) => ReadonlySet<string> {
+function referrerTypes({ book }: Survey): (id: string) => ReadonlySet<string> {
   let index: Map<string, Set<string>> | undefined;
   return (id) => {
     if (!index) {
       index = new Map();
-      for (const { attributes, type } of resources.values()) {
+      for (const { attributes, type } of book.resources.values()) {
         for (const target of referencesIn(attributes ? [attributes] : [])) {
           index.set(target, (index.get(target) ?? new Set()).add(type));
         }

@@ -1,3 +1,4 @@
+import { isAwsType } from '../../mapping/dialects.js';
 import type { Resource, Skip } from '../../model/estate.js';
 import type { TypeUse } from '../identify/registry.js';
 
@@ -28,7 +29,7 @@ export function skipFor(resource: Resource, use: TypeUse, undecidedParent: strin
       alternative: 'Keep it in the IaC, or scan a folder that holds its parent too.',
     };
   }
-  if (!/^(aws_|AWS::)/.test(resource.type)) {
+  if (!isAwsType(resource.type)) {
     return { reason: 'Not an AWS resource.', alternative: 'Keep it in the IaC.' };
   }
   return {

@@ -1,7 +1,7 @@
+import { physicalIdTemplates } from '../../mapping/dialects.js';
 import type { Kind } from '../../mapping/kind.js';
 import type { Resource } from '../../model/estate.js';
 import { printableText } from '../../model/value.js';
-import { physicalIdTemplates } from '../../plan/identify/given.js';
 import type { AckObject, Plan } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
 import { expansion, functionName, SCRIPT_VARIABLES, wordFrom } from './words.js';

@@ -1,13 +1,14 @@
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Estate, Resource, Skip } from '../model/estate.js';
+import { describeFailure } from '../model/internal-error.js';
 
-const FAULTY: Skip = {
+const FAILED: Skip = {
   reason: 'ack-adopt failed while mapping it.',
   alternative: 'Check the types of its attributes and of those folded into it. If they are right, report a bug.',
 };
 
 /** Confines an unexpected exception to the resource that was being planned. A plan that had one is thrown away. */
-export class Faults {
+export class Failures {
   readonly #found = new Map<string, Diagnostic>();
 
   get isEmpty(): boolean {
@@ -19,13 +20,12 @@ export class Faults {
     try {
       return work();
     } catch (error) {
-      // An exception's own message may quote a secret.
-      const message = `ack-adopt failed while mapping ${address} (${error instanceof Error ? error.name : 'Error'}).`;
+      const message = `ack-adopt failed while mapping ${address} (${describeFailure(error)}).`;
       this.#found.set(id, {
         severity: 'error',
         code: 'mapping-failed',
         message,
-        remedy: FAULTY.alternative,
+        remedy: FAILED.alternative,
         at,
         subject: id,
       });
@@ -38,7 +38,7 @@ export class Faults {
     const ids = new Set(Array.from(this.#found.keys(), (id) => hosts.get(id) ?? id));
     return {
       ...estate,
-      resources: estate.resources.map((resource) => (ids.has(resource.id) ? { ...resource, skip: FAULTY } : resource)),
+      resources: estate.resources.map((resource) => (ids.has(resource.id) ? { ...resource, skip: FAILED } : resource)),
       diagnostics: [...estate.diagnostics, ...this.#found.values()],
     };
   }

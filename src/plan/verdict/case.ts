@@ -1,0 +1,42 @@
+import { RUN_DISCOVERY } from '../../model/aws-call.js';
+import type { EvaluatedDeployment, Resource } from '../../model/estate.js';
+import type { JsonObject } from '../../model/json.js';
+import type { Reason, Value } from '../../model/value.js';
+import type { Child } from '../identify/folds.js';
+import type { Subject } from '../identify/subject.js';
+import type { Finding } from '../plan.js';
+import type { Gap } from '../spec/printable.js';
+import type { Settled } from '../spec/settle.js';
+import type { CheckResults } from './checks.js';
+
+/** Everything that bears on one object's verdict. */
+export interface Case {
+  readonly subject: Subject;
+  readonly children: readonly Child[];
+  readonly deployment: EvaluatedDeployment | undefined;
+  /** The key facts, and the region. */
+  readonly key: ReadonlyMap<string, Value>;
+  readonly region: Value;
+  readonly settled: Settled;
+  readonly spec: JsonObject;
+  readonly gaps: readonly Gap[];
+  readonly checks: CheckResults;
+  /** By field: why resources elsewhere in the estate may also write to it. */
+  readonly contested: ReadonlyMap<string, string>;
+  /** Some deployment or file of the estate, perhaps another's, could not be read in full. */
+  readonly hasBlindSpot: boolean;
+  /** The other resources that name the same thing in AWS. */
+  readonly duplicates: readonly Resource[];
+}
+
+export function observe(message: string, remedy?: string, fields: readonly string[] = []): Finding {
+  return { verdict: 'observe', fields, message, remedy };
+}
+
+export function needsDiscovery(message: string, remedy: string, fields: readonly string[] = []): Finding {
+  return { verdict: 'needs-discovery', fields, message, remedy };
+}
+
+export function remedyFor(why: Reason): string {
+  return why.remedy ?? RUN_DISCOVERY;
+}

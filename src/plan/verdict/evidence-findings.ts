@@ -1,0 +1,119 @@
+import { erasedWorstFirst, evidenceNeeded, harmOf, omissionClasses } from '../../mapping/fields.js';
+import type { Kind } from '../../mapping/kind.js';
+import { headOf } from '../../mapping/rules.js';
+import { RUN_DISCOVERY } from '../../model/aws-call.js';
+import { addTo, remembered } from '../../model/collections.js';
+import type { Finding } from '../plan.js';
+import { type Case, observe, remedyFor } from './case.js';
+
+/** The places in the spec that a manifest cannot fill. */
+export function gapFindings({ subject: { kind }, gaps }: Case): Finding[] {
+  const firstByField = new Map(gaps.toReversed().map((gap) => [headOf(gap.path), gap]));
+  return [...firstByField].toReversed().flatMap(([field, { path, why, isPointer }]) => {
+    const omission = omissionClasses(kind).get(field);
+    if (omission === 'ignored' && !isPointer) return [];
+    const harm = omission === 'kept' || omission === 'ignored' ? '' : ` ACK would ${harmOf(kind, field)}.`;
+    return [observe(`${path} is not settled, because ${why.message}.${harm}`, remedyFor(why), [field])];
+  });
+}
+
+/** Every field that the controller would write to needs a witness that is good enough. */
+export function evidenceFindings(facts: Case): Finding[] {
+  const { subject, settled } = facts;
+  const { kind } = subject;
+  const fieldsByProblem = new Map<Problem, string[]>();
+  const distrust = reasonToDistrustSource(facts);
+
+  for (const [field, omission] of omissionClasses(kind)) {
+    const isHarmless = omission === 'identity' || omission === 'ignored' || omission === 'withheld';
+    if (isHarmless || (omission === 'kept' && !settled.fields.has(field))) continue;
+    const problem = omission === 'unclassified' ? UNCLASSIFIED : problemWith(field, facts, distrust);
+    if (problem) addTo(fieldsByProblem, problem, field);
+  }
+
+  return [...fieldsByProblem].map(([problem, fields]) => findingOf(kind, problem, fields));
+}
+
+const findingsOfProblem = remembered((_: Problem) => new Map<string, Finding>());
+
+/** The objects of a Kind mostly lack evidence for the same fields, and then share one finding. */
+function findingOf(kind: Kind, problem: Problem, fields: readonly string[]): Finding {
+  const findings = findingsOfProblem(problem);
+  const id = `${kind.id} ${fields.join()}`;
+  let finding = findings.get(id);
+  if (!finding) {
+    const harms = worstHarms(kind, fields);
+    finding = observe(
+      `${problem.lead}: ${fields.join(', ')}. If the manifest is wrong, ACK would ${harms}.`,
+      problem.remedy,
+      fields,
+    );
+    findings.set(id, finding);
+  }
+  return finding;
+}
+
+const MOST_HARMS_NAMED = 3;
+
+/** A Kind lists what omission erases with the worst first. */
+function worstHarms(kind: Kind, fields: readonly string[]): string {
+  const erased = fields.filter((field) => omissionClasses(kind).get(field) === 'erased');
+  const ranked = new Set([...erasedWorstFirst(kind).filter((field) => erased.includes(field)), ...erased]);
+  const harms = (ranked.size > 0 ? [...ranked] : fields.slice(0, 1)).map((field) => harmOf(kind, field));
+  return [...harms.slice(0, MOST_HARMS_NAMED), ...(harms.length > MOST_HARMS_NAMED ? ['and more'] : [])].join('; ');
+}
+
+interface Problem {
+  readonly lead: string;
+  readonly remedy: string;
+}
+
+const UNCLASSIFIED: Problem = {
+  lead: 'What the controller does with these fields is not known',
+  remedy: 'Keep it read-only, and report this as a bug.',
+};
+const NO_EVIDENCE: Problem = {
+  lead: 'No evidence shows the deployed value of',
+  remedy: `${RUN_DISCOVERY} If the code is all that is deployed, pass --trust-source instead.`,
+};
+const SHARED: Problem = {
+  lead: 'State is only as fresh as its last refresh, and others also write to',
+  remedy: NO_EVIDENCE.remedy,
+};
+const ONLY_DISCOVERED: Problem = { lead: 'Only AWS can give the exact, current value of', remedy: RUN_DISCOVERY };
+const BLIND_SPOT: Problem = {
+  lead: 'Part of the scanned code could not be read, and may also write to',
+  remedy: `Settle the problems at the top of the report. Or else: ${RUN_DISCOVERY}`,
+};
+const HANDED_OVER: Problem = { lead: 'The source ignores changes to', remedy: RUN_DISCOVERY };
+
+function problemWith(field: string, facts: Case, distrust: Problem | undefined): Problem | undefined {
+  const { subject, settled, contested } = facts;
+  const witness = settled.witnesses.get(field);
+  if (witness === 'live' || witness === 'log') return undefined;
+
+  const rival = contested.get(field);
+  if (rival) return { lead: `${rival} may also write to`, remedy: RUN_DISCOVERY };
+  if (settled.source.handedOver.has(field)) return HANDED_OVER;
+  const needed = evidenceNeeded(subject.kind, field);
+  if (needed === 'discovery') return ONLY_DISCOVERED;
+
+  const isShared = needed === 'discovery-or-trust';
+  if (witness === 'state' && !isShared) return undefined;
+  if (!subject.choices.trustSource) return witness === 'source' ? NO_EVIDENCE : SHARED;
+  return distrust ?? (isShared && facts.hasBlindSpot ? BLIND_SPOT : undefined);
+}
+
+function reasonToDistrustSource({ children, deployment, settled }: Case): Problem | undefined {
+  const [doubt] = [...children.flatMap(({ resource }) => resource.doubts), ...(deployment?.incomplete ?? [])];
+  if (doubt) {
+    return {
+      lead: `The source is not the whole truth (${doubt.replace(/\.$/, '')}), so unsettled are`,
+      remedy: RUN_DISCOVERY,
+    };
+  }
+  if (settled.live) {
+    return { lead: 'Discovery did not show', remedy: 'Run discover.sh again, with the permissions it lacked.' };
+  }
+  return undefined;
+}

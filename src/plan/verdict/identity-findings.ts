@@ -1,0 +1,55 @@
+import { omissionClasses } from '../../mapping/fields.js';
+import { headOf } from '../../mapping/rules.js';
+import { RUN_DISCOVERY } from '../../model/aws-call.js';
+import type { Reason } from '../../model/value.js';
+import type { Finding } from '../plan.js';
+import { type Case, needsDiscovery, remedyFor } from './case.js';
+
+/** What keeps an object from being applied at all, since ACK would create a resource or Kubernetes refuse it. */
+export function blockers(facts: Case): Finding[] {
+  const unidentified = [...existenceFindings(facts), ...identityFindings(facts)];
+  return [...unidentified, ...requiredFieldFindings(facts, unidentified.length > 0)];
+}
+
+function existenceFindings({ subject: { resource, discovered, choices }, deployment }: Case): Finding[] {
+  if (discovered?.is === 'missing') {
+    const remedy = 'Check the name, account and region. If it was never deployed, there is nothing to adopt.';
+    return [needsDiscovery('Discovery did not find it in AWS, so ACK would create it.', remedy)];
+  }
+  const { exists } = resource;
+  // A placeholder for an undecidable loop may stand for several resources, so finding one settles nothing.
+  if (exists.is === 'unknown' && (discovered?.is !== 'found' || resource.address.includes('[?]'))) {
+    return [needsDiscovery(`Whether it exists is unknown, because ${exists.why.message}.`, remedyFor(exists.why))];
+  }
+  const isVouchedFor = resource.deployed || resource.physicalId || choices.identifiers.has(resource.address);
+  if (deployment?.stateFiles.length && !isVouchedFor && discovered?.is !== 'found') {
+    return [needsDiscovery('It is in the source but not in the state, so it may not be deployed.', RUN_DISCOVERY)];
+  }
+  return [];
+}
+
+function identityFindings({ subject: { kind, resource, candidates = [] }, key }: Case): Finding[] {
+  return [...key].flatMap(([fact, value]) => {
+    if (value.is !== 'unknown' && !value.secret) return [];
+    const why: Reason = value.is === 'unknown' ? value.why : { cause: 'secret', message: 'the source marks it secret' };
+    const because = why.message.replace(`the ${fact} of ${resource.address}`, 'it');
+    const message = `Its ${fact} is unknown, because ${because}. Without it ACK would create a second ${kind.name}.`;
+    const remedy =
+      candidates.length > 0
+        ? `Discovery cannot tell which ${kind.name} it is: choose among the candidates in ack-adopt.yaml.`
+        : remedyFor(why);
+    const field = kind.facts[fact]?.spec;
+    return [needsDiscovery(message, remedy, field === undefined ? [] : [headOf(field)])];
+  });
+}
+
+function requiredFieldFindings({ subject: { kind }, spec, gaps }: Case, isUnidentified: boolean): Finding[] {
+  const missing = (kind.crd.spec.required ?? []).filter((field) => !Object.hasOwn(spec, field));
+  return missing.flatMap((field) => {
+    if (isUnidentified && omissionClasses(kind).get(field) === 'identity') return [];
+    const why = gaps.find(({ path }) => headOf(path) === field)?.why;
+    const because = why?.message ?? 'the source does not give it';
+    const message = `The CRD requires ${field}, which is unknown because ${because}.`;
+    return [needsDiscovery(message, why ? remedyFor(why) : RUN_DISCOVERY, [field])];
+  });
+}

@@ -1,0 +1,109 @@
+import type { Kind } from '../../mapping/kind.js';
+import type { JsonObject } from '../../model/json.js';
+import type { Reference } from '../../model/value.js';
+import type { Grouping } from '../arrange/grouping.js';
+import type { Subject } from '../identify/subject.js';
+import type { Survey } from '../identify/survey.js';
+import type { Finding } from '../plan.js';
+import { printableSpec, type ReferenceTarget } from '../spec/printable.js';
+import type { SpecViews } from '../spec/views.js';
+import { observe } from './case.js';
+import { findingsFor, verdictOf } from './findings.js';
+import type { Selected, Selection } from './selection.js';
+
+export interface Judged {
+  readonly selected: Selected;
+  readonly spec: JsonObject;
+  readonly findings: readonly Finding[];
+  /** The ids of the resources whose objects its `*Ref` fields name. */
+  readonly pointsTo: ReadonlySet<string>;
+}
+
+interface Judgement {
+  readonly judged: readonly Judged[];
+  /** The ids of the resources whose objects are not to be applied. */
+  readonly heldBack: ReadonlySet<string>;
+}
+
+const HELD_WITH_INSTANCE = observe(
+  'Another member of its graph instance needs discovery, which holds the whole instance back.',
+  'Settle that member, or pass --flat.',
+);
+
+/** Gives each selected subject its printable spec and its findings, and says once which objects are held back. */
+export function judgeAll(selection: Selection, survey: Survey, views: SpecViews, grouping: Grouping): Judgement {
+  const judge = judgeWith(selection, survey, views, grouping);
+  const alone = selection.selected.flatMap(
+    (one) => survey.failures.contain(one.subject.resource, () => judge(one, new Set())) ?? [],
+  );
+  const idOf = ({ selected }: Judged): string => selected.subject.resource.id;
+  const blocked = new Set(alone.filter(({ findings }) => verdictOf(findings) === 'needs-discovery').map(idOf));
+  const instances = Array.from(grouping.members.values(), (members) => members.map(({ resource }) => resource.id));
+  const heldBack = new Set([...blocked, ...instances.filter((ids) => ids.some((id) => blocked.has(id))).flat()]);
+
+  const judged = alone.map((first) => {
+    // A `*Ref` to an object that is not applied never resolves.
+    const one = [...first.pointsTo].some((id) => heldBack.has(id)) ? judge(first.selected, heldBack) : first;
+    const isHeldByAnother = heldBack.has(idOf(one)) && !blocked.has(idOf(one));
+    return isHeldByAnother ? { ...one, findings: [HELD_WITH_INSTANCE, ...one.findings] } : one;
+  });
+  return { judged, heldBack };
+}
+
+function judgeWith(
+  { duplicates }: Selection,
+  survey: Survey,
+  views: SpecViews,
+  { names }: Grouping,
+): (selected: Selected, heldBack: ReadonlySet<string>) => Judged {
+  const { book, folds, hasBlindSpot } = survey;
+  const contestedByKind = new Map<Kind, Map<string, string>>();
+
+  return (selected, heldBack) => {
+    const { subject, settled, checks } = selected;
+    const { kind, resource, choices } = subject;
+    const pointsTo = new Set<string>();
+
+    function targetOf(reference: Reference): ReferenceTarget | undefined {
+      const target = book.subjects.get(reference.resource);
+      const name = names.get(reference.resource);
+      if (!target || name === undefined) return undefined;
+      pointsTo.add(reference.resource);
+      const { namespace } = target.choices;
+      const message = `it refers to ${target.resource.address}, which needs discovery`;
+      return {
+        kind: target.kind,
+        from: namespace === choices.namespace ? { name } : { name, namespace },
+        unsettled: heldBack.has(reference.resource) ? { cause: 'computed', message } : undefined,
+      };
+    }
+
+    const contested = contestedByKind.get(kind) ?? contestedFields(subject, survey, views);
+    contestedByKind.set(kind, contested);
+    const { spec, gaps } = printableSpec(kind, settled.fields, targetOf);
+    const findings = findingsFor({
+      subject,
+      children: folds.childrenOf(subject),
+      deployment: survey.deployments.get(resource.deployment),
+      key: new Map(kind.identity.key.map((fact) => [fact, book.fact(subject, fact)])),
+      region: book.fact(subject, 'region'),
+      settled,
+      spec,
+      gaps,
+      checks,
+      contested,
+      duplicates: duplicates.get(resource.id) ?? [],
+      hasBlindSpot,
+    });
+    return { selected, spec, findings, pointsTo };
+  };
+}
+
+/** By field, the address of the first child without a parent that might write to it. */
+function contestedFields(subject: Subject, { folds }: Survey, views: SpecViews): Map<string, string> {
+  const contested = new Map<string, string>();
+  for (const child of folds.unplacedOf(subject.kind).toReversed()) {
+    for (const field of views.fieldsOfChild(subject, child)) contested.set(field, child.resource.address);
+  }
+  return contested;
+}
