@@ -49,6 +49,15 @@ const ROOMS = {
       rgd: ['cel', 'instances', 'schema', 'express'],
     },
   },
+  plan: {
+    above: ['build-plan.ts'],
+    mayImport: {
+      identify: [],
+      spec: ['identify'],
+      arrange: ['identify'],
+      verdict: ['identify', 'spec', 'arrange'],
+    },
+  },
 };
 
 function partOf(file: string): string {
