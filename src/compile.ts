@@ -1,15 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
+import { readDeployments } from './deployments/index.js';
 import { readDiscovery } from './evidence/discovery.js';
-import { readCloudFormation } from './frontends/cloudformation/index.js';
-import type { Frontend } from './frontends/frontend.js';
-import { readPulumi } from './frontends/pulumi/index.js';
-import { readTerraform } from './frontends/terraform/index.js';
+import { loadCloudFormation } from './frontends/cloudformation/index.js';
+import type { FrontendLoader } from './frontends/frontend.js';
+import { loadPulumi } from './frontends/pulumi/index.js';
+import { loadTerraform } from './frontends/terraform/index.js';
 import type { Graph } from './graphs/graph.js';
 import { decideGraphs } from './graphs/index.js';
 import { KINDS } from './kinds/index.js';
 import { type Discovery, NO_DISCOVERY } from './model/aws-call.js';
 import { UsageError } from './model/diagnostic.js';
-import { combineEstates, type Estate } from './model/estate.js';
+import type { Estate } from './model/estate.js';
 import { proposePlan } from './plan/build-plan.js';
 import type { Plan } from './plan/plan.js';
 import type { Request } from './request/request.js';
@@ -19,7 +20,7 @@ import { checkAllowed } from './workspace/boundary.js';
 import { type Ledger, readLedger } from './workspace/ledger.js';
 import { Workspace } from './workspace/workspace.js';
 
-const FRONTENDS: readonly Frontend[] = [readCloudFormation, readTerraform, readPulumi];
+const FRONTENDS: readonly FrontendLoader[] = [loadCloudFormation, loadTerraform, loadPulumi];
 
 export interface Compilation {
   readonly workspace: Workspace;
@@ -72,26 +73,13 @@ async function readEstate(
   settings: Settings,
   discovery: Discovery,
 ): Promise<Estate> {
-  const estates: Estate[] = [];
-  for (const frontend of FRONTENDS) {
-    const estate = await frontend({
-      workspace,
-      discovery,
-      stateFiles: settings.stateFiles,
-      settingsFor(root) {
-        const given = settings.forRoot(root);
-        return {
-          ...given,
-          region: given.region ?? discovery.defaultRegion,
-          account: given.account ?? discovery.account,
-        };
-      },
-      startRoot: async (root) => request.onProgress?.(`Reading ${root}`),
-    });
-    estates.push(estate);
-  }
-
-  const estate = combineEstates(estates);
+  const estate = await readDeployments(FRONTENDS, {
+    workspace,
+    discovery,
+    stateFiles: settings.stateFiles,
+    settingsFor: (root) => settings.forRoot(root),
+    startReading: async (name) => request.onProgress?.(`Reading ${name}`),
+  });
   const unused = unusedInputs(settings, estate);
   return { ...estate, diagnostics: [...workspace.diagnostics, ...estate.diagnostics, ...unused] };
 }

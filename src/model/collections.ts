@@ -33,3 +33,8 @@ export function remembered<Key extends object, Result>(compute: (key: Key) => Re
     return result;
   };
 }
+
+/** Without the items whose JSON repeats an earlier one's. */
+export function distinct<T>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}

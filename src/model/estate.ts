@@ -1,4 +1,5 @@
 import type { AwsCall } from './aws-call.js';
+import type { Deployment } from './deployment.js';
 import type { Diagnostic } from './diagnostic.js';
 import type { Span } from './span.js';
 import type { MapValue, Value } from './value.js';
@@ -19,10 +20,8 @@ export interface Estate {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** What is deployed as one: a Terraform root module, a top-level stack, a Pulumi project. */
-export interface EvaluatedDeployment {
-  /** Unique in the estate: the directory (`.` for the scanned one), or the template's file. */
-  readonly id: string;
+/** What a front end learnt about a `Deployment`, besides its resources. */
+export interface EvaluatedDeployment extends Pick<Deployment, 'id' | 'root'> {
   readonly flavour: Flavour;
   readonly files: readonly string[];
   /** The CloudFormation or Pulumi stack, when known. */
@@ -51,6 +50,7 @@ export interface Mention {
 /** One instance of a module, nested stack or component. */
 export interface Unit {
   readonly id: string;
+  /** Its deployment's id. */
   readonly deployment: string;
   /** As the tool spells it: `module.jobs["a"]`. */
   readonly address: string;
@@ -88,6 +88,7 @@ export type InstanceKey = string | number;
 export interface Resource {
   /** Unique in the estate: see `idOf`. */
   readonly id: string;
+  /** Its deployment's id. */
   readonly deployment: string;
   readonly unit?: string;
   /** As the tool spells it: `module.jobs["a"].aws_sqs_queue.dlq`, `Network/PublicSubnet`. */
@@ -180,8 +181,8 @@ export interface Assumption {
   readonly subject?: string;
 }
 
-export function idOf(root: string, address: string): string {
-  return `${root}::${address}`;
+export function idOf(deployment: string, address: string): string {
+  return `${deployment}::${address}`;
 }
 
 /** A resource without what its IaC tool recorded of it, which says nothing of a part that is written inside it. */

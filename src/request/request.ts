@@ -1,5 +1,5 @@
+import type { VariableSource } from '../model/deployment.js';
 import { UsageError } from '../model/diagnostic.js';
-import type { VariableSource } from '../model/settings.js';
 import type { ValueOf } from './option.js';
 import { ALL_OPTIONS, type FlagName, type OPTIONS, type OptionName } from './options.js';
 

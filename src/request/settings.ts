@@ -1,6 +1,6 @@
 import path from 'node:path';
+import type { RootSettings } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
-import type { RootSettings } from '../model/settings.js';
 import type { RootChoices } from '../plan/options.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Config, RootConfig } from './config-file.js';

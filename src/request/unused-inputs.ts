@@ -1,6 +1,6 @@
+import type { RootSettings } from '../model/deployment.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Estate, EvaluatedDeployment, Flavour } from '../model/estate.js';
-import type { RootSettings } from '../model/settings.js';
 import type { Settings } from './settings.js';
 
 const MOST_ROOTS_NAMED = 20;
@@ -23,21 +23,21 @@ const VALUE_FILES: readonly ValueFiles[] = [
 ];
 
 /** What the user gave and nothing took. Defaults would otherwise stand in for it unnoticed. */
-export function unusedInputs(settings: Settings, { deployments: roots, diagnostics }: Estate): Diagnostic[] {
+export function unusedInputs(settings: Settings, { deployments, diagnostics }: Estate): Diagnostic[] {
   return [
-    ...unreadValueFiles(settings, roots),
-    ...unusedVariables(settings, roots),
-    ...unusedStateFiles(settings, roots, diagnostics),
-    ...strayRoots(settings, roots),
+    ...unreadValueFiles(settings, deployments),
+    ...unusedVariables(settings, deployments),
+    ...unusedStateFiles(settings, deployments, diagnostics),
+    ...strayRoots(settings, deployments),
   ];
 }
 
 /** Those that were given only to roots of another flavour. */
-function unreadValueFiles(settings: Settings, roots: readonly EvaluatedDeployment[]): Diagnostic[] {
+function unreadValueFiles(settings: Settings, deployments: readonly EvaluatedDeployment[]): Diagnostic[] {
   return VALUE_FILES.flatMap(({ flag, readBy, tool, filesIn }) => {
-    const filesOf = ({ id }: EvaluatedDeployment): readonly string[] => filesIn(settings.forRoot(id));
-    const read = new Set(roots.filter(({ flavour }) => flavour === readBy).flatMap(filesOf));
-    const unread = new Set(roots.flatMap(filesOf).filter((file) => !read.has(file)));
+    const filesOf = ({ root }: EvaluatedDeployment): readonly string[] => filesIn(settings.forRoot(root));
+    const read = new Set(deployments.filter(({ flavour }) => flavour === readBy).flatMap(filesOf));
+    const unread = new Set(deployments.flatMap(filesOf).filter((file) => !read.has(file)));
     return Array.from(unread, (file) => ({
       severity: 'error',
       code: 'unread-values',
@@ -51,10 +51,10 @@ function unreadValueFiles(settings: Settings, roots: readonly EvaluatedDeploymen
 }
 
 /** One variable may be given to many roots and be meant for one of them. */
-function unusedVariables(settings: Settings, roots: readonly EvaluatedDeployment[]): Diagnostic[] {
+function unusedVariables(settings: Settings, deployments: readonly EvaluatedDeployment[]): Diagnostic[] {
   const isTaken = new Map<string, boolean>();
-  for (const { id, takesVariable } of roots) {
-    for (const source of settings.forRoot(id).variables) {
+  for (const { root, takesVariable } of deployments) {
+    for (const source of settings.forRoot(root).variables) {
       if ('name' in source && !isTaken.get(source.name)) isTaken.set(source.name, takesVariable?.(source.name) ?? true);
     }
   }
@@ -70,12 +70,14 @@ function unusedVariables(settings: Settings, roots: readonly EvaluatedDeployment
 /** A front end passes over a state file of another tool in silence, since it may be meant for another front end. */
 function unusedStateFiles(
   settings: Settings,
-  roots: readonly EvaluatedDeployment[],
+  deployments: readonly EvaluatedDeployment[],
   reported: readonly Diagnostic[],
 ): Diagnostic[] {
   const explained = new Set(reported.filter(({ severity }) => severity === 'error').map(({ at }) => at?.file));
-  return roots.flatMap(({ id, stateFiles }) => {
-    const unused = settings.forRoot(id).stateFiles.filter((file) => !stateFiles.includes(file) && !explained.has(file));
+  return deployments.flatMap(({ id, root, stateFiles }) => {
+    const unused = settings
+      .forRoot(root)
+      .stateFiles.filter((file) => !stateFiles.includes(file) && !explained.has(file));
     return unused.map(
       (file): Diagnostic => ({
         severity: 'error',
@@ -88,12 +90,12 @@ function unusedStateFiles(
   });
 }
 
-function strayRoots(settings: Settings, roots: readonly EvaluatedDeployment[]): Diagnostic[] {
-  const ids = roots.map(({ id }) => id);
-  return settings.strayRoots(ids).map((root) => ({
+function strayRoots(settings: Settings, deployments: readonly EvaluatedDeployment[]): Diagnostic[] {
+  const roots = deployments.map(({ root }) => root);
+  return settings.strayRoots(roots).map((root) => ({
     severity: 'error',
     code: 'unknown-root',
     message: `ack-adopt.yaml has options for the root ${root}, which was not found.`,
-    remedy: `The roots are ${ids.slice(0, MOST_ROOTS_NAMED).join(', ')}.`,
+    remedy: `The roots are ${roots.slice(0, MOST_ROOTS_NAMED).join(', ')}.`,
   }));
 }

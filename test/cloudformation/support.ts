@@ -1,4 +1,5 @@
-import { readCloudFormation } from '../../src/frontends/cloudformation/index.js';
+import { readDeployments } from '../../src/deployments/index.js';
+import { loadCloudFormation } from '../../src/frontends/cloudformation/index.js';
 import { isScalar } from '../../src/model/value.js';
 import { frontendInput, project } from '../support/project.js';
 
@@ -8,7 +9,7 @@ export const REGION = 'eu-west-1';
 /** Reads the files, or one template given as text. */
 export async function read(files, settings = {}, discovery = undefined) {
   const directory = project(typeof files === 'string' ? { 'stack.yaml': files } : files);
-  const estate = await readCloudFormation(frontendInput(directory, { settings, discovery }));
+  const estate = await readDeployments([loadCloudFormation], frontendInput(directory, { settings, discovery }));
   const get = (address) => estate.resources.find((resource) => [resource.address, resource.id].includes(address));
   return {
     ...estate,

@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readPulumi } from '../../src/frontends/pulumi/index.js';
+import { readDeployments } from '../../src/deployments/index.js';
+import { loadPulumi } from '../../src/frontends/pulumi/index.js';
 import { frontendInput, project } from '../support/project.js';
 import { python, read, resultOf, typescript } from './support.js';
 
@@ -149,7 +150,7 @@ test.each(LANGUAGES)(
       async (lines) => {
         const files = language([setup, ...lines].join('\n'));
         input.workspace.readText = (file) => files[file] ?? readText(file);
-        const { deployments: roots, resources, diagnostics } = await readPulumi(input);
+        const { deployments: roots, resources, diagnostics } = await readDeployments([loadPulumi], input);
         const isRefused = diagnostics.some(({ code }) => code === 'syntax-error');
         expect([roots.length, isRefused || resources[0].name]).toEqual([1, isRefused || 'r']);
       },

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { readTerraform } from '../../src/frontends/terraform/index.js';
+import { readDeployments } from '../../src/deployments/index.js';
+import { loadTerraform } from '../../src/frontends/terraform/index.js';
 import { frontendInput, project } from '../support/project.js';
 import { python, read, resolved, resultOf, shown, typescript } from './support.js';
 
@@ -85,7 +86,7 @@ test.each([
 ])('%s gives the attributes that the same Terraform gives', async (_, files) => {
   const described = ({ resources }) =>
     Object.fromEntries(resources.map(({ name, type, attributes }) => [name, [type, resolved(attributes)]]));
-  const expected = described(await readTerraform(frontendInput(project({ 'main.tf': HCL }))));
+  const expected = described(await readDeployments([loadTerraform], frontendInput(project({ 'main.tf': HCL }))));
   expect(Object.keys(expected)).toHaveLength(11);
   expect(described(await read(files))).toEqual(expected);
 });

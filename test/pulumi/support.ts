@@ -1,5 +1,6 @@
+import { readDeployments } from '../../src/deployments/index.js';
 import { resolve } from '../../src/eval/resolve.js';
-import { readPulumi } from '../../src/frontends/pulumi/index.js';
+import { loadPulumi } from '../../src/frontends/pulumi/index.js';
 import { frontendInput, project } from '../support/project.js';
 
 const TS_IMPORTS = 'import * as aws from "@pulumi/aws"; import * as pulumi from "@pulumi/pulumi";';
@@ -15,7 +16,7 @@ export function python(code, files = {}) {
 }
 
 export function read(files, options = {}) {
-  return readPulumi(frontendInput(project(files), options));
+  return readDeployments([loadPulumi], frontendInput(project(files), options));
 }
 
 /** A value as JSON, with `?` for an unknown, `->attribute` for a reference and `***` for a secret. */

@@ -18,13 +18,13 @@ export function project(files: Record<string, string | Uint8Array | object>): st
   return directory;
 }
 
-/** What a front end is given, with the same settings for every root. */
+/** What `readDeployments` is given, with the same settings for every root. */
 export function frontendInput(directory: string, { settings = {}, stateFiles = [], discovery = NO_DISCOVERY } = {}) {
   return {
     workspace: new Workspace(directory),
     settingsFor: () => ({ variables: [], parameterFiles: [], stateFiles: [], ...settings }),
     stateFiles,
     discovery,
-    startRoot: async () => {},
+    startReading: async () => {},
   };
 }

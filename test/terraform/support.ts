@@ -1,10 +1,11 @@
-import { readTerraform } from '../../src/frontends/terraform/index.js';
+import { readDeployments } from '../../src/deployments/index.js';
+import { loadTerraform } from '../../src/frontends/terraform/index.js';
 import { frontendInput, project } from '../support/project.js';
 
 /** Reads a project; a string is its main.tf. */
 export async function read(files, options = {}) {
   const directory = project(typeof files === 'string' ? { 'main.tf': files } : files);
-  const estate = await readTerraform(frontendInput(directory, options));
+  const estate = await readDeployments([loadTerraform], frontendInput(directory, options));
   const resource = (address) => estate.resources.find((candidate) => candidate.address === address);
   return {
     ...estate,

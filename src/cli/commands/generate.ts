@@ -1,4 +1,4 @@
-import type { VariableSource } from '../../model/settings.js';
+import type { VariableSource } from '../../model/deployment.js';
 import { type PlainOption, takesMany } from '../../request/option.js';
 import { FLAG_OPTIONS, OPTIONS } from '../../request/options.js';
 import { parseVariable, type Request } from '../../request/request.js';

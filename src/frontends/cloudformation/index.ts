@@ -1,12 +1,9 @@
-import { combineEstates } from '../../model/estate.js';
-import type { Frontend } from '../frontend.js';
+import type { Frontend, FrontendInput } from '../frontend.js';
 import { findCandidates } from './source/candidates.js';
 
-export const readCloudFormation: Frontend = async (input) => {
-  const { texts, diagnostics } = findCandidates(input.workspace);
-  const problems = { ...combineEstates([]), diagnostics };
-  if (texts.size === 0) return problems;
-
-  const { readStacks } = await import('./read-stacks.js');
-  return combineEstates([problems, await readStacks(input, texts)]);
-};
+export async function loadCloudFormation(input: FrontendInput): Promise<Frontend | undefined> {
+  const candidates = findCandidates(input.workspace);
+  if (candidates.texts.size === 0 && candidates.diagnostics.length === 0) return undefined;
+  const { CloudFormationFrontend } = await import('./frontend.js');
+  return new CloudFormationFrontend(input, candidates);
+}

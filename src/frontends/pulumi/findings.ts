@@ -4,7 +4,7 @@ import { formatSpan, type Span } from '../../model/span.js';
 
 export const PASS_EXPORT = 'Save the output of `pulumi stack export` and pass it as --state.';
 
-/** What there is to say about one root. Code in a loop says each thing once. */
+/** What there is to say about one deployment. Code in a loop says each thing once. */
 export class Findings {
   readonly #diagnostics = new Map<string, Diagnostic>();
   readonly #assumptions = new Map<string, Assumption>();

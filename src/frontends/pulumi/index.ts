@@ -1,10 +1,9 @@
-import { combineEstates } from '../../model/estate.js';
-import type { Frontend } from '../frontend.js';
+import type { Frontend, FrontendInput } from '../frontend.js';
 import { detect } from './detect.js';
 
-export const readPulumi: Frontend = async (input) => {
+export async function loadPulumi(input: FrontendInput): Promise<Frontend | undefined> {
   const detected = detect(input);
-  if (Object.values(detected).every((files) => files.length === 0)) return combineEstates([]);
-  const { readProjects } = await import('./read-projects.js');
-  return readProjects(input, detected);
-};
+  if (Object.values(detected).every((files) => files.length === 0)) return undefined;
+  const { PulumiFrontend } = await import('./frontend.js');
+  return new PulumiFrontend(input, detected);
+}

@@ -4,7 +4,7 @@ import { nestedName } from './config/module.js';
 import { pairsOf } from './expression/collections.js';
 import { evaluate } from './expression/evaluate.js';
 import { bind, type Scope } from './expression/scope.js';
-import type { RootRun } from './run.js';
+import type { DeploymentRun } from './run.js';
 import { argumentOf, type Block, type Body, blocksOf, leadingNames } from './syntax/tree.js';
 
 /** The names of a body's arguments and nested blocks, each once. */
@@ -22,7 +22,7 @@ export function contentOf(block: Block): Body[] {
 }
 
 /** One argument, or all the nested blocks of one name as a list of maps. Undefined if there is neither. */
-export function evaluateArgument(body: Body, name: string, scope: Scope, run: RootRun): Value | undefined {
+export function evaluateArgument(body: Body, name: string, scope: Scope, run: DeploymentRun): Value | undefined {
   const attribute = body.attributes.get(name);
   if (attribute) {
     const { expression, at } = attribute;
@@ -42,7 +42,7 @@ export function objectOfArguments(names: readonly string[], read: (name: string)
   return { is: 'map', entries };
 }
 
-function evaluateBlocks(blocks: readonly Block[], scope: Scope, run: RootRun): Value {
+function evaluateBlocks(blocks: readonly Block[], scope: Scope, run: DeploymentRun): Value {
   const items: Value[] = [];
   const collections: Value[] = [];
 

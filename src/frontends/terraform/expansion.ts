@@ -22,13 +22,13 @@ import { BINARY, not } from './expression/operators.js';
 import { bind, type Scope } from './expression/scope.js';
 import { waitFor } from './expression/unknowns.js';
 import { toNumber, toText } from './functions/scalars.js';
-import type { RootRun } from './run.js';
+import type { DeploymentRun } from './run.js';
 import type { StateNode } from './state/tree.js';
 import { argumentOf, type Block } from './syntax/tree.js';
 
 /** Where a block is declared: one instance of a module. */
 export interface Site {
-  readonly run: RootRun;
+  readonly run: DeploymentRun;
   readonly address: string;
   readonly scope: Scope;
   readonly exists: Value;

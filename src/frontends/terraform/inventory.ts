@@ -60,7 +60,7 @@ function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported
   const importedRegion = stored ? undefined : imported?.region;
   return {
     id: instance.id,
-    deployment: repetition.run.root,
+    deployment: repetition.run.deployment.id,
     unit: module.caller && module.id,
     address: repetition.address,
     dialect: 'terraform',
@@ -130,7 +130,7 @@ function unitOf(module: ModuleInstance): Unit | undefined {
   const outputNames = [...source.config.outputs.keys()].filter((name) => module.outputsRead.has(name));
   return {
     id: module.id,
-    deployment: site.run.root,
+    deployment: site.run.deployment.id,
     address: site.address,
     name: caller.block.labels[0] ?? '',
     key: module.key,

@@ -20,8 +20,8 @@ import type { RootFunctions } from './root-functions.js';
 import { argumentOf, type Block, type Expression, leadingNames } from './syntax/tree.js';
 import { selectedWorkspace } from './workspace-name.js';
 
-/** What all the modules of one root use. */
-interface RootServices {
+/** What all the modules of one deployment use. */
+interface DeploymentServices {
   readonly inputs: ReadonlyMap<string, RootInput>;
   readonly functions: RootFunctions;
   readonly sources: ModuleSources;
@@ -44,18 +44,18 @@ export class ModuleInstance implements Host {
   /** Its outputs, as the caller sees them. */
   readonly value: Value;
   readonly outputsRead = new Set<string>();
-  readonly #services: RootServices;
+  readonly #services: DeploymentServices;
   readonly #values = new Memo<Value>();
   readonly #resources = new Memo<Expansion<ResourceInstance>>();
   readonly #calls = new Memo<Expansion<ModuleInstance>>();
   readonly #providers = new Memo<Provider>();
 
-  constructor(source: ModuleSource, place: Omit<Repetition, 'scope'>, services: RootServices, caller?: Caller) {
+  constructor(source: ModuleSource, place: Omit<Repetition, 'scope'>, services: DeploymentServices, caller?: Caller) {
     this.source = source;
     this.caller = caller;
     this.key = place.key;
     this.site = { ...place, scope: { host: this } };
-    this.id = idOf(place.run.root, place.address);
+    this.id = idOf(place.run.deployment.id, place.address);
     this.#services = services;
     this.value = lazyObject({
       names: () => source.config.outputs.keys(),
@@ -67,7 +67,7 @@ export class ModuleInstance implements Host {
   }
 
   get workingDirectory(): string {
-    return this.site.run.loader.absolute(this.site.run.root);
+    return this.site.run.loader.absolute(this.site.run.deployment.root);
   }
 
   resolve(names: readonly string[]): readonly [Value, number] {
@@ -200,10 +200,10 @@ export class ModuleInstance implements Host {
 
   #workspace(): Value {
     const { run } = this.site;
-    const selected = selectedWorkspace(run.workspace, run.root);
+    const selected = selectedWorkspace(run.workspace, run.deployment.root);
     if (selected === undefined) {
       const message = 'terraform.workspace is taken to be "default", since no other workspace is selected.';
-      run.assumptions.set(message, { message, at: { file: [...run.files][0] ?? run.root, line: 1 } });
+      run.assumptions.set(message, { message, at: { file: [...run.files][0] ?? run.deployment.root, line: 1 } });
     }
     return stringValue(selected ?? 'default');
   }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type Reason, unknownValue, type Value } from '../../model/value.js';
 import { type InstalledModule, localFolder, sourceOf } from './config/loader.js';
 import type { ModuleConfig } from './config/module.js';
-import type { RootRun } from './run.js';
+import type { DeploymentRun } from './run.js';
 import type { Block } from './syntax/tree.js';
 
 export interface ModuleSource {
@@ -18,12 +18,12 @@ const REGISTRY_ADDRESS = /^(?:[^/:]+\/)?[\w-]+\/([\w-]+)\/[a-z0-9]+$/i;
 
 /** Finds the code of module calls. */
 export class ModuleSources {
-  readonly #run: RootRun;
+  readonly #run: DeploymentRun;
   readonly #installed: ReadonlyMap<string, InstalledModule>;
 
-  constructor(run: RootRun) {
+  constructor(run: DeploymentRun) {
     this.#run = run;
-    this.#installed = run.loader.installedFor(run.root);
+    this.#installed = run.loader.installedFor(run.deployment.root);
   }
 
   /** An unknown, which stands for the module's outputs, if the code is missing or broken. */
@@ -54,7 +54,7 @@ export class ModuleSources {
     if (loaded?.errors.length) return this.#missing({ cause: 'error', message: `${label} cannot be read`, at });
     const isLocal = local !== undefined;
     const message = isLocal ? `${label} has no Terraform files in ${local}` : `${label} is not installed`;
-    const remedy = isLocal ? 'Correct its source.' : `Run \`terraform get\` in ${run.root}.`;
+    const remedy = isLocal ? 'Correct its source.' : `Run \`terraform get\` in ${run.deployment.root}.`;
     const code = isLocal ? 'module-not-found' : 'module-not-installed';
     const severity = isLocal ? 'error' : 'warning';
     run.report({ severity, code, message: `${message}, so its resources are missing.`, remedy, at });

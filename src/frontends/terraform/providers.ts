@@ -13,7 +13,7 @@ import { evaluateArgument } from './arguments.js';
 import { loopScope, type Site } from './expansion.js';
 import { get } from './expression/access.js';
 import { evaluate } from './expression/evaluate.js';
-import type { RootRun } from './run.js';
+import type { DeploymentRun } from './run.js';
 import type { StateNode } from './state/tree.js';
 import type { Block, Expression } from './syntax/tree.js';
 
@@ -70,15 +70,15 @@ export function providerKey(reference: Expression | undefined, site: Site): Valu
 }
 
 /** The most particular statement wins: a flag speaks for the whole root, which may span regions and accounts. */
-export function environmentOf(run: RootRun, provider: Provider, own?: Value, deployed?: MapValue): Environment {
+export function environmentOf(run: DeploymentRun, provider: Provider, own?: Value, deployed?: MapValue): Environment {
   const inArn = locationIn(deployed?.entries.get('arn'));
   const declared = present(own) ?? provider.region;
   const deployedRegion = printableText(deployed?.entries.get('region')) || inArn.region;
 
-  let region = declared?.is === 'string' || declared?.is === 'unknown' ? declared : regionValue(run.settings.region);
+  let region = declared?.is === 'string' || declared?.is === 'unknown' ? declared : regionValue(run.deployment.region);
   if (deployedRegion && deployedRegion !== printableText(declared)) region = stringValue(deployedRegion);
   if (inArn.account) return { region, account: stringValue(inArn.account) };
-  const account = provider.account ?? accountValue(run.settings.account ?? (run.state && accountOf(run.state.tree)));
+  const account = provider.account ?? accountValue(run.deployment.account ?? (run.state && accountOf(run.state.tree)));
   return { region, account };
 }
 

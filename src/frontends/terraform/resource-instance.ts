@@ -34,7 +34,7 @@ export class ResourceInstance {
     this.block = block;
     this.repetition = repetition;
     this.provider = provider;
-    this.id = idOf(repetition.run.root, repetition.address);
+    this.id = idOf(repetition.run.deployment.id, repetition.address);
     this.type = block.labels[0] ?? '';
     if (repetition.state) repetition.state.claimed = true;
 

@@ -8,7 +8,7 @@ import { evaluate } from './expression/evaluate.js';
 import type { Host } from './expression/scope.js';
 import { type FileHost, fileFunctions } from './functions/files.js';
 import { BUILTINS } from './functions/index.js';
-import type { RootRun } from './run.js';
+import type { DeploymentRun } from './run.js';
 import { parseTemplateText } from './syntax/native.js';
 import type { Expression } from './syntax/tree.js';
 
@@ -19,12 +19,12 @@ class OutOfReach extends Error {}
 export class RootFunctions implements FileHost {
   /** The folders of the modules that the root calls, which may lie beside the scanned directory. */
   readonly moduleFolders = new Set<string>();
-  readonly #run: RootRun;
+  readonly #run: DeploymentRun;
   readonly #onFiles = new Map<string, Builtin>();
   readonly #templates = new Map<string, Expression>();
   #depth = 0;
 
-  constructor(run: RootRun) {
+  constructor(run: DeploymentRun) {
     this.#run = run;
     for (const [name, builtin] of fileFunctions(this)) this.#onFiles.set(name, withinReach(builtin));
   }
@@ -87,8 +87,8 @@ export class RootFunctions implements FileHost {
   }
 
   #locate(path: string): string {
-    const { workspace, root } = this.#run;
-    const file = posix.join(root, path.replaceAll('\\', '/'));
+    const { workspace, deployment } = this.#run;
+    const file = posix.join(deployment.root, path.replaceAll('\\', '/'));
     const isRelative = !/^([/\\~]|[a-z]:)/i.test(path);
     if (isRelative && ['.', ...this.moduleFolders].some((folder) => workspace.isInside(file, folder))) return file;
     throw new OutOfReach('a file function reads outside the scanned directory');

@@ -1,9 +1,9 @@
 import { EvaluationError } from '../../eval/call.js';
 import type { AwsCall, Discovery } from '../../model/aws-call.js';
+import type { Deployment } from '../../model/deployment.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { Assumption } from '../../model/estate.js';
 import { LIMITS } from '../../model/limits.js';
-import type { RootSettings } from '../../model/settings.js';
 import type { Span } from '../../model/span.js';
 import { type UnknownValue, unknownValue, type Value } from '../../model/value.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -13,11 +13,10 @@ import { loopBudget, overLimit } from './expression/budget.js';
 import { attempt } from './expression/scope.js';
 import type { State } from './state/read.js';
 
-/** What the evaluation of one root shares, and what it finds besides resources. */
-export class RootRun {
-  readonly root: string;
+/** What the evaluation of one deployment shares, and what it finds besides resources. */
+export class DeploymentRun {
+  readonly deployment: Deployment;
   readonly workspace: Workspace;
-  readonly settings: RootSettings;
   readonly discovery: Discovery;
   readonly loader: ModuleLoader;
   readonly state: State | undefined;
@@ -30,10 +29,9 @@ export class RootRun {
   readonly spend = loopBudget();
   readonly #instances = { resources: 0, modules: 0 };
 
-  constructor(root: string, input: FrontendInput, loader: ModuleLoader, state: State | undefined) {
-    this.root = root;
+  constructor(deployment: Deployment, input: FrontendInput, loader: ModuleLoader, state: State | undefined) {
+    this.deployment = deployment;
     this.workspace = input.workspace;
-    this.settings = input.settingsFor(root);
     this.discovery = input.discovery;
     this.loader = loader;
     this.state = state;

@@ -4,10 +4,10 @@ import { boolValue } from '../../model/value.js';
 import { withSecretTags } from '../secrecy.js';
 import { addressOf } from './address.js';
 import { environmentOf, UNCONFIGURED } from './providers.js';
-import type { RootRun } from './run.js';
+import type { DeploymentRun } from './run.js';
 
 /** Warns of each resource that only one of source and state has, and returns those that only the state has. */
-export function compareWithState(run: RootRun, declared: readonly Resource[]): Resource[] {
+export function compareWithState(run: DeploymentRun, declared: readonly Resource[]): Resource[] {
   if (!run.state) return [];
   const { file, tree } = run.state;
   for (const { id, address, at, deployed, physicalId } of declared) {
@@ -26,19 +26,19 @@ export function compareWithState(run: RootRun, declared: readonly Resource[]): R
     if (!node.entry?.isManaged || node.claimed) continue;
     const { type, attributes } = node.entry;
     const address = addressOf(parent, step);
-    const id = idOf(run.root, address);
+    const id = idOf(run.deployment.id, address);
     const message = `${address} is in ${file} but not in the source.`;
     const remedy = 'Check whether it is about to be destroyed, or pass the variables of the same deployment.';
     run.report({ severity: 'warning', code: 'only-in-state', message, remedy, at, subject: id });
     undeclared.push({
       id,
-      deployment: run.root,
+      deployment: run.deployment.id,
       address,
       dialect: 'terraform',
       type,
       name: step.name.slice(step.name.indexOf('.') + 1),
       key: step.key,
-      declaration: idOf(run.root, addressOf(parent, { name: step.name, key: undefined })),
+      declaration: idOf(run.deployment.root, addressOf(parent, { name: step.name, key: undefined })),
       at,
       deployed: withSecretTags(attributes, secretTags),
       exists: boolValue(true),

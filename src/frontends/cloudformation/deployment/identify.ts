@@ -1,4 +1,5 @@
 import { addTo } from '../../../model/collections.js';
+import type { Deployment } from '../../../model/deployment.js';
 import { agree } from '../../../model/environment.js';
 import { printableText } from '../../../model/value.js';
 import type { Findings } from '../findings.js';
@@ -8,10 +9,12 @@ import { sectionOf, type Template } from '../source/template.js';
 import type { DeployedStack } from './deployed-stack.js';
 import type { Target } from './target.js';
 
-/** A top-level template, and all that may tell which stack it is. */
+/** A deployment of a top-level template, and all that may tell which stack it is. */
 export interface Claim {
+  readonly deployment: Deployment;
   readonly template: Template;
-  readonly expansion: Expansion;
+  /** Asked for only if there is a deployed stack to compare it with. */
+  expansion(): Expansion;
   /** From CDK or samconfig, and the settings; `name` is the template's own. */
   readonly target: Target;
   /** From `--stack` or a parameter file, which may have been meant for another template. */
@@ -113,15 +116,16 @@ function fits({ template, expansion, described }: Claim, stack: DeployedStack): 
     return described.includes(stack) && isSame;
   }
 
+  const { declarations, gaps } = expansion();
   let shared = 0;
-  for (const { logicalId, type, body } of expansion.declarations.values()) {
+  for (const { logicalId, type, body } of declarations.values()) {
     const found = resources.get(logicalId);
     const isRewritten = !isDeployedAsWritten(type);
     if (found && found.type !== type && !isRewritten) return false;
     if (!found && !isRewritten && stack.isListedWhole && !printableText(field(body, 'Condition'))) return false;
     if (found) shared += 1;
   }
-  return shared > 0 && (shared === resources.size || expansion.gaps.length > 0);
+  return shared > 0 && (shared === resources.size || gaps.length > 0);
 }
 
 /** A macro's own types are in no stack's resource list. */

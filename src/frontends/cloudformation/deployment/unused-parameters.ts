@@ -1,13 +1,14 @@
-import type { FrontendInput } from '../../frontend.js';
+import type { Workspace } from '../../../workspace/workspace.js';
 import type { Findings } from '../findings.js';
-import { sectionOf, type Template } from '../source/template.js';
+import { sectionOf } from '../source/template.js';
+import type { Claim } from './identify.js';
 import { readParameterFile } from './parameter-file.js';
 
-/** A mistyped name would otherwise leave the default in force, and say nothing. One file may serve several roots. */
-export function reportUnusedParameters(input: FrontendInput, roots: readonly Template[], findings: Findings): void {
+/** A mistyped name would otherwise leave the default in force, and say nothing. One file may serve several stacks. */
+export function reportUnusedParameters(workspace: Workspace, claims: readonly Claim[], findings: Findings): void {
   const declaredByFile = new Map<string, Set<string>>();
-  for (const template of roots) {
-    for (const file of input.settingsFor(template.file).parameterFiles) {
+  for (const { deployment, template } of claims) {
+    for (const file of deployment.parameterFiles) {
       const declared = declaredByFile.get(file) ?? new Set();
       for (const name of sectionOf(template, 'Parameters').keys()) declared.add(name);
       declaredByFile.set(file, declared);
@@ -15,7 +16,7 @@ export function reportUnusedParameters(input: FrontendInput, roots: readonly Tem
   }
 
   for (const [file, declared] of declaredByFile) {
-    const given = findings.attempt(file, () => readParameterFile(input.workspace, file))?.parameters?.keys() ?? [];
+    const given = findings.attempt(file, () => readParameterFile(workspace, file))?.parameters?.keys() ?? [];
     for (const name of [...given].filter((each) => !declared.has(each))) {
       findings.report({
         severity: 'warning',

@@ -1,4 +1,5 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
+import type { Deployment } from '../../../model/deployment.js';
 import type { Environment } from '../../../model/estate.js';
 import { boolValue, isScalar, mapValue, NULL, printableText, unknownValue, type Value } from '../../../model/value.js';
 import type { CdkApps } from '../deployment/cdk.js';
@@ -22,7 +23,7 @@ export interface StackRun extends Run {
 
 /** Where, and with what, a template is deployed. */
 export interface Placement {
-  readonly root: string;
+  readonly deployment: Deployment;
   /** The logical ids of the nested stacks that lead here, outermost first. */
   readonly nesting: readonly string[];
   /** The files of the templates around this one. */

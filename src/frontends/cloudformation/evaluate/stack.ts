@@ -27,7 +27,7 @@ import { asText } from './text.js';
 
 const OUTPUT_PREFIX = 'Outputs.';
 
-/** One deployment of one template. Everything in it is evaluated when first asked for. */
+/** One stack, top-level or nested. Everything in it is evaluated when first asked for. */
 export class Stack implements Scope {
   /** The outputs that another stack has read. */
   readonly outputsRead = new Map<string, Value>();
@@ -59,8 +59,8 @@ export class Stack implements Scope {
 
   /** Undefined for a top-level stack. */
   get unitId(): string | undefined {
-    const { root, nesting } = this.placement;
-    return nesting.length > 0 ? idOf(root, nesting.join('/')) : undefined;
+    const { deployment, nesting } = this.placement;
+    return nesting.length > 0 ? idOf(deployment.id, nesting.join('/')) : undefined;
   }
 
   get processedTemplateRemedy(): string {
@@ -74,7 +74,7 @@ export class Stack implements Scope {
   }
 
   idOf(logicalId: string): string {
-    return idOf(this.placement.root, this.addressOf(logicalId));
+    return idOf(this.placement.deployment.id, this.addressOf(logicalId));
   }
 
   /** The stack that a declaration deploys, or why its template was not found; undefined for other resources. */

@@ -16,14 +16,16 @@ import { mentionsIn } from './mentions.js';
 import { declaredResource, existenceOf, undeclaredResource } from './resource.js';
 import { nestedStackSkip } from './skips.js';
 
-/** The root, units and resources of one top-level stack. Its diagnostics go to the run's findings. */
+/** The deployment, units and resources of one top-level stack. Its diagnostics go to the run's findings. */
 export function inventoryOf(top: Stack): Estate {
   const inventory = new Inventory(top.run);
   const resources = inventory.resourcesOf(top);
   const { units, files, incomplete } = inventory;
   const parameters = sectionOf(top.template, 'Parameters');
-  const root = {
-    id: top.placement.root,
+  const { id, root } = top.placement.deployment;
+  const deployment = {
+    id,
+    root,
     flavour: 'cloudformation',
     files: [...files],
     stack: top.placement.name,
@@ -33,7 +35,7 @@ export function inventoryOf(top: Stack): Estate {
     incomplete: [...incomplete],
     mentions: inventory.mentions,
   } as const;
-  return { ...combineEstates([]), deployments: [root], units, resources };
+  return { ...combineEstates([]), deployments: [deployment], units, resources };
 }
 
 class Inventory {
@@ -96,7 +98,7 @@ class Inventory {
   }
 
   #nestedResources(parent: Stack, resource: Resource, { stack, location, placement }: Nested<Stack>): Resource[] {
-    const { id, deployment: root, address, name, at } = resource;
+    const { id, deployment, address, name, at } = resource;
     if (!stack) {
       const problem = locationProblem(location, address);
       this.run.findings.report({ ...problem, at, subject: id });
@@ -111,7 +113,7 @@ class Inventory {
     }
     this.units.push({
       id,
-      deployment: root,
+      deployment,
       address,
       name,
       parent: parent.unitId,

@@ -52,7 +52,7 @@ export function declaredResource(stack: Stack, declaration: Declaration, exists:
     ...located,
     unit: stack.unitId,
     declaredType,
-    name: stack.run.cdk.nameOf(located.deployment, declaration),
+    name: stack.run.cdk.nameOf(stack.placement.deployment.root, declaration),
     declaration: idOf(stack.template.file, logicalId),
     attributes: properties.is === 'map' ? properties : undefined,
     physicalId: exists.is === 'bool' ? listed?.physicalId : undefined,
@@ -89,14 +89,14 @@ function locatedResource(
   type: string,
   at: Span,
 ): Resource & Required<Pick<Resource, 'stackEntry'>> {
-  const { root, nesting, environment, name, topName, deployed } = placement;
+  const { deployment, nesting, environment, name, topName, deployed } = placement;
   const address = [...nesting, logicalId].join('/');
-  const id = idOf(root, address);
+  const id = idOf(deployment.id, address);
   const stack = nesting.length > 0 ? (deployed?.id ?? name) : name;
   const stackEntry = { logicalId, nesting, stack, retained: false };
   return {
     id,
-    deployment: root,
+    deployment: deployment.id,
     address,
     dialect: 'cloudformation',
     type,

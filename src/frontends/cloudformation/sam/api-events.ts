@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { printableText } from '../../../model/value.js';
 import { entriesOf, field } from '../source/syntax.js';
-import { type Draft, ref, referredId } from './draft.js';
 import { addPermission, type Event, type Invocable, implicitApi } from './event.js';
+import { type Fragment, ref, referredId } from './fragment.js';
 
 const DEFAULT_ROUTE = '$default';
 
-export function restApiOf(event: Event): Draft {
+export function restApiOf(event: Event): Fragment {
   return field(event.properties, 'RestApiId') ?? ref(implicitApi(event, 'ServerlessRestApi', 'AWS::Serverless::Api'));
 }
 
@@ -38,7 +38,7 @@ function hasDefaultRoute({ generator, properties }: Event): boolean {
   );
 }
 
-function routeArn({ type, properties }: Event, api: Draft, path: string): Draft {
+function routeArn({ type, properties }: Event, api: Fragment, path: string): Fragment {
   const method = printableText(field(properties, 'Method'))?.toUpperCase() ?? 'ANY';
   const pattern = path.replace(/(?<=.)\/$/, '').replace(/\{([a-zA-Z0-9._-]+|proxy\+)\}/g, '*');
   const verb = method === 'ANY' || method === 'X-AMAZON-APIGATEWAY-ANY-METHOD' ? '*' : method;

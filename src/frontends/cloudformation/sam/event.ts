@@ -1,7 +1,7 @@
 import { compareText } from '../../../model/json.js';
 import { printableText } from '../../../model/value.js';
 import { entriesOf, field, type Syntax } from '../source/syntax.js';
-import type { Draft, DraftMap } from './draft.js';
+import type { Fragment, FragmentMap } from './fragment.js';
 import type { Generator } from './output.js';
 
 /** One entry of `Events`. */
@@ -16,8 +16,8 @@ export interface Event {
 /** The function, alias or state machine that an event starts. */
 export interface Invocable {
   readonly logicalId: string;
-  readonly name: Draft;
-  readonly arn: Draft;
+  readonly name: Fragment;
+  readonly arn: Fragment;
 }
 
 /** In SAM's order, which decides the order of a role's policies. */
@@ -33,7 +33,13 @@ export function eventsOf(generator: Generator): Event[] {
     }));
 }
 
-export function addPermission(event: Event, target: Invocable, service: string, more: DraftMap, id?: string): string {
+export function addPermission(
+  event: Event,
+  target: Invocable,
+  service: string,
+  more: FragmentMap,
+  id?: string,
+): string {
   const logicalId = id ?? `${event.id}Permission`;
   const properties = {
     Action: 'lambda:InvokeFunction',
@@ -45,11 +51,11 @@ export function addPermission(event: Event, target: Invocable, service: string, 
 }
 
 interface Queue {
-  readonly arn: Draft;
-  readonly url: Draft;
+  readonly arn: Fragment;
+  readonly url: Fragment;
 }
 
-export function addQueuePolicy(event: Event, id: string, queue: Queue, principal: Draft, sourceArn: Draft): void {
+export function addQueuePolicy(event: Event, id: string, queue: Queue, principal: Fragment, sourceArn: Fragment): void {
   const statement = {
     Action: 'sqs:SendMessage',
     Effect: 'Allow',

@@ -1,8 +1,19 @@
 import { printableText } from '../../../model/value.js';
 import { field, itemsOf, type Syntax } from '../source/syntax.js';
 import { addHttpPermission, addRestPermission } from './api-events.js';
-import { arnOf, conditional, type Draft, isOn, notExpanded, omit, pick, ref, referredId, toSyntax } from './draft.js';
 import { addPermission, addQueuePolicy, type Event, type Invocable } from './event.js';
+import {
+  arnOf,
+  conditional,
+  type Fragment,
+  isOn,
+  notExpanded,
+  omit,
+  pick,
+  ref,
+  referredId,
+  toSyntax,
+} from './fragment.js';
 import { addSourceMapping, isPolled } from './poll-events.js';
 import type { RolePolicies } from './role.js';
 import { addRule, addSchedule, RULE_EVENTS } from './rule-events.js';
@@ -41,7 +52,7 @@ function addBucketNotification(event: Event, target: Invocable): void {
   const bucket = generator.output.declarations.get(bucketId)?.body;
   const condition = printableText(field(generator.source.body, 'Condition'));
   const existing = field(bucket, 'Properties', 'NotificationConfiguration');
-  const added = itemsOf(field(properties, 'Events')).map((name): Draft => {
+  const added = itemsOf(field(properties, 'Events')).map((name): Fragment => {
     const notification = { Function: target.arn, ...pick(properties, 'Filter'), Event: name };
     return condition ? conditional(condition, notification, undefined) : notification;
   });
@@ -89,7 +100,7 @@ function addSubscription(event: Event, target: Invocable, role: RolePolicies): v
   addSourceMapping({ generator, id: `${id}EventSourceMapping`, type: 'SQS', properties: mapping }, target, role);
 }
 
-function fifoSetting({ generator }: Event, topic: Syntax | undefined): Draft {
+function fifoSetting({ generator }: Event, topic: Syntax | undefined): Fragment {
   const fifo = field(generator.output.declarations.get(referredId(topic) ?? '')?.body, 'Properties', 'FifoTopic');
   return isOn(fifo) ? fifo : undefined;
 }
@@ -135,7 +146,7 @@ function addSkillPermission(event: Event, target: Invocable): void {
   addPermission(event, target, 'alexa', { Principal: 'alexa-appkit.amazon.com', EventSourceToken });
 }
 
-function regionalArn(service: string, resource: string, name: Draft): Draft {
+function regionalArn(service: string, resource: string, name: Fragment): Fragment {
   return {
     'Fn::Sub': [`arn:\${AWS::Partition}:${service}:\${AWS::Region}:\${AWS::AccountId}:${resource}`, { Name: name }],
   };

@@ -1,7 +1,7 @@
 import { printableText, unknownValue } from '../../../model/value.js';
 import { field } from '../source/syntax.js';
-import { arnOf, choiceOf, type Draft, notExpanded, omit, ref } from './draft.js';
 import type { Invocable } from './event.js';
+import { arnOf, choiceOf, type Fragment, notExpanded, omit, ref } from './fragment.js';
 import type { Generator } from './output.js';
 import { deliveryPolicy, type RolePolicies } from './role.js';
 
@@ -69,7 +69,7 @@ export function addInvokeConfig(generator: Generator, role: RolePolicies): void 
 }
 
 /** SAM creates a queue or topic that is not given. */
-function addDestination(generator: Generator, role: RolePolicies, outcome: string): Draft {
+function addDestination(generator: Generator, role: RolePolicies, outcome: string): Fragment {
   const config = generator.property('EventInvokeConfig', 'DestinationConfig', outcome);
   if (!config) return undefined;
   const prefix = `${generator.logicalId}EventInvokeConfig${outcome}`;
@@ -77,7 +77,7 @@ function addDestination(generator: Generator, role: RolePolicies, outcome: strin
   const given = field(config, 'Destination');
   const choice = choiceOf(given);
 
-  let Destination: Draft = given;
+  let Destination: Fragment = given;
   if (choice && !(choice.whenTrue && choice.whenFalse)) {
     generator.leave(`the conditional ${outcome} destination`, 'own');
     Destination = notExpanded(`the conditional ${outcome} destination`);

@@ -1,19 +1,19 @@
 import { printableText, unknownValue } from '../../../model/value.js';
 import { field, type Syntax } from '../source/syntax.js';
+import { eventsOf } from './event.js';
 import {
   arnOf,
   choiceOf,
   conditional,
-  type Draft,
-  type DraftMap,
+  type Fragment,
+  type FragmentMap,
   isOn,
   omit,
   s3Location,
   tagList,
   toSyntax,
   uploaded,
-} from './draft.js';
-import { eventsOf } from './event.js';
+} from './fragment.js';
 import { expandFunctionEvent } from './function-events.js';
 import { addAlias, addInvokeConfig, addUrl } from './function-parts.js';
 import type { Generator } from './output.js';
@@ -54,7 +54,7 @@ export function expandFunction(generator: Generator): void {
   });
 }
 
-function codeOf(generator: Generator): Draft {
+function codeOf(generator: Generator): Fragment {
   if (printableText(generator.property('PackageType')) === 'Image') {
     const isBuilt = field(generator.source.body, 'Metadata', 'Dockerfile') !== undefined;
     return { ImageUri: (isBuilt ? undefined : generator.property('ImageUri')) ?? uploaded('the image', generator.at) };
@@ -68,18 +68,18 @@ function codeOf(generator: Generator): Draft {
   return { S3Bucket: location.Bucket, S3Key: location.Key, S3ObjectVersion: location.Version, SourceKMSKeyArn };
 }
 
-function descriptionOf(generator: Generator): Draft {
+function descriptionOf(generator: Generator): Fragment {
   const description = generator.property('Description');
   const digest = generator.property('AutoPublishAlias') && generator.property('AutoPublishCodeSha256');
   return digest ? { 'Fn::Join': [' ', [isOn(description) ? description : undefined, digest]] } : description;
 }
 
-function capacityOf(config: Syntax | undefined): Draft {
+function capacityOf(config: Syntax | undefined): Fragment {
   const settings = { ...omit(config, 'Arn'), CapacityProviderArn: field(config, 'Arn') };
   return config && { LambdaManagedInstancesCapacityProviderConfig: settings };
 }
 
-function tracing(generator: Generator, role: RolePolicies): Draft {
+function tracing(generator: Generator, role: RolePolicies): Fragment {
   const written = generator.property('Tracing');
   // SAM looks through a parameter, but through no other function.
   const mode = written && field(written, 'Ref') ? generator.output.evaluate(written) : written;
@@ -92,7 +92,7 @@ function tracing(generator: Generator, role: RolePolicies): Draft {
   return { Mode: written };
 }
 
-function deadLetters(generator: Generator, role: RolePolicies): Draft {
+function deadLetters(generator: Generator, role: RolePolicies): Fragment {
   const TargetArn = generator.property('DeadLetterQueue', 'TargetArn');
   if (!TargetArn) return undefined;
   const action =
@@ -103,13 +103,13 @@ function deadLetters(generator: Generator, role: RolePolicies): Draft {
 }
 
 /** Creates the role where the function has none, which may be in one branch of an `Fn::If`. Returns the ARN to use. */
-function addRole(generator: Generator, policies: RolePolicies): Draft {
+function addRole(generator: Generator, policies: RolePolicies): Fragment {
   const given = generator.property('Role');
   const choice = choiceOf(given);
   if (given && (!choice || (choice.whenTrue && choice.whenFalse))) return given;
 
   const logicalId = `${generator.logicalId}Role`;
-  const properties: DraftMap = {
+  const properties: FragmentMap = {
     AssumeRolePolicyDocument: generator.property('AssumeRolePolicyDocument') ?? trustPolicy('lambda.amazonaws.com'),
     ...policies.properties(),
     Path: generator.property('RolePath'),

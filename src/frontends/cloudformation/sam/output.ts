@@ -3,7 +3,7 @@ import type { Value } from '../../../model/value.js';
 import type { Declaration, Expansion, Gap } from '../source/declaration.js';
 import { invalidTemplate } from '../source/problems.js';
 import { field, type Syntax } from '../source/syntax.js';
-import { type Draft, type DraftMap, isOn, omit, pick, tagList, toSyntax } from './draft.js';
+import { type Fragment, type FragmentMap, isOn, omit, pick, tagList, toSyntax } from './fragment.js';
 
 /** The types whose tags `PropagateTags` replaces. SAM does so even to the bucket of an S3 event. */
 const TAKES_PROPAGATED_TAGS =
@@ -49,13 +49,13 @@ export class Generator {
   }
 
   /** Turns the SAM resource itself into a plain one. */
-  replace(type: string, properties: DraftMap): void {
+  replace(type: string, properties: FragmentMap): void {
     const { logicalId, body, at, type: declaredType } = this.source;
     const rewritten = toSyntax({ ...omit(body), Properties: this.#tagged(type, properties) }, at);
     this.output.declarations.set(logicalId, { logicalId, type, declaredType, at, body: rewritten });
   }
 
-  add(logicalId: string, type: string, properties: DraftMap, attributes: DraftMap = {}): void {
+  add(logicalId: string, type: string, properties: FragmentMap, attributes: FragmentMap = {}): void {
     const { source, at } = this;
     if (this.output.declarations.has(logicalId)) {
       throw invalidTemplate(`declares ${logicalId}, an id that SAM needs for a resource of ${source.logicalId}`, at);
@@ -67,7 +67,7 @@ export class Generator {
   }
 
   /** Sets properties of a resource that the user declared, and adds to what it depends on. */
-  amend(logicalId: string, properties: DraftMap, attributes: DraftMap = {}): void {
+  amend(logicalId: string, properties: FragmentMap, attributes: FragmentMap = {}): void {
     const declaration = this.output.declarations.get(logicalId);
     if (!declaration) return;
     const Properties = this.#tagged(declaration.type, {
@@ -83,7 +83,7 @@ export class Generator {
     this.output.gaps.push({ what: `${what} of ${this.logicalId}`, at: this.at, reach });
   }
 
-  #tagged(type: string, properties: DraftMap): Draft {
+  #tagged(type: string, properties: FragmentMap): Fragment {
     const tags = this.property('Tags');
     const propagates = isOn(this.property('PropagateTags')) && isOn(tags) && TAKES_PROPAGATED_TAGS.test(type);
     return propagates ? { ...properties, Tags: tagList(tags) } : properties;

@@ -1,7 +1,7 @@
 import { printableText } from '../../../model/value.js';
 import { field, itemsOf } from '../source/syntax.js';
-import { type DraftMap, notExpanded, omit, pick } from './draft.js';
 import type { Event, Invocable } from './event.js';
+import { type FragmentMap, notExpanded, omit, pick } from './fragment.js';
 import { allow, deliveryPolicy, type RolePolicies } from './role.js';
 
 /** For each source that Lambda polls: the property that holds its ARN, and the managed policy that reads it. */
@@ -41,7 +41,7 @@ export function addSourceMapping(event: Event, target: Invocable, role: RolePoli
   if (delivery) role.embedOnce(delivery);
 }
 
-function sourceOf({ type, properties }: Event, arnKey: string): DraftMap {
+function sourceOf({ type, properties }: Event, arnKey: string): FragmentMap {
   const kafka = KAFKA_KEYS.some((key) => field(properties, key)) ? pick(properties, ...KAFKA_KEYS) : undefined;
   if (type === 'SelfManagedKafka') {
     return {

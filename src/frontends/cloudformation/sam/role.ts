@@ -3,7 +3,7 @@ import { isJsonObject, type Json, jsonText } from '../../../model/json.js';
 import { printableText, unknownValue } from '../../../model/value.js';
 import { readPackageJson } from '../../../package-files.js';
 import { entriesOf, field, functionOf, itemsOf, type Syntax } from '../source/syntax.js';
-import { choiceOf, conditional, type Draft, type DraftMap, notExpanded, toSyntax } from './draft.js';
+import { choiceOf, conditional, type Fragment, type FragmentMap, notExpanded, toSyntax } from './fragment.js';
 import type { Generator } from './output.js';
 
 interface SamData {
@@ -22,13 +22,13 @@ const DELIVERY = new Map([
 
 /** The policies of the role that SAM creates for a function or state machine. */
 export class RolePolicies {
-  readonly #managed: Draft[] = [];
-  readonly #inline: Draft[] = [];
+  readonly #managed: Fragment[] = [];
+  readonly #inline: Fragment[] = [];
   readonly #seen = new Set<string>();
 
   constructor(private readonly generator: Generator) {}
 
-  attach(arn: Draft): void {
+  attach(arn: Fragment): void {
     if (this.#isNew(arn)) this.#managed.push(arn);
   }
 
@@ -44,12 +44,12 @@ export class RolePolicies {
     this.attach(partition.is === 'unknown' ? unknownValue(partition.why) : awsPolicyArn(name));
   }
 
-  embed(policy: Draft): void {
+  embed(policy: Fragment): void {
     this.#inline.push(policy);
   }
 
   /** SAM drops an event's policy if the role has the same document already. */
-  embedOnce(policy: DraftMap): void {
+  embedOnce(policy: FragmentMap): void {
     if (this.#isNew(policy.PolicyDocument)) this.embed(policy);
   }
 
@@ -62,19 +62,19 @@ export class RolePolicies {
     }
   }
 
-  properties(): DraftMap {
+  properties(): FragmentMap {
     return { ManagedPolicyArns: this.#managed, Policies: this.#inline.length > 0 ? this.#inline : undefined };
   }
 
-  #managedArn(name: string): Draft {
+  #managedArn(name: string): Fragment {
     const path = samData().managedPolicies.get(name);
     if (path) return awsPolicyArn(path);
     if (name.startsWith('arn:') || name.startsWith('{{resolve:')) return name;
     return unknownValue({ cause: 'lookup', message: `the ARN of the managed policy ${name} is not known` });
   }
 
-  #isNew(draft: Draft): boolean {
-    const syntax = toSyntax(draft, this.generator.at);
+  #isNew(fragment: Fragment): boolean {
+    const syntax = toSyntax(fragment, this.generator.at);
     if (!isKnown(syntax)) return true;
     // A managed policy may be named once by its name and once by its ARN.
     const text = jsonText(field(syntax, 'Fn::Sub') ?? syntax).replace(/^"arn:(aws[\w-]*|\$\{AWS::Partition\}):/, '');
@@ -84,13 +84,13 @@ export class RolePolicies {
   }
 }
 
-export function trustPolicy(service: string): Draft {
+export function trustPolicy(service: string): Fragment {
   const statement = { Action: ['sts:AssumeRole'], Effect: 'Allow', Principal: { Service: [service] } };
   return { Version: '2012-10-17', Statement: [statement] };
 }
 
 /** The policy that lets a role send to one kind of destination. */
-export function deliveryPolicy(kind: string | undefined, prefix: string, arn: Draft): DraftMap | undefined {
+export function deliveryPolicy(kind: string | undefined, prefix: string, arn: Fragment): FragmentMap | undefined {
   if (kind === 'S3' || kind === 'S3Bucket') {
     const Statement = [allow('s3:PutObject', { 'Fn::Join': ['/', [arn, '*']] }), allow('s3:ListBucket', arn)];
     return { PolicyName: `${prefix}S3Policy`, PolicyDocument: { Statement } };
@@ -101,11 +101,11 @@ export function deliveryPolicy(kind: string | undefined, prefix: string, arn: Dr
   );
 }
 
-export function allow(action: Draft, resource: Draft): DraftMap {
+export function allow(action: Fragment, resource: Fragment): FragmentMap {
   return { Action: action, Effect: 'Allow', Resource: resource };
 }
 
-function awsPolicyArn(path: string): Draft {
+function awsPolicyArn(path: string): Fragment {
   return { 'Fn::Sub': `arn:\${AWS::Partition}:iam::aws:policy/${path}` };
 }
 
@@ -115,7 +115,7 @@ function isDocument(entry: Syntax | undefined): boolean {
   return entry?.is === 'map' && !functionOf(entry);
 }
 
-function inlinePolicy(name: string, entry: Syntax | undefined): Draft {
+function inlinePolicy(name: string, entry: Syntax | undefined): Fragment {
   const choice = choiceOf(entry);
   if (choice) {
     return conditional(choice.condition, inlinePolicy(name, choice.whenTrue), inlinePolicy(name, choice.whenFalse));
@@ -123,13 +123,13 @@ function inlinePolicy(name: string, entry: Syntax | undefined): Draft {
   return entry && { PolicyName: name, PolicyDocument: field(entry, 'Statement') ? entry : fromPolicyTemplate(entry) };
 }
 
-function fromPolicyTemplate(entry: Syntax): Draft {
+function fromPolicyTemplate(entry: Syntax): Fragment {
   const [[name, values] = ['', undefined]] = entriesOf(entry);
   const definition = samData().policyTemplates.get(name);
 
-  function fill(json: Json | undefined): Draft {
+  function fill(json: Json | undefined): Fragment {
     if (Array.isArray(json)) return json.map(fill);
-    if (!isJsonObject(json)) return (json ?? undefined) as Draft;
+    if (!isJsonObject(json)) return (json ?? undefined) as Fragment;
     if (typeof json.Ref === 'string' && !json.Ref.startsWith('AWS::')) {
       return field(values, json.Ref) ?? notExpanded(`the policy template ${name} without ${json.Ref}`);
     }

@@ -1,14 +1,14 @@
 import { printableText } from '../../../model/value.js';
 import { field } from '../source/syntax.js';
-import { arnOf, type Draft, type DraftMap, isOn, omit, pick, ref } from './draft.js';
 import { addQueuePolicy, type Event, type Invocable } from './event.js';
+import { arnOf, type Fragment, type FragmentMap, isOn, omit, pick, ref } from './fragment.js';
 import { deliveryPolicy, trustPolicy } from './role.js';
 
 const LONGEST_TARGET_ID = 64;
 
 export const RULE_EVENTS = new Set(['Schedule', 'CloudWatchEvent', 'EventBridgeRule']);
 
-export function addRule(event: Event, target: DraftMap, targetSuffix: string): void {
+export function addRule(event: Event, target: FragmentMap, targetSuffix: string): void {
   const { id, properties } = event;
   const deadLetters = addDeadLetterQueue(event);
   if (deadLetters?.queueId) {
@@ -61,7 +61,7 @@ export function addSchedule(event: Event, target: Invocable, kind: 'Lambda' | 'S
 }
 
 /** Creates the queue, unless the event names one. */
-function addDeadLetterQueue({ id, properties, generator }: Event): { arn: Draft; queueId?: string } | undefined {
+function addDeadLetterQueue({ id, properties, generator }: Event): { arn: Fragment; queueId?: string } | undefined {
   const config = field(properties, 'DeadLetterConfig');
   if (!config || field(config, 'Arn')) return config && { arn: field(config, 'Arn') };
   const queueId = printableText(field(config, 'QueueLogicalId')) ?? `${id}Queue`;

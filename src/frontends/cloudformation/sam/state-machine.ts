@@ -3,8 +3,8 @@ import { isScalar, printableText, scalarText } from '../../../model/value.js';
 import { pythonQuoted } from '../../../text/json-escapes.js';
 import { field, functionOf, type Syntax } from '../source/syntax.js';
 import { restApiOf } from './api-events.js';
-import { arnOf, type Draft, type DraftMap, isOn, omit, ref, s3Location, tagList, uploaded } from './draft.js';
 import { type Event, eventsOf, type Invocable } from './event.js';
+import { arnOf, type Fragment, type FragmentMap, isOn, omit, ref, s3Location, tagList, uploaded } from './fragment.js';
 import type { Generator } from './output.js';
 import { deliveryPolicy, RolePolicies, trustPolicy } from './role.js';
 import { addRule, addSchedule, RULE_EVENTS } from './rule-events.js';
@@ -29,7 +29,7 @@ export function expandStateMachine(generator: Generator): void {
   }
 }
 
-function addRole(generator: Generator, tags: Draft): Draft {
+function addRole(generator: Generator, tags: Fragment): Fragment {
   const policies = new RolePolicies(generator);
   policies.addDeclared();
   const tracing = generator.property('Tracing', 'Enabled');
@@ -83,7 +83,7 @@ function expandEvent(event: Event, target: Invocable): void {
   }
 }
 
-function addStarterRole({ id, generator }: Event, target: Invocable, service: string): Draft {
+function addStarterRole({ id, generator }: Event, target: Invocable, service: string): Fragment {
   generator.add(`${id}Role`, 'AWS::IAM::Role', {
     AssumeRolePolicyDocument: trustPolicy(`${service}.amazonaws.com`),
     Policies: [deliveryPolicy('StateMachine', `${id}Role`, target.arn)],
@@ -93,7 +93,7 @@ function addStarterRole({ id, generator }: Event, target: Invocable, service: st
 }
 
 /** An inline definition is written as SAM writes it: sorted, indented, and with each function as a substitution. */
-function definitionOf(generator: Generator): DraftMap {
+function definitionOf(generator: Generator): FragmentMap {
   const definition = generator.property('Definition');
   const substitutions = generator.property('DefinitionSubstitutions');
   const given = isOn(substitutions) ? substitutions : undefined;

@@ -1,7 +1,7 @@
 import { printableText, type Value } from '../../../model/value.js';
 import { type Expansion, NESTED_STACK } from '../source/declaration.js';
 import { field, functionOf, type Syntax } from '../source/syntax.js';
-import { isOn, notExpanded, omit, tagList } from './draft.js';
+import { isOn, notExpanded, omit, tagList } from './fragment.js';
 import { CREATED_BY_SAM, expandFunction } from './function.js';
 import { Generator, Output } from './output.js';
 import { expandStateMachine } from './state-machine.js';

@@ -8,7 +8,7 @@ const VERSION_OR_TYPE = /AWSTemplateFormatVersion|\w::\w/;
 /** Bundled code and container contexts, which CDK copies into its output. */
 const CDK_ASSET = /(^|\/)asset\.[0-9a-f]{64}[./]/;
 
-interface Candidates {
+export interface Candidates {
   /** The text of each file that may be a template. */
   readonly texts: ReadonlyMap<string, string>;
   readonly diagnostics: readonly Diagnostic[];

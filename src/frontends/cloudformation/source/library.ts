@@ -29,6 +29,13 @@ export class Library {
     for (const { file } of all) addTo(this.#filesByName, path.posix.basename(file), file);
   }
 
+  /** The scanned template that a root names. */
+  at(file: string): Template {
+    const template = this.#byFile.get(file);
+    if (!template) throw new Error(`${file} is not a scanned template.`);
+    return template;
+  }
+
   /** The template at a path relative to `parent`, scanned or not. */
   beside(parent: Template, location: string): Location {
     const file = localPath(parent.file, location);

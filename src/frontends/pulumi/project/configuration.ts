@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isKnown } from '../../../model/contents.js';
+import type { Deployment } from '../../../model/deployment.js';
 import { fromJson, jsonText } from '../../../model/json.js';
-import type { RootSettings } from '../../../model/settings.js';
 import type { Span } from '../../../model/span.js';
 import { asSecret, printableText, stringValue, unknownValue, type Value } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
@@ -42,7 +42,7 @@ export class Configuration {
   constructor(
     workspace: Workspace,
     project: Project,
-    settings: RootSettings,
+    deployment: Deployment,
     exported: string | undefined,
     findings: Findings,
   ) {
@@ -51,10 +51,10 @@ export class Configuration {
     this.#declared = this.#qualified(project.config);
     const stacks = stackFiles(workspace, project);
     const [only, another] = stacks.keys();
-    const named = exported ?? settings.stack?.split('/').at(-1);
+    const named = exported ?? deployment.stack?.split('/').at(-1);
     this.stack = named ?? (another ? undefined : only);
 
-    const at = { file: project.id, line: 1 };
+    const at = { file: project.file, line: 1 };
     const own = this.stack === undefined ? undefined : stacks.get(this.stack);
     const ownFiles = own === undefined ? [] : [own];
     this.files = this.stack === undefined ? [...stacks.values()] : ownFiles;
@@ -75,7 +75,7 @@ export class Configuration {
       const entries = readSettingsFile(workspace, file);
       return { values: this.#qualified(entriesOf(entries.get('config'))), isOpen: entries.has('environment') };
     });
-    const variables = settings.variables.flatMap((each) =>
+    const variables = deployment.variables.flatMap((each) =>
       'name' in each ? [[each.name, fromJson(each.value)] as const] : [],
     );
     this.#given = this.#qualified(variables);

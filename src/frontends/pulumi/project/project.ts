@@ -10,8 +10,8 @@ const PYTHON_ENTRIES = ['', '.py', '/__main__.py'];
 
 /** A Pulumi project, a program without one, or a stack export alone. */
 export interface Project {
-  /** The root's id: the path of `Pulumi.yaml`, of the entry file, or of the export. */
-  readonly id: string;
+  /** Its root: `Pulumi.yaml`, the entry file, or the export. */
+  readonly file: string;
   readonly name: string | undefined;
   /** The folder that the program runs in. */
   readonly directory: string;
@@ -41,7 +41,7 @@ export function readProject(workspace: Workspace, file: string): Project {
     ? "the program's entry file was not found"
     : `a program for the ${runtime} runtime is not read`;
   return {
-    id: file,
+    file,
     name: printableText(settings.get('name')),
     directory: workspace.list(main) ? join(main, '.').replace(/\/$/, '') : dirname(main),
     stackFolder: join(folder, printableText(settings.get('stackConfigDir')) ?? '.'),
@@ -55,7 +55,7 @@ export function readProject(workspace: Workspace, file: string): Project {
 export function projectOfFile(file: string, details: Partial<Project>): Project {
   const directory = dirname(file);
   return {
-    id: file,
+    file,
     name: undefined,
     directory,
     stackFolder: directory,

@@ -53,7 +53,7 @@ export class Components {
     const name = first && isValue(first) ? logicalName(first) : type.node.name;
     const unit: OpenUnit = {
       ...stack.allocate(`${type.node.name}::${name}`, undefined),
-      deployment: stack.project.id,
+      deployment: stack.deployment.id,
       name: shortName(name, undefined, undefined) || type.node.name,
       key: stack.keyAt(flow),
       definition: `${type.node.at.file}#${type.node.name}`,

@@ -35,7 +35,7 @@ export function isPlainParameter(type: AwsType | undefined, parameterType: Value
 
 export function providerOfEntry(stack: Stack, entry: ExportEntry): Provider {
   const settings = stack.stackExport?.entries.get(entry.provider ?? '')?.outputs;
-  return providerOf((name) => fieldIn(settings, name), stack.settings);
+  return providerOf((name) => fieldIn(settings, name), stack.deployment);
 }
 
 /** What is deployed comes before what is declared. */

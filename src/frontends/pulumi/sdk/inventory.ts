@@ -31,7 +31,7 @@ export function inventoryOf(stack: Stack): { resources: Resource[]; units: Unit[
     const { id, address } = stack.allocate(`${entry.qualifiedType}::${entry.name}`, undefined);
     return {
       id,
-      deployment: project.id,
+      deployment: stack.deployment.id,
       address,
       dialect: 'terraform',
       type: type?.name ?? entry.token,

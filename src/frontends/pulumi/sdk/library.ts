@@ -53,7 +53,7 @@ export class ProgramLibrary implements Library {
     this.#stack = stack;
     this.#components = new Components(stack);
     this.#files = new Files(sources, modules);
-    this.#provider = defaultProviderOf(configuration, stack.settings);
+    this.#provider = defaultProviderOf(configuration, stack.deployment);
 
     const projectName = stack.project.name;
     const transform: LibraryFunction = () => {

@@ -1,6 +1,6 @@
+import type { Deployment } from '../../../model/deployment.js';
 import { accountValue, locationIn, regionValue } from '../../../model/environment.js';
 import { fromJson, type Json } from '../../../model/json.js';
-import type { RootSettings } from '../../../model/settings.js';
 import {
   asSecret,
   listValue,
@@ -36,14 +36,14 @@ function parseSetting(text: string): Value {
 }
 
 /** The provider of the resources that name none. */
-export function defaultProviderOf(configuration: Configuration, given: RootSettings): Provider {
+export function defaultProviderOf(configuration: Configuration, given: Deployment): Provider {
   const provider = providerOf((name) => configuration.get(`aws:${name}`), given);
   // Config that cannot be read here names no region, so the flag speaks for it.
   const isUnset = provider.region.is === 'unknown' && provider.region.why.cause === 'input';
   return isUnset && given.region !== undefined ? { ...provider, region: stringValue(given.region) } : provider;
 }
 
-export function providerOf(setting: ProviderSettings, given: RootSettings): Provider {
+export function providerOf(setting: ProviderSettings, given: Deployment): Provider {
   const defaultTags = setting('defaultTags');
   const isEncrypted = defaultTags?.is === 'string' && defaultTags.secret;
   return {
@@ -61,7 +61,7 @@ function isLeftToEnvironment(setting: Value): boolean {
   return setting.is === 'unknown' && setting.why === FROM_ESC.why;
 }
 
-function accountOf(setting: ProviderSettings, given: RootSettings): Value {
+function accountOf(setting: ProviderSettings, given: Deployment): Value {
   const roles = setting('assumeRoles') ?? setting('assumeRole');
   const listed = roles?.is === 'string' && !roles.secret ? parseSetting(roles.value) : roles;
   const role = fieldIn(listed?.is === 'list' ? listed.items.at(-1) : listed, 'roleArn');

@@ -51,7 +51,7 @@ export function registerProvider(machine: Machine, stack: Stack, token: string, 
     known: [inputs],
     isSecret: (field) => /key|token/.test(field),
   });
-  const provider = providerOf((setting) => fieldIn(inputs, setting) ?? open, stack.settings);
+  const provider = providerOf((setting) => fieldIn(inputs, setting) ?? open, stack.deployment);
   stack.nodes.set(object.identity, { id: '', qualifiedType: options.qualify(token), provider, doubts: [] });
   return object;
 }
@@ -113,7 +113,7 @@ export function registerResource(
   const urn = entry?.urn ?? stack.urnOf(qualifiedType, name);
   const resource: Resource = {
     id,
-    deployment: stack.project.id,
+    deployment: stack.deployment.id,
     unit: unit?.id,
     address,
     dialect: 'terraform',

@@ -1,8 +1,8 @@
 import type { AwsCall, Discovery } from '../../../model/aws-call.js';
 import { addTo } from '../../../model/collections.js';
+import type { Deployment } from '../../../model/deployment.js';
 import { type Environment, type InstanceKey, idOf, type Resource, type Unit } from '../../../model/estate.js';
 import { LIMITS } from '../../../model/limits.js';
-import type { RootSettings } from '../../../model/settings.js';
 import type { Span } from '../../../model/span.js';
 import type { Value } from '../../../model/value.js';
 import { awsType } from '../bridge/table.js';
@@ -53,7 +53,7 @@ export class Stack {
   readonly lookups = new Map<string, AwsCall>();
   readonly discovery: Discovery;
   readonly project: Project;
-  readonly settings: RootSettings;
+  readonly deployment: Deployment;
   readonly stackExport: StackExport | undefined;
   readonly findings: Findings;
   readonly #addressUses = new Map<string, number>();
@@ -61,17 +61,17 @@ export class Stack {
 
   constructor(
     project: Project,
-    settings: RootSettings,
+    deployment: Deployment,
     stackExport: StackExport | undefined,
     findings: Findings,
     discovery: Discovery,
   ) {
     this.discovery = discovery;
     this.project = project;
-    this.settings = settings;
+    this.deployment = deployment;
     this.stackExport = stackExport;
     this.findings = findings;
-    this.name = stackExport?.stack ?? settings.stack;
+    this.name = stackExport?.stack ?? deployment.stack;
     for (const entry of stackExport?.entries.values() ?? []) {
       addTo(this.#entries, matchKey(entry.token, entry.name), entry);
     }
@@ -89,7 +89,7 @@ export class Stack {
     const uses = (this.#addressUses.get(plain) ?? 0) + 1;
     this.#addressUses.set(plain, uses);
     const address = uses > 1 ? `${uses}#${plain}` : plain;
-    return { address, id: idOf(this.project.id, address) };
+    return { address, id: idOf(this.deployment.id, address) };
   }
 
   /** The entry of the export with these types, from the outermost parent on, and this logical name. */

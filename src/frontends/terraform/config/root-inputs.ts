@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { EvaluationError } from '../../../eval/call.js';
+import type { VariableSource } from '../../../model/deployment.js';
 import { InputError } from '../../../model/diagnostic.js';
 import { fromJson, type Json } from '../../../model/json.js';
-import type { VariableSource } from '../../../model/settings.js';
 import { stringValue, type Value } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { constantScope, evaluateConstant } from '../constant.js';

@@ -2,7 +2,7 @@ import { InputError } from '../../../model/diagnostic.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Span } from '../../../model/span.js';
 
-/** Bounds the turns that all the loops of one root may take together. */
+/** Bounds the turns that all the loops of one deployment may take together. */
 export function loopBudget(): (turns: number, at: Span) => void {
   let spent = 0;
   return (turns, at) => {
@@ -11,7 +11,7 @@ export function loopBudget(): (turns: number, at: Span) => void {
   };
 }
 
-/** Not an `EvaluationError`, so that `try` cannot catch it: it refuses the whole root. */
+/** Not an `EvaluationError`, so that `try` cannot catch it: it refuses the whole deployment. */
 export function overLimit(problem: string, at: Span | undefined): InputError {
   return new InputError({
     code: 'limit-exceeded',

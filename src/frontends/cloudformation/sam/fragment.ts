@@ -2,52 +2,52 @@ import type { Span } from '../../../model/span.js';
 import { boolValue, numberValue, printableText, stringValue, unknownValue, type Value } from '../../../model/value.js';
 import { entriesOf, field, functionOf, type Syntax } from '../source/syntax.js';
 
-/** Template text in the making: plain data around pieces of the user's own syntax. Undefined parts are left out. */
-export type Draft = Syntax | string | number | boolean | undefined | readonly Draft[] | DraftMap;
-export interface DraftMap {
-  readonly [key: string]: Draft;
+/** A piece of the generated template: plain data around pieces of the user's own syntax. Undefined parts are left out. */
+export type Fragment = Syntax | string | number | boolean | undefined | readonly Fragment[] | FragmentMap;
+export interface FragmentMap {
+  readonly [key: string]: Fragment;
 }
 
-export function toSyntax(draft: Draft, at: Span): Syntax {
-  if (draft === undefined) return { is: 'null', at };
-  if (typeof draft === 'string') return { ...stringValue(draft), at };
-  if (typeof draft === 'number') return { ...numberValue(draft), at };
-  if (typeof draft === 'boolean') return { ...boolValue(draft), at };
-  if (isList(draft)) {
-    return { is: 'list', items: draft.filter((item) => item !== undefined).map((item) => toSyntax(item, at)), at };
+export function toSyntax(fragment: Fragment, at: Span): Syntax {
+  if (fragment === undefined) return { is: 'null', at };
+  if (typeof fragment === 'string') return { ...stringValue(fragment), at };
+  if (typeof fragment === 'number') return { ...numberValue(fragment), at };
+  if (typeof fragment === 'boolean') return { ...boolValue(fragment), at };
+  if (isList(fragment)) {
+    return { is: 'list', items: fragment.filter((item) => item !== undefined).map((item) => toSyntax(item, at)), at };
   }
-  if (isSyntax(draft)) return draft;
-  const members = Object.entries(draft).filter(([, member]) => member !== undefined);
+  if (isSyntax(fragment)) return fragment;
+  const members = Object.entries(fragment).filter(([, member]) => member !== undefined);
   return { is: 'map', entries: new Map(members.map(([key, member]) => [key, toSyntax(member, at)])), at };
 }
 
-function isList(draft: Draft): draft is readonly Draft[] {
-  return Array.isArray(draft);
+function isList(fragment: Fragment): fragment is readonly Fragment[] {
+  return Array.isArray(fragment);
 }
 
 /** A user's own key `is` holds a value, never a bare string. */
-function isSyntax(draft: Syntax | DraftMap): draft is Syntax {
-  return typeof draft.is === 'string';
+function isSyntax(fragment: Syntax | FragmentMap): fragment is Syntax {
+  return typeof fragment.is === 'string';
 }
 
-export function ref(logicalId: string): Draft {
+export function ref(logicalId: string): Fragment {
   return { Ref: logicalId };
 }
 
-export function arnOf(logicalId: string): Draft {
+export function arnOf(logicalId: string): Fragment {
   return { 'Fn::GetAtt': [logicalId, 'Arn'] };
 }
 
-export function pick(node: Syntax | undefined, ...keys: readonly string[]): DraftMap {
+export function pick(node: Syntax | undefined, ...keys: readonly string[]): FragmentMap {
   return Object.fromEntries(keys.map((key) => [key, field(node, key)]));
 }
 
-export function omit(node: Syntax | undefined, ...keys: readonly string[]): DraftMap {
+export function omit(node: Syntax | undefined, ...keys: readonly string[]): FragmentMap {
   return Object.fromEntries([...entriesOf(node)].filter(([key]) => !keys.includes(key)));
 }
 
 /** SAM takes tags as a map, and puts its own first. */
-export function tagList(tags: Syntax | undefined, own: DraftMap = {}): Draft[] {
+export function tagList(tags: Syntax | undefined, own: FragmentMap = {}): Fragment[] {
   const all = [...Object.entries(own).filter(([, value]) => value !== undefined), ...entriesOf(tags)];
   return all.map(([Key, Value]) => ({ Key, Value: field(tags, Key) ?? (Object.hasOwn(own, Key) ? Value : '') }));
 }
@@ -84,12 +84,12 @@ export function choiceOf(node: Syntax | undefined): Choice | undefined {
   return { condition: printableText(condition) ?? '', whenTrue, whenFalse };
 }
 
-export function conditional(condition: string, whenTrue: Draft, whenFalse: Draft): Draft {
+export function conditional(condition: string, whenTrue: Fragment, whenFalse: Fragment): Fragment {
   return { 'Fn::If': [condition, whenTrue ?? ref('AWS::NoValue'), whenFalse ?? ref('AWS::NoValue')] };
 }
 
 /** An artifact's place in S3. A local path has none until `sam deploy` uploads it. */
-export function s3Location(uri: Syntax | undefined): DraftMap | undefined {
+export function s3Location(uri: Syntax | undefined): FragmentMap | undefined {
   if (field(uri, 'Bucket')) return pick(uri, 'Bucket', 'Key', 'Version');
   const [, Bucket, Key, Version] =
     /^s3:\/\/([^/]+)\/+([^?]+)(?:\?versionId=(.+))?$/.exec(printableText(uri) ?? '') ?? [];

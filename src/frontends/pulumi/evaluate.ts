@@ -1,3 +1,4 @@
+import type { Deployment } from '../../model/deployment.js';
 import { InputError } from '../../model/diagnostic.js';
 import type { Estate, EvaluatedDeployment } from '../../model/estate.js';
 import type { FrontendInput } from '../frontend.js';
@@ -12,26 +13,25 @@ import { ProgramLibrary } from './sdk/library.js';
 import { Stack } from './sdk/stack.js';
 import { reportUnreached } from './sdk/unreached.js';
 
-/** Interprets one project's program, and completes what it finds from the stack export. */
-export async function readRoot(
+/** Interprets a project's program for one stack, and completes what it finds from the stack export. */
+export async function evaluateDeployment(
   input: FrontendInput,
+  deployment: Deployment,
   given: Project,
   stackExport: StackExport | undefined,
 ): Promise<Estate> {
-  await input.startRoot(given.id);
   const { workspace } = input;
   const project = { ...given, name: given.name ?? stackExport?.project };
-  const settings = input.settingsFor(project.id);
   const findings = new Findings();
-  const files = new Set([project.id, project.entry ?? project.id]);
-  const stack = new Stack(project, settings, stackExport, findings, input.discovery);
-  const at = { file: project.id, line: 1 };
+  const files = new Set([project.file, project.entry ?? project.file]);
+  const stack = new Stack(project, deployment, stackExport, findings, input.discovery);
+  const at = { file: project.file, line: 1 };
   let takesVariable: EvaluatedDeployment['takesVariable'];
 
   if (project.unreadable) findings.gap(project.unreadable, at);
   try {
     if (project.entry) {
-      const configuration = new Configuration(workspace, project, settings, stackExport?.stack, findings);
+      const configuration = new Configuration(workspace, project, deployment, stackExport?.stack, findings);
       stack.name = configuration.stack;
       const sources = { workspace, directory: project.directory, parse: await parserFor(input, project.entry) };
       const modules = new Modules(sources);
@@ -48,8 +48,9 @@ export async function readRoot(
   }
 
   const { resources, units } = inventoryOf(stack);
-  const root: EvaluatedDeployment = {
-    id: project.id,
+  const evaluated: EvaluatedDeployment = {
+    id: deployment.id,
+    root: deployment.root,
     flavour: 'pulumi',
     files: [...files],
     stack: stack.name,
@@ -59,7 +60,7 @@ export async function readRoot(
   };
   const diagnostics = findings.diagnostics(stackExport !== undefined);
   const lookups = [...stack.lookups.values()];
-  return { deployments: [root], units, resources, assumptions: findings.assumptions, lookups, diagnostics };
+  return { deployments: [evaluated], units, resources, assumptions: findings.assumptions, lookups, diagnostics };
 }
 
 async function parserFor({ workspace }: FrontendInput, entry: string): Promise<Sources['parse']> {

@@ -1,0 +1,102 @@
+import path from 'node:path';
+import type { Deployment } from '../../model/deployment.js';
+import { type Diagnostic, unlessUnreadable } from '../../model/diagnostic.js';
+import type { Estate } from '../../model/estate.js';
+import type { DeploymentsOf, Found, Frontend, FrontendInput } from '../frontend.js';
+import { type Detected, isProgramFile, nearest, usesAws } from './detect.js';
+import { evaluateDeployment } from './evaluate.js';
+import { ExportFiles } from './project/export-files.js';
+import { type Project, projectOfFile, readProject } from './project/project.js';
+
+const { basename, dirname } = path.posix;
+const USUAL_ENTRY = /^(index\.[mc]?[jt]s|__main__\.py)$/;
+
+/** A root is a project, a program without one, or a stack export alone. A deployment is one of its stacks. */
+export class PulumiFrontend implements Frontend {
+  readonly states: ExportFiles;
+  /** Those with a `Pulumi.yaml`, by that file. */
+  readonly #projects = new Map<string, Project>();
+
+  constructor(
+    private readonly input: FrontendInput,
+    private readonly detected: Detected,
+  ) {
+    this.states = new ExportFiles(input.workspace, this.#projects);
+  }
+
+  async find(deploymentsOf: DeploymentsOf): Promise<Found> {
+    const { projectFiles, exportFiles } = this.detected;
+    const diagnostics = this.states.readLoose(exportFiles);
+    for (const file of projectFiles) {
+      const project = unlessUnreadable(() => readProject(this.input.workspace, file), diagnostics);
+      this.#projects.set(file, project ?? projectOfFile(file, { unreadable: 'the project cannot be read' }));
+    }
+    const entries = await this.#entriesOf(await this.#filesOfNoProject(deploymentsOf), deploymentsOf);
+    return { roots: [...projectFiles, ...entries], diagnostics };
+  }
+
+  evaluate(deployment: Deployment): Promise<Estate> {
+    const { root, state } = deployment;
+    const project = this.#projects.get(root) ?? projectOfFile(root, root === state ? {} : { entry: root });
+    const stackExport = state === undefined ? undefined : this.states.read(state);
+    return evaluateDeployment(this.input, deployment, project, stackExport);
+  }
+
+  /** Notes the files in a project's folder that no project imports. */
+  finish(estate: Estate): Estate {
+    const { workspace } = this.input;
+    const folders = new Set(this.detected.projectFiles.map(dirname));
+    const reached = new Set(estate.deployments.flatMap(({ root, files }) => (this.#projects.has(root) ? files : [])));
+    const unimported = workspace.files.filter(
+      (file) => isProgramFile(file) && !reached.has(file) && nearest(folders, file) && usesAws(workspace, file),
+    );
+    return { ...estate, diagnostics: [...unimported.map(notImported), ...estate.diagnostics] };
+  }
+
+  /** A project may import files from outside its folder. */
+  async #filesOfNoProject(deploymentsOf: DeploymentsOf): Promise<string[]> {
+    const files = new Set(this.detected.looseFiles);
+    for (const deployment of deploymentsOf(this.detected.projectFiles)) {
+      if (files.size === 0) break;
+      for (const file of await this.#filesReadBy(deployment)) files.delete(file);
+    }
+    return [...files];
+  }
+
+  /** Without a `Pulumi.yaml`, a program is a file that no other imports. Only reading them tells. */
+  async #entriesOf(files: readonly string[], deploymentsOf: DeploymentsOf): Promise<string[]> {
+    const folders = new Set(files.flatMap((file) => [dirname(file), dirname(dirname(file))]));
+    const usual = this.input.workspace.files.filter(
+      (file) => USUAL_ENTRY.test(basename(file)) && folders.has(dirname(file)),
+    );
+    const candidates = new Set([...usual, ...files]);
+    if (candidates.size <= 1) return [...candidates];
+
+    const loose = new Set(files);
+    const entries = new Set<string>();
+    const imported = new Set<string>();
+    for (const deployment of deploymentsOf([...candidates])) {
+      const entry = deployment.root;
+      if (!candidates.has(entry) || imported.has(entry)) continue;
+      await this.input.startReading(entry);
+      const reached = await this.#filesReadBy({ ...deployment, state: undefined });
+      if (!reached.some((file) => loose.has(file))) continue;
+      entries.add(entry);
+      for (const file of reached) if (file !== entry) imported.add(file);
+    }
+    return [...entries].filter((entry) => !imported.has(entry));
+  }
+
+  async #filesReadBy(deployment: Deployment): Promise<string[]> {
+    return (await this.evaluate(deployment)).deployments.flatMap(({ files }) => files);
+  }
+}
+
+function notImported(file: string): Diagnostic {
+  return {
+    severity: 'note',
+    code: 'not-imported',
+    message: `No Pulumi program imports ${file}, so any resources in it are not in the inventory.`,
+    at: { file, line: 1 },
+  };
+}

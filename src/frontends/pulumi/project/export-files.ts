@@ -1,0 +1,69 @@
+import path from 'node:path';
+import type { Deployment } from '../../../model/deployment.js';
+import { type Diagnostic, unlessUnreadable } from '../../../model/diagnostic.js';
+import type { Workspace } from '../../../workspace/workspace.js';
+import type { StateFiles, StateMatcher } from '../../frontend.js';
+import type { Project } from './project.js';
+import { parseStackExport, type StackExport } from './stack-export.js';
+
+/** The stack exports of a run, each parsed once. */
+export class ExportFiles implements StateFiles {
+  readonly #parsed = new Map<string, StackExport | undefined>();
+  /** Given by `--state`, by file. */
+  readonly #loose = new Map<string, StackExport>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    /** Those with a `Pulumi.yaml`, by that file. */
+    private readonly projects: ReadonlyMap<string, Project>,
+  ) {}
+
+  /** Undefined for any other JSON. Throws an `InputError`. */
+  read(file: string): StackExport | undefined {
+    if (!this.#parsed.has(file)) this.#parsed.set(file, parseStackExport(this.workspace.readJson(file), file));
+    return this.#parsed.get(file);
+  }
+
+  /** Returns the faults of those that cannot be read. */
+  readLoose(files: readonly string[]): Diagnostic[] {
+    const diagnostics: Diagnostic[] = [];
+    for (const file of files) {
+      const stackExport = unlessUnreadable(() => this.read(file), diagnostics);
+      if (stackExport) this.#loose.set(file, stackExport);
+    }
+    return diagnostics;
+  }
+
+  accepts(file: string): boolean {
+    return this.read(file) !== undefined;
+  }
+
+  /** Each deployment in turn takes one export of its project: that of its stack, or else the first. */
+  matcher(deployments: readonly Deployment[]): StateMatcher {
+    const named = new Set(deployments.map(({ state }) => state));
+    const programs = new Set(deployments.flatMap(({ root }) => (this.projects.has(root) ? [] : [root])));
+    const owners = new Map<string, Deployment>();
+    for (const deployment of deployments.filter(({ state }) => state === undefined)) {
+      const { root, stack } = deployment;
+      const isOnlyProgram = programs.size === 1 && programs.has(root);
+      const fitting = this.#exportsOf(root, isOnlyProgram).filter(({ file }) => !named.has(file) && !owners.has(file));
+      const chosen = fitting.find((each) => each.stack === stack?.split('/').at(-1)) ?? fitting[0];
+      if (chosen) owners.set(chosen.file, deployment);
+    }
+    return (file) => {
+      const owner = owners.get(file);
+      if (owner) return [owner];
+      return this.#loose.has(file) ? [] : undefined;
+    };
+  }
+
+  /** Projects that share a name each take only the exports in their own folder. */
+  #exportsOf(root: string, isOnlyProgram: boolean): StackExport[] {
+    const name = this.projects.get(root)?.name;
+    const namesakes = [...this.projects.values()].filter((project) => project.name === name);
+    return [...this.#loose.values()].filter(({ file, project }) => {
+      const isOfProject = name === undefined ? isOnlyProgram : project === name;
+      return isOfProject && (namesakes.length <= 1 || this.workspace.isInside(file, path.posix.dirname(root)));
+    });
+  }
+}

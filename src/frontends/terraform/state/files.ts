@@ -1,0 +1,83 @@
+import { posix } from 'node:path';
+import type { Deployment } from '../../../model/deployment.js';
+import { InputError } from '../../../model/diagnostic.js';
+import type { Workspace } from '../../../workspace/workspace.js';
+import type { StateFiles, StateMatcher } from '../../frontend.js';
+import { isStackExport, unusedState } from '../../state-files.js';
+import { localFolder, type ModuleLoader, sourceOf } from '../config/loader.js';
+import { selectedWorkspace } from '../workspace-name.js';
+import { parseState, type State } from './read.js';
+import type { StateNode } from './tree.js';
+
+/** The state files of a run. */
+export class TerraformStates implements StateFiles {
+  readonly #parsed = new Map<string, State>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly loader: ModuleLoader,
+  ) {}
+
+  /** Evaluation moves and claims a state's entries, so no two deployments get the same copy. */
+  take(file: string): State | undefined {
+    const state = this.#read(file);
+    this.#parsed.delete(file);
+    return state;
+  }
+
+  accepts(file: string): boolean {
+    return this.#read(file) !== undefined;
+  }
+
+  matcher(deployments: readonly Deployment[]): StateMatcher {
+    return (file) => {
+      const state = this.#read(file);
+      const best = state && bestMatches(state, deployments, this.loader);
+      if (best?.length === 0) throw new InputError(unusedState(file, 'it matches no Terraform root'));
+      return best;
+    };
+  }
+
+  /** The local backend's file for the selected workspace. */
+  defaultFor({ root }: Deployment): string | undefined {
+    const { workspace } = this;
+    const selected = selectedWorkspace(workspace, root) ?? 'default';
+    const folder = selected === 'default' ? root : posix.join(root, 'terraform.tfstate.d', selected);
+    const name = workspace.list(folder)?.find((candidate) => candidate.toLowerCase() === 'terraform.tfstate');
+    if (name === undefined) return undefined;
+    // Moving to a remote backend leaves an empty file behind.
+    const file = posix.join(folder, name);
+    return workspace.isEmpty(file) ? undefined : file;
+  }
+
+  #read(file: string): State | undefined {
+    if (!this.#parsed.has(file)) {
+      const json = this.workspace.readJson(file);
+      if (!isStackExport(json)) this.#parsed.set(file, parseState(json, file));
+    }
+    return this.#parsed.get(file);
+  }
+}
+
+function bestMatches({ tree, file }: State, all: readonly Deployment[], loader: ModuleLoader): readonly Deployment[] {
+  if (all.length <= 1) return all;
+  const scores = all.map(({ root }) => overlap(tree, root, loader));
+  const highest = Math.max(1, ...scores);
+  const best = all.filter((_, index) => scores[index] === highest);
+  const beside = best.filter(({ root }) => root === posix.dirname(file));
+  return beside.length > 0 ? beside : best;
+}
+
+/** How many of the state's declarations the module and its local modules also make. */
+function overlap(node: StateNode, directory: string, loader: ModuleLoader): number {
+  const { config } = loader.load(directory);
+  let score = 0;
+  for (const name of node.names()) {
+    const call = config?.calls.get(name.replace(/^module\./, ''));
+    if (call || config?.resources.has(name)) score++;
+    const folder = call && localFolder(directory, sourceOf(call));
+    const [first] = node.instancesOf(name)?.values() ?? [];
+    if (folder && first) score += overlap(first, folder, loader);
+  }
+  return score;
+}
