@@ -94,7 +94,7 @@ const failingRule = (kind) => ({
 it.each([
   ['its name', failingRule],
   ['a check', (kind) => ({ ...kind, skip: fail })],
-  ['a default', (kind) => ({ ...kind, defaults: { policy: fail } })],
+  ['a default', (kind) => ({ ...kind, fields: { ...kind.fields, policy: { ...kind.fields.policy, default: fail } } })],
 ])('a Kind that throws in %s loses its own resources and no others', async (_, broken) => {
   const source = `resource "aws_sqs_queue" "jobs" { name = "jobs" }
     resource "aws_sns_topic" "alerts" {
