@@ -1,23 +1,52 @@
 import type { Frontend, FrontendInput, FrontendLoader } from '../frontends/frontend.js';
 import type { Deployment } from '../model/deployment.js';
+import { InputError, UsageError } from '../model/diagnostic.js';
 import { combineEstates, type Estate } from '../model/estate.js';
+import { describeFailure } from '../model/internal-error.js';
 import { type DeploymentInput, defineDeployments } from './define.js';
 
-/** Finds the roots of each flavour, turns them into deployments, and evaluates those. */
+/**
+ * Finds the roots of each flavour, turns them into deployments, and evaluates those. An unexpected exception stops the
+ * run, since what a front end had read by then cannot be trusted.
+ */
 export async function readDeployments(
   loaders: readonly FrontendLoader[],
   input: FrontendInput & DeploymentInput,
 ): Promise<Estate> {
-  const estates: Estate[] = [];
-  for (const load of loaders) {
-    const frontend = await load(input);
-    if (!frontend) continue;
-    const found = await frontend.find((roots) => defineDeployments(roots, frontend.states, input).deployments);
-    const defined = defineDeployments(found.roots, frontend.states, input);
-    const estate = await evaluateDeployments(frontend, defined.deployments, input);
-    estates.push({ ...estate, diagnostics: [...found.diagnostics, ...defined.diagnostics, ...estate.diagnostics] });
+  let reading = '.';
+  let isCancelled = false;
+  async function startReading(name: string): Promise<void> {
+    reading = name;
+    try {
+      await input.startReading(name);
+    } catch (error) {
+      isCancelled = true;
+      throw error;
+    }
   }
-  return combineEstates(estates);
+
+  try {
+    const estates: Estate[] = [];
+    for (const load of loaders) {
+      reading = '.';
+      estates.push(await readFlavour(load, { ...input, startReading }));
+    }
+    return combineEstates(estates);
+  } catch (error) {
+    if (isCancelled || error instanceof UsageError || error instanceof InputError) throw error;
+    const place = reading === '.' ? 'the scanned folder' : reading;
+    const message = `ack-adopt failed while reading ${place} (${describeFailure(error)}), which is a bug.`;
+    throw new InputError({ code: 'reading-failed', message });
+  }
+}
+
+async function readFlavour(load: FrontendLoader, input: FrontendInput & DeploymentInput): Promise<Estate> {
+  const frontend = await load(input);
+  if (!frontend) return combineEstates([]);
+  const found = await frontend.find((roots) => defineDeployments(roots, frontend.states, input).deployments);
+  const defined = defineDeployments(found.roots, frontend.states, input);
+  const estate = await evaluateDeployments(frontend, defined.deployments, input);
+  return { ...estate, diagnostics: [...found.diagnostics, ...defined.diagnostics, ...estate.diagnostics] };
 }
 
 /** The front end must have found their roots. */

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../model/diagnostic.js';
+import { describeFailure, traceFailure } from '../model/internal-error.js';
 import { allocateNames, type NameRequest } from '../plan/arrange/names.js';
 import type { Group, Plan } from '../plan/plan.js';
 import { NamePool, pascalName, pluralOf } from './cel/names.js';
@@ -87,9 +88,11 @@ function fallback({ first: { unit } }: Module, error: unknown): Diagnostic {
   };
 }
 
-/** An unexpected exception's own message may quote a secret. */
 function reasonFor(error: unknown): string {
   if (error instanceof NoGraphError) return error.message;
-  if (error instanceof RangeError) return 'its expressions are nested too deeply';
-  return `ack-adopt failed while building one (${error instanceof Error ? error.name : 'Error'}), which is a bug`;
+  if (error instanceof RangeError) {
+    traceFailure(error);
+    return 'its expressions are nested too deeply';
+  }
+  return `ack-adopt failed while building one (${describeFailure(error)}), which is a bug`;
 }

@@ -1,5 +1,6 @@
 import { goQuoted } from '../text/json-escapes.js';
 import { own } from './collections.js';
+import { InternalError } from './internal-error.js';
 import { boolValue, listValue, mapValue, NULL, numberValue, stringValue, type Value } from './value.js';
 
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
@@ -88,7 +89,7 @@ export function toJson(value: Value): Json {
     case 'map':
       return Object.fromEntries(Array.from(value.entries, ([key, child]) => [key, toJson(child)]));
     case 'unknown':
-      throw new Error(`An unknown value has no JSON form: ${value.why.message}`);
+      throw new InternalError(`An unknown value has no JSON form: ${value.why.message}`);
     default:
       return value.value;
   }

@@ -105,6 +105,15 @@ it.each(Object.entries(ROOMS))('the rooms of %s import one way', (part, { above,
   expect(wrong.map(arrow)).toEqual([]);
 });
 
+it('plan names no flavour', () => {
+  const planner = [...sources].filter(([file]) => partOf(file) === 'plan');
+  const mentions = planner.flatMap(([file, text]) =>
+    Array.from(text.matchAll(/terraform|pulumi|cloudformation|tags_all|'Ref'|stackEntry/gi), ([word]) => [file, word]),
+  );
+  expect(planner.length).toBeGreaterThan(30);
+  expect(mentions).toEqual([]);
+});
+
 it('no file is in a circle of imports', () => {
   const circles = [];
   const done = new Set();

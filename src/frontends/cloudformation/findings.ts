@@ -1,6 +1,7 @@
 import type { AwsCall } from '../../model/aws-call.js';
 import { type Diagnostic, InputError } from '../../model/diagnostic.js';
 import type { Assumption } from '../../model/estate.js';
+import { traceFailure } from '../../model/internal-error.js';
 import type { Span } from '../../model/span.js';
 
 /** What a run has to tell the user. A template that is used many times says each thing once. */
@@ -27,9 +28,10 @@ export class Findings {
     try {
       return read();
     } catch (error) {
-      if (error instanceof InputError) this.report(error.diagnostic);
-      else if (isStackOverflow(error)) this.report(overLimit('is nested too deeply', { file, line: 1 }).diagnostic);
-      else throw error;
+      if (isStackOverflow(error)) traceFailure(error);
+      const refusal = isStackOverflow(error) ? overLimit('is nested too deeply', { file, line: 1 }) : error;
+      if (!(refusal instanceof InputError)) throw error;
+      this.report(refusal.diagnostic);
       return undefined;
     }
   }

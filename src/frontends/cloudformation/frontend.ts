@@ -1,5 +1,6 @@
 import type { Deployment } from '../../model/deployment.js';
 import { combineEstates, type Estate, type EvaluatedDeployment } from '../../model/estate.js';
+import { InternalError } from '../../model/internal-error.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { DeploymentsOf, Found, Frontend, FrontendInput } from '../frontend.js';
 import { CdkApps } from './deployment/cdk.js';
@@ -61,7 +62,7 @@ export class CloudFormationFrontend implements Frontend {
 
   async evaluate({ id }: Deployment): Promise<Estate> {
     const linked = this.#linked.get(id);
-    if (!linked) throw new Error(`The deployment ${id} was not linked.`);
+    if (!linked) throw new InternalError(`The deployment ${id} was not linked.`);
     const { top, tree } = linked;
     const inventory = tree && this.#run.findings.attempt(top.template.file, () => inventoryOf(top));
     return inventory ?? { ...combineEstates([]), deployments: [unreadDeployment(top)] };

@@ -1,5 +1,6 @@
 import { InputError } from '../../model/diagnostic.js';
 import type { Estate, EvaluatedDeployment } from '../../model/estate.js';
+import { traceFailure } from '../../model/internal-error.js';
 import { compareText } from '../../model/json.js';
 import { boolValue } from '../../model/value.js';
 import type { ModuleConfig } from './config/module.js';
@@ -26,6 +27,7 @@ export function evaluateDeployment(run: DeploymentRun): Estate {
   } catch (caught) {
     const at = { file: files[0] ?? root, line: 1 };
     const isTooDeep = caught instanceof RangeError;
+    if (isTooDeep) traceFailure(caught);
     const error = isTooDeep ? overLimit('Values depend on each other more deeply than the stack allows', at) : caught;
     if (!(error instanceof InputError)) throw error;
     run.report(error.diagnostic);

@@ -3,11 +3,12 @@ import path from 'node:path';
 import { loadAwsServiceSpecSync } from '@aws-cdk/aws-service-spec';
 import { beforeAll, expect, test } from 'vitest';
 import { KINDS } from '../../../src/kinds/index.js';
-import { TERRAFORM_COMMON } from '../../../src/mapping/map-resource.js';
+import { spellingOf } from '../../../src/mapping/dialects.js';
 import { terraform } from '../support/index.js';
 import { LEFTOVERS } from './leftovers.js';
 import { absentAttributes, coverageOf, sampleAt } from './samples.js';
 
+const TERRAFORM_COMMON = spellingOf({ dialect: 'terraform' }).common;
 const cloudFormation = loadAwsServiceSpecSync();
 
 let providerTypes = {};

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { addTo } from '../../../model/collections.js';
+import { InternalError } from '../../../model/internal-error.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { Findings } from '../findings.js';
 import { localPath, readTemplate, type Template } from './template.js';
@@ -32,7 +33,7 @@ export class Library {
   /** The scanned template that a root names. */
   at(file: string): Template {
     const template = this.#byFile.get(file);
-    if (!template) throw new Error(`${file} is not a scanned template.`);
+    if (!template) throw new InternalError(`${file} is not a scanned template.`);
     return template;
   }
 

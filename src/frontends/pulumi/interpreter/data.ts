@@ -1,6 +1,7 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
 import { computedFrom, itemOf } from '../../../eval/operators.js';
 import { InputError } from '../../../model/diagnostic.js';
+import { traceFailure } from '../../../model/internal-error.js';
 import { fromJson, type Json, toJson } from '../../../model/json.js';
 import { LIMITS } from '../../../model/limits.js';
 import {
@@ -205,6 +206,7 @@ function runChecked(run: PlainFunction, args: readonly Value[]): Json | undefine
   } catch (error) {
     if (error instanceof EvaluationError || error instanceof InputError) throw error;
     // The engine's messages quote their arguments.
+    traceFailure(error);
     throw new EvaluationError('a function refused its arguments');
   }
   if (typeof result === 'number' && !(Math.abs(result) <= Number.MAX_SAFE_INTEGER)) {

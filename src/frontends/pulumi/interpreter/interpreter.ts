@@ -1,4 +1,5 @@
 import { InputError } from '../../../model/diagnostic.js';
+import { traceFailure } from '../../../model/internal-error.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Span } from '../../../model/span.js';
 import { type UnknownValue, unknownValue } from '../../../model/value.js';
@@ -45,6 +46,7 @@ export class Interpreter implements Machine {
       if (main?.is === 'closure' && this.language === 'javascript') this.call(main, { positional: [] });
       return true;
     } catch (error) {
+      if (error instanceof RangeError) traceFailure(error);
       const refusal = error instanceof RangeError ? limitExceeded('values and calls inside one another') : error;
       if (refusal instanceof InputError) this.findings.report({ ...refusal.diagnostic, at: this.at });
       else if (!(refusal instanceof Thrown)) throw error;

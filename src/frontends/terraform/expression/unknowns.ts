@@ -1,10 +1,11 @@
 import { contentsOf } from '../../../model/contents.js';
+import { InternalError } from '../../../model/internal-error.js';
 import { type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
 
 /** The result of a computation that cannot go on until the unknowns in `value` are filled in. */
 export function waitFor(value: Value): UnknownValue {
   const { unknown } = contentsOf(value);
-  if (!unknown) throw new Error('A computation waited for a value that is already known.');
+  if (!unknown) throw new InternalError('A computation waited for a value that is already known.');
   return unknownValue(unknown.why);
 }
 

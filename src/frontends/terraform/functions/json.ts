@@ -1,5 +1,6 @@
 import type { ParseErrorCode } from 'jsonc-parser';
 import { EvaluationError } from '../../../eval/call.js';
+import { InternalError } from '../../../model/internal-error.js';
 import { fromJson } from '../../../model/json.js';
 import { NULL, numberValue, type Value } from '../../../model/value.js';
 import { goQuoted } from '../../../text/json-escapes.js';
@@ -11,7 +12,7 @@ import { parseNumber } from './scalars.js';
 export function encodeJsonText(value: Value): string {
   switch (value.is) {
     case 'unknown':
-      throw new Error(`An unknown value has no JSON form: ${value.why.message}`);
+      throw new InternalError(`An unknown value has no JSON form: ${value.why.message}`);
     case 'null':
       return 'null';
     case 'bool':
