@@ -11,6 +11,7 @@ export {
   type Fact,
   type Fold,
   type Kind,
+  type Parent,
   type Source,
   untilDiscovered,
 } from './kind.js';

@@ -32,20 +32,39 @@ interface Identity {
 /** By top-level spec field. */
 export type Defaults = Readonly<Record<string, Default>>;
 
+/** How a child names its parent, where one attribute does not say it all. */
+export interface Parent {
+  /**
+   * The attributes that may name it. The first that is set counts.
+   * @example parent: { namedBy: ['GroupId', 'GroupName'] }
+   */
+  readonly namedBy: readonly [string, ...string[]];
+  /**
+   * For a parent whose key has two parts: the child's attribute that gives the other part, and that fact.
+   * @example parent: { namedBy: ['principal_arn'], restOfKey: { attribute: 'cluster_name', fact: 'clusterName' } }
+   */
+  readonly restOfKey?: { readonly attribute: string; readonly fact: string };
+  /**
+   * Whether the child has a parent of this Kind at all, where its type alone does not say.
+   * @example parent: { namedBy: ['function_name'], when: (child) => !child.has('qualifier') } // else it is an alias's
+   */
+  readonly when?: (child: Input) => boolean;
+  /**
+   * For names that repeat: whether a candidate of that name is the one. A reference to the parent needs no such test.
+   * @example parent: { namedBy: ['rule'], matches: isOnSameBus }
+   */
+  readonly matches?: (child: Input, candidate: RuleContext) => boolean;
+}
+
 /** A type with no Kind of its own, whose attributes belong in this Kind's spec. */
 export interface Fold {
-  /** The attribute that names the parent, or a list of them, by reference or by any of its facts. */
-  readonly via: string;
-  /** The attribute that names the parent when `via` is absent. */
-  readonly orVia?: string;
-  /** For a parent whose key has two parts: the child's attribute that gives the other part, and that fact. */
-  readonly within?: { readonly attribute: string; readonly fact: string };
+  /**
+   * The attribute that names the parent, or a list of parents, by reference or by any of its facts.
+   * @example aws_sqs_queue_policy: { parent: 'queue_url', rules: { policy: 'policy' } }
+   */
+  readonly parent: string | Parent;
   /** A child's top-level attributes are never matched by name: its `name` is not its parent's. */
   readonly rules: Rules;
-  /** Says whether the child concerns this Kind at all, where its type alone does not. */
-  readonly when?: (child: Input) => boolean;
-  /** For names that repeat, as an alias's does from function to function: whether a parent of that name is the one. */
-  readonly belongsTo?: (child: Input, parent: RuleContext) => boolean;
 }
 
 /** Resources that a dialect writes inside another resource, as a list or as a single block. */
@@ -139,6 +158,17 @@ export interface Kind extends NamedKind {
 /** `name` is the CRD's. The Kind takes effect once its service lists it. */
 export function defineKind(name: string, definition: KindDefinition): NamedKind {
   return { ...definition, name };
+}
+
+/** A fold's `parent`, in the long form. */
+export function parentOf({ parent }: Fold): Parent {
+  return typeof parent === 'string' ? { namedBy: [parent] } : parent;
+}
+
+/** The attributes of a child that say whose it is, and so need no rule. */
+export function parentAttributes(fold: Fold): readonly string[] {
+  const { namedBy, restOfKey } = parentOf(fold);
+  return restOfKey ? [...namedBy, restOfKey.attribute] : namedBy;
 }
 
 /** The controller looks the resource up by these facts of its spec. */

@@ -1,7 +1,7 @@
 import type { Resource } from '../model/estate.js';
 import type { MapValue, Value } from '../model/value.js';
 import { spellingOf } from './dialects.js';
-import type { Fold, Kind, Source } from './kind.js';
+import { type Fold, type Kind, parentAttributes, type Source } from './kind.js';
 import { type Mapped, mapAttributes } from './map-attributes.js';
 import type { MappingHost } from './mapper.js';
 
@@ -31,8 +31,7 @@ export function mapResource(
 /** Maps a child into its parent's Kind. */
 export function mapChild(kind: Kind, fold: Fold, resource: Resource, host: MappingHost): Mapped | undefined {
   const attributes = attributesIn(resource, host);
-  const vias = [fold.via, fold.orVia, fold.within?.attribute].filter((attribute) => attribute !== undefined);
-  const handled = [...vias, ...spellingOf(resource).common];
+  const handled = [...parentAttributes(fold), ...spellingOf(resource).common];
   return attributes && mapAttributes({ kind, attributes, rules: fold.rules, host, handled, isChild: true });
 }
 

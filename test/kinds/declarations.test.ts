@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { schemaAt } from '../../src/catalog/schema.js';
 import { KINDS } from '../../src/kinds/index.js';
 import { confidentialOf, declaredFields, omissionClasses, referencesOf } from '../../src/mapping/fields.js';
+import { parentOf } from '../../src/mapping/kind.js';
 import { parseRules } from '../../src/mapping/rules.js';
 import { placeholdersIn } from '../../src/mapping/template.js';
 import { referenceFieldOf } from '../../src/plan/spec/printable.js';
@@ -73,6 +74,7 @@ describe.each(KINDS.map((kind) => [kind.id, kind] as const))('%s', (_, kind) => 
   it('names only facts that it declares', () => {
     const named = [
       ...kind.identity.key,
+      ...folds.flatMap((fold) => parentOf(fold).restOfKey?.fact ?? []),
       ...sources.flatMap((source) => Object.values(source.attributes)),
       ...Object.values(kind.facts).flatMap((fact) => [
         ...placeholdersIn(fact.built ?? ''),

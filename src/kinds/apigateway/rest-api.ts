@@ -54,7 +54,7 @@ export default defineKind('RestAPI', {
         },
       },
     ],
-    folds: { aws_api_gateway_rest_api_policy: { via: 'rest_api_id', rules: { policy: 'policy' } } },
+    folds: { aws_api_gateway_rest_api_policy: { parent: 'rest_api_id', rules: { policy: 'policy' } } },
     leavesAlone: {
       aws_api_gateway_gateway_response: UNMANAGED,
       aws_api_gateway_model: UNMANAGED,

@@ -140,15 +140,15 @@ export default defineKind('AutoScalingGroup', {
     ],
     folds: {
       aws_autoscaling_attachment: {
-        via: 'autoscaling_group_name',
+        parent: 'autoscaling_group_name',
         rules: { elb: 'loadBalancerNames', lb_target_group_arn: 'targetGroupARNs' },
       },
       aws_autoscaling_group_tag: {
-        via: 'autoscaling_group_name',
+        parent: 'autoscaling_group_name',
         rules: { tag: into('tags', { propagate_at_launch: PROPAGATION }) },
       },
       aws_autoscaling_traffic_source_attachment: {
-        via: 'autoscaling_group_name',
+        parent: 'autoscaling_group_name',
         rules: { traffic_source: 'trafficSources' },
       },
     },

@@ -59,7 +59,7 @@ export default defineKind('LogGroup', {
     ],
     folds: {
       aws_cloudwatch_log_subscription_filter: {
-        via: 'log_group_name',
+        parent: 'log_group_name',
         rules: {
           'name + destination_arn + distribution + filter_pattern + role_arn': together(
             'subscriptionFilters',
@@ -100,7 +100,7 @@ export default defineKind('LogGroup', {
     ],
     folds: {
       'AWS::Logs::SubscriptionFilter': {
-        via: 'LogGroupName',
+        parent: 'LogGroupName',
         rules: {
           'FilterName + DestinationArn + Distribution + FilterPattern + RoleArn': together(
             'subscriptionFilters',

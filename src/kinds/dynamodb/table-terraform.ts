@@ -118,7 +118,7 @@ export const TERRAFORM: Kind['terraform'] = {
   ],
   folds: {
     aws_dynamodb_contributor_insights: {
-      via: 'table_name',
+      parent: 'table_name',
       rules: {
         'table_name + index_name': together('contributorInsights', (insights) =>
           insights.get('index_name').isSet() ? undefined : 'ENABLED',
@@ -127,7 +127,7 @@ export const TERRAFORM: Kind['terraform'] = {
       },
     },
     aws_dynamodb_global_secondary_index: {
-      via: 'table_name',
+      parent: 'table_name',
       rules: {
         [Object.keys(SEPARATE_INDEX).join(' + ')]: together('globalSecondaryIndexes', (index) =>
           withRules(index, SEPARATE_INDEX),
@@ -141,14 +141,14 @@ export const TERRAFORM: Kind['terraform'] = {
       },
     },
     aws_dynamodb_resource_policy: {
-      via: 'resource_arn',
+      parent: 'resource_arn',
       rules: {
         policy: 'resourcePolicy',
         confirm_remove_self_resource_access: REQUEST_ONLY,
       },
     },
     aws_dynamodb_table_replica: {
-      via: 'global_table_arn',
+      parent: 'global_table_arn',
       rules: {
         'global_table_arn + kms_key_arn + table_class_override': together('tableReplicas', separateReplica),
         ...REPLICA_SETTINGS,
@@ -156,7 +156,7 @@ export const TERRAFORM: Kind['terraform'] = {
       },
     },
     aws_dynamodb_tag: {
-      via: 'resource_arn',
+      parent: 'resource_arn',
       rules: SINGLE_TAG,
     },
   },

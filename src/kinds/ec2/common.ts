@@ -29,7 +29,7 @@ export function hasSameItems(desired: readonly Json[], live: readonly Json[]): b
 /** `aws_ec2_tag` puts one tag on any EC2 resource. */
 export const TAG_FOLD: Readonly<Record<string, Fold>> = {
   aws_ec2_tag: {
-    via: 'resource_id',
+    parent: 'resource_id',
     rules: {
       'key + value': together('tags', (tag) =>
         entryOf(tag, 'key', 'value').map(([key, value]) => ({ key, value: value.take() })),

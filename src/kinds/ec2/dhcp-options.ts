@@ -41,7 +41,7 @@ export default defineKind('DHCPOptions', {
         ),
       },
     ],
-    folds: { ...TAG_FOLD, aws_vpc_dhcp_options_association: { via: 'dhcp_options_id', rules: { vpc_id: 'vpc' } } },
+    folds: { ...TAG_FOLD, aws_vpc_dhcp_options_association: { parent: 'dhcp_options_id', rules: { vpc_id: 'vpc' } } },
     leavesAlone: {
       aws_default_vpc_dhcp_options: 'Every new VPC joins this set, and the controller would take each one out again.',
     },
@@ -62,7 +62,7 @@ export default defineKind('DHCPOptions', {
         ),
       },
     ],
-    folds: { 'AWS::EC2::VPCDHCPOptionsAssociation': { via: 'DhcpOptionsId', rules: { VpcId: 'vpc' } } },
+    folds: { 'AWS::EC2::VPCDHCPOptionsAssociation': { parent: 'DhcpOptionsId', rules: { VpcId: 'vpc' } } },
   },
 
   live: {

@@ -16,9 +16,9 @@ export default defineKind('InternetGateway', {
     sources: [{ type: 'aws_internet_gateway', attributes: { id: 'id', arn: 'arn' }, rules: { vpc_id: 'vpc' } }],
     folds: {
       ...TAG_FOLD,
-      aws_internet_gateway_attachment: { via: 'internet_gateway_id', rules: { vpc_id: 'vpc' } },
+      aws_internet_gateway_attachment: { parent: 'internet_gateway_id', rules: { vpc_id: 'vpc' } },
       aws_route_table_association: {
-        via: 'gateway_id',
+        parent: 'gateway_id',
         rules: { route_table_id: 'routeTables', subnet_id: toolOnly('It names a subnet instead of a gateway.') },
       },
     },
@@ -28,10 +28,10 @@ export default defineKind('InternetGateway', {
     sources: [{ type: 'AWS::EC2::InternetGateway', attributes: { Ref: 'id', InternetGatewayId: 'id' } }],
     folds: {
       'AWS::EC2::VPCGatewayAttachment': {
-        via: 'InternetGatewayId',
+        parent: 'InternetGatewayId',
         rules: { VpcId: 'vpc', VpnGatewayId: toolOnly('It names a VPN gateway instead.') },
       },
-      'AWS::EC2::GatewayRouteTableAssociation': { via: 'GatewayId', rules: { RouteTableId: 'routeTables' } },
+      'AWS::EC2::GatewayRouteTableAssociation': { parent: 'GatewayId', rules: { RouteTableId: 'routeTables' } },
     },
   },
 

@@ -155,14 +155,14 @@ export default defineKind('NetworkACL', {
     folds: {
       ...TAG_FOLD,
       aws_network_acl_rule: {
-        via: 'network_acl_id',
+        parent: 'network_acl_id',
         rules: {
           [RULE_ARGUMENTS]: together('entries', (rule) =>
             terraformEntry(rule, rule.get('egress'), rule.get('rule_number'), rule.get('rule_action')),
           ),
         },
       },
-      aws_network_acl_association: { via: 'network_acl_id', rules: { subnet_id: ASSOCIATION } },
+      aws_network_acl_association: { parent: 'network_acl_id', rules: { subnet_id: ASSOCIATION } },
     },
   },
 
@@ -170,7 +170,7 @@ export default defineKind('NetworkACL', {
     sources: [{ type: 'AWS::EC2::NetworkAcl', attributes: { Ref: 'id', Id: 'id' } }],
     folds: {
       'AWS::EC2::NetworkAclEntry': {
-        via: 'NetworkAclId',
+        parent: 'NetworkAclId',
         rules: {
           'Egress + RuleNumber + RuleAction + Protocol + CidrBlock + Ipv6CidrBlock + PortRange + Icmp': together(
             'entries',
@@ -178,7 +178,7 @@ export default defineKind('NetworkACL', {
           ),
         },
       },
-      'AWS::EC2::SubnetNetworkAclAssociation': { via: 'NetworkAclId', rules: { SubnetId: ASSOCIATION } },
+      'AWS::EC2::SubnetNetworkAclAssociation': { parent: 'NetworkAclId', rules: { SubnetId: ASSOCIATION } },
     },
   },
 

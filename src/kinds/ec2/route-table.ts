@@ -54,10 +54,10 @@ function withoutEndpointRoutes(routes: readonly Json[]): Json[] {
 }
 
 /** A child that is one route, from its attributes and their fields. */
-function routeFold(via: string, fields: Readonly<Record<string, string>>): Fold {
+function routeFold(parent: string, fields: Readonly<Record<string, string>>): Fold {
   const route = (child: Input): RuleResult =>
     Object.fromEntries(Object.entries(fields).map(([attribute, field]) => [field, child.get(attribute)]));
-  return { via, rules: { [Object.keys(fields).join(' + ')]: together('routes', route) } };
+  return { parent, rules: { [Object.keys(fields).join(' + ')]: together('routes', route) } };
 }
 
 const PROPAGATION = cannotExpress('the routes that a VPN gateway propagates');
@@ -119,7 +119,7 @@ export default defineKind('RouteTable', {
         vpc_endpoint_id: 'vpcEndpointID',
         vpc_peering_connection_id: 'vpcPeeringConnectionID',
       }),
-      aws_vpn_gateway_route_propagation: { via: 'route_table_id', rules: { vpn_gateway_id: PROPAGATION } },
+      aws_vpn_gateway_route_propagation: { parent: 'route_table_id', rules: { vpn_gateway_id: PROPAGATION } },
     },
   },
 
@@ -142,7 +142,7 @@ export default defineKind('RouteTable', {
         VpcEndpointId: 'vpcEndpointID',
         VpcPeeringConnectionId: 'vpcPeeringConnectionID',
       }),
-      'AWS::EC2::VPNGatewayRoutePropagation': { via: 'RouteTableIds', rules: { VpnGatewayId: PROPAGATION } },
+      'AWS::EC2::VPNGatewayRoutePropagation': { parent: 'RouteTableIds', rules: { VpnGatewayId: PROPAGATION } },
     },
   },
 

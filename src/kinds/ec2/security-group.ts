@@ -44,7 +44,7 @@ function ruleOfType(type: string): Convert {
 function vpcRuleFold(field: string): Fold {
   const grants = 'cidr_ipv4 + cidr_ipv6 + prefix_list_id + referenced_security_group_id';
   return {
-    via: 'security_group_id',
+    parent: 'security_group_id',
     rules: {
       [`ip_protocol + from_port + to_port + description + ${grants}`]: together(field, terraformVpcRule),
       tags: noField('The CRD has no tags for a single rule; the controller leaves them as they are.'),
@@ -54,7 +54,7 @@ function vpcRuleFold(field: string): Fold {
 
 function cloudFormationFold(field: string, peers: string): Fold {
   const properties = `IpProtocol + FromPort + ToPort + Description + CidrIp + CidrIpv6 + ${peers}`;
-  return { via: 'GroupId', rules: { [properties]: together(field, cloudFormationRule) } };
+  return { parent: 'GroupId', rules: { [properties]: together(field, cloudFormationRule) } };
 }
 
 /** CloudFormation keeps the rule that AWS gives a new group until the group or a child declares another. */
@@ -108,7 +108,7 @@ export default defineKind('SecurityGroup', {
     folds: {
       ...TAG_FOLD,
       aws_security_group_rule: {
-        via: 'security_group_id',
+        parent: 'security_group_id',
         rules: {
           [RULE_ARGUMENTS]: [
             together('ingressRules', ruleOfType('ingress')),
@@ -119,7 +119,7 @@ export default defineKind('SecurityGroup', {
       aws_vpc_security_group_ingress_rule: vpcRuleFold('ingressRules'),
       aws_vpc_security_group_egress_rule: vpcRuleFold('egressRules'),
       aws_vpc_security_group_rules_exclusive: {
-        via: 'security_group_id',
+        parent: 'security_group_id',
         rules: { 'ingress_rule_ids + egress_rule_ids': toolOnly("The controller's lists are always exclusive.") },
       },
     },
@@ -146,7 +146,7 @@ export default defineKind('SecurityGroup', {
           'ingressRules',
           'SourcePrefixListId + SourceSecurityGroupId + SourceSecurityGroupName + SourceSecurityGroupOwnerId',
         ),
-        orVia: 'GroupName',
+        parent: { namedBy: ['GroupId', 'GroupName'] },
       },
       'AWS::EC2::SecurityGroupEgress': cloudFormationFold(
         'egressRules',

@@ -96,7 +96,7 @@ export default defineKind('Subnet', {
     folds: {
       ...TAG_FOLD,
       aws_route_table_association: {
-        via: 'subnet_id',
+        parent: 'subnet_id',
         rules: { route_table_id: 'routeTables', gateway_id: toolOnly('It names a gateway instead of a subnet.') },
       },
     },
@@ -122,7 +122,7 @@ export default defineKind('Subnet', {
         },
       },
     ],
-    folds: { 'AWS::EC2::SubnetRouteTableAssociation': { via: 'SubnetId', rules: { RouteTableId: 'routeTables' } } },
+    folds: { 'AWS::EC2::SubnetRouteTableAssociation': { parent: 'SubnetId', rules: { RouteTableId: 'routeTables' } } },
     leavesAlone: { 'AWS::EC2::SubnetCidrBlock': "The controller never changes a subnet's IPv6 range." },
   },
 

@@ -62,12 +62,15 @@ export default defineKind('VPCEndpoint', {
     ],
     folds: {
       ...TAG_FOLD,
-      aws_vpc_endpoint_policy: { via: 'vpc_endpoint_id', rules: { policy: 'policyDocument' } },
-      aws_vpc_endpoint_private_dns: { via: 'vpc_endpoint_id', rules: { private_dns_enabled: 'privateDNSEnabled' } },
-      aws_vpc_endpoint_route_table_association: { via: 'vpc_endpoint_id', rules: { route_table_id: 'routeTableIDs' } },
-      aws_vpc_endpoint_subnet_association: { via: 'vpc_endpoint_id', rules: { subnet_id: 'subnetIDs' } },
+      aws_vpc_endpoint_policy: { parent: 'vpc_endpoint_id', rules: { policy: 'policyDocument' } },
+      aws_vpc_endpoint_private_dns: { parent: 'vpc_endpoint_id', rules: { private_dns_enabled: 'privateDNSEnabled' } },
+      aws_vpc_endpoint_route_table_association: {
+        parent: 'vpc_endpoint_id',
+        rules: { route_table_id: 'routeTableIDs' },
+      },
+      aws_vpc_endpoint_subnet_association: { parent: 'vpc_endpoint_id', rules: { subnet_id: 'subnetIDs' } },
       aws_vpc_endpoint_security_group_association: {
-        via: 'vpc_endpoint_id',
+        parent: 'vpc_endpoint_id',
         rules: {
           security_group_id: 'securityGroupIDs',
           replace_default_association: toolOnly('It affects creation and destroy only.'),

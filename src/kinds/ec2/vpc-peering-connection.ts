@@ -50,9 +50,9 @@ export default defineKind('VPCPeeringConnection', {
     sources: [{ type: 'aws_vpc_peering_connection', attributes: { id: 'id' }, rules: { ...ACCEPTANCE, ...OPTIONS } }],
     folds: {
       ...TAG_FOLD,
-      aws_vpc_peering_connection_options: { via: 'vpc_peering_connection_id', rules: OPTIONS },
+      aws_vpc_peering_connection_options: { parent: 'vpc_peering_connection_id', rules: OPTIONS },
       aws_vpc_peering_connection_accepter: {
-        via: 'vpc_peering_connection_id',
+        parent: 'vpc_peering_connection_id',
         rules: {
           ...ACCEPTANCE,
           ...OPTIONS,

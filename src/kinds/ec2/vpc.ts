@@ -127,7 +127,7 @@ export default defineKind('VPC', {
     folds: {
       ...TAG_FOLD,
       aws_vpc_ipv4_cidr_block_association: {
-        via: 'vpc_id',
+        parent: 'vpc_id',
         rules: {
           ...rangeRules('cidr_block', 'ipv4_ipam_pool_id'),
           ...all(['ipv4_ipam_pool_id', 'ipv4_netmask_length'], FURTHER_RANGE),
@@ -161,7 +161,7 @@ export default defineKind('VPC', {
     ],
     folds: {
       'AWS::EC2::VPCCidrBlock': {
-        via: 'VpcId',
+        parent: 'VpcId',
         rules: {
           ...rangeRules('CidrBlock', 'Ipv4IpamPoolId'),
           ...all(['Ipv4IpamPoolId', 'Ipv4NetmaskLength', 'Ipv6IpamPoolId', 'Ipv6NetmaskLength'], FURTHER_RANGE),

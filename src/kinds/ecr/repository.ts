@@ -30,8 +30,8 @@ export default defineKind('Repository', {
       },
     ],
     folds: {
-      aws_ecr_repository_policy: { via: 'repository', rules: { policy: 'policy' } },
-      aws_ecr_lifecycle_policy: { via: 'repository', rules: { policy: 'lifecyclePolicy' } },
+      aws_ecr_repository_policy: { parent: 'repository', rules: { policy: 'policy' } },
+      aws_ecr_lifecycle_policy: { parent: 'repository', rules: { policy: 'lifecyclePolicy' } },
     },
   },
 

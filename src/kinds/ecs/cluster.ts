@@ -36,7 +36,7 @@ export default defineKind('Cluster', {
     ],
     folds: {
       aws_ecs_cluster_capacity_providers: {
-        via: 'cluster_name',
+        parent: 'cluster_name',
         rules: {
           capacity_providers: 'capacityProviders',
           default_capacity_provider_strategy: 'defaultCapacityProviderStrategy',
@@ -59,7 +59,7 @@ export default defineKind('Cluster', {
     ],
     folds: {
       'AWS::ECS::ClusterCapacityProviderAssociations': {
-        via: 'Cluster',
+        parent: 'Cluster',
         rules: {
           CapacityProviders: 'capacityProviders',
           DefaultCapacityProviderStrategy: 'defaultCapacityProviderStrategy',

@@ -66,13 +66,13 @@ export default defineKind('FileSystem', {
       },
     ],
     folds: {
-      aws_efs_backup_policy: { via: 'file_system_id', rules: { backup_policy: 'backupPolicy' } },
+      aws_efs_backup_policy: { parent: 'file_system_id', rules: { backup_policy: 'backupPolicy' } },
       aws_efs_file_system_policy: {
-        via: 'file_system_id',
+        parent: 'file_system_id',
         rules: { policy: 'policy', bypass_policy_lockout_safety_check: LOCKOUT_CHECK },
       },
       aws_efs_replication_configuration: {
-        via: 'source_file_system_id',
+        parent: 'source_file_system_id',
         rules: { destination: 'replicationConfiguration' },
       },
     },

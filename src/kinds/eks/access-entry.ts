@@ -36,8 +36,7 @@ export default defineKind('AccessEntry', {
     ],
     folds: {
       aws_eks_access_policy_association: {
-        via: 'principal_arn',
-        within: { attribute: 'cluster_name', fact: 'clusterName' },
+        parent: { namedBy: ['principal_arn'], restOfKey: { attribute: 'cluster_name', fact: 'clusterName' } },
         rules: {
           'policy_arn + access_scope': together('accessPolicies', (child) => ({
             policyARN: child.get('policy_arn'),

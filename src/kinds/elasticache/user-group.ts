@@ -25,7 +25,7 @@ export default defineKind('UserGroup', {
         attributes: { id: 'userGroupID', user_group_id: 'userGroupID', arn: 'arn' },
       },
     ],
-    folds: { aws_elasticache_user_group_association: { via: 'user_group_id', rules: { user_id: 'userIDs' } } },
+    folds: { aws_elasticache_user_group_association: { parent: 'user_group_id', rules: { user_id: 'userIDs' } } },
   },
 
   cloudformation: {

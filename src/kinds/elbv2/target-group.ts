@@ -48,7 +48,7 @@ function whyTargetsMove(_: Input, { attributes, deployedTags, referrerTypes }: C
 const QUIC = cannotExpress("a target's QUIC server id");
 
 const ATTACHMENT: Fold = {
-  via: 'target_group_arn',
+  parent: 'target_group_arn',
   rules: {
     'target_id + port + availability_zone': together('targets', (child) => ({
       id: child.get('target_id'),

@@ -83,8 +83,7 @@ export default defineKind('Rule', {
     ],
     folds: {
       aws_cloudwatch_event_target: {
-        via: 'rule',
-        belongsTo: isOnSameBus,
+        parent: { namedBy: ['rule'], matches: isOnSameBus },
         rules: { arn: together('targets', (target) => withRules(target, TERRAFORM_TARGET)) },
       },
     },

@@ -56,20 +56,20 @@ export function terraformFolds(principal: Principal): Record<string, Fold> {
   const others = PRINCIPALS.filter((other) => other !== principal).map((other) => `${other.toLowerCase()}s`);
   return {
     [`aws_iam_${type}_policy`]: {
-      via: type,
+      parent: type,
       rules: {
         'name + policy': together('inlinePolicies', (child) => terraformPolicies([child])),
         name_prefix: toolOnly('The deployed name is used.'),
       },
     },
-    [`aws_iam_${type}_policy_attachment`]: { via: type, rules: { policy_arn: 'policies' } },
-    [`aws_iam_${type}_policy_attachments_exclusive`]: { via: `${type}_name`, rules: { policy_arns: 'policies' } },
+    [`aws_iam_${type}_policy_attachment`]: { parent: type, rules: { policy_arn: 'policies' } },
+    [`aws_iam_${type}_policy_attachments_exclusive`]: { parent: `${type}_name`, rules: { policy_arns: 'policies' } },
     [`aws_iam_${type}_policies_exclusive`]: {
-      via: `${type}_name`,
+      parent: `${type}_name`,
       rules: { policy_names: toolOnly('The controller, too, removes the policies that are not listed.') },
     },
     aws_iam_policy_attachment: {
-      via: `${type}s`,
+      parent: `${type}s`,
       rules: { policy_arn: 'policies', name: toolOnly('It exists in Terraform only.'), ...all(others, ELSEWHERE) },
     },
   };
@@ -89,10 +89,10 @@ export function cloudformationFolds(principal: Principal): Record<string, Fold> 
   };
   return {
     // In spite of its name, this type is an inline policy.
-    'AWS::IAM::Policy': { via: `${principal}s`, rules: { ...inline, ...all(others, ELSEWHERE) } },
-    [`AWS::IAM::${principal}Policy`]: { via: `${principal}Name`, rules: inline },
+    'AWS::IAM::Policy': { parent: `${principal}s`, rules: { ...inline, ...all(others, ELSEWHERE) } },
+    [`AWS::IAM::${principal}Policy`]: { parent: `${principal}Name`, rules: inline },
     'AWS::IAM::ManagedPolicy': {
-      via: `${principal}s`,
+      parent: `${principal}s`,
       rules: {
         [`${principal}s`]: convert('policies', (_, { own }) => own('Ref')),
         ...all([...others, 'ManagedPolicyName', 'Description', 'Path', 'PolicyDocument'], ELSEWHERE),

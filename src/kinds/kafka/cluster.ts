@@ -69,8 +69,11 @@ export default defineKind('Cluster', {
     ],
     folds: {
       aws_msk_cluster_policy: TERRAFORM_POLICY,
-      aws_msk_scram_secret_association: { via: 'cluster_arn', rules: { secret_arn_list: 'associatedSCRAMSecrets' } },
-      aws_msk_single_scram_secret_association: { via: 'cluster_arn', rules: { secret_arn: 'associatedSCRAMSecrets' } },
+      aws_msk_scram_secret_association: { parent: 'cluster_arn', rules: { secret_arn_list: 'associatedSCRAMSecrets' } },
+      aws_msk_single_scram_secret_association: {
+        parent: 'cluster_arn',
+        rules: { secret_arn: 'associatedSCRAMSecrets' },
+      },
     },
   },
 
@@ -78,7 +81,7 @@ export default defineKind('Cluster', {
     sources: [{ type: 'AWS::MSK::Cluster', attributes: { Ref: 'arn', Arn: 'arn' }, rules: { ClusterName: 'name' } }],
     folds: {
       'AWS::MSK::ClusterPolicy': CLOUDFORMATION_POLICY,
-      'AWS::MSK::BatchScramSecret': { via: 'ClusterArn', rules: { SecretArnList: 'associatedSCRAMSecrets' } },
+      'AWS::MSK::BatchScramSecret': { parent: 'ClusterArn', rules: { SecretArnList: 'associatedSCRAMSecrets' } },
     },
   },
 

@@ -5,8 +5,8 @@ export const NOT_FOUND = ['NotFoundException'];
 /** An ARN ends in the name and then an id. */
 export const NAME: Fact = { spec: 'name', partOf: { arn: /[^/]+(?=\/[^/]+$)/ } };
 
-export const TERRAFORM_POLICY: Fold = { via: 'cluster_arn', rules: { policy: 'policy' } };
-export const CLOUDFORMATION_POLICY: Fold = { via: 'ClusterArn', rules: { Policy: 'policy' } };
+export const TERRAFORM_POLICY: Fold = { parent: 'cluster_arn', rules: { policy: 'policy' } };
+export const CLOUDFORMATION_POLICY: Fold = { parent: 'ClusterArn', rules: { Policy: 'policy' } };
 
 export const READ_POLICY: Read = {
   as: 'Policy',

@@ -35,7 +35,7 @@ export default defineKind('Key', {
     ],
     folds: {
       aws_kms_key_policy: {
-        via: 'key_id',
+        parent: 'key_id',
         rules: { policy: 'policy', bypass_policy_lockout_safety_check: REQUEST_ONLY },
       },
     },

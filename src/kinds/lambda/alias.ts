@@ -11,6 +11,7 @@ import {
   type Input,
   into,
   keyed,
+  type Parent,
   type RuleResult,
   toolOnly,
 } from '../../mapping/index.js';
@@ -35,19 +36,21 @@ const UNMANAGED_PERMISSION =
 const SCALERS = ['aws_appautoscaling_target', 'AWS::ApplicationAutoScaling::ScalableTarget'];
 
 /** A child names its alias in an attribute of its own, or as part of the function's name. */
-function childOfAlias({ name, qualifier }: InvokeConfigSpelling): Omit<Fold, 'rules'> {
+function childOfAlias({ name, qualifier }: InvokeConfigSpelling): Parent {
   return {
-    via: qualifier,
-    orVia: name,
+    namedBy: [qualifier, name],
     when: (child) => child.get(qualifier).string() !== '$LATEST',
-    belongsTo: (child, { input, text }) =>
+    matches: (child, { input, text }) =>
       qualifierOf(child.get(name), child.get(qualifier)) === input(text('{name}')).string() &&
       nameIn(child.get(name)) === input(text('{functionName}')).string(),
   };
 }
 
 function invokeConfigFold(spelling: InvokeConfigSpelling): Fold {
-  return { ...childOfAlias(spelling), rules: invokeConfigRules(spelling, (child) => invokeConfig(child, spelling)) };
+  return {
+    parent: childOfAlias(spelling),
+    rules: invokeConfigRules(spelling, (child) => invokeConfig(child, spelling)),
+  };
 }
 
 /** Unlike a function's, an alias's config is read with both destinations, set or not. */
@@ -117,7 +120,7 @@ export default defineKind('Alias', {
     folds: {
       aws_lambda_function_event_invoke_config: invokeConfigFold(IN_TERRAFORM),
       aws_lambda_permission: {
-        ...childOfAlias(IN_TERRAFORM),
+        parent: childOfAlias(IN_TERRAFORM),
         rules: {
           ...TERRAFORM_PERMISSION,
           statement_id_prefix: toolOnly('Terraform makes the statement id from it.'),
@@ -125,7 +128,7 @@ export default defineKind('Alias', {
         },
       },
       aws_lambda_provisioned_concurrency_config: {
-        ...childOfAlias(IN_TERRAFORM),
+        parent: childOfAlias(IN_TERRAFORM),
         rules: {
           provisioned_concurrent_executions: 'provisionedConcurrencyConfig.provisionedConcurrentExecutions',
           skip_destroy: ON_DELETE,
@@ -151,8 +154,7 @@ export default defineKind('Alias', {
     folds: {
       'AWS::Lambda::EventInvokeConfig': invokeConfigFold(IN_API),
       'AWS::Lambda::Permission': {
-        via: 'FunctionName',
-        belongsTo: childOfAlias(IN_API).belongsTo,
+        parent: { namedBy: ['FunctionName'], matches: childOfAlias(IN_API).matches },
         rules: {
           ...CLOUDFORMATION_PERMISSION,
           InvokedViaFunctionUrl: cannotExpress(ONLY_THROUGH_URL),

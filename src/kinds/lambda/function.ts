@@ -61,8 +61,7 @@ function loggingDefaults(format: string | undefined, { text }: RuleContext): Rec
 
 function invokeConfigFold(spelling: InvokeConfigSpelling): Fold {
   return {
-    via: spelling.name,
-    when: (child) => isUnqualified(child, spelling),
+    parent: { namedBy: [spelling.name], when: (child) => isUnqualified(child, spelling) },
     rules: invokeConfigRules(spelling, (child) => {
       const qualifier = child.get(spelling.qualifier);
       const isLatest = (qualifier.string() ?? '$LATEST') === '$LATEST';

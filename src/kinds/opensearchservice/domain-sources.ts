@@ -48,8 +48,8 @@ const TERRAFORM_RULES: Rules = {
 };
 
 const TERRAFORM_ATTRIBUTES = { id: 'arn', arn: 'arn', domain_name: 'name', endpoint: 'endpoint' };
-const POLICY: Fold = { via: 'domain_name', rules: { access_policies: 'accessPolicies' } };
-const SAML: Fold = { via: 'domain_name', rules: { saml_options: 'advancedSecurityOptions.sAMLOptions' } };
+const POLICY: Fold = { parent: 'domain_name', rules: { access_policies: 'accessPolicies' } };
+const SAML: Fold = { parent: 'domain_name', rules: { saml_options: 'advancedSecurityOptions.sAMLOptions' } };
 
 export const terraform: Kind['terraform'] = {
   sources: [

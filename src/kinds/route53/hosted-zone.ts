@@ -62,7 +62,7 @@ export default defineKind('HostedZone', {
     ],
     folds: {
       aws_route53_zone_association: {
-        via: 'zone_id',
+        parent: 'zone_id',
         rules: { 'vpc_id + vpc_region': together('vpcs', terraformVpc) },
       },
     },

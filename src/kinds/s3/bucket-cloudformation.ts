@@ -140,10 +140,10 @@ export const CLOUDFORMATION: Kind['cloudformation'] = {
     },
   ],
   folds: {
-    'AWS::S3::BucketPolicy': { via: 'Bucket', rules: { PolicyDocument: 'policy' } },
+    'AWS::S3::BucketPolicy': { parent: 'Bucket', rules: { PolicyDocument: 'policy' } },
     // The CDK sets notifications through a function of its own, which takes the API's shape.
     'Custom::S3BucketNotifications': {
-      via: 'BucketName',
+      parent: 'BucketName',
       rules: {
         ...all(['ServiceToken', 'Managed', 'SkipDestinationValidation'], toolOnly("It steers the CDK's handler.")),
         NotificationConfiguration: EVENTBRIDGE_AMONG_OTHERS,

@@ -31,7 +31,7 @@ const OWNER: Rules = { expected_bucket_owner: REQUEST_ONLY };
 const TAGS = convert('tags', tagsOf);
 
 function child(rules: Rules): Fold {
-  return { via: 'bucket', rules };
+  return { parent: 'bucket', rules };
 }
 
 /** A child that is one item of a list: `name` is its id, and the other attributes are its members. */

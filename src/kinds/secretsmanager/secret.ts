@@ -41,7 +41,7 @@ export default defineKind('Secret', {
     ],
     folds: {
       aws_secretsmanager_tag: {
-        via: 'secret_id',
+        parent: 'secret_id',
         rules: SINGLE_TAG,
       },
     },

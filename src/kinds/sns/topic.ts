@@ -114,8 +114,8 @@ export default defineKind('Topic', {
       },
     ],
     folds: {
-      aws_sns_topic_policy: { via: 'arn', rules: { policy: 'policy' } },
-      aws_sns_topic_data_protection_policy: { via: 'arn', rules: { policy: 'dataProtectionPolicy' } },
+      aws_sns_topic_policy: { parent: 'arn', rules: { policy: 'policy' } },
+      aws_sns_topic_data_protection_policy: { parent: 'arn', rules: { policy: 'dataProtectionPolicy' } },
     },
   },
 
@@ -135,8 +135,8 @@ export default defineKind('Topic', {
       },
     ],
     folds: {
-      'AWS::SNS::TopicPolicy': { via: 'Topics', rules: { PolicyDocument: 'policy' } },
-      'AWS::SNS::TopicInlinePolicy': { via: 'TopicArn', rules: { PolicyDocument: 'policy' } },
+      'AWS::SNS::TopicPolicy': { parent: 'Topics', rules: { PolicyDocument: 'policy' } },
+      'AWS::SNS::TopicInlinePolicy': { parent: 'TopicArn', rules: { PolicyDocument: 'policy' } },
     },
   },
 

@@ -70,9 +70,12 @@ export default defineKind('Queue', {
       },
     ],
     folds: {
-      aws_sqs_queue_policy: { via: 'queue_url', rules: { policy: 'policy' } },
-      aws_sqs_queue_redrive_policy: { via: 'queue_url', rules: { redrive_policy: 'redrivePolicy' } },
-      aws_sqs_queue_redrive_allow_policy: { via: 'queue_url', rules: { redrive_allow_policy: 'redriveAllowPolicy' } },
+      aws_sqs_queue_policy: { parent: 'queue_url', rules: { policy: 'policy' } },
+      aws_sqs_queue_redrive_policy: { parent: 'queue_url', rules: { redrive_policy: 'redrivePolicy' } },
+      aws_sqs_queue_redrive_allow_policy: {
+        parent: 'queue_url',
+        rules: { redrive_allow_policy: 'redriveAllowPolicy' },
+      },
     },
   },
 
@@ -85,8 +88,8 @@ export default defineKind('Queue', {
       },
     ],
     folds: {
-      'AWS::SQS::QueuePolicy': { via: 'Queues', rules: { PolicyDocument: 'policy' } },
-      'AWS::SQS::QueueInlinePolicy': { via: 'Queue', rules: { PolicyDocument: 'policy' } },
+      'AWS::SQS::QueuePolicy': { parent: 'Queues', rules: { PolicyDocument: 'policy' } },
+      'AWS::SQS::QueueInlinePolicy': { parent: 'Queue', rules: { PolicyDocument: 'policy' } },
     },
   },
 

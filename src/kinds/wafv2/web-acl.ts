@@ -39,7 +39,7 @@ export default defineKind('WebACL', {
     ],
     folds: {
       aws_wafv2_web_acl_logging_configuration: {
-        via: 'resource_arn',
+        parent: 'resource_arn',
         rules: {
           log_destination_configs: 'loggingConfiguration.logDestinationConfigs',
           ...all(['logging_filter', 'redacted_fields'], UNTRANSLATED_LOGGING),
@@ -67,7 +67,7 @@ export default defineKind('WebACL', {
     ],
     folds: {
       'AWS::WAFv2::LoggingConfiguration': {
-        via: 'ResourceArn',
+        parent: 'ResourceArn',
         rules: {
           LogDestinationConfigs: 'loggingConfiguration.logDestinationConfigs',
           ...all(['LoggingFilter', 'RedactedFields'], UNTRANSLATED_LOGGING),

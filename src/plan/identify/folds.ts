@@ -1,6 +1,6 @@
 import { itemsOf, valueAt } from '../../mapping/combine.js';
 import { Input, isEmpty, Undecided } from '../../mapping/input.js';
-import type { Fold, Kind } from '../../mapping/kind.js';
+import { type Fold, type Kind, type Parent, parentOf } from '../../mapping/kind.js';
 import { Mapper } from '../../mapping/mapper.js';
 import { addTo, remembered } from '../../model/collections.js';
 import { agree } from '../../model/environment.js';
@@ -82,7 +82,7 @@ export function foldByReference(
         const target = targetOf(parent, book);
         if (target?.kind === kind) placed.push({ resource, fold, parentId: target.resource.id });
         // One part of a key may well be another resource's id, as an access entry's principal is a role's ARN.
-        else if (!target || fold.within) waiting.push({ resource, fold, kind, parent });
+        else if (!target || parentOf(fold).restOfKey) waiting.push({ resource, fold, kind, parent });
       }
     }
   }
@@ -100,7 +100,7 @@ export function foldByValue(folds: Folds, waiting: readonly Claim[], book: FactB
     const belongs = (subject: Subject): boolean | undefined =>
       failures.contain(claim.resource, () => belongsTo(claim, subject, book));
 
-    const named = text === undefined ? undefined : within(claim, indexOf(claim.kind).get(text) ?? [], book);
+    const named = text === undefined ? undefined : withSameKey(claim, indexOf(claim.kind).get(text) ?? [], book);
     const possible = (named ?? []).filter((subject) => belongs(subject) !== false);
     const matches = closest(possible, claim.resource);
     const [only] = matches;
@@ -116,13 +116,14 @@ export function foldByValue(folds: Folds, waiting: readonly Claim[], book: FactB
 }
 
 /** The parents that also agree with the child on the other part of their key; undefined if that cannot be told. */
-function within(
+function withSameKey(
   { resource, fold }: Child,
   parents: readonly Subject[],
   book: FactBook,
 ): readonly Subject[] | undefined {
-  if (!fold.within || parents.length === 0) return parents;
-  const { attribute, fact } = fold.within;
+  const { restOfKey } = parentOf(fold);
+  if (!restOfKey || parents.length === 0) return parents;
+  const { attribute, fact } = restOfKey;
   const stated = [resource.deployed, resource.attributes].flatMap((layer) => valueAt(layer, attribute) ?? []);
   const wanted = stated.map((value) => printableText(book.resolve(value))).find((text) => text !== undefined);
   return wanted === undefined ? undefined : parents.filter((parent) => book.text(parent, fact) === wanted);
@@ -130,10 +131,11 @@ function within(
 
 /** Undefined if it cannot be told. */
 function belongsTo({ resource, fold }: Child, parent: Subject, book: FactBook): boolean | undefined {
-  if (!fold.belongsTo) return true;
+  const { matches } = parentOf(fold);
+  if (!matches) return true;
   const mapper = new Mapper(parent.kind.crd.spec, book.host(parent, 'source', resource));
   try {
-    return fold.belongsTo(mapper.root(resource.attributes ?? resource.deployed ?? mapValue()), mapper.context);
+    return matches(mapper.root(resource.attributes ?? resource.deployed ?? mapValue()), mapper.context);
   } catch (error) {
     if (error instanceof Undecided) return undefined;
     throw error;
@@ -161,16 +163,19 @@ function indexByFact(kind: Kind, book: FactBook): Map<string, Subject[]> {
 }
 
 function namedParents({ attributes, deployed }: Resource, fold: Fold): Value[] {
-  if (fold.when && !concerns(fold.when, attributes ?? deployed)) return [];
-  const via = fold.orVia !== undefined && isEmpty(valueAt(attributes ?? deployed, fold.via)) ? fold.orVia : fold.via;
-  const declared = valueAt(attributes, via);
+  const { namedBy, when } = parentOf(fold);
+  if (when && !concerns(when, attributes ?? deployed)) return [];
+  const isSet = (attribute: string): boolean => !isEmpty(valueAt(attributes ?? deployed, attribute));
+  // Where the source sets none, state may still hold the last.
+  const attribute = namedBy.find(isSet) ?? namedBy.at(-1) ?? namedBy[0];
+  const declared = valueAt(attributes, attribute);
   const isUsable = declared && (declared.is !== 'unknown' || declared.refersTo);
-  const named = isUsable ? declared : (valueAt(deployed, via) ?? declared);
+  const named = isUsable ? declared : (valueAt(deployed, attribute) ?? declared);
   if (!named || isEmpty(named)) return [];
   return named.is === 'list' ? itemsOf(named) : [named];
 }
 
-function concerns(when: NonNullable<Fold['when']>, attributes: Value | undefined): boolean {
+function concerns(when: NonNullable<Parent['when']>, attributes: Value | undefined): boolean {
   try {
     return when(new Input(attributes, '', { reads: [], resolve: (value) => value }));
   } catch (error) {

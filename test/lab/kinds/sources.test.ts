@@ -4,6 +4,7 @@ import { loadAwsServiceSpecSync } from '@aws-cdk/aws-service-spec';
 import { beforeAll, expect, test } from 'vitest';
 import { KINDS } from '../../../src/kinds/index.js';
 import { spellingOf } from '../../../src/mapping/dialects.js';
+import { parentAttributes } from '../../../src/mapping/kind.js';
 import { terraform } from '../support/index.js';
 import { LEFTOVERS } from './leftovers.js';
 import { absentAttributes, coverageOf, sampleAt } from './samples.js';
@@ -108,7 +109,7 @@ test.each(KINDS.map((kind) => [kind.id, kind]))('%s names what Terraform and Clo
       });
       for (const host of embeddedIn) check(host.type, { named: [host.attribute], isListed: false });
     }
-    for (const [type, { via, orVia, rules }] of Object.entries(folds)) check(type, { rules, named: [via, orVia] });
+    for (const [type, fold] of Object.entries(folds)) check(type, { rules: fold.rules, named: parentAttributes(fold) });
     for (const type of Object.keys(leavesAlone)) check(type, { isListed: false });
   }
 
