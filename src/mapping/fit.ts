@@ -1,5 +1,6 @@
 import { propertyOf, type Schema } from '../catalog/schema.js';
 import { computedFrom } from '../eval/operators.js';
+import { InternalError } from '../model/internal-error.js';
 import { fromJson } from '../model/json.js';
 import { isScalar, listValue, mapValue, type Value } from '../model/value.js';
 import { coerceScalar, documentText } from './coerce.js';
@@ -29,7 +30,8 @@ export function fit(result: RuleResult, schema: Schema, fitting: Fitting): Value
   const entries: [string, Value][] = [];
   for (const [key, member] of members) {
     const field = propertyOf(schema, key);
-    if (!field) throw new Error(`A rule wrote "${key}", which is no field of the CRD.`);
+    // The key may be the user's, so it is the cause, which only the debug switch shows.
+    if (!field) throw new InternalError('A rule wrote a field that the CRD lacks.', { cause: key });
     const value = fit(schema.additionalProperties && member instanceof Input ? member.take() : member, field, fitting);
     if (value) entries.push([key, value]);
   }

@@ -1,6 +1,7 @@
 import { propertyOf, type Schema, schemaAt } from '../catalog/schema.js';
 import { computedFrom } from '../eval/operators.js';
 import { contentsOf } from '../model/contents.js';
+import { InternalError } from '../model/internal-error.js';
 import { asSecret, listValue, mapValue, type Value } from '../model/value.js';
 import { combineAll } from './combine.js';
 import { type Fitting, fit } from './fit.js';
@@ -101,7 +102,8 @@ export class Mapper implements Fitting {
     if (!input || present.every(({ value }) => value?.is === 'null')) return [];
 
     const target = schemaAt(schema, rule.to);
-    if (!target) throw new Error(`The rule for "${attributes.join(' + ')}" names "${rule.to}", which the CRD lacks.`);
+    if (!target)
+      throw new InternalError(`The rule for "${attributes.join(' + ')}" names "${rule.to}", which the CRD lacks.`);
     const value = this.evaluate(() => this.#resultOf(rule, input, block), target, present);
     if (!value) return [];
     if (rule.to !== '') return [nest(rule.to, value, schema)];

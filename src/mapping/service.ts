@@ -1,5 +1,6 @@
 import { findCrd } from '../catalog/catalog.js';
 import type { CrdFacts } from '../catalog/schema.js';
+import { InternalError } from '../model/internal-error.js';
 import type { JsonObject } from '../model/json.js';
 import type { Kind, NamedKind, Tier } from './kind.js';
 
@@ -48,7 +49,7 @@ function kindOf(service: string, tier: Tier, kind: NamedKind): Kind {
     // A run reads the CRDs of the services that it meets, and no others.
     get crd(): CrdFacts {
       crd ??= findCrd(service, kind.name);
-      if (!crd) throw new Error(`There is no CRD for ${id}.`);
+      if (!crd) throw new InternalError(`There is no CRD for ${id}.`);
       return crd;
     },
   };
