@@ -1,7 +1,13 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { compile } from '../../src/compile.js';
+import { KINDS } from '../../src/kinds/index.js';
+import { NO_DISCOVERY } from '../../src/model/aws-call.js';
 import { allocateNames, kubernetesName } from '../../src/plan/arrange/names.js';
 import { wavesOf } from '../../src/plan/arrange/order.js';
+import { proposePlan } from '../../src/plan/build-plan.js';
+import { project } from '../support/project.js';
+import { role } from './support.js';
 
 const SEEDED = { seed: 20, numRuns: 300 };
 // RFC 1123, as Kubernetes checks a label.
@@ -44,6 +50,27 @@ it('gives valid, distinct names that a rerun keeps, whatever the order', () => {
 it('puts a cycle into one wave, and what waits for it after', () => {
   const waves = wavesOf(new Map(Object.entries({ vpc: [], web: ['vpc', 'db'], db: ['vpc', 'web'], app: ['web'] })));
   expect(Object.fromEntries(waves)).toEqual({ vpc: 1, web: 2, db: 2, app: 3 });
+});
+
+it('orders a wave by the tier that each service declares', async () => {
+  const source = `
+    resource "aws_cloudwatch_log_group" "app" { name = "app" }
+    resource "aws_sqs_queue" "jobs" { name = "jobs" }
+    resource "aws_vpc" "main" { cidr_block = "10.0.0.0/16" }
+    ${role('app')}`;
+  const { plan, settings } = await compile({ directory: project({ 'main.tf': source }) });
+  const servicesOf = ({ objects }) => objects.map(({ kind }) => kind.service);
+  expect(servicesOf(plan)).toEqual(['iam', 'ec2', 'sqs', 'cloudwatchlogs']);
+
+  const { plan: retiered } = proposePlan(plan.estate, {
+    kinds: KINDS.map((kind) => (kind.service === 'sqs' ? { ...kind, tier: 'access' } : kind)),
+    discovery: NO_DISCOVERY,
+    observations: [],
+    only: [],
+    choicesFor: (root) => settings.choicesFor(root),
+    earlierNames: new Map(),
+  });
+  expect(servicesOf(retiered)).toEqual(['sqs', 'iam', 'ec2', 'cloudwatchlogs']);
 });
 
 it('puts everything after what it depends on', () => {

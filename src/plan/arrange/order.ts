@@ -1,27 +1,8 @@
-const TIERS = [
-  ['iam', 'kms'],
-  ['ec2', 'route53', 'acm', 'elbv2'],
-  [
-    's3',
-    'dynamodb',
-    'rds',
-    'elasticache',
-    'efs',
-    'ecr',
-    'ssm',
-    'secretsmanager',
-    'sqs',
-    'sns',
-    'kafka',
-    'kinesis',
-    'opensearchservice',
-  ],
-];
+import { type Kind, TIERS } from '../../mapping/kind.js';
 
-/** Breaks ties within a wave: IAM and KMS, network, data stores, then compute and the rest. */
-export function tierOf(service: string): number {
-  const tier = TIERS.findIndex((services) => services.includes(service));
-  return tier < 0 ? TIERS.length : tier;
+/** Breaks ties within a wave, by the tier that the Kind's service declares. */
+export function tierOf({ tier }: Kind): number {
+  return TIERS.indexOf(tier);
 }
 
 /** Numbers the nodes from 1 so that each follows what it depends on. What a cycle holds up goes into one wave. */

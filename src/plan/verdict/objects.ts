@@ -35,7 +35,7 @@ export function buildObjects(selection: Selection, survey: Survey, views: SpecVi
       const described = survey.failures.contain(resource, () => describe(one, survey));
       return described ? [{ ...described, ...place }] : [];
     })
-    .sort((a, b) => a.wave - b.wave || tierOf(a.kind.service) - tierOf(b.kind.service));
+    .sort((a, b) => a.wave - b.wave || tierOf(a.kind) - tierOf(b.kind));
 }
 
 function describe(
