@@ -83,9 +83,7 @@ export const awsDefaults = remembered((kind: Kind): Defaults | undefined =>
 export const normalisers = byPath(({ normalise }) => normalise);
 
 /** The spec paths that have a `*Ref` sibling, each with the Kind that it points to. */
-export const referencesOf = byPath<{ readonly kind: string; readonly field?: string }>(({ refersTo }) =>
-  refersTo === undefined ? undefined : { kind: refersTo },
-);
+export const referencesOf = byPath(({ refersTo }) => refersTo);
 
 const confidentialPaths = byPath(({ confidential }) => confidential);
 

@@ -113,9 +113,8 @@ export function referenceFieldOf(
   path: string,
   siblings: Schema,
 ): { kind: string; field: string } | undefined {
-  const declared = referencesOf(kind).get(path);
-  if (declared === undefined) return undefined;
-  if (declared.field !== undefined) return { kind: declared.kind, field: declared.field };
+  const target = referencesOf(kind).get(path);
+  if (target === undefined) return undefined;
 
   const name = path.slice(path.lastIndexOf('.') + 1);
   const stem = name
@@ -125,7 +124,7 @@ export function referenceFieldOf(
   const field = [`${stem}Ref`, `${stem}Refs`, `${name}Ref`].find((candidate) =>
     isReferenceField(candidate, propertyOf(siblings, candidate) ?? {}),
   );
-  return field === undefined ? undefined : { kind: declared.kind, field };
+  return field === undefined ? undefined : { kind: target, field };
 }
 
 function sorted(value: Value): [string, Value][] {
