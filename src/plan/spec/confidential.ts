@@ -7,8 +7,9 @@ import type { Subject } from '../identify/subject.js';
 
 const DIGEST = /^sha256:[0-9a-f]{64}$/;
 
+/** A read may digest what no manifest ever holds, as a task definition's does. The option does not reveal that. */
 export function writesEnvironment({ kind, choices }: Subject): boolean {
-  return choices.writeEnvironment && confidentialOf(kind)?.isEnvironment !== false;
+  return choices.writeEnvironment && confidentialOf(kind)?.isEnvironment === true;
 }
 
 /** A field as evidence shows it, with each confidential value made secret unless the source states that same value. */

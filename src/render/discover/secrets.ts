@@ -45,8 +45,6 @@ function digestRules({ live }: Kind): string[] {
 function revealRules(object: AckObject, discreet: ReadonlySet<Kind>): string[] {
   const { kind, facts, writesEnvironment } = object;
   const isIdentified = kind.identity.key.every((fact) => facts.has(fact));
-  // A read may digest what no manifest ever holds, as a task definition's does. That stays digested.
-  if (!confidentialOf(kind)?.isEnvironment) return [];
   if (!writesEnvironment || (discreet.has(kind) && !isIdentified)) return [];
   return kind.live.reads.flatMap(({ call, digest }) =>
     digest === undefined ? [] : rule('reveal', patternOf(call, facts), lastName(digest)),
