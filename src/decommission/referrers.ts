@@ -35,7 +35,7 @@ export function referrersOf({ estate }: Plan, releases: readonly Release[]): Ref
   const stayingUnits = new Set(staying.map(({ unit }) => unit));
   for (const unit of stayingUnits) stayingUnits.add(parents.get(unit ?? ''));
   const mentions = estate.deployments
-    .flatMap((root) => root.mentions ?? [])
+    .flatMap((deployment) => deployment.mentions ?? [])
     .filter(({ unit }) => unit === undefined || stayingUnits.has(unit));
   return [...resources, ...mentions.flatMap((mention) => referrer(mention, firstReleased(mention.resources)))];
 }

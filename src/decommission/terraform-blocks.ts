@@ -28,8 +28,8 @@ export interface Instance {
 
 /** For each Terraform resource, the module instances that lead to it, outermost first, and then its own instance. */
 export function instancePaths(estate: Estate, released: ReadonlySet<Resource>): Map<Resource, Instance[]> {
-  const roots = new Set(estate.deployments.filter(({ flavour }) => flavour === 'terraform').map(({ id }) => id));
-  const calls = new Map(estate.units.map(({ deployment: root, address, at }) => [idOf(root, address), at]));
+  const ids = new Set(estate.deployments.filter(({ flavour }) => flavour === 'terraform').map(({ id }) => id));
+  const calls = new Map(estate.units.map(({ deployment, address, at }) => [idOf(deployment, address), at]));
   const blocks = new Map<string, Block>();
 
   function pathOf(resource: Resource): Instance[] {
@@ -51,7 +51,7 @@ export function instancePaths(estate: Estate, released: ReadonlySet<Resource>): 
   }
 
   const paths = new Map(
-    estate.resources.filter(({ deployment: root }) => roots.has(root)).map((one) => [one, pathOf(one)]),
+    estate.resources.filter(({ deployment }) => ids.has(deployment)).map((one) => [one, pathOf(one)]),
   );
   linkSharers(blocks.values());
   return paths;

@@ -12,7 +12,7 @@ export function unitsAround({ unit }: Pick<Resource, 'unit'>, units: ReadonlyMap
 export function scopeFilter(only: readonly string[], estate: Estate): (resource: Resource) => boolean {
   if (only.length === 0) return () => true;
   const units = new Map(estate.units.map((unit) => [unit.id, unit]));
-  const stacks = new Map(estate.deployments.map((root) => [root.id, root.stack]));
+  const stacks = new Map(estate.deployments.map(({ id, stack }) => [id, stack]));
 
   function matches(scope: string, resource: Resource): boolean {
     const chain = unitsAround(resource, units);
@@ -30,7 +30,7 @@ export function scopeFilter(only: readonly string[], estate: Estate): (resource:
 
   const unmatched = only.find((scope) => !estate.resources.some((resource) => matches(scope, resource)));
   if (unmatched !== undefined) {
-    const known = [...estate.units.map((unit) => unit.address), ...estate.deployments.map((root) => root.id)];
+    const known = [...estate.units.map((unit) => unit.address), ...estate.deployments.map(({ id }) => id)];
     throw new UsageError(`Nothing matches the scope "${unmatched}". Try one of: ${known.slice(0, 20).join(', ')}.`);
   }
   return (resource) => only.some((scope) => matches(scope, resource));

@@ -6,7 +6,7 @@ import type { AckObject, Entry } from '../plan.js';
 import type { Selection } from './selection.js';
 import { OUT_OF_SCOPE, skipFor } from './skips.js';
 
-/** EvidenceViews for every resource: it has an object, lives in a parent's, or is skipped with a reason. */
+/** Accounts for every resource: it has an object, lives in a parent's, or is skipped with a reason. */
 export function buildEntries(
   survey: Survey,
   selection: Selection,

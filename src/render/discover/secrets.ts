@@ -103,8 +103,8 @@ function attributesFeeding(kind: Kind, field: string): string[] {
 }
 
 /** AWS masks a NoEcho parameter, but not an output or a nested stack's parameter that was given its value. */
-function stackSecrets({ deployments: roots }: Estate): string[] {
-  return roots.flatMap(({ secretNames = [] }) => secretNames);
+function stackSecrets({ deployments }: Estate): string[] {
+  return deployments.flatMap(({ secretNames = [] }) => secretNames);
 }
 
 /** A shell pattern for the calls that a template can make. */

@@ -100,15 +100,15 @@ function stackTasks({ estate, entries }: Plan): { tasks: Task[]; clues: Resource
     entries.filter(({ verdict }) => verdict !== 'skipped').map(({ resource }) => resource.deployment),
   );
   const topLevel = estate.resources.filter(
-    ({ deployment: root, stackEntry }) => concerned.has(root) && stackEntry?.nesting.length === 0,
+    ({ deployment, stackEntry }) => concerned.has(deployment) && stackEntry?.nesting.length === 0,
   );
-  const tasks = topLevel.map(({ deployment: root, environment }): Task => {
-    const name = stackNames.get(root);
+  const tasks = topLevel.map(({ deployment, environment }): Task => {
+    const name = stackNames.get(deployment);
     return {
       account: printableText(environment.account),
       region: printableText(environment.region),
       command: name === undefined ? 'find_stacks' : `read_stack ${shellWord(name)}`,
     };
   });
-  return { tasks, clues: topLevel.filter(({ deployment: root }) => stackNames.get(root) === undefined) };
+  return { tasks, clues: topLevel.filter(({ deployment }) => stackNames.get(deployment) === undefined) };
 }
