@@ -1,6 +1,8 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import { readDeployments } from '../../src/deployments/index.js';
 import { loadPulumi } from '../../src/frontends/pulumi/index.js';
 import { deploy } from '../support/deployments.js';
+import { frontendInput, project } from '../support/project.js';
 import { shown, typescript } from './support.js';
 
 const FILES = typescript(
@@ -57,4 +59,15 @@ it('evaluates one project as two deployments', async () => {
     'test-jobs-main',
     'test-late',
   ]);
+});
+
+it('interprets a project once, though a program outside it might have been its import', async () => {
+  const inFolder = Object.entries(FILES).map(([file, text]) => [`app/${file}`, text]);
+  const stray = 'import * as aws from "@pulumi/aws";\nnew aws.sqs.Queue("stray");';
+  const input = frontendInput(project({ ...Object.fromEntries(inFolder), 'tools/stray.ts': stray }));
+  const readText = vi.spyOn(input.workspace, 'readText');
+
+  const { deployments } = await readDeployments([loadPulumi], input);
+  expect(deployments.map(({ id }) => id)).toEqual(['app/Pulumi.yaml', 'tools/stray.ts']);
+  expect(readText.mock.calls.filter(([file]) => file === 'app/index.ts')).toHaveLength(1);
 });

@@ -16,6 +16,8 @@ export class PulumiFrontend implements Frontend {
   readonly states: ExportFiles;
   /** Those with a `Pulumi.yaml`, by that file. */
   readonly #projects = new Map<string, Project>();
+  /** What `find` had to evaluate already, by the deployment's JSON. */
+  readonly #evaluated = new Map<string, Estate>();
 
   constructor(
     private readonly input: FrontendInput,
@@ -35,7 +37,9 @@ export class PulumiFrontend implements Frontend {
     return { roots: [...projectFiles, ...entries], diagnostics };
   }
 
-  evaluate(deployment: Deployment): Promise<Estate> {
+  async evaluate(deployment: Deployment): Promise<Estate> {
+    const earlier = this.#evaluated.get(JSON.stringify(deployment));
+    if (earlier) return earlier;
     const { root, state } = deployment;
     const project = this.#projects.get(root) ?? projectOfFile(root, root === state ? {} : { entry: root });
     const stackExport = state === undefined ? undefined : this.states.read(state);
@@ -58,7 +62,10 @@ export class PulumiFrontend implements Frontend {
     const files = new Set(this.detected.looseFiles);
     for (const deployment of deploymentsOf(this.detected.projectFiles)) {
       if (files.size === 0) break;
-      for (const file of await this.#filesReadBy(deployment)) files.delete(file);
+      await this.input.startReading(deployment.id);
+      const estate = await this.evaluate(deployment);
+      this.#evaluated.set(JSON.stringify(deployment), estate);
+      for (const file of filesOf(estate)) files.delete(file);
     }
     return [...files];
   }
@@ -79,17 +86,17 @@ export class PulumiFrontend implements Frontend {
       const entry = deployment.root;
       if (!candidates.has(entry) || imported.has(entry)) continue;
       await this.input.startReading(entry);
-      const reached = await this.#filesReadBy({ ...deployment, state: undefined });
+      const reached = filesOf(await this.evaluate({ ...deployment, state: undefined }));
       if (!reached.some((file) => loose.has(file))) continue;
       entries.add(entry);
       for (const file of reached) if (file !== entry) imported.add(file);
     }
     return [...entries].filter((entry) => !imported.has(entry));
   }
+}
 
-  async #filesReadBy(deployment: Deployment): Promise<string[]> {
-    return (await this.evaluate(deployment)).deployments.flatMap(({ files }) => files);
-  }
+function filesOf({ deployments }: Estate): string[] {
+  return deployments.flatMap(({ files }) => files);
 }
 
 function notImported(file: string): Diagnostic {
