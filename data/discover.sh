@@ -13,8 +13,10 @@ set -o pipefail
 umask 077
 export AWS_PAGER='' AWS_CLI_AUTO_PROMPT=off AWS_CLI_OUTPUT_ENCODING=UTF-8 AWS_CLI_ERROR_FORMAT=legacy
 export AWS_RETRY_MODE=${AWS_RETRY_MODE:-standard} AWS_MAX_ATTEMPTS=${AWS_MAX_ATTEMPTS:-10}
+# Git Bash would take a name such as /aws/lambda/web for a path, and rewrite it.
+export MSYS2_ARG_CONV_EXCL='*' MSYS_NO_PATHCONV=1
 
-FORMAT_VERSION=1
+FORMAT_VERSION=2
 RESUME_MINUTES=720
 JOBS=${DISCOVER_JOBS:-8}
 EXPECTED_ACCOUNTS='' ONLY_REGION=''
@@ -313,29 +315,30 @@ check_account() {
   arn=$(aws sts get-caller-identity --query Arn --output text ${DEFAULT_REGION:+--region "$DEFAULT_REGION"}) ||
     die 'The AWS CLI could not sign in.'
   IFS=: read -r _ PARTITION _ _ ACCOUNT _ <<<"$arn"
-  DNS_SUFFIX=amazonaws.com
-  [[ $PARTITION != aws-cn ]] || DNS_SUFFIX+=.cn
+  DNS_SUFFIX=$(dns_suffix "$PARTITION")
   [[ -z $EXPECTED_ACCOUNTS || " $EXPECTED_ACCOUNTS " == *" $ACCOUNT "* ]] ||
     die "Your credentials are for the account $ACCOUNT, but the resources are in ${EXPECTED_ACCOUNTS// / and }."
 }
 
 write_marker() {
-  printf '{"formatVersion": %d, "account": "%s", "defaultRegion": %s, "finished": %s}\n' \
-    "$FORMAT_VERSION" "$ACCOUNT" "$(json_string "$DEFAULT_REGION")" "$1" >"$MARKER"
+  printf '{"formatVersion": %d, "account": "%s", "defaultRegion": %s, "startedAt": "%s", "finished": %s}\n' \
+    "$FORMAT_VERSION" "$ACCOUNT" "$(json_string "$DEFAULT_REGION")" "$(cat "$STARTED")" "$1" >"$MARKER"
 }
 
-# An unfinished run is resumed. A finished one is replaced, since its replies would pass for new.
+# A recent unfinished run is resumed, and keeps its time. Any other is replaced, since its replies would pass for new.
 open_folder() {
-  MARKER=$FOLDER/ack-adopt-discovery WORK=$FOLDER/.work
+  MARKER=$FOLDER/ack-adopt-discovery WORK=$FOLDER/.work STARTED=$FOLDER/calls/started
   if [[ -f $MARKER ]]; then
     grep -q "\"account\": \"$ACCOUNT\"" "$MARKER" || die "$FOLDER holds another account's results. Choose a new folder."
-    if grep -q '"finished": true' "$MARKER"; then rm -rf "$FOLDER/calls"; fi
+    if grep -q '"finished": true' "$MARKER" || [[ -z $(find "$STARTED" -mmin "-$RESUME_MINUTES" 2>/dev/null) ]]; then
+      rm -rf "$FOLDER/calls"
+    fi
   elif [[ -e $FOLDER && -n $(ls -A "$FOLDER") ]]; then
     die "$FOLDER is not empty. Choose a new folder."
   fi
   rm -rf "$WORK"
   mkdir -p "$FOLDER/calls" "$WORK" || die "$FOLDER cannot be written."
-  find "$FOLDER/calls" -name '*.json' -mmin "+$RESUME_MINUTES" -delete
+  [[ -s $STARTED ]] || date -u +%Y-%m-%dT%H:%M:%SZ >"$STARTED"
   echo '*' >"$FOLDER/.gitignore"
   write_marker false
   trap 'rm -rf "$WORK"' EXIT

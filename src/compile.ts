@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { readDeployments } from './deployments/index.js';
+import { accountWarnings } from './evidence/age.js';
 import { readDiscovery } from './evidence/discovery.js';
 import { loadCloudFormation } from './frontends/cloudformation/index.js';
 import type { FrontendLoader } from './frontends/frontend.js';
@@ -81,5 +82,6 @@ async function readEstate(
     startReading: async (name) => request.onProgress?.(`Reading ${name}`),
   });
   const unused = unusedInputs(settings, estate);
-  return { ...estate, diagnostics: [...workspace.diagnostics, ...estate.diagnostics, ...unused] };
+  const foreign = accountWarnings(discovery, estate);
+  return { ...estate, diagnostics: [...workspace.diagnostics, ...estate.diagnostics, ...unused, ...foreign] };
 }

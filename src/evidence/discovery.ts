@@ -1,13 +1,16 @@
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { type AwsCall, type Discovery, NO_DISCOVERY, type Reply, type SavedCall } from '../model/aws-call.js';
 import { type Diagnostic, InputError, UsageError, unlessUnreadable } from '../model/diagnostic.js';
 import { isJsonObject, type Json, memberAt, nonEmptyText, objectOf } from '../model/json.js';
 import { CLUSTER_FILES, type Observation } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { ageWarnings } from './age.js';
 import { readObservations } from './observations.js';
 
 const MARKER_FILE = 'ack-adopt-discovery';
-const FORMAT_VERSION = 1;
+/** Version 2 added `startedAt`. */
+const FORMAT_VERSIONS: readonly Json[] = [1, 2];
 const MORE_TO_COME = ['NextToken', 'nextToken', 'NextMarker', 'IsTruncated'];
 
 /** The `aws cloudformation` operations whose plain output is accepted, by the member that gives each away. */
@@ -22,6 +25,8 @@ interface Marker {
   readonly account: string | undefined;
   readonly defaultRegion: string | undefined;
   readonly finished: boolean;
+  /** In milliseconds. No reply is older. */
+  readonly startedAt: number;
 }
 
 interface DiscoveryResults {
@@ -57,6 +62,7 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
   if (!hasCalls && !cluster) {
     throw new UsageError(`${folder} holds no discovery results. Give the folder that you gave to discover.sh.`);
   }
+  if (marker) diagnostics.push(...ageWarnings('The discovery results', marker.startedAt, 'Run discover.sh again.'));
   if (marker && !marker.finished) {
     diagnostics.push({
       severity: 'warning',
@@ -89,13 +95,17 @@ function readMarker(workspace: Workspace, file: string): Marker | undefined {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
   }
-  if (!isJsonObject(json) || json.formatVersion !== FORMAT_VERSION) {
+  const { formatVersion = null, account, defaultRegion, finished, startedAt: written } = objectOf(json);
+  // For version 1, the file's own time is the best there is.
+  const startedAt = formatVersion === 1 ? statSync(workspace.absolute(file)).mtimeMs : Date.parse(String(written));
+  if (!FORMAT_VERSIONS.includes(formatVersion) || Number.isNaN(startedAt)) {
     throw new UsageError(`${file} is damaged, or from another release. Run discover.sh again, with a new folder.`);
   }
   return {
-    account: nonEmptyText(json.account),
-    defaultRegion: nonEmptyText(json.defaultRegion),
-    finished: json.finished === true,
+    account: nonEmptyText(account),
+    defaultRegion: nonEmptyText(defaultRegion),
+    finished: finished === true,
+    startedAt,
   };
 }
 

@@ -11,10 +11,13 @@ interface IamActions {
   /** What comes before the colon in an action, if not that word: `s3`. */
   readonly prefix?: string;
   /**
-   * The operations that need something other than the action of their own name. `*` stands for all of them.
+   * The operations that need something other than the action of their own name. `*` stands for all of them. Another
+   * service's action has its own prefix.
    * @example { 'list-buckets': ['ListAllMyBuckets'] }
    */
   readonly actions?: Readonly<Record<string, readonly string[]>>;
+  /** The operations that decrypt with the caller's rights, if the resource has a customer's KMS key. */
+  readonly decrypting?: readonly string[];
 }
 
 interface ServiceDefinition {

@@ -13,6 +13,8 @@ export interface Diagnostic {
   readonly at?: Span;
   /** The id of the resource that this is about. */
   readonly subject?: string;
+  /** Whether it arises depends on when the run is made, so it is printed and never written to a file. */
+  readonly dependsOnClock?: true;
 }
 
 /** Input that cannot be read. Whoever can carry on without that input catches it and keeps the diagnostic. */

@@ -19,6 +19,8 @@ const PARTITION_BY_REGION_PREFIX: readonly (readonly [string, Partition])[] = [
   ['eusc-', { name: 'aws-eusc', dnsSuffix: 'amazonaws.eu' }],
 ];
 
+export const PARTITIONS: readonly Partition[] = [COMMERCIAL, ...PARTITION_BY_REGION_PREFIX.map(([, one]) => one)];
+
 function partitionOf(region: string): Partition {
   return PARTITION_BY_REGION_PREFIX.find(([prefix]) => region.startsWith(prefix))?.[1] ?? COMMERCIAL;
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
@@ -108,6 +108,46 @@ describe.skipIf(process.platform === 'win32')('discover.sh', () => {
 
     expect(script.run(replies)).toMatchObject({ status: 0, calls: [gone, attached] });
     expect(script.run(replies).calls).toHaveLength(4);
+  });
+
+  test('records when it started, also when it resumes, and does not resume after 12 hours', async () => {
+    const script = await scriptFor(roleSource('a', 'name = "a"'));
+    const replies = { ...roleReplies('a'), 'iam list-role-policies --role-name a': 'AccessDenied' };
+    const startedAt = () => JSON.parse(readFileSync(script.at('found/ack-adopt-discovery'), 'utf8')).startedAt;
+    const before = Date.now() - 1000;
+    script.run(replies);
+    expect(Date.parse(startedAt())).toBeGreaterThan(before);
+
+    writeFileSync(script.at('found/calls/started'), '2026-01-31T09:00:00Z\n');
+    expect(script.run(replies).calls).toHaveLength(1);
+    expect(startedAt()).toBe('2026-01-31T09:00:00Z');
+
+    const then = new Date(Date.now() - 13 * 3_600_000);
+    utimesSync(script.at('found/calls/started'), then, then);
+    expect(script.run(replies).calls).toHaveLength(3);
+    expect(Date.parse(startedAt())).toBeGreaterThan(before);
+  });
+
+  test.each([
+    ['aws-cn', 'amazonaws.com.cn'],
+    ['aws-us-gov', 'amazonaws.com'],
+    ['aws-iso', 'c2s.ic.gov'],
+    ['aws-eusc', 'amazonaws.eu'],
+  ])("builds a queue's URL in the partition %s", async (partition, suffix) => {
+    const script = await scriptFor('resource "aws_sqs_queue" "a" { name = "a" }', { region: undefined });
+    const { calls } = script.run({ 'sts get-caller-identity': { Arn: `arn:${partition}:sts::123456789012:user/me` } });
+    expect(calls).toEqual([expect.stringContaining(`.${suffix}/123456789012/a `)]);
+  });
+
+  test('its policy has what a call needs of other services, and decrypts only through the service', async () => {
+    const { plan } = await scriptFor(`
+      resource "aws_efs_mount_target" "a" { file_system_id = "fs-1" }
+      resource "aws_sfn_state_machine" "b" { name = "b" }
+      resource "aws_lambda_event_source_mapping" "c" { function_name = "c" }`);
+    expect(discoveryPolicy(plan).Statement).toMatchObject([
+      { Action: expect.arrayContaining(['ec2:DescribeNetworkInterfaceAttribute']) },
+      { Action: ['kms:Decrypt'], Condition: { StringLike: { 'kms:ViaService': ['lambda.*', 'states.*'] } } },
+    ]);
   });
 
   test('stops in the wrong account, and in a folder that holds other files', async () => {

@@ -6,5 +6,13 @@ import mountTarget from './mount-target.js';
 export default defineService('efs', {
   tier: 'data',
   kinds: [accessPoint, fileSystem, mountTarget],
-  iam: { prefix: 'elasticfilesystem' },
+  iam: {
+    prefix: 'elasticfilesystem',
+    actions: {
+      'describe-mount-target-security-groups': [
+        'DescribeMountTargetSecurityGroups',
+        'ec2:DescribeNetworkInterfaceAttribute',
+      ],
+    },
+  },
 });

@@ -8,5 +8,8 @@ export default defineService('lambda', {
   tier: 'workload',
   kinds: [lambdaFunction, alias, eventSourceMapping, functionUrlConfig],
   // Without ListTags, the reply lacks the tags.
-  iam: { actions: { 'get-function': ['GetFunction', 'ListTags'] } },
+  iam: {
+    actions: { 'get-function': ['GetFunction', 'ListTags'] },
+    decrypting: ['get-function', 'get-event-source-mapping'],
+  },
 });

@@ -1,4 +1,4 @@
 import { defineService } from '../../mapping/index.js';
 import pipe from './pipe.js';
 
-export default defineService('pipes', { tier: 'workload', kinds: [pipe] });
+export default defineService('pipes', { tier: 'workload', kinds: [pipe], iam: { decrypting: ['describe-pipe'] } });

@@ -5,5 +5,5 @@ import stateMachine from './state-machine.js';
 export default defineService('sfn', {
   tier: 'workload',
   kinds: [stateMachine, activity],
-  iam: { cli: 'stepfunctions', prefix: 'states' },
+  iam: { cli: 'stepfunctions', prefix: 'states', decrypting: ['describe-state-machine'] },
 });

@@ -21,6 +21,8 @@ export interface Case {
   readonly spec: JsonObject;
   readonly gaps: readonly Gap[];
   readonly checks: CheckResults;
+  /** Spec paths that the cluster's CRD has, and the Kind does not know. */
+  readonly newFields: readonly string[];
   /** By field: why resources elsewhere in the estate may also write to it. */
   readonly contested: ReadonlyMap<string, string>;
   /** Some deployment or file of the estate, perhaps another's, could not be read in full. */

@@ -1,5 +1,5 @@
 import type { Finding, ObjectVerdict } from '../plan.js';
-import type { Case } from './case.js';
+import { type Case, observe } from './case.js';
 import { evidenceFindings, gapFindings } from './evidence-findings.js';
 import { holdFindings } from './hold-findings.js';
 import { blockers } from './identity-findings.js';
@@ -13,7 +13,14 @@ export function findingsFor(facts: Case): Finding[] {
     ...gapFindings(facts).filter(({ fields }) => !fields.some((field) => reported.has(field))),
     ...evidenceFindings(facts),
     ...holdFindings(facts),
+    ...newFieldFindings(facts),
   ];
+}
+
+function newFieldFindings({ newFields }: Case): Finding[] {
+  if (newFields.length === 0) return [];
+  const message = `The cluster's CRD has fields that this release does not know, and ACK may reset them: ${newFields.join(', ')}.`;
+  return [observe(message, 'Generate with a newer ack-adopt, or run the controller version under Prerequisites.')];
 }
 
 export function verdictOf(findings: readonly Finding[]): ObjectVerdict {

@@ -70,11 +70,15 @@ function judgeWith(
       if (!target || name === undefined) return undefined;
       pointsTo.add(reference.resource);
       const { namespace } = target.choices;
-      const message = `it refers to ${target.resource.address}, which needs discovery`;
+      const isNear = namespace === choices.namespace;
+      const { address } = target.resource;
+      const held = heldBack.has(reference.resource) && `it refers to ${address}, which needs discovery`;
+      // ACK has announced that it will refuse these by default. Once the literal is known, that is written instead.
+      const message = held || (!isNear && `it refers to ${address} in another namespace, which ACK may refuse`);
       return {
         kind: target.kind,
-        from: namespace === choices.namespace ? { name } : { name, namespace },
-        unsettled: heldBack.has(reference.resource) ? { cause: 'computed', message } : undefined,
+        from: isNear ? { name } : { name, namespace },
+        unsettled: message ? { cause: 'computed', message } : undefined,
       };
     }
 
@@ -91,6 +95,7 @@ function judgeWith(
       spec,
       gaps,
       checks,
+      newFields: selected.newFields,
       contested,
       duplicates: duplicates.get(resource.id) ?? [],
       hasBlindSpot,

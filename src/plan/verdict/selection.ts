@@ -8,7 +8,7 @@ import { mapValue } from '../../model/value.js';
 import type { Subject } from '../identify/subject.js';
 import type { Survey } from '../identify/survey.js';
 import type { PlanOptions } from '../options.js';
-import { withinSchema } from '../spec/cluster-crds.js';
+import { unknownFields, withinSchema } from '../spec/cluster-crds.js';
 import { LogViews } from '../spec/observed.js';
 import { type Settled, settle } from '../spec/settle.js';
 import type { SpecViews } from '../spec/views.js';
@@ -22,6 +22,8 @@ export interface Selected {
   readonly checks: CheckResults;
   /** Fields that were dropped from its spec. */
   readonly omitted: readonly Leftover[];
+  /** Spec paths that the cluster's CRD has, and its Kind does not know. */
+  readonly newFields: readonly string[];
 }
 
 export interface Selection {
@@ -65,7 +67,7 @@ export function select(
       ...settled.withheld,
       ...Array.from(lacking, (path) => [path, "The cluster's controller is too old to have this field."] as const),
     ].map(([path, reason]): Leftover => ({ attribute: `spec.${path}`, is: 'noField', reason, at: resource.at }));
-    return { subject, settled, checks, omitted };
+    return { subject, settled, checks, omitted, newFields: crd ? unknownFields(crd.spec, kind.crd.spec) : [] };
   }
 
   for (const subject of book.subjects.values()) {

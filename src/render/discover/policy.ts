@@ -1,5 +1,6 @@
 import { pascalCase } from 'change-case';
 import { SERVICES } from '../../kinds/index.js';
+import type { Service } from '../../mapping/service.js';
 import type { JsonObject } from '../../model/json.js';
 import type { Plan } from '../../plan/plan.js';
 import { agendaOf } from './tasks.js';
@@ -17,13 +18,34 @@ export function discoveryPolicy(plan: Plan): JsonObject {
     ...(stackClues.length > 0 ? ['cloudformation list-stacks'] : []),
   ];
   const actions = [...new Set(calls.flatMap(actionsFor))].sort();
-  return { Version: '2012-10-17', Statement: [{ Effect: 'Allow', Action: actions, Resource: '*' }] };
+  const decrypting = [...new Set(calls.flatMap(decryptsThrough))].sort();
+  const decryption = {
+    Sid: 'OnlyForResourcesWithCustomerKeys',
+    Effect: 'Allow',
+    Action: ['kms:Decrypt'],
+    Resource: '*',
+    Condition: { StringLike: { 'kms:ViaService': decrypting } },
+  };
+  return {
+    Version: '2012-10-17',
+    Statement: [{ Effect: 'Allow', Action: actions, Resource: '*' }, ...(decrypting.length > 0 ? [decryption] : [])],
+  };
 }
 
 /** The IAM actions that an AWS CLI call needs. IAM ignores their case. */
 export function actionsFor(call: string): string[] {
-  const [cli = '', operation = ''] = call.split(' ');
-  const { prefix = cli, actions = {} } = SERVICES.find(({ name, iam }) => (iam?.cli ?? name) === cli)?.iam ?? {};
+  const { operation, prefix, actions = {} } = partsOf(call);
   const names = actions[operation] ?? actions['*'] ?? [pascalCase(operation, { mergeAmbiguousCharacters: true })];
-  return names.map((name) => `${prefix}:${name}`);
+  return names.map((name) => (name.includes(':') ? name : `${prefix}:${name}`));
+}
+
+/** A pattern for the endpoints of the service, if it decrypts on the caller's behalf. */
+function decryptsThrough(call: string): string[] {
+  const { operation, prefix, decrypting } = partsOf(call);
+  return decrypting?.includes(operation) ? [`${prefix}.*`] : [];
+}
+
+function partsOf(call: string): NonNullable<Service['iam']> & { operation: string; prefix: string } {
+  const [cli = '', operation = ''] = call.split(' ');
+  return { operation, prefix: cli, ...SERVICES.find(({ name, iam }) => (iam?.cli ?? name) === cli)?.iam };
 }

@@ -1,3 +1,4 @@
+import { PARTITIONS } from '../../model/environment.js';
 import { readPackageText } from '../../package-files.js';
 import type { Plan } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
@@ -11,6 +12,7 @@ export function discoverScript(plan: Plan): string {
   const agenda = agendaOf(plan);
   const sections = [
     settings(agenda.tasks),
+    dnsSuffixFunction(),
     distinct(listedPaths(agenda)),
     distinct(secretRules(plan, agenda.kinds)),
     ...agenda.kinds.map(readFunction),
@@ -31,6 +33,12 @@ function settings(tasks: readonly Task[]): string[] {
     ...(accounts.length > 0 ? [`EXPECTED_ACCOUNTS=${shellWord(accounts.join(' '))}`] : []),
     ...(region !== undefined && otherRegions.length === 0 ? [`ONLY_REGION=${shellWord(region)}`] : []),
   ];
+}
+
+function dnsSuffixFunction(): string[] {
+  const [commercial, ...others] = PARTITIONS;
+  const branches = others.map(({ name, dnsSuffix }) => `${name}) echo ${dnsSuffix} ;;`);
+  return caseFunction('dns_suffix', [...branches, `*) echo ${commercial?.dnsSuffix} ;;`]);
 }
 
 function listedPaths({ kinds, listed }: Agenda): string[] {

@@ -21,7 +21,8 @@ const SECTIONS: readonly (readonly [string, (input: ReportInput) => string])[] =
   ['Decommission the IaC', ({ plan }) => decommissionSection(plan)],
 ];
 
-export function renderReport(input: ReportInput): string {
+export function renderReport(all: ReportInput): string {
+  const input = { ...all, diagnostics: all.diagnostics.filter(({ dependsOnClock }) => !dependsOnClock) };
   const sections = SECTIONS.flatMap(([title, write]) => [`## ${title}`, write(input)]);
   return `${blocks('# ACK adoption report', summary(input), ...sections)}\n`;
 }
