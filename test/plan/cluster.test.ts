@@ -36,7 +36,7 @@ it('the same CRD holds nothing, and nor does a new way to refer to another objec
 });
 
 it('a reference across namespaces is the literal, and never settled as a *Ref', async () => {
-  const Role = { Type: 'AWS::IAM::Role', Properties: { RoleName: 'feed', AssumeRolePolicyDocument: {} } };
+  const Role = { Type: 'AWS::IAM::Role', Properties: { RoleName: 'feed', AssumeRolePolicyDocument: { Id: 'x' } } };
   const Properties = { TopicArn: 'news', Protocol: 'firehose', SubscriptionRoleArn: { 'Fn::ImportValue': 'role' } };
   const files = {
     'access.json': {
