@@ -23,6 +23,7 @@ import kafka from './kafka/index.js';
 import kinesis from './kinesis/index.js';
 import kms from './kms/index.js';
 import lambda from './lambda/index.js';
+import memorydb from './memorydb/index.js';
 import opensearchservice from './opensearchservice/index.js';
 import pipes from './pipes/index.js';
 import rds from './rds/index.js';
@@ -60,6 +61,7 @@ export const SERVICES: readonly Service[] = [
   kinesis,
   kms,
   lambda,
+  memorydb,
   opensearchservice,
   pipes,
   rds,
