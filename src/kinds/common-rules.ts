@@ -1,6 +1,8 @@
 import {
+  convert,
   type FieldOptions,
   type Input,
+  type Rule,
   type RuleContext,
   type RuleResult,
   type Rules,
@@ -25,4 +27,15 @@ export function reportedIf(
   applies: (spec: Input) => boolean,
 ): (field: Input, spec: Input, context: RuleContext) => RuleResult {
   return (field, spec, { layer }) => (layer === 'live' || applies(spec) ? field : undefined);
+}
+
+/** AWS takes some values in any case, and reports them in lower case. */
+export function asReported(field: Input, _: Input, { layer }: RuleContext): RuleResult {
+  const text = field.string();
+  return layer === 'live' || text === text?.toLowerCase() ? field : text?.toLowerCase();
+}
+
+/** One member of each item of a list in AWS's reply. */
+export function pluck(to: string, member: string): Rule {
+  return convert(to, (list) => list.items().map((item) => item.get(member)));
 }

@@ -1,14 +1,6 @@
 import { bySpec, convert, defineKind, withheld } from '../../mapping/index.js';
-import { COMPARED_WITH_AWS } from '../common-rules.js';
-import {
-  asReported,
-  isChanging,
-  NO_AUTH_TOKEN,
-  nameAndArn,
-  securityGroupIds,
-  TERRAFORM_CACHE,
-  tagsOf,
-} from './common.js';
+import { asReported, COMPARED_WITH_AWS } from '../common-rules.js';
+import { isChanging, NO_AUTH_TOKEN, nameAndArn, securityGroupIds, TERRAFORM_CACHE, tagsOf } from './common.js';
 
 const DESCRIBE = 'elasticache describe-cache-clusters --cache-cluster-id {name}';
 

@@ -1,5 +1,6 @@
 import { bySpec, convert, defineKind, erases, into } from '../../mapping/index.js';
-import { asReported, nameAndArn, tagsOf } from './common.js';
+import { asReported } from '../common-rules.js';
+import { nameAndArn, tagsOf } from './common.js';
 
 const LIST = 'elasticache describe-cache-parameter-groups';
 const GROUP = '--cache-parameter-group-name {name}';

@@ -1,5 +1,6 @@
-import { bySpec, convert, defineKind } from '../../mapping/index.js';
-import { asReported, nameAndArn, tagsOf } from './common.js';
+import { bySpec, defineKind } from '../../mapping/index.js';
+import { asReported, pluck } from '../common-rules.js';
+import { nameAndArn, tagsOf } from './common.js';
 
 const LIST = 'elasticache describe-cache-subnet-groups';
 const DESCRIBE = `${LIST} --cache-subnet-group-name {name}`;
@@ -42,7 +43,7 @@ export default defineKind('CacheSubnetGroup', {
       { call: DESCRIBE, pick: 'CacheSubnetGroups[0]', absent: ['CacheSubnetGroupNotFoundFault'] },
       tagsOf(DESCRIBE, 'CacheSubnetGroups'),
     ],
-    rules: { Subnets: convert('subnetIDs', (subnets) => subnets.items().map((one) => one.get('SubnetIdentifier'))) },
+    rules: { Subnets: pluck('subnetIDs', 'SubnetIdentifier') },
     match: ['cacheSubnetGroupDescription', 'subnetIDs'],
   },
 });

@@ -5,7 +5,6 @@ import {
   type Fact,
   type Input,
   type Read,
-  type RuleContext,
   type RuleResult,
   type Rules,
   toolOnly,
@@ -45,12 +44,6 @@ function logDelivery(block: Input): RuleResult {
     logFormat: block.get('log_format'),
     logType: block.get('log_type'),
   };
-}
-
-/** AWS takes some values in any case, and reports them in lower case. */
-export function asReported(field: Input, _: Input, { layer }: RuleContext): RuleResult {
-  const text = field.string();
-  return layer === 'live' || text === text?.toLowerCase() ? field : text?.toLowerCase();
 }
 
 export function securityGroupIds(memberships: Input): RuleResult {

@@ -9,16 +9,8 @@ import {
   toolOnly,
   withheld,
 } from '../../mapping/index.js';
-import { COMPARED_WITH_AWS } from '../common-rules.js';
-import {
-  asReported,
-  isChanging,
-  NO_AUTH_TOKEN,
-  nameAndArn,
-  securityGroupIds,
-  TERRAFORM_CACHE,
-  tagsOf,
-} from './common.js';
+import { asReported, COMPARED_WITH_AWS } from '../common-rules.js';
+import { isChanging, NO_AUTH_TOKEN, nameAndArn, securityGroupIds, TERRAFORM_CACHE, tagsOf } from './common.js';
 
 const DESCRIBE = 'elasticache describe-replication-groups --replication-group-id {name}';
 const NO_RESHARDING = 'ACK leaves shards and replicas alone when they are omitted, and rescales if they are stale.';

@@ -1,6 +1,6 @@
 import { all, bySpec, defineKind, erases, toolOnly } from '../../mapping/index.js';
-import { COMPARED_WITH_AWS, ON_DELETE } from '../common-rules.js';
-import { asReported, nameAndArn, tagsOf } from './common.js';
+import { asReported, COMPARED_WITH_AWS, ON_DELETE } from '../common-rules.js';
+import { nameAndArn, tagsOf } from './common.js';
 
 const LIST = 'elasticache describe-serverless-caches';
 const DESCRIBE = `${LIST} --serverless-cache-name {name}`;

@@ -1,5 +1,6 @@
 import { bySpec, defineKind, erases } from '../../mapping/index.js';
-import { asReported, nameAndArn, tagsOf } from './common.js';
+import { asReported } from '../common-rules.js';
+import { nameAndArn, tagsOf } from './common.js';
 
 const DESCRIBE = 'elasticache describe-user-groups --user-group-id {userGroupID}';
 

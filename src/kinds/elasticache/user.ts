@@ -1,5 +1,6 @@
 import { all, bySpec, defineKind, into, toolOnly, withheld } from '../../mapping/index.js';
-import { asReported, nameAndArn, tagsOf } from './common.js';
+import { asReported } from '../common-rules.js';
+import { nameAndArn, tagsOf } from './common.js';
 
 const DESCRIBE = 'elasticache describe-users --user-id {userID}';
 const UNTOUCHED = 'Adoption leaves the passwords, and the way the user signs in, as they are.';

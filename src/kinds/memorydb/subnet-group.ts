@@ -1,4 +1,5 @@
-import { ackArn, bySpec, convert, defineKind } from '../../mapping/index.js';
+import { ackArn, bySpec, defineKind } from '../../mapping/index.js';
+import { asReported, pluck } from '../common-rules.js';
 
 const LIST = 'memorydb describe-subnet-groups';
 const DESCRIBE = `${LIST} --subnet-group-name {name}`;
@@ -11,6 +12,7 @@ export default defineKind('SubnetGroup', {
   },
   identity: bySpec('name'),
   fields: {
+    name: { normalise: asReported },
     description: 'rewritten',
     subnetIDs: { ifOmitted: 'rewritten', refersTo: 'ec2/Subnet' },
   },
@@ -46,7 +48,7 @@ export default defineKind('SubnetGroup', {
         pick: 'TagList',
       },
     ],
-    rules: { Subnets: convert('subnetIDs', (subnets) => subnets.items().map((one) => one.get('Identifier'))) },
+    rules: { Subnets: pluck('subnetIDs', 'Identifier') },
     match: ['description', 'subnetIDs'],
   },
 });

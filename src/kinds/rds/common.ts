@@ -1,10 +1,8 @@
 import {
   type CheckContext,
-  convert,
   type FieldDeclarations,
   type Input,
   type Read,
-  type Rule,
   type Rules,
   together,
   toolOnly,
@@ -45,11 +43,6 @@ export const TERRAFORM_DATABASE: Rules = {
   final_snapshot_identifier: ON_DELETE,
   skip_final_snapshot: ON_DELETE,
 };
-
-/** One member of each item of a list in AWS's reply. */
-export function pluck(to: string, member: string): Rule {
-  return convert(to, (list) => list.items().map((item) => item.get(member)));
-}
 
 /** The tags of a resource whose description lacks them. `arnPath` finds its ARN in the reply to `describe`. */
 export function tagsOf(describe: string, arnPath: string): Read {

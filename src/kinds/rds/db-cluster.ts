@@ -1,6 +1,6 @@
 import { ackArn, all, bySpec, defineKind, erases, into, noField, unless } from '../../mapping/index.js';
-import { COMPARED_WITH_AWS, ON_CREATE, ON_DELETE } from '../common-rules.js';
-import { hasPendingChanges, MASTER_PASSWORD_FIELDS, ON_CHANGE, pluck, TERRAFORM_DATABASE } from './common.js';
+import { COMPARED_WITH_AWS, ON_CREATE, ON_DELETE, pluck } from '../common-rules.js';
+import { hasPendingChanges, MASTER_PASSWORD_FIELDS, ON_CHANGE, TERRAFORM_DATABASE } from './common.js';
 
 export default defineKind('DBCluster', {
   facts: {

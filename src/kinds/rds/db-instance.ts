@@ -8,8 +8,8 @@ import {
   type RuleResult,
   withheld,
 } from '../../mapping/index.js';
-import { COMPARED_WITH_AWS } from '../common-rules.js';
-import { hasPendingChanges, MASTER_PASSWORD_FIELDS, pluck } from './common.js';
+import { COMPARED_WITH_AWS, pluck } from '../common-rules.js';
+import { hasPendingChanges, MASTER_PASSWORD_FIELDS } from './common.js';
 import { cloudformation, terraform } from './db-instance-sources.js';
 
 /** AWS reports such a field for a cluster's member too, but it is the cluster's to change. */

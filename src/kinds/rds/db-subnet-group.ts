@@ -1,5 +1,6 @@
 import { ackArn, bySpec, defineKind } from '../../mapping/index.js';
-import { pluck, tagsOf } from './common.js';
+import { pluck } from '../common-rules.js';
+import { tagsOf } from './common.js';
 
 const DESCRIBE = 'rds describe-db-subnet-groups --db-subnet-group-name {name}';
 
