@@ -1,6 +1,7 @@
 import type { Json } from '../model/json.js';
 import type { Input } from './input.js';
 import type { RuleContext, RuleResult } from './rules.js';
+import type { Writer } from './writer.js';
 
 interface Erases {
   readonly is: 'erased';
@@ -40,6 +41,17 @@ export interface ValueOptions {
    * @example stageVariables: { ifOmitted: 'rewritten', confidential: 'environment' }
    */
   readonly confidential?: 'environment' | 'always';
+  /**
+   * Who else may write it, besides those whom the source's `ignore_changes` admits. ACK would undo their changes.
+   * @example desiredCount: { ifOmitted: 'rewritten', writtenBy: [autoScaling(/[^/]+$/, 'ecs:service:DesiredCount')] }
+   */
+  readonly writtenBy?: readonly Writer[];
+  /**
+   * ACK cannot undo a change to it: the controller never sends it in an update, or AWS lets nobody change it.
+   * A function says for which specs that holds.
+   * @example scalingConfig: { ifOmitted: 'rewritten', members: { desiredSize: { unwritten: true } } }
+   */
+  readonly unwritten?: true | ((spec: Input) => boolean);
 }
 
 export interface FieldOptions extends ValueOptions {

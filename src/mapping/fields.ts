@@ -80,6 +80,11 @@ export const awsDefaults = remembered((kind: Kind): Defaults | undefined =>
   defaultsByField(kind).size > 0 ? Object.fromEntries(defaultsByField(kind)) : undefined,
 );
 
+/** The spec paths for which a setting or a neighbour may imply another writer. */
+export const impliedWriters = byPath(({ writtenBy }) => writtenBy);
+
+export const unwrittenPaths = byPath(({ unwritten }) => unwritten);
+
 export const normalisers = byPath(({ normalise }) => normalise);
 
 /** The spec paths that have a `*Ref` sibling, each with the Kind that it points to. */

@@ -40,3 +40,4 @@ export {
   withRules,
 } from './rules.js';
 export { defineService, type Service } from './service.js';
+export type { Link, Neighbour, Writer } from './writer.js';

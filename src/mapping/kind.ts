@@ -107,8 +107,8 @@ export interface CheckContext extends RuleContext {
   /** Its attributes in the source or, failing that, in state. */
   readonly attributes: Input;
   readonly dialect: Dialect;
-  /** The top-level attributes that the source lets others change. */
-  readonly ignoredChanges: readonly string[];
+  /** The spec paths that someone else also writes, unless the user has taken them over. */
+  readonly sharedPaths: readonly string[];
   /** Every tag that the best evidence shows, AWS's and ACK's own included. */
   readonly deployedTags: ReadonlyMap<string, string>;
   /** The IaC types of the resources that refer to this one. */

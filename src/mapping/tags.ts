@@ -26,11 +26,14 @@ export function belongsInManifest(key: string): boolean {
   return !key.startsWith('aws:') && !key.startsWith(ACK_TAG_PREFIX) && !CAPABILITY_TAGS.includes(key);
 }
 
+/** Whether a tag, or a prefix of tags, is none of AWS's, ACK's or kro's. */
+export function isOthersTag(key: string): boolean {
+  return belongsInManifest(key) && !key.startsWith('kro.run/') && !GRAPH_TAGS.some((own) => own === key);
+}
+
 /** Whether a provider's setting names any tag but ACK's own, which the runbook itself has it ignore. */
 export function ignoresOtherTags(setting: Value | undefined): boolean {
-  if (setting?.is === 'string') {
-    return belongsInManifest(setting.value) && !GRAPH_TAGS.some((key) => key === setting.value);
-  }
+  if (setting?.is === 'string') return isOthersTag(setting.value);
   return setting !== undefined && (setting.is === 'unknown' || [...childrenOf(setting)].some(ignoresOtherTags));
 }
 
@@ -87,17 +90,22 @@ export function shapeTags(maps: readonly (Value | undefined)[], schema: Schema):
 
 /** The known, printable tags of a spec field or of an AWS reply. */
 export function tagsIn(field: Value | undefined): Map<string, string> {
+  const tags = new Map<string, string>();
+  for (const [key, value] of tagEntries(field)) {
+    const text = printableText(value);
+    if (text !== undefined) tags.set(key, text);
+  }
+  return tags;
+}
+
+/** The tags whose keys are known, whatever their values. */
+export function tagEntries(field: Value | undefined): (readonly [string, Value | undefined])[] {
   const pairs = itemsOf(field).map((tag) => {
     const members = entriesOf(tag);
     const key = members.find(([name]) => KEY_MEMBER.test(name))?.[1];
     return [printableText(key), members.find(([name]) => VALUE_MEMBER.test(name))?.[1]] as const;
   });
-  const tags = new Map<string, string>();
-  for (const [key, value] of [...pairs, ...entriesOf(field)]) {
-    const text = printableText(value);
-    if (key !== undefined && text !== undefined) tags.set(key, text);
-  }
-  return tags;
+  return [...pairs.flatMap(([key, value]) => (key === undefined ? [] : [[key, value] as const])), ...entriesOf(field)];
 }
 
 function writableTags(tags: Value): Value {

@@ -118,7 +118,7 @@ export interface Resource {
   readonly inheritedTags?: Value;
   /** The provider's setting for tags that it leaves alone, in any shape. State does not show those tags. */
   readonly ignoredTags?: Value;
-  /** Top-level attributes that others are allowed to change; `*` for all. */
+  /** The attributes that others are allowed to change, as dotted paths without list indexes; `*` for all. */
   readonly ignoredChanges: readonly string[];
   /** Ids of the resources that it names explicitly. References in its attributes need not be repeated. */
   readonly dependsOn: readonly string[];

@@ -2,6 +2,8 @@ import type { Kind } from '../mapping/kind.js';
 import type { JsonObject } from '../model/json.js';
 import type { AckObject } from './plan.js';
 
+export const IGNORE_FIELD_DRIFT = 'services.k8s.aws/ignore-field-drift';
+
 /** The parts of an ACK object that differ between a manifest and a kro template, where they may be CEL. */
 interface ObjectParts {
   readonly name: string;
@@ -9,6 +11,7 @@ interface ObjectParts {
   readonly adoptionFields: string | undefined;
   readonly region: string | undefined;
   readonly readOnly: string | undefined;
+  readonly ignoredDrift: string | undefined;
   readonly spec: JsonObject | string;
 }
 
@@ -27,10 +30,16 @@ export function ackDocument(kind: Kind, parts: ObjectParts): JsonObject {
         'services.k8s.aws/adoption-fields': parts.adoptionFields,
         'services.k8s.aws/region': parts.region,
         'services.k8s.aws/read-only': parts.readOnly,
+        [IGNORE_FIELD_DRIFT]: parts.ignoredDrift,
       },
     },
     spec: parts.spec,
   };
+}
+
+/** The value of `ignore-field-drift`. An empty one means to ACK what none does. */
+export function ignoredDriftText({ ignoredDrift }: AckObject): string {
+  return ignoredDrift.map((path) => `spec.${path}`).join(',');
 }
 
 /** The object as a manifest of its own. */
@@ -41,6 +50,7 @@ export function flatDocument(object: AckObject): JsonObject {
     adoptionFields: object.adoptionFields && JSON.stringify(object.adoptionFields),
     region: object.region,
     readOnly: object.verdict === 'ready' ? undefined : 'true',
+    ignoredDrift: ignoredDriftText(object) || undefined,
     spec: object.spec,
   });
 }

@@ -12,6 +12,7 @@ import { SpecViews } from './spec/views.js';
 import { buildEntries } from './verdict/entries.js';
 import { buildObjects } from './verdict/objects.js';
 import { type Selected, select } from './verdict/selection.js';
+import { unusedTakeOvers } from './writers/take-over.js';
 
 export function proposePlan(estate: Estate, options: PlanOptions): Proposal {
   const withFlatGroups = planner(estate, options);
@@ -42,7 +43,12 @@ function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups
       objects,
       groups: groupsOf(grouping, objects, flat, options),
       assumptions: [...estate.assumptions, ...selection.selected.flatMap(assumptionsOf)],
-      diagnostics: [...estate.diagnostics, ...surveyed.diagnostics, ...unusedIdentifiers(surveyed, options)],
+      diagnostics: [
+        ...estate.diagnostics,
+        ...surveyed.diagnostics,
+        ...unusedIdentifiers(surveyed, options),
+        ...unusedTakeOvers(surveyed, options),
+      ],
       factBehind(reference) {
         const behind = book.factBehind(reference);
         return behind && { kind: behind.subject.kind, fact: behind.fact };

@@ -10,6 +10,10 @@ export interface RootChoices {
   readonly flat: boolean;
   /** Confidential values that only evidence knows may be written to manifests. */
   readonly writeEnvironment: boolean;
+  /** The controllers' `IgnoreFieldDrift` gate is on. */
+  readonly ignoreDrift: boolean;
+  /** The fields that git owns from now on, whoever else wrote them, by resource address. */
+  readonly takeOver: ReadonlyMap<string, readonly string[]>;
   readonly namespace: string | undefined;
   /** Facts given by hand, by resource address. */
   readonly identifiers: ReadonlyMap<string, GivenIdentifier>;

@@ -68,6 +68,8 @@ export interface AckObject {
   readonly declared: Fields;
   /** Undefined for a Kind that needs none, and while they are not known. */
   readonly adoptionFields: Readonly<Record<string, string>> | undefined;
+  /** The spec paths that ACK is told to leave to their other writers. */
+  readonly ignoredDrift: readonly string[];
   /** The Kind's facts that are known and not secret. */
   readonly facts: ReadonlyMap<string, string>;
   readonly evidence: 'discovery' | 'state' | 'source';

@@ -52,6 +52,14 @@ export const OPTIONS = {
     toolHelp: 'The user allows writing Lambda environments, stage variables and user data from evidence',
     details: "The last two are API Gateway's and launch templates'. All may be secrets.",
   },
+  ignoreDrift: {
+    type: 'switch',
+    flag: 'ignore-drift',
+    perRoot: true,
+    help: 'Have ACK leave alone the fields that others also write',
+    toolHelp: "The user says that ACK's IgnoreFieldDrift gate is on",
+    details: "The controllers' `IgnoreFieldDrift` gate must be on. See [other writers](other-writers.md).",
+  },
   state: {
     type: 'paths',
     flag: 'state',
@@ -121,6 +129,14 @@ export const OPTIONS = {
     perRoot: true,
     merge: 'add',
     help: 'Identifiers given by hand, by address',
+  },
+  takeOver: {
+    type: 'structured',
+    schema: (z) => z.record(z.string(), z.array(z.string(), 'expected a list of fields')),
+    perRoot: true,
+    merge: 'add',
+    help: 'Fields that git owns from now on, by address',
+    details: 'ACK undoes what their [other writers](other-writers.md) change.',
   },
 } as const satisfies Record<string, Option>;
 

@@ -102,6 +102,8 @@ export class Settings {
       trustSource: this.get('trustSource', root) ?? false,
       flat: this.get('flat', root) ?? false,
       writeEnvironment: this.get('writeEnvironment', root) ?? false,
+      ignoreDrift: this.get('ignoreDrift', root) ?? false,
+      takeOver: new Map(Object.entries(this.get('takeOver', root) ?? {})),
       namespace: this.get('namespace', root),
       identifiers: new Map(Object.entries(this.get('identifiers', root) ?? {})),
     };

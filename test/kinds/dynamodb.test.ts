@@ -99,7 +99,7 @@ describe('an autoscaled Table', () => {
   const capacity = { ProvisionedThroughput: { ReadCapacityUnits: 9, WriteCapacityUnits: 2 } };
   const reasons = async (main, options) =>
     (await planOf({ 'main.tf': main }, options)).entry('aws_dynamodb_table.locks').reasons;
-  const HELD = expect.stringContaining('Auto scaling');
+  const HELD = expect.stringContaining('Auto Scaling');
 
   it('is held when a scaling target refers to it', async () => {
     const target = `resource "aws_appautoscaling_target" "t" { resource_id = "table/\${aws_dynamodb_table.locks.name}" }`;
@@ -108,7 +108,7 @@ describe('an autoscaled Table', () => {
 
   it('is held when the source ignores its capacity', async () => {
     const main = source.replace('write_capacity = 2', '$&\n lifecycle { ignore_changes = [read_capacity] }');
-    expect(await reasons(main, TRUSTED)).toContainEqual(HELD);
+    expect(await reasons(main, TRUSTED)).toEqual([expect.stringContaining('lets others change provisionedThroughput')]);
   });
 
   it('is held when discovery shows a target for it or an index, and not for another table', async () => {

@@ -111,7 +111,8 @@ describe('without state', () => {
     const { object, entry } = await planWith({ ...fixture('ec2', 'terraform'), 'defaults.tf': defaults }, network());
     const found = ['route_table', 'network_acl', 'security_group'].map((type) => object(`aws_default_${type}.main`));
     expect(found.map(idOf)).toEqual(['rtb-main', 'acl-default', 'sg-default']);
-    expect(found.map(({ verdict }) => verdict)).toEqual(['ready', 'ready', 'ready']);
+    expect(found.map(({ verdict }) => verdict)).toEqual(['ready', 'observe', 'ready']);
+    expect(found[1].findings.map(({ fields }) => fields)).toEqual([['associations']]);
     expect(entry('aws_route.main').parents).toEqual([found[0]]);
   });
 });

@@ -72,7 +72,7 @@ it('finds a listener and a rule through their load balancer, and writes what ELB
 
 it.each([
   [
-    'An AWS::ECS::Service registers',
+    'ECS (Service) changes targets',
     { Service: ['AWS::ECS::Service', { LoadBalancers: [{ TargetGroupArn: { Ref: 'Group' } }] }] },
   ],
   ['The source lists no targets', {}],

@@ -294,7 +294,7 @@ describe('an alias', () => {
       const { entry } = await planOf(files, { discovered: liveAlias({ Service: 'sqs.amazonaws.com' }) });
       return entry('aws_lambda_alias.worker');
     }
-    expect(await whenScaling('worker')).toMatchObject(heldFor('Auto Scaling sets its provisioned concurrency'));
+    expect(await whenScaling('worker')).toMatchObject(heldFor('changes provisionedConcurrencyConfig'));
     expect(await whenScaling('api')).toMatchObject(READY);
   });
 });

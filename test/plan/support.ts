@@ -52,3 +52,8 @@ export const roleInAws = (name, { policies = [], ...more } = {}) => ({
   },
   [`iam list-role-policies --role-name ${name}`]: { PolicyNames: [] },
 });
+
+/** The fields that hold an object because someone else writes them. */
+export function sharedFieldsOf({ findings }): string[] {
+  return findings.flatMap(({ message, fields }) => (message.includes('would undo each change') ? fields : [])).sort();
+}

@@ -94,7 +94,7 @@ describe("the user's word does not stand in for", () => {
     [
       'a field that others may change',
       role('web', 'lifecycle { ignore_changes = [managed_policy_arns] }'),
-      /ignores changes to: policies/,
+      /lets others change policies/,
     ],
     ['an attribute that no rule knows', role('web', 'brand_new_setting = true'), /brand_new_setting/],
     [
@@ -105,7 +105,7 @@ describe("the user's word does not stand in for", () => {
     [
       'tags that the provider ignores',
       `provider "aws" {\n ignore_tags { keys = ["owner"] }\n}\n${role('web')}`,
-      /ignores changes to: tags/,
+      /let others change tags/,
     ],
   ])('%s', async (_, source, why) => {
     const result = await web({ 'main.tf': source }, TRUSTING);

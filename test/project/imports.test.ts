@@ -56,7 +56,8 @@ const ROOMS = {
       identify: [],
       spec: ['identify'],
       arrange: ['identify'],
-      verdict: ['identify', 'spec', 'arrange'],
+      writers: ['identify', 'spec'],
+      verdict: ['identify', 'spec', 'arrange', 'writers'],
     },
   },
 };

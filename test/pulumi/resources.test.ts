@@ -145,7 +145,7 @@ new aws.sqs.Queue("c", { region: "eu-north-1" });`;
   expect(a.attributes.entries.get('delay_seconds').at.line).toBe(4);
   expect(b).toMatchObject({
     physicalId: 'fn',
-    ignoredChanges: ['function_name', 'tags'],
+    ignoredChanges: ['function_name', 'tags.x'],
     dependsOn: [a.id],
     inheritedTags: undefined,
     environment: { region: { value: 'us-east-1' }, account: { value: '111122223333' } },

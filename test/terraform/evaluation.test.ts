@@ -106,7 +106,7 @@ test('count, for_each and dynamic blocks', async () => {
   expect(estate.attribute(address, 'vpc_id').refersTo.resource).toBe('.::aws_vpc.v[1]');
   expect(estate.resource(address)).toMatchObject({
     key: '10.1.0.0/16',
-    ignoredChanges: ['tags', 'rule'],
+    ignoredChanges: ['tags.a', 'rule'],
     dependsOn: ['.::aws_vpc.v[0]', '.::aws_vpc.v[1]'],
   });
   expect(estate.resource('t.maybe[?]').exists.why.remedy).toContain('--var missing=');

@@ -9,7 +9,7 @@ import { mentionsIn } from './mentions.js';
 import type { ModuleInstance } from './module-instance.js';
 import type { ResourceInstance } from './resource-instance.js';
 import { compareWithState } from './state-differences.js';
-import { argumentOf, type Block, blocksOf, type Expression, leadingNames } from './syntax/tree.js';
+import { argumentOf, type Block, blocksOf, type Expression, leadingNames, literalText } from './syntax/tree.js';
 
 export interface Inventory {
   readonly units: readonly Unit[];
@@ -85,10 +85,23 @@ function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported
 
 function ignoredChanges({ body }: Block): string[] {
   const lists = blocksOf(body, 'lifecycle').flatMap((lifecycle) => argumentOf(lifecycle.body, 'ignore_changes') ?? []);
-  const names = lists.flatMap((list) =>
-    list.is === 'tuple' ? list.items.flatMap((item) => leadingNames(item).slice(0, 1)) : ['*'],
-  );
+  const names = lists.flatMap((list) => (list.is === 'tuple' ? list.items.map(ignoredPath) : ['*']));
   return [...new Set(names)];
+}
+
+/** `rule[0].port` gives `rule.port`, and `tags["a"]` gives `tags.a`. What is no path may mean any attribute. */
+function ignoredPath(item: Expression): string {
+  if (item.is !== 'reference')
+    return (
+      literalText(item)
+        ?.replace(/\[\d+\]|\.\d+\b/g, '')
+        .replace(/\["(.*?)"\]/g, '.$1') ?? '*'
+    );
+  const steps = item.steps.flatMap((step) => {
+    if (step.is === 'attribute') return step.name;
+    return (step.is === 'index' ? literalText(step.key) : undefined) ?? [];
+  });
+  return [item.name, ...steps].filter((name) => !/^\d+$/.test(name)).join('.');
 }
 
 /** What the block names in `depends_on`, and what the calls around it do. */

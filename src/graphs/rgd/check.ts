@@ -1,6 +1,6 @@
 import { propertyOf, type Schema } from '../../catalog/schema.js';
 import { isJsonObject, type Json, type JsonObject, stringsIn } from '../../model/json.js';
-import { flatDocument } from '../../plan/ack-document.js';
+import { flatDocument, IGNORE_FIELD_DRIFT } from '../../plan/ack-document.js';
 import { wavesOf } from '../../plan/arrange/order.js';
 import { ExpansionError, toCelValue } from '../cel/expander.js';
 import type { GraphBuilder } from '../express/builder.js';
@@ -103,7 +103,7 @@ export function checkSize(graph: Graph): void {
 }
 
 function problemWith(object: Json, member: Member, builder: GraphBuilder): string | undefined {
-  const difference = differenceBetween(withParsedIdentifiers(object), expectedObject(member, builder));
+  const difference = differenceBetween(withComparableAnnotations(object), expectedObject(member, builder));
   if (difference) return `differs from the flat object in ${difference.join('.')}`;
   const misfit = misfitIn(childJson(object, 'spec') ?? null, member.object.kind.crd.spec);
   return misfit && `does not fit its CRD at ${['spec', ...misfit].join('.')}`;
@@ -120,8 +120,9 @@ function expectedObject(member: Member, builder: GraphBuilder): Json {
   }));
 }
 
-function withParsedIdentifiers(object: Json): Json {
-  return withAnnotations(object, ({ [ADOPTION_FIELDS]: text }) => ({
+function withComparableAnnotations(object: Json): Json {
+  return withAnnotations(object, ({ [ADOPTION_FIELDS]: text, [IGNORE_FIELD_DRIFT]: paths }) => ({
+    [IGNORE_FIELD_DRIFT]: paths || undefined,
     [ADOPTION_FIELDS]: typeof text === 'string' ? JSON.parse(text) : undefined,
   }));
 }

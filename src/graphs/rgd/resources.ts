@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
-import { ackDocument } from '../../plan/ack-document.js';
+import { ackDocument, ignoredDriftText } from '../../plan/ack-document.js';
 import {
   BOOLEAN,
   choice,
@@ -49,11 +49,13 @@ export function resourceOf(builder: GraphBuilder, slot: Slot, conditions: readon
   const subject = repetition ? 'each' : slot.id;
   const adoptionFields = adoptionFieldsOf(place, slot);
   const region = regionOf(place, slot);
+  const ignoredDrift = ignoredDriftOf(place, slot);
   const template = ackDocument(slot.kind, {
     name: templateText(repetition?.name ?? name),
     adoptionFields: adoptionFields && templateText(adoptionFields),
     region: region && templateText(region),
     readOnly: templateText(readOnlyOf(place, slot)),
+    ignoredDrift: ignoredDrift && templateText(ignoredDrift),
     spec: isJsonObject(spec) ? spec : String(spec),
   });
   return {
@@ -167,6 +169,16 @@ function regionOf({ builder }: Place, slot: Slot): Expression | undefined {
   });
   if (builder.reproduces(expression, regions)) return expression;
   return ownField({ builder, slot, words: ['region'] }, `region of ${slot.id}`, regions, details).expression;
+}
+
+function ignoredDriftOf({ builder }: Place, slot: Slot): Expression | undefined {
+  const values = slot.members.map((expansion) => ({ expansion, json: ignoredDriftText(expansion.object) }));
+  const [only, another] = new Set(values.map(({ json }) => json));
+  if (another === undefined) return only ? literal(only) : undefined;
+  return ownField({ builder, slot, words: ['ignoreDrift'] }, `ignored drift of ${slot.id}`, values, {
+    schema: STRING,
+    description: `The fields of the ${slot.kind.name} that ACK leaves to others, separated by commas.`,
+  }).expression;
 }
 
 function readOnlyOf({ builder }: Place, slot: Slot): Expression {

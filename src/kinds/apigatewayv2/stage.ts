@@ -8,6 +8,7 @@ import {
   type RuleResult,
   withRules,
 } from '../../mapping/index.js';
+import { setting } from '../common-writers.js';
 import { API, eachApi, NOT_FOUND, UNTIL_DISCOVERED } from './common.js';
 
 function routeSettings(blocks: Input): RuleResult {
@@ -32,19 +33,18 @@ export default defineKind('Stage', {
     autoDeploy: 'rewritten',
     clientCertificateID: 'rewritten',
     defaultRouteSettings: 'rewritten',
-    deploymentID: { ifOmitted: 'rewritten', evidence: 'discovery', refersTo: 'apigatewayv2/Deployment' },
+    deploymentID: {
+      ifOmitted: 'rewritten',
+      evidence: 'discovery',
+      refersTo: 'apigatewayv2/Deployment',
+      writtenBy: [setting('Each automatic deployment', (spec) => spec.get('autoDeploy').boolean() === true)],
+    },
     description: 'rewritten',
     routeSettings: 'rewritten',
     stageVariables: { ifOmitted: 'rewritten', confidential: 'environment' },
   },
   needsAckTagsFirst: true,
-  holds: [
-    UNTIL_DISCOVERED,
-    (spec) =>
-      spec.get('autoDeploy').boolean()
-        ? 'Each automatic deployment changes its deploymentID, after which the controller would update it at every pass.'
-        : undefined,
-  ],
+  holds: [UNTIL_DISCOVERED],
 
   terraform: {
     sources: [

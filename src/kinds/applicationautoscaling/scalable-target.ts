@@ -1,4 +1,5 @@
-import { all, bySpec, defineKind, noField } from '../../mapping/index.js';
+import { all, bySpec, defineKind, noField, type Writer } from '../../mapping/index.js';
+import { links, neighbour } from '../common-writers.js';
 import {
   DESCRIBE_TARGETS,
   EACH_TARGET,
@@ -8,22 +9,22 @@ import {
   UNTIL_DISCOVERED,
 } from './common.js';
 
+const SCHEDULES: readonly Writer[] = [
+  neighbour('A scheduled action', links({ aws_appautoscaling_scheduled_action: ['resource_id'] })),
+  (_, { live, attributes }) =>
+    [live, attributes].some((target) => target?.get('ScheduledActions').isSet()) ? 'A scheduled action' : undefined,
+];
+
 export default defineKind('ScalableTarget', {
   facts: { ...TARGET_FACTS, id: { built: '{resourceID}|{scalableDimension}|{serviceNamespace}' } },
   identity: bySpec(...TARGET_KEY),
   fields: {
-    maxCapacity: { ifOmitted: 'rewritten', evidence: 'discovery' },
-    minCapacity: { ifOmitted: 'rewritten', evidence: 'discovery' },
+    maxCapacity: { ifOmitted: 'rewritten', evidence: 'discovery', writtenBy: SCHEDULES },
+    minCapacity: { ifOmitted: 'rewritten', evidence: 'discovery', writtenBy: SCHEDULES },
     roleARN: { ifOmitted: 'rewritten', refersTo: 'iam/Role' },
     suspendedState: 'kept',
   },
-  holds: [
-    UNTIL_DISCOVERED,
-    (_, { live }) =>
-      live?.get('ScheduledActions').isSet()
-        ? 'Scheduled actions change its limits, and ACK would undo each change.'
-        : undefined,
-  ],
+  holds: [UNTIL_DISCOVERED],
 
   terraform: {
     sources: [

@@ -1,4 +1,5 @@
 import { ackArn, byAdoptionFields, defineKind, erases } from '../../mapping/index.js';
+import { setting } from '../common-writers.js';
 import { needsWholeConfiguration } from './common.js';
 import { CLOUDFORMATION, LIVE, TERRAFORM } from './distribution-rules.js';
 
@@ -17,6 +18,11 @@ export default defineKind('Distribution', {
   fields: {
     distributionConfig: {
       ifOmitted: erases('replace the whole configuration'),
+      writtenBy: [
+        setting('Promoting its staging distribution', (spec) =>
+          spec.get('distributionConfig.continuousDeploymentPolicyID').isSet(),
+        ),
+      ],
       members: {
         'viewerCertificate.acmCertificateARN': { refersTo: 'acm/Certificate' },
         // Origins often check such a header to tell CloudFront from other callers.

@@ -1,7 +1,6 @@
 import {
   ackArn,
   bySpec,
-  type CheckContext,
   convert,
   defineKind,
   erases,
@@ -12,13 +11,13 @@ import {
   together,
   unless,
   untilDiscovered,
+  type Writer,
 } from '../../mapping/index.js';
+import { autoScaling } from '../common-writers.js';
 import { CLOUDFORMATION } from './table-cloudformation.js';
 import { TERRAFORM } from './table-terraform.js';
 
 const ARN = 'arn:{partition}:dynamodb:{region}:{account}:table/{name}';
-const SCALING_TYPES = ['aws_appautoscaling_target', 'AWS::ApplicationAutoScaling::ScalableTarget'];
-const CAPACITY_ATTRIBUTES = ['read_capacity', 'write_capacity', 'global_secondary_index', '*'];
 const REPLICAS_UNTIL_DISCOVERED = untilDiscovered(
   'DynamoDB reports more of each replica than the IaC records, and ACK would update the replicas over that.',
 );
@@ -42,16 +41,20 @@ function withoutUnusedCapacity(indexes: Input, spec: Input): RuleResult {
     .map((index) => Object.fromEntries(index.entries().filter(([field]) => field !== 'provisionedThroughput')));
 }
 
-function isAutoscaled(spec: Input, { live, attributes, ignoredChanges, referrerTypes }: CheckContext): boolean {
-  if (live) {
-    const table = `table/${spec.get('tableName').string()}/`;
-    const targets = live.get('ScalableTargets').items();
-    if (targets.some((target) => `${target.string()}/`.startsWith(table))) return true;
-  }
-  return (
-    attributes.has('WriteProvisionedThroughputSettings') ||
-    SCALING_TYPES.some((type) => referrerTypes().has(type)) ||
-    (!live && ignoredChanges.some((attribute) => CAPACITY_ATTRIBUTES.includes(attribute)))
+/** Who scales the table's own capacity, or that of its indexes. */
+function scalers(part: 'table' | 'index'): Writer[] {
+  const inEstate = autoScaling(/(?<=^table\/)[^/]+/, `dynamodb:${part}:`);
+  const elsewhere: Writer = (spec, { live, attributes }) => {
+    const isOurs = (target: Input): boolean => {
+      const [, table, index] = target.string()?.split('/') ?? [];
+      return table === spec.get('tableName').string() && (index ?? 'table') === part;
+    };
+    const owners = part === 'table' ? [attributes] : attributes.get('GlobalSecondaryIndexes').items();
+    const isScaled = owners.some((owner) => owner.has('WriteProvisionedThroughputSettings'));
+    return isScaled || live?.get('ScalableTargets').items().some(isOurs) ? 'Auto Scaling' : undefined;
+  };
+  return [inEstate, elsewhere].map(
+    (writer) => (spec, context) => (isOnDemand(spec) ? undefined : writer(spec, context)),
   );
 }
 
@@ -66,6 +69,7 @@ export default defineKind('Table', {
     globalSecondaryIndexes: {
       ifOmitted: erases('delete the indexes that are not listed'),
       normalise: withoutUnusedCapacity,
+      writtenBy: scalers('index'),
     },
     tableReplicas: erases('delete the replicas that are not listed'),
     continuousBackups: {
@@ -85,18 +89,12 @@ export default defineKind('Table', {
     keySchema: 'rewritten',
     localSecondaryIndexes: 'rewritten',
     onDemandThroughput: 'rewritten',
-    provisionedThroughput: 'rewritten',
+    provisionedThroughput: { ifOmitted: 'rewritten', writtenBy: scalers('table'), unwritten: isOnDemand },
     sseSpecification: { ifOmitted: 'rewritten', members: { kmsMasterKeyID: { refersTo: 'kms/Key' } } },
     streamSpecification: 'rewritten',
     contributorInsights: 'kept',
   },
-  holds: [
-    (spec, context) =>
-      !isOnDemand(spec) && isAutoscaled(spec, context)
-        ? 'Auto scaling changes its capacity, and ACK would keep setting it back. Switch the table to on-demand first.'
-        : undefined,
-    (spec, context) => (spec.has('tableReplicas') ? REPLICAS_UNTIL_DISCOVERED(spec, context) : undefined),
-  ],
+  holds: [(spec, context) => (spec.has('tableReplicas') ? REPLICAS_UNTIL_DISCOVERED(spec, context) : undefined)],
   terraform: TERRAFORM,
   cloudformation: CLOUDFORMATION,
 

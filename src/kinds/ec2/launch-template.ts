@@ -13,6 +13,7 @@ import {
   unless,
   untilDiscovered,
 } from '../../mapping/index.js';
+import { links, neighbour } from '../common-writers.js';
 import { ec2Arn, listing, TAG_FOLD } from './common.js';
 
 const templates = listing('describe-launch-templates', 'LaunchTemplates[]', 'LaunchTemplateId');
@@ -105,6 +106,15 @@ function templateTags(specifications: Input): RuleResult {
   });
 }
 
+/** It adds a version for each image that it builds. */
+const IMAGE_BUILDER = neighbour(
+  'EC2 Image Builder',
+  links({
+    aws_imagebuilder_distribution_configuration: ['distribution.launch_template_configuration.launch_template_id'],
+    'AWS::ImageBuilder::DistributionConfiguration': ['Distributions.LaunchTemplateConfigurations.LaunchTemplateId'],
+  }),
+);
+
 export default defineKind('LaunchTemplate', {
   facts: {
     id: { status: 'id' },
@@ -117,11 +127,12 @@ export default defineKind('LaunchTemplate', {
   fields: {
     data: {
       ifOmitted: erases("add a version that holds only the manifest's data, and that users of $Latest would launch"),
+      writtenBy: [IMAGE_BUILDER],
       members: { userData: { confidential: 'environment' } },
     },
-    defaultVersion: 'rewritten',
+    defaultVersion: { ifOmitted: 'rewritten', writtenBy: [IMAGE_BUILDER] },
     name: 'rewritten',
-    versionDescription: 'rewritten',
+    versionDescription: { ifOmitted: 'rewritten', writtenBy: [IMAGE_BUILDER] },
   },
   holds: [untilDiscovered("The least difference from AWS's copy of the latest version makes ACK add a new one.")],
 

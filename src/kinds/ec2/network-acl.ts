@@ -10,9 +10,11 @@ import {
   type RuleResult,
   type Rules,
   together,
+  type Writer,
 } from '../../mapping/index.js';
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import { type Json, textAt } from '../../model/json.js';
+import { FIREWALL_MANAGER } from '../common-writers.js';
 import { ec2Arn, hasSameItems, listing, TAG_FOLD } from './common.js';
 
 const acls = listing('describe-network-acls', 'NetworkAcls[]', 'NetworkAclId');
@@ -107,6 +109,12 @@ function hasSameAssociations(desired: readonly Json[], live: readonly Json[]): b
   return hasOnlyLiveIds && hasSameItems(each(desired, 'subnetID'), each(live, 'subnetID'));
 }
 
+/** The default ACL holds every subnet that no other does. */
+const SUBNETS_COMING_AND_GOING: Writer = (_, { type, live }) =>
+  type === 'aws_default_network_acl' || live?.get('IsDefault').boolean()
+    ? "It is the VPC's default ACL, so each new or moved subnet"
+    : undefined;
+
 const ASSOCIATIONS = convert('associations', (subnets) => subnets.items().map((subnetID) => ({ subnetID })));
 const ASSOCIATION = convert('associations', (subnetID) => ({ subnetID }));
 
@@ -128,15 +136,17 @@ export default defineKind('NetworkACL', {
       ifOmitted: erases('delete the entries that are not listed'),
       evidence: 'discovery-or-trust',
       compared: hasSameItems,
+      writtenBy: [FIREWALL_MANAGER],
       normalise: inAwsShape,
     },
     associations: {
       ifOmitted: erases("move the subnets that are not listed to the VPC's default ACL"),
       evidence: 'discovery-or-trust',
       compared: hasSameAssociations,
+      writtenBy: [SUBNETS_COMING_AND_GOING, FIREWALL_MANAGER],
       members: { subnetID: { refersTo: 'ec2/Subnet' } },
     },
-    vpcID: { ifOmitted: 'rewritten', default: chosenByAws, refersTo: 'ec2/VPC' },
+    vpcID: { ifOmitted: 'rewritten', unwritten: true, default: chosenByAws, refersTo: 'ec2/VPC' },
   },
   holds: [hiddenIpv6Entries],
 

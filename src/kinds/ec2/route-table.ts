@@ -14,6 +14,7 @@ import {
 } from '../../mapping/index.js';
 import { type Json, textAt } from '../../model/json.js';
 import { printableText } from '../../model/value.js';
+import { FIREWALL_MANAGER, tagged } from '../common-writers.js';
 import { ec2Arn, hasSameItems, listing, TAG_FOLD } from './common.js';
 
 const tables = listing('describe-route-tables', 'RouteTables[]', 'RouteTableId');
@@ -80,6 +81,8 @@ export default defineKind('RouteTable', {
       evidence: 'discovery-or-trust',
       compared: (desired, live) => hasSameItems(withoutEndpointRoutes(desired), withoutEndpointRoutes(live)),
       normalise: asRead,
+      // The route controller of a cluster without the VPC CNI keeps a route for each node.
+      writtenBy: [tagged('A Kubernetes cluster', /^(kubernetes\.io\/cluster\/|KubernetesCluster$)/), FIREWALL_MANAGER],
       members: {
         gatewayID: { refersTo: 'ec2/InternetGateway' },
         natGatewayID: { refersTo: 'ec2/NATGateway' },
@@ -88,7 +91,7 @@ export default defineKind('RouteTable', {
         vpcPeeringConnectionID: { refersTo: 'ec2/VPCPeeringConnection' },
       },
     },
-    vpcID: { ifOmitted: 'rewritten', default: chosenByAws, refersTo: 'ec2/VPC' },
+    vpcID: { ifOmitted: 'rewritten', unwritten: true, default: chosenByAws, refersTo: 'ec2/VPC' },
   },
 
   terraform: {

@@ -16,6 +16,7 @@ import {
 } from '../../mapping/index.js';
 import { printableText } from '../../model/value.js';
 import { ON_DELETE } from '../common-rules.js';
+import { A_CLUSTER, FIREWALL_MANAGER, links, neighbour } from '../common-writers.js';
 import { ec2Arn, listing, TAG_FOLD } from './common.js';
 import { cloudFormationRule, inAwsShape, terraformRule, terraformVpcRule } from './security-group-rules.js';
 
@@ -68,25 +69,39 @@ function nameForId(_: Input, { text }: CheckContext): string | undefined {
   return `${id} is the group's name, not its id. Give the id in ack-adopt.yaml.`;
 }
 
+const EMR = neighbour(
+  'EMR',
+  links({
+    aws_emr_cluster: ['emr_managed_master', 'emr_managed_slave', 'service_access'].map(
+      (use) => `ec2_attributes.${use}_security_group`,
+    ),
+    'AWS::EMR::Cluster': ['EmrManagedMaster', 'EmrManagedSlave', 'ServiceAccess'].map(
+      (use) => `Instances.${use}SecurityGroup`,
+    ),
+  }),
+);
+
 export default defineKind('SecurityGroup', {
   facts: { id: { status: 'id' }, name: { spec: 'name' }, arn: ec2Arn('security-group') },
   identity: byAdoptionFields({ id: 'id' }),
   fields: {
     ingressRules: {
       ifOmitted: erases('revoke the inbound rules that are not listed'),
+      writtenBy: [A_CLUSTER, EMR, FIREWALL_MANAGER],
       evidence: 'discovery-or-trust',
       normalise: inAwsShape,
       members: { 'userIDGroupPairs.groupID': { refersTo: 'ec2/SecurityGroup' } },
     },
     egressRules: {
       ifOmitted: erases('revoke the outbound rules that are not listed'),
+      writtenBy: [EMR, FIREWALL_MANAGER],
       evidence: 'discovery-or-trust',
       normalise: inAwsShape,
       members: { 'userIDGroupPairs.groupID': { refersTo: 'ec2/SecurityGroup' } },
     },
-    name: 'rewritten',
-    description: 'rewritten',
-    vpcID: { ifOmitted: 'rewritten', default: chosenByAws, refersTo: 'ec2/VPC' },
+    name: { ifOmitted: 'rewritten', unwritten: true },
+    description: { ifOmitted: 'rewritten', unwritten: true },
+    vpcID: { ifOmitted: 'rewritten', unwritten: true, default: chosenByAws, refersTo: 'ec2/VPC' },
   },
   holds: [nameForId],
 

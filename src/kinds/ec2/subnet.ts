@@ -67,7 +67,7 @@ export default defineKind('Subnet', {
     enableResourceNameDNSARecord: { ifOmitted: 'rewritten', default: false },
     enableResourceNameDNSAAAARecord: { ifOmitted: 'rewritten', default: unlessIpv6Only(false) },
     hostnameType: { ifOmitted: 'rewritten', default: unlessIpv6Only('ip-name') },
-    vpcID: { ifOmitted: 'rewritten', refersTo: 'ec2/VPC' },
+    vpcID: { ifOmitted: 'rewritten', unwritten: true, refersTo: 'ec2/VPC' },
     availabilityZone: 'ignored',
     availabilityZoneID: 'ignored',
     cidrBlock: 'ignored',

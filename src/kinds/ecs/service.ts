@@ -2,21 +2,20 @@ import {
   ackArn,
   all,
   bySpec,
-  type CheckContext,
   cannotExpress,
   convert,
   defineKind,
   flag,
-  type Input,
   into,
   noField,
   toolOnly,
   unless,
+  type Writer,
   withheld,
 } from '../../mapping/index.js';
+import { autoScaling, links, neighbour, setting } from '../common-writers.js';
 import { eachCluster, UNTIL_DISCOVERED } from './common.js';
 
-const SCALERS = ['aws_appautoscaling_target', 'AWS::ApplicationAutoScaling::ScalableTarget'];
 const NOT_FOUND = ['ClusterNotFoundException'];
 
 const BLUE_GREEN = cannotExpress('traffic shifting between target groups');
@@ -42,20 +41,22 @@ const CLUSTER_NAME = convert('cluster', (cluster, { factOf }) => {
   return text?.startsWith('arn:') ? text.split('/').at(-1) : cluster;
 });
 
-function whyOthersChangeIt(spec: Input, { ignoredChanges, live, referrerTypes }: CheckContext): string | undefined {
-  if (SCALERS.some((type) => referrerTypes().has(type)) || live?.get('scalableTargets').isSet()) {
-    return 'Auto Scaling sets its desired count, and ACK would undo each change.';
-  }
-  if (['desired_count', 'task_definition'].some((attribute) => ignoredChanges.includes(attribute))) {
-    return 'The source lets others scale or deploy it, and ACK would undo each change.';
-  }
-  if (spec.get('schedulingStrategy').string() === 'DAEMON') {
-    return "A daemon's desired count follows the cluster's size, and ACK would try to undo each change.";
-  }
-  return (spec.get('deploymentController.type').string() ?? 'ECS') === 'ECS'
-    ? undefined
-    : 'Another deployment controller sets its task definition, and ACK would try to undo each deployment.';
-}
+const SCALERS: readonly Writer[] = [
+  autoScaling(/(?<=^service\/.+\/)[^/]+$/, 'ecs:'),
+  (_, { live }) => (live?.get('scalableTargets').isSet() ? 'Auto Scaling' : undefined),
+  setting("The cluster's size", (spec) => spec.get('schedulingStrategy').string() === 'DAEMON'),
+];
+const DEPLOYER = setting(
+  'Its deployment controller',
+  (spec) => (spec.get('deploymentController.type').string() ?? 'ECS') !== 'ECS',
+);
+const PIPELINE = neighbour(
+  'CodePipeline',
+  links({
+    aws_codepipeline: ['stage.action.configuration.ServiceName'],
+    'AWS::CodePipeline::Pipeline': ['Stages.Actions.Configuration.ServiceName'],
+  }),
+);
 
 export default defineKind('Service', {
   facts: {
@@ -66,17 +67,22 @@ export default defineKind('Service', {
   identity: bySpec('cluster', 'name'),
   fields: {
     cluster: { refersTo: 'ecs/Cluster' },
-    capacityProviderStrategy: 'rewritten',
+    capacityProviderStrategy: { ifOmitted: 'rewritten', writtenBy: [DEPLOYER] },
     deploymentConfiguration: 'rewritten',
     deploymentController: 'rewritten',
-    desiredCount: { ifOmitted: 'rewritten', evidence: 'discovery' },
+    desiredCount: { ifOmitted: 'rewritten', evidence: 'discovery', writtenBy: SCALERS },
     enableECSManagedTags: 'rewritten',
     enableExecuteCommand: 'rewritten',
     healthCheckGracePeriodSeconds: 'rewritten',
     launchType: 'rewritten',
-    loadBalancers: { ifOmitted: 'rewritten', members: { targetGroupARN: { refersTo: 'elbv2/TargetGroup' } } },
+    loadBalancers: {
+      ifOmitted: 'rewritten',
+      writtenBy: [DEPLOYER],
+      members: { targetGroupARN: { refersTo: 'elbv2/TargetGroup' } },
+    },
     networkConfiguration: {
       ifOmitted: 'rewritten',
+      writtenBy: [DEPLOYER],
       members: {
         'awsVPCConfiguration.securityGroups': { refersTo: 'ec2/SecurityGroup' },
         'awsVPCConfiguration.subnets': { refersTo: 'ec2/Subnet' },
@@ -84,17 +90,22 @@ export default defineKind('Service', {
     },
     placementConstraints: 'rewritten',
     placementStrategy: 'rewritten',
-    platformVersion: 'rewritten',
+    platformVersion: { ifOmitted: 'rewritten', writtenBy: [DEPLOYER] },
     propagateTags: 'rewritten',
     schedulingStrategy: 'rewritten',
     serviceRegistries: 'rewritten',
-    taskDefinition: { ifOmitted: 'rewritten', evidence: 'discovery', refersTo: 'ecs/TaskDefinition' },
+    taskDefinition: {
+      ifOmitted: 'rewritten',
+      evidence: 'discovery',
+      refersTo: 'ecs/TaskDefinition',
+      writtenBy: [DEPLOYER, PIPELINE],
+    },
     role: { ifOmitted: 'ignored', refersTo: 'iam/Role' },
     serviceConnectConfiguration: withheld(UNREAD),
     volumeConfigurations: withheld(UNREAD),
   },
   needsAckTagsFirst: true,
-  holds: [UNTIL_DISCOVERED, whyOthersChangeIt],
+  holds: [UNTIL_DISCOVERED],
 
   terraform: {
     sources: [

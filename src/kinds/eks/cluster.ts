@@ -33,7 +33,7 @@ export default defineKind('Cluster', {
   identity: bySpec('name'),
   fields: {
     // Each is sent, or dereferenced, unless it is exactly what DescribeCluster returns.
-    accessConfig: COMPARED_WITH_AWS,
+    accessConfig: { ...COMPARED_WITH_AWS, members: { bootstrapClusterCreatorAdminPermissions: { unwritten: true } } },
     computeConfig: COMPARED_WITH_AWS,
     deletionProtection: { ...COMPARED_WITH_AWS, default: false },
     kubeAPIServerConfig: COMPARED_WITH_AWS,

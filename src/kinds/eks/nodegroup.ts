@@ -19,7 +19,7 @@ export default defineKind('Nodegroup', {
       // A launch template must match in id, name and numeric version, or the nodes are replaced.
       evidence: 'discovery',
     },
-    scalingConfig: { ifOmitted: 'rewritten', evidence: 'discovery' },
+    scalingConfig: { ifOmitted: 'rewritten', evidence: 'discovery', members: { desiredSize: { unwritten: true } } },
     updateConfig: { ifOmitted: 'rewritten', default: { maxUnavailable: 1 } },
     amiType: 'ignored',
     capacityType: 'ignored',

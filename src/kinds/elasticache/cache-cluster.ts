@@ -1,8 +1,14 @@
 import { bySpec, convert, defineKind, withheld } from '../../mapping/index.js';
 import { asReported, COMPARED_WITH_AWS } from '../common-rules.js';
+import { autoScaling, setting } from '../common-writers.js';
 import { isChanging, NO_AUTH_TOKEN, nameAndArn, securityGroupIds, TERRAFORM_CACHE, tagsOf } from './common.js';
 
 const DESCRIBE = 'elasticache describe-cache-clusters --cache-cluster-id {name}';
+
+const MINOR_UPGRADES = setting(
+  'Each automatic minor upgrade',
+  (spec) => spec.get('engine').string() !== 'memcached' && spec.get('autoMinorVersionUpgrade').boolean() !== false,
+);
 
 export default defineKind('CacheCluster', {
   facts: {
@@ -18,10 +24,10 @@ export default defineKind('CacheCluster', {
     cacheNodeType: COMPARED_WITH_AWS,
     cacheSubnetGroupName: { ...COMPARED_WITH_AWS, refersTo: 'elasticache/CacheSubnetGroup' },
     engine: { ...COMPARED_WITH_AWS, normalise: asReported },
-    engineVersion: COMPARED_WITH_AWS,
+    engineVersion: { ...COMPARED_WITH_AWS, writtenBy: [MINOR_UPGRADES] },
     ipDiscovery: COMPARED_WITH_AWS,
     networkType: COMPARED_WITH_AWS,
-    numCacheNodes: COMPARED_WITH_AWS,
+    numCacheNodes: { ...COMPARED_WITH_AWS, writtenBy: [autoScaling(/(?<=^cache-cluster\/).+/, 'elasticache:')] },
     preferredOutpostARN: COMPARED_WITH_AWS,
     replicationGroupID: { ...COMPARED_WITH_AWS, refersTo: 'elasticache/ReplicationGroup' },
     securityGroupIDs: { ...COMPARED_WITH_AWS, refersTo: 'ec2/SecurityGroup' },

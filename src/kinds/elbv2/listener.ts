@@ -11,6 +11,7 @@ import {
 } from '../../mapping/index.js';
 import { API_ACTION, TERRAFORM_ACTION, whyActionsAreHeld } from './actions.js';
 import { EACH_LOAD_BALANCER, eachListener, READ_TAGS, UNTIL_DISCOVERED, withAlbAlias } from './common.js';
+import { BALANCER_CONTROLLER, LISTENER_SWITCHERS } from './writers.js';
 
 const MTLS_HEADERS = ['', '_issuer', '_leaf', '_serial_number', '_subject', '_validity'].map(
   (part) => `mtls_clientcert${part}`,
@@ -49,13 +50,14 @@ export default defineKind('Listener', {
   fields: {
     defaultActions: {
       ifOmitted: erases('replace the default actions'),
+      writtenBy: LISTENER_SWITCHERS,
       members: {
         targetGroupARN: { refersTo: 'elbv2/TargetGroup' },
         'forwardConfig.targetGroups.targetGroupARN': { refersTo: 'elbv2/TargetGroup' },
       },
     },
     alpnPolicy: 'rewritten',
-    certificates: 'rewritten',
+    certificates: { ifOmitted: 'rewritten', writtenBy: [BALANCER_CONTROLLER] },
     loadBalancerARN: { ifOmitted: 'rewritten', refersTo: 'elbv2/LoadBalancer' },
     mutualAuthentication: 'rewritten',
     port: 'rewritten',

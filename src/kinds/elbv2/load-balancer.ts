@@ -12,6 +12,7 @@ import {
   toolOnly,
 } from '../../mapping/index.js';
 import { attributeRules, NAME_IN_ARN, READ_TAGS, UNTIL_DISCOVERED, withAlbAlias } from './common.js';
+import { BALANCER_CONTROLLER } from './writers.js';
 
 const DESCRIBE = 'elbv2 describe-load-balancers --names {name}';
 const OWN_ARN: Step = { call: DESCRIBE, each: 'LoadBalancers[].LoadBalancerArn', as: 'arn' };
@@ -34,9 +35,11 @@ export default defineKind('LoadBalancer', {
     securityGroups: {
       ifOmitted: erases('detach the security groups that are not listed'),
       refersTo: 'ec2/SecurityGroup',
+      writtenBy: [BALANCER_CONTROLLER],
     },
     ipAddressType: 'rewritten',
-    attributes: 'kept',
+    attributes: { ifOmitted: 'kept', writtenBy: [BALANCER_CONTROLLER] },
+    tags: { writtenBy: [BALANCER_CONTROLLER] },
     customerOwnedIPv4Pool: 'ignored',
     enablePrefixForIPv6SourceNAT: 'ignored',
     scheme: 'ignored',

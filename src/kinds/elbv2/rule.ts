@@ -14,6 +14,7 @@ import {
 } from '../../mapping/index.js';
 import { API_ACTION, TERRAFORM_ACTION, whyActionsAreHeld } from './actions.js';
 import { EACH_LOAD_BALANCER, eachListener, READ_TAGS, UNTIL_DISCOVERED, withAlbAlias } from './common.js';
+import { BALANCER_CONTROLLER, RULE_SWITCHERS } from './writers.js';
 
 const REGEX = cannotExpress('a condition with regular expressions');
 
@@ -61,13 +62,14 @@ export default defineKind('Rule', {
   fields: {
     actions: {
       ifOmitted: erases('replace the actions'),
+      writtenBy: RULE_SWITCHERS,
       members: {
         targetGroupARN: { refersTo: 'elbv2/TargetGroup' },
         'forwardConfig.targetGroups.targetGroupARN': { refersTo: 'elbv2/TargetGroup' },
       },
     },
-    conditions: erases('replace the conditions'),
-    priority: 'rewritten',
+    conditions: { ifOmitted: erases('replace the conditions'), writtenBy: [BALANCER_CONTROLLER] },
+    priority: { ifOmitted: 'rewritten', writtenBy: [BALANCER_CONTROLLER] },
     listenerARN: { ifOmitted: 'ignored', refersTo: 'elbv2/Listener' },
     tags: 'ignored',
   },

@@ -1,7 +1,6 @@
 import {
   ackArn,
   bySpec,
-  type CheckContext,
   cannotExpress,
   defineKind,
   erases,
@@ -15,35 +14,11 @@ import {
   toolOnly,
   unless,
 } from '../../mapping/index.js';
-import { belongsInManifest } from '../../mapping/tags.js';
 import { attributeRules, NAME_IN_ARN, READ_TAGS, UNTIL_DISCOVERED, withAlbAlias } from './common.js';
+import { ATTACHMENTS, REGISTRARS } from './writers.js';
 
 const DESCRIBE = 'elbv2 describe-target-groups --names {name}';
 const OWN_ARN: Step = { call: DESCRIBE, each: 'TargetGroups[].TargetGroupArn', as: 'arn' };
-
-const ATTACHMENTS = ['aws_lb_target_group_attachment', 'aws_alb_target_group_attachment'];
-const REGISTRARS = [
-  'aws_autoscaling_attachment',
-  'aws_autoscaling_group',
-  'aws_autoscaling_traffic_source_attachment',
-  'aws_ecs_service',
-  'aws_ecs_task_set',
-  'AWS::AutoScaling::AutoScalingGroup',
-  'AWS::ECS::Service',
-  'AWS::ECS::TaskSet',
-];
-const CLUSTER_TAG = /^(elbv2\.k8s\.aws|kubernetes\.io|eks:)/;
-
-/** The controller deregisters whatever the manifest lacks, and no annotation stops it. */
-function whyTargetsMove(_: Input, { attributes, deployedTags, referrerTypes }: CheckContext): string | undefined {
-  const harm = 'ACK would deregister every target that the manifest does not list.';
-  const registrar = REGISTRARS.find((type) => referrerTypes().has(type));
-  if (registrar) return `An ${registrar} registers its targets. ${harm}`;
-  const othersTags = [...deployedTags.keys()].filter(belongsInManifest);
-  if (othersTags.some((key) => CLUSTER_TAG.test(key))) return `A cluster registers its targets. ${harm}`;
-  const listsTargets = attributes.has('Targets') || ATTACHMENTS.some((type) => referrerTypes().has(type));
-  return listsTargets ? undefined : `The source lists no targets, so something else may register them. ${harm}`;
-}
 
 const QUIC = cannotExpress("a target's QUIC server id");
 
@@ -83,7 +58,11 @@ export default defineKind('TargetGroup', {
   },
   identity: bySpec('name'),
   fields: {
-    targets: { ifOmitted: erases('deregister the targets that are not listed'), evidence: 'discovery' },
+    targets: {
+      ifOmitted: erases('deregister the targets that are not listed'),
+      evidence: 'discovery',
+      writtenBy: REGISTRARS,
+    },
     healthCheckEnabled: 'rewritten',
     healthCheckIntervalSeconds: 'rewritten',
     healthCheckPath: 'rewritten',
@@ -102,7 +81,7 @@ export default defineKind('TargetGroup', {
     attributes: 'kept',
     tags: 'ignored',
   },
-  holds: [UNTIL_DISCOVERED, whyTargetsMove],
+  holds: [UNTIL_DISCOVERED],
 
   terraform: {
     sources: withAlbAlias({

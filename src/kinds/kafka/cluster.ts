@@ -1,4 +1,5 @@
 import { ackArn, byAdoptionFields, convert, defineKind, erases, into, type Rule } from '../../mapping/index.js';
+import { autoScaling } from '../common-writers.js';
 import { CLOUDFORMATION_POLICY, NAME, NOT_FOUND, READ_POLICY, TERRAFORM_POLICY } from './common.js';
 
 /** Terraform's flags are blocks with one member in the API. */
@@ -42,7 +43,11 @@ export default defineKind('Cluster', {
     brokerNodeGroupInfo: {
       ifOmitted: 'rewritten',
       evidence: 'discovery',
-      members: { clientSubnets: { refersTo: 'ec2/Subnet' }, securityGroups: { refersTo: 'ec2/SecurityGroup' } },
+      members: {
+        clientSubnets: { refersTo: 'ec2/Subnet' },
+        securityGroups: { refersTo: 'ec2/SecurityGroup' },
+        'storageInfo.ebsStorageInfo.volumeSize': { writtenBy: [autoScaling(/^arn:.+/, 'kafka:')] },
+      },
     },
     kafkaVersion: { ifOmitted: 'rewritten', evidence: 'discovery' },
     numberOfBrokerNodes: { ifOmitted: 'rewritten', evidence: 'discovery' },

@@ -1,7 +1,6 @@
 import {
   ackArn,
   bySpec,
-  type CheckContext,
   cannotExpress,
   convert,
   defineKind,
@@ -17,6 +16,7 @@ import {
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
 import { ON_DELETE } from '../common-rules.js';
+import { autoScaling, neighbour } from '../common-writers.js';
 import { FUNCTION_ARN, INVOKE_ARN, listFunctions, NAME_IN_ARN, nameIn, qualifierOf, toName } from './function-name.js';
 import {
   IN_API,
@@ -33,7 +33,12 @@ const ONLY_THROUGH_URL = 'a permission that holds only for calls through the fun
 const UNMANAGED_PERMISSION =
   "ACK manages only an adopted alias's permissions, and leaves this one in place, unmanaged. " +
   'Retain it when you remove it from the IaC, or its caller loses access.';
-const SCALERS = ['aws_appautoscaling_target', 'AWS::ApplicationAutoScaling::ScalableTarget'];
+/** A deployment's own AppSpec names the alias, so any alias beside such an application may be the one. */
+const CODE_DEPLOY = neighbour(
+  'CodeDeploy',
+  [{ type: 'aws_codedeploy_app' }, { type: 'AWS::CodeDeploy::Application' }],
+  ({ attributes: app }) => (app.get('compute_platform').string() ?? app.get('ComputePlatform').string()) === 'Lambda',
+);
 
 /** A child names its alias in an attribute of its own, or as part of the function's name. */
 function childOfAlias({ name, qualifier }: InvokeConfigSpelling): Parent {
@@ -71,12 +76,6 @@ function whyPermissionsNeverMatch(spec: Input): string | undefined {
     : undefined;
 }
 
-function whyConcurrencyMoves(_: Input, { referrerTypes }: CheckContext): string | undefined {
-  return SCALERS.some((type) => referrerTypes().has(type))
-    ? 'Auto Scaling sets its provisioned concurrency, and ACK would undo each change.'
-    : undefined;
-}
-
 export default defineKind('Alias', {
   facts: {
     functionName: { spec: 'functionName', partOf: { arn: NAME_IN_ARN }, ofAnother: true },
@@ -91,8 +90,8 @@ export default defineKind('Alias', {
     permissions: { ifOmitted: erases('revoke the permissions that are not listed'), evidence: 'discovery-or-trust' },
     provisionedConcurrencyConfig: {
       ifOmitted: erases('delete the provisioned concurrency'),
-      // Scalers change it.
       evidence: 'discovery-or-trust',
+      writtenBy: [autoScaling(/(?<=^function:).+/, 'lambda:')],
     },
     functionEventInvokeConfig: {
       ifOmitted: erases('delete the destinations and retry settings for asynchronous calls'),
@@ -102,11 +101,12 @@ export default defineKind('Alias', {
       ifOmitted: erases('move the traffic to another version'),
       // Deployment pipelines move aliases.
       evidence: 'discovery-or-trust',
+      writtenBy: [CODE_DEPLOY],
     },
     description: { ifOmitted: 'rewritten', default: '' },
-    routingConfig: { ifOmitted: 'rewritten', evidence: 'discovery-or-trust' },
+    routingConfig: { ifOmitted: 'rewritten', evidence: 'discovery-or-trust', writtenBy: [CODE_DEPLOY] },
   },
-  holds: [whyPermissionsNeverMatch, whyConcurrencyMoves],
+  holds: [whyPermissionsNeverMatch],
 
   terraform: {
     sources: [

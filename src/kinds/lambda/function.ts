@@ -34,7 +34,9 @@ import {
 
 const GET_FUNCTION = 'lambda get-function --function-name {name}';
 
-const CODE = noField('The manifest names no code, so that adoption cannot redeploy it. The deployed code stays.');
+const ZIP = 'The manifest names no zip archive, so that ACK cannot redeploy one. The deployed code stays.';
+const IMAGE = 'A manifest names the image that was deployed when it was generated, and ACK goes back to that one.';
+const CODE = noField(ZIP);
 const DUAL_STACK = cannotExpress('IPv6 traffic from dual-stack subnets');
 const LAYER = 'The controller cannot look up a layer version: it would publish a new one. Functions keep their layers.';
 const LEFT_AS_IT_IS = 'The Function has no field for it, and the controller leaves it as it is.';
@@ -92,7 +94,7 @@ export default defineKind('Function', {
       ifOmitted: erases('take the function out of its VPC'),
       members: { subnetIDs: { refersTo: 'ec2/Subnet' }, securityGroupIDs: { refersTo: 'ec2/SecurityGroup' } },
     },
-    code: 'rewritten',
+    code: { ifOmitted: 'rewritten', unwritten: (spec) => spec.get('packageType').string() === 'Zip' },
     description: 'rewritten',
     durableConfig: 'rewritten',
     ephemeralStorage: { ifOmitted: 'rewritten', default: { size: 512 } },
@@ -137,7 +139,8 @@ export default defineKind('Function', {
             layer === 'state' ? deployedCode(own.get('image_uri')) : mapValue(),
           ),
           package_type: 'packageType',
-          ...all(['filename', 'image_uri', 's3_bucket', 's3_key', 's3_object_version'], CODE),
+          image_uri: noField(IMAGE),
+          ...all(['filename', 's3_bucket', 's3_key', 's3_object_version'], CODE),
           ...all(['code_sha256', 'source_code_hash', 'source_kms_key_arn'], CODE),
           reserved_concurrent_executions: unless(-1, 'reservedConcurrentExecutions'),
           // State has no block where AWS says None.
@@ -167,7 +170,7 @@ export default defineKind('Function', {
         attributes: { Ref: 'name', Arn: 'arn' },
         rules: {
           FunctionName: 'name',
-          Code: CODE,
+          Code: noField(`${ZIP} ${IMAGE}`),
           DurableConfig: into('durableConfig', { KMSKeyArn: cannotExpress('the KMS key for durable executions') }),
           FileSystemConfigs: into('fileSystemConfigs', { S3FilesConfig: cannotExpress('the settings of an S3 mount') }),
           ...all(['AcceleratorConfig', 'RuntimeConfig'], noField()),

@@ -1,6 +1,11 @@
 import { ackArn, all, bySpec, defineKind, erases, into, noField, unless } from '../../mapping/index.js';
 import { COMPARED_WITH_AWS, ON_CREATE, ON_DELETE, pluck } from '../common-rules.js';
+import { setting } from '../common-writers.js';
 import { hasPendingChanges, MASTER_PASSWORD_FIELDS, ON_CHANGE, TERRAFORM_DATABASE } from './common.js';
+
+const GLOBAL_FAILOVER = setting('A failover of its global cluster', (spec) =>
+  spec.get('globalClusterIdentifier').isSet(),
+);
 
 export default defineKind('DBCluster', {
   facts: {
@@ -26,10 +31,10 @@ export default defineKind('DBCluster', {
     availabilityZones: COMPARED_WITH_AWS,
     backtrackWindow: COMPARED_WITH_AWS,
     backupRetentionPeriod: COMPARED_WITH_AWS,
-    characterSetName: COMPARED_WITH_AWS,
+    characterSetName: { ...COMPARED_WITH_AWS, unwritten: true },
     copyTagsToSnapshot: COMPARED_WITH_AWS,
     databaseInsightsMode: COMPARED_WITH_AWS,
-    databaseName: COMPARED_WITH_AWS,
+    databaseName: { ...COMPARED_WITH_AWS, unwritten: true },
     dbClusterInstanceClass: COMPARED_WITH_AWS,
     dbSystemID: COMPARED_WITH_AWS,
     deletionProtection: COMPARED_WITH_AWS,
@@ -37,8 +42,8 @@ export default defineKind('DBCluster', {
     engineMode: COMPARED_WITH_AWS,
     engineVersion: COMPARED_WITH_AWS,
     iops: COMPARED_WITH_AWS,
-    kmsKeyID: { ...COMPARED_WITH_AWS, refersTo: 'kms/Key' },
-    masterUsername: COMPARED_WITH_AWS,
+    kmsKeyID: { ...COMPARED_WITH_AWS, unwritten: true, refersTo: 'kms/Key' },
+    masterUsername: { ...COMPARED_WITH_AWS, unwritten: true },
     monitoringInterval: COMPARED_WITH_AWS,
     monitoringRoleARN: { ...COMPARED_WITH_AWS, refersTo: 'iam/Role' },
     networkType: COMPARED_WITH_AWS,
@@ -48,9 +53,9 @@ export default defineKind('DBCluster', {
     preferredBackupWindow: COMPARED_WITH_AWS,
     preferredMaintenanceWindow: COMPARED_WITH_AWS,
     publiclyAccessible: COMPARED_WITH_AWS,
-    replicationSourceIdentifier: COMPARED_WITH_AWS,
+    replicationSourceIdentifier: { ...COMPARED_WITH_AWS, writtenBy: [GLOBAL_FAILOVER] },
     serverlessV2ScalingConfiguration: COMPARED_WITH_AWS,
-    storageEncrypted: COMPARED_WITH_AWS,
+    storageEncrypted: { ...COMPARED_WITH_AWS, unwritten: true },
     storageType: COMPARED_WITH_AWS,
 
     dbClusterParameterGroupName: { ifOmitted: 'kept', refersTo: 'rds/DBClusterParameterGroup' },

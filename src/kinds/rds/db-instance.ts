@@ -9,6 +9,7 @@ import {
   withheld,
 } from '../../mapping/index.js';
 import { COMPARED_WITH_AWS, pluck } from '../common-rules.js';
+import { setting } from '../common-writers.js';
 import { hasPendingChanges, MASTER_PASSWORD_FIELDS } from './common.js';
 import { cloudformation, terraform } from './db-instance-sources.js';
 
@@ -18,6 +19,21 @@ const OF_THE_CLUSTER: FieldOptions = { ...COMPARED_WITH_AWS, normalise: unlessIn
 function unlessInCluster(field: Input, spec: Input): RuleResult {
   return spec.has('dbClusterIdentifier') ? undefined : field.take();
 }
+
+function mayGrow(spec: Input): boolean {
+  return (spec.get('maxAllocatedStorage').number() ?? 0) > (spec.get('allocatedStorage').number() ?? 0);
+}
+
+/** From a certain size RDS stripes a gp3 disk, which raises its baseline. It never does for SQL Server. */
+function mayBeStriped(spec: Input): boolean {
+  if (!mayGrow(spec) || spec.get('storageType').string() !== 'gp3') return false;
+  const engine = spec.get('engine').string() ?? '';
+  const from = engine.startsWith('oracle') ? 200 : 400;
+  const [size = 0, limit = 0] = ['allocatedStorage', 'maxAllocatedStorage'].map((field) => spec.get(field).number());
+  return !engine.startsWith('sqlserver') && size < from && limit >= from;
+}
+
+const OF_THE_DISK: FieldOptions = { ...COMPARED_WITH_AWS, writtenBy: [setting('Storage autoscaling', mayBeStriped)] };
 
 export default defineKind('DBInstance', {
   facts: {
@@ -35,25 +51,26 @@ export default defineKind('DBInstance', {
     },
 
     // Unless each is exactly what AWS reports, the controller sends a Modify that applies at once.
-    allocatedStorage: OF_THE_CLUSTER,
+    allocatedStorage: { ...OF_THE_CLUSTER, writtenBy: [setting('Storage autoscaling', mayGrow)] },
     autoMinorVersionUpgrade: COMPARED_WITH_AWS,
     backupRetentionPeriod: OF_THE_CLUSTER,
     backupTarget: COMPARED_WITH_AWS,
     caCertificateIdentifier: COMPARED_WITH_AWS,
-    characterSetName: COMPARED_WITH_AWS,
+    characterSetName: { ...COMPARED_WITH_AWS, unwritten: true },
     copyTagsToSnapshot: COMPARED_WITH_AWS,
     customIAMInstanceProfile: COMPARED_WITH_AWS,
     databaseInsightsMode: OF_THE_CLUSTER,
     dbClusterIdentifier: COMPARED_WITH_AWS,
     dbInstanceClass: COMPARED_WITH_AWS,
-    dbName: OF_THE_CLUSTER,
+    dbName: { ...OF_THE_CLUSTER, unwritten: true },
     deletionProtection: OF_THE_CLUSTER,
     engine: COMPARED_WITH_AWS,
+    // The controller accepts the minor upgrades that RDS makes by itself.
     engineVersion: OF_THE_CLUSTER,
-    iops: COMPARED_WITH_AWS,
-    kmsKeyID: { ...COMPARED_WITH_AWS, refersTo: 'kms/Key' },
+    iops: OF_THE_DISK,
+    kmsKeyID: { ...COMPARED_WITH_AWS, unwritten: true, refersTo: 'kms/Key' },
     licenseModel: COMPARED_WITH_AWS,
-    masterUsername: OF_THE_CLUSTER,
+    masterUsername: { ...OF_THE_CLUSTER, unwritten: true },
     maxAllocatedStorage: COMPARED_WITH_AWS,
     monitoringInterval: COMPARED_WITH_AWS,
     monitoringRoleARN: { ...COMPARED_WITH_AWS, refersTo: 'iam/Role' },
@@ -68,8 +85,8 @@ export default defineKind('DBInstance', {
     promotionTier: COMPARED_WITH_AWS,
     publiclyAccessible: COMPARED_WITH_AWS,
     replicaMode: COMPARED_WITH_AWS,
-    storageEncrypted: COMPARED_WITH_AWS,
-    storageThroughput: COMPARED_WITH_AWS,
+    storageEncrypted: { ...COMPARED_WITH_AWS, unwritten: true },
+    storageThroughput: OF_THE_DISK,
     storageType: OF_THE_CLUSTER,
     tdeCredentialARN: COMPARED_WITH_AWS,
     timezone: COMPARED_WITH_AWS,

@@ -11,6 +11,7 @@ import {
   withheld,
 } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
+import { links, neighbour } from '../common-writers.js';
 import { bareName, eachZoneAs, respelt } from './names.js';
 
 const NAME = convert('name', (name) => respelt(name, bareName));
@@ -39,7 +40,11 @@ export default defineKind('HostedZone', {
   fields: {
     name: { ifOmitted: 'rewritten', normalise: (name) => respelt(name, (text) => `${text}.`) },
     // Without the list the associations stay, but a list that lacks a VPC disassociates it.
-    vpcs: { ifOmitted: 'kept', evidence: 'discovery-or-trust' },
+    vpcs: {
+      ifOmitted: 'kept',
+      evidence: 'discovery-or-trust',
+      writtenBy: [neighbour('Another account', links({ aws_route53_vpc_association_authorization: ['zone_id'] }))],
+    },
     delegationSetID: { ifOmitted: 'ignored', unread: true },
     hostedZoneConfig: { ifOmitted: 'ignored', normalise: withPrivacy },
     vpc: withheld('It would disassociate every other VPC; vpcs holds them all.'),

@@ -11,17 +11,25 @@ import {
 } from '../../mapping/index.js';
 import type { Skip } from '../../model/estate.js';
 import type { Value } from '../../model/value.js';
+import { links, neighbour } from '../common-writers.js';
 
 const DESCRIBE = 'ssm describe-parameters --parameter-filters Key=Name,Values={name}';
-const VALUE_ATTRIBUTES = ['value', 'insecure_value', '*'];
+const IMAGE_BUILDER = neighbour(
+  'EC2 Image Builder',
+  links({
+    aws_imagebuilder_distribution_configuration: ['distribution.ssm_parameter_configuration.parameter_name'],
+    'AWS::ImageBuilder::DistributionConfiguration': ['Distributions.SsmParameterConfigurations.ParameterName'],
+  }),
+);
 
 const SECURE: Skip = {
   reason: 'A SecureString would have to stand in the manifest in plain text, and any other value overwrites it.',
   alternative: 'Keep it in the IaC or release it unmanaged, and read it with the External Secrets Operator.',
 };
+// Not even a read-only manifest is written: a value that is set outside the code is often a secret.
 const CHANGED_ELSEWHERE: Skip = {
-  reason: 'The source lets others change its value, and ACK would keep setting it back.',
-  alternative: 'Keep it in the IaC, or release it unmanaged.',
+  reason: 'Others change its value, and ACK would keep setting it back.',
+  alternative: 'Keep it in the IaC, release it unmanaged, or let git own the value with takeOver in ack-adopt.yaml.',
 };
 
 /** State marks every parameter's value as sensitive. If the source marks a plain one, the planner marks it again. */
@@ -51,7 +59,7 @@ export default defineKind('Parameter', {
   },
   identity: bySpec('name'),
   fields: {
-    value: 'rewritten',
+    value: { ifOmitted: 'rewritten', writtenBy: [IMAGE_BUILDER] },
     type: 'rewritten',
     dataType: { ifOmitted: 'rewritten', default: 'text' },
     allowedPattern: 'ignored',
@@ -61,9 +69,9 @@ export default defineKind('Parameter', {
     tags: 'ignored',
     tier: 'ignored',
   },
-  skip: (spec, { ignoredChanges }) => {
+  skip: (spec, { sharedPaths }) => {
     if (spec.get('type').string() === 'SecureString') return SECURE;
-    return ignoredChanges.some((attribute) => VALUE_ATTRIBUTES.includes(attribute)) ? CHANGED_ELSEWHERE : undefined;
+    return sharedPaths.includes('value') ? CHANGED_ELSEWHERE : undefined;
   },
 
   terraform: {

@@ -63,6 +63,11 @@ export class Folds {
     return this.unplaced.filter((child) => child.kind === kind);
   }
 
+  /** Those of `unplacedOf` that let others change something. */
+  readonly unplacedIgnoringChanges = remembered((kind: Kind): readonly Child[] =>
+    this.unplacedOf(kind).filter(({ resource }) => resource.ignoredChanges.length > 0),
+  );
+
   whyUnplaced({ id }: Resource): string | undefined {
     return this.#whyUnplaced.get(id);
   }

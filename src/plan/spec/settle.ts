@@ -12,7 +12,7 @@ import { guardConfidential, maskConfidential } from './confidential.js';
 import { confirm } from './confirm.js';
 import { differences } from './drift.js';
 import type { LogViews } from './observed.js';
-import type { SourceView, SpecView, SpecViews } from './views.js';
+import type { SpecView, SpecViews } from './views.js';
 
 /** Who vouches for a field's value, or for its absence. */
 type Witness = 'live' | 'log' | 'state' | 'source';
@@ -29,7 +29,7 @@ export interface Settled {
   readonly drift: readonly Drift[];
   /** Paths that the source sets and that no manifest may hold, with the reason. */
   readonly withheld: ReadonlyMap<string, string>;
-  readonly source: SourceView;
+  readonly source: SpecView;
   readonly state: SpecView | undefined;
   readonly live: SpecView | undefined;
 }

@@ -4,8 +4,6 @@ import type { Leftover } from '../../mapping/leftovers.js';
 import { evaluateDefaults, type Fields, type Mapped, normaliseFields } from '../../mapping/map-attributes.js';
 import { mapChild } from '../../mapping/map-resource.js';
 import type { Layer } from '../../mapping/rules.js';
-import { ignoresOtherTags } from '../../mapping/tags.js';
-import { fieldsFedBy } from '../../mapping/targets.js';
 import type { Resource } from '../../model/estate.js';
 import { unknownValue, type Value } from '../../model/value.js';
 import type { FactBook } from '../identify/facts.js';
@@ -19,11 +17,6 @@ export interface SpecView {
   readonly covers: ReadonlySet<string>;
   /** By resource id: the subject's own, and its children's. */
   readonly leftovers: ReadonlyMap<string, readonly Leftover[]>;
-}
-
-export interface SourceView extends SpecView {
-  /** The fields that `ignore_changes` lets others write. */
-  readonly handedOver: ReadonlySet<string>;
 }
 
 interface Part {
@@ -40,7 +33,7 @@ export class SpecViews {
     private readonly stateless: ReadonlySet<string>,
   ) {}
 
-  source(subject: Subject): SourceView {
+  source(subject: Subject): SpecView {
     const { kind, source, resource } = subject;
     const host = this.book.host(subject, 'source');
     const own = mapOwn(subject, host);
@@ -60,7 +53,6 @@ export class SpecViews {
       fields: normaliseFields(kind, fields, host),
       covers: new Set(),
       leftovers: leftoversOf(parts),
-      handedOver: new Set(parts.flatMap((part) => handedOverFields(part, subject))),
     };
   }
 
@@ -138,15 +130,6 @@ function withParentCopies(children: Fields, parent: readonly [string, Value][], 
 function isCollection({ kind }: Subject, field: string): boolean {
   const schema = kind.crd.spec.properties?.[field];
   return Boolean(schema?.items ?? schema?.additionalProperties);
-}
-
-function handedOverFields({ resource, mapped }: Part, { kind, source, resource: own }: Subject): string[] {
-  const hidesTags = resource === own && ignoresOtherTags(resource.ignoredTags);
-  const ignoredChanges = hidesTags ? [...resource.ignoredChanges, 'tags'] : resource.ignoredChanges;
-  if (ignoredChanges.length === 0) return [];
-  if (resource !== own) return [...mapped.attributesByField.keys()];
-  if (ignoredChanges.includes('*')) return [...omissionClasses(kind).keys()];
-  return ignoredChanges.flatMap((attribute) => fieldsFedBy(attribute, source?.rules ?? {}, kind));
 }
 
 function leftoversOf(parts: readonly Part[]): Map<string, readonly Leftover[]> {

@@ -7,6 +7,7 @@ import type { Subject } from '../identify/subject.js';
 import type { Finding } from '../plan.js';
 import type { Gap } from '../spec/printable.js';
 import type { Settled } from '../spec/settle.js';
+import type { OtherWriters } from '../writers/other-writers.js';
 import type { CheckResults } from './checks.js';
 
 /** Everything that bears on one object's verdict. */
@@ -23,6 +24,7 @@ export interface Case {
   readonly checks: CheckResults;
   /** Spec paths that the cluster's CRD has, and the Kind does not know. */
   readonly newFields: readonly string[];
+  readonly writers: OtherWriters;
   /** By field: why resources elsewhere in the estate may also write to it. */
   readonly contested: ReadonlyMap<string, string>;
   /** Some deployment or file of the estate, perhaps another's, could not be read in full. */

@@ -9,6 +9,7 @@ import type { Skip } from '../../model/estate.js';
 import { mapValue } from '../../model/value.js';
 import type { FactBook } from '../identify/facts.js';
 import { liveAttributes, type Subject } from '../identify/subject.js';
+import type { OtherWriters } from '../writers/other-writers.js';
 
 export interface CheckResults {
   readonly skip: Skip | undefined;
@@ -23,6 +24,7 @@ export function runChecks(
   fields: Fields,
   book: FactBook,
   referrerTypes: () => ReadonlySet<string>,
+  { shared }: OtherWriters,
 ): CheckResults {
   const { kind, resource } = subject;
   if (!kind.skip && !kind.holds && !kind.needsAckTagsFirst) return { skip: undefined, holds: [], lacksAckTags: false };
@@ -36,7 +38,7 @@ export function runChecks(
     live: live && mapper.root(live),
     attributes: mapper.root(resource.attributes ?? resource.deployed ?? mapValue()),
     dialect: resource.dialect,
-    ignoredChanges: resource.ignoredChanges,
+    sharedPaths: shared.flatMap(({ path, outcome }) => (outcome === 'taken-over' ? [] : path)),
     deployedTags: tagsIn(tags),
     referrerTypes,
   };

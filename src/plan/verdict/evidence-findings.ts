@@ -4,17 +4,23 @@ import { headOf } from '../../mapping/rules.js';
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import { addTo, remembered } from '../../model/collections.js';
 import type { Finding } from '../plan.js';
+import type { OtherWriters } from '../writers/other-writers.js';
 import { type Case, observe, remedyFor } from './case.js';
 
 /** The places in the spec that a manifest cannot fill. */
-export function gapFindings({ subject: { kind }, gaps }: Case): Finding[] {
+export function gapFindings({ subject: { kind }, gaps, writers }: Case): Finding[] {
   const firstByField = new Map(gaps.toReversed().map((gap) => [headOf(gap.path), gap]));
   return [...firstByField].toReversed().flatMap(([field, { path, why, isPointer }]) => {
     const omission = omissionClasses(kind).get(field);
-    if (omission === 'ignored' && !isPointer) return [];
+    if ((omission === 'ignored' || isDriftIgnored(field, writers)) && !isPointer) return [];
     const harm = omission === 'kept' || omission === 'ignored' ? '' : ` ACK would ${harmOf(kind, field)}.`;
     return [observe(`${path} is not settled, because ${why.message}.${harm}`, remedyFor(why), [field])];
   });
+}
+
+/** The controller takes such a field from AWS, whatever the manifest says. */
+function isDriftIgnored(field: string, { shared }: OtherWriters): boolean {
+  return shared.some(({ path, outcome }) => path === field && outcome === 'drift-ignored');
 }
 
 /** Every field that the controller would write to needs a witness that is good enough. */
@@ -25,13 +31,20 @@ export function evidenceFindings(facts: Case): Finding[] {
   const distrust = reasonToDistrustSource(facts);
 
   for (const [field, omission] of omissionClasses(kind)) {
-    const isHarmless = omission === 'identity' || omission === 'ignored' || omission === 'withheld';
+    if (omission === 'identity' && isNameInDoubt(field, facts)) addTo(fieldsByProblem, OTHER_NAME, field);
+    const isHarmless = ['identity', 'ignored', 'withheld'].includes(omission) || isDriftIgnored(field, facts.writers);
     if (isHarmless || (omission === 'kept' && !settled.fields.has(field))) continue;
     const problem = omission === 'unclassified' ? UNCLASSIFIED : problemWith(field, facts, distrust);
     if (problem) addTo(fieldsByProblem, problem, field);
   }
 
   return [...fieldsByProblem].map(([problem, fields]) => findingOf(kind, problem, fields));
+}
+
+/** A source that ignores changes to the name may have been deployed under another. */
+function isNameInDoubt(field: string, { subject: { kind, given }, settled, writers }: Case): boolean {
+  if (!writers.untracked.has(field) || settled.witnesses.get(field) !== 'source' || settled.live) return false;
+  return kind.identity.key.some((fact) => kind.facts[fact]?.spec === field && !given.has(fact));
 }
 
 const findingsOfProblem = remembered((_: Problem) => new Map<string, Finding>());
@@ -42,7 +55,7 @@ function findingOf(kind: Kind, problem: Problem, fields: readonly string[]): Fin
   const id = `${kind.id} ${fields.join()}`;
   let finding = findings.get(id);
   if (!finding) {
-    const harms = worstHarms(kind, fields);
+    const harms = problem.harm ?? worstHarms(kind, fields);
     finding = observe(
       `${problem.lead}: ${fields.join(', ')}. If the manifest is wrong, ACK would ${harms}.`,
       problem.remedy,
@@ -66,6 +79,8 @@ function worstHarms(kind: Kind, fields: readonly string[]): string {
 interface Problem {
   readonly lead: string;
   readonly remedy: string;
+  /** What ACK would do, if not what it does to those fields. */
+  readonly harm?: string;
 }
 
 const UNCLASSIFIED: Problem = {
@@ -86,19 +101,21 @@ const BLIND_SPOT: Problem = {
   remedy: `Settle the problems at the top of the report. Or else: ${RUN_DISCOVERY}`,
 };
 const HANDED_OVER: Problem = { lead: 'The source ignores changes to', remedy: RUN_DISCOVERY };
+const OTHER_NAME: Problem = { ...HANDED_OVER, harm: 'create a second resource' };
 
 function problemWith(field: string, facts: Case, distrust: Problem | undefined): Problem | undefined {
-  const { subject, settled, contested } = facts;
+  const { subject, settled, contested, writers } = facts;
   const witness = settled.witnesses.get(field);
   if (witness === 'live' || witness === 'log') return undefined;
 
   const rival = contested.get(field);
   if (rival) return { lead: `${rival} may also write to`, remedy: RUN_DISCOVERY };
-  if (settled.source.handedOver.has(field)) return HANDED_OVER;
+  const hasOtherWriter = writers.shared.some(({ path }) => headOf(path) === field);
+  if (writers.untracked.has(field) && !hasOtherWriter) return HANDED_OVER;
   const needed = evidenceNeeded(subject.kind, field);
   if (needed === 'discovery') return ONLY_DISCOVERED;
 
-  const isShared = needed === 'discovery-or-trust';
+  const isShared = needed === 'discovery-or-trust' || hasOtherWriter;
   if (witness === 'state' && !isShared) return undefined;
   if (!subject.choices.trustSource) return witness === 'source' ? NO_EVIDENCE : SHARED;
   return distrust ?? (isShared && facts.hasBlindSpot ? BLIND_SPOT : undefined);

@@ -60,7 +60,7 @@ function judgeWith(
   const contestedByKind = new Map<Kind, Map<string, string>>();
 
   return (selected, heldBack) => {
-    const { subject, settled, checks } = selected;
+    const { subject, settled, checks, writers } = selected;
     const { kind, resource, choices } = subject;
     const pointsTo = new Set<string>();
 
@@ -96,6 +96,7 @@ function judgeWith(
       gaps,
       checks,
       newFields: selected.newFields,
+      writers,
       contested,
       duplicates: duplicates.get(resource.id) ?? [],
       hasBlindSpot,

@@ -7,6 +7,7 @@ import type { Survey } from '../identify/survey.js';
 import type { AckObject } from '../plan.js';
 import { writesEnvironment } from '../spec/confidential.js';
 import type { SpecViews } from '../spec/views.js';
+import { ignoredDriftOf } from '../writers/other-writers.js';
 import { verdictOf } from './findings.js';
 import { type Judged, judgeAll } from './judge.js';
 import type { Selection } from './selection.js';
@@ -39,7 +40,7 @@ export function buildObjects(selection: Selection, survey: Survey, views: SpecVi
 }
 
 function describe(
-  { selected: { subject, settled }, spec, findings }: Judged,
+  { selected: { subject, settled, writers }, spec, findings }: Judged,
   survey: Survey,
 ): Omit<AckObject, 'name' | 'isHeldBack' | 'dependsOn' | 'wave'> {
   const { book } = survey;
@@ -66,6 +67,7 @@ function describe(
       annotation.length > 0 && annotation.every(([, fact]) => facts.has(fact))
         ? Object.fromEntries(annotation.map(([name, fact]) => [name, facts.get(fact) ?? '']))
         : undefined,
+    ignoredDrift: ignoredDriftOf(writers),
     facts,
     evidence,
     drift: settled.drift,

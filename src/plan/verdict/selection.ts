@@ -12,6 +12,8 @@ import { unknownFields, withinSchema } from '../spec/cluster-crds.js';
 import { LogViews } from '../spec/observed.js';
 import { type Settled, settle } from '../spec/settle.js';
 import type { SpecViews } from '../spec/views.js';
+import { Neighbours } from '../writers/neighbours.js';
+import { type OtherWriters, otherWritersOf } from '../writers/other-writers.js';
 import { type CheckResults, runChecks } from './checks.js';
 import { duplicateOf, lacksCrd, OUT_OF_SCOPE } from './skips.js';
 
@@ -20,6 +22,7 @@ export interface Selected {
   readonly subject: Subject;
   readonly settled: Settled;
   readonly checks: CheckResults;
+  readonly writers: OtherWriters;
   /** Fields that were dropped from its spec. */
   readonly omitted: readonly Leftover[];
   /** Spec paths that the cluster's CRD has, and its Kind does not know. */
@@ -43,6 +46,7 @@ export function select(
   const { book } = survey;
   const logs = new LogViews(options.observations, book);
   const referrers = referrerTypes(survey);
+  const neighbours = new Neighbours(book);
   const selected: Selected[] = [];
   const skipped = new Map<string, Skip>();
   const duplicates = new Map<string, Resource[]>();
@@ -55,7 +59,8 @@ export function select(
     if (options.clusterCrds && !crd) return lacksCrd(kind.id);
 
     let settled = settle(subject, views, logs, book);
-    const checks = runChecks(subject, settled.fields, book, () => referrers(resource.id));
+    const writers = otherWritersOf(subject, settled, survey, neighbours);
+    const checks = runChecks(subject, settled.fields, book, () => referrers(resource.id), writers);
     if (checks.skip) return checks.skip;
 
     const lacking = new Set<string>();
@@ -67,7 +72,7 @@ export function select(
       ...settled.withheld,
       ...Array.from(lacking, (path) => [path, "The cluster's controller is too old to have this field."] as const),
     ].map(([path, reason]): Leftover => ({ attribute: `spec.${path}`, is: 'noField', reason, at: resource.at }));
-    return { subject, settled, checks, omitted, newFields: crd ? unknownFields(crd.spec, kind.crd.spec) : [] };
+    return { subject, settled, checks, writers, omitted, newFields: crd ? unknownFields(crd.spec, kind.crd.spec) : [] };
   }
 
   for (const subject of book.subjects.values()) {

@@ -57,8 +57,21 @@ export function environmentOf(
   };
 }
 
-/** `tags.owner` and `rules[0]` count for their whole attribute. */
+/** Property paths in Terraform's names: `scalingConfig.desiredSize` gives `scaling_config.desired_size`. */
 export function ignoredChanges(shape: Shape, paths: readonly string[]): string[] {
-  const names = paths.map((path) => /\w+|\*/.exec(path)?.[0] ?? '*');
-  return [...new Set(names.map((name) => fieldOf(shape, name).name))];
+  return [...new Set(paths.map((path) => attributePath(shape, stepsOf(path)).join('.') || '*'))];
+}
+
+/** A list index is passed over, and `*` stands for all that follows. */
+function stepsOf(path: string): string[] {
+  const steps = Array.from(path.matchAll(/\["(.*?)"\]|[^.[\]]+/g), ([step, quoted]) => quoted ?? step);
+  const end = steps.indexOf('*');
+  return steps.slice(0, end < 0 ? undefined : end).filter((step) => !/^\d+$/.test(step));
+}
+
+function attributePath(shape: Shape, [first, ...rest]: readonly string[]): string[] {
+  if (first === undefined) return [];
+  const field = fieldOf(shape, first);
+  // The keys of tags are the user's, and keep their spelling.
+  return [field.name, ...(/^tags(_all)?$/.test(field.name) ? rest : attributePath(field.shape, rest))];
 }

@@ -31,6 +31,7 @@ export async function deploy(scenario: Scenario): Promise<Deployment> {
   const folder = mkdtempSync(join(process.env.ACK_LAB_RUN ?? '', 'proof-'));
   const code = join(folder, 'deployed');
   cpSync(scenario.folder, code, { recursive: true });
+  if (scenario.neverUpdated) writeFileSync(join(code, 'never_updated_override.tf'), ignoringAll(scenario.neverUpdated));
   const proxy = await startProxy();
   const endpoint = scenario.deploysThroughProxy ? proxy.url : MOTO_URL;
   Object.assign(process.env, { AWS_REGION: region, AWS_DEFAULT_REGION: region, AWS_ENDPOINT_URL: endpoint });
@@ -43,6 +44,13 @@ export async function deploy(scenario: Scenario): Promise<Deployment> {
     await deployed.settle?.();
   }
   return { ...deployed, scenario, region, folder, proxy };
+}
+
+function ignoringAll(addresses: readonly string[]): string {
+  const blocks = addresses.map(
+    (address) => `resource "${address.replace('.', '" "')}" {\n  lifecycle { ignore_changes = all }\n}\n`,
+  );
+  return blocks.join('');
 }
 
 function idIn(ids: Deployment['ids'], address: string): string {

@@ -35,6 +35,8 @@ export interface Scenario {
   readonly region?: string;
   /** The IaC tool needs the proxy's patches too, as when moto leaves a resource in creation for ever. */
   readonly deploysThroughProxy?: boolean;
+  /** The root's resources that Terraform must not update. The product is not shown their `ignore_changes`. */
+  readonly neverUpdated?: readonly string[];
   /** Runs before the deployment, for what the IaC expects to find. */
   readonly before?: (context: Pick<SetUpContext, 'aws'>) => Promise<unknown>;
   /** Runs after the deployment, for drift behind the IaC's back. */

@@ -5,5 +5,7 @@ prove({
   folder: 'test/kinds/fixtures/elasticache/terraform',
   flavour: 'terraform',
   deploysThroughProxy: true,
+  // moto cannot modify a replication group.
+  neverUpdated: ['aws_elasticache_replication_group.sessions'],
   runs: [{ evidence: 'state+discovery' }],
 });

@@ -18,5 +18,6 @@ prove({
         TagList: [{ Key: 'team', Value: 'data' }],
       }),
     ),
+  neverUpdated: ['aws_opensearch_domain.logs'],
   runs: [{ evidence: 'state+discovery' }],
 });
