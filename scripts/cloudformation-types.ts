@@ -23,6 +23,7 @@ function describe(resource: ResourceSpec): string[] {
   }
 
   function member(name: string, type: PropertyType): string {
+    if (type.type === 'boolean') return `${name}?`;
     const index = nestedShape(type);
     return index === undefined ? name : `${name}=${index}`;
   }

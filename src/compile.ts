@@ -16,7 +16,7 @@ import { proposePlan } from './plan/build-plan.js';
 import type { Plan } from './plan/plan.js';
 import type { Request } from './request/request.js';
 import { Settings } from './request/settings.js';
-import { unusedInputs } from './request/unused-inputs.js';
+import { withUnusedInputs } from './request/unused-inputs.js';
 import { checkAllowed } from './workspace/boundary.js';
 import { type Ledger, readLedger } from './workspace/ledger.js';
 import { Workspace } from './workspace/workspace.js';
@@ -81,7 +81,7 @@ async function readEstate(
     settingsFor: (root) => settings.forRoot(root),
     startReading: async (name) => request.onProgress?.(`Reading ${name}`),
   });
-  const unused = unusedInputs(settings, estate);
   const foreign = accountWarnings(discovery, estate);
-  return { ...estate, diagnostics: [...workspace.diagnostics, ...estate.diagnostics, ...unused, ...foreign] };
+  const diagnostics = [...workspace.diagnostics, ...estate.diagnostics, ...foreign];
+  return withUnusedInputs(settings, { ...estate, diagnostics });
 }

@@ -13,6 +13,8 @@ export interface DeploymentInput {
 interface Defined {
   readonly deployments: readonly Deployment[];
   readonly diagnostics: readonly Diagnostic[];
+  /** By deployment id: the errors of the state files that it had to do without. */
+  readonly unread: ReadonlyMap<string, readonly Diagnostic[]>;
 }
 
 /** One deployment for each root, and one for each state file that stands without code. */
@@ -22,12 +24,12 @@ export function defineDeployments(
   input: DeploymentInput,
 ): Defined {
   const stateless = roots.map((root) => deploymentOf(root, input));
-  if (!states) return { deployments: stateless, diagnostics: [] };
+  if (!states) return { deployments: stateless, diagnostics: [], unread: new Map() };
 
   const files = { loose: input.stateFiles, namedFor: ({ root }: Deployment) => input.settingsFor(root).stateFiles };
-  const { deployments, standalone, diagnostics } = assignStates(stateless, files, states);
+  const { deployments, standalone, diagnostics, unread } = assignStates(stateless, files, states);
   const codeless = standalone.map((file) => ({ ...deploymentOf(file, input), state: file }));
-  return { deployments: [...deployments, ...codeless], diagnostics };
+  return { deployments: [...deployments, ...codeless], diagnostics, unread };
 }
 
 function deploymentOf(root: string, input: DeploymentInput): Deployment {

@@ -1,7 +1,8 @@
 import type { Frontend, FrontendInput, FrontendLoader } from '../frontends/frontend.js';
+import { distinct } from '../model/collections.js';
 import type { Deployment } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
-import { combineEstates, type Estate } from '../model/estate.js';
+import { combineEstates, type Estate, withUnreadInputs } from '../model/estate.js';
 import { describeFailure } from '../model/internal-error.js';
 import { type DeploymentInput, defineDeployments } from './define.js';
 
@@ -31,7 +32,9 @@ export async function readDeployments(
       reading = '.';
       estates.push(await readFlavour(load, { ...input, startReading }));
     }
-    return combineEstates(estates);
+    // Each front end that has state is given every `--state`, and so reports the same unreadable file.
+    const estate = combineEstates(estates);
+    return { ...estate, diagnostics: distinct(estate.diagnostics) };
   } catch (error) {
     if (isCancelled || error instanceof UsageError || error instanceof InputError) throw error;
     const place = reading === '.' ? 'the scanned folder' : reading;
@@ -45,7 +48,8 @@ async function readFlavour(load: FrontendLoader, input: FrontendInput & Deployme
   if (!frontend) return combineEstates([]);
   const found = await frontend.find((roots) => defineDeployments(roots, frontend.states, input).deployments);
   const defined = defineDeployments(found.roots, frontend.states, input);
-  const estate = await evaluateDeployments(frontend, defined.deployments, input);
+  const evaluated = await evaluateDeployments(frontend, defined.deployments, input);
+  const estate = withUnreadInputs(evaluated, ({ id }) => defined.unread.get(id) ?? []);
   return { ...estate, diagnostics: [...found.diagnostics, ...defined.diagnostics, ...estate.diagnostics] };
 }
 

@@ -1,6 +1,6 @@
 import type { StateFiles } from '../frontends/frontend.js';
 import { unusedState } from '../frontends/state-files.js';
-import { distinct } from '../model/collections.js';
+import { addTo, distinct } from '../model/collections.js';
 import type { Deployment } from '../model/deployment.js';
 import { type Diagnostic, unlessUnreadable } from '../model/diagnostic.js';
 
@@ -15,6 +15,8 @@ interface Assignment {
   /** The loose files that belong to no deployment, and can be read without code. */
   readonly standalone: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
+  /** By deployment id: why a file that is, or may be, its state was not used. */
+  readonly unread: ReadonlyMap<string, readonly Diagnostic[]>;
 }
 
 /** A deployment's state is the one named for it, else the `--state` that fits it best, else its tool's default. */
@@ -22,36 +24,54 @@ export function assignStates(deployments: readonly Deployment[], given: GivenFil
   const byId = new Map<string, string>();
   const standalone: string[] = [];
   const diagnostics: Diagnostic[] = [];
-  const accepts = (file: string): boolean => unlessUnreadable(() => states.accepts(file), diagnostics) ?? false;
+  const unread = new Map<string, Diagnostic[]>();
   const withStates = (): Deployment[] => deployments.map((each) => ({ ...each, state: byId.get(each.id) }));
 
-  function give({ id }: Deployment, file: string): void {
+  function refuse(owners: readonly Deployment[], error: Diagnostic): void {
+    diagnostics.push(error);
+    for (const { id } of owners) addTo(unread, id, error);
+  }
+
+  function give(deployment: Deployment, file: string): void {
+    const { id } = deployment;
     const earlier = byId.get(id);
     if (earlier === undefined) byId.set(id, file);
-    else diagnostics.push(unusedState(file, `the root ${id} already has ${earlier}`));
+    else refuse([deployment], unusedState(file, `the root ${id} already has ${earlier}`));
+  }
+
+  function giveIfAccepted(deployment: Deployment, file: string): void {
+    const errors: Diagnostic[] = [];
+    if (unlessUnreadable(() => states.accepts(file), errors)) give(deployment, file);
+    for (const error of errors) refuse([deployment], error);
   }
 
   const loose = new Set(given.loose);
   for (const deployment of deployments) {
     for (const file of given.namedFor(deployment)) {
       loose.delete(file);
-      if (accepts(file)) give(deployment, file);
+      giveIfAccepted(deployment, file);
     }
   }
 
   const match = states.matcher(withStates());
+  const ownerless: Diagnostic[] = [];
   for (const file of loose) {
-    const matches = unlessUnreadable(() => match(file), diagnostics);
+    const matches = unlessUnreadable(() => match(file), ownerless);
     if (!matches) continue;
     const [best, rival] = matches;
     if (!best) standalone.push(file);
-    else if (rival) diagnostics.push(unusedState(file, `it matches the roots ${best.id} and ${rival.id} equally`));
+    else if (rival) refuse(matches, unusedState(file, `it matches the roots ${best.id} and ${rival.id} equally`));
     else give(best, file);
   }
 
-  for (const deployment of deployments) {
-    const file = byId.has(deployment.id) ? undefined : states.defaultFor?.(deployment);
-    if (file !== undefined && accepts(file)) give(deployment, file);
+  // A file that cannot be read or placed may have been meant for any deployment that was given no other.
+  const stateless = deployments.filter(({ id }) => !byId.has(id));
+  for (const error of ownerless) refuse(stateless, error);
+  for (const deployment of stateless) {
+    const errors: Diagnostic[] = [];
+    const file = unlessUnreadable(() => states.defaultFor?.(deployment), errors);
+    for (const error of errors) refuse([deployment], error);
+    if (file !== undefined) giveIfAccepted(deployment, file);
   }
-  return { deployments: withStates(), standalone, diagnostics: distinct(diagnostics) };
+  return { deployments: withStates(), standalone, diagnostics: distinct(diagnostics), unread };
 }

@@ -45,7 +45,7 @@ export interface StateFiles {
   accepts(file: string): boolean;
   /** The deployments have the states that were named for them, and no others yet. */
   matcher(deployments: readonly Deployment[]): StateMatcher;
-  /** The state that its tool would use if none were given. */
+  /** The state that its tool would use if none were given. Throws an `InputError`. */
   defaultFor?(deployment: Deployment): string | undefined;
 }
 

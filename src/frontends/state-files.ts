@@ -1,9 +1,23 @@
-import type { Diagnostic } from '../model/diagnostic.js';
+import { type Diagnostic, InputError } from '../model/diagnostic.js';
 import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
 
 /** Both front ends are given every `--state`. Pulumi takes these files, and Terraform answers for the rest. */
 export function isStackExport(json: Json): json is JsonObject {
   return isJsonObject(json) && json.deployment !== undefined;
+}
+
+export function isTerraformState(json: Json): json is JsonObject {
+  if (!isJsonObject(json)) return false;
+  return (json.version === 4 && Array.isArray(json.resources)) || typeof json.format_version === 'string';
+}
+
+export function notState(file: string): InputError {
+  return new InputError({
+    code: 'invalid-state',
+    message: `${file} is neither Terraform state (version 4, or \`terraform show -json\`) nor a Pulumi stack export.`,
+    remedy: 'Save it again with `terraform state pull` or `pulumi stack export`.',
+    at: { file, line: 1 },
+  });
 }
 
 export function unusedState(file: string, problem: string): Diagnostic {

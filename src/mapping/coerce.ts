@@ -1,6 +1,7 @@
 import type { Schema } from '../catalog/schema.js';
 import { type Builtin, call } from '../eval/call.js';
 import { computedFrom } from '../eval/operators.js';
+import { otherReading, whereTextMatters } from '../eval/yaml-readings.js';
 import { toJson } from '../model/json.js';
 import {
   boolValue,
@@ -41,10 +42,7 @@ const TO_DOCUMENT: Builtin = {
 
 /** The scalar in the type that the CRD wants, or undefined if it has no such form. */
 export function coerceScalar(value: ScalarValue, type: Schema['type']): Value | undefined {
-  // Some CRDs hold a boolean as text, and AWS takes no `Yes` for it.
-  if (type === 'string' && value.is === 'string' && value.meaning !== undefined) {
-    return computedFrom([value], stringValue(String(value.meaning)));
-  }
+  if (type === 'string' && otherReading(value) !== undefined) return whereTextMatters(value);
   if (type === 'string') return value.is === 'string' ? value : call(TO_STRING, [value]);
   if (type === 'boolean') {
     const flag = booleanIn(value);
@@ -60,5 +58,5 @@ export function coerceScalar(value: ScalarValue, type: Schema['type']): Value | 
 
 /** A policy or other document as the JSON string that a CRD holds. */
 export function documentText(value: Value): Value {
-  return call(TO_DOCUMENT, [value]);
+  return call(TO_DOCUMENT, [whereTextMatters(value)]);
 }

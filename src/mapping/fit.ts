@@ -44,7 +44,7 @@ function isValue(result: object): result is Value {
 
 /** A value was asked for by name, so it is written even when empty. */
 function fitValue(value: Value, schema: Schema, fitting: Fitting): Value | undefined {
-  if (value.is === 'string' && schema.type === 'string') return value;
+  if (value.is === 'string' && schema.type === 'string') return coerceScalar(value, 'string');
   if (value.is === 'map' && value.entries.size === 0 && schema.type === 'object') return value;
   if (value.is === 'list' && value.items.length === 0 && schema.type === 'array') return value;
   return fitInput(fitting.context.input(value), NO_RULES, schema, fitting);

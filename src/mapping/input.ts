@@ -1,4 +1,5 @@
 import { itemOf } from '../eval/operators.js';
+import { whereTextMatters } from '../eval/yaml-readings.js';
 import { contentsOf } from '../model/contents.js';
 import { type Json, toJson } from '../model/json.js';
 import { isScalar, scalarText, type UnknownValue, type Value } from '../model/value.js';
@@ -99,7 +100,7 @@ export class Input {
   /** The whole value as plain data. */
   json(): Json | undefined {
     const value = this.#read();
-    const unknown = value && contentsOf(value).unknown;
+    const unknown = value && contentsOf(whereTextMatters(value)).unknown;
     if (unknown) throw new Undecided(unknown);
     return value && toJson(value);
   }

@@ -1,5 +1,6 @@
 import type { Schema } from '../catalog/schema.js';
 import { type Builtin, call } from '../eval/call.js';
+import { otherReading } from '../eval/yaml-readings.js';
 import { compareText } from '../model/json.js';
 import { childrenOf, isScalar, listValue, mapValue, printableText, stringValue, type Value } from '../model/value.js';
 import { coerceScalar } from './coerce.js';
@@ -65,7 +66,9 @@ export function readTags(input: Input): Value | undefined {
   return mapValue(
     input.items().flatMap((tag) => {
       const members = tag.entries();
-      const key = members.find(([name]) => KEY_MEMBER.test(name))?.[1].string();
+      const written = members.find(([name]) => KEY_MEMBER.test(name))?.[1];
+      if (written?.value && otherReading(written.value)) written.refuse('reads differently in YAML 1.1');
+      const key = written?.string();
       const value = members.find(([name]) => VALUE_MEMBER.test(name))?.[1].take();
       if (key === undefined) return isEmpty(tag.value) ? [] : tag.refuse('has no key');
       return [[key, value ?? stringValue('')] as const];
@@ -116,7 +119,7 @@ function writableTags(tags: Value): Value {
 
   const entries = entriesOf(tags);
   const isPlain = ([key, value]: [string, Value]): boolean =>
-    belongsInManifest(key) && (value.is === 'string' || value.is === 'unknown');
+    belongsInManifest(key) && ((value.is === 'string' && !otherReading(value)) || value.is === 'unknown');
   if (entries.every(isPlain)) return tags;
 
   return mapValue(

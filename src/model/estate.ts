@@ -34,6 +34,11 @@ export interface EvaluatedDeployment extends Pick<Deployment, 'id' | 'root'> {
   readonly secretNames?: readonly string[];
   /** Why there may be resources that the inventory lacks. The source's word then makes nothing `ready`. */
   readonly incomplete: readonly string[];
+  /**
+   * The errors of its parameters, variables, settings or state, each also in `incomplete`. It may then name other
+   * resources than those that are deployed, so no evidence makes anything of it `ready`.
+   */
+  readonly unreadInputs?: readonly Diagnostic[];
   readonly mentions?: readonly Mention[];
 }
 
@@ -189,6 +194,24 @@ export function idOf(deployment: string, address: string): string {
 export function withoutRecords(resource: Resource): Resource {
   const { deployed, physicalId, stackEntry, isStampedBy, lookUpCommand, ...declared } = resource;
   return declared;
+}
+
+/** `errorsOf` gives the inputs of a deployment that could not be read. Reporting them is left to the caller. */
+export function withUnreadInputs(
+  estate: Estate,
+  errorsOf: (deployment: EvaluatedDeployment) => readonly Diagnostic[],
+): Estate {
+  const deployments = estate.deployments.map((deployment) => {
+    const errors = errorsOf(deployment);
+    if (errors.length === 0) return deployment;
+    const incomplete = new Set([...errors.map(({ message }) => message), ...deployment.incomplete]);
+    return {
+      ...deployment,
+      incomplete: [...incomplete],
+      unreadInputs: [...(deployment.unreadInputs ?? []), ...errors],
+    };
+  });
+  return { ...estate, deployments };
 }
 
 export function combineEstates(estates: readonly Estate[]): Estate {

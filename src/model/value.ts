@@ -84,10 +84,16 @@ interface Pending {
 
 type NullValue = Marks & { readonly is: 'null' };
 export type BoolValue = Marks & { readonly is: 'bool'; readonly value: boolean };
-/** `meaning` is the boolean that CloudFormation reads an unquoted `Yes` or `Off` as. */
+/** `meaning` is the boolean that YAML 1.1 reads an unquoted `Yes` or `Off` as. */
 export type StringValue = Marks & { readonly is: 'string'; readonly value: string; readonly meaning?: boolean };
-/** `spelling` keeps what YAML would lose, such as an account id's leading zero. */
-type NumberValue = Marks & { readonly is: 'number'; readonly value: Decimal; readonly spelling?: string };
+type NumberValue = Marks & {
+  readonly is: 'number';
+  readonly value: Decimal;
+  /** Keeps what YAML would lose, such as a version's trailing zero. */
+  readonly spelling?: string;
+  /** Its text once YAML 1.1 has read it, where that is not its spelling. */
+  readonly meaning?: string;
+};
 /** Without `collection`, a list is a Terraform tuple and a map is an object. */
 export type ListValue = Marks & {
   readonly is: 'list';

@@ -48,7 +48,7 @@ export class Settings {
     try {
       return new Settings(request, parseConfig(workspace.readText(file), file), workspace);
     } catch (error) {
-      throw error instanceof InputError ? new UsageError(error.message) : error;
+      throw error instanceof InputError ? new UsageError(`${error.message} ${error.diagnostic.remedy}`) : error;
     }
   }
 
@@ -82,6 +82,10 @@ export class Settings {
   strayRoots(roots: readonly string[]): string[] {
     const known = new Set(roots.flatMap(namesOfRoot));
     return [...this.#roots.keys()].filter((root) => !known.has(root));
+  }
+
+  hasOptionsFor(root: string): boolean {
+    return namesOfRoot(root).some((name) => this.#roots.has(name));
   }
 
   forRoot(root: string): RootSettings {

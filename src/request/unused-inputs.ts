@@ -1,6 +1,6 @@
 import type { RootSettings } from '../model/deployment.js';
 import type { Diagnostic } from '../model/diagnostic.js';
-import type { Estate, EvaluatedDeployment, Flavour } from '../model/estate.js';
+import { type Estate, type EvaluatedDeployment, type Flavour, withUnreadInputs } from '../model/estate.js';
 import type { Settings } from './settings.js';
 
 const MOST_ROOTS_NAMED = 20;
@@ -22,31 +22,44 @@ const VALUE_FILES: readonly ValueFiles[] = [
   { flag: '--parameters', readBy: 'cloudformation', tool: 'CloudFormation', filesIn: (own) => own.parameterFiles },
 ];
 
-/** What the user gave and nothing took. Defaults would otherwise stand in for it unnoticed. */
-export function unusedInputs(settings: Settings, { deployments, diagnostics }: Estate): Diagnostic[] {
-  return [
+/** An error, and the deployments that the input may have been meant for. */
+interface Unread {
+  readonly error: Diagnostic;
+  readonly meantFor: readonly EvaluatedDeployment[];
+}
+
+/** Reports what the user gave and nothing took. Defaults would otherwise stand in for it unnoticed. */
+export function withUnusedInputs(settings: Settings, estate: Estate): Estate {
+  const { deployments, diagnostics } = estate;
+  const unread = [
     ...unreadValueFiles(settings, deployments),
-    ...unusedVariables(settings, deployments),
     ...unusedStateFiles(settings, deployments, diagnostics),
     ...strayRoots(settings, deployments),
   ];
+  const unused = [...unread.map(({ error }) => error), ...unusedVariables(settings, deployments)];
+  return withUnreadInputs({ ...estate, diagnostics: [...diagnostics, ...unused] }, (deployment) =>
+    unread.filter(({ meantFor }) => meantFor.includes(deployment)).map(({ error }) => error),
+  );
 }
 
 /** Those that were given only to roots of another flavour. */
-function unreadValueFiles(settings: Settings, deployments: readonly EvaluatedDeployment[]): Diagnostic[] {
+function unreadValueFiles(settings: Settings, deployments: readonly EvaluatedDeployment[]): Unread[] {
   return VALUE_FILES.flatMap(({ flag, readBy, tool, filesIn }) => {
     const filesOf = ({ root }: EvaluatedDeployment): readonly string[] => filesIn(settings.forRoot(root));
     const read = new Set(deployments.filter(({ flavour }) => flavour === readBy).flatMap(filesOf));
     const unread = new Set(deployments.flatMap(filesOf).filter((file) => !read.has(file)));
-    return Array.from(unread, (file) => ({
-      severity: 'error',
-      code: 'unread-values',
-      message: `${file} was not read: ${flag} is for ${tool}, and no such root takes it.`,
-      remedy:
-        'Give the values with --var. Terraform also takes --var-file, CloudFormation --parameters, ' +
-        'and Pulumi the file of its --stack.',
-      at: { file, line: 1 },
-    }));
+    return Array.from(unread, (file) => {
+      const error: Diagnostic = {
+        severity: 'error',
+        code: 'unread-values',
+        message: `${file} was not read: ${flag} is for ${tool}, and no such root takes it.`,
+        remedy:
+          'Give the values with --var. Terraform also takes --var-file, CloudFormation --parameters, ' +
+          'and Pulumi the file of its --stack.',
+        at: { file, line: 1 },
+      };
+      return { error, meantFor: deployments.filter((deployment) => filesOf(deployment).includes(file)) };
+    });
   });
 }
 
@@ -72,30 +85,36 @@ function unusedStateFiles(
   settings: Settings,
   deployments: readonly EvaluatedDeployment[],
   reported: readonly Diagnostic[],
-): Diagnostic[] {
+): Unread[] {
   const explained = new Set(reported.filter(({ severity }) => severity === 'error').map(({ at }) => at?.file));
-  return deployments.flatMap(({ id, root, stateFiles }) => {
+  return deployments.flatMap((deployment) => {
+    const { id, root, stateFiles } = deployment;
     const unused = settings
       .forRoot(root)
       .stateFiles.filter((file) => !stateFiles.includes(file) && !explained.has(file));
-    return unused.map(
-      (file): Diagnostic => ({
+    return unused.map((file) => {
+      const error: Diagnostic = {
         severity: 'error',
         code: 'unmatched-state',
         message: `${file} was not used: it is no state of the tool that deploys ${id}.`,
         remedy: 'Terraform takes its state, and Pulumi a stack export. CloudFormation takes discovery instead.',
         at: { file, line: 1 },
-      }),
-    );
+      };
+      return { error, meantFor: [deployment] };
+    });
   });
 }
 
-function strayRoots(settings: Settings, deployments: readonly EvaluatedDeployment[]): Diagnostic[] {
+/** A mistyped root may be any that has no options of its own. */
+function strayRoots(settings: Settings, deployments: readonly EvaluatedDeployment[]): Unread[] {
   const roots = deployments.map(({ root }) => root);
   return settings.strayRoots(roots).map((root) => ({
-    severity: 'error',
-    code: 'unknown-root',
-    message: `ack-adopt.yaml has options for the root ${root}, which was not found.`,
-    remedy: `The roots are ${roots.slice(0, MOST_ROOTS_NAMED).join(', ')}.`,
+    error: {
+      severity: 'error',
+      code: 'unknown-root',
+      message: `ack-adopt.yaml has options for the root ${root}, which was not found.`,
+      remedy: `The roots are ${roots.slice(0, MOST_ROOTS_NAMED).join(', ')}.`,
+    },
+    meantFor: deployments.filter((deployment) => !settings.hasOptionsFor(deployment.root)),
   }));
 }

@@ -7,7 +7,7 @@ import { LIMITS } from '../model/limits.js';
 import { isAllowed, isWithin } from './boundary.js';
 import { LEDGER_FILE } from './ledger.js';
 import { isFile, scan } from './scan.js';
-import { decodeText } from './text.js';
+import { decodeExactly, decodeText } from './text.js';
 
 /**
  * The scanned directory, read-only. A workspace path is relative to it and has forward slashes. It may start with
@@ -89,7 +89,12 @@ export class Workspace {
   }
 
   readText(file: string, maxBytes?: number): string {
-    return decodeText(this.readBytes(file, maxBytes));
+    return decodeExactly(this.readBytes(file, maxBytes), file);
+  }
+
+  /** For telling what a file is, whatever its encoding. No value may be taken from it. */
+  skimText(file: string): string {
+    return decodeText(this.readBytes(file));
   }
 
   /** For evidence, where positions do not matter. */

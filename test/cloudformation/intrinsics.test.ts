@@ -33,7 +33,7 @@ describe('intrinsic functions', () => {
     ['!Sub "${Env}-${!Literal}-${AWS::AccountId}"', `prod-\${Literal}-${ACCOUNT}`],
     ['!Sub ["${Env}.${Host}", { Env: own, Host: !Ref Env }]', 'own.prod'],
     ['!Sub "${AWS::Partition} ${AWS::URLSuffix} ${AWS::StackName}"', 'aws-cn amazonaws.com.cn shop'],
-    ['!Join [":", [a, 007, !Ref "AWS::NoValue", c]]', 'a:007:c'],
+    ['!Join [":", [a, "007", !Ref "AWS::NoValue", c]]', 'a:007:c'],
     ['!Join ["/", !Ref Zones]', 'a/b/c'],
     ['!Split ["|", "a||c|"]', ['a', '', 'c', '']],
     ['!Select ["1", [!Ref A, !Ref B]]', '<B.Ref>'],

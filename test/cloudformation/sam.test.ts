@@ -80,7 +80,7 @@ describe('what is not expanded', () => {
 
   test('casts doubt on every resource, if it is a macro over the whole template', async () => {
     const estate = await read('Transform: Count\nResources: { Q: { Type: "AWS::SQS::Queue", Count: 3 } }');
-    expect(estate.get('Q').doubts).toEqual(['the macro Count may have changed it']);
+    expect(estate.get('Q').doubts).toContain('the macro Count may have changed it');
     expect(estate.deployments[0].incomplete).toEqual(['the macro Count (stack.yaml:1) is not expanded']);
   });
 });

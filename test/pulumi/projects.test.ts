@@ -164,7 +164,7 @@ describe('a stack export', () => {
 
   test('is a root by itself, beside Terraform state that is left alone', async () => {
     const estate = await read(
-      { 'stack.json': exported, 'a.tfstate': { version: 4 } },
+      { 'stack.json': exported, 'a.tfstate': { version: 4, resources: [] } },
       { stateFiles: ['a.tfstate', 'stack.json'] },
     );
     expect([estate.deployments.map(({ id }) => id), estate.resources.length, estate.diagnostics]).toEqual([
@@ -205,6 +205,6 @@ test('a bad file or project does not stop the rest', async () => {
   ]);
   expect([estate.resources.length, estate.deployments.map(({ incomplete }) => incomplete.length)]).toEqual([
     1,
-    [1, 1, 1],
+    [1, 2, 1],
   ]);
 });

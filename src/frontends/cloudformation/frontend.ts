@@ -1,11 +1,13 @@
 import type { Deployment } from '../../model/deployment.js';
-import { combineEstates, type Estate, type EvaluatedDeployment } from '../../model/estate.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
+import { combineEstates, type Estate, type EvaluatedDeployment, withUnreadInputs } from '../../model/estate.js';
 import { InternalError } from '../../model/internal-error.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { DeploymentsOf, Found, Frontend, FrontendInput } from '../frontend.js';
 import { CdkApps } from './deployment/cdk.js';
 import { DeployedStacks } from './deployment/deployed-stacks.js';
 import { identify } from './deployment/identify.js';
+import { SamConfigs } from './deployment/samconfig.js';
 import { reportUnusedParameters } from './deployment/unused-parameters.js';
 import { Exports } from './evaluate/exports.js';
 import type { StackRun } from './evaluate/nesting.js';
@@ -21,6 +23,7 @@ interface Linked {
   readonly top: Stack;
   /** It and the stacks below it. Undefined if they could not be read. */
   readonly tree: readonly Stack[] | undefined;
+  readonly unread: readonly Diagnostic[];
 }
 
 /** A root is a template that no other nests, and a deployment is a top-level stack. */
@@ -36,9 +39,10 @@ export class CloudFormationFrontend implements Frontend {
     const findings = new Findings();
     const library = new Library(workspace, candidates.texts, findings);
     const deployed = new DeployedStacks(discovery);
-    const cdk = new CdkApps(workspace, library.templates, findings);
+    const cdk = new CdkApps(workspace, library.templates);
+    const sam = new SamConfigs(workspace, library);
     this.#workspace = workspace;
-    this.#run = { discovery, findings, library, deployed, cdk, exports: new Exports(deployed) };
+    this.#run = { discovery, findings, library, deployed, cdk, sam, exports: new Exports(deployed) };
   }
 
   async find(deploymentsOf: DeploymentsOf): Promise<Found> {
@@ -55,7 +59,7 @@ export class CloudFormationFrontend implements Frontend {
     for (const [index, claim] of claims.entries()) {
       const top = topLevelStack(run, claim, identities[index]);
       const tree = run.findings.attempt(top.template.file, () => openTree(top));
-      this.#linked.set(claim.deployment.id, { top, tree });
+      this.#linked.set(claim.deployment.id, { top, tree, unread: claim.target.unread ?? [] });
     }
     for (const stack of [...this.#linked.values()].flatMap(({ tree }) => tree ?? [])) stack.forget();
   }
@@ -63,9 +67,10 @@ export class CloudFormationFrontend implements Frontend {
   async evaluate({ id }: Deployment): Promise<Estate> {
     const linked = this.#linked.get(id);
     if (!linked) throw new InternalError(`The deployment ${id} was not linked.`);
-    const { top, tree } = linked;
+    const { top, tree, unread } = linked;
     const inventory = tree && this.#run.findings.attempt(top.template.file, () => inventoryOf(top));
-    return inventory ?? { ...combineEstates([]), deployments: [unreadDeployment(top)] };
+    const estate = inventory ?? { ...combineEstates([]), deployments: [unreadDeployment(top)] };
+    return withUnreadInputs(estate, () => unread);
   }
 
   /** An import evaluates part of another stack, so findings are kept for all stacks together. */

@@ -1,4 +1,5 @@
 import type { Deployment } from '../../model/deployment.js';
+import { type Diagnostic, unlessUnreadable } from '../../model/diagnostic.js';
 import { accountValue, regionValue } from '../../model/environment.js';
 import { fromJson } from '../../model/json.js';
 import { LIMITS } from '../../model/limits.js';
@@ -6,8 +7,7 @@ import { boolValue } from '../../model/value.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Claim, Identity } from './deployment/identify.js';
 import { readParameterFile } from './deployment/parameter-file.js';
-import { readSamconfig } from './deployment/samconfig.js';
-import { mergeTargets } from './deployment/target.js';
+import { mergeTargets, unreadTarget } from './deployment/target.js';
 import { Exports } from './evaluate/exports.js';
 import type { StackRun } from './evaluate/nesting.js';
 import { Stack } from './evaluate/stack.js';
@@ -27,18 +27,23 @@ export function trialOf(run: StackRun): StackRun {
 export function requestFor(workspace: Workspace, run: StackRun, deployment: Deployment): Request {
   const { findings } = run;
   const { root, region, account, stack, variables, parameterFiles } = deployment;
-  const cdk = run.cdk.targetOf(root);
-  const sam = cdk ? undefined : readSamconfig(workspace, root, stack, findings);
-  const files = parameterFiles.flatMap(
-    (file) => findings.attempt(file, () => readParameterFile(workspace, file)) ?? [],
-  );
+  const template = run.library.at(root);
+  const cdk = run.cdk.targetOf(template);
+  const sam = cdk ? undefined : run.sam.targetOf(template, stack, findings);
+  const files = parameterFiles.map((file) => {
+    const errors: Diagnostic[] = [];
+    const read = unlessUnreadable(() => readParameterFile(workspace, file), errors);
+    return read ?? { ...unreadTarget(template, errors), stacks: [] };
+  });
   const parameters = new Map(
     variables.flatMap((variable) => ('name' in variable ? [[variable.name, fromJson(variable.value)] as const] : [])),
   );
+  const target = mergeTargets([sam, { region, account }, cdk, ...files, { parameters }]);
+  for (const error of target.unread ?? []) findings.report(error);
   return {
     deployment,
-    template: run.library.at(root),
-    target: { ...mergeTargets([sam, { region, account }, cdk, ...files, { parameters }]), name: (cdk ?? sam)?.name },
+    template,
+    target: { ...target, name: (cdk ?? sam)?.name },
     requestedName: stack ?? mergeTargets(files).name,
     described: files.flatMap(({ stacks }) => stacks.flatMap((entry) => run.deployed.describe(entry, undefined) ?? [])),
   };

@@ -43,7 +43,7 @@ export function nearest(folders: ReadonlySet<string>, file: string): string | un
 
 export function usesAws(workspace: Workspace, file: string): boolean {
   const awsImport = file.endsWith('.py') ? PYTHON_IMPORT : SCRIPT_IMPORT;
-  return awsImport.test(unlessUnreadable(() => workspace.readText(file)) ?? '');
+  return awsImport.test(unlessUnreadable(() => workspace.skimText(file)) ?? '');
 }
 
 /** A file that cannot be read is reported by the Terraform front end, which is given the same files. */

@@ -1,6 +1,6 @@
 import type { Deployment } from '../../model/deployment.js';
 import { InputError } from '../../model/diagnostic.js';
-import type { Estate, EvaluatedDeployment } from '../../model/estate.js';
+import { type Estate, type EvaluatedDeployment, withUnreadInputs } from '../../model/estate.js';
 import type { FrontendInput } from '../frontend.js';
 import { Findings } from './findings.js';
 import { Interpreter } from './interpreter/interpreter.js';
@@ -27,6 +27,7 @@ export async function evaluateDeployment(
   const stack = new Stack(project, deployment, stackExport, findings, input.discovery);
   const at = { file: project.file, line: 1 };
   let takesVariable: EvaluatedDeployment['takesVariable'];
+  const unread = project.error ? [project.error] : [];
 
   if (project.unreadable) findings.gap(project.unreadable, at);
   try {
@@ -44,10 +45,14 @@ export async function evaluateDeployment(
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     findings.report(error.diagnostic);
+    unread.push(error.diagnostic);
     findings.gap("the stack's settings cannot be read", at);
   }
 
   const { resources, units } = inventoryOf(stack);
+  const diagnostics = findings.diagnostics(stackExport !== undefined);
+  // An export lists every resource, but not what code that does not parse says of them.
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').map(({ message }) => message);
   const evaluated: EvaluatedDeployment = {
     id: deployment.id,
     root: deployment.root,
@@ -56,11 +61,12 @@ export async function evaluateDeployment(
     stack: stack.name,
     stateFiles: stackExport ? [stackExport.file] : [],
     takesVariable,
-    incomplete: stackExport ? [] : findings.gaps,
+    incomplete: stackExport ? errors : findings.gaps,
   };
-  const diagnostics = findings.diagnostics(stackExport !== undefined);
   const lookups = [...stack.lookups.values()];
-  return { deployments: [evaluated], units, resources, assumptions: findings.assumptions, lookups, diagnostics };
+  const { assumptions } = findings;
+  const estate = { deployments: [evaluated], units, resources, assumptions, lookups, diagnostics };
+  return withUnreadInputs(estate, () => unread);
 }
 
 async function parserFor({ workspace }: FrontendInput, entry: string): Promise<Sources['parse']> {

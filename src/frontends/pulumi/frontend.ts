@@ -28,10 +28,12 @@ export class PulumiFrontend implements Frontend {
 
   async find(deploymentsOf: DeploymentsOf): Promise<Found> {
     const { projectFiles, exportFiles } = this.detected;
-    const diagnostics = this.states.readLoose(exportFiles);
+    this.states.readLoose(exportFiles);
+    const diagnostics: Diagnostic[] = [];
     for (const file of projectFiles) {
       const project = unlessUnreadable(() => readProject(this.input.workspace, file), diagnostics);
-      this.#projects.set(file, project ?? projectOfFile(file, { unreadable: 'the project cannot be read' }));
+      const unread = { unreadable: 'the project cannot be read', error: diagnostics.at(-1) };
+      this.#projects.set(file, project ?? projectOfFile(file, unread));
     }
     const entries = await this.#entriesOf(await this.#filesOfNoProject(deploymentsOf), deploymentsOf);
     return { roots: [...projectFiles, ...entries], diagnostics };

@@ -3,6 +3,7 @@ import { type Case, observe } from './case.js';
 import { evidenceFindings, gapFindings } from './evidence-findings.js';
 import { holdFindings } from './hold-findings.js';
 import { blockers } from './identity-findings.js';
+import { unreadInputFindings } from './input-findings.js';
 import { writerFindings } from './writer-findings.js';
 
 /** The one place where it is decided whether applying an object is safe. No finding means that it is. */
@@ -10,6 +11,7 @@ export function findingsFor(facts: Case): Finding[] {
   const blocking = blockers(facts);
   const reported = new Set(blocking.flatMap(({ fields }) => fields));
   return [
+    ...unreadInputFindings(facts),
     ...blocking,
     ...gapFindings(facts).filter(({ fields }) => !fields.some((field) => reported.has(field))),
     ...writerFindings(facts),

@@ -1,13 +1,13 @@
 import path from 'node:path';
+import { type Diagnostic, unlessUnreadable } from '../../../model/diagnostic.js';
 import { type Json, memberAt, textAt } from '../../../model/json.js';
 import { printableText } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
-import type { Findings } from '../findings.js';
 import type { Declaration } from '../source/declaration.js';
 import { field } from '../source/syntax.js';
 import type { Template } from '../source/template.js';
 import { membersAt } from './replies.js';
-import { type Target, valuesAt } from './target.js';
+import { type Target, unreadTarget, valuesAt } from './target.js';
 
 const ENVIRONMENT = /^aws:\/\/(?:unknown-account|([^/]+))\/(?:unknown-region|(.+))$/;
 /** The endings that CDK itself adds to a construct's path. */
@@ -23,6 +23,8 @@ interface CdkStack extends Target {
 /** What the cloud assemblies (`cdk.out`) of the workspace say about their templates. */
 export class CdkApps {
   readonly #stacks = new Map<string, CdkStack>();
+  /** By folder: the manifests that could not be read. */
+  readonly #errors = new Map<string, Diagnostic[]>();
   readonly #folders = new Set<string>();
   /** By the assembly's folder and the asset's key in the bucket. */
   readonly #assets = new Map<string, string>();
@@ -30,7 +32,6 @@ export class CdkApps {
   constructor(
     private readonly workspace: Workspace,
     templates: readonly Template[],
-    private readonly findings: Findings,
   ) {
     const synthesized = templates.filter(({ file }) => file.endsWith('.template.json'));
     for (const folder of new Set(synthesized.map(({ file }) => path.posix.dirname(file)))) {
@@ -42,8 +43,10 @@ export class CdkApps {
     }
   }
 
-  targetOf(file: string): Target | undefined {
-    return this.#stacks.get(file);
+  targetOf(template: Template): Target | undefined {
+    const { file } = template;
+    const errors = file.endsWith('.template.json') ? this.#errors.get(path.posix.dirname(file)) : undefined;
+    return errors?.length ? unreadTarget(template, errors) : this.#stacks.get(file);
   }
 
   /** `cdk synth` leaves the templates of renamed and removed stacks behind. */
@@ -94,7 +97,10 @@ export class CdkApps {
 
   #read(folder: string, name: string | undefined): Json | undefined {
     const file = path.posix.join(folder, name ?? '');
-    return this.workspace.hasFile(file) ? this.findings.attempt(file, () => this.workspace.readJson(file)) : undefined;
+    if (!this.workspace.hasFile(file)) return undefined;
+    const errors = this.#errors.get(folder) ?? [];
+    this.#errors.set(folder, errors);
+    return unlessUnreadable(() => this.workspace.readJson(file), errors);
   }
 }
 

@@ -14,13 +14,14 @@ interface ParameterFile extends Target {
 /** Reads the shapes of the AWS CLI, `--cli-input-json`, CodePipeline and `describe-stacks`. */
 export function readParameterFile(workspace: Workspace, file: string): ParameterFile {
   const json = workspace.readJson(file);
-  if (memberAt(json, 'Stacks')) return { stacks: objectsAt(json, 'Stacks') };
+  const stacks = objectsAt(json, 'Stacks');
+  if (stacks.length > 0) return { stacks };
   if (isJsonObject(json) && textAt(json, 'StackId')) return { stacks: [json] };
 
   const parameters = Array.isArray(json) ? json : memberAt(json, 'Parameters');
   const hasTagList = Array.isArray(memberAt(json, 'Tags'));
   const tags = hasTagList ? tagListAt(json, 'Tags') : valuesAt(json, 'Tags');
-  if (!parameters && !tags) throw unrecognised(file);
+  if (parameters ? typeof parameters !== 'object' : !tags) throw unrecognised(file);
   return {
     stacks: [],
     name: textAt(json, 'StackName'),

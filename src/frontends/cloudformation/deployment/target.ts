@@ -1,5 +1,7 @@
+import type { Diagnostic } from '../../../model/diagnostic.js';
 import { fromJson, type Json } from '../../../model/json.js';
-import { type MapValue, mapValue, type Value } from '../../../model/value.js';
+import { type MapValue, mapValue, unknownValue, type Value } from '../../../model/value.js';
+import { sectionOf, type Template } from '../source/template.js';
 import { membersAt } from './replies.js';
 
 /** What one file or flag says about how a template is deployed. */
@@ -8,7 +10,17 @@ export interface Target {
   readonly region?: string;
   readonly account?: string;
   readonly parameters?: ReadonlyMap<string, Value>;
-  readonly tags?: MapValue;
+  readonly tags?: Value;
+  /** The errors of the files that should have said more. */
+  readonly unread?: readonly Diagnostic[];
+}
+
+/** A file that cannot be read may have set any parameter and any tag, so no default stands in for those. */
+export function unreadTarget(template: Template, unread: readonly Diagnostic[]): Target {
+  const [{ at, remedy } = {}] = unread;
+  const unknown = unknownValue({ cause: 'input', message: `${at?.file ?? 'an input'} was not read`, remedy, at });
+  const names = sectionOf(template, 'Parameters').keys();
+  return { parameters: new Map(Array.from(names, (name) => [name, unknown])), tags: unknown, unread };
 }
 
 /** Later targets win, parameter by parameter. */
@@ -19,6 +31,7 @@ export function mergeTargets(targets: readonly (Target | undefined)[]): Target {
     region: last('region'),
     account: last('account'),
     tags: last('tags'),
+    unread: targets.flatMap((target) => target?.unread ?? []),
     parameters: new Map(targets.flatMap((target) => [...(target?.parameters ?? [])])),
   };
 }

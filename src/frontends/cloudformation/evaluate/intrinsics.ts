@@ -1,6 +1,7 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
 import { subnetOf } from '../../../eval/cidr.js';
-import { encodeJson, itemOf } from '../../../eval/operators.js';
+import { itemOf } from '../../../eval/operators.js';
+import { whereTextMatters } from '../../../eval/yaml-readings.js';
 import type { Span } from '../../../model/span.js';
 import {
   asSecret,
@@ -13,6 +14,7 @@ import {
   type Value,
 } from '../../../model/value.js';
 import { entriesOf, field, type Syntax, type YamlString } from '../source/syntax.js';
+import { toJsonString } from './json-string.js';
 import { allOf, anyOf, choose, equals, isFalse, not } from './logic.js';
 import { availabilityZones } from './lookups.js';
 import type { Reader } from './scope.js';
@@ -59,10 +61,10 @@ export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map<string, Intrin
   ['Fn::And', (reader, argument) => allOf(listOf(argument).map((item) => evaluateCondition(reader, item)))],
   ['Fn::Or', (reader, argument) => anyOf(listOf(argument).map((item) => evaluateCondition(reader, item)))],
   ['Fn::Not', (reader, argument) => not(evaluateCondition(reader, listOf(argument)[0] ?? NULL))],
-  ['Fn::Base64', (reader, text) => call(BASE64, [reader.evaluate(text)])],
+  ['Fn::Base64', (reader, text) => call(BASE64, [whereTextMatters(reader.evaluate(text))])],
   ['Fn::Cidr', (reader, argument) => call(CIDR, listOf(reader.evaluate(argument)))],
   ['Fn::Length', (reader, list) => call(LENGTH, [reader.evaluate(list)])],
-  ['Fn::ToJsonString', (reader, value) => encodeJson(reader.evaluate(value))],
+  ['Fn::ToJsonString', (reader, value) => toJsonString(reader.evaluate(value))],
   ['Fn::GetAZs', (reader, region) => availabilityZones(reader, reader.evaluate(region))],
   ['Fn::ImportValue', importValue],
 ]);

@@ -1,5 +1,6 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
 import { branch } from '../../../eval/operators.js';
+import { otherReading, twoReadings } from '../../../eval/yaml-readings.js';
 import { contentsOf } from '../../../model/contents.js';
 import { jsonText } from '../../../model/json.js';
 import { boolValue, isScalar, NULL, scalarText, unknownValue, type Value } from '../../../model/value.js';
@@ -10,7 +11,7 @@ const EQUALS: Builtin = {
   needs: 'nothing',
   run([left = NULL, right = NULL]) {
     const unknown = contentsOf(left).unknown ?? contentsOf(right).unknown;
-    if (!unknown) return boolValue(readingsOf(left).some((reading) => readingsOf(right).includes(reading)));
+    if (!unknown) return areEqual(left, right);
     // A nested template often asks whether it was given an id at all.
     const differs = (isEmpty(left) && isNeverEmpty(right)) || (isEmpty(right) && isNeverEmpty(left));
     return differs ? boolValue(false) : unknownValue(unknown.why);
@@ -70,12 +71,14 @@ export function truthOf(value: Value): boolean {
   return text === 'true';
 }
 
-/** An unquoted `Yes` is `true` to CloudFormation, and a deployed parameter shows it so. */
-function readingsOf(value: Value): string[] {
-  if (!isScalar(value)) return [jsonText(value)];
-  return value.is === 'string' && value.meaning !== undefined
-    ? [value.value, String(value.meaning)]
-    : [scalarText(value)];
+/** Two unquoted `Yes` are equal however YAML is read, but one of them and a quoted `"Yes"` are not. */
+function areEqual(left: Value, right: Value): Value {
+  const written = (value: Value): string => (isScalar(value) ? scalarText(value) : jsonText(value));
+  const [inYaml11, other] = [left, right].map((value) => otherReading(value) ?? written(value));
+  // A deployed parameter that shows `true` is evidence of how the template was read.
+  const showsReading = [left, right].some((value) => /^(true|false)$/.test(written(value)));
+  if (showsReading || (inYaml11 === other) === (written(left) === written(right))) return boolValue(inYaml11 === other);
+  return twoReadings((otherReading(left) === undefined ? right : left).at);
 }
 
 function isEmpty(value: Value): boolean {

@@ -5,6 +5,7 @@ import { boolValue, isScalar, mapValue, NULL, printableText, unknownValue, type 
 import type { CdkApps } from '../deployment/cdk.js';
 import type { DeployedStack } from '../deployment/deployed-stack.js';
 import type { DeployedStacks } from '../deployment/deployed-stacks.js';
+import type { SamConfigs } from '../deployment/samconfig.js';
 import type { Declaration } from '../source/declaration.js';
 import type { Library, Location } from '../source/library.js';
 import { entriesOf, field, functionOf, itemsOf, type Syntax } from '../source/syntax.js';
@@ -19,6 +20,7 @@ export interface StackRun extends Run {
   readonly exports: Exports;
   readonly deployed: DeployedStacks;
   readonly cdk: CdkApps;
+  readonly sam: SamConfigs;
 }
 
 /** Where, and with what, a template is deployed. */

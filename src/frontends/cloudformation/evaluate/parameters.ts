@@ -1,4 +1,5 @@
 import { type Builtin, call } from '../../../eval/call.js';
+import { otherReading } from '../../../eval/yaml-readings.js';
 import { contentsOf } from '../../../model/contents.js';
 import type { InputType, UnitInput } from '../../../model/estate.js';
 import type { Span } from '../../../model/span.js';
@@ -40,7 +41,8 @@ export class Parameter {
     this.#type = inputTypeOf(type.replace(SSM_TYPE, '$1'));
     this.#isSecret = /^(true|yes|on)$/i.test(printableText(field(body, 'NoEcho')) ?? '');
     const written = field(body, 'Default');
-    this.#default = written && itemsOf(written).every(isScalar) ? written : undefined;
+    this.#default =
+      written && itemsOf(written).every((item) => isScalar(item) || item.is === 'unknown') ? written : undefined;
   }
 
   /** A top-level stack may have been deployed with any value, so there a default `isAssumed`. */
@@ -48,7 +50,7 @@ export class Parameter {
     const declared = given ?? this.#default ?? this.#missing();
     const isSecret = this.#isSecret || contentsOf(declared).secret;
     let value = reconcile(declared, deployed?.value);
-    if (isAssumed && value === this.#default && deployed?.value === undefined) {
+    if (isAssumed && value === this.#default && value.is !== 'unknown' && deployed?.value === undefined) {
       const shown = isSecret ? undefined : printableText(value);
       const suffix = shown === undefined ? '' : `, ${JSON.stringify(shown)}`;
       reader.assume(`The parameter ${this.name} has its default value${suffix}.`, this.at);
@@ -98,7 +100,8 @@ export class Parameter {
 
 /** What is deployed wins, except over a reference: that keeps the link, and evidence resolves it later. */
 export function reconcile(declared: Value, deployed: string | undefined): Value {
-  if (deployed === undefined || (isScalar(declared) && scalarText(declared) === deployed)) return declared;
+  if (deployed === undefined) return declared;
+  if (isScalar(declared) && scalarText(declared) === deployed && otherReading(declared) === undefined) return declared;
   if (awaitsOnlyResources(declared)) return declared;
   return contentsOf(declared).secret ? asSecret(stringValue(deployed)) : stringValue(deployed);
 }

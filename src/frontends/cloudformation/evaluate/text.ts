@@ -1,5 +1,6 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
 import { computedFrom, concat } from '../../../eval/operators.js';
+import { whereTextMatters } from '../../../eval/yaml-readings.js';
 import { LIMITS } from '../../../model/limits.js';
 import { isScalar, listValue, scalarText, stringValue, type Value } from '../../../model/value.js';
 
@@ -30,19 +31,22 @@ export function textOf(value: Value | undefined): string {
 
 /** CloudFormation hands scalars around as strings. */
 export function asText(value: Value): Value {
-  return value.is === 'number' || value.is === 'bool' ? { ...call(TO_STRING, [value]), at: value.at } : value;
+  if (value.is !== 'number' && value.is !== 'bool') return value;
+  return { ...call(TO_STRING, [whereTextMatters(value)]), at: value.at };
 }
 
 /** A lone part stays what it is, so that `!Sub ${Queue.Arn}` is still a reference. */
 export function joinParts(parts: readonly Value[]): Value {
   const filled = parts.filter((part) => part.is !== 'string' || part.value !== '' || part.from || part.secret);
   const [only, second] = filled;
-  return only && !second && (isScalar(only) || only.is === 'unknown') ? asText(only) : concat(filled);
+  return only && !second && (isScalar(only) || only.is === 'unknown')
+    ? asText(only)
+    : concat(filled.map(whereTextMatters));
 }
 
 export function join(delimiter: Value, list: Value): Value {
   const isWrittenOut = list.is === 'list' && !list.from && !list.secret;
-  return isWrittenOut ? joinParts(interleave(delimiter, list.items)) : call(JOIN, [delimiter, list]);
+  return isWrittenOut ? joinParts(interleave(delimiter, list.items)) : call(JOIN, [delimiter, whereTextMatters(list)]);
 }
 
 /** Stacks pass lists as comma-separated text. Ids that were joined that way come apart again as references. */
@@ -50,7 +54,7 @@ export function split(delimiter: Value, source: Value): Value {
   const parts = source.is === 'unknown' && !source.secret ? partsOf(source) : [];
   const isByComma = delimiter.is === 'string' && delimiter.value === ',';
   if (!isByComma || parts.length === 0 || !parts.every((part) => isScalar(part) || isIdentifier(part))) {
-    return call(SPLIT, [delimiter, source]);
+    return call(SPLIT, [delimiter, whereTextMatters(source)]);
   }
 
   const items: Value[][] = [[]];

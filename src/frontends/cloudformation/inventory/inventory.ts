@@ -15,6 +15,7 @@ import { findCycle } from './cycles.js';
 import { mentionsIn } from './mentions.js';
 import { declaredResource, existenceOf, undeclaredResource } from './resource.js';
 import { nestedStackSkip } from './skips.js';
+import { SECTIONS, unknownKeyDoubts } from './unknown-keys.js';
 
 /** The deployment, units and resources of one top-level stack. Its diagnostics go to the run's findings. */
 export function inventoryOf(top: Stack): Estate {
@@ -68,11 +69,12 @@ class Inventory {
       return nested ? this.#nestedResources(stack, resource, nested) : [resource];
     });
 
-    const doubts = this.#reportGaps(stack);
+    const { body, file } = stack.template;
+    const doubts = [...this.#reportGaps(stack), ...unknownKeyDoubts(body, SECTIONS, file, this.run.findings)];
     const cycle = findCycle(graph, declarations);
     if (cycle) {
       this.run.findings.report(cycle);
-      doubts.push(`${stack.template.file} has a dependency cycle, so it is not the template that was deployed`);
+      doubts.push(`${file} has a dependency cycle, so it is not the template that was deployed`);
     }
     const undeclared = this.#undeclaredResources(stack.placement, stack.template.at, declarations);
     if (doubts.length === 0) return [...declared, ...undeclared];

@@ -13,6 +13,7 @@ import { field, itemsOf } from '../source/syntax.js';
 import { schemaOf } from '../source/type-schema.js';
 import { skipOf } from './skips.js';
 import { stackRecordsOf } from './stack-records.js';
+import { RESOURCE_ATTRIBUTES, unknownKeyDoubts } from './unknown-keys.js';
 
 /** Whether a resource is deployed, by its condition and the stack's saved resource list. Undefined if it is not. */
 export function existenceOf(stack: Stack, { logicalId, type, body, at }: Declaration): Value | undefined {
@@ -39,7 +40,8 @@ export function declaredResource(stack: Stack, declaration: Declaration, exists:
   const { logicalId, type, body, at, declaredType, generatedBy } = declaration;
   const located = locatedResource(stack.placement, logicalId, type, at);
   const written = field(body, 'Properties') ?? { ...mapValue(), at };
-  const properties = withDynamicReferences(reader, reader.evaluate(written), at);
+  const evaluated = withDynamicReferences(reader, reader.evaluate(written), at);
+  const properties = schemaOf(type)?.withBooleans(evaluated, 0) ?? evaluated;
   const policies = ['DeletionPolicy', 'UpdateReplacePolicy'].map((key) => reader.evaluate(field(body, key) ?? NULL));
   const listed = stack.deployed?.resources?.get(logicalId);
 
@@ -47,6 +49,7 @@ export function declaredResource(stack: Stack, declaration: Declaration, exists:
   const isRewritten =
     stack.template.transforms.length > 0 && stack.expansion.gaps.some(({ reach }) => reach === 'template');
   const doubts = propertyDoubts(declaration, properties, located.id, isRewritten ? reader.aside() : reader);
+  doubts.push(...unknownKeyDoubts(body, RESOURCE_ATTRIBUTES, logicalId, stack.run.findings));
   if (isFalse(stack.conditionOf(body))) doubts.push('it is deployed although its condition is false');
   return {
     ...located,

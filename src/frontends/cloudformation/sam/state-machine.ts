@@ -108,7 +108,7 @@ function definitionOf(generator: Generator): FragmentMap {
 
   const found: [string, Syntax][] = [];
   function print(node: Syntax, indent: string): string {
-    if (functionOf(node) || printableText(node)?.startsWith('{{resolve:')) {
+    if (functionOf(node) || node.is === 'unknown' || printableText(node)?.startsWith('{{resolve:')) {
       const name = `definition_substitution_${found.length + 1}`;
       found.push([name, node]);
       return `"\${${name}}"`;

@@ -21,8 +21,9 @@ export function findCandidates(workspace: Workspace): Candidates {
   for (const file of workspace.files) {
     if (!TEMPLATE_EXTENSION.test(file) || CDK_ASSET.test(file)) continue;
     try {
-      const text = workspace.readText(file);
-      if (TEMPLATE_KEY.test(text) && VERSION_OR_TYPE.test(text)) texts.set(file, text);
+      const text = workspace.skimText(file);
+      if (!TEMPLATE_KEY.test(text) || !VERSION_OR_TYPE.test(text)) continue;
+      texts.set(file, text.includes('\uFFFD') ? workspace.readText(file) : text);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       // A huge JSON file is far more often a state file than a template.

@@ -37,6 +37,11 @@ export class Library {
     return template;
   }
 
+  /** The template that is read for a file, which may be another that stands in for it. */
+  scanned(file: string): Template | undefined {
+    return this.#byFile.get(file);
+  }
+
   /** The template at a path relative to `parent`, scanned or not. */
   beside(parent: Template, location: string): Location {
     const file = localPath(parent.file, location);

@@ -10,6 +10,7 @@ import {
   type SequenceEvent,
   YAMLException,
 } from 'js-yaml';
+import { isYaml11Number, twoReadings } from '../../../eval/yaml-readings.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Span } from '../../../model/span.js';
 import { numberValue, type Value } from '../../../model/value.js';
@@ -23,6 +24,8 @@ type Node = MappingEvent | SequenceEvent | ScalarEvent;
 
 /** The parser counts some levels twice. The exact limit is checked on the values. */
 const PARSER_DEPTH = 2 * LIMITS.syntaxDepth + 10;
+
+const BASE_60 = /^[-+]?([1-9][\d_]*(:[0-5]?\d)+|\d[\d_]*(:[0-5]?\d)+\.[\d_]*)$/;
 
 interface Anchored {
   readonly value: Value;
@@ -190,8 +193,15 @@ function offsetOf(node: Node | AliasEvent): number {
 function plainScalar(text: string, at: Span): Value {
   if (/^(~|null|Null|NULL|)$/.test(text)) return { is: 'null', at };
   if (/^(true|True|TRUE|false|False|FALSE)$/.test(text)) return { is: 'bool', value: /^t/i.test(text), at };
-  if (/^(yes|no|on|off)$/i.test(text)) return { is: 'string', value: text, at, meaning: /^(yes|on)$/i.test(text) };
-  return isPlainNumber(text) ? { ...numberValue(text), spelling: text, at } : { is: 'string', value: text, at };
+  if (/^([Yy]es|YES|[Oo]n|ON)$/.test(text)) return { is: 'string', value: text, at, meaning: true };
+  if (/^([Nn]o|NO|[Oo]ff|OFF)$/.test(text)) return { is: 'string', value: text, at, meaning: false };
+  if (isYaml11Number(text) || BASE_60.test(text)) return { ...twoReadings(at), at };
+  // An account id with a leading zero and an 8 or a 9 is text in every reading.
+  if (!isPlainNumber(text) || /^0\d*[89]\d*$/.test(text)) return { is: 'string', value: text, at };
+
+  const number = { ...numberValue(text), spelling: text, at };
+  const meaning = number.value.toFixed(text.includes('.') && number.value.isInteger() ? 1 : undefined);
+  return meaning === text || /^[^.]*e/i.test(text) ? number : { ...number, meaning };
 }
 
 /** A short form such as `!Sub` becomes its long one. YAML's own tags start with `!!` or `!<`. */

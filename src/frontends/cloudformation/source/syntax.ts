@@ -40,7 +40,7 @@ export function functionOf(node: Syntax | undefined): FunctionCall | undefined {
 }
 
 /** The same list or map with each child replaced; itself if none changes. */
-export function mapChildren(node: Value, change: (child: Value) => Value): Value {
+export function mapChildren(node: Value, change: (child: Value, key?: string) => Value): Value {
   if (node.is === 'list') {
     const items = node.items.map((item) => change(item));
     return items.every((item, index) => item === node.items[index]) ? node : { ...node, items };
@@ -48,7 +48,7 @@ export function mapChildren(node: Value, change: (child: Value) => Value): Value
   if (node.is !== 'map') return node;
   let entries: Map<string, Value> | undefined;
   for (const [key, child] of node.entries) {
-    const changed = change(child);
+    const changed = change(child, key);
     if (changed === child) continue;
     entries ??= new Map(node.entries);
     entries.set(key, changed);

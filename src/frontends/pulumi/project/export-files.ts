@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Deployment } from '../../../model/deployment.js';
-import { type Diagnostic, unlessUnreadable } from '../../../model/diagnostic.js';
+import { unlessUnreadable } from '../../../model/diagnostic.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { StateFiles, StateMatcher } from '../../frontend.js';
+import { isStackExport, isTerraformState, notState } from '../../state-files.js';
 import type { Project } from './project.js';
 import { parseStackExport, type StackExport } from './stack-export.js';
 
@@ -18,20 +19,22 @@ export class ExportFiles implements StateFiles {
     private readonly projects: ReadonlyMap<string, Project>,
   ) {}
 
-  /** Undefined for any other JSON. Throws an `InputError`. */
+  /** Undefined for Terraform's state. Throws an `InputError`. */
   read(file: string): StackExport | undefined {
-    if (!this.#parsed.has(file)) this.#parsed.set(file, parseStackExport(this.workspace.readJson(file), file));
+    if (!this.#parsed.has(file)) {
+      const json = this.workspace.readJson(file);
+      if (!isStackExport(json) && !isTerraformState(json)) throw notState(file);
+      this.#parsed.set(file, parseStackExport(json, file));
+    }
     return this.#parsed.get(file);
   }
 
-  /** Returns the faults of those that cannot be read. */
-  readLoose(files: readonly string[]): Diagnostic[] {
-    const diagnostics: Diagnostic[] = [];
+  /** One that cannot be read is reported when it is matched. */
+  readLoose(files: readonly string[]): void {
     for (const file of files) {
-      const stackExport = unlessUnreadable(() => this.read(file), diagnostics);
+      const stackExport = unlessUnreadable(() => this.read(file));
       if (stackExport) this.#loose.set(file, stackExport);
     }
-    return diagnostics;
   }
 
   accepts(file: string): boolean {
@@ -53,7 +56,7 @@ export class ExportFiles implements StateFiles {
     return (file) => {
       const owner = owners.get(file);
       if (owner) return [owner];
-      return this.#loose.has(file) ? [] : undefined;
+      return this.accepts(file) ? [] : undefined;
     };
   }
 

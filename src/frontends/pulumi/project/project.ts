@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Diagnostic } from '../../../model/diagnostic.js';
 import { isJsonObject } from '../../../model/json.js';
 import { printableText, type Value } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
@@ -19,6 +20,8 @@ export interface Project {
   readonly entry: string | undefined;
   /** Why there is no entry, as a clause. */
   readonly unreadable?: string;
+  /** Why its `Pulumi.yaml` could not be read. */
+  readonly error?: Diagnostic;
   readonly config: ReadonlyMap<string, Value>;
 }
 

@@ -1,4 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { isYaml11Number, twoReadings } from '../../../eval/yaml-readings.js';
 import { InputError } from '../../../model/diagnostic.js';
 import { fromJson, type Json } from '../../../model/json.js';
 import { LIMITS } from '../../../model/limits.js';
@@ -34,6 +35,10 @@ export function readSettingsFile(workspace: Workspace, file: string): ReadonlyMa
     if (isAlias(node)) return read(anchors.get(node.source), depth + 1);
     if ((isScalar(node) || isSeq(node) || isMap(node)) && node.anchor) anchors.set(node.anchor, node);
     if (isSeq(node)) return listValue(node.items.map((item) => read(item, depth + 1)));
+    // Pulumi keeps the text of a plain config value, but decodes the scalars inside a structured one.
+    if (isScalar(node) && node.type === 'PLAIN' && depth > 2 && isYaml11Number(node.source ?? '')) {
+      return twoReadings({ file, line: lineCounter.linePos(node.range?.[0] ?? 0).line });
+    }
     if (isScalar(node)) return scalarOf(node.value, node.source);
     if (!isMap(node)) return NULL;
 
@@ -52,7 +57,22 @@ export function readSettingsFile(workspace: Workspace, file: string): ReadonlyMa
   }
 
   const top = read(document.contents, 0);
+  const config = top.is === 'map' ? top.entries.get('config') : undefined;
+  // `config` in `Pulumi.yaml` was once the name of a folder.
+  const isFolder = config?.is === 'string' && /(^|\/)Pulumi\.ya?ml$/i.test(file);
+  if (!isMapOrNull(top) || !(isMapOrNull(config) || isFolder)) {
+    throw new InputError({
+      code: 'invalid-settings',
+      message: `${file} is not a Pulumi settings file: it, and its config, must be maps.`,
+      remedy: 'Correct it. If it is encrypted or kept in Git LFS, check out its real content.',
+      at: { file, line: 1 },
+    });
+  }
   return top.is === 'map' ? top.entries : new Map();
+}
+
+function isMapOrNull(value: Value | undefined): boolean {
+  return value === undefined || value.is === 'null' || value.is === 'map';
 }
 
 function scalarOf(value: unknown, source: string | undefined): Value {

@@ -92,10 +92,10 @@ export class ModuleLoader {
     const sources: (string | undefined)[] = [];
 
     for (const file of files) {
-      const text = unlessUnreadable(() => this.#workspace.readText(file), errors) ?? '';
       const parse = /\.json$/i.test(file) ? parseJsonConfiguration : parseNative;
-      const body = unlessUnreadable(() => parse(text, file), errors);
+      const body = unlessUnreadable(() => parse(this.#workspace.readText(file), file), errors);
       if (!body) {
+        const text = unlessUnreadable(() => this.#workspace.skimText(file)) ?? '';
         // Otherwise the modules of a broken root would pass for roots.
         for (const [, source] of text.matchAll(SOURCE_IN_BROKEN_FILE)) sources.push(source);
         continue;

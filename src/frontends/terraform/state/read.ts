@@ -1,7 +1,8 @@
 import { withEvidentSecrets, withSecretAt, withSecretsOf } from '../../../eval/secrets.js';
-import { type Diagnostic, InputError } from '../../../model/diagnostic.js';
+import type { Diagnostic } from '../../../model/diagnostic.js';
 import { arrayOf, fromJson, isJsonObject, type Json, type JsonObject } from '../../../model/json.js';
 import { mapValue, type Value } from '../../../model/value.js';
+import { isTerraformState, notState } from '../../state-files.js';
 import { type AddressStep, addressOf, stepsOf } from '../address.js';
 import { parseExpressionText } from '../syntax/native.js';
 import { StateNode } from './tree.js';
@@ -57,9 +58,8 @@ export function parseState(json: Json, file: string): State {
 }
 
 function instancesIn(json: Json, file: string): Iterable<Instance> {
-  if (!isJsonObject(json)) throw notState(file);
+  if (!isTerraformState(json)) throw notState(file);
   if (json.version === 4 && Array.isArray(json.resources)) return objectsIn(json.resources).flatMap(storedInstances);
-  if (typeof json.format_version !== 'string') throw notState(file);
   const { values } = isJsonObject(json.prior_state) ? json.prior_state : json;
   return isJsonObject(values) && isJsonObject(values.root_module) ? shownInstances(values.root_module) : [];
 }
@@ -101,13 +101,4 @@ function modulePath(address: Json | undefined, file: string): AddressStep[] {
 
 function objectsIn(list: Json | undefined): JsonObject[] {
   return arrayOf(list).filter(isJsonObject);
-}
-
-function notState(file: string): InputError {
-  return new InputError({
-    code: 'invalid-state',
-    message: `${file} is neither Terraform state (version 4, or \`terraform show -json\`) nor a Pulumi stack export.`,
-    remedy: 'Save it again with `terraform state pull` or `pulumi stack export`.',
-    at: { file, line: 1 },
-  });
 }

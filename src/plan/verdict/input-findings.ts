@@ -1,0 +1,8 @@
+import type { Finding } from '../plan.js';
+import { type Case, observe } from './case.js';
+
+/** Discovery cannot settle this: it may have found another environment's resource, under the name that a default gives. */
+export function unreadInputFindings({ deployment }: Case): Finding[] {
+  const [error] = deployment?.unreadInputs ?? [];
+  return error ? [observe(`An input of its deployment was not read: ${error.message}`, error.remedy)] : [];
+}
