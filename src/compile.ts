@@ -79,6 +79,7 @@ async function readEstate(
     discovery,
     stateFiles: settings.stateFiles,
     settingsFor: (root) => settings.forRoot(root),
+    isNamed: (root) => settings.hasOptionsFor(root),
     startReading: async (name) => request.onProgress?.(`Reading ${name}`),
   });
   const foreign = accountWarnings(discovery, estate);

@@ -9,6 +9,8 @@ export interface FrontendInput {
   readonly discovery: Discovery;
   /** Given by `--state`, for no root in particular. */
   readonly stateFiles: readonly string[];
+  /** Whether the user gave options for this very root, and so says that it is one. */
+  isNamed(root: string): boolean;
   /** Awaiting it reports progress, and throws if the run was cancelled. */
   startReading(name: string): Promise<void>;
 }
@@ -37,6 +39,17 @@ export type DeploymentsOf = (roots: readonly string[]) => readonly Deployment[];
 export interface Found {
   readonly roots: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Says why code that could pass for a root was not read as one. */
+export function notRoot(root: string, because: string, file = root): Diagnostic {
+  return {
+    severity: 'note',
+    code: 'not-a-root',
+    message: `${root} was not read as a root, because ${because}.`,
+    remedy: 'If it is also deployed by itself, name it under `roots:` in ack-adopt.yaml.',
+    at: { file, line: 1 },
+  };
 }
 
 /** What a front end can tell about state files. Who gets which is decided in `deployments/`. */

@@ -19,12 +19,15 @@ const MARKS_OF_GENERATED_FOLDER = new Set(['pyvenv.cfg', 'adoption.json', 'ack-a
 
 interface Scan {
   readonly files: readonly string[];
+  /** Those of the files that are symbolic links. */
+  readonly links: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
 /** Lists the files that may be source, sorted. Links to folders are not followed, so the walk cannot loop or escape. */
 export function scan(directory: string): Scan {
   const files: string[] = [];
+  const links: string[] = [];
   const diagnostics: Diagnostic[] = [];
 
   function walk(folder: string): void {
@@ -48,12 +51,13 @@ export function scan(directory: string): Scan {
         if (!NEVER_SOURCE.has(entry.name)) walk(child);
       } else if (entry.isFile() || (entry.isSymbolicLink() && isFile(path.join(directory, child)))) {
         files.push(child);
+        if (entry.isSymbolicLink()) links.push(child);
       }
     }
   }
 
   walk('.');
-  return { files: files.sort(compareText), diagnostics };
+  return { files: files.sort(compareText), links, diagnostics };
 }
 
 export function isFile(file: string): boolean {

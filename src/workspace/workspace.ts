@@ -1,10 +1,11 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { groupBy } from '../model/collections.js';
 import { type Diagnostic, InputError } from '../model/diagnostic.js';
 import { digestOf } from '../model/digest.js';
 import { compareText, type Json } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
-import { isAllowed, isWithin } from './boundary.js';
+import { isAllowed, isWithin, realPath } from './boundary.js';
 import { LEDGER_FILE } from './ledger.js';
 import { isFile, scan } from './scan.js';
 import { decodeExactly, decodeText } from './text.js';
@@ -20,6 +21,8 @@ export class Workspace {
   readonly diagnostics: readonly Diagnostic[];
   /** The digest of every file that was read. */
   readonly digests = new Map<string, string>();
+  /** By the file that they lead to. */
+  readonly #links: ReadonlyMap<string, readonly string[]>;
   readonly #allowedFolders: readonly string[] | undefined;
   /** Every file and folder that was asked about, present or not, as it was then. */
   readonly #stamps = new Map<string, string>();
@@ -28,7 +31,16 @@ export class Workspace {
   constructor(directory: string, allowedFolders?: readonly string[]) {
     this.directory = path.resolve(directory);
     this.#allowedFolders = allowedFolders;
-    ({ files: this.files, diagnostics: this.diagnostics } = scan(this.directory));
+    const { files, links, diagnostics } = scan(this.directory);
+    this.files = files;
+    this.diagnostics = diagnostics;
+    const base = realPath(this.directory);
+    const targetOf = (link: string): string =>
+      path
+        .relative(base, realPath(this.absolute(link)))
+        .split(path.sep)
+        .join('/');
+    this.#links = groupBy(links, targetOf);
   }
 
   /** Whether reading it again would give the same answers. */
@@ -46,6 +58,11 @@ export class Workspace {
   /** Whether `file` lies below `folder` once symbolic links are followed. */
   isInside(file: string, folder = '.'): boolean {
     return isWithin(this.absolute(folder), this.absolute(file));
+  }
+
+  /** The scanned symbolic links that lead to a file from other folders. */
+  linksTo(file: string): string[] {
+    return (this.#links.get(file) ?? []).filter((link) => path.posix.dirname(link) !== path.posix.dirname(file));
   }
 
   hasFile(file: string): boolean {

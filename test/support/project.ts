@@ -23,6 +23,7 @@ export function frontendInput(directory: string, { settings = {}, stateFiles = [
   return {
     workspace: new Workspace(directory),
     settingsFor: () => ({ variables: [], parameterFiles: [], stateFiles: [], ...settings }),
+    isNamed: () => false,
     stateFiles,
     discovery,
     startReading: async () => {},

@@ -2,7 +2,6 @@ import type { Deployment } from '../../model/deployment.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import { combineEstates, type Estate, type EvaluatedDeployment, withUnreadInputs } from '../../model/estate.js';
 import { InternalError } from '../../model/internal-error.js';
-import type { Workspace } from '../../workspace/workspace.js';
 import type { DeploymentsOf, Found, Frontend, FrontendInput } from '../frontend.js';
 import { CdkApps } from './deployment/cdk.js';
 import { DeployedStacks } from './deployment/deployed-stacks.js';
@@ -28,33 +27,32 @@ interface Linked {
 
 /** A root is a template that no other nests, and a deployment is a top-level stack. */
 export class CloudFormationFrontend implements Frontend {
-  readonly #workspace: Workspace;
   readonly #run: StackRun;
   readonly #linked = new Map<string, Linked>();
 
   constructor(
-    { workspace, discovery }: FrontendInput,
+    private readonly input: FrontendInput,
     private readonly candidates: Candidates,
   ) {
+    const { workspace, discovery } = input;
     const findings = new Findings();
     const library = new Library(workspace, candidates.texts, findings);
     const deployed = new DeployedStacks(discovery);
     const cdk = new CdkApps(workspace, library.templates);
     const sam = new SamConfigs(workspace, library);
-    this.#workspace = workspace;
     this.#run = { discovery, findings, library, deployed, cdk, sam, exports: new Exports(deployed) };
   }
 
   async find(deploymentsOf: DeploymentsOf): Promise<Found> {
     const candidates = deploymentsOf(this.#run.library.templates.map(({ file }) => file));
-    return { roots: findRoots(this.#workspace, this.#run, candidates), diagnostics: this.candidates.diagnostics };
+    return { roots: findRoots(this.input, this.#run, candidates), diagnostics: this.candidates.diagnostics };
   }
 
   /** Decides which deployed stack each is, and registers the exports of all, so that any can import from any other. */
   link(deployments: readonly Deployment[]): void {
     const run = this.#run;
-    const claims = deployments.map((deployment) => claimOf(run, requestFor(this.#workspace, run, deployment)));
-    reportUnusedParameters(this.#workspace, claims, run.findings);
+    const claims = deployments.map((deployment) => claimOf(run, requestFor(this.input.workspace, run, deployment)));
+    reportUnusedParameters(this.input.workspace, claims, run.findings);
     const identities = identify(claims, run.deployed.all(), run.findings);
     for (const [index, claim] of claims.entries()) {
       const top = topLevelStack(run, claim, identities[index]);

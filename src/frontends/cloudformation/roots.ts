@@ -1,12 +1,13 @@
 import type { Deployment } from '../../model/deployment.js';
-import type { Workspace } from '../../workspace/workspace.js';
+import { type FrontendInput, notRoot } from '../frontend.js';
 import type { StackRun } from './evaluate/nesting.js';
 import type { Stack } from './evaluate/stack.js';
 import type { Template } from './source/template.js';
 import { requestFor, topLevelStack, trialOf } from './top-level.js';
 
 /** The templates that no other nests. That can depend on parameters, so each is first tried as a stack. */
-export function findRoots(workspace: Workspace, run: StackRun, candidates: readonly Deployment[]): string[] {
+export function findRoots(input: FrontendInput, run: StackRun, candidates: readonly Deployment[]): string[] {
+  const { workspace } = input;
   const trial = trialOf(run);
   const tried = candidates.map((deployment) => {
     const stack = topLevelStack(trial, requestFor(workspace, trial, deployment));
@@ -14,6 +15,7 @@ export function findRoots(workspace: Workspace, run: StackRun, candidates: reado
     return { deployment, template: stack.template, calls };
   });
 
+  const files = new Set(candidates.map(({ root }) => root));
   const called = new Set(tried.flatMap(({ calls }) => [...calls]));
   const reached = new Set(tried.flatMap(({ template, calls }) => (called.has(template) ? [] : [...calls])));
   return tried.flatMap(({ deployment, template, calls }) => {
@@ -23,6 +25,11 @@ export function findRoots(workspace: Workspace, run: StackRun, candidates: reado
     if (run.cdk.isLeftOver(template.file)) {
       const message = `${template.file} is not in its cloud assembly's manifest, so it was not read.`;
       run.findings.report({ severity: 'note', code: 'left-over-template', message, at: template.at });
+      return [];
+    }
+    const isLent = workspace.linksTo(template.file).some((link) => files.has(link));
+    if (isLent && !input.isNamed(template.file) && !run.sam.targetOf(template, undefined, trial.findings)) {
+      run.findings.report(notRoot(template.file, 'other folders link to it'));
       return [];
     }
     // Now that it is a root, the faults in its samconfig and parameter files count.

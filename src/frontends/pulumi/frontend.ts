@@ -2,9 +2,10 @@ import path from 'node:path';
 import type { Deployment } from '../../model/deployment.js';
 import { type Diagnostic, unlessUnreadable } from '../../model/diagnostic.js';
 import type { Estate } from '../../model/estate.js';
-import type { DeploymentsOf, Found, Frontend, FrontendInput } from '../frontend.js';
+import { type DeploymentsOf, type Found, type Frontend, type FrontendInput, notRoot } from '../frontend.js';
 import { type Detected, isProgramFile, nearest, usesAws } from './detect.js';
 import { evaluateDeployment } from './evaluate.js';
+import { stackFiles } from './project/configuration.js';
 import { ExportFiles } from './project/export-files.js';
 import { type Project, projectOfFile, readProject } from './project/project.js';
 
@@ -36,7 +37,17 @@ export class PulumiFrontend implements Frontend {
       this.#projects.set(file, project ?? projectOfFile(file, unread));
     }
     const entries = await this.#entriesOf(await this.#filesOfNoProject(deploymentsOf), deploymentsOf);
-    return { roots: [...projectFiles, ...entries], diagnostics };
+    const lenders = projectFiles.filter((file) => this.#onlyLendsFiles(file));
+    diagnostics.push(...lenders.map((file) => notRoot(file, 'other folders link to it')));
+    return { roots: [...projectFiles.filter((file) => !lenders.includes(file)), ...entries], diagnostics };
+  }
+
+  /** Other projects are links to it, and it has no stack of its own. */
+  #onlyLendsFiles(file: string): boolean {
+    const { workspace, isNamed } = this.input;
+    const project = this.#projects.get(file);
+    const isLent = workspace.linksTo(file).some((link) => this.#projects.has(link));
+    return isLent && !isNamed(file) && project !== undefined && stackFiles(workspace, project).size === 0;
   }
 
   async evaluate(deployment: Deployment): Promise<Estate> {
@@ -54,7 +65,11 @@ export class PulumiFrontend implements Frontend {
     const folders = new Set(this.detected.projectFiles.map(dirname));
     const reached = new Set(estate.deployments.flatMap(({ root, files }) => (this.#projects.has(root) ? files : [])));
     const unimported = workspace.files.filter(
-      (file) => isProgramFile(file) && !reached.has(file) && nearest(folders, file) && usesAws(workspace, file),
+      (file) =>
+        isProgramFile(file) &&
+        ![file, ...workspace.linksTo(file)].some((each) => reached.has(each)) &&
+        nearest(folders, file) &&
+        usesAws(workspace, file),
     );
     return { ...estate, diagnostics: [...unimported.map(notImported), ...estate.diagnostics] };
   }
@@ -67,7 +82,10 @@ export class PulumiFrontend implements Frontend {
       await this.input.startReading(deployment.id);
       const estate = await this.evaluate(deployment);
       this.#evaluated.set(JSON.stringify(deployment), estate);
-      for (const file of filesOf(estate)) files.delete(file);
+      const read = new Set(filesOf(estate));
+      for (const file of files) {
+        if (read.has(file) || this.input.workspace.linksTo(file).some((link) => read.has(link))) files.delete(file);
+      }
     }
     return [...files];
   }

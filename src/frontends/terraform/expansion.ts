@@ -1,5 +1,5 @@
 import { EvaluationError } from '../../eval/call.js';
-import { asLoopVariable } from '../../eval/operators.js';
+import { asLoopVariable, computedFrom } from '../../eval/operators.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { InstanceKey } from '../../model/estate.js';
 import { compareText } from '../../model/json.js';
@@ -21,10 +21,10 @@ import { evaluate } from './expression/evaluate.js';
 import { BINARY, not } from './expression/operators.js';
 import { bind, type Scope } from './expression/scope.js';
 import { waitFor } from './expression/unknowns.js';
-import { toNumber, toText } from './functions/scalars.js';
+import { toBool, toNumber, toText } from './functions/scalars.js';
 import type { DeploymentRun } from './run.js';
 import type { StateNode } from './state/tree.js';
-import { argumentOf, type Block } from './syntax/tree.js';
+import { argumentOf, type Block, blocksOf, type Expression } from './syntax/tree.js';
 
 /** Where a block is declared: one instance of a module. */
 export interface Site {
@@ -70,10 +70,15 @@ export function expand<Instance extends { readonly value: Value }>(
   const loop = block.body.attributes.has('count') ? 'count' : 'for_each';
   const source = argumentOf(block.body, loop);
   if (!source) {
+    const enabled = enabledOf(site, name, block);
+    if (enabled.is === 'bool' && !enabled.value) return { instances: [], value: computedFrom([enabled], NULL) };
     admit(1);
-    const only = instanceAt(undefined, site.scope, site.exists);
-    return { instances: [only], value: only.value };
+    const exists = enabled.is === 'unknown' ? enabled : bothHold(site.exists, { ...TRUE, from: enabled.from });
+    const only = instanceAt(undefined, site.scope, exists);
+    return { instances: [only], value: enabled.is === 'unknown' ? enabled : only.value };
   }
+  const clash = enabledIn(block);
+  if (clash) run.refuse(`The enabled of ${name}`, clash.at, `it cannot be used with ${loop}`);
 
   const driver = run.guard(`The ${loop} of ${name}`, source.at, () => checked(loop, evaluate(source, site.scope)));
   let members: Members;
@@ -106,6 +111,27 @@ export function expand<Instance extends { readonly value: Value }>(
   // State may lack an index, and the later instances must not slip into its place.
   const hasGaps = made.some(([key], index) => key !== index);
   return { instances, value: hasGaps ? driver : listValue(instances.map(({ value }) => value)) };
+}
+
+/** OpenTofu's `lifecycle { enabled = … }`. */
+function enabledIn({ body }: Block): Expression | undefined {
+  return blocksOf(body, 'lifecycle').flatMap((lifecycle) => argumentOf(lifecycle.body, 'enabled') ?? [])[0];
+}
+
+/** A boolean, or an unknown if neither the source nor the state decides it. */
+function enabledOf(site: Site, name: string, block: Block): Value {
+  const { run } = site;
+  const source = enabledIn(block);
+  if (!source) return TRUE;
+  const enabled = run.guard(`The enabled of ${name}`, source.at, () => {
+    const value = evaluate(source, site.scope);
+    if (value.secret) throw new EvaluationError('it must not be sensitive');
+    return value.is === 'unknown' || value.is === 'bool' ? value : computedFrom([value], boolValue(toBool(value)));
+  });
+  if (enabled.is !== 'unknown') return enabled;
+  if (run.state && site.exists.is !== 'unknown') return boolValue(membersInState(site, name, enabled.why).length > 0);
+  const message = `whether ${name} is enabled is not known, because ${enabled.why.message}`;
+  return unknownValue({ ...enabled.why, message, at: enabled.why.at ?? source.at });
 }
 
 function undecidable(address: string, { message, remedy = 'Pass --state.' }: Reason, at: Span): Diagnostic {

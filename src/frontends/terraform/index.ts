@@ -12,7 +12,17 @@ export async function loadTerraform(input: FrontendInput): Promise<Frontend> {
   const loader = new ModuleLoader(workspace);
   const states = new TerraformStates(workspace, loader);
   return {
-    find: async () => ({ roots: findRoots(workspace, loader), diagnostics: terragruntAdvice(workspace) }),
+    async find(deploymentsOf) {
+      function filesReadBy(roots: readonly string[]): Map<string, readonly string[]> {
+        const trials = roots.length > 0 ? deploymentsOf(roots) : [];
+        const read = trials.flatMap(
+          (each) => evaluateDeployment(new DeploymentRun(each, input, loader, undefined)).deployments,
+        );
+        return new Map(read.map(({ root, files }) => [root, files]));
+      }
+      const { roots, diagnostics } = findRoots({ workspace, loader, filesReadBy, isNamed: input.isNamed });
+      return { roots, diagnostics: [...diagnostics, ...terragruntAdvice(workspace)] };
+    },
     states,
     async evaluate(deployment) {
       const state = deployment.state === undefined ? undefined : states.take(deployment.state);

@@ -10,6 +10,7 @@ import type { ModuleInstance } from './module-instance.js';
 import type { ResourceInstance } from './resource-instance.js';
 import { compareWithState } from './state-differences.js';
 import { argumentOf, type Block, blocksOf, type Expression, leadingNames, literalText } from './syntax/tree.js';
+import { deploymentDoubts, resourceDoubts } from './unknown-constructs.js';
 
 export interface Inventory {
   readonly units: readonly Unit[];
@@ -25,17 +26,14 @@ export function takeInventory(root: ModuleInstance): Inventory {
   const { run } = root.site;
   const imports = readImports(root.source.config.imports, root.site);
   const modules = modulesBelow(root);
+  const doubts = deploymentDoubts(modules, run);
   const resources = modules.flatMap((module) =>
-    managedIn(module).map((instance) => resourceOf(instance, module, imports.get(instance.repetition.address))),
+    managedIn(module).map((instance) => resourceOf(instance, module, imports.get(instance.repetition.address), doubts)),
   );
 
   const addresses = new Set(resources.map((resource) => resource.address));
   for (const [address, { block }] of imports) {
     if (!addresses.has(address)) reportUnusedImport(root.site, block, `there is no ${address}`);
-  }
-  for (const { type, at } of new Set(modules.flatMap((module) => module.source.config.unknownBlocks))) {
-    const message = `Terraform has no ${type} block, so this one was not read.`;
-    run.report({ severity: 'warning', code: 'unknown-block', message, at });
   }
 
   // Reading an output may read those of deeper modules, so the callers go first.
@@ -54,7 +52,12 @@ function managedIn(module: ModuleInstance): ResourceInstance[] {
   return managed.flatMap(([name]) => module.resources(name)?.instances ?? []);
 }
 
-function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported: Import | undefined): Resource {
+function resourceOf(
+  instance: ResourceInstance,
+  module: ModuleInstance,
+  imported: Import | undefined,
+  doubts: readonly string[],
+): Resource {
   const { block, repetition, stored } = instance;
   const environment = instance.environment();
   const importedRegion = stored ? undefined : imported?.region;
@@ -78,7 +81,7 @@ function resourceOf(instance: ResourceInstance, module: ModuleInstance, imported
     ignoredTags: instance.provider().ignoredTags,
     ignoredChanges: ignoredChanges(block),
     dependsOn: dependenciesOf(block, module),
-    doubts: [],
+    doubts: [...resourceDoubts(block, module), ...doubts],
     naming: TERRAFORM_NAMING,
   };
 }

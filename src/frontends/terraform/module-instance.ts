@@ -6,19 +6,21 @@ import { LIMITS } from '../../model/limits.js';
 import type { Span } from '../../model/span.js';
 import { asSecret, stringValue, unknownValue, type Value } from '../../model/value.js';
 import { isFlagSet } from './config/module.js';
+import { providerAddress } from './config/provider-names.js';
 import type { RootInput } from './config/root-inputs.js';
-import { conform, type Variable, variableOf } from './config/variable.js';
+import { conform, typeFrom, type Variable, variableOf } from './config/variable.js';
 import { type Expansion, expand, type Repetition, type Site } from './expansion.js';
 import { overLimit } from './expression/budget.js';
 import { evaluate } from './expression/evaluate.js';
 import { lazyObject, Memo } from './expression/lazy.js';
 import type { Host } from './expression/scope.js';
+import { convert } from './functions/convert.js';
 import type { ModuleSource, ModuleSources } from './module-source.js';
 import { type Provider, providerKey, readProvider, UNCONFIGURED } from './providers.js';
 import { ResourceInstance } from './resource-instance.js';
 import type { RootFunctions } from './root-functions.js';
 import { argumentOf, type Block, type Expression, leadingNames } from './syntax/tree.js';
-import { selectedWorkspace } from './workspace-name.js';
+import { workspaceValue } from './workspace-name.js';
 
 /** What all the modules of one deployment use. */
 interface DeploymentServices {
@@ -104,7 +106,9 @@ export class ModuleInstance implements Host {
     const expression = block && argumentOf(block.body, 'value');
     if (!block || !expression) return undefined;
     return this.#once(`The output ${name}`, expression.at, () => {
-      const value = evaluate(expression, this.site.scope);
+      const type = argumentOf(block.body, 'type');
+      const written = evaluate(expression, this.site.scope);
+      const value = type ? convert(written, typeFrom(type)) : written;
       return isFlagSet(block, 'sensitive') || isFlagSet(block, 'ephemeral') ? asSecret(value) : value;
     });
   }
@@ -113,7 +117,7 @@ export class ModuleInstance implements Host {
     const block = this.source.config.resources.get(name);
     if (!block) return undefined;
     const reference = argumentOf(block.body, 'provider');
-    const implied = block.labels[0]?.split('_')[0] ?? '';
+    const implied = this.#providerAddress(block.labels[0]?.split('_')[0] ?? '');
     const create = (repetition: Repetition): ResourceInstance =>
       new ResourceInstance(block, repetition, () =>
         reference ? this.#providerAt(reference, repetition) : this.#provider(implied, undefined),
@@ -136,7 +140,7 @@ export class ModuleInstance implements Host {
   }
 
   #call(name: string, block: Block): Expansion<ModuleInstance> {
-    const source = this.#services.sources.find(this.source, block);
+    const source = this.#services.sources.find(this.source, block, this.site.scope);
     if ('is' in source) return { instances: [], value: source };
     if (source.callPath.split('.').length > LIMITS.unitDepth) {
       throw overLimit(`Modules nest more than ${LIMITS.unitDepth} deep`, block.at);
@@ -160,7 +164,7 @@ export class ModuleInstance implements Host {
         return this.#path(name);
       case 'terraform':
       case 'tofu':
-        return name === 'workspace' ? this.#workspace() : undefined;
+        return name === 'workspace' ? workspaceValue(this.site.run) : undefined;
       default:
         return this.resources(address)?.value;
     }
@@ -198,23 +202,17 @@ export class ModuleInstance implements Host {
     return stringValue(posix.relative(this.workingDirectory, folder) || '.');
   }
 
-  #workspace(): Value {
-    const { run } = this.site;
-    const selected = selectedWorkspace(run.workspace, run.deployment.root);
-    if (selected === undefined) {
-      const message = 'terraform.workspace is taken to be "default", since no other workspace is selected.';
-      run.assumptions.set(message, { message, at: { file: [...run.files][0] ?? run.deployment.root, line: 1 } });
-    }
-    return stringValue(selected ?? 'default');
-  }
-
   #providerAt(reference: Expression, site: Site): Provider {
-    return this.#provider(leadingNames(reference).join('.'), providerKey(reference, site));
+    return this.#provider(this.#providerAddress(leadingNames(reference).join('.')), providerKey(reference, site));
   }
 
-  #provider(name: string, key: Value | undefined): Provider {
-    const block = this.source.config.providers.get(name);
-    if (block && isConfigured(block, name)) {
+  #providerAddress(reference: string): string {
+    return providerAddress(this.source.config, reference);
+  }
+
+  #provider(address: string, key: Value | undefined): Provider {
+    for (const [name, block] of this.source.config.providers) {
+      if (this.#providerAddress(name) !== address || !isConfigured(block, name)) continue;
       const instance = key?.is === 'string' ? `${name}[${key.value}]` : name;
       // The region may be read from a data source of this very provider.
       return this.#providers.get(
@@ -226,8 +224,10 @@ export class ModuleInstance implements Host {
     if (!this.caller) return UNCONFIGURED;
     const { module, block: call, site } = this.caller;
     const passed = argumentOf(call.body, 'providers');
-    const pair = (passed?.is === 'object' ? passed.items : []).find(([own]) => leadingNames(own).join('.') === name);
-    return pair ? module.#providerAt(pair[1], site) : module.#provider(name, key);
+    const pair = (passed?.is === 'object' ? passed.items : []).find(
+      ([own]) => this.#providerAddress(leadingNames(own).join('.')) === address,
+    );
+    return pair ? module.#providerAt(pair[1], site) : module.#provider(address, key);
   }
 }
 

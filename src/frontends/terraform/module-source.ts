@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
-import { type Reason, unknownValue, type Value } from '../../model/value.js';
-import { type InstalledModule, localFolder, sourceOf } from './config/loader.js';
+import type { Span } from '../../model/span.js';
+import { printableText, type Reason, unknownValue, type Value } from '../../model/value.js';
+import { evaluateArgument } from './arguments.js';
+import { type InstalledModule, localFolder } from './config/loader.js';
 import type { ModuleConfig } from './config/module.js';
+import type { Scope } from './expression/scope.js';
 import type { DeploymentRun } from './run.js';
 import type { Block } from './syntax/tree.js';
 
@@ -27,11 +30,15 @@ export class ModuleSources {
   }
 
   /** An unknown, which stands for the module's outputs, if the code is missing or broken. */
-  find(caller: ModuleSource, call: Block): ModuleSource | Value {
+  find(caller: ModuleSource, call: Block, scope: Scope): ModuleSource | Value {
     const run = this.#run;
     const [name = ''] = call.labels;
     const callPath = caller.callPath === '' ? name : `${caller.callPath}.${name}`;
-    const source = sourceOf(call);
+    const label = `module.${callPath.replaceAll('.', '.module.')}`;
+    const { at } = call;
+    const written = evaluateArgument(call.body, 'source', scope, run);
+    const source = printableText(written);
+    if (written && source === undefined) return this.#undecided(label, written, at);
     const local = localFolder(caller.config.directory, source);
     const installed = local === undefined ? this.#installed.get(callPath) : undefined;
     const folder = local ?? installed?.folder;
@@ -49,8 +56,6 @@ export class ModuleSources {
       return { config, callPath, definition, definitionName };
     }
 
-    const label = `module.${callPath.replaceAll('.', '.module.')}`;
-    const { at } = call;
     if (loaded?.errors.length) return this.#missing({ cause: 'error', message: `${label} cannot be read`, at });
     const isLocal = local !== undefined;
     const message = isLocal ? `${label} has no Terraform files in ${local}` : `${label} is not installed`;
@@ -59,6 +64,15 @@ export class ModuleSources {
     const severity = isLocal ? 'error' : 'warning';
     run.report({ severity, code, message: `${message}, so its resources are missing.`, remedy, at });
     return this.#missing({ cause: 'unsupported', message, remedy, at });
+  }
+
+  #undecided(label: string, source: Value, at: Span): Value {
+    const why = source.is === 'unknown' ? source.why : undefined;
+    const message = `the source of ${label} is not known, because ${why?.message ?? 'it is not plain text'}`;
+    const remedy = why?.remedy ?? 'Make it follow from variables that are not sensitive.';
+    const warning = `The resources of ${label} are missing: ${message}.`;
+    this.#run.report({ severity: 'warning', code: 'undecidable-source', message: warning, remedy, at });
+    return this.#missing({ cause: why?.cause ?? 'error', message, remedy, at });
   }
 
   #missing(why: Reason): Value {

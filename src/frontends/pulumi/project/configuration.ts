@@ -144,7 +144,7 @@ export function missingConfig(key: string): Value {
   });
 }
 
-function stackFiles(workspace: Workspace, project: Project): Map<string, string> {
+export function stackFiles(workspace: Workspace, project: Project): Map<string, string> {
   const files = new Map<string, string>();
   for (const name of workspace.list(project.stackFolder) ?? []) {
     const stack = STACK_FILE.exec(name)?.[1];

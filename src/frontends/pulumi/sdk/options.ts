@@ -10,6 +10,13 @@ import type { Node, Provider, Stack } from './stack.js';
 
 export const TRANSFORMED = 'a Pulumi transformation may change its arguments';
 const ACCUMULATING = /^(dependson|ignorechanges|aliases|transformations|transforms|additionalsecretoutputs|providers)$/;
+const KNOWN_OPTIONS = new Set(
+  `additionalSecretOutputs aliases customTimeouts deleteBeforeReplace deletedWith dependsOn hideDiffs hooks ignoreChanges
+  import parent pluginDownloadURL protect provider providers replaceOnChanges replaceWith replacementTrigger
+  retainOnDelete transformations transforms version`
+    .split(/\s+/)
+    .map(fold),
+);
 
 /** A resource's or component's options. */
 export class Options {
@@ -61,6 +68,10 @@ export class Options {
     const isKnown = !this.#given || this.#given.is === 'dict' || this.#given.is === 'null';
     if (!isKnown) doubts.add('its options are not known');
     else if (this.#items('transformations').length + this.#items('transforms').length > 0) doubts.add(TRANSFORMED);
+    const names = this.#given?.is === 'dict' ? [...this.#given.store.entries.keys()] : [];
+    for (const name of names.filter((each) => !KNOWN_OPTIONS.has(fold(each)) && this.get(each))) {
+      doubts.add(`the effect of its option ${name} is not known`);
+    }
     return [...doubts];
   }
 

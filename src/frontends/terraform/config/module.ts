@@ -1,6 +1,14 @@
 import { InputError } from '../../../model/diagnostic.js';
 import { formatSpan, type Span } from '../../../model/span.js';
-import { type Attribute, argumentOf, type Block, type Body, leadingNames, literalText } from '../syntax/tree.js';
+import {
+  type Attribute,
+  argumentOf,
+  type Block,
+  type Body,
+  blocksOf,
+  leadingNames,
+  literalText,
+} from '../syntax/tree.js';
 
 /** The declarations of one folder, with its override files applied. */
 export interface ModuleConfig {
@@ -13,6 +21,8 @@ export interface ModuleConfig {
   readonly calls: ReadonlyMap<string, Block>;
   /** By `aws` or `aws.alias`. */
   readonly providers: ReadonlyMap<string, Block>;
+  /** The `terraform` blocks, those of override files last. */
+  readonly settings: readonly Block[];
   readonly moves: readonly Block[];
   readonly imports: readonly Block[];
   /** Blocks of a type that neither Terraform nor OpenTofu has. */
@@ -28,7 +38,7 @@ const LABEL_COUNTS = new Map([
   ['module', 1],
   ['provider', 1],
 ]);
-const OTHER_BLOCKS = new Set(['terraform', 'locals', 'moved', 'import', 'removed', 'check', 'action']);
+const OTHER_BLOCKS = new Set(['terraform', 'locals', 'moved', 'import', 'removed', 'check', 'action', 'language']);
 
 export function buildModule(directory: string, primaries: readonly Body[], overrides: readonly Body[]): ModuleConfig {
   const tables = new Map<string, Map<string, Block>>();
@@ -69,6 +79,7 @@ export function buildModule(directory: string, primaries: readonly Body[], overr
     resources: table('resource'),
     calls: table('module'),
     providers: table('provider'),
+    settings: [...primaries, ...overrides].flatMap((body) => blocksOf(body, 'terraform')),
     moves: blocks.filter((block) => block.type === 'moved'),
     imports: blocks.filter((block) => block.type === 'import'),
     unknownBlocks: blocks.filter(({ type }) => !LABEL_COUNTS.has(type) && !OTHER_BLOCKS.has(type)),

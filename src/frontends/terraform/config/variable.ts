@@ -49,7 +49,7 @@ export function conform(value: Value, { type, secret }: Pick<Variable, 'type' | 
   return convert(secret ? asSecret(value) : value, type ?? ANY);
 }
 
-function typeFrom(expression: Expression): TerraformType {
+export function typeFrom(expression: Expression): TerraformType {
   if (expression.is === 'access' && expression.steps.length === 0) return typeFrom(expression.of);
   const keyword = leadingNames(expression).join('.');
   if (keyword === 'string' || keyword === 'number' || keyword === 'bool' || keyword === 'any') return { is: keyword };

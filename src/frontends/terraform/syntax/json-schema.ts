@@ -14,6 +14,9 @@ export interface JsonBlock {
 }
 
 const UNREAD: JsonBlock = { labels: 0, literals: true };
+const BACKEND: JsonBlock = { ...UNREAD, blocks: { workspaces: UNREAD } };
+/** For blocks that must be told apart whatever local name their provider has. */
+const PLAIN: JsonBlock = { labels: 0 };
 const NESTED: JsonBlock = { labels: 0, ofProvider: true };
 const DYNAMIC: JsonBlock = {
   labels: 1,
@@ -37,14 +40,18 @@ export const JSON_BLOCKS: JsonBlock = {
     resource: RESOURCE,
     data: RESOURCE,
     ephemeral: RESOURCE,
-    provider: { labels: 1, ofProvider: true },
+    provider: { labels: 1, blocks: { default_tags: PLAIN, ignore_tags: PLAIN, assume_role: PLAIN }, ofProvider: true },
     variable: { labels: 1, literals: true, expressions: ['type'], blocks: { validation: { labels: 0 } } },
     locals: { labels: 0 },
-    output: { labels: 1 },
-    module: { labels: 1, expressions: ['providers', 'depends_on'] },
+    output: { labels: 1, expressions: ['type'] },
+    module: { labels: 1, expressions: ['providers', 'depends_on'], blocks: { lifecycle: { labels: 0 } } },
     moved: { labels: 0, expressions: ['from', 'to'] },
     import: { labels: 0, expressions: ['to', 'provider'] },
-    terraform: UNREAD,
+    terraform: {
+      ...UNREAD,
+      blocks: { required_providers: UNREAD, cloud: BACKEND, backend: { ...BACKEND, labels: 1 } },
+    },
+    language: UNREAD,
     removed: UNREAD,
     check: { ...UNREAD, labels: 1 },
     action: { ...UNREAD, labels: 2 },
