@@ -34,6 +34,25 @@ export function isAwsType(type: string): boolean {
   return /^(aws_|AWS::)/.test(type);
 }
 
+/** What runs the user's code, or reaches AWS by a provider that has no Kinds. CDK's cleaners act on deletion alone. */
+const OPAQUE_TYPE =
+  /^(Custom::(?!(S3|ECR)AutoDelete)|AWS::CloudFormation::CustomResource$|AWS(QS|Community)::|awscc_|null_resource$|terraform_data$|shell_script$|command:|aws-native:|pulumi-\w+:dynamic)/;
+
+/** Whether a resource of this type may do anything at all to what it names. */
+export function isOpaqueType(type: string): boolean {
+  return OPAQUE_TYPE.test(type);
+}
+
+/** Whether the type is a resource in an AWS service, and not CloudFormation's or CDK's own bookkeeping. */
+export function isServiceType(type: string): boolean {
+  return isAwsType(type) && !/^AWS::(CloudFormation|CDK)::/.test(type);
+}
+
+/** Whether a top-level attribute can only mention a resource: tags, prose, a policy, a custom resource's handler. */
+export function onlyMentions(attribute: string): boolean {
+  return /^(tags(_all)?|description|ServiceToken)$|policy(_?document)?$/i.test(attribute);
+}
+
 /** Templates for a type's import id or physical id. The first that fits wins. */
 export function physicalIdTemplates({ physicalId, attributes }: Source): readonly string[] {
   const fact = attributes.Ref ?? attributes.id;

@@ -1,4 +1,5 @@
 import type { Json } from '../model/json.js';
+import type { Doubt } from './doubt.js';
 import type { Input } from './input.js';
 import type { RuleContext, RuleResult } from './rules.js';
 import type { Writer } from './writer.js';
@@ -73,6 +74,17 @@ export interface FieldOptions extends ValueOptions {
    * @example thumbprints: { ifOmitted: 'rewritten', default: chosenByAws } // only evidence can supply it
    */
   readonly default?: Default;
+  /**
+   * When AWS began to give that default. The report's assumption says so, and `doubt` looks for signs of greater age.
+   * @example defaultSince: 'April 2023'
+   */
+  readonly defaultSince?: string;
+  /**
+   * Why AWS may hold something other than what the source and state say. Only discovery or a controller's log then
+   * settles the field, and no default is assumed.
+   * @example policy: { ifOmitted: 'rewritten', doubt: storedOtherwise }
+   */
+  readonly doubt?: Doubt | readonly Doubt[];
   /**
    * How the controller compares it. `'as-text'`: JSON documents must match byte for byte, not merely in meaning.
    * A function is for a list in which the controller logs more differences than it acts on: `verify` gives it the two

@@ -85,6 +85,8 @@ export const impliedWriters = byPath(({ writtenBy }) => writtenBy);
 
 export const unwrittenPaths = byPath(({ unwritten }) => unwritten);
 
+export const doubtsByField = byPath(({ doubt }) => doubt && [doubt].flat());
+
 export const normalisers = byPath(({ normalise }) => normalise);
 
 /** The spec paths that have a `*Ref` sibling, each with the Kind that it points to. */

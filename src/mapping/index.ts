@@ -1,4 +1,5 @@
 /** Everything that a Kind's file needs. */
+export { type Doubt, type DoubtContext, pointers, sideEffectOf } from './doubt.js';
 export { chosenByAws, erases, type FieldDeclarations, type FieldOptions, withheld } from './field.js';
 export type { Input } from './input.js';
 export {

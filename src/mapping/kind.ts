@@ -115,6 +115,14 @@ export interface CheckContext extends RuleContext {
   referrerTypes(): ReadonlySet<string>;
 }
 
+/** How to tell the resources that AWS makes and manages itself. */
+interface AwsOwned {
+  /** By fact: the names that AWS keeps for them. */
+  readonly facts?: Readonly<Record<string, RegExp>>;
+  /** The path of the live attribute that is set on them, and not false. */
+  readonly live?: string;
+}
+
 interface KindDefinition {
   readonly facts: Readonly<Record<string, Fact>>;
   readonly identity: Identity;
@@ -130,6 +138,16 @@ interface KindDefinition {
   readonly needsAckTagsFirst?: boolean;
   /** Each gives a sentence on why the object must stay read-only, or undefined. Reading an unknown also holds it. */
   readonly holds?: readonly ((spec: Input, context: CheckContext) => string | undefined)[];
+  /**
+   * Such a resource is skipped, even if the IaC has imported it.
+   * @example awsOwned: { facts: { arn: /:iam::aws:/ } }
+   */
+  readonly awsOwned?: AwsOwned;
+  /**
+   * The AWS types that may change it. Without this, any skipped resource that names it may.
+   * @example changedOnlyBy: /^(aws_sqs_|AWS::SQS::)/ // others only send to a queue
+   */
+  readonly changedOnlyBy?: RegExp;
   /** Why this resource cannot be adopted safely at all. */
   readonly skip?: (spec: Input, context: CheckContext) => Skip | undefined;
   readonly terraform: DialectMapping;

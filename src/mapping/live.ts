@@ -28,6 +28,11 @@ export interface Read {
   readonly as?: string;
   /** Error codes that mean "there is none". Any other error makes the result unknown. */
   readonly absent?: readonly string[];
+  /**
+   * By attribute: JMESPath to the member by which a successful reply says that it could not give that attribute whole.
+   * @example errors: { Tags: 'TagsError' }
+   */
+  readonly errors?: Readonly<Record<string, string>>;
   /** Makes the call once for each value; the result is a list. */
   readonly forEach?: Step;
   /** Makes the call for the step's first value, and not at all if it has none. */

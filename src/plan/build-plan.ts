@@ -1,3 +1,4 @@
+import { declaredFields } from '../mapping/fields.js';
 import { contentsOf } from '../model/contents.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Assumption, Estate } from '../model/estate.js';
@@ -77,12 +78,16 @@ function groupsOf(
   });
 }
 
-function assumptionsOf({ subject: { resource, choices }, settled }: Selected): Assumption[] {
+function assumptionsOf({ subject: { kind, resource, choices }, settled }: Selected): Assumption[] {
   if (!choices.trustSource || settled.live) return [];
   const defaults = [...settled.assumed].filter(([, value]) => !contentsOf(value).unknown && !contentsOf(value).secret);
   const messages = [
     `Nothing outside the code has changed ${resource.address} (--trust-source).`,
-    ...defaults.map(([field, value]) => `${resource.address} has AWS's default ${field}: ${jsonText(value)}.`),
+    ...defaults.map(([field, value]) => {
+      const since = declaredFields(kind).get(field)?.defaultSince;
+      const age = since ? ` That is so only if it was made since ${since}.` : '';
+      return `${resource.address} has AWS's default ${field}: ${jsonText(value)}.${age}`;
+    }),
   ];
   return messages.map((message) => ({ message, at: resource.at, subject: resource.id }));
 }

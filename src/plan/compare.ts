@@ -36,13 +36,17 @@ function meaningOf(text: string): string | undefined {
   return json === undefined ? undefined : canonical(json);
 }
 
-/** In a policy, order does not matter, a list of one is its item, and 5 is "5". */
-function canonical(json: Json | undefined): string {
+const ACCOUNT_ROOT = /^arn:[\w-]+:iam::(\d{12}):root$/;
+
+/** In a policy, order does not matter, a list of one is its item, 5 is "5", and an account is its root. */
+function canonical(json: Json | undefined, name = ''): string {
   if (Array.isArray(json)) {
-    return json.length === 1 ? canonical(json[0]) : `[${json.map(canonical).sort(compareText).join(',')}]`;
+    const items = json.map((item) => canonical(item, name)).sort(compareText);
+    return items.length === 1 ? items.join() : `[${items.join()}]`;
   }
-  if (!isJsonObject(json)) return JSON.stringify(String(json));
+  if (!isJsonObject(json))
+    return JSON.stringify(name === 'AWS' ? String(json).replace(ACCOUNT_ROOT, '$1') : String(json));
   const members = Object.entries(json).filter(([key, child]) => key !== 'Sid' || child !== '');
-  const texts = members.map(([key, child]) => `${JSON.stringify(key)}:${canonical(child)}`);
+  const texts = members.map(([key, child]) => `${JSON.stringify(key)}:${canonical(child, key)}`);
   return `{${texts.sort(compareText).join(',')}}`;
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { discovered } from '../support/discovered.js';
 import { state } from '../terraform/support.js';
 import { network, repliesFor } from './ec2-replies.js';
-import { fixture, heldFor, planOf, READY, template, WHERE } from './support.js';
+import { fixture, heldFor, planOf, READY, stateOf, template, WHERE } from './support.js';
 
 const TRUSTED = { trustSource: true };
 const ALLOW_ALL = [{ ipProtocol: '-1', ipRanges: [{ cidrIP: '0.0.0.0/0' }] }];
@@ -291,5 +291,65 @@ describe('the other Kinds', () => {
     const { object } = await planOf({ ...fixture('ec2-extras', 'terraform'), ...byHand({ ...ids, ...held }) }, TRUSTED);
     expect(Object.keys(ids).map((address) => object(address).verdict)).toEqual(['ready', 'ready', 'ready']);
     expect(Object.keys(held).map((address) => object(address).verdict)).toEqual(['observe', 'observe', 'observe']);
+  });
+});
+
+describe("a subnet whose table is also the main one, or a gateway's", () => {
+  const SUBNET = { SubnetId: 'subnet-1', VpcId: 'vpc-1', CidrBlock: '10.0.0.0/24' };
+  const source = (table: string, rest = '') => ({
+    'main.tf': `
+      resource "aws_vpc" "v" { cidr_block = "10.0.0.0/16" }
+      resource "aws_route_table" "t" { vpc_id = aws_vpc.v.id }
+      resource "aws_subnet" "s" {
+        vpc_id     = aws_vpc.v.id
+        cidr_block = "10.0.0.0/24"
+      }
+      resource "aws_route_table_association" "s" {
+        subnet_id      = aws_subnet.s.id
+        route_table_id = ${table}
+      }
+      ${rest}`,
+  });
+  const deployed = (route_table_id: string) =>
+    stateOf({
+      'aws_vpc.v': { id: 'vpc-1', cidr_block: '10.0.0.0/16', main_route_table_id: 'rtb-main' },
+      'aws_route_table.t': { id: 'rtb-1', vpc_id: 'vpc-1' },
+      'aws_subnet.s': { id: 'subnet-1', vpc_id: 'vpc-1', cidr_block: '10.0.0.0/24' },
+      'aws_route_table_association.s': { id: 'rtbassoc-1', subnet_id: 'subnet-1', gateway_id: '', route_table_id },
+    });
+  const ofTable = (type: string, more = '') =>
+    `resource "${type}" "x" {\n route_table_id = aws_route_table.t.id\n ${more}\n}`;
+
+  test.each([
+    ['aws_vpc.v.main_route_table_id', 'rtb-main', '', heldFor('panics')],
+    ['"rtb-elsewhere"', 'rtb-elsewhere', '', heldFor('panics')],
+    ['aws_route_table.t.id', 'rtb-1', ofTable('aws_main_route_table_association'), heldFor('panics')],
+    [
+      'aws_route_table.t.id',
+      'rtb-1',
+      ofTable('aws_route_table_association', 'gateway_id = "igw-1"'),
+      heldFor('panics'),
+    ],
+    ['aws_route_table.t.id', 'rtb-1', '', READY],
+  ])('is told without discovery: %s (%#)', async (table, id, rest, expected) => {
+    const { entry } = await planOf({ ...source(table, rest), ...deployed(id) }, { trustSource: true });
+    expect(entry('aws_subnet.s')).toMatchObject(expected);
+  });
+
+  test.each([
+    [{ Main: true }, heldFor('panics')],
+    [{ Main: false, GatewayId: 'igw-1' }, heldFor('panics')],
+    [{ Main: false, SubnetId: 'subnet-2' }, READY],
+  ])('is told by discovery: %j', async (other, expected) => {
+    const Associations = [other, { Main: false, SubnetId: 'subnet-1' }].map((one) => ({
+      ...one,
+      RouteTableId: 'rtb-1',
+    }));
+    const replies = {
+      'ec2 describe-subnets': { Subnets: [SUBNET] },
+      'ec2 describe-route-tables': { RouteTables: [{ RouteTableId: 'rtb-1', Associations }] },
+    };
+    const { entry } = await planOf({ ...source('"rtb-1"'), ...deployed('rtb-1') }, { discovered: discovered(replies) });
+    expect(entry('aws_subnet.s')).toMatchObject(expected);
   });
 });

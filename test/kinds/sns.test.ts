@@ -11,12 +11,15 @@ describe('Topic', () => {
     expect(spec).toMatchObject({ displayName: 'Orders', policy: { Statement: [{ Action: 'sns:Publish' }] } });
   });
 
-  it('builds the default policy that SNS gave it, and leaves out the zeros in state', async () => {
+  it('takes the policy that SNS gave it from state, and leaves out the zeros there', async () => {
     const [declared] = (await twinPlans('sns')).specs('aws_sns_topic.alerts', 'Alerts');
     const { verdict, spec } = (await planOf(fixture('sns', 'state'))).object('aws_sns_topic.alerts');
     expect(verdict).toBe('ready');
-    expect(declared.policy.Statement[0].Resource).toBe(TOPIC);
-    expect(withDocumentsParsed(spec)).toEqual(declared);
+    expect(declared.policy).toBeUndefined();
+    expect(withDocumentsParsed(spec)).toEqual({
+      ...declared,
+      policy: expect.objectContaining({ Id: '__default_policy_ID' }),
+    });
   });
 
   it('spreads delivery status logging over its fields', async () => {

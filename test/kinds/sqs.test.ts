@@ -8,7 +8,7 @@ describe('Queue', () => {
   it('is the same in both dialects, but for the size that Terraform sends', async () => {
     const { specs, terraform } = await twinPlans('sqs');
     const [spec, twin] = specs('aws_sqs_queue.orders', 'Orders');
-    expect(twin).toEqual({ ...spec, maximumMessageSize: '1048576' });
+    expect(twin).toEqual({ ...spec, maximumMessageSize: undefined });
     expect(spec).toMatchObject({
       maximumMessageSize: '262144',
       visibilityTimeout: '120',

@@ -20,6 +20,8 @@ const KEY_TYPES = 'RSA_1024,RSA_2048,RSA_3072,RSA_4096,EC_prime256v1,EC_secp384r
 export default defineKind('Certificate', {
   facts: { arn: ackArn({ live: 'CertificateArn' }) },
   identity: byAdoptionFields({ arn: 'arn' }),
+  awsOwned: { live: 'ManagedBy' },
+  changedOnlyBy: /^(aws_acm_|AWS::CertificateManager::)/,
   fields: {
     certificateAuthorityARN: 'rewritten',
     domainName: 'rewritten',

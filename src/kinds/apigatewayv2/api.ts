@@ -13,6 +13,7 @@ export default defineKind('API', {
     executionArn: { built: 'arn:{partition}:execute-api:{region}:{account}:{id}' },
   },
   identity: byAdoptionFields({ apiID: 'id' }),
+  awsOwned: { live: 'ApiGatewayManaged' },
   fields: {
     apiKeySelectionExpression: 'rewritten',
     corsConfiguration: 'rewritten',

@@ -23,6 +23,7 @@ function responseParameters(byStatus: Input): RuleResult {
 export default defineKind('Integration', {
   facts: { apiID: API, id: { status: 'integrationID' } },
   identity: byAdoptionFields({ apiID: 'apiID', integrationID: 'id' }),
+  awsOwned: { live: 'ApiGatewayManaged' },
   fields: {
     apiID: { refersTo: 'apigatewayv2/API' },
     connectionID: { ifOmitted: 'rewritten', refersTo: 'apigatewayv2/VPCLink' },

@@ -11,6 +11,7 @@ const UNMANAGED = "ACK neither reads nor changes a route's responses.";
 export default defineKind('Route', {
   facts: { apiID: API, id: { status: 'routeID' } },
   identity: byAdoptionFields({ apiID: 'apiID', routeID: 'id' }),
+  awsOwned: { live: 'ApiGatewayManaged' },
   fields: {
     apiID: { refersTo: 'apigatewayv2/API' },
     apiKeyRequired: 'rewritten',

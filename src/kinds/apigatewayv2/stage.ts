@@ -27,6 +27,7 @@ export default defineKind('Stage', {
     executionArn: { built: 'arn:{partition}:execute-api:{region}:{account}:{apiID}/{name}' },
   },
   identity: bySpec('apiID', 'name'),
+  awsOwned: { live: 'ApiGatewayManaged' },
   fields: {
     apiID: { refersTo: 'apigatewayv2/API' },
     accessLogSettings: 'rewritten',

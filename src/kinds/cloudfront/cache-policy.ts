@@ -5,6 +5,7 @@ export default defineKind('CachePolicy', {
   facts: namedFacts('cachePolicyConfig', 'cache-policy'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
+  awsOwned: { facts: { name: /^Managed-/ } },
   fields: {
     cachePolicyConfig: erases('replace the whole policy'),
   },

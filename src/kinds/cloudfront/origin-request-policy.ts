@@ -5,6 +5,7 @@ export default defineKind('OriginRequestPolicy', {
   facts: namedFacts('originRequestPolicyConfig', 'origin-request-policy'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
+  awsOwned: { facts: { name: /^Managed-/ } },
   fields: {
     originRequestPolicyConfig: erases('replace the whole policy'),
   },

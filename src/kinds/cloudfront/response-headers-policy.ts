@@ -5,6 +5,7 @@ export default defineKind('ResponseHeadersPolicy', {
   facts: namedFacts('responseHeadersPolicyConfig', 'response-headers-policy'),
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
+  awsOwned: { facts: { name: /^Managed-/ } },
   fields: {
     responseHeadersPolicyConfig: erases('replace the whole policy'),
   },

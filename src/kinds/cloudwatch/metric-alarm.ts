@@ -29,6 +29,7 @@ export default defineKind('MetricAlarm', {
   facts: { name: { spec: 'name', partOf: { arn: /(?<=:alarm:).+/ } }, arn: ackArn({ built: ARN, live: 'AlarmArn' }) },
   identity: bySpec('name'),
   // Any difference puts the whole alarm again.
+  awsOwned: { facts: { name: /^TargetTracking-.+-Alarm(High|Low)-/ } },
   fields: {
     alarmActions: erases('stop the actions for ALARM that are not listed'),
     oKActions: erases('stop the actions for OK that are not listed'),

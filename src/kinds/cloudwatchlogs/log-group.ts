@@ -35,6 +35,7 @@ export default defineKind('LogGroup', {
     streamsArn: { built: '{arn}:*' },
   },
   identity: bySpec('name'),
+  changedOnlyBy: /^(aws_cloudwatch_log_(?!stream|metric_filter)|AWS::Logs::(?!LogStream|MetricFilter|QueryDefinition))/,
   fields: {
     retentionDays: erases('change how long the logs are kept'),
     subscriptionFilters: {

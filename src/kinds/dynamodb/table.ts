@@ -14,6 +14,7 @@ import {
   type Writer,
 } from '../../mapping/index.js';
 import { autoScaling } from '../common-writers.js';
+import { storedOtherwise } from '../resource-policy.js';
 import { CLOUDFORMATION } from './table-cloudformation.js';
 import { TERRAFORM } from './table-terraform.js';
 
@@ -77,7 +78,7 @@ export default defineKind('Table', {
       default: { pointInTimeRecoveryEnabled: false },
     },
     deletionProtectionEnabled: { ifOmitted: erases('turn deletion protection off'), default: false },
-    resourcePolicy: erases('delete the resource policy'),
+    resourcePolicy: { ifOmitted: erases('delete the resource policy'), doubt: storedOtherwise },
     timeToLive: {
       ifOmitted: erases('turn expiry off'),
       // DynamoDB forgets the attribute once expiry is off.
@@ -119,6 +120,7 @@ export default defineKind('Table', {
         as: 'Insights',
         call: 'dynamodb describe-contributor-insights --table-name {name}',
         pick: 'ContributorInsightsStatus',
+        errors: { Insights: 'FailureException' },
       },
       {
         as: 'ScalableTargets',

@@ -13,6 +13,7 @@ export default defineKind('ElasticIPAddress', {
     publicIP: { status: 'publicIP', live: 'PublicIp' },
   },
   identity: byAdoptionFields({ allocationID: 'id' }),
+  awsOwned: { live: 'ServiceManaged' },
   fields: {
     address: 'ignored',
     customerOwnedIPv4Pool: 'ignored',

@@ -89,6 +89,7 @@ export default defineKind('Instance', {
     publicIP: { status: 'publicIPAddress', live: 'PublicIpAddress' },
   },
   identity: byAdoptionFields({ instanceID: 'id' }),
+  awsOwned: { live: 'Operator.Managed' },
   fields: {
     securityGroupIDs: {
       ifOmitted: erases("replace the instance's security groups"),

@@ -124,6 +124,7 @@ export default defineKind('LaunchTemplate', {
     latestVersion: { status: 'latestVersion', live: 'LatestVersionNumber' },
   },
   identity: byAdoptionFields({ id: 'id' }),
+  awsOwned: { live: 'Operator.Managed' },
   fields: {
     data: {
       ifOmitted: erases("add a version that holds only the manifest's data, and that users of $Latest would launch"),

@@ -8,12 +8,15 @@ import {
   type Input,
   into,
   noField,
+  pointers,
   type RuleResult,
   type Rules,
+  sideEffectOf,
   toolOnly,
 } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
 import { ec2Arn, isGiven, listing, TAG_FOLD } from './common.js';
+import { mayShareTable, READ_SHARED_TABLE, whyUnreadable } from './subnet-routing.js';
 
 const subnets = listing('describe-subnets', 'Subnets[]', 'SubnetId');
 
@@ -21,6 +24,11 @@ const subnets = listing('describe-subnets', 'Subnets[]', 'SubnetId');
 function unlessIpv6Only(value: RuleResult): (spec: Input) => RuleResult {
   return (spec) => (spec.get('ipv6Native').boolean() ? chosenByAws() : value);
 }
+
+const CLUSTERS = pointers({
+  aws_eks_cluster: 'vpc_config.subnet_ids',
+  'AWS::EKS::Cluster': 'ResourcesVpcConfig.SubnetIds',
+});
 
 const TERRAFORM_ATTRIBUTES = {
   id: 'id',
@@ -55,8 +63,13 @@ export default defineKind('Subnet', {
     vpcID: { spec: 'vpcID', ofAnother: true },
   },
   identity: byAdoptionFields({ subnetID: 'id' }),
+  changedOnlyBy: /^(aws_(ec2_)?subnet_|AWS::EC2::Subnet)/,
   fields: {
-    routeTables: { ifOmitted: erases("move the subnet to the VPC's main route table"), refersTo: 'ec2/RouteTable' },
+    routeTables: {
+      ifOmitted: erases("move the subnet to the VPC's main route table"),
+      refersTo: 'ec2/RouteTable',
+      doubt: mayShareTable,
+    },
     mapPublicIPOnLaunch: { ifOmitted: erases('stop giving new instances a public address'), default: false },
     assignIPv6AddressOnCreation: {
       ifOmitted: erases('stop giving new interfaces an IPv6 address'),
@@ -74,7 +87,9 @@ export default defineKind('Subnet', {
     ipv6CIDRBlock: 'ignored',
     ipv6Native: 'ignored',
     outpostARN: 'ignored',
+    tags: { doubt: sideEffectOf(CLUSTERS, 'may have tagged it, as it did up to Kubernetes 1.18') },
   },
+  holds: [whyUnreadable],
 
   terraform: {
     sources: [
@@ -136,6 +151,7 @@ export default defineKind('Subnet', {
         pick: 'RouteTables[].Associations[]',
         where: { SubnetId: '{id}' },
       },
+      READ_SHARED_TABLE,
     ],
     rules: { PrivateDnsNameOptionsOnLaunch: DNS_NAME_OPTIONS, 'Association.RouteTableId': 'routeTables' },
     match: ['vpcID', 'cidrBlock'],

@@ -10,6 +10,7 @@ import {
   toolOnly,
 } from '../../mapping/index.js';
 import { ON_CREATE } from '../common-rules.js';
+import { storedOtherwise } from '../resource-policy.js';
 import { ec2Arn, listing, TAG_FOLD } from './common.js';
 
 const endpoints = listing(
@@ -21,6 +22,7 @@ const endpoints = listing(
 export default defineKind('VPCEndpoint', {
   facts: { id: { status: 'vpcEndpointID' }, arn: ec2Arn('vpc-endpoint') },
   identity: byAdoptionFields({ vpcEndpointID: 'id' }),
+  awsOwned: { live: 'RequesterManaged' },
   fields: {
     routeTableIDs: {
       ifOmitted: erases('take the endpoint out of the route tables that are not listed'),
@@ -36,7 +38,7 @@ export default defineKind('VPCEndpoint', {
     // Any difference sends a ModifyVpcEndpoint, even in a field that the call cannot change.
     dnsOptions: { ifOmitted: 'rewritten', default: chosenByAws },
     ipAddressType: { ifOmitted: 'rewritten', default: chosenByAws },
-    policyDocument: { ifOmitted: 'rewritten', default: chosenByAws },
+    policyDocument: { ifOmitted: 'rewritten', default: chosenByAws, doubt: storedOtherwise },
     privateDNSEnabled: { ifOmitted: 'rewritten', default: false },
     serviceName: 'rewritten',
     serviceNetworkARN: 'rewritten',

@@ -80,6 +80,7 @@ export default defineKind('VPC', {
     defaultSecurityGroupID: { live: 'DefaultSecurityGroup.GroupId', ofAnother: true },
   },
   identity: byAdoptionFields({ vpcID: 'id' }),
+  changedOnlyBy: /^(aws_vpc_|AWS::EC2::VPC)/,
   fields: {
     cidrBlocks: {
       ifOmitted: erases('disassociate the address ranges that are not listed'),

@@ -1,7 +1,10 @@
-import { ackArn, bySpec, defineKind, erases, into } from '../../mapping/index.js';
+import { ackArn, bySpec, defineKind, erases, into, pointers, sideEffectOf } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
+import { storedOtherwise } from '../resource-policy.js';
 
 const ARN = 'arn:{partition}:ecr:{region}:{account}:repository/{name}';
+
+const FUNCTIONS = pointers({ aws_lambda_function: 'image_uri', 'AWS::Lambda::Function': 'Code.ImageUri' });
 
 export default defineKind('Repository', {
   facts: {
@@ -12,7 +15,10 @@ export default defineKind('Repository', {
   },
   identity: bySpec('name'),
   fields: {
-    policy: erases('delete the repository policy'),
+    policy: {
+      ifOmitted: erases('delete the repository policy'),
+      doubt: [storedOtherwise, sideEffectOf(FUNCTIONS, 'adds a statement for Lambda to its policy')],
+    },
     lifecyclePolicy: erases('delete the lifecycle policy'),
     imageTagMutability: { ifOmitted: erases('make image tags mutable'), default: 'MUTABLE' },
     imageTagMutabilityExclusionFilters: erases('remove the exceptions to tag mutability'),

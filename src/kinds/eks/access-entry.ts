@@ -10,6 +10,7 @@ export default defineKind('AccessEntry', {
     arn: ackArn({ live: 'accessEntryArn' }),
   },
   identity: bySpec('clusterName', 'principalARN'),
+  awsOwned: { facts: { principalARN: /:role\/aws-service-role\// } },
   fields: {
     clusterName: { refersTo: 'eks/Cluster' },
     accessPolicies: {

@@ -9,6 +9,7 @@ const DESCRIBE = `${LIST} ${GROUP}`;
 export default defineKind('CacheParameterGroup', {
   facts: nameAndArn('cacheParameterGroupName', 'parametergroup'),
   identity: bySpec('name'),
+  awsOwned: { facts: { name: /^default\./ } },
   fields: {
     cacheParameterGroupName: { normalise: asReported },
     parameterNameValues: {

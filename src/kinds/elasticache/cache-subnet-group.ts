@@ -8,6 +8,7 @@ const DESCRIBE = `${LIST} --cache-subnet-group-name {name}`;
 export default defineKind('CacheSubnetGroup', {
   facts: nameAndArn('cacheSubnetGroupName', 'subnetgroup'),
   identity: bySpec('name'),
+  awsOwned: { facts: { name: /^default$/ } },
   fields: {
     cacheSubnetGroupName: { normalise: asReported },
     cacheSubnetGroupDescription: 'rewritten',

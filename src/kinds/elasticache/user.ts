@@ -8,6 +8,7 @@ const UNTOUCHED = 'Adoption leaves the passwords, and the way the user signs in,
 export default defineKind('User', {
   facts: nameAndArn('userID', 'user', 'userID'),
   identity: bySpec('userID'),
+  awsOwned: { facts: { userID: /^default$/ } },
   fields: {
     userID: { normalise: asReported },
     accessString: {

@@ -52,6 +52,7 @@ export default defineKind('Rule', {
     terraformId: {},
   },
   identity: bySpec('eventBusName', 'name'),
+  awsOwned: { live: 'ManagedBy' },
   fields: {
     eventBusName: { refersTo: 'eventbridge/EventBus' },
     targets: {

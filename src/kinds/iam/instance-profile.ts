@@ -5,6 +5,7 @@ export default defineKind('InstanceProfile', {
   facts: { ...pathFacts('instance-profile'), profileID: { status: 'instanceProfileID', live: 'InstanceProfileId' } },
   identity: bySpec('name'),
   foundInAnyRegion: true,
+  changedOnlyBy: /^(aws_iam_|AWS::IAM::)/,
   fields: {
     role: { ifOmitted: erases('take the role out of the profile'), refersTo: 'iam/Role' },
     path: { ifOmitted: 'rewritten', default: '/' },

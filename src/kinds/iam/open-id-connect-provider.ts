@@ -10,6 +10,7 @@ export default defineKind('OpenIDConnectProvider', {
   },
   identity: byAdoptionFields({ arn: 'arn' }),
   foundInAnyRegion: true,
+  changedOnlyBy: /^(aws_iam_|AWS::IAM::)/,
   fields: {
     clientIDs: erases('remove the audiences that are not listed'),
     url: { ifOmitted: 'rewritten', normalise: (url) => `https://${url.string()}` },

@@ -8,6 +8,8 @@ export default defineKind('Policy', {
   facts: { ...pathFacts('policy'), policyID: { status: 'policyID', live: 'PolicyId' } },
   identity: byAdoptionFields({ arn: 'arn' }),
   foundInAnyRegion: true,
+  awsOwned: { facts: { arn: /:iam::aws:/ } },
+  changedOnlyBy: /^(aws_iam_|AWS::IAM::)/,
   fields: {
     // A document that differs becomes a new default version, and at the limit the oldest is deleted.
     policyDocument: 'rewritten',

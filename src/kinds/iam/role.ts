@@ -1,5 +1,6 @@
 import { convert, defineKind } from '../../mapping/index.js';
 import { ON_DELETE } from '../common-rules.js';
+import { storedOtherwise } from '../resource-policy.js';
 import { terraformPolicies } from './inline-policies.js';
 import {
   BOUNDARY,
@@ -15,10 +16,12 @@ import {
 export default defineKind('Role', {
   ...PRINCIPAL,
   facts: { ...pathFacts('role'), roleID: { status: 'roleID', live: 'RoleId' } },
+  awsOwned: { facts: { name: /^AWS(ServiceRoleFor|ReservedSSO_)/, arn: /:role\/aws-(service-role|reserved)\// } },
+  changedOnlyBy: /^(aws_iam_|AWS::IAM::)/,
   fields: {
     ...POLICY_FIELDS,
     permissionsBoundary: BOUNDARY,
-    assumeRolePolicyDocument: 'rewritten',
+    assumeRolePolicyDocument: { ifOmitted: 'rewritten', doubt: storedOtherwise },
     description: 'rewritten',
     maxSessionDuration: { ifOmitted: 'rewritten', default: 3600 },
     path: { ifOmitted: 'rewritten', default: '/' },

@@ -1,5 +1,6 @@
 import { ackArn, byAdoptionFields, convert, defineKind, erases, into, type Rule } from '../../mapping/index.js';
 import { autoScaling } from '../common-writers.js';
+import { storedOtherwise } from '../resource-policy.js';
 import { CLOUDFORMATION_POLICY, NAME, NOT_FOUND, READ_POLICY, TERRAFORM_POLICY } from './common.js';
 
 /** Terraform's flags are blocks with one member in the API. */
@@ -33,7 +34,7 @@ export default defineKind('Cluster', {
       refersTo: 'secretsmanager/Secret',
     },
     enhancedMonitoring: { ifOmitted: erases('reset monitoring to DEFAULT'), default: 'DEFAULT' },
-    policy: erases('delete the cluster policy'),
+    policy: { ifOmitted: erases('delete the cluster policy'), doubt: storedOtherwise },
     name: 'rewritten',
     storageMode: { ifOmitted: 'rewritten', default: 'LOCAL' },
     encryptionInfo: 'kept',

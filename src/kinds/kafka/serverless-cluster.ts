@@ -1,4 +1,5 @@
 import { ackArn, byAdoptionFields, defineKind, erases, into } from '../../mapping/index.js';
+import { storedOtherwise } from '../resource-policy.js';
 import { CLOUDFORMATION_POLICY, NAME, NOT_FOUND, READ_POLICY, TERRAFORM_POLICY } from './common.js';
 
 const LIST = 'kafka list-clusters-v2 --cluster-type-filter SERVERLESS';
@@ -7,7 +8,7 @@ export default defineKind('ServerlessCluster', {
   facts: { arn: ackArn({ live: 'ClusterArn' }), name: NAME },
   identity: byAdoptionFields({ arn: 'arn' }),
   fields: {
-    policy: erases('delete the cluster policy'),
+    policy: { ifOmitted: erases('delete the cluster policy'), doubt: storedOtherwise },
     name: 'rewritten',
 
     // A serverless cluster has neither brokers nor SCRAM, and its own settings are never updated.

@@ -9,6 +9,7 @@ export default defineKind('Stream', {
     arn: ackArn({ built: 'arn:{partition}:kinesis:{region}:{account}:stream/{name}', live: 'StreamARN' }),
   },
   identity: bySpec('name'),
+  changedOnlyBy: /^(aws_kinesis_(?!firehose|analytics)|AWS::Kinesis::)/,
   fields: {
     streamModeDetails: { ifOmitted: erases('reshard the stream'), default: { streamMode: 'PROVISIONED' } },
     // It is not compared, but goes with any update.

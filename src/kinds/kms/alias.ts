@@ -14,6 +14,8 @@ export default defineKind('Alias', {
     keyARN: { built: 'arn:{partition}:kms:{region}:{account}:key/{keyID}' },
   },
   identity: bySpec('name'),
+  awsOwned: { facts: { name: /^alias\/aws\// } },
+  changedOnlyBy: /^(aws_kms_|AWS::KMS::)/,
   fields: {
     targetKeyID: { ifOmitted: 'rewritten', refersTo: 'kms/Key' },
   },

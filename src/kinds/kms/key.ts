@@ -1,5 +1,6 @@
 import { ackArn, all, byAdoptionFields, defineKind, erases, noField, withheld } from '../../mapping/index.js';
 import { ON_DELETE, REQUEST_ONLY } from '../common-rules.js';
+import { storedOtherwise } from '../resource-policy.js';
 
 const GRANT = "The controller neither reads nor changes a key's grants.";
 
@@ -9,9 +10,10 @@ export default defineKind('Key', {
     arn: ackArn({ built: 'arn:{partition}:kms:{region}:{account}:key/{keyID}', live: 'Arn' }),
   },
   identity: byAdoptionFields({ keyID: 'keyID' }),
+  changedOnlyBy: /^(aws_kms_|AWS::KMS::)/,
   fields: {
     enableKeyRotation: { ifOmitted: erases('turn key rotation off'), default: false },
-    policy: 'kept',
+    policy: { ifOmitted: 'kept', doubt: storedOtherwise },
     customKeyStoreID: 'ignored',
     description: 'ignored',
     keySpec: 'ignored',

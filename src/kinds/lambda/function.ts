@@ -79,6 +79,8 @@ export default defineKind('Function', {
     invokeArn: { built: INVOKE_ARN },
   },
   identity: bySpec('name'),
+  awsOwned: { live: 'MasterArn' },
+  changedOnlyBy: /^(aws_lambda_|AWS::Lambda::)/,
   fields: {
     architectures: erases('deploy the code again'),
     codeSigningConfigARN: erases('stop checking the signature of the code'),
@@ -201,8 +203,16 @@ export default defineKind('Function', {
         pick: 'Configuration',
         absent: ['ResourceNotFoundException'],
         digest: 'Configuration.Environment.Variables',
+        errors: {
+          Environment: 'Configuration.Environment.Error',
+          ImageConfigResponse: 'Configuration.ImageConfigResponse.Error',
+        },
       },
-      { call: GET_FUNCTION, pick: '{ImageUri: Code.ImageUri, Concurrency: Concurrency, Tags: Tags}' },
+      {
+        call: GET_FUNCTION,
+        pick: '{ImageUri: Code.ImageUri, Concurrency: Concurrency, Tags: Tags}',
+        errors: { Tags: 'TagsError', ImageUri: 'Code.Error' },
+      },
       readInvokeConfig('--function-name {name}'),
       {
         as: 'CodeSigningConfigArn',
@@ -216,9 +226,7 @@ export default defineKind('Function', {
       FunctionName: 'name',
       'FunctionName + ImageUri': together('code', (own) => deployedCode(own.get('ImageUri'))),
       'Concurrency.ReservedConcurrentExecutions': 'reservedConcurrentExecutions',
-      Environment: convert('environment', (environment) =>
-        environment.get('Error').isSet() ? environment.refuse('could not be decrypted') : environment,
-      ),
+      Environment: 'environment',
       'ImageConfigResponse.ImageConfig': 'imageConfig',
       InvokeConfig: convert('functionEventInvokeConfig', (config) => invokeConfig(config, IN_API)),
       Layers: convert('layers', (layers) => layers.items().map((layer) => layer.get('Arn'))),

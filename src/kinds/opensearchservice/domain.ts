@@ -55,11 +55,17 @@ export default defineKind('Domain', {
   live: {
     find: [{ call: 'opensearch list-domain-names', each: 'DomainNames[].DomainName', as: 'name' }],
     reads: [
-      { call: DESCRIBE, pick: 'DomainStatus', absent: ['ResourceNotFoundException'] },
+      {
+        call: DESCRIBE,
+        pick: 'DomainStatus',
+        absent: ['ResourceNotFoundException'],
+        errors: { AutoTuneOptions: 'DomainStatus.AutoTuneOptions.ErrorMessage' },
+      },
       {
         as: 'AutoTuneConfig',
         call: 'opensearch describe-domain-config --domain-name {name}',
         pick: 'DomainConfig.AutoTuneOptions.Options',
+        errors: { AutoTuneConfig: 'DomainConfig.AutoTuneOptions.Status.ErrorMessage' },
       },
       {
         as: 'Tags',

@@ -16,6 +16,7 @@ export default defineKind('DBClusterParameterGroup', {
     }),
   },
   identity: bySpec('name'),
+  awsOwned: { facts: { name: /^default\./ } },
   fields: {
     parameterOverrides: PARAMETER_OVERRIDES,
     description: 'rewritten',

@@ -14,6 +14,7 @@ export default defineKind('DBParameterGroup', {
     arn: ackArn({ built: 'arn:{partition}:rds:{region}:{account}:pg:{name}', live: 'DBParameterGroupArn' }),
   },
   identity: bySpec('name'),
+  awsOwned: { facts: { name: /^default\./ } },
   fields: {
     parameterOverrides: PARAMETER_OVERRIDES,
     description: 'rewritten',

@@ -10,6 +10,7 @@ export default defineKind('DBSubnetGroup', {
     arn: ackArn({ built: 'arn:{partition}:rds:{region}:{account}:subgrp:{name}', live: 'DBSubnetGroupArn' }),
   },
   identity: bySpec('name'),
+  awsOwned: { facts: { name: /^default$/ } },
   fields: {
     description: 'rewritten',
     subnetIDs: { ifOmitted: 'rewritten', refersTo: 'ec2/Subnet' },

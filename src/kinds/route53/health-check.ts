@@ -5,6 +5,7 @@ export default defineKind('HealthCheck', {
   facts: { id: { status: 'id' }, arn: { built: 'arn:{partition}:route53:::healthcheck/{id}' } },
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
+  awsOwned: { live: 'LinkedService' },
   fields: {
     healthCheckConfig: 'rewritten',
   },

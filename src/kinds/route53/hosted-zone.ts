@@ -37,6 +37,7 @@ export default defineKind('HostedZone', {
   },
   identity: byAdoptionFields({ id: 'id' }),
   foundInAnyRegion: true,
+  awsOwned: { live: 'HostedZone.LinkedService' },
   fields: {
     name: { ifOmitted: 'rewritten', normalise: (name) => respelt(name, (text) => `${text}.`) },
     // Without the list the associations stay, but a list that lacks a VPC disassociates it.

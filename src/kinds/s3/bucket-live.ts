@@ -7,6 +7,14 @@ function read(as: string, operation: string, pick?: string, ...absent: string[])
   return { as, call: `s3api ${operation} --bucket {name}`, pick, absent };
 }
 
+/** The AWS CLI does not page these lists. */
+function configurations(as: string, what: string): Read {
+  return {
+    ...read(as, `list-bucket-${what}-configurations`, `${as}ConfigurationList`),
+    errors: { [as]: 'IsTruncated' },
+  };
+}
+
 const DATE = { Date: timestamp('date') };
 
 export const LIVE: Live = {
@@ -17,7 +25,7 @@ export const LIVE: Live = {
     read('Tags', 'get-bucket-tagging', 'TagSet', 'NoSuchTagSet'),
     read('Accelerate', 'get-bucket-accelerate-configuration', 'Status', 'MethodNotAllowed', 'UnsupportedArgument'),
     read('Grants', 'get-bucket-acl', 'Grants'),
-    read('Analytics', 'list-bucket-analytics-configurations', 'AnalyticsConfigurationList'),
+    configurations('Analytics', 'analytics'),
     read('Cors', 'get-bucket-cors', 'CORSRules', 'NoSuchCORSConfiguration'),
     read(
       'Encryption',
@@ -25,11 +33,11 @@ export const LIVE: Live = {
       'ServerSideEncryptionConfiguration',
       'ServerSideEncryptionConfigurationNotFoundError',
     ),
-    read('IntelligentTiering', 'list-bucket-intelligent-tiering-configurations', 'IntelligentTieringConfigurationList'),
-    read('Inventory', 'list-bucket-inventory-configurations', 'InventoryConfigurationList'),
+    configurations('IntelligentTiering', 'intelligent-tiering'),
+    configurations('Inventory', 'inventory'),
     read('Lifecycle', 'get-bucket-lifecycle-configuration', 'Rules', 'NoSuchLifecycleConfiguration'),
     read('Logging', 'get-bucket-logging', 'LoggingEnabled'),
-    read('Metrics', 'list-bucket-metrics-configurations', 'MetricsConfigurationList'),
+    configurations('Metrics', 'metrics'),
     read('Notification', 'get-bucket-notification-configuration'),
     read(
       'ObjectLock',

@@ -9,8 +9,10 @@ import {
   type RuleResult,
   withheld,
 } from '../../mapping/index.js';
+import { storedOtherwise } from '../resource-policy.js';
 import { isOwnerOnly } from './acl.js';
 import { CLOUDFORMATION } from './bucket-cloudformation.js';
+import { logDeliveryGrant, logDeliveryPolicy, olderThanDefault } from './bucket-doubts.js';
 import { HOLDS } from './bucket-holds.js';
 import { LIVE } from './bucket-live.js';
 import { TERRAFORM } from './bucket-terraform.js';
@@ -37,15 +39,17 @@ export default defineKind('Bucket', {
   identity: bySpec('name'),
   foundInAnyRegion: true,
   tags: 'tagging.tagSet',
-  // The defaults are what a bucket made since April 2023 has.
   fields: {
     publicAccessBlock: {
       ifOmitted: erases('delete the public access block'),
       default: allBlocks(true),
+      defaultSince: 'April 2023',
+      doubt: olderThanDefault,
       normalise: (block, _, { layer }) => (layer === 'live' ? block : completed(block, allBlocks(false))),
     },
     encryption: {
       ifOmitted: erases('delete the default encryption'),
+      // S3 gave this to older buckets too.
       default: {
         rules: [{ applyServerSideEncryptionByDefault: { sseAlgorithm: 'AES256' }, bucketKeyEnabled: false }],
       },
@@ -55,10 +59,12 @@ export default defineKind('Bucket', {
         return { rules: rules.map((rule) => completed(rule, { bucketKeyEnabled: false })) };
       },
     },
-    policy: erases('delete the bucket policy'),
+    policy: { ifOmitted: erases('delete the bucket policy'), doubt: [storedOtherwise, logDeliveryPolicy] },
     ownershipControls: {
       ifOmitted: erases('delete the ownership controls'),
       default: { rules: [{ objectOwnership: 'BucketOwnerEnforced' }] },
+      defaultSince: 'April 2023',
+      doubt: olderThanDefault,
     },
     versioning: erases('suspend versioning'),
     lifecycle: erases('delete the lifecycle rules'),
@@ -71,7 +77,11 @@ export default defineKind('Bucket', {
     },
     cors: erases('delete the CORS rules'),
     website: erases('delete the website configuration'),
-    acl: { ifOmitted: erases('make a canned ACL private'), normalise: (acl) => (isOwnerOnly(acl) ? undefined : acl) },
+    acl: {
+      ifOmitted: erases('make a canned ACL private'),
+      doubt: logDeliveryGrant,
+      normalise: (acl) => (isOwnerOnly(acl) ? undefined : acl),
+    },
     accelerate: erases('suspend transfer acceleration'),
     requestPayment: {
       ifOmitted: erases('make the owner pay for requests'),

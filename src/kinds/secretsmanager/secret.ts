@@ -11,6 +11,7 @@ export default defineKind('Secret', {
     arn: ackArn({ live: 'ARN' }),
   },
   identity: bySpec('name'),
+  awsOwned: { facts: { name: /^[\w-]+!/ } },
   fields: {
     description: 'rewritten',
     kmsKeyID: { ifOmitted: 'rewritten', refersTo: 'kms/Key' },

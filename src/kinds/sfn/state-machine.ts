@@ -40,6 +40,7 @@ function definitionOf(machine: Input): RuleResult {
 export default defineKind('StateMachine', {
   facts: factsOf('stateMachine'),
   identity: byAdoptionFields({ arn: 'arn' }),
+  changedOnlyBy: /^(aws_sfn_|AWS::StepFunctions::)/,
   fields: {
     definition: {
       ifOmitted: erases('replace the definition'),

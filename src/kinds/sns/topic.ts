@@ -2,6 +2,7 @@ import {
   ackArn,
   all,
   byAdoptionFields,
+  chosenByAws,
   convert,
   defineKind,
   erases,
@@ -13,6 +14,7 @@ import {
   unless,
 } from '../../mapping/index.js';
 import { reportedIf } from '../common-rules.js';
+import { storedOtherwise } from '../resource-policy.js';
 
 /** The start of each protocol's delivery-status fields, by CloudFormation's name for the protocol. */
 const PROTOCOLS = new Map([
@@ -35,31 +37,6 @@ const TERRAFORM_SAMPLE_RATES: Rules = Object.fromEntries(
   ]),
 );
 
-/** Every topic has a policy, so a manifest without one would always be a change. */
-const DEFAULT_POLICY = JSON.stringify({
-  Version: '2008-10-17',
-  Id: '__default_policy_ID',
-  Statement: [
-    {
-      Sid: '__default_statement_ID',
-      Effect: 'Allow',
-      Principal: { AWS: '*' },
-      Action: [
-        'SNS:GetTopicAttributes',
-        'SNS:SetTopicAttributes',
-        'SNS:AddPermission',
-        'SNS:RemovePermission',
-        'SNS:DeleteTopic',
-        'SNS:Subscribe',
-        'SNS:ListSubscriptionsByTopic',
-        'SNS:Publish',
-      ],
-      Resource: '{arn}',
-      Condition: { StringEquals: { 'AWS:SourceOwner': '{account}' } },
-    },
-  ],
-});
-
 function isFifo(spec: Input): boolean {
   return spec.get('fifoTopic').boolean() ?? false;
 }
@@ -80,8 +57,10 @@ export default defineKind('Topic', {
     arn: ackArn({ built: 'arn:{partition}:sns:{region}:{account}:{name}' }),
   },
   identity: byAdoptionFields({ arn: 'arn' }),
+  changedOnlyBy: /^(aws_sns_|AWS::SNS::)/,
   fields: {
-    policy: { ifOmitted: erases('clear the access policy'), default: (_, { text }) => text(DEFAULT_POLICY) },
+    // Every topic has a policy. The one that an older topic was given also allows SNS:Receive.
+    policy: { ifOmitted: erases('clear the access policy'), default: chosenByAws, doubt: storedOtherwise },
     kmsMasterKeyID: { ifOmitted: erases('turn encryption off'), refersTo: 'kms/Key' },
     deliveryPolicy: erases('clear the delivery policy'),
     displayName: erases('clear the display name'),
@@ -90,7 +69,8 @@ export default defineKind('Topic', {
       default: (spec) => (isFifo(spec) ? false : undefined),
       normalise: reportedIf(isFifo),
     },
-    fifoThroughputScope: { ifOmitted: 'rewritten', default: (spec) => (isFifo(spec) ? 'Topic' : undefined) },
+    // The setting is younger than FIFO topics.
+    fifoThroughputScope: { ifOmitted: 'rewritten', default: (spec) => (isFifo(spec) ? chosenByAws() : undefined) },
     signatureVersion: 'rewritten',
     tracingConfig: 'rewritten',
     name: 'ignored',

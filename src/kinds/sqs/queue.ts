@@ -1,5 +1,15 @@
-import { ackArn, byAdoptionFields, convert, defineKind, type Input, unless } from '../../mapping/index.js';
+import {
+  ackArn,
+  byAdoptionFields,
+  chosenByAws,
+  convert,
+  type Doubt,
+  defineKind,
+  type Input,
+  unless,
+} from '../../mapping/index.js';
 import { reportedIf } from '../common-rules.js';
+import { grantsToAnyone, storedOtherwise } from '../resource-policy.js';
 
 const QUOTED_COUNT = /("maxReceiveCount"\s*:\s*)"(\d+)"/;
 
@@ -11,6 +21,16 @@ function hasKey(spec: Input): boolean {
   return spec.has('kmsMasterKeyID');
 }
 
+const takesAnonymousRequests: Doubt = (field, { spec }) => {
+  if (field.value || hasKey(spec)) return undefined;
+  const isOpen = grantsToAnyone(spec.get('policy')).some(
+    ({ Condition }) => !/SourceA|Principal/i.test(JSON.stringify(Condition ?? {})),
+  );
+  return isOpen
+    ? 'Its policy allows anonymous requests, which an encrypted queue refuses, so it may be older than that default.'
+    : undefined;
+};
+
 export default defineKind('Queue', {
   facts: {
     name: { spec: 'queueName', partOf: { url: /[^/]+$/, arn: /[^:]+$/ } },
@@ -19,14 +39,21 @@ export default defineKind('Queue', {
   },
   identity: byAdoptionFields({ queueURL: 'url' }),
   // Leaving out an attribute that AWS reports makes the controller send all the others again.
+  changedOnlyBy: /^(aws_sqs_|AWS::SQS::)/,
   fields: {
     queueName: 'rewritten',
     delaySeconds: { ifOmitted: 'rewritten', default: 0 },
-    maximumMessageSize: { ifOmitted: 'rewritten', default: 1048576 },
+    // A queue made before August 2025 has 256 KiB, and a later one 1 MiB.
+    maximumMessageSize: { ifOmitted: 'rewritten', default: chosenByAws },
     messageRetentionPeriod: { ifOmitted: 'rewritten', default: 345600 },
     receiveMessageWaitTimeSeconds: { ifOmitted: 'rewritten', default: 0 },
     visibilityTimeout: { ifOmitted: 'rewritten', default: 30 },
-    sqsManagedSSEEnabled: { ifOmitted: 'rewritten', default: (spec) => !hasKey(spec) },
+    sqsManagedSSEEnabled: {
+      ifOmitted: 'rewritten',
+      default: (spec) => !hasKey(spec),
+      defaultSince: 'October 2022',
+      doubt: takesAnonymousRequests,
+    },
     contentBasedDeduplication: {
       ifOmitted: 'rewritten',
       default: (spec) => (isFifo(spec) ? false : undefined),
@@ -41,7 +68,7 @@ export default defineKind('Queue', {
       normalise: reportedIf(hasKey),
     },
     kmsMasterKeyID: { ifOmitted: 'rewritten', refersTo: 'kms/Key' },
-    policy: 'rewritten',
+    policy: { ifOmitted: 'rewritten', doubt: storedOtherwise },
     redriveAllowPolicy: 'rewritten',
     redrivePolicy: {
       ifOmitted: 'rewritten',

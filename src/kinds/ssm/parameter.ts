@@ -58,6 +58,7 @@ export default defineKind('Parameter', {
     type: { spec: 'type' },
   },
   identity: bySpec('name'),
+  awsOwned: { facts: { name: /^\/aws\// } },
   fields: {
     value: { ifOmitted: 'rewritten', writtenBy: [IMAGE_BUILDER] },
     type: 'rewritten',

@@ -8,6 +8,7 @@ const UNTRANSLATED_LOGGING = untranslated('loggingConfiguration');
 
 export default defineKind('WebACL', {
   ...wafIdentity('webacl'),
+  awsOwned: { live: 'ManagedByFirewallManager' },
   fields: {
     customResponseBodies: erases('remove the response bodies that are not listed'),
     loggingConfiguration: { ifOmitted: erases('turn logging off'), unread: true },

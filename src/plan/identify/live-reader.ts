@@ -40,6 +40,10 @@ export class LiveReader {
         for (const [name, json] of isJsonObject(members) ? Object.entries(members) : []) {
           attributes.set(name, withoutMasks(fromJson(json ?? null)));
         }
+        for (const [name, member] of Object.entries(read.errors ?? {})) {
+          const body = this.#body(read.call, bindings, read.absent);
+          if (search(body, member)) attributes.set(name, withheldByAws(read, member));
+        }
       } catch (error) {
         if (!(error instanceof Unanswered)) throw error;
         // Without a name there is no telling which attributes the read would have given.
@@ -133,6 +137,15 @@ function withoutMasks(value: Value): Value {
   if (value.is === 'map') return mapValue(Array.from(value.entries, ([key, child]) => [key, withoutMasks(child)]));
   const isMask = value.is === 'string' && value.value === MASK;
   return isMask ? asSecret(unknownValue({ cause: 'secret', message: 'discovery does not save it' })) : value;
+}
+
+function withheldByAws({ call }: Read, member: string): Value {
+  const message = `the reply to aws ${call.split(' ', 2).join(' ')} has ${member}`;
+  return unknownValue({
+    cause: 'lookup',
+    message,
+    remedy: 'Mend what the saved reply says, and run discover.sh again.',
+  });
 }
 
 function unansweredValue({ call, code }: Unanswered): Value {

@@ -25,6 +25,8 @@ export interface Case {
   /** Spec paths that the cluster's CRD has, and the Kind does not know. */
   readonly newFields: readonly string[];
   readonly writers: OtherWriters;
+  /** Where AWS, or a resource that is skipped, may have gone its own way. */
+  readonly doubts: readonly Finding[];
   /** By field: why resources elsewhere in the estate may also write to it. */
   readonly contested: ReadonlyMap<string, string>;
   /** Some deployment or file of the estate, perhaps another's, could not be read in full. */

@@ -15,6 +15,7 @@ export function findingsFor(facts: Case): Finding[] {
     ...blocking,
     ...gapFindings(facts).filter(({ fields }) => !fields.some((field) => reported.has(field))),
     ...writerFindings(facts),
+    ...facts.doubts,
     ...evidenceFindings(facts),
     ...holdFindings(facts),
     ...newFieldFindings(facts),

@@ -97,6 +97,7 @@ function judgeWith(
       checks,
       newFields: selected.newFields,
       writers,
+      doubts: selected.doubts,
       contested,
       duplicates: duplicates.get(resource.id) ?? [],
       hasBlindSpot,

@@ -8,13 +8,17 @@ import { mapValue } from '../../model/value.js';
 import type { Subject } from '../identify/subject.js';
 import type { Survey } from '../identify/survey.js';
 import type { PlanOptions } from '../options.js';
+import type { Finding } from '../plan.js';
 import { unknownFields, withinSchema } from '../spec/cluster-crds.js';
 import { LogViews } from '../spec/observed.js';
 import { type Settled, settle } from '../spec/settle.js';
 import type { SpecViews } from '../spec/views.js';
 import { Neighbours } from '../writers/neighbours.js';
 import { type OtherWriters, otherWritersOf } from '../writers/other-writers.js';
+import { skipIfAwsOwned } from './aws-owned.js';
 import { type CheckResults, runChecks } from './checks.js';
+import { weighDoubts } from './doubts.js';
+import { Namers } from './namers.js';
 import { duplicateOf, lacksCrd, OUT_OF_SCOPE } from './skips.js';
 
 /** A subject that gets an ACK object. */
@@ -23,6 +27,7 @@ export interface Selected {
   readonly settled: Settled;
   readonly checks: CheckResults;
   readonly writers: OtherWriters;
+  readonly doubts: readonly Finding[];
   /** Fields that were dropped from its spec. */
   readonly omitted: readonly Leftover[];
   /** Spec paths that the cluster's CRD has, and its Kind does not know. */
@@ -47,6 +52,7 @@ export function select(
   const logs = new LogViews(options.observations, book);
   const referrers = referrerTypes(survey);
   const neighbours = new Neighbours(book);
+  const namers = new Namers(survey);
   const selected: Selected[] = [];
   const skipped = new Map<string, Skip>();
   const duplicates = new Map<string, Resource[]>();
@@ -58,7 +64,10 @@ export function select(
     const crd = options.clusterCrds?.find((facts) => facts.service === kind.service && facts.kind === kind.name);
     if (options.clusterCrds && !crd) return lacksCrd(kind.id);
 
-    let settled = settle(subject, views, logs, book);
+    const awsOwned = skipIfAwsOwned(subject, book);
+    if (awsOwned) return awsOwned;
+
+    let { settled, doubts } = weighDoubts(subject, settle(subject, views, logs, book), namers, book);
     const writers = otherWritersOf(subject, settled, survey, neighbours);
     const checks = runChecks(subject, settled.fields, book, () => referrers(resource.id), writers);
     if (checks.skip) return checks.skip;
@@ -72,7 +81,15 @@ export function select(
       ...settled.withheld,
       ...Array.from(lacking, (path) => [path, "The cluster's controller is too old to have this field."] as const),
     ].map(([path, reason]): Leftover => ({ attribute: `spec.${path}`, is: 'noField', reason, at: resource.at }));
-    return { subject, settled, checks, writers, omitted, newFields: crd ? unknownFields(crd.spec, kind.crd.spec) : [] };
+    return {
+      subject,
+      settled,
+      checks,
+      writers,
+      doubts,
+      omitted,
+      newFields: crd ? unknownFields(crd.spec, kind.crd.spec) : [],
+    };
   }
 
   for (const subject of book.subjects.values()) {

@@ -76,8 +76,8 @@ function fullAttributes(kind, problems: string[]) {
     const values = [found(call, each)].flat();
     if (values.some((value) => value && typeof value === 'object')) problems.push(`${call}: ${each} is not text`);
   }
-  const parts = kind.live.reads.map(({ call, pick, where, as, forEach, digest }) => {
-    if (digest) found(call, digest);
+  const parts = kind.live.reads.map(({ call, pick, where, as, forEach, digest, errors = {} }) => {
+    for (const path of [digest, ...Object.values(errors)].filter(Boolean)) found(call, path);
     const picked = found(call, pick);
     const one = where ? [picked].flat()[0] : picked;
     for (const path of Object.keys(where ?? {})) found(call, path, one);
@@ -95,14 +95,37 @@ function mappedFields(kind, attributes): string[] {
   return [...mapped.attributesByField.keys(), ...mapped.fields.keys()];
 }
 
+/** Members that tell of an error, and stand in for nothing that a spec has; or for which a rule looks. */
+const HARMLESS_ERRORS =
+  /^(Configuration\.RuntimeVersionConfig\.Error|VpcEndpoints\.LastError|FlowLogs\.DeliverLogsErrorMessage|FilterCriteriaError|BisectBatchOnFunctionError)$/;
+
+function errorMembers(sample, path: string[] = []): string[] {
+  if (Array.isArray(sample)) return errorMembers(sample[0], path);
+  return Object.entries(typeof sample === 'object' ? (sample ?? {}) : {}).flatMap(([name, member]) =>
+    /(Error(Message)?|Exception)$/.test(name) ? [...path, name].join('.') : errorMembers(member, [...path, name]),
+  );
+}
+
+function undeclaredErrors({ live: { reads } }): string[] {
+  const declared = reads.flatMap(({ errors = {} }) => Object.values(errors));
+  return reads
+    .flatMap(({ call }) => errorMembers(models[operationOf(call)]?.reply))
+    .filter((path) => !declared.includes(path) && !HARMLESS_ERRORS.test(path))
+    .map((path) => `a reply may have ${path} in place of something: name it in the read's errors`);
+}
+
 test.each(KINDS.map((kind) => [kind.id, kind]))('%s agrees with the API model', (_, kind) => {
   const { live, facts, crd } = kind;
   const problems = [
+    ...undeclaredErrors(kind),
     ...allCalls(kind).flatMap((call) => callProblems(call).map((problem) => `${call}: ${problem}`)),
     ...scriptCalls(kind).flatMap((call) => scriptProblems(call).map((problem) => `${call}: ${problem}`)),
   ];
   const attributes = fullAttributes(kind, problems);
-  const named = [...Object.values(facts).flatMap((fact) => fact.live ?? []), ...(live.tags ? [live.tags] : [])];
+  const named = [
+    ...Object.values(facts).flatMap((fact) => fact.live ?? []),
+    ...[live.tags, kind.awsOwned?.live].filter(Boolean),
+  ];
   const absent = [
     ...absentAttributes(live.rules, attributes),
     ...named.filter((path) => sampleAt(attributes, path) === undefined),
