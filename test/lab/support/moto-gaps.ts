@@ -4,6 +4,8 @@ import { ec2Patches } from './ec2-gaps.js';
 import { edgePatches } from './edge-gaps.js';
 import { lambdaPatches } from './lambda-gaps.js';
 import { amend, jsonReply, type Patch, replacing, withDefaults } from './patch.js';
+import { sideEffectPatches } from './side-effects.js';
+import { storedPolicyPatches } from './stored-policies.js';
 import { taggingPatches } from './tagging-gaps.js';
 
 const DEFAULT_ENCRYPTION =
@@ -17,6 +19,15 @@ const ECS_SCALING_ROLE =
 
 /** What AWS answers, where moto would stop or mislead a controller. Keyed by `service:Operation` or `service:*`. */
 export function motoPatches(): ReadonlyMap<string, Patch> {
+  const patches = gapPatches();
+  for (const [key, outer] of Object.entries({ ...storedPolicyPatches(), ...sideEffectPatches() })) {
+    const inner = patches.get(key);
+    patches.set(key, inner ? (call, forward) => outer(call, () => inner(call, forward)) : outer);
+  }
+  return patches;
+}
+
+function gapPatches(): Map<string, Patch> {
   const eksTags = new Map<string, object>();
 
   return new Map<string, Patch>(
