@@ -1,11 +1,9 @@
 import type { Input } from './input.js';
 import type { RuleContext } from './rules.js';
+import type { Link } from './writer.js';
 
-/** Where resources of one IaC type name another resource. */
-export interface Pointer {
-  readonly type: string;
-  /** A dotted path, through any lists on the way. */
-  readonly attribute: string;
+/** A place at which resources of one type name another resource. */
+export interface Pointer extends Link {
   /** It counts only in a resource that sets this top-level attribute too. */
   readonly ifSet?: string;
 }
@@ -17,7 +15,7 @@ export interface DoubtContext extends RuleContext {
   readonly attributes: Input;
   /** The address of a resource that names this one at such a place, or has an unknown value there and so might. */
   namerAt(pointers: readonly Pointer[]): string | undefined;
-  /** Whether some resource names, at such a place, the same as this input does. */
+  /** Whether some resource names at such a place, or might, the same as this input does. */
   isNamedAt(pointers: readonly Pointer[], input: Input): boolean;
 }
 
@@ -25,8 +23,11 @@ export interface DoubtContext extends RuleContext {
 export type Doubt = (field: Input, context: DoubtContext) => string | undefined;
 
 /** By IaC type, the attribute. Keep the result in a constant: the estate is indexed once for each. */
-export function pointers(attributes: Readonly<Record<string, string>>, ifSet?: string): readonly Pointer[] {
-  return Object.entries(attributes).map(([type, attribute]) => ({ type, attribute, ifSet }));
+export function pointers(
+  attributes: Readonly<Record<string, string>>,
+  options: Pick<Pointer, 'nameIn' | 'ifSet'> = {},
+): readonly Pointer[] {
+  return Object.entries(attributes).map(([type, attribute]) => ({ type, attribute, ...options }));
 }
 
 /** For a field that AWS writes to when another resource is made. `effect` follows "AWS". */

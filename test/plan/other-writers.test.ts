@@ -32,7 +32,7 @@ describe('a field that the source lets others change', () => {
   });
 
   it('stays held with --ignore-drift where the runtime would pass over the annotation', async () => {
-    const main = `resource "aws_sns_topic" "news" {\n name = "news"\n ${ignoring('[display_name]')}\n}`;
+    const main = `resource "aws_sns_topic" "news" {\n name = "news"\n policy = "{}"\n ${ignoring('[display_name]')}\n}`;
     const { entry, object } = await planOf({ 'main.tf': main }, { trustSource: true, ignoreDrift: true });
     expect(entry('aws_sns_topic.news')).toMatchObject(heldFor('the sns controller 1.6.0 has no IgnoreFieldDrift gate'));
     expect(annotationOf(object('aws_sns_topic.news'))).toBeUndefined();

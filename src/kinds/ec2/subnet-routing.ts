@@ -12,7 +12,7 @@ const SHARED_TABLES = [
     aws_main_route_table_association: 'route_table_id',
     'AWS::EC2::GatewayRouteTableAssociation': 'RouteTableId',
   }),
-  ...pointers({ aws_route_table_association: 'route_table_id' }, 'gateway_id'),
+  ...pointers({ aws_route_table_association: 'route_table_id' }, { ifSet: 'gateway_id' }),
 ];
 const TABLE_TYPES = ['aws_route_table', 'AWS::EC2::RouteTable'];
 const TABLES_IN_STATE = pointers({ aws_route_table: 'id' });

@@ -4,7 +4,10 @@ import { storedOtherwise } from '../resource-policy.js';
 
 const ARN = 'arn:{partition}:ecr:{region}:{account}:repository/{name}';
 
-const FUNCTIONS = pointers({ aws_lambda_function: 'image_uri', 'AWS::Lambda::Function': 'Code.ImageUri' });
+const FUNCTIONS = pointers(
+  { aws_lambda_function: 'image_uri', 'AWS::Lambda::Function': 'Code.ImageUri' },
+  { nameIn: /^[^:@]+/ },
+);
 
 export default defineKind('Repository', {
   facts: {

@@ -1,26 +1,35 @@
 import { type Doubt, type DoubtContext, pointers, sideEffectOf } from '../../mapping/index.js';
 import { grantsToAnyone } from '../resource-policy.js';
 
-const LOG_SENDERS = pointers({
-  aws_flow_log: 'log_destination',
-  aws_msk_cluster: 'logging_info.broker_logs.s3.bucket',
-  aws_pipes_pipe: 'log_configuration.s3_log_destination.bucket_name',
-  aws_wafv2_web_acl_logging_configuration: 'log_destination_configs',
-  'AWS::EC2::FlowLog': 'LogDestination',
-  'AWS::MSK::Cluster': 'LoggingInfo.BrokerLogs.S3.Bucket',
-  'AWS::Pipes::Pipe': 'LogConfiguration.S3LogDestination.BucketName',
-  'AWS::WAFv2::LoggingConfiguration': 'LogDestinationConfigs',
-});
+const LOG_SENDERS = pointers(
+  {
+    aws_flow_log: 'log_destination',
+    aws_msk_cluster: 'logging_info.broker_logs.s3.bucket',
+    aws_pipes_pipe: 'log_configuration.s3_log_destination.bucket_name',
+    aws_wafv2_web_acl_logging_configuration: 'log_destination_configs',
+    'AWS::EC2::FlowLog': 'LogDestination',
+    'AWS::MSK::Cluster': 'LoggingInfo.BrokerLogs.S3.Bucket',
+    'AWS::Pipes::Pipe': 'LogConfiguration.S3LogDestination.BucketName',
+    'AWS::WAFv2::LoggingConfiguration': 'LogDestinationConfigs',
+  },
+  { nameIn: /^[^/]+/ },
+);
 
-const DISTRIBUTIONS = pointers({
-  aws_cloudfront_distribution: 'logging_config.bucket',
-  'AWS::CloudFront::Distribution': 'DistributionConfig.Logging.Bucket',
-});
+const DISTRIBUTIONS = pointers(
+  {
+    aws_cloudfront_distribution: 'logging_config.bucket',
+    'AWS::CloudFront::Distribution': 'DistributionConfig.Logging.Bucket',
+  },
+  { nameIn: /^.+(?=\.s3[.-])/ },
+);
 
 const ACL_USERS = [
   ...DISTRIBUTIONS,
   ...pointers({ aws_s3_bucket_acl: 'bucket' }),
-  ...pointers({ aws_s3_object: 'bucket', aws_s3_bucket_object: 'bucket', aws_s3_object_copy: 'bucket' }, 'acl'),
+  ...pointers(
+    { aws_s3_object: 'bucket', aws_s3_bucket_object: 'bucket', aws_s3_object_copy: 'bucket' },
+    { ifSet: 'acl' },
+  ),
 ];
 
 export const logDeliveryPolicy = sideEffectOf(LOG_SENDERS, 'adds statements for log delivery to its policy');

@@ -18,7 +18,7 @@ import { type OtherWriters, otherWritersOf } from '../writers/other-writers.js';
 import { skipIfAwsOwned } from './aws-owned.js';
 import { type CheckResults, runChecks } from './checks.js';
 import { weighDoubts } from './doubts.js';
-import { Namers } from './namers.js';
+import { SkippedChangers } from './skipped-changers.js';
 import { duplicateOf, lacksCrd, OUT_OF_SCOPE } from './skips.js';
 
 /** A subject that gets an ACK object. */
@@ -52,7 +52,7 @@ export function select(
   const logs = new LogViews(options.observations, book);
   const referrers = referrerTypes(survey);
   const neighbours = new Neighbours(book);
-  const namers = new Namers(survey);
+  const around = { book, neighbours, changers: new SkippedChangers(survey) };
   const selected: Selected[] = [];
   const skipped = new Map<string, Skip>();
   const duplicates = new Map<string, Resource[]>();
@@ -67,7 +67,7 @@ export function select(
     const awsOwned = skipIfAwsOwned(subject, book);
     if (awsOwned) return awsOwned;
 
-    let { settled, doubts } = weighDoubts(subject, settle(subject, views, logs, book), namers, book);
+    let { settled, doubts } = weighDoubts(subject, settle(subject, views, logs, book), around);
     const writers = otherWritersOf(subject, settled, survey, neighbours);
     const checks = runChecks(subject, settled.fields, book, () => referrers(resource.id), writers);
     if (checks.skip) return checks.skip;

@@ -3,6 +3,7 @@ import { prove } from '../harness/prove.js';
 const BUCKET = ['--bucket', 'acme-reports'];
 const BLOCKS = 'BlockPublicAcls=true,IgnorePublicAcls=true,BlockPublicPolicy=true,RestrictPublicBuckets=true';
 const OWNERSHIP = 'Rules=[{ObjectOwnership=BucketOwnerEnforced}]';
+const AGED = /AWS chose it at deployment/;
 const SEND = { Version: '2012-10-17', Statement: [{ Effect: 'Allow', Action: 'sqs:SendMessage', Resource: '*' }] };
 
 prove({
@@ -24,7 +25,7 @@ prove({
   },
   uncheckedIds: { 'Alerts.Subscription[0]': 'A stack does not list the subscriptions inside a topic.' },
   runs: [
-    { evidence: 'trust-source', notReady: { 'Alerts.Subscription[0]': /Its arn is unknown/ } },
+    { evidence: 'trust-source', notReady: { 'Alerts.Subscription[0]': /Its arn is unknown/, Alerts: AGED, Orders: AGED, Dead: AGED } },
     { evidence: 'discovery' },
   ],
 });
