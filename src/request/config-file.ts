@@ -2,7 +2,7 @@ import { noCase } from 'change-case';
 import { type Document, isNode, LineCounter, parseDocument, visit } from 'yaml';
 import * as z from 'zod';
 import { UsageError } from '../model/diagnostic.js';
-import type { Option, ValueTypes } from './option.js';
+import type { Option, SchemaBuilders, ValueTypes } from './option.js';
 import { ALL_OPTIONS, type NamesWhere, type OptionName } from './options.js';
 import type { OptionValues } from './request.js';
 
@@ -20,8 +20,16 @@ const SCHEMAS: { readonly [Type in keyof ValueTypes]: z.ZodType<ValueTypes[Type]
   variables: z.record(z.string(), z.json()),
 };
 
+const BUILDERS: SchemaBuilders = {
+  array: z.array,
+  record: z.record,
+  strictObject: z.strictObject,
+  string: z.string,
+  union: z.union,
+};
+
 function schemaOf(option: Option): z.ZodType {
-  if (option.type === 'structured') return option.schema(z, text);
+  if (option.type === 'structured') return option.schema(BUILDERS, text);
   const { type, format } = option;
   return format ? text.pipe(z.string().regex(format.pattern, `expected ${format.example}`)) : SCHEMAS[type];
 }

@@ -43,13 +43,16 @@ export interface PlainOption extends Described {
   readonly format?: { readonly pattern: RegExp; readonly example: string };
 }
 
+/** Handing over the whole of zod would bundle all of it, every locale included, and slow each start. */
+export type SchemaBuilders = Pick<typeof z, 'array' | 'record' | 'strictObject' | 'string' | 'union'>;
+
 /** An option of the file alone, with a shape of its own. */
 interface StructuredOption extends Described {
   readonly type: 'structured';
   readonly flag?: never;
   readonly format?: never;
   /** It is handed zod, which a run without the file never loads. `text` takes a number as it was spelt. */
-  readonly schema: (zod: typeof z, text: z.ZodType<string>) => z.ZodType;
+  readonly schema: (zod: SchemaBuilders, text: z.ZodType<string>) => z.ZodType;
 }
 
 export type Option = PlainOption | StructuredOption;
