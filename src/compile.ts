@@ -9,16 +9,20 @@ import { loadTerraform } from './frontends/terraform/index.js';
 import type { Graph } from './graphs/graph.js';
 import { decideGraphs } from './graphs/index.js';
 import { KINDS } from './kinds/index.js';
+import { type Carried, carryOver } from './migration/carry-over.js';
+import { earlierGraphs } from './migration/earlier-graphs.js';
+import { decideFates } from './migration/fates.js';
+import { History, scannedFrom } from './migration/history.js';
 import { type Discovery, NO_DISCOVERY } from './model/aws-call.js';
 import { UsageError } from './model/diagnostic.js';
 import type { Estate } from './model/estate.js';
 import { proposePlan } from './plan/build-plan.js';
 import type { Plan } from './plan/plan.js';
+import { readRecord, recordTextIn } from './record/read.js';
 import type { Request } from './request/request.js';
 import { Settings } from './request/settings.js';
 import { withUnusedInputs } from './request/unused-inputs.js';
-import { checkAllowed } from './workspace/boundary.js';
-import { type Ledger, readLedger } from './workspace/ledger.js';
+import { checkAllowed, isAllowed } from './workspace/boundary.js';
 import { Workspace } from './workspace/workspace.js';
 
 const FRONTENDS: readonly FrontendLoader[] = [loadCloudFormation, loadTerraform, loadPulumi];
@@ -26,35 +30,61 @@ const FRONTENDS: readonly FrontendLoader[] = [loadCloudFormation, loadTerraform,
 export interface Compilation {
   readonly workspace: Workspace;
   readonly settings: Settings;
-  /** The `adoption.json` of an earlier run into the same folder. */
-  readonly earlier: Ledger | undefined;
+  /** The `adoption.json` that the run started from, as it was on disk. */
+  readonly earlierText: string | undefined;
+  readonly history: History;
   readonly plan: Plan;
   readonly graphs: readonly Graph[];
+  /** The objects of earlier runs whose files are not written anew. */
+  readonly carried: readonly Carried[];
 }
 
-/** Reads the IaC and the evidence, and decides everything. It writes nothing. */
+/** Reads the IaC, the evidence and the record, and decides everything. It writes nothing. */
 export async function compile(request: Request): Promise<Compilation> {
   const workspace = openWorkspace(request);
   const settings = await Settings.read(request, workspace);
-  const earlier = readLedger(workspace.absolute(settings.out));
+  const folder = workspace.absolute(settings.out);
+  const earlierText = isAllowed(folder, request.allowedFolders) ? recordTextIn(folder) : undefined;
+  const record = earlierText === undefined ? undefined : readRecord(folder, earlierText);
   const results = settings.discovered === undefined ? undefined : readDiscovery(workspace, settings.discovered);
   const discovery = results?.discovery ?? NO_DISCOVERY;
   const read = await readEstate(request, workspace, settings, discovery);
   const estate = { ...read, diagnostics: [...(results?.diagnostics ?? []), ...read.diagnostics] };
 
   await request.onProgress?.(`Planning ${estate.resources.length} resources`);
-  const { crds } = settings;
+  const { crds, only } = settings;
   const clusterCrds = crds && (await import('./evidence/cluster-crds.js')).readClusterCrds(workspace, crds);
+  const history = new History(record, {
+    folder,
+    scanned: scannedFrom(folder, workspace.directory),
+    only,
+    gated: record?.gated || settings.gated,
+    estate,
+    isEvidence: (file) => isEvidence(file, settings, estate),
+  });
   const proposal = proposePlan(estate, {
     kinds: KINDS,
     discovery,
     observations: results?.observations ?? [],
     choicesFor: (root) => settings.choicesFor(root),
-    only: settings.only,
-    earlierNames: new Map(Object.entries(earlier?.names ?? {})),
+    only,
+    earlier: history,
     clusterCrds: clusterCrds || undefined,
   });
-  return { workspace, settings, earlier, ...(await decideGraphs(proposal)) };
+  const { staying } = decideFates(history, proposal.plan);
+  const { plan, graphs, unchanged } = await decideGraphs(proposal, earlierGraphs(history, proposal.plan, staying));
+  const carried = carryOver(history, plan, staying, unchanged);
+  return { workspace, settings, earlierText, history, plan, graphs, carried };
+}
+
+function isEvidence(file: string, settings: Settings, estate: Estate): boolean {
+  const folders = [settings.discovered, settings.crds].flatMap((folder) => folder ?? []);
+  return (
+    folders.some((folder) => file === folder || file.startsWith(`${folder}/`)) ||
+    /\.tfstate$/i.test(file) ||
+    settings.stateFiles.includes(file) ||
+    estate.deployments.some(({ stateFiles }) => stateFiles.includes(file))
+  );
 }
 
 function openWorkspace({ directory, allowedFolders }: Request): Workspace {

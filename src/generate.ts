@@ -1,20 +1,44 @@
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { type Audit, auditFolder } from './audit/audit.js';
 import { type Compilation, compile } from './compile.js';
+import { entriesFor } from './migration/entries.js';
+import { nextRecord } from './migration/next-record.js';
+import { outputFor } from './migration/output.js';
 import { type Diagnostic, UsageError } from './model/diagnostic.js';
-import { type Rendered, render } from './render/render.js';
+import { type Changes, changesObjects } from './record/changes.js';
+import { recordTextIn } from './record/read.js';
+import type { AdoptionRecord, InventoryRow } from './record/record.js';
+import { recordText } from './record/text.js';
+import { inventoryOf } from './render/inventory.js';
+import { type Manifests, renderManifests } from './render/manifests.js';
+import { renderCompanions } from './render/render.js';
 import type { Request } from './request/request.js';
-import { checkAllowed, isWithin, realPath } from './workspace/boundary.js';
-import { compareOutput } from './workspace/output-changes.js';
+import { checkAllowed, isWithin } from './workspace/boundary.js';
+import { compareOutput, type FileToWrite, type Output, textOnDisk } from './workspace/output-changes.js';
+import { RECORD_FILE, REPORT_FILE, STEPS_FOLDER } from './workspace/output-paths.js';
+import { sealState } from './workspace/seal.js';
 import { withOutputFolder, writeOutput } from './workspace/writer.js';
 
 /** A run up to the point of writing. */
-export interface Prepared extends Compilation, Rendered {
+export interface Prepared extends Compilation {
   /** The output folder, as an absolute path. */
   readonly folder: string;
+  /** Every resource of this run's source. */
+  readonly resources: readonly InventoryRow[];
+  readonly manifests: Manifests;
+  readonly record: AdoptionRecord;
+  readonly changes: Changes;
+  /** The files that this run makes. Those of earlier runs that it leaves alone are not among them. */
+  readonly files: readonly FileToWrite[];
+  /** It failed to read what earlier runs did and has nothing to add, so even their report is left as it is. */
+  readonly writesNothing: boolean;
+  readonly diagnostics: readonly Diagnostic[];
 }
 
 interface Written {
+  /** Prepared anew if another run changed the folder meanwhile. */
+  readonly prepared: Prepared;
   readonly audit: Audit;
   /** The run's diagnostics, and those of writing. */
   readonly diagnostics: readonly Diagnostic[];
@@ -22,8 +46,10 @@ interface Written {
 
 export async function prepare(request: Request): Promise<Prepared> {
   const compilation = await compile(request);
-  const { workspace, settings, plan, graphs } = compilation;
-  if (plan.estate.deployments.length === 0 && !plan.diagnostics.some(({ severity }) => severity === 'error')) {
+  const { workspace, settings, history, plan, graphs, carried } = compilation;
+  const hasErrors = plan.diagnostics.some(({ severity }) => severity === 'error');
+  const hadSource = history.recorded.some(({ scanned }) => scanned === history.run.scanned);
+  if (plan.estate.deployments.length === 0 && !hasErrors && !hadSource) {
     const hints = plan.diagnostics.map(({ message, remedy }) => [message, remedy].join(' ').trim());
     throw new UsageError(
       [`No CloudFormation, Terraform or Pulumi code was found in ${request.directory}.`, ...hints].join('\n'),
@@ -31,20 +57,50 @@ export async function prepare(request: Request): Promise<Prepared> {
   }
 
   await request.onProgress?.(`Rendering ${plan.objects.length} objects`);
-  const folder = workspace.absolute(settings.out);
-  const scanned = path.relative(realPath(folder), realPath(workspace.directory)).split(path.sep).join('/') || '.';
-  const sourceDigests = new Map([...workspace.digests].filter(([file]) => !isEvidence(file, compilation)));
-  return { ...compilation, ...render(plan, graphs, { syncWaves: settings.syncWaves, scanned, sourceDigests }), folder };
+  const staying = new Map(carried.flatMap(({ fate, after }) => (fate.fresh ? [[fate.fresh.resource.id, after]] : [])));
+  const placements = new Map(Array.from(staying, ([id, { file, slot, instance }]) => [id, { file, slot, instance }]));
+  const manifests = renderManifests(plan, graphs, settings.syncWaves, placements);
+  const rows = inventoryOf(plan, manifests);
+  const resources = rows.map((row, index) => {
+    const earlier = staying.get(plan.entries[index]?.resource.id ?? '');
+    return earlier ? { ...row, stage: earlier.stage } : row;
+  });
+
+  // State and discovery results are not committed, so an audit elsewhere must not miss them.
+  const sourceDigests = new Map([...workspace.digests].filter(([file]) => !history.run.isEvidence(file)));
+  const update = await nextRecord(history, carried, {
+    plan,
+    resources: entriesFor(history, plan, graphs, rows, manifests.files),
+    options: settings.forRecord(),
+    sourceDigests,
+  });
+  const { record, changes, switched } = update;
+  const reported = [...plan.diagnostics, ...update.diagnostics];
+  const diagnostics = [...reported, ...update.moves];
+  const files = [
+    ...manifests.files,
+    ...switched,
+    ...renderCompanions({ plan, manifests, graphs, diagnostics: reported, record, kept: changes.kept }),
+    { path: RECORD_FILE, content: recordText(record) },
+  ];
+  const writesNothing =
+    hasErrors &&
+    carried.some(({ fate }) => fate.is === 'left' && fate.why === 'unread') &&
+    record.gated === history.record?.gated &&
+    !changesObjects(changes);
+  const { folder } = history.run;
+  return { ...compilation, folder, resources, manifests, record, changes, files, writesNothing, diagnostics };
 }
 
 /** Writes the output folder and audits it. */
-export async function write(prepared: Prepared, request: Request, force: boolean): Promise<Written> {
-  const { folder, files } = prepared;
-  checkOutputFolder(prepared, request);
-  await request.onProgress?.(`Writing ${files.length} files`);
+export async function write(first: Prepared, request: Request, force: boolean): Promise<Written> {
+  const { folder } = first;
+  checkOutputFolder(first, request);
+  await request.onProgress?.(`Writing ${first.files.length} files`);
 
   return withOutputFolder(folder, async () => {
-    const { orphans } = writeOutput(folder, files, force);
+    const prepared = recordTextIn(folder) === first.earlierText ? first : await prepare(request);
+    const { orphans } = writeOutput(folder, outputOf(prepared), force);
     const left = orphans.map(
       (file): Diagnostic => ({
         severity: 'warning',
@@ -53,28 +109,49 @@ export async function write(prepared: Prepared, request: Request, force: boolean
         remedy: 'Remove it once you have moved your edits.',
       }),
     );
-    return {
-      audit: await auditFolder(folder, request.allowedFolders),
-      diagnostics: [...prepared.diagnostics, ...left],
-    };
+    const audit = await auditFolder(folder, request.allowedFolders);
+    return { prepared, audit, diagnostics: [...prepared.diagnostics, ...left] };
+  });
+}
+
+/** Replaces the report of a folder that has a record, and nothing else. */
+export async function writeReport(prepared: Prepared, request: Request, force: boolean): Promise<Written> {
+  const { folder, diagnostics } = prepared;
+  checkOutputFolder(prepared, request);
+  return withOutputFolder(folder, async () => {
+    const output = outputOf(prepared);
+    writeOutput(
+      folder,
+      { ...output, files: output.files.filter((file) => file.path === REPORT_FILE), obsolete: [] },
+      force,
+    );
+    return { prepared, audit: await auditFolder(folder, request.allowedFolders), diagnostics };
   });
 }
 
 /** The files in which the output folder differs from what this run would write. */
-export function staleFiles({ folder, files }: Prepared): string[] {
-  const { write, conflicts, remove, orphans } = compareOutput(folder, files);
-  return [...[...write, ...conflicts].map((file) => file.path), ...remove, ...orphans];
+export function staleFiles(prepared: Prepared): string[] {
+  const { folder, record, history, earlierText } = prepared;
+  const { write, conflicts, remove, orphans } = compareOutput(folder, outputOf(prepared));
+  const stale = [...[...write, ...conflicts].map((file) => file.path), ...remove, ...orphans];
+  // Where the evidence lay on another machine is no difference.
+  const isRecordCurrent = recordText({ ...record, options: history.record?.options ?? {} }) === earlierText;
+  return stale.filter((file) => file !== RECORD_FILE || !isRecordCurrent);
 }
 
-/** State and discovery results are not committed, so an audit elsewhere must not miss them. */
-function isEvidence(file: string, { settings, plan }: Compilation): boolean {
-  const folders = [settings.discovered, settings.crds].flatMap((folder) => folder ?? []);
-  return (
-    folders.some((folder) => file === folder || file.startsWith(`${folder}/`)) ||
-    /\.tfstate$/i.test(file) ||
-    settings.stateFiles.includes(file) ||
-    plan.estate.deployments.some(({ stateFiles }) => stateFiles.includes(file))
-  );
+function outputOf({ folder, history, record, files, writesNothing }: Prepared): Output {
+  if (writesNothing) return { files: [], obsolete: [], digests: new Map() };
+  const output = outputFor(history.record, record, files);
+  const written = new Set(files.map((file) => file.path));
+  const earlier = [...Object.keys(history.record?.unsealed ?? {}), ...stepsIn(folder)];
+  return { ...output, obsolete: [...output.obsolete, ...new Set(earlier.filter((file) => !written.has(file)))] };
+}
+
+/** The decommission steps are those of the last run, like the report that explains them. */
+function stepsIn(folder: string): string[] {
+  const steps = path.join(folder, STEPS_FOLDER);
+  const files = (existsSync(steps) ? readdirSync(steps) : []).map((name) => `${STEPS_FOLDER}/${name}`);
+  return files.filter((file) => sealState(textOnDisk(folder, file) ?? '') !== 'none');
 }
 
 function checkOutputFolder({ folder, workspace, plan }: Prepared, { allowedFolders }: Request): void {

@@ -85,8 +85,8 @@ export async function examplesPage(): Promise<string> {
   );
 }
 
-function section({ title, point, address, sources }: Example, { ledger, files }: Prepared): string {
-  const resource = ledger.resources.find((one) => one.address === address);
+function section({ title, point, address, sources }: Example, { resources, files }: Prepared): string {
+  const resource = resources.find((one) => one.address === address);
   if (!resource) throw new Error(`examples/shop has no ${address}.`);
   const outputs = files.filter((file) => [resource.file, resource.instance].includes(file.path));
   return blocks(

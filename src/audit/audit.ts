@@ -1,16 +1,12 @@
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
-import { digestOf } from '../model/digest.js';
-import { isAllowed } from '../workspace/boundary.js';
-import type { Ledger } from '../workspace/ledger.js';
-import { REPORT_FILE } from '../workspace/ledger.js';
-import { isFile } from '../workspace/scan.js';
+import { releasedFiles } from '../record/record.js';
+import { REPORT_FILE } from '../workspace/output-paths.js';
 import { adoptionFieldProblems, listedForDiscovery, policyProblems } from './annotations.js';
-import { adoptionFieldsOf, coverageProblems, doubleClaims } from './claims.js';
+import { adoptionFieldsOf, coverageProblems, doubleClaims, unlisted } from './claims.js';
 import { type AckOnDisk, ackObjectsIn, type ObjectOnDisk, type Problem, parseObjects } from './documents.js';
 import { type Audited, readFolder } from './folder.js';
 import { auditGraphs } from './graphs.js';
 import { leftoverSyntaxProblems } from './leftover-syntax.js';
+import { changedSources, inSourceOf } from './sources.js';
 
 export interface Criterion {
   readonly number: number;
@@ -45,21 +41,22 @@ export function auditFolder(directory: string, allowedFolders?: readonly string[
 
 export function auditText(yaml: string): Promise<Audit> {
   const files = new Map([['pasted.yaml', yaml]]);
-  return audit({ folder: undefined, files, report: undefined, ledger: undefined, allowedFolders: undefined });
+  return audit({ folder: undefined, files, report: undefined, record: undefined, allowedFolders: undefined });
 }
 
 async function audit(audited: Audited): Promise<Audit> {
-  const { ledger, report, files } = audited;
+  const { record, report, files } = audited;
   const parsed = Array.from(files, ([file, text]) => parseObjects(file, text));
   const objects = parsed.flatMap((one) => one.objects).filter(({ json }) => json.apiVersion !== undefined);
   const acks = ackObjectsIn(objects);
 
-  const graphs = await auditGraphs(objects, ledger);
+  const graphs = await auditGraphs(objects, record);
 
-  const doubles = doubleClaims([...objects, ...graphs.members], [...acks, ...graphs.members], ledger);
-  const isEmptyByDesign = ledger?.resources.every(({ verdict }) => verdict === 'skipped');
-  const nothing =
-    acks.length === 0 && !isEmptyByDesign ? [{ file: '.', message: 'There is no ACK object to check.' }] : [];
+  const doubles = doubleClaims([...objects, ...graphs.members], [...acks, ...graphs.members], record);
+  const nothing = acks.length === 0 ? [{ file: '.', message: 'There is no ACK object to check.' }] : [];
+  // What is released is the team's to edit, so only its policies and its CRD still bind it.
+  const released = record ? releasedFiles(record) : new Set();
+  const isOurs = ({ file }: ObjectOnDisk): boolean => !released.has(file);
   const identified = graphs.members.filter((member) => adoptionFieldsOf(member) !== undefined);
   const isListed = listedForDiscovery(report);
   const applicable = acks.filter(({ slot, isHeldBack }) => slot === undefined && !isHeldBack);
@@ -68,21 +65,26 @@ async function audit(audited: Audited): Promise<Audit> {
   const results: readonly (readonly [string, readonly Problem[] | undefined])[] = [
     [
       'Each resource has exactly one object',
-      ledger ? [...coverageProblems(ledger, objects, [...acks, ...graphs.members]), ...doubles] : orNone(doubles),
+      record
+        ? [...coverageProblems(record, objects, [...acks, ...graphs.members]), ...unlisted(record, objects), ...doubles]
+        : orNone(doubles),
     ],
     ['Each object has both policies', [...nothing, ...acks.flatMap(policyProblems)]],
     [
       'Adoption fields are right, or await discovery',
-      [...acks, ...identified].flatMap((ack) => adoptionFieldProblems(ack, isListed)),
+      [...acks, ...identified].filter(isOurs).flatMap((ack) => adoptionFieldProblems(ack, isListed)),
     ],
     ['Graphs are sound and have instances', graphs.problems],
-    ['No IaC syntax is left', objects.flatMap((one) => leftoverSyntaxProblems(one, inSourceOf(one, audited)))],
+    [
+      'No IaC syntax is left',
+      objects.filter(isOurs).flatMap((one) => leftoverSyntaxProblems(one, inSourceOf(one, audited))),
+    ],
     [
       'All YAML parses and fits its CRD',
       [...parsed.flatMap((one) => one.problems), ...(await misfitsAmong(applicable))],
     ],
-    ['The sources are unchanged', ledger && changedSources(ledger, audited)],
-    ['The report has every section', ledger || report !== undefined ? missingSections(report) : undefined],
+    ['The sources are unchanged', record && changedSources(record, audited)],
+    ['The report has every section', record || report !== undefined ? missingSections(report) : undefined],
   ];
   const criteria = results.map(([title, problems], index) => criterion(index + 1, title, problems));
   return { passed: criteria.every(({ status }) => status !== 'failed'), objects: acks.length, criteria };
@@ -100,27 +102,6 @@ function criterion(number: number, title: string, problems: readonly Problem[] |
 
 function orNone(problems: readonly Problem[]): readonly Problem[] | undefined {
   return problems.length > 0 ? problems : undefined;
-}
-
-function readSource(file: string, { folder = '.', ledger, allowedFolders }: Audited): Buffer | undefined {
-  const target = path.resolve(folder, ledger?.scanned ?? '.', file);
-  return isAllowed(target, allowedFolders) && isFile(target) ? readFileSync(target) : undefined;
-}
-
-function inSourceOf({ file }: ObjectOnDisk, audited: Audited): (text: string) => boolean {
-  return (text) => {
-    const resources = audited.ledger?.resources.filter((one) => one.file === file || one.instance === file) ?? [];
-    return resources.some(({ source }) => readSource(source.file, audited)?.includes(text));
-  };
-}
-
-function changedSources({ sources }: Ledger, audited: Audited): Problem[] {
-  return Object.entries(sources).flatMap(([file, digest]) => {
-    const bytes = readSource(file, audited);
-    if (!bytes) return [{ file, message: 'This source file is gone, or cannot be read from here.' }];
-    const isSame = digestOf(bytes) === digest;
-    return isSame ? [] : [{ file, message: 'This source file has changed since the output was generated.' }];
-  });
 }
 
 function missingSections(report: string | undefined): Problem[] {

@@ -2,8 +2,16 @@ import { KINDS } from '../kinds/index.js';
 import type { Kind } from '../mapping/kind.js';
 import { groupBy } from '../model/collections.js';
 import { isJsonObject, type Json, parseJsonIfValid } from '../model/json.js';
-import type { Ledger, LedgerResource } from '../workspace/ledger.js';
-import { type AckOnDisk, type ObjectOnDisk, objectAt, type Problem, problemIn } from './documents.js';
+import {
+  type AdoptionRecord,
+  type InventoryRow,
+  isApplicable,
+  objectsOf,
+  ownFileOf,
+  releasedFiles,
+} from '../record/record.js';
+import { KUSTOMIZATION_FILE } from '../workspace/output-paths.js';
+import { type AckOnDisk, listAt, type ObjectOnDisk, objectAt, type Problem, problemIn } from './documents.js';
 
 const KINDS_BY_ID = new Map(KINDS.map((kind) => [kind.id, kind]));
 
@@ -16,15 +24,16 @@ export function adoptionFieldsOf({ annotations }: AckOnDisk): Json | undefined {
   return typeof text === 'string' ? parseJsonIfValid(text) : undefined;
 }
 
-/** Each resource in the ledger has what the ledger says, and nothing else claims its name or its AWS resource. */
+/** Each resource in the record has what the record says, and nothing else claims its name or its AWS resource. */
 export function coverageProblems(
-  ledger: Ledger,
+  record: AdoptionRecord,
   objects: readonly ObjectOnDisk[],
   acks: readonly AckOnDisk[],
 ): Problem[] {
   const acksByFile = groupBy(acks, ({ file }) => file);
   const filesWithObjects = new Set(objects.map(({ file }) => file));
-  const withObjects = ledger.resources.filter(({ verdict }) => verdict !== 'skipped');
+  const withObjects = record.resources.filter(({ verdict }) => verdict !== 'skipped');
+  const released = releasedFiles(record);
   const holders = new Set(withObjects.filter(({ verdict }) => verdict !== 'folded').map(({ address }) => address));
 
   function faultOf({
@@ -35,8 +44,13 @@ export function coverageProblems(
     name,
     slot,
     instance,
-  }: LedgerResource): string | undefined {
+    stage,
+  }: InventoryRow): string | undefined {
     if (verdict === 'folded') return parents.some((parent) => holders.has(parent)) ? undefined : 'has no parent';
+    if (released.has(instance ?? file)) {
+      const lost = [file, instance].find((one) => one !== undefined && !filesWithObjects.has(one));
+      return lost && `has lost ${lost}. Restore it, or run \`ack-adopt forget\` if it now lives elsewhere`;
+    }
     const isIt = (ack: AckOnDisk): boolean =>
       ack.kind === kind && (slot === undefined ? objectAt(ack.json, 'metadata').name === name : ack.slot === slot);
     const found = (acksByFile.get(file) ?? []).filter(isIt);
@@ -45,7 +59,8 @@ export function coverageProblems(
     const isMember = (ack: AckOnDisk): boolean => ack.kind === kind && objectAt(ack.json, 'metadata').name === name;
     const made = instance === undefined ? found[0] : acksByFile.get(instance)?.find(isMember);
     const isWritable = made !== undefined && made.annotations['services.k8s.aws/read-only'] !== 'true';
-    return verdict !== 'ready' && isWritable ? `is ${verdict}, but its manifest is not read-only` : undefined;
+    if (!isWritable || stage === 'promoted') return undefined;
+    return `is ${verdict === 'ready' ? 'not promoted' : verdict}, but its manifest is not read-only`;
   }
 
   return withObjects.flatMap((resource) => {
@@ -54,11 +69,26 @@ export function coverageProblems(
   });
 }
 
-/** Two objects with one Kubernetes name, or for one AWS resource. It needs no ledger. */
+/** With pruning on, an object that drops out of the kustomization, as in a merge, drops out of the cluster. */
+export function unlisted(record: AdoptionRecord, objects: readonly ObjectOnDisk[]): Problem[] {
+  const kustomization = objects.find(({ file }) => file === KUSTOMIZATION_FILE);
+  if (!kustomization) return [];
+  const listed = new Set(listAt(kustomization.json, 'resources'));
+  const files = new Set(
+    objectsOf(record)
+      .filter(isApplicable)
+      .flatMap((object) => [object.file, ownFileOf(object)]),
+  );
+  return [...files]
+    .filter((file) => !listed.has(file))
+    .map((file) => ({ file: KUSTOMIZATION_FILE, message: `${file} is not listed. Generate again.` }));
+}
+
+/** Two objects with one Kubernetes name, or for one AWS resource. It needs no record. */
 export function doubleClaims(
   objects: readonly ObjectOnDisk[],
   acks: readonly AckOnDisk[],
-  ledger: Ledger | undefined,
+  record: AdoptionRecord | undefined,
 ): Problem[] {
   const named = objects.filter(({ json }) => objectAt(json, 'metadata').name !== undefined);
   const byName = groupBy(named, ({ json }) => {
@@ -69,12 +99,12 @@ export function doubleClaims(
   const sameNames = [...byName.values()].flatMap(([first, ...others]) =>
     others.map((other) => problemIn(other, `has the same name as ${first?.file}.`)),
   );
-  return [...sameNames, ...sameResources(acks, ledger)];
+  return [...sameNames, ...sameResources(acks, record)];
 }
 
-function sameResources(acks: readonly AckOnDisk[], ledger: Ledger | undefined): Problem[] {
-  const accounts = new Map(ledger?.resources.map(({ file, instance = file, account }) => [instance, account]));
-  // An object has no account of its own. Where the ledger does not know it, the namespace stands for it.
+function sameResources(acks: readonly AckOnDisk[], record: AdoptionRecord | undefined): Problem[] {
+  const accounts = new Map(record?.resources.map(({ file, instance = file, account }) => [instance, account]));
+  // An object has no account of its own. Where the record does not know it, the namespace stands for it.
   function shareAccount(a: AckOnDisk, b: AckOnDisk): boolean {
     const [ours, theirs] = [accounts.get(a.file), accounts.get(b.file)];
     if (ours !== undefined && theirs !== undefined) return ours === theirs;

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../model/diagnostic.js';
+import { readRecord } from '../record/read.js';
+import type { AdoptionRecord } from '../record/record.js';
 import { checkAllowed, isAllowed } from '../workspace/boundary.js';
-import { LEDGER_FILE, type Ledger, REPORT_FILE, readLedger } from '../workspace/ledger.js';
+import { RECORD_FILE, REPORT_FILE } from '../workspace/output-paths.js';
 import { isFile } from '../workspace/scan.js';
 import { decodeText } from '../workspace/text.js';
 import { isHalfWritten } from '../workspace/writer.js';
@@ -16,7 +18,7 @@ export interface Audited {
   /** The YAML files' text, by path from the folder. */
   readonly files: ReadonlyMap<string, string>;
   readonly report: string | undefined;
-  readonly ledger: Ledger | undefined;
+  readonly record: AdoptionRecord | undefined;
   readonly allowedFolders: readonly string[] | undefined;
 }
 
@@ -34,8 +36,8 @@ export function readFolder(directory: string, allowedFolders: readonly string[] 
     const text = read(file);
     if (text !== undefined) files.set(file, text);
   }
-  const ledger = isAllowed(path.join(folder, LEDGER_FILE), allowedFolders) ? readLedger(folder) : undefined;
-  return { folder, files, report: read(REPORT_FILE), ledger, allowedFolders };
+  const record = isAllowed(path.join(folder, RECORD_FILE), allowedFolders) ? readRecord(folder) : undefined;
+  return { folder, files, report: read(REPORT_FILE), record, allowedFolders };
 }
 
 export function outputFolderIn(directory: string): string {
@@ -53,10 +55,10 @@ function findOutputFolder(directory: string): string {
   } catch {
     throw new UsageError(`There is no folder ${directory}.`);
   }
-  if (names.includes(LEDGER_FILE)) return directory;
+  if (names.includes(RECORD_FILE)) return directory;
   if (names.includes(USUAL_FOLDER)) return path.join(directory, USUAL_FOLDER);
 
-  const outputs = names.filter((name) => isFile(path.join(directory, name, LEDGER_FILE)));
+  const outputs = names.filter((name) => isFile(path.join(directory, name, RECORD_FILE)));
   if (outputs.length > 1) {
     throw new UsageError(`${directory} holds several output folders: ${outputs.join(', ')}. Name one.`);
   }

@@ -1,5 +1,5 @@
 import { groupBy } from '../model/collections.js';
-import type { Ledger } from '../workspace/ledger.js';
+import type { AdoptionRecord } from '../record/record.js';
 import {
   type AckOnDisk,
   ackObjectsIn,
@@ -20,9 +20,9 @@ interface AuditedGraphs {
 
 export async function auditGraphs(
   objects: readonly ObjectOnDisk[],
-  ledger: Ledger | undefined,
+  record: AdoptionRecord | undefined,
 ): Promise<AuditedGraphs> {
-  const unitFiles = new Set(ledger?.resources.filter(({ slot }) => slot !== undefined).map(({ file }) => file));
+  const unitFiles = new Set(record?.resources.filter(({ slot }) => slot !== undefined).map(({ file }) => file));
   const byKind = groupBy(objects, ({ json }) => json.kind);
   const problems: Problem[][] = [];
   const members: ObjectOnDisk[][] = [];
@@ -34,7 +34,7 @@ export async function auditGraphs(
     const checked = await checkGraph(graph.json, jsonOf(false), jsonOf(true));
     const faults = [
       ...(instances.length === 0 ? ['has no instance.'] : []),
-      ...(ledger && !unitFiles.has(graph.file) ? ['stands for no module, nested stack or component.'] : []),
+      ...(record && !unitFiles.has(graph.file) ? ['stands for no module, nested stack or component.'] : []),
       ...checked.faults,
     ];
     problems.push(faults.map((fault) => problemIn(graph, fault)));

@@ -7,11 +7,17 @@ import { generateCommand } from './commands/generate.js';
 import { installSkillCommand } from './commands/install-skill.js';
 import { mcpCommand } from './commands/mcp.js';
 import { readOnlyCommand } from './commands/read-only.js';
+import { forgetCommand, promoteCommand, releaseCommand } from './commands/stages.js';
+import { statusCommand } from './commands/status.js';
 import { verifyCommand } from './commands/verify.js';
 import { inert, paint, print, printError, printJson } from './terminal.js';
 
 const COMMANDS: ReadonlyMap<string, Command> = new Map([
   ['generate', generateCommand],
+  ['status', statusCommand],
+  ['promote', promoteCommand],
+  ['release', releaseCommand],
+  ['forget', forgetCommand],
   ['audit', auditCommand],
   ['read-only', readOnlyCommand],
   ['verify', verifyCommand],

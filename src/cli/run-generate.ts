@@ -6,8 +6,9 @@ import { nextStep, totalsOf, VERDICTS } from '../render/inventory.js';
 import { publicDiagnostic } from '../render/public-diagnostic.js';
 import type { Request } from '../request/request.js';
 import { count } from '../text/markdown.js';
-import { REPORT_FILE } from '../workspace/ledger.js';
+import { REPORT_FILE } from '../workspace/output-paths.js';
 import { auditLines } from './audit-text.js';
+import { changeLines } from './changes-text.js';
 import { EXIT } from './command.js';
 import { printDiagnostics } from './diagnostics.js';
 import { firstLines, paint, paintResult, print, printJson, progressLine } from './terminal.js';
@@ -41,45 +42,58 @@ export async function runGenerate(request: Request, switches: Switches): Promise
   const { prepared, diagnostics, audit, stale } = outcome;
 
   if (switches.json) {
-    const { resources } = prepared.ledger;
+    const { resources, changes } = prepared;
     const totals = totalsOf(resources);
     const files = prepared.files.map((file) => file.path);
-    printJson({ totals, resources, diagnostics: diagnostics.map(publicDiagnostic), files, audit, stale });
+    printJson({ totals, resources, changes, diagnostics: diagnostics.map(publicDiagnostic), files, audit, stale });
   } else {
     printDiagnostics(diagnostics, prepared.workspace);
-    print((stale ? checkSummary(stale) : summary(outcome)).join('\n'));
+    print((stale ? checkSummary(prepared, stale) : summary(outcome)).join('\n'));
   }
+  // Finding nothing to adopt is an answer, though an empty folder passes no audit.
   const hasFailed =
-    audit?.passed === false || Boolean(stale?.length) || diagnostics.some(({ severity }) => severity === 'error');
+    (audit?.passed === false && audit.objects > 0) ||
+    Boolean(stale?.length) ||
+    diagnostics.some(({ severity }) => severity === 'error');
   return hasFailed ? EXIT.failed : EXIT.done;
 }
 
 async function generate(request: Request, { check, force }: Switches): Promise<Outcome> {
   const prepared = await prepare(request);
   if (check) return { prepared, diagnostics: prepared.diagnostics, stale: staleFiles(prepared) };
-  return { prepared, ...(await write(prepared, request, force)) };
+  return write(prepared, request, force);
 }
 
 function summary({ prepared, audit }: Outcome): string[] {
-  const { plan, files, folder } = prepared;
+  const { plan, files, folder, changes, writesNothing } = prepared;
   const totals = totalsOf(plan.entries);
   const parts = VERDICTS.filter((verdict) => totals[verdict] > 0).map((verdict) =>
     paint(COLOURS[verdict], `${totals[verdict]} ${verdict}`),
   );
   const out = path.relative(process.cwd(), folder) || '.';
   const failures = auditLines(audit?.criteria.filter(({ status }) => status === 'failed') ?? []);
+  const found = `${paint('bold', count(plan.entries.length, 'resource'))}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}`;
+  if (writesNothing) {
+    return [found, ...changeLines(changes, false), `${out} is untouched. Mend the errors above, and generate again.`];
+  }
+  const wrote = `Wrote ${count(files.length, 'file')} to ${out}.`;
   return [
-    `${paint('bold', count(plan.entries.length, 'resource'))}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}`,
-    `Wrote ${count(files.length, 'file')} to ${out}. The audit ${paintResult(audit?.passed ?? false)}.`,
-    ...failures,
+    found,
+    ...changeLines(changes, false),
+    ...(audit?.objects
+      ? [`${wrote} The audit ${paintResult(audit.passed)}.`, ...failures]
+      : [`${wrote} There is no object to audit.`]),
     `${paint('bold', 'Read:')} ${path.join(out, REPORT_FILE)}`,
-    `${paint('bold', 'Next:')} ${nextStep(plan, path.join(out, 'discover.sh'))}`,
+    `${paint('bold', 'Next:')} ${nextStep(plan, prepared.record, path.join(out, 'discover.sh'))}`,
   ];
 }
 
-function checkSummary(stale: readonly string[]): string[] {
+function checkSummary({ changes, writesNothing }: Prepared, stale: readonly string[]): string[] {
+  if (writesNothing)
+    return [...changeLines(changes, true), 'The output folder cannot be checked until the errors are mended.'];
   if (stale.length === 0) return ['The output folder is up to date.'];
   return [
+    ...changeLines(changes, true),
     `The output folder is stale in ${count(stale.length, 'file')}:`,
     ...firstLines(stale, MOST_STALE_FILES_SHOWN, '  ', (file) => file),
     'Run the same command without --check.',

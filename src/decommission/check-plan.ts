@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
-import type { Ledger, LedgerResource } from '../workspace/ledger.js';
+import type { AdoptionRecord, RecordedResource } from '../record/record.js';
 
 // Only addresses and actions are read: the rest of a plan may hold secrets.
 const ACTIONS = z.object({ actions: z.array(z.string()), importing: z.unknown().optional() });
@@ -37,8 +37,8 @@ export interface PlanCheck {
   readonly warnings: readonly PlanFinding[];
 }
 
-/** The plan, as `terraform show -json` prints it, must forget what the ledger releases and do nothing else. */
-export function checkPlan(ledger: Ledger, json: unknown, requestedRoot?: string): PlanCheck {
+/** The plan, as `terraform show -json` prints it, must forget what the record releases and do nothing else. */
+export function checkPlan(record: AdoptionRecord, json: unknown, requestedRoot?: string): PlanCheck {
   const { data: plan } = SAVED_PLAN.safeParse(json);
   if (!plan) {
     throw new UsageError(
@@ -46,7 +46,8 @@ export function checkPlan(ledger: Ledger, json: unknown, requestedRoot?: string)
     );
   }
   const changes = plan.resource_changes.filter(({ mode }) => mode === 'managed');
-  const [root, resources] = chooseRoot(ledger, changes, requestedRoot);
+  const [root, ofRoot] = chooseRoot(record, changes, requestedRoot);
+  const resources = dueIn(ofRoot, changes);
   const released = new Set(resources.map(({ address }) => address));
   const planned = new Set(changes.map(originOf));
 
@@ -63,7 +64,7 @@ export function checkPlan(ledger: Ledger, json: unknown, requestedRoot?: string)
 
   const outputs = Object.entries(plan.output_changes).filter(([, { actions }]) => actions.join() !== 'no-op');
   const warnings = [
-    ...resources.filter(({ verdict }) => verdict === 'observe').map(notReady),
+    ...resources.filter(({ stage }) => stage === 'observing').map(notReady),
     ...outputs.map(([name]) => ({
       code: 'output-changes',
       message: `The output ${name} changes. Check whatever reads this state.`,
@@ -73,8 +74,28 @@ export function checkPlan(ledger: Ledger, json: unknown, requestedRoot?: string)
   return { passed: problems.length === 0, root, forgotten, problems, warnings };
 }
 
-function notReady({ address }: LedgerResource): PlanFinding {
-  return { code: 'not-ready', address, message: `${address} is not ready: while it is read-only, nothing manages it.` };
+/**
+ * Each scope that was generated has steps of its own, so a plan answers for the waves that it starts to forget. What
+ * has already left the state is done.
+ */
+function dueIn(resources: readonly RecordedResource[], changes: readonly ResourceChange[]): RecordedResource[] {
+  const planned = new Set(changes.map(originOf));
+  const leaving = new Set(changes.filter(({ change }) => change.actions.join() !== 'no-op').map(originOf));
+  const waves = [...groupBy(resources, ({ only }) => JSON.stringify(only)).values()];
+  const started = waves.filter((wave) => wave.some(({ address }) => leaving.has(address)));
+  const done = new Set(resources.filter(({ stage }) => stage === 'released').map(({ address }) => address));
+  const isDone = ({ address, parents = [] }: RecordedResource): boolean =>
+    !planned.has(address) && [address, ...parents].some((one) => done.has(one));
+  return (started.length > 0 ? started : waves).flat().filter((resource) => !isDone(resource));
+}
+
+function notReady({ address, verdict }: RecordedResource): PlanFinding {
+  const lack = verdict === 'ready' ? 'promoted' : 'ready';
+  return {
+    code: 'not-ready',
+    address,
+    message: `${address} is not ${lack}: while it is read-only, nothing manages it.`,
+  };
 }
 
 function originOf({ address, previous_address }: ResourceChange): string {
@@ -106,10 +127,10 @@ function problemWith(planned: ResourceChange, isReleased: boolean): PlanFinding 
 
 /** A plan does not say which root it is of, so it is the one that it shares the most addresses with. */
 function chooseRoot(
-  { resources }: Ledger,
+  { resources }: AdoptionRecord,
   changes: readonly ResourceChange[],
   requested: string | undefined,
-): [string, LedgerResource[]] {
+): [string, RecordedResource[]] {
   // The types of CloudFormation and Pulumi have colons.
   const ofTerraform = resources.filter(({ released, type }) => released && !type.includes(':'));
   const roots = groupBy(ofTerraform, ({ root }) => root);
@@ -118,7 +139,8 @@ function chooseRoot(
   }
 
   const planned = new Set(changes.map(originOf));
-  const overlap = (own: readonly LedgerResource[]): number => own.filter(({ address }) => planned.has(address)).length;
+  const overlap = (own: readonly RecordedResource[]): number =>
+    own.filter(({ address }) => planned.has(address)).length;
   const [best, second] = [...roots]
     .filter(([id]) => requested === undefined || id === requested)
     .map((root) => ({ root, shared: overlap(root[1]) }))

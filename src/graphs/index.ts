@@ -1,22 +1,41 @@
 import type { Plan, Proposal } from '../plan/plan.js';
-import type { Graph } from './graph.js';
+import type { EarlierGraphs, Graph } from './graph.js';
+
+interface Decision {
+  readonly plan: Plan;
+  readonly graphs: readonly Graph[];
+  /** The ids of the units whose earlier instances need no new file. */
+  readonly unchanged: readonly string[];
+}
+
+const FIRST_RUN: EarlierGraphs = {
+  graphs: [],
+  settled: new Set(),
+  graphOf: () => undefined,
+  isUnchanged: () => false,
+  isRetired: () => false,
+  moduleOf: (definition) => definition,
+};
 
 /**
  * Makes kro graphs of the proposal's groups, and gives the plan that goes with them. The members of a module that
  * cannot be a graph no longer hold each other back, which may change the verdicts that other graphs were built on.
  */
-export async function decideGraphs(proposal: Proposal): Promise<{ plan: Plan; graphs: readonly Graph[] }> {
+export async function decideGraphs(proposal: Proposal, earlier = FIRST_RUN): Promise<Decision> {
   let { plan } = proposal;
-  if (plan.groups.length === 0) return { plan, graphs: [] };
+  if (plan.groups.length === 0) return { plan, graphs: [], unchanged: [] };
   const { graphsOf } = await import('./modules.js');
 
-  let { graphs, fallbacks } = graphsOf(plan, []);
+  const isHeldWithin = (flat: ReadonlySet<string>): boolean =>
+    plan.groups.some(({ unit, isHeldBack }) => isHeldBack && flat.has(unit.id));
+  if (isHeldWithin(earlier.settled)) plan = proposal.withFlatGroups(earlier.settled);
+  let { graphs, fallbacks, unchanged } = graphsOf(plan, [], earlier);
   for (;;) {
-    const flat = new Set(fallbacks.flatMap(({ units }) => units));
-    if (!plan.groups.some(({ unit, isHeldBack }) => isHeldBack && flat.has(unit.id))) break;
+    const flat = new Set([...earlier.settled, ...fallbacks.flatMap(({ units }) => units)]);
+    if (!isHeldWithin(flat)) break;
     plan = proposal.withFlatGroups(flat);
-    ({ graphs, fallbacks } = graphsOf(plan, fallbacks));
+    ({ graphs, fallbacks, unchanged } = graphsOf(plan, fallbacks, earlier));
   }
   const diagnostics = [...plan.diagnostics, ...fallbacks.map(({ diagnostic }) => diagnostic)];
-  return { plan: { ...plan, diagnostics }, graphs };
+  return { plan: { ...plan, diagnostics }, graphs, unchanged };
 }

@@ -18,6 +18,8 @@ function schemaOf(option: PlainOption): z.ZodType {
 
 export const PATH = z.string().describe('Folder that holds the IaC');
 
+export const OUTPUT_PATH = z.string().describe('The output folder, or the folder that holds it');
+
 /** What every tool that compiles takes. Each call stands alone, so each needs all the options. */
 export const RUN_ARGUMENTS = {
   path: PATH,

@@ -16,7 +16,7 @@ import { formatSpan } from '../model/span.js';
 import { flatDocument } from '../plan/ack-document.js';
 import type { Entry } from '../plan/plan.js';
 import { typeOf } from '../render/inventory.js';
-import { yamlText } from '../render/yaml.js';
+import { yamlText } from '../text/yaml.js';
 import { clipped, lines } from './budget.js';
 
 const LONGEST_EXPLANATION = 8000;

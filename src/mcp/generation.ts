@@ -1,10 +1,12 @@
 import path from 'node:path';
 import * as z from 'zod';
 import type { Prepared } from '../generate.js';
+import { changesObjects, changesText, noChanges } from '../record/changes.js';
 import { nextStep, totalsOf } from '../render/inventory.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { RUN_ARGUMENTS, requestFrom, shownPath, WRITE_ARGUMENTS } from './arguments.js';
 import { clipped, lines, page } from './budget.js';
+import { CHANGES, changesResult } from './changes.js';
 import { AUDIT, auditResult, DIAGNOSTICS, diagnosticsResult, referencesFor, TOTALS, totalsText } from './results.js';
 import type { ToolContext, ToolResult } from './tool.js';
 
@@ -14,6 +16,7 @@ export const GENERATION_OUTPUT = {
   out: z.string(),
   written: z.boolean(),
   totals: TOTALS,
+  changes: CHANGES,
   audit: AUDIT.optional(),
   diagnostics: DIAGNOSTICS,
 };
@@ -30,36 +33,71 @@ interface Generation extends ToolResult<z.infer<z.ZodObject<typeof GENERATION_OU
   readonly run: Prepared;
 }
 
+interface Manner {
+  /** It may throw, before anything is written. */
+  readonly checkArguments?: (run: Prepared) => void;
+  /** In a folder that has a record, nothing but the report is written. */
+  readonly onlyReport?: boolean;
+}
+
 /**
- * Every tool that writes, writes the whole folder. Manifests, graphs, report and ledger refer to one another, so that
- * is the only way for the tools to work in any order. They differ in what they show.
- * `checkArguments` may throw, before anything is written.
+ * Manifests, graphs, report and record refer to one another, so a tool that writes one of the first two writes them all.
+ * That is the only way for the tools to work in any order. They differ in what they show.
  */
 export async function generation(
   args: GenerationArguments,
   context: ToolContext,
-  checkArguments?: (run: Prepared) => void,
+  manner: Manner = {},
 ): Promise<Generation> {
-  const [{ prepared }, { write }] = await Promise.all([import('./runs.js'), import('../generate.js')]);
+  const [{ prepared }, { write, writeReport }] = await Promise.all([import('./runs.js'), import('../generate.js')]);
   const request = requestFrom(args, context);
-  const run = await prepared(request);
-  checkArguments?.(run);
-  const written = args.preview ? undefined : await write(run, request, args.force ?? false);
+  const planned = await prepared(request, 'changes');
+  manner.checkArguments?.(planned);
+  const onlyReport = manner.onlyReport && planned.history.record !== undefined;
+  const written = args.preview
+    ? undefined
+    : await (onlyReport ? writeReport : write)(planned, request, args.force ?? false);
+  const run = written?.prepared ?? planned;
 
   const out = shownPath(run.folder, context);
   const totals = totalsOf(run.plan.entries);
   const diagnostics = diagnosticsResult(written?.diagnostics ?? run.diagnostics);
   const audit = written && auditResult(written.audit, 1500);
-  const outcome = written ? `Wrote ${run.files.length} files to ${out}.` : 'This is a preview: nothing was written.';
+  const changes = changesResult(onlyReport ? noChanges() : run.changes);
   return {
     run,
-    text: lines(totalsText(totals), outcome, audit?.text, diagnostics.text),
-    data: { out, written: Boolean(written), totals, audit: audit?.data, diagnostics: diagnostics.data },
+    text: lines(
+      totalsText(totals),
+      outcomeOf(run, out, written && (onlyReport ? 'report' : 'all')),
+      changes.text,
+      audit?.text,
+      diagnostics.text,
+    ),
+    data: {
+      out,
+      written: Boolean(written) && !run.writesNothing,
+      totals,
+      changes: changes.data,
+      audit: audit?.data,
+      diagnostics: diagnostics.data,
+    },
     next: written
-      ? `Tell the user the totals, and this: ${nextStep(run.plan, path.join(out, 'discover.sh'))}`
+      ? `Tell the user the totals, and this: ${nextStep(run.plan, run.record, path.join(out, 'discover.sh'))}`
       : 'Call again without preview to write the files.',
     references: referencesFor(run.plan),
   };
+}
+
+function outcomeOf(
+  { files, changes, writesNothing }: Prepared,
+  out: string,
+  wrote: 'all' | 'report' | undefined,
+): string {
+  if (!wrote) return 'This is a preview: nothing was written.';
+  if (writesNothing) return `Some input could not be read, so ${out} is untouched.`;
+  if (wrote === 'all') return `Wrote ${files.length} files to ${out}.`;
+  const caveat = ` It describes a run with these arguments, which is not what the folder holds: ${changesText(changes)}`;
+  return `Wrote only the report to ${out}.${changesObjects(changes) ? caveat : ''}`;
 }
 
 /** A generation that shows some of its files. */

@@ -4,9 +4,9 @@ import type { Diagnostic } from '../model/diagnostic.js';
 import { formatSpan } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
 import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import type { InventoryRow } from '../record/record.js';
 import { type Totals, VERDICTS } from '../render/inventory.js';
 import { publicDiagnostic } from '../render/public-diagnostic.js';
-import type { LedgerResource } from '../workspace/ledger.js';
 import { clipped, fitting } from './budget.js';
 
 export const VERDICT = z.enum(VERDICTS);
@@ -47,7 +47,7 @@ export function totalsText(totals: Totals): string {
 }
 
 /** With a scope, the rest of the estate would bury what was asked for. */
-export function inScope(all: readonly LedgerResource[]): { resources: LedgerResource[]; note: string | false } {
+export function inScope(all: readonly InventoryRow[]): { resources: InventoryRow[]; note: string | false } {
   const resources = all.filter(({ reasons }) => reasons[0] !== OUT_OF_SCOPE.reason);
   const others = all.length - resources.length;
   return { resources, note: others > 0 && `${others} of the skipped are out of scope, and are not listed.` };

@@ -19,8 +19,13 @@ export function createServer(roots: ToolContext['roots']): McpServer {
   const server = new McpServer({ name: 'ack-adopt', version: productVersion() }, { instructions: INSTRUCTIONS });
 
   for (const tool of TOOLS) {
-    const { name, title, description, input, output, writes = false } = tool;
-    const annotations = { readOnlyHint: !writes, destructiveHint: false, idempotentHint: true, openWorldHint: false };
+    const { name, title, description, input, output, writes = false, destroys = false } = tool;
+    const annotations = {
+      readOnlyHint: !writes,
+      destructiveHint: destroys,
+      idempotentHint: true,
+      openWorldHint: false,
+    };
     server.registerTool(
       name,
       { title, description, inputSchema: input, outputSchema: output.extend(GUIDANCE), annotations },

@@ -22,6 +22,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.
   readonly description: string;
   /** It may write the output folder. No tool writes anywhere else. */
   readonly writes?: boolean;
+  /** It may remove the only definition that an object has. */
+  readonly destroys?: boolean;
   readonly input: Input;
   readonly output: Output;
   /** Imports the compiler itself, so that the server starts without it. */

@@ -40,6 +40,8 @@ export interface EvaluatedDeployment extends Pick<Deployment, 'id' | 'root'> {
    */
   readonly unreadInputs?: readonly Diagnostic[];
   readonly mentions?: readonly Mention[];
+  /** Whether its code says that the tool lets go of this address without destroying it. */
+  readonly releases?: (address: string) => boolean;
 }
 
 /** An output, local or data source that names resources, and so breaks when they leave the source. */

@@ -29,8 +29,9 @@ export function ackDocument(kind: Kind, parts: ObjectParts): JsonObject {
         'services.k8s.aws/deletion-policy': 'retain',
         'services.k8s.aws/adoption-fields': parts.adoptionFields,
         'services.k8s.aws/region': parts.region,
-        'services.k8s.aws/read-only': parts.readOnly,
         [IGNORE_FIELD_DRIFT]: parts.ignoredDrift,
+        // Last, since that is where `promote --undo` puts it back.
+        'services.k8s.aws/read-only': parts.readOnly,
       },
     },
     spec: parts.spec,
@@ -49,8 +50,8 @@ export function flatDocument(object: AckObject): JsonObject {
     namespace: object.namespace,
     adoptionFields: object.adoptionFields && JSON.stringify(object.adoptionFields),
     region: object.region,
-    readOnly: object.verdict === 'ready' ? undefined : 'true',
     ignoredDrift: ignoredDriftText(object) || undefined,
+    readOnly: object.isWritable ? undefined : 'true',
     spec: object.spec,
   });
 }

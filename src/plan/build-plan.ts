@@ -22,7 +22,7 @@ export function proposePlan(estate: Estate, options: PlanOptions): Proposal {
 
 /** Takes the steps that do not depend on which groups become graphs, and returns the rest. */
 function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups'] {
-  const isInScope = scopeFilter(options.only, estate);
+  const isInScope = scopeFilter(options, estate);
   const failures = new Failures();
   const stateless = new Set(estate.deployments.filter(({ stateFiles }) => stateFiles.length === 0).map(({ id }) => id));
   const surveyed = survey(estate, options, failures, (book, folds) => new SpecViews(book, folds, stateless));
@@ -31,18 +31,19 @@ function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups
   const selection = select(surveyed, views, options, isInScope);
   const subjects = selection.selected.map(({ subject }) => subject);
   const outOfScope = [...book.subjects.values()].filter(({ resource }) => !isInScope(resource));
-  const grouping = groupAndName(subjects, outOfScope, surveyed.units, options.earlierNames);
+  const grouping = groupAndName(subjects, outOfScope, surveyed, options.earlier);
 
   return (flat) => {
     const members = new Map([...grouping.members].filter(([unit]) => !flat.has(unit.id)));
-    const objects = buildObjects(selection, surveyed, views, { ...grouping, members });
+    const objects = buildObjects(selection, surveyed, views, { ...grouping, members }, options.earlier.isGated);
     if (!failures.isEmpty) return planner(failures.setAside(estate, surveyed.hosts), options)(flat);
 
     return {
       estate,
       entries: buildEntries(surveyed, selection, objects, isInScope),
       objects,
-      groups: groupsOf(grouping, objects, flat, options),
+      earlier: surveyed.recall.earlier,
+      groups: groupsOf(grouping, objects, flat),
       assumptions: [...estate.assumptions, ...selection.selected.flatMap(assumptionsOf)],
       diagnostics: [
         ...estate.diagnostics,
@@ -59,19 +60,14 @@ function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups
   };
 }
 
-function groupsOf(
-  { members, names }: Grouping,
-  objects: readonly AckObject[],
-  flat: ReadonlySet<string>,
-  options: PlanOptions,
-): Group[] {
+function groupsOf({ members, names }: Grouping, objects: readonly AckObject[], flat: ReadonlySet<string>): Group[] {
   const objectOf = new Map(objects.map((object) => [object.resource.id, object]));
   return Array.from(members, ([unit, subjects]): Group => {
     const own = subjects.flatMap(({ resource }) => objectOf.get(resource.id) ?? []);
     return {
       unit,
       name: names.get(unit.id) ?? '',
-      namespace: options.choicesFor(unit.deployment).namespace,
+      namespace: own[0]?.namespace,
       members: own,
       isHeldBack: !flat.has(unit.id) && own.some(({ isHeldBack }) => isHeldBack),
     };

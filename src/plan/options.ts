@@ -2,6 +2,7 @@ import type { CrdFacts } from '../catalog/schema.js';
 import type { Kind } from '../mapping/kind.js';
 import type { Discovery } from '../model/aws-call.js';
 import type { Observation } from '../model/observation.js';
+import type { Earlier } from './earlier.js';
 
 /** What the user chose for one root. */
 export interface RootChoices {
@@ -29,8 +30,7 @@ export interface PlanOptions {
   choicesFor(root: string): RootChoices;
   /** Modules, stacks, components or paths. Empty for everything. */
   readonly only: readonly string[];
-  /** The names that an earlier run gave, by resource or unit id, so that adding a resource renames nothing. */
-  readonly earlierNames: ReadonlyMap<string, string>;
+  readonly earlier: Earlier;
   /** The CRDs of the user's own cluster, when given. */
   readonly clusterCrds: readonly CrdFacts[] | undefined;
 }

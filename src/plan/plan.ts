@@ -6,6 +6,7 @@ import type { Diagnostic } from '../model/diagnostic.js';
 import type { Assumption, Estate, Resource, Unit } from '../model/estate.js';
 import type { Json, JsonObject } from '../model/json.js';
 import type { Reference, Value } from '../model/value.js';
+import type { EarlierObject } from './earlier.js';
 
 export type ObjectVerdict = 'ready' | 'observe' | 'needs-discovery';
 export type Verdict = ObjectVerdict | 'folded' | 'skipped';
@@ -18,6 +19,8 @@ export interface Plan {
   /** In the order to apply them. */
   readonly objects: readonly AckObject[];
   readonly groups: readonly Group[];
+  /** The object that an earlier run wrote for a resource, by its id, whether or not it gets one now. */
+  readonly earlier: ReadonlyMap<string, EarlierObject>;
   readonly assumptions: readonly Assumption[];
   readonly diagnostics: readonly Diagnostic[];
   /** The Kind and fact behind a reference, if its target has a Kind. */
@@ -56,6 +59,8 @@ export interface AckObject {
   readonly region: string | undefined;
   readonly account: string | undefined;
   readonly verdict: ObjectVerdict;
+  /** It is `ready`, and promoted if the folder is gated. Any other object is read-only. */
+  readonly isWritable: boolean;
   /** It is not to be applied: it needs discovery, or another member of its graph instance does. */
   readonly isHeldBack: boolean;
   /** Empty when it is `ready`. */
@@ -99,6 +104,8 @@ export interface Finding {
   /** Whole sentences: the problem and the harm. */
   readonly message: string;
   readonly remedy?: string;
+  /** The evidence says that the resource is not deployed, or that the user wants it read-only. */
+  readonly because?: 'absent' | 'requested';
 }
 
 /** A difference between the source and what is deployed. The manifest follows what is deployed. */

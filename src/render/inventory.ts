@@ -1,7 +1,7 @@
 import { releasedEntries } from '../decommission/index.js';
 import type { AckObject, Entry, Plan, Verdict } from '../plan/plan.js';
+import { type AdoptionRecord, type InventoryRow, objectsOf, type Stage } from '../record/record.js';
 import { shellWord } from '../text/shell.js';
-import type { LedgerResource } from '../workspace/ledger.js';
 import type { Manifests } from './manifests.js';
 
 export const VERDICTS: readonly Verdict[] = ['ready', 'observe', 'needs-discovery', 'folded', 'skipped'];
@@ -14,8 +14,8 @@ export function totalsOf(resources: readonly { readonly verdict: Verdict }[]): T
   return totals;
 }
 
-/** Every resource as `adoption.json`, `--json` and the tools show it. */
-export function inventoryOf(plan: Plan, { placements }: Manifests): LedgerResource[] {
+/** Every resource of this run, in the order of the plan's entries. */
+export function inventoryOf(plan: Plan, { placements }: Manifests): InventoryRow[] {
   const released = releasedEntries(plan);
   return plan.entries.map((entry) => {
     const { resource, verdict, reasons, alternative, object, parents } = entry;
@@ -26,6 +26,7 @@ export function inventoryOf(plan: Plan, { placements }: Manifests): LedgerResour
       type: typeOf(entry),
       source: { file: resource.at.file, line: resource.at.line },
       verdict,
+      stage: object && stageOf(object),
       service: holder?.kind.service,
       kind: holder?.kind.name,
       name: holder?.name,
@@ -44,15 +45,28 @@ export function inventoryOf(plan: Plan, { placements }: Manifests): LedgerResour
   });
 }
 
+function stageOf({ isHeldBack, isWritable }: AckObject): Stage | undefined {
+  if (isHeldBack) return undefined;
+  return isWritable ? 'promoted' : 'observing';
+}
+
 /** Pulumi's types keep their own spelling; SAM's are shown as CloudFormation deploys them. */
 export function typeOf({ resource }: Entry): string {
   return resource.dialect === 'terraform' ? (resource.declaredType ?? resource.type) : resource.type;
 }
 
 /** The one thing to do next. `script` is how the reader reaches `discover.sh`. */
-export function nextStep({ objects }: Plan, script = './discover.sh'): string {
-  if (objects.length === 0) return 'Nothing here can be adopted by ACK. The report says why.';
-  const unsettled = objects.filter(({ verdict }) => verdict !== 'ready');
+export function nextStep({ objects, diagnostics }: Plan, record: AdoptionRecord, script = './discover.sh'): string {
+  const recorded = objectsOf(record);
+  if (objects.length === 0 && diagnostics.some(({ severity }) => severity === 'error')) {
+    return 'Mend the errors in the input, and generate again.';
+  }
+  if (recorded.length === 0) return 'Nothing here can be adopted by ACK. The report says why.';
+  const done = new Set(recorded.flatMap(({ stage, kind, name }) => (stage === 'released' ? `${kind}/${name}` : [])));
+  const open = objects.filter(({ kind, name }) => !done.has(`${kind.name}/${name}`));
+  if (open.length === 0)
+    return 'This run has nothing to adopt. `ack-adopt status` says what is next for the earlier ones.';
+  const unsettled = open.filter(({ verdict }) => verdict !== 'ready');
   const wantsDiscovery = ({ evidence, candidates, findings }: AckObject): boolean =>
     evidence !== 'discovery' &&
     candidates.length === 0 &&

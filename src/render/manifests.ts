@@ -3,11 +3,9 @@ import type { JsonObject } from '../model/json.js';
 import { formatSpan, type Span } from '../model/span.js';
 import { flatDocument } from '../plan/ack-document.js';
 import type { AckObject, Plan } from '../plan/plan.js';
-import { REPORT_FILE } from '../workspace/ledger.js';
+import { yamlText } from '../text/yaml.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
-import { yamlText } from './yaml.js';
-
-const HELD_BACK_FOLDER = 'needs-discovery';
+import { graphPath, instancePath, objectPath, REPORT_FILE } from '../workspace/output-paths.js';
 
 /** A YAML file that holds one Kubernetes object. */
 export interface ManifestFile extends FileToWrite {
@@ -21,7 +19,7 @@ export interface ManifestFile extends FileToWrite {
 }
 
 /** Where an ACK object was written. */
-interface Placement {
+export interface Placement {
   readonly file: string;
   readonly slot?: string;
   readonly instance?: string;
@@ -34,17 +32,22 @@ export interface Manifests {
   readonly placements: ReadonlyMap<string, Placement>;
 }
 
-export function renderManifests(plan: Plan, graphs: readonly Graph[], syncWaves: boolean): Manifests {
-  const placements = new Map<string, Placement>();
+/** `staying` has the objects, by resource id, that are in a file of an earlier run and get no new one. */
+export function renderManifests(
+  plan: Plan,
+  graphs: readonly Graph[],
+  syncWaves: boolean,
+  staying: ReadonlyMap<string, Placement> = new Map(),
+): Manifests {
+  const placements = new Map(staying);
   const files: ManifestFile[] = [];
 
   function add(
-    name: string,
+    path: string,
     document: JsonObject,
     comments: string[],
     file: Omit<ManifestFile, keyof FileToWrite>,
   ): string {
-    const path = file.isHeldBack ? `${HELD_BACK_FOLDER}/${name}.yaml` : `${name}.yaml`;
     const annotated = syncWaves ? withSyncWave(document, file) : document;
     files.push({ ...file, path, content: yamlText(annotated, comments) });
     return path;
@@ -54,11 +57,12 @@ export function renderManifests(plan: Plan, graphs: readonly Graph[], syncWaves:
     const [first] = graph.instances;
     if (!first) continue;
     const about = { is: 'graph', source: first.group.unit.at, objects: [], wave: 0, isHeldBack: false } as const;
-    const file = add(`rgd-${graph.name}`, graph.document, graphComments(graph), about);
+    const file = graphPath(graph.name);
+    if (!graph.isPinned) add(file, graph.document, graphComments(graph), about);
 
     for (const instance of graph.instances) {
       const { members, name, unit, isHeldBack } = instance.group;
-      const instanceFile = add(`instance-${name}`, instance.document, instanceComments(instance), {
+      const instanceFile = add(instancePath(name, isHeldBack), instance.document, instanceComments(instance), {
         is: 'instance',
         source: unit.at,
         objects: members,
@@ -74,7 +78,7 @@ export function renderManifests(plan: Plan, graphs: readonly Graph[], syncWaves:
   for (const object of plan.objects.filter(({ resource }) => !placements.has(resource.id))) {
     const { kind, name, resource, wave, isHeldBack } = object;
     const file = add(
-      `${kind.service}-${kind.name.toLowerCase()}-${name}`,
+      objectPath(kind.service, kind.name, name, isHeldBack),
       flatDocument(object),
       objectComments(object),
       {
@@ -89,12 +93,6 @@ export function renderManifests(plan: Plan, graphs: readonly Graph[], syncWaves:
   }
 
   return { files: files.sort((a, b) => a.wave - b.wave), placements };
-}
-
-export function kustomization({ files }: Manifests): FileToWrite {
-  const resources = files.filter((file) => !file.isHeldBack).map((file) => file.path);
-  const document = { apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources };
-  return { path: 'kustomization.yaml', content: yamlText(document, [`Everything but ${HELD_BACK_FOLDER}/.`]) };
 }
 
 function objectComments(object: AckObject): string[] {

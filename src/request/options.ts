@@ -34,6 +34,13 @@ export const OPTIONS = {
     help: 'Add Argo CD sync waves',
     details: 'Each file also gets `Prune=false`.',
   },
+  gated: {
+    type: 'switch',
+    flag: 'gated',
+    merge: 'safest',
+    help: 'Write new objects read-only; only promote makes them writable',
+    details: 'A gated folder stays gated.',
+  },
   flat: { type: 'switch', flag: 'flat', perRoot: true, merge: 'safest', help: 'No kro graphs' },
   observe: { type: 'switch', flag: 'observe', perRoot: true, merge: 'safest', help: 'Keep every object read-only' },
   trustSource: {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { RootSettings } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
+import type { Json } from '../model/json.js';
 import type { RootChoices } from '../plan/options.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Config, RootConfig } from './config-file.js';
@@ -31,6 +32,7 @@ export class Settings {
   readonly discovered: string | undefined;
   readonly crds: string | undefined;
   readonly syncWaves: boolean;
+  readonly gated: boolean;
   /** State files that were given for no root in particular. */
   readonly stateFiles: readonly string[];
   readonly #request: Given;
@@ -68,6 +70,7 @@ export class Settings {
     this.discovered = this.get('discovered');
     this.crds = this.get('crds');
     this.syncWaves = this.get('syncWaves') ?? false;
+    this.gated = this.get('gated') ?? false;
     this.stateFiles = [...new Set(this.get('state'))];
   }
 
@@ -76,6 +79,17 @@ export class Settings {
     const { merge = 'narrowest' } = rowOf(name);
     const own = root === undefined ? {} : this.#own(root);
     return MERGES[merge](this.#top[name], own[name], this.#request[name]) as Given[Name];
+  }
+
+  /** The request's own options, but for where and on what it works. A variable may be a secret, so it has only its name. */
+  forRecord(): Record<string, Json> {
+    const { out: _out, only: _only, variables = [], ...others } = this.#request;
+    const vars = variables.flatMap((source) => ('name' in source ? source.name : []));
+    const varFiles = variables.flatMap((source) => ('file' in source ? source.file : []));
+    const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+    return Object.fromEntries(
+      Object.entries({ ...others, varFiles, vars }).filter(([, value]) => isSet(value)),
+    ) as Record<string, Json>;
   }
 
   /** The roots that the file names and that are not among these. */

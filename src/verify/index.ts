@@ -5,27 +5,33 @@ import { KINDS } from '../kinds/index.js';
 import { groupBy } from '../model/collections.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
 import { LIMITS } from '../model/limits.js';
+import { readRecord } from '../record/read.js';
+import type { AdoptionRecord, InventoryRow } from '../record/record.js';
+import { objectsInScope } from '../record/scopes.js';
 import { checkAllowed } from '../workspace/boundary.js';
-import { LEDGER_FILE, type Ledger, type LedgerResource, readLedger } from '../workspace/ledger.js';
+import { RECORD_FILE } from '../workspace/output-paths.js';
 import { Workspace } from '../workspace/workspace.js';
 import { isRetained, judge, notApplied } from './judge.js';
 import { type Judgement, OUTCOMES, type Outcome, type Step } from './outcomes.js';
 
-interface VerifyRequest {
+export interface VerifyRequest {
   /** An output folder, or a scanned folder that holds one. */
   readonly directory: string;
   /** A file with the output of `kubectl get -o json`. */
   readonly objects: string;
   /** Files with the output of `kubectl logs`. */
   readonly logs?: readonly string[];
+  /** Only the objects in these scopes are judged. */
+  readonly only?: readonly string[];
   /** Passes only if this step of the runbook is shown to be safe. */
   readonly before?: Step;
   readonly allowedFolders?: readonly string[];
 }
 
-type FromLedger = 'root' | 'address' | 'verdict' | 'service' | 'kind' | 'name' | 'namespace' | 'file' | 'instance';
+type FromRecord =
+  'root' | 'address' | 'verdict' | 'stage' | 'service' | 'kind' | 'name' | 'namespace' | 'file' | 'instance';
 
-export interface VerifiedObject extends Judgement, Pick<LedgerResource, FromLedger> {
+export interface VerifiedObject extends Judgement, Pick<InventoryRow, FromRecord> {
   /** It is why the verification did not pass. */
   readonly fails: boolean;
 }
@@ -41,14 +47,13 @@ const UNSEEN: readonly Outcome[] = ['not-applied', 'not-found', 'not-read', 'dif
 
 /** Holds an output folder against what was saved from a cluster. No value from those files is in the result. */
 export function verifyAdoption(request: VerifyRequest): Verification {
-  const { ledger, saved, log } = readInput(request);
+  const { record, saved, log } = readInput(request);
   const kinds = new Map(KINDS.map((kind) => [kind.id, kind]));
   const savedByName = groupBy(saved, nameOf);
 
-  const objects = ledger.resources.flatMap((resource) => {
-    if (resource.verdict === 'folded' || resource.verdict === 'skipped') return [];
+  const objects = objectsInScope(record, request.only ?? []).flatMap((resource) => {
     const kind = kinds.get(`${resource.service}/${resource.kind}`);
-    if (!kind) throw new UsageError(`${LEDGER_FILE} names a Kind that this release lacks. Upgrade ack-adopt.`);
+    if (!kind) throw new UsageError(`${RECORD_FILE} names a Kind that this release lacks. Upgrade ack-adopt.`);
 
     // A manifest without a namespace may have been applied to any, or to several.
     const applied = (savedByName.get(nameOf(resource)) ?? []).filter(
@@ -68,42 +73,42 @@ export function verifyAdoption(request: VerifyRequest): Verification {
   };
 }
 
-function nameOf({ service, kind, name }: Pick<LedgerResource, 'service' | 'kind' | 'name'>): string {
+function nameOf({ service, kind, name }: Pick<InventoryRow, 'service' | 'kind' | 'name'>): string {
   return `${service}/${kind}/${name}`;
 }
 
 function verified(
-  resource: LedgerResource,
+  resource: InventoryRow,
   judgement: Judgement,
   object: ClusterObject | undefined,
   before: Step | undefined,
 ): VerifiedObject {
-  const { root, address, verdict, service, kind, name, file, instance } = resource;
+  const { root, address, verdict, stage, service, kind, name, file, instance } = resource;
   const namespace = object?.namespace ?? resource.namespace;
   const fails =
     before === 'delete' ? object !== undefined && !isRetained(object) : isFailure(resource, judgement, before);
-  return { root, address, verdict, service, kind, name, namespace, file, instance, ...judgement, fails };
+  return { root, address, verdict, stage, service, kind, name, namespace, file, instance, ...judgement, fails };
 }
 
-function isFailure(resource: LedgerResource, { outcome, differences }: Judgement, before: Step | undefined): boolean {
+function isFailure(resource: InventoryRow, { outcome, differences }: Judgement, before: Step | undefined): boolean {
   if (outcome === 'created' || outcome === 'failed') return true;
-  if (resource.verdict !== 'ready') return false;
+  if (resource.verdict !== 'ready' || resource.stage === 'released') return false;
   if (differences?.some(({ writes }) => writes)) return true;
   return before === 'promote' && UNSEEN.includes(outcome);
 }
 
-function readInput(request: VerifyRequest): { ledger: Ledger; saved: ClusterObject[]; log: ControllerLog } {
+function readInput(request: VerifyRequest): { record: AdoptionRecord; saved: ClusterObject[]; log: ControllerLog } {
   const { directory, objects, logs = [], allowedFolders } = request;
   checkAllowed(directory, allowedFolders);
   const workspace = new Workspace(outputFolderIn(directory), allowedFolders);
-  const ledger = workspace.hasFile(LEDGER_FILE) ? readLedger(workspace.directory) : undefined;
-  if (!ledger) throw new UsageError(`${directory} holds no ${LEDGER_FILE}. Give the folder that generate wrote.`);
+  const record = workspace.hasFile(RECORD_FILE) ? readRecord(workspace.directory) : undefined;
+  if (!record) throw new UsageError(`${directory} holds no ${RECORD_FILE}. Give the folder that generate wrote.`);
 
   try {
     const objectsFile = workspace.pathOf(objects);
     const saved = clusterObjectsIn(workspace.readJson(objectsFile), objectsFile);
     const texts = logs.map((file) => workspace.readText(workspace.pathOf(file), LIMITS.evidenceFileBytes));
-    return { ledger, saved, log: new ControllerLog(texts) };
+    return { record, saved, log: new ControllerLog(texts) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new UsageError(`${error.message} ${error.diagnostic.remedy}`);

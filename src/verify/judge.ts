@@ -2,14 +2,14 @@ import { type ClusterObject, failureOf, isReadOnly, isSynced } from '../evidence
 import type { ControllerLog } from '../evidence/controller-log.js';
 import type { Kind } from '../mapping/kind.js';
 import { textAt } from '../model/json.js';
-import type { LedgerResource } from '../workspace/ledger.js';
+import { type InventoryRow, isPermanent, type RecordedObject } from '../record/record.js';
 import { fieldDifferences } from './differences.js';
 import { failureFrom } from './failures.js';
 import type { FieldDifference, Judgement } from './outcomes.js';
 
 /** A generated object, and what the cluster made of it. */
 interface Case {
-  readonly resource: LedgerResource;
+  readonly resource: RecordedObject;
   readonly kind: Kind;
   readonly object: ClusterObject;
   readonly log: ControllerLog;
@@ -36,7 +36,7 @@ export function isRetained({ annotations }: ClusterObject): boolean {
   return annotations.get('deletion-policy') === 'retain';
 }
 
-export function notApplied({ verdict, file = '', instance }: LedgerResource): Judgement {
+export function notApplied({ verdict, file = '', instance }: InventoryRow): Judgement {
   const explanation = 'It is not among the saved objects.';
   if (verdict === 'needs-discovery' || instance?.startsWith('needs-discovery/')) {
     return { outcome: 'not-applied', explanation, remedy: 'Leave it so until discovery has settled it.' };
@@ -129,7 +129,7 @@ function misplaced({ resource, object }: Case): Judgement | undefined {
 
 function managed({ resource, kind, object, log }: Case): Judgement {
   if (!isAdopted(object)) return NOT_READ;
-  if (isReadOnly(object) && resource.verdict !== 'ready') {
+  if (isReadOnly(object) && !isPermanent(resource)) {
     return {
       outcome: 'failed',
       explanation: 'It is read-only, yet it was adopted, so the ReadOnlyResources gate may be off.',

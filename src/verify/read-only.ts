@@ -14,7 +14,7 @@ import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
 import { isFile } from '../workspace/scan.js';
 import { decodeText } from '../workspace/text.js';
 
-const READ_ONLY = 'services.k8s.aws/read-only';
+export const READ_ONLY = 'services.k8s.aws/read-only';
 const SWITCH = /^\$\{string\((schema\.spec|\w+)\.(\w+)\)\}$/;
 const LIST = /^\$\{schema\.spec\.(\w+)\}$/;
 
@@ -44,19 +44,28 @@ function annotated(json: JsonObject): JsonObject {
   return { ...json, metadata: { ...objectAt(json, 'metadata'), annotations } };
 }
 
-/** Sets the field of an instance, or of each item of one of its lists, that a member's annotation reads. */
-function switchedOn(spec: JsonObject, member: JsonObject, graph: ObjectOnDisk): JsonObject {
-  const annotation = objectAt(member, 'template', 'metadata', 'annotations')[READ_ONLY];
-  if (annotation === 'true') return spec;
-  const [, owner = '', field = ''] = SWITCH.exec(String(annotation)) ?? [];
-  if (owner === 'schema.spec') return { ...spec, [field]: true };
-
+/** The field that a member's annotation reads: one of the instance, or of each item of one of its lists. */
+export function switchOf(member: JsonObject): { readonly field: string; readonly list?: string } | undefined {
+  const [, owner = '', field = ''] = SWITCH.exec(String(annotationOf(member))) ?? [];
+  if (owner === 'schema.spec') return { field };
   const [, list] = LIST.exec(String(objectAt(listAt(member, 'forEach')[0])[owner])) ?? [];
-  if (list === undefined) {
+  return list === undefined ? undefined : { field, list };
+}
+
+function annotationOf(member: JsonObject): Json | undefined {
+  return objectAt(member, 'template', 'metadata', 'annotations')[READ_ONLY];
+}
+
+function switchedOn(spec: JsonObject, member: JsonObject, graph: ObjectOnDisk): JsonObject {
+  if (annotationOf(member) === 'true') return spec;
+  const found = switchOf(member);
+  if (!found) {
     throw new UsageError(
       `${graph.file}: no field of the instance makes ${member.id} read-only. Generate with --observe instead.`,
     );
   }
+  const { field, list } = found;
+  if (list === undefined) return { ...spec, [field]: true };
   const withField = (item: Json): Json => (isJsonObject(item) ? { ...item, [field]: true } : item);
   return Object.hasOwn(spec, list) ? { ...spec, [list]: listAt(spec, list).map(withField) } : spec;
 }

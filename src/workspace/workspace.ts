@@ -2,11 +2,11 @@ import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../model/collections.js';
 import { type Diagnostic, InputError } from '../model/diagnostic.js';
-import { digestOf } from '../model/digest.js';
+import { sourceDigestOf } from '../model/digest.js';
 import { compareText, type Json } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
 import { isAllowed, isWithin, realPath } from './boundary.js';
-import { LEDGER_FILE } from './ledger.js';
+import { RECORD_FILE } from './output-paths.js';
 import { isFile, scan } from './scan.js';
 import { decodeExactly, decodeText } from './text.js';
 
@@ -96,7 +96,7 @@ export class Workspace {
         throw new InputError({ code: 'limit-exceeded', message, remedy: 'Split it, or move it elsewhere.', at });
       }
       const bytes = readFileSync(this.absolute(file));
-      this.digests.set(file, digestOf(bytes));
+      this.digests.set(file, sourceDigestOf(bytes));
       return bytes;
     } catch (error) {
       if (error instanceof InputError) throw error;
@@ -155,7 +155,7 @@ export class Workspace {
   /** Writing the output beside the sources changes no input. */
   #namesBesideOutput(folder: string): string[] {
     const isOutput = (entry: Dirent): boolean =>
-      entry.isDirectory() && isFile(path.join(this.absolute(folder), entry.name, LEDGER_FILE));
+      entry.isDirectory() && isFile(path.join(this.absolute(folder), entry.name, RECORD_FILE));
     const entries = readdirSync(this.absolute(folder), { withFileTypes: true });
     return entries.filter((entry) => !isOutput(entry)).map((entry) => entry.name);
   }

@@ -10,10 +10,10 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { UsageError, WriteError } from '../model/diagnostic.js';
-import { isWithin } from './boundary.js';
-import { LEDGER_FILE } from './ledger.js';
+import { isWithin, realPath } from './boundary.js';
 import { withLock } from './lock.js';
-import { compareOutput, type FileToWrite, type OutputChanges } from './output-changes.js';
+import { compareOutput, type FileToWrite, type Output, type OutputChanges } from './output-changes.js';
+import { RECORD_FILE } from './output-paths.js';
 
 const LOCK = '.ack-adopt.lock';
 /** New files wait here until all are written. */
@@ -33,7 +33,7 @@ interface Journal {
 export async function withOutputFolder<T>(folder: string, work: () => Promise<T>): Promise<T> {
   try {
     mkdirSync(folder, { recursive: true });
-    return await withLock(path.join(folder, LOCK), () => {
+    return await withLock(path.join(realPath(folder), LOCK), () => {
       finishStaged(folder);
       return work();
     });
@@ -51,8 +51,8 @@ export function isHalfWritten(folder: string): boolean {
 }
 
 /** Replaces the output as a whole or not at all. Call it inside `withOutputFolder`. */
-export function writeOutput(folder: string, files: readonly FileToWrite[], force: boolean): OutputChanges {
-  const changes = compareOutput(folder, files);
+export function writeOutput(folder: string, output: Output, force: boolean): OutputChanges {
+  const changes = compareOutput(folder, output);
   if (changes.conflicts.length > 0 && !force) {
     const names = changes.conflicts.slice(0, 10).map((file) => file.path);
     throw new UsageError(
@@ -78,8 +78,8 @@ function stage(folder: string, files: readonly FileToWrite[], remove: readonly s
   const staging = path.join(folder, STAGING);
   try {
     mkdirSync(staging);
-    // The ledger goes last, so that it never vouches for a file that is not there yet.
-    const ordered = files.toSorted((a, b) => Number(a.path === LEDGER_FILE) - Number(b.path === LEDGER_FILE));
+    // The record goes last, so that it never vouches for a file that is not there yet.
+    const ordered = files.toSorted((a, b) => Number(a.path === RECORD_FILE) - Number(b.path === RECORD_FILE));
     for (const [index, file] of ordered.entries()) {
       writeFileSync(path.join(staging, String(index)), file.content, { mode: file.executable ? 0o755 : 0o644 });
     }

@@ -3,7 +3,7 @@ import { checkPlan } from '../../src/decommission/check-plan.js';
 import { UsageError } from '../../src/model/diagnostic.js';
 
 const released = (address: string, more = {}) => ({ root: '.', address, type: 'aws_x', released: true, ...more });
-const LEDGER = { resources: [released('aws_x.a'), released('aws_x.b', { released: undefined })] };
+const RECORD = { resources: [released('aws_x.a'), released('aws_x.b', { released: undefined })] };
 
 const change = (address: string, actions: string, more = {}) => ({
   address,
@@ -36,29 +36,44 @@ test.each([
     ['changed'],
   ],
 ])('a plan in which %s', (_, changes, codes) => {
-  const { passed, problems } = checkPlan(LEDGER, planWith(changes));
+  const { passed, problems } = checkPlan(RECORD, planWith(changes));
   expect([passed, problems.map(({ code }) => code)]).toEqual([codes.length === 0, codes]);
 });
 
 test.each([{ errored: true }, { complete: false }])('a plan with %o fails', (flag) => {
-  expect(checkPlan(LEDGER, planWith([FORGET], flag)).problems).toMatchObject([{ code: 'incomplete-plan' }]);
+  expect(checkPlan(RECORD, planWith([FORGET], flag)).problems).toMatchObject([{ code: 'incomplete-plan' }]);
 });
 
 test('a read-only object and a changed output are warned of', () => {
-  const ledger = { resources: [released('aws_x.a', { verdict: 'observe' })] };
-  const { warnings } = checkPlan(ledger, planWith([FORGET], { output_changes: { id: { actions: ['delete'] } } }));
+  const record = { resources: [released('aws_x.a', { stage: 'observing', verdict: 'observe' })] };
+  const { warnings } = checkPlan(record, planWith([FORGET], { output_changes: { id: { actions: ['delete'] } } }));
   expect(warnings.map(({ code }) => code)).toEqual(['not-ready', 'output-changes']);
 });
 
 test('the root is told by its addresses, and never guessed', () => {
-  const ledger = (second: string) => ({
+  const record = (second: string) => ({
     resources: [released(second, { root: 'dev' }), released('aws_x.a', { root: 'prod' })],
   });
-  expect(checkPlan(ledger('aws_x.z'), planWith([FORGET])).root).toBe('prod');
-  expect(() => checkPlan(ledger('aws_x.a'), planWith([FORGET]))).toThrow(/--root/);
-  expect(checkPlan(ledger('aws_x.a'), planWith([FORGET]), 'dev').passed).toBe(true);
+  expect(checkPlan(record('aws_x.z'), planWith([FORGET])).root).toBe('prod');
+  expect(() => checkPlan(record('aws_x.a'), planWith([FORGET]))).toThrow(/--root/);
+  expect(checkPlan(record('aws_x.a'), planWith([FORGET]), 'dev').passed).toBe(true);
 });
 
 test('state is not taken for a plan', () => {
-  expect(() => checkPlan(LEDGER, { format_version: '1.0', values: {} })).toThrow(UsageError);
+  expect(() => checkPlan(RECORD, { format_version: '1.0', values: {} })).toThrow(UsageError);
+});
+
+test('a plan answers for the waves that it starts to forget, and not for what has left the state', () => {
+  const wave = (name: string, more = {}) =>
+    ['x', 'y'].map((one) => released(`module.${name}.aws_x.${one}`, { only: [name], ...more }));
+  const record = { resources: [...wave('gone', { stage: 'released' }), ...wave('now'), ...wave('later')] };
+  const codes = (...actions: string[]) => {
+    const changes = [...wave('now'), ...wave('later')].map(({ address }, index) =>
+      change(address, actions[index] ?? 'no-op'),
+    );
+    return checkPlan(record, planWith(changes)).problems.map(({ code }) => code);
+  };
+  expect(codes('forget', 'forget')).toEqual([]);
+  expect(codes('forget', 'forget', 'forget')).toEqual(['still-managed']);
+  expect(codes()).toEqual(Array(4).fill('still-managed'));
 });

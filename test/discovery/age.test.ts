@@ -32,7 +32,7 @@ test('results over a day old are warned of, and the files are the same as with n
   expect(old.diagnostics).toMatchObject([{ severity: 'warning', code: 'stale-discovery' }]);
   const texts = ({ files }) => files.filter((file) => file.path !== 'adoption.json');
   expect(texts(old)).toEqual(texts(fresh));
-  expect(JSON.stringify(old.ledger)).not.toContain('25 hours');
+  expect(JSON.stringify(old.record)).not.toContain('25 hours');
 });
 
 test('the command prints the age', () => {

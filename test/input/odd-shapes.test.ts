@@ -7,7 +7,9 @@ import { NO_DISCOVERY } from '../../src/model/aws-call.js';
 import { fromJson } from '../../src/model/json.js';
 import { unknownValue } from '../../src/model/value.js';
 import { proposePlan } from '../../src/plan/build-plan.js';
-import { render } from '../../src/render/render.js';
+import { NO_EARLIER_RUN } from '../../src/plan/earlier.js';
+import { renderManifests } from '../../src/render/manifests.js';
+import { renderCompanions } from '../../src/render/render.js';
 import { fixture, planOf } from '../kinds/support.js';
 
 const FIXTURES = new URL('../kinds/fixtures/', import.meta.url);
@@ -22,7 +24,7 @@ const ajv = new Ajv({ allErrors: true, strict: false, validateFormats: false });
 
 const CHOICES = { observe: false, trustSource: true, flat: true, writeEnvironment: false, identifiers: new Map() };
 function replan(estate, kinds = KINDS) {
-  const options = { discovery: NO_DISCOVERY, observations: [], only: [], earlierNames: new Map() };
+  const options = { discovery: NO_DISCOVERY, observations: [], only: [], earlier: NO_EARLIER_RUN };
   return proposePlan(estate, { ...options, kinds, choicesFor: () => CHOICES }).plan;
 }
 
@@ -72,7 +74,15 @@ it.each(cases)('%s from %s, with values of any type, gives objects that fit thei
       ajv.validate(kind.crd.spec, spec);
       expect(ajv.errors ?? [], resource.address).toEqual([]);
     }
-    render(plan, [], { syncWaves: false, scanned: '..', sourceDigests: new Map() });
+    const record = { gated: false, scanned: '..', options: {}, resources: [], sources: [], retired: [], unsealed: {} };
+    renderCompanions({
+      plan,
+      manifests: renderManifests(plan, [], false),
+      graphs: [],
+      diagnostics: [],
+      record,
+      kept: [],
+    });
   });
   await fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true });
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { yamlText } from '../../src/render/yaml.js';
+import { yamlText } from '../../src/text/yaml.js';
 import { kubectl } from './support/index.js';
 
 const WORDS = [

@@ -54,7 +54,10 @@ it('declares flat schemas and honest annotations', async () => {
     expect(JSON.stringify([inputSchema, outputSchema]), name).not.toMatch(/"(\$ref|anyOf|oneOf|const)"/);
     expect(Object.values(inputSchema.properties).filter(({ type }) => type === 'object')).toEqual([]);
     expect(description.length).toBeLessThan(250);
-    expect(annotations).toMatchObject({ readOnlyHint: !/^(generate|write|run)_/.test(name), openWorldHint: false });
+    expect(annotations).toMatchObject({
+      readOnlyHint: !/^((generate|write|run)_|promote|release|forget)/.test(name),
+      openWorldHint: false,
+    });
   }
 });
 

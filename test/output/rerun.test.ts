@@ -84,19 +84,19 @@ describe('a rerun', () => {
 
   it('removes nothing outside the folder, whatever adoption.json says', () => {
     const { directory, out } = generated({ 'main.tf': bucket('a') });
-    const ledger = JSON.parse(readFileSync(path.join(out, 'adoption.json'), 'utf8'));
-    ledger.files['../main.tf'] = ledger.sources['main.tf'];
-    writeFileSync(path.join(out, 'adoption.json'), JSON.stringify(ledger));
+    const record = JSON.parse(readFileSync(path.join(out, 'adoption.json'), 'utf8'));
+    record.unsealed['../main.tf'] = record.sources[0].digest;
+    writeFileSync(path.join(out, 'adoption.json'), JSON.stringify(record));
     generate(directory);
     expect(existsSync(path.join(directory, 'main.tf'))).toBe(true);
   });
 
   it.each([
-    ['{"formatVersion": 2}', /Upgrade ack-adopt/],
-    ['<<<<<<< HEAD', /is damaged/],
-  ])('stops at an adoption.json of %s', (ledger, message) => {
+    ['{"formatVersion": 3}', /Upgrade ack-adopt/],
+    ['{"formatVersion": 2}', /is damaged/],
+  ])('stops at an adoption.json of %s', (record, message) => {
     const { directory, change } = generated({ 'main.tf': bucket('a') });
-    change('ack-adoption/adoption.json', ledger);
+    change('ack-adoption/adoption.json', record);
     expect(generate(directory)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
   });
 });
@@ -154,8 +154,8 @@ describe('a run that cannot finish', () => {
     expect(await once(run, 'close')).toEqual([null, signal]);
 
     const files = filesIn(out);
-    const { files: digests } = JSON.parse(files['adoption.json']);
-    expect(Object.keys(files)).toEqual([...Object.keys(digests), 'adoption.json'].sort());
+    expect(ackAdopt(['audit', out]).status).toBe(0);
+    expect(Object.keys(files).filter((file) => file.startsWith('.ack-adopt'))).toEqual([]);
     expect(Object.values(files).filter((text) => text.includes('name: new-'))).toHaveLength(1500);
   });
 

@@ -169,7 +169,7 @@ describe('a secret appears nowhere when it comes from', () => {
     const written = filesIn(`${directory}/ack-adoption`);
 
     expect([0, 1]).toContain(status);
-    expect(output).toContain('The audit passed');
+    expect(output).toMatch(/The audit passed|no object to audit/);
     expect(output).not.toMatch(DISGUISES);
     expect(Object.keys(written).filter((file) => DISGUISES.test(file + written[file]))).toEqual([]);
   });

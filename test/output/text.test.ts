@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { yamlText } from '../../src/render/yaml.js';
 import { shellWord } from '../../src/text/shell.js';
+import { yamlText } from '../../src/text/yaml.js';
 import { generate } from '../support/cli.js';
 import { project } from '../support/project.js';
 

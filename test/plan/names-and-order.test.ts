@@ -6,6 +6,7 @@ import { NO_DISCOVERY } from '../../src/model/aws-call.js';
 import { allocateNames, kubernetesName } from '../../src/plan/arrange/names.js';
 import { wavesOf } from '../../src/plan/arrange/order.js';
 import { proposePlan } from '../../src/plan/build-plan.js';
+import { NO_EARLIER_RUN } from '../../src/plan/earlier.js';
 import { project } from '../support/project.js';
 import { role } from './support.js';
 
@@ -35,13 +36,14 @@ it('gives valid, distinct names that a rerun keeps, whatever the order', () => {
         space: 'Kind',
         choices: [[word], [word, index % 2]],
       }));
-      const names = allocateNames(requests, new Map());
+      const names = allocateNames(requests, () => false);
       for (const name of names.values()) expect(name).toMatch(LABEL);
       expect(new Set(names.values()).size).toBe(words.length);
-      expect(allocateNames(requests.toReversed(), new Map())).toEqual(names);
+      expect(allocateNames(requests.toReversed(), () => false)).toEqual(names);
 
-      const more = [{ id: 'new', space: 'Kind', choices: [[words[0]]] }, ...requests];
-      expect([...allocateNames(more, names)]).toEqual(expect.arrayContaining([...names]));
+      const named = requests.map((request) => ({ ...request, earlier: names.get(request.id) }));
+      const more = [{ id: 'new', space: 'Kind', choices: [[words[0]]] }, ...named];
+      expect([...allocateNames(more, () => false)]).toEqual(expect.arrayContaining([...names]));
     }),
     SEEDED,
   );
@@ -68,7 +70,7 @@ it('orders a wave by the tier that each service declares', async () => {
     observations: [],
     only: [],
     choicesFor: (root) => settings.choicesFor(root),
-    earlierNames: new Map(),
+    earlier: NO_EARLIER_RUN,
   });
   expect(servicesOf(retiered)).toEqual(['sqs', 'iam', 'ec2', 'cloudwatchlogs']);
 });

@@ -6,7 +6,19 @@ import { REPOSITORY } from '../support/cli.js';
 const SRC = path.join(REPOSITORY, 'src');
 const FRONTENDS = ['frontends/cloudformation', 'frontends/terraform', 'frontends/pulumi'];
 const FRONTEND_NEEDS = ['eval', 'workspace', 'frontends'];
-const VIEWS = ['generate', 'compile', 'render', 'audit', 'verify', 'decommission', 'plan', 'request', 'workspace'];
+const VIEWS = [
+  'generate',
+  'compile',
+  'render',
+  'audit',
+  'verify',
+  'decommission',
+  'plan',
+  'request',
+  'workspace',
+  'record',
+  'stages',
+];
 
 /** What each part may import, besides `model`, `text` and `package-files`. docs/architecture.md gives the reasons. */
 const MAY_IMPORT = {
@@ -24,13 +36,28 @@ const MAY_IMPORT = {
   plan: ['mapping', 'catalog', 'eval'],
   evidence: ['workspace', 'catalog'],
   request: ['workspace', 'plan'],
-  compile: [...FRONTENDS, 'frontends', 'deployments', 'evidence', 'kinds', 'plan', 'graphs', 'request', 'workspace'],
+  compile: [
+    ...FRONTENDS,
+    'frontends',
+    'deployments',
+    'evidence',
+    'kinds',
+    'plan',
+    'graphs',
+    'request',
+    'workspace',
+    'record',
+    'migration',
+  ],
+  record: ['workspace'],
+  migration: ['record', 'plan', 'graphs', 'kinds', 'audit', 'verify', 'workspace'],
+  stages: ['record', 'migration', 'plan', 'render', 'request', 'audit', 'verify', 'workspace'],
   graphs: ['plan', 'mapping', 'catalog', 'eval'],
-  render: ['plan', 'graphs', 'kinds', 'mapping', 'catalog', 'eval', 'workspace', 'decommission'],
-  decommission: ['plan', 'mapping', 'workspace'],
-  audit: ['catalog', 'kinds', 'mapping', 'workspace'],
-  verify: ['audit', 'catalog', 'evidence', 'kinds', 'mapping', 'workspace'],
-  generate: ['compile', 'render', 'audit', 'request', 'workspace'],
+  render: ['plan', 'graphs', 'kinds', 'mapping', 'catalog', 'eval', 'workspace', 'record', 'decommission'],
+  decommission: ['plan', 'mapping', 'record', 'workspace'],
+  audit: ['catalog', 'kinds', 'mapping', 'record', 'workspace'],
+  verify: ['audit', 'catalog', 'evidence', 'kinds', 'mapping', 'record', 'workspace'],
+  generate: ['compile', 'record', 'migration', 'render', 'audit', 'request', 'workspace'],
   mcp: [...VIEWS, 'kinds', 'mapping', 'frontends/pulumi'],
   cli: [...VIEWS, 'mcp'],
 };

@@ -3,6 +3,7 @@ import { decideGraphs } from '../../src/graphs/index.js';
 import { KINDS } from '../../src/kinds/index.js';
 import { NO_DISCOVERY } from '../../src/model/aws-call.js';
 import { proposePlan } from '../../src/plan/build-plan.js';
+import { NO_EARLIER_RUN } from '../../src/plan/earlier.js';
 import { frontendInput, project } from './project.js';
 
 const DEFAULTS = { variables: [], parameterFiles: [], account: '123456789012' };
@@ -18,9 +19,9 @@ export async function deploy(load, files, deployments) {
     kinds: KINDS,
     discovery: NO_DISCOVERY,
     observations: [],
-    choicesFor: () => ({ trustSource: true, flat: true, identifiers: new Map() }),
+    choicesFor: () => ({ trustSource: true, flat: true, identifiers: new Map(), takeOver: new Map() }),
     only: [],
-    earlierNames: new Map(),
+    earlier: NO_EARLIER_RUN,
   });
   const { plan } = await decideGraphs(proposal);
   const get = (id) => estate.resources.find((resource) => resource.id === id);

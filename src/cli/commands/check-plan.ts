@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { PlanCheck, PlanFinding } from '../../decommission/check-plan.js';
 import { UsageError } from '../../model/diagnostic.js';
-import { LEDGER_FILE, readLedger } from '../../workspace/ledger.js';
+import { readRecord } from '../../record/read.js';
+import { RECORD_FILE } from '../../workspace/output-paths.js';
 import { decodeText } from '../../workspace/text.js';
 import { type Command, EXIT, JSON_OPTION } from '../command.js';
 import { firstLines, inert, paint, print, printJson } from '../terminal.js';
@@ -21,11 +22,11 @@ export const checkPlanCommand: Command = {
     const file = args.one('plan');
     if (file === undefined) throw new UsageError('Give the plan with --plan FILE.');
     const { outputFolderIn } = await import('../../audit/folder.js');
-    const ledger = readLedger(outputFolderIn(args.directory()));
-    if (!ledger) throw new UsageError(`There is no ${LEDGER_FILE} in ${args.directory()}. Generate first.`);
+    const record = readRecord(outputFolderIn(args.directory()));
+    if (!record) throw new UsageError(`There is no ${RECORD_FILE} in ${args.directory()}. Generate first.`);
 
     const { checkPlan } = await import('../../decommission/check-plan.js');
-    const check = checkPlan(ledger, readPlan(file), args.one('root'));
+    const check = checkPlan(record, readPlan(file), args.one('root'));
     if (args.has('json')) printJson(check);
     else print(checkLines(check).join('\n'));
     return check.passed ? EXIT.done : EXIT.failed;

@@ -1,14 +1,26 @@
 import { UsageError } from '../../model/diagnostic.js';
+import type { VerifyRequest } from '../../verify/index.js';
 import { STEPS } from '../../verify/outcomes.js';
-import { type Command, EXIT, JSON_OPTION } from '../command.js';
+import { type Arguments, type Command, EXIT, JSON_OPTION } from '../command.js';
 import { print, printJson } from '../terminal.js';
+
+export const EVIDENCE_OPTIONS: Command['options'] = {
+  objects: { value: 'FILE', help: 'The output of `kubectl get -o json`' },
+  logs: { value: 'FILE', multiple: true, help: 'The output of `kubectl logs`; without it, differences are unknown' },
+};
+
+export function evidenceFrom(args: Arguments): Pick<VerifyRequest, 'objects' | 'logs'> {
+  const objects = args.one('objects');
+  if (objects === undefined) throw new UsageError('Give --objects FILE. The report has the commands that save it.');
+  return { objects, logs: args.all('logs') };
+}
 
 export const verifyCommand: Command = {
   usage: '<dir> --objects FILE',
   summary: 'Check an output folder against objects and controller logs saved from your cluster',
   options: {
-    objects: { value: 'FILE', help: 'The output of `kubectl get -o json`' },
-    logs: { value: 'FILE', multiple: true, help: 'The output of `kubectl logs`; without it, differences are unknown' },
+    only: { value: 'SCOPE', multiple: true, help: 'Only these modules, stacks, addresses, paths or manifests' },
+    ...EVIDENCE_OPTIONS,
     before: { value: 'STEP', help: 'Pass only if it is safe to `promote`, or to `delete` the objects' },
     json: JSON_OPTION,
   },
@@ -17,12 +29,11 @@ export const verifyCommand: Command = {
     const { verifyAdoption } = await import('../../verify/index.js');
     const { verificationLines } = await import('../verify-text.js');
     const directory = args.directory();
-    const objects = args.one('objects');
-    if (objects === undefined) throw new UsageError('Give --objects FILE. The report has the commands that save it.');
+    const evidence = evidenceFrom(args);
     const before = STEPS.find((step) => step === args.one('before'));
     if (args.has('before') && !before) throw new UsageError(`--before takes ${STEPS.join(' or ')}.`);
 
-    const verification = verifyAdoption({ directory, objects, logs: args.all('logs'), before });
+    const verification = verifyAdoption({ directory, ...evidence, only: args.all('only'), before });
     if (args.has('json')) printJson(verification);
     else print(verificationLines(verification, before).join('\n'));
     return verification.passed ? EXIT.done : EXIT.failed;

@@ -43,6 +43,7 @@ export function evaluateDeployment(run: DeploymentRun): Estate {
     takesVariable: config && ((name: string) => config.variables.has(name)),
     incomplete: [...run.incomplete],
     mentions: inventory.mentions,
+    releases: run.removals.covers,
   };
   return {
     deployments: [deployment],

@@ -66,6 +66,7 @@ export class ModuleInstance implements Host {
     });
     services.functions.moduleFolders.add(source.config.directory);
     place.state?.applyMoves(source.config.moves);
+    place.run.removals.add(place.address, source.config);
   }
 
   get workingDirectory(): string {

@@ -11,6 +11,7 @@ import type { FrontendInput } from '../frontend.js';
 import type { ModuleLoader } from './config/loader.js';
 import { loopBudget, overLimit } from './expression/budget.js';
 import { attempt } from './expression/scope.js';
+import { Removals } from './removals.js';
 import type { State } from './state/read.js';
 
 /** What the evaluation of one deployment shares, and what it finds besides resources. */
@@ -26,6 +27,7 @@ export class DeploymentRun {
   readonly assumptions = new Map<string, Assumption>();
   readonly lookups = new Map<string, AwsCall>();
   readonly diagnostics = new Map<string, Diagnostic>();
+  readonly removals = new Removals();
   readonly spend = loopBudget();
   readonly #instances = { resources: 0, modules: 0 };
 

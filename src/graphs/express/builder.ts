@@ -1,8 +1,8 @@
 import { remembered } from '../../model/collections.js';
 import { contentsOf } from '../../model/contents.js';
 import { toJson } from '../../model/json.js';
+import { unitsAround } from '../../model/scope.js';
 import type { Value } from '../../model/value.js';
-import { unitsAround } from '../../plan/arrange/scope.js';
 import type { Group } from '../../plan/plan.js';
 import { type Scope, toCelValue } from '../cel/expander.js';
 import { type Expression, toTemplate } from '../cel/expression.js';

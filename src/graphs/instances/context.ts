@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections.js';
 import type { Resource, Unit } from '../../model/estate.js';
-import { unitsAround } from '../../plan/arrange/scope.js';
+import { unitsAround } from '../../model/scope.js';
 import type { AckObject, Plan } from '../../plan/plan.js';
 import { Expander } from '../cel/expander.js';
 

@@ -1,8 +1,8 @@
 import type { Kind } from '../../mapping/kind.js';
 import { addTo } from '../../model/collections.js';
 import type { InstanceKey, Unit } from '../../model/estate.js';
+import { unitsAround } from '../../model/scope.js';
 import { kubernetesName } from '../../plan/arrange/names.js';
-import { unitsAround } from '../../plan/arrange/scope.js';
 import type { AckObject, Group } from '../../plan/plan.js';
 import { camelName, joinedName, NamePool, type Words } from '../cel/names.js';
 

@@ -12,7 +12,7 @@ import { decidePresence } from './include-when.js';
 import { addIdentity, itemsName, resourceOf } from './resources.js';
 import { statusOf } from './status.js';
 
-export type GraphName = Pick<Graph, 'name' | 'kind' | 'plural'>;
+export type GraphName = Pick<Graph, 'name' | 'kind' | 'plural' | 'module' | 'isPinned'>;
 
 /** The fields that the templates read. */
 interface Used {
@@ -24,11 +24,8 @@ interface Used {
 const VERSION = 'v1alpha1';
 
 /** One graph for all the groups. Throws `NoGraphError` unless every instance expands to its flat objects. */
-export function assembleGraph(
-  context: GraphContext,
-  groups: readonly Group[],
-  { name, kind, plural }: GraphName,
-): Graph {
+export function assembleGraph(context: GraphContext, groups: readonly Group[], graphName: GraphName): Graph {
+  const { name, kind } = graphName;
   const builder = new GraphBuilder(context, groups);
   const { slots, instances } = builder.layout;
   for (const slot of slots) addIdentity(builder, slot);
@@ -47,9 +44,7 @@ export function assembleGraph(
   const writer = new SchemaWriter();
   const spec = schemaOf(used, instances.length, writer);
   const graph = {
-    name,
-    kind,
-    plural,
+    ...graphName,
     document: {
       apiVersion: `kro.run/${VERSION}`,
       kind: 'ResourceGraphDefinition',

@@ -182,7 +182,7 @@ function ignoredDriftOf({ builder }: Place, slot: Slot): Expression | undefined 
 }
 
 function readOnlyOf({ builder }: Place, slot: Slot): Expression {
-  const values = slot.members.map((expansion) => ({ expansion, json: expansion.object.verdict !== 'ready' }));
+  const values = slot.members.map((expansion) => ({ expansion, json: !expansion.object.isWritable }));
   const { expression } = ownField({ builder, slot, words: ['readOnly'] }, `read-only of ${slot.id}`, values, {
     schema: BOOLEAN,
     default: true,

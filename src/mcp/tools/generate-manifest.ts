@@ -19,7 +19,7 @@ export default defineTool({
   output: z.object({ ...GENERATION_OUTPUT, ...FILES_OUTPUT }),
 
   async run({ address, ...args }, context) {
-    const result = await generation(args, context, (run) => filesToShow(run, address));
+    const result = await generation(args, context, { checkArguments: (run) => filesToShow(run, address) });
     const none = 'There is no plain manifest to show. generate_rgd shows the kro graphs.';
     return withFiles(result, filesToShow(result.run, address), args.offset, none);
   },

@@ -7,6 +7,8 @@ import inventory from './inventory.js';
 import mapResource from './map-resource.js';
 import readReference from './read-reference.js';
 import runAdoption from './run-adoption.js';
+import { forgetTool, promoteTool, releaseTool } from './stages.js';
+import status from './status.js';
 import verifyAdoption from './verify-adoption.js';
 import writeReport from './write-report.js';
 
@@ -20,5 +22,9 @@ export const TOOLS: readonly Tool[] = [
   auditAnnotations,
   writeReport,
   verifyAdoption,
+  status,
+  promoteTool,
+  releaseTool,
+  forgetTool,
   readReference,
 ];

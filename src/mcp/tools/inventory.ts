@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { formatSpan } from '../../model/span.js';
+import type { InventoryRow } from '../../record/record.js';
 import { totalsOf } from '../../render/inventory.js';
-import type { LedgerResource } from '../../workspace/ledger.js';
 import { OFFSET, RUN_ARGUMENTS, requestFrom } from '../arguments.js';
 import { BUDGET, clipped, lines, page } from '../budget.js';
 import {
@@ -48,9 +48,9 @@ export default defineTool({
 
   async run(args, context) {
     const { prepared } = await import('../runs.js');
-    const { ledger, plan, diagnostics } = await prepared(requestFrom(args, context));
+    const { record, plan, diagnostics } = await prepared(requestFrom(args, context));
     const search = args.search?.toLowerCase() ?? '';
-    const scoped = inScope(ledger.resources);
+    const scoped = inScope(record.resources);
     const matching = scoped.resources.filter(
       ({ verdict, type, kind, address, source }) =>
         (args.verdict ?? verdict) === verdict &&
@@ -59,7 +59,7 @@ export default defineTool({
     );
 
     const shown = page(matching, args, BUDGET * 0.8, rowOf);
-    const totals = totalsOf(ledger.resources);
+    const totals = totalsOf(record.resources);
     const problems = diagnosticsResult(diagnostics);
     const filtered = matching.length < scoped.resources.length && `${matching.length} match the filter.`;
     return {
@@ -77,7 +77,7 @@ export default defineTool({
   },
 });
 
-function rowOf({ address, type, source, verdict, kind, file, reasons }: LedgerResource): z.infer<typeof ROW> {
+function rowOf({ address, type, source, verdict, kind, file, reasons }: InventoryRow): z.infer<typeof ROW> {
   return {
     address,
     type,

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { groupBy } from '../../model/collections.js';
-import type { LedgerResource } from '../../workspace/ledger.js';
-import { REPORT_FILE } from '../../workspace/ledger.js';
+import type { InventoryRow } from '../../record/record.js';
+import { REPORT_FILE } from '../../workspace/output-paths.js';
 import { BUDGET, clipped, fitting, lines } from '../budget.js';
 import { GENERATION_INPUT, GENERATION_OUTPUT, generation } from '../generation.js';
 import { inScope, VERDICT } from '../results.js';
@@ -27,7 +27,7 @@ export default defineTool({
 
   async run(args, context) {
     const { run, ...result } = await generation(args, context);
-    const scoped = inScope(run.ledger.resources);
+    const scoped = inScope(run.resources);
     const commonReasons = fitting(reasonsByType(scoped.resources), BUDGET / 2);
 
     const report = path.join(result.data.out, REPORT_FILE);
@@ -43,7 +43,7 @@ export default defineTool({
 });
 
 /** One example for each type and verdict that is held back, the most common first. */
-function reasonsByType(resources: readonly LedgerResource[]): z.infer<typeof COMMON_REASON>[] {
+function reasonsByType(resources: readonly InventoryRow[]): z.infer<typeof COMMON_REASON>[] {
   const held = resources.filter(({ verdict }) => verdict !== 'ready' && verdict !== 'folded');
   const groups = [...groupBy(held, ({ verdict, type }) => `${verdict} ${type}`).values()];
   groups.sort((a, b) => b.length - a.length);

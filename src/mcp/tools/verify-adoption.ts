@@ -25,6 +25,7 @@ export default defineTool({
     path: z.string().describe('The output folder, or the folder that holds it'),
     objects: z.string().describe('File with the output of kubectl get -o json'),
     logs: z.array(z.string()).optional().describe('Files with controller logs; without them, differences are unknown'),
+    only: z.array(z.string()).optional().describe('Only these modules, stacks, addresses, paths or manifests'),
     before: z.enum(STEPS).optional().describe('Pass only if this step is safe'),
     offset: OFFSET,
   }),
@@ -41,6 +42,7 @@ export default defineTool({
       directory: located(args.path, context),
       objects: located(args.objects, context),
       logs: args.logs?.map((file) => located(file, context)),
+      only: args.only,
       before: args.before,
       allowedFolders: context.roots,
     });

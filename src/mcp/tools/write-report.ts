@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import type { Prepared } from '../../generate.js';
 import { UsageError } from '../../model/diagnostic.js';
-import { REPORT_FILE } from '../../workspace/ledger.js';
+import { REPORT_FILE } from '../../workspace/output-paths.js';
 import { clipped, lines } from '../budget.js';
 import { GENERATION_INPUT, GENERATION_OUTPUT, generation } from '../generation.js';
 import { defineTool } from '../tool.js';
@@ -11,7 +11,7 @@ export default defineTool({
   name: 'write_report',
   title: 'Write the adoption report',
   description:
-    "Brings the whole output folder up to date, or previews it, and shows the report's opening or one section.",
+    'Writes the report, or previews it, and shows its opening or one section. It changes no manifest, but fills an empty output folder.',
   writes: true,
   input: z.strictObject({
     ...GENERATION_INPUT,
@@ -20,7 +20,10 @@ export default defineTool({
   output: z.object({ ...GENERATION_OUTPUT, report: z.string(), sections: z.array(z.string()), excerpt: z.string() }),
 
   async run({ section, ...args }, context) {
-    const { run, ...result } = await generation(args, context, (run) => excerptOf(run, section));
+    const { run, ...result } = await generation(args, context, {
+      checkArguments: (run) => excerptOf(run, section),
+      onlyReport: true,
+    });
     const report = path.join(result.data.out, REPORT_FILE);
     const sections = titlesOf(run);
     const excerpt = clipped(excerptOf(run, section), 6000);

@@ -1,16 +1,22 @@
 import { addTo } from '../../model/collections.js';
 import { wordsOfDeployment } from '../../model/deployment-words.js';
 import type { Unit } from '../../model/estate.js';
+import { unitsAround } from '../../model/scope.js';
+import { type Earlier, type EarlierObject, identityOf } from '../earlier.js';
 import type { Subject } from '../identify/subject.js';
+import type { Survey } from '../identify/survey.js';
 import { allocateNames, type NameRequest } from './names.js';
-import { unitsAround } from './scope.js';
 
 export interface Grouping {
   /** The outermost unit instances that hold more than one object. */
   readonly members: ReadonlyMap<Unit, readonly Subject[]>;
   /** By resource id and by unit id. */
   readonly names: ReadonlyMap<string, string>;
+  /** By resource id. */
+  readonly namespaces: ReadonlyMap<string, string | undefined>;
 }
+
+const INSTANCES = 'instance';
 
 /**
  * Decides which objects share a kro graph, and names every object and graph instance. Names are shared out among the
@@ -19,60 +25,124 @@ export interface Grouping {
 export function groupAndName(
   selected: readonly Subject[],
   outOfScope: readonly Subject[],
-  units: ReadonlyMap<string, Unit>,
-  earlierNames: ReadonlyMap<string, string>,
+  survey: Survey,
+  earlier: Earlier,
 ): Grouping {
-  const { members, names } = groupAndNameAll([...selected, ...outOfScope], units, earlierNames);
+  const { members, names, namespaces } = groupAndNameAll([...selected, ...outOfScope], survey, earlier);
   const isSelected = new Set(selected);
   const narrowed = Array.from(members, ([unit, all]) => [unit, all.filter((one) => isSelected.has(one))] as const);
   const leftOut = new Set(outOfScope.map(({ resource }) => resource.id));
   return {
     members: new Map(narrowed.filter(([, some]) => some.length > 0)),
     names: new Map([...names].filter(([id]) => !leftOut.has(id))),
+    namespaces,
   };
 }
 
-function groupAndNameAll(
-  subjects: readonly Subject[],
-  units: ReadonlyMap<string, Unit>,
-  earlierNames: ReadonlyMap<string, string>,
-): Grouping {
-  const members = groupByOutermostUnit(subjects, units);
-  const groupNames = allocateNames([...members.keys()].map(requestForUnit), earlierNames);
+function groupAndNameAll(subjects: readonly Subject[], survey: Survey, earlier: Earlier): Grouping {
+  const earlierOf = ({ resource }: Subject): EarlierObject | undefined => survey.recall.earlier.get(resource.id);
+  const isReserved = reservations(survey, earlier);
 
-  const requests = subjects.map(({ resource, kind }): NameRequest => {
-    const { id, name, key } = resource;
-    const [outermost, ...inner] = unitsAround(resource, units);
-    const innerWords = inner.flatMap((unit) => [unit.name, unit.key]);
-    const group = outermost && groupNames.get(outermost.id);
-    // A graph's instances share their templates, so a member's name is its instance's and its place in the module.
-    if (group) return { id, space: kind.id, prefix: group, choices: [[group, ...innerWords, name, key]] };
+  const candidates = groupByOutermostUnit(subjects, survey.units, earlierOf);
+  const unitRequests = Array.from(candidates, ([unit, own]) => requestForUnit(unit, own.map(earlierOf)));
+  const groupNames = allocateNames(unitRequests, isReserved);
 
-    const qualified = [outermost?.name, outermost?.key, ...innerWords, name, key];
-    const choices = [[name], [name, key], qualified, [...wordsOfDeployment(resource.deployment), ...qualified]];
-    return { id, space: kind.id, choices };
-  });
-  return { members, names: new Map([...groupNames, ...allocateNames(requests, earlierNames)]) };
+  // An object that may be live keeps its name and its owner, so it joins no other instance than its own.
+  const members = new Map<Unit, Subject[]>();
+  const groupOf = new Map<Subject, string | undefined>();
+  const namespaces = new Map(subjects.map((one) => [one.resource.id, namespaceOf([one], earlierOf)]));
+  for (const [unit, own] of candidates) {
+    const name = groupNames.get(unit.id);
+    const staying = own.filter((one) => !earlierOf(one)?.isPermanent || earlierOf(one)?.instance === name);
+    const namespace = namespaceOf(staying, earlierOf);
+    for (const subject of staying) {
+      addTo(members, unit, subject);
+      groupOf.set(subject, name);
+      namespaces.set(subject.resource.id, namespace);
+    }
+  }
+
+  const requests = subjects.map((one) => requestForSubject(one, groupOf.get(one), earlierOf(one), survey.units));
+  return { members, names: new Map([...groupNames, ...allocateNames(requests, isReserved)]), namespaces };
 }
 
-function groupByOutermostUnit(subjects: readonly Subject[], units: ReadonlyMap<string, Unit>): Map<Unit, Subject[]> {
+/** A forgotten `--namespace` must not move what may be live. */
+function namespaceOf(
+  subjects: readonly Subject[],
+  earlierOf: (subject: Subject) => EarlierObject | undefined,
+): string | undefined {
+  return subjects[0]?.choices.namespace ?? subjects.map(earlierOf).find((object) => object?.isPermanent)?.namespace;
+}
+
+function reservations({ book, recall }: Survey, earlier: Earlier): (request: NameRequest, name: string) => boolean {
+  const reserved = new Set(
+    earlier.objects
+      .filter(({ isReplaceable }) => !isReplaceable)
+      .flatMap(({ kind, name, instance }) => [`${kind}/${name}`, `${INSTANCES}/${instance}`]),
+  );
+  return ({ id, space }, name) => {
+    const subject = book.subjects.get(id);
+    if (subject && recall.earlier.get(id)?.name === name) return false;
+    const holder = (): string | undefined => subject && identityOf(subject.kind, book.known(subject));
+    return reserved.has(`${space}/${name}`) || earlier.isRetired(space, name, holder);
+  };
+}
+
+function groupByOutermostUnit(
+  subjects: readonly Subject[],
+  units: ReadonlyMap<string, Unit>,
+  earlierOf: (subject: Subject) => EarlierObject | undefined,
+): Map<Unit, Subject[]> {
   const all = new Map<Unit, Subject[]>();
   for (const subject of subjects) {
     const [unit] = subject.choices.flat ? [] : unitsAround(subject.resource, units);
     if (unit) addTo(all, unit, subject);
   }
+  const isLiveMember = (subject: Subject): boolean =>
+    earlierOf(subject)?.isPermanent === true && earlierOf(subject)?.instance !== undefined;
   // One instance of a module may have a single object while another has several: both use the graph.
-  const definitions = new Set([...all].filter(([, members]) => members.length > 1).map(([unit]) => unit.definition));
+  const withGraph = [...all].filter(([, members]) => members.length > 1 || members.some(isLiveMember));
+  const definitions = new Set(withGraph.map(([unit]) => unit.definition));
   return new Map([...all].filter(([unit]) => definitions.has(unit.definition)));
 }
 
-function requestForUnit({ id, name, key, deployment }: Unit): NameRequest {
+function requestForUnit(
+  { id, name, key, deployment }: Unit,
+  members: readonly (EarlierObject | undefined)[],
+): NameRequest {
+  const inInstances = members.filter((member) => member?.instance !== undefined);
   return {
     id,
-    space: 'instance',
+    space: INSTANCES,
+    earlier: (inInstances.find((member) => member?.isPermanent) ?? inInstances[0])?.instance,
     choices: [
       [name, key],
       [...wordsOfDeployment(deployment), name, key],
     ],
   };
+}
+
+function requestForSubject(
+  { resource, kind }: Subject,
+  group: string | undefined,
+  object: EarlierObject | undefined,
+  units: ReadonlyMap<string, Unit>,
+): NameRequest {
+  const { id, name, key } = resource;
+  const [outermost, ...inner] = unitsAround(resource, units);
+  const innerWords = inner.flatMap((unit) => [unit.name, unit.key]);
+  if (group) {
+    // A graph's instances share their templates, so a member's name is its instance's and its place in the module.
+    const fits = object?.instance === group || object?.name.startsWith(group);
+    return {
+      id,
+      space: kind.id,
+      earlier: fits ? object?.name : undefined,
+      choices: [[group, ...innerWords, name, key]],
+    };
+  }
+
+  const qualified = [outermost?.name, outermost?.key, ...innerWords, name, key];
+  const choices = [[name], [name, key], qualified, [...wordsOfDeployment(resource.deployment), ...qualified]];
+  return { id, space: kind.id, earlier: object?.name, choices };
 }

@@ -10,8 +10,8 @@ export interface NameRequest {
   readonly space: string;
   /** From the name that it would like to ever longer ones, each as its words. */
   readonly choices: readonly (readonly (string | number | undefined)[])[];
-  /** An earlier name is kept only if it starts with this. */
-  readonly prefix?: string;
+  /** The name that an earlier run gave it. */
+  readonly earlier?: string;
 }
 
 /** A valid Kubernetes name: `orders.fifo` and `My_Table` become `orders-fifo` and `my-table`. */
@@ -24,10 +24,13 @@ export function kubernetesName(words: readonly (string | number | undefined)[]):
   return name.length <= MAX_LENGTH ? name : withDigest(name, text);
 }
 
-/** Whoever had a name keeps it. Those that want the same name all take their next choice, so order does not matter. */
+/**
+ * Whoever had a name keeps it, and nobody else gets a reserved one. Those that want the same name all take their next
+ * choice, so order does not matter.
+ */
 export function allocateNames(
   requests: readonly NameRequest[],
-  earlier: ReadonlyMap<string, string>,
+  isReserved: (request: NameRequest, name: string) => boolean,
 ): Map<string, string> {
   const names = new Map<string, string>();
   const taken = new Set<string>();
@@ -38,8 +41,8 @@ export function allocateNames(
   }
 
   for (const request of requests) {
-    const name = earlier.get(request.id);
-    const isUsable = name !== undefined && name === kubernetesName([name]) && name.startsWith(request.prefix ?? '');
+    const name = request.earlier;
+    const isUsable = name !== undefined && name === kubernetesName([name]);
     if (isUsable && !taken.has(`${request.space}/${name}`)) grant(request, name);
   }
 
@@ -53,7 +56,8 @@ export function allocateNames(
     for (const { request, name } of wishes) {
       const slot = `${request.space}/${name}`;
       const isLastResort = round >= request.choices.length;
-      if (!taken.has(slot) && (demand.get(slot) === 1 || isLastResort)) grant(request, name);
+      const isFree = !taken.has(slot) && !isReserved(request, name);
+      if (isFree && (demand.get(slot) === 1 || isLastResort)) grant(request, name);
     }
     waiting = waiting.filter(({ id }) => !names.has(id));
   }

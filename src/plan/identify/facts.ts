@@ -182,7 +182,10 @@ export class FactBook {
 
     // An ARN that was deployed outranks a flag that speaks for the whole run.
     const inArn = locationIn(stringValue(subject.given.get('arn') ?? ''))[name];
-    return inArn ? stringValue(inArn) : plain(this.resolve(subject.resource.environment[name]));
+    if (inArn) return stringValue(inArn);
+    const declared = plain(this.resolve(subject.resource.environment[name]));
+    const earlier = subject.remembered?.[name];
+    return declared.is === 'unknown' && earlier !== undefined ? stringValue(earlier) : declared;
   }
 
   #notKnown({ resource }: Subject, name: string): Value {

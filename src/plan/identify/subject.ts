@@ -16,6 +16,8 @@ export interface Subject {
   readonly choices: RootChoices;
   /** Facts from the user, an import, state or discovery. They outrank the source. */
   readonly given: ReadonlyMap<string, string>;
+  /** What an earlier run knew and this one does not. With `key`, that includes the identifier in `given`. */
+  readonly remembered?: { readonly account?: string; readonly region?: string; readonly key: boolean };
   readonly discovered?: Discovered;
   /** The key facts that only a listing gave. */
   readonly listedFacts?: readonly string[];

@@ -8,6 +8,7 @@ import { unpackEmbedded } from './embedded.js';
 import { FactBook } from './facts.js';
 import { type Folds, foldByReference, foldByValue } from './folds.js';
 import { givenFacts } from './given.js';
+import { type Recall, recall, withRemembered } from './recall.js';
 import { Registry } from './registry.js';
 import type { Subject } from './subject.js';
 
@@ -19,6 +20,7 @@ export interface Survey {
   readonly hosts: ReadonlyMap<string, string>;
   readonly registry: Registry;
   readonly book: FactBook;
+  readonly recall: Recall;
   readonly folds: Folds;
   readonly failures: Failures;
   /** Some deployment or file could not be read in full, and may hold children of any subject. */
@@ -50,7 +52,11 @@ export function survey(
   const declared = new FactBook(subjects, byId(resources), failures);
   const { folds, waiting } = foldByReference(declared, registry, failures);
   const matcher = new DiscoveryMatcher(options.discovery, (book) => specsOf(book, folds), failures);
-  const book = options.discovery === NO_DISCOVERY ? declared : matcher.identify(declared);
+  const identify = (book: FactBook): FactBook => (options.discovery === NO_DISCOVERY ? book : matcher.identify(book));
+  // Memory comes last, so that it cannot hide a resource that has replaced the earlier one.
+  const identified = identify(declared);
+  const remembered = withRemembered(declared, identified, options.earlier.objects);
+  const book = remembered.length === 0 ? identified : identify(declared.with(remembered));
 
   return {
     deployments: byId(estate.deployments),
@@ -58,6 +64,7 @@ export function survey(
     hosts,
     registry,
     book,
+    recall: recall(book, options.earlier.objects, options.kinds),
     folds: foldByValue(folds, waiting, book, failures),
     failures,
     hasBlindSpot:

@@ -2,6 +2,7 @@ import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import type { EvaluatedDeployment, Resource } from '../../model/estate.js';
 import type { JsonObject } from '../../model/json.js';
 import type { Reason, Value } from '../../model/value.js';
+import type { EarlierObject } from '../earlier.js';
 import type { Child } from '../identify/folds.js';
 import type { Subject } from '../identify/subject.js';
 import type { Finding } from '../plan.js';
@@ -33,6 +34,7 @@ export interface Case {
   readonly hasBlindSpot: boolean;
   /** The other resources that name the same thing in AWS. */
   readonly duplicates: readonly Resource[];
+  readonly earlier: EarlierObject | undefined;
 }
 
 export function observe(message: string, remedy?: string, fields: readonly string[] = []): Finding {

@@ -2,7 +2,7 @@ import type { Finding, ObjectVerdict } from '../plan.js';
 import { type Case, observe } from './case.js';
 import { evidenceFindings, gapFindings } from './evidence-findings.js';
 import { holdFindings } from './hold-findings.js';
-import { blockers } from './identity-findings.js';
+import { blockers, rememberedFindings } from './identity-findings.js';
 import { unreadInputFindings } from './input-findings.js';
 import { writerFindings } from './writer-findings.js';
 
@@ -19,6 +19,7 @@ export function findingsFor(facts: Case): Finding[] {
     ...evidenceFindings(facts),
     ...holdFindings(facts),
     ...newFieldFindings(facts),
+    ...rememberedFindings(facts),
   ];
 }
 

@@ -55,6 +55,9 @@ export function holdFindings({ subject, settled, region, checks, children, dupli
       observe(`${names.join(' and ')} names the same ${kind.name}, and may describe it differently.`, remedy),
     );
   }
-  if (choices.observe) findings.push(observe('--observe keeps every object read-only.', 'Generate again without it.'));
+  if (choices.observe) {
+    const finding = observe('--observe keeps every object read-only.', 'Generate again without it.');
+    findings.push({ ...finding, because: 'requested' });
+  }
   return findings;
 }

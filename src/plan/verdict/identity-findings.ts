@@ -2,8 +2,9 @@ import { omissionClasses } from '../../mapping/fields.js';
 import { headOf } from '../../mapping/rules.js';
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import type { Reason } from '../../model/value.js';
+import { specDigestOf } from '../earlier.js';
 import type { Finding } from '../plan.js';
-import { type Case, needsDiscovery, remedyFor } from './case.js';
+import { type Case, needsDiscovery, observe, remedyFor } from './case.js';
 
 /** What keeps an object from being applied at all, since ACK would create a resource or Kubernetes refuse it. */
 export function blockers(facts: Case): Finding[] {
@@ -14,7 +15,7 @@ export function blockers(facts: Case): Finding[] {
 function existenceFindings({ subject: { resource, discovered, choices }, deployment }: Case): Finding[] {
   if (discovered?.is === 'missing') {
     const remedy = 'Check the name, account and region. If it was never deployed, there is nothing to adopt.';
-    return [needsDiscovery('Discovery did not find it in AWS, so ACK would create it.', remedy)];
+    return [absent('Discovery did not find it in AWS, so ACK would create it.', remedy)];
   }
   const { exists } = resource;
   // A placeholder for an undecidable loop may stand for several resources, so finding one settles nothing.
@@ -23,9 +24,21 @@ function existenceFindings({ subject: { resource, discovered, choices }, deploym
   }
   const isVouchedFor = resource.deployed || resource.physicalId || choices.identifiers.has(resource.address);
   if (deployment?.stateFiles.length && !isVouchedFor && discovered?.is !== 'found') {
-    return [needsDiscovery('It is in the source but not in the state, so it may not be deployed.', RUN_DISCOVERY)];
+    return [absent('It is in the source but not in the state, so it may not be deployed.', RUN_DISCOVERY)];
   }
   return [];
+}
+
+function absent(message: string, remedy: string): Finding {
+  return { ...needsDiscovery(message, remedy), because: 'absent' };
+}
+
+/** An identifier that is only remembered vouches for the spec that was writable, and for no other. */
+export function rememberedFindings({ subject, settled, spec, earlier }: Case): Finding[] {
+  if (!subject.remembered?.key || settled.live) return [];
+  if (earlier?.isPromoted && earlier.specDigest === specDigestOf(spec)) return [];
+  const message = `Only an earlier run gives its identifier, and the IaC may have replaced the ${subject.kind.name} since.`;
+  return [observe(message, RUN_DISCOVERY)];
 }
 
 function identityFindings({ subject: { kind, resource, candidates = [] }, key }: Case): Finding[] {

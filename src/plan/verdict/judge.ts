@@ -54,14 +54,14 @@ function judgeWith(
   { duplicates }: Selection,
   survey: Survey,
   views: SpecViews,
-  { names }: Grouping,
+  { names, namespaces }: Grouping,
 ): (selected: Selected, heldBack: ReadonlySet<string>) => Judged {
   const { book, folds, hasBlindSpot } = survey;
   const contestedByKind = new Map<Kind, Map<string, string>>();
 
   return (selected, heldBack) => {
     const { subject, settled, checks, writers } = selected;
-    const { kind, resource, choices } = subject;
+    const { kind, resource } = subject;
     const pointsTo = new Set<string>();
 
     function targetOf(reference: Reference): ReferenceTarget | undefined {
@@ -69,8 +69,8 @@ function judgeWith(
       const name = names.get(reference.resource);
       if (!target || name === undefined) return undefined;
       pointsTo.add(reference.resource);
-      const { namespace } = target.choices;
-      const isNear = namespace === choices.namespace;
+      const namespace = namespaces.get(reference.resource);
+      const isNear = namespace === namespaces.get(resource.id);
       const { address } = target.resource;
       const held = heldBack.has(reference.resource) && `it refers to ${address}, which needs discovery`;
       // ACK has announced that it will refuse these by default. Once the literal is known, that is written instead.
@@ -101,6 +101,7 @@ function judgeWith(
       contested,
       duplicates: duplicates.get(resource.id) ?? [],
       hasBlindSpot,
+      earlier: survey.recall.earlier.get(resource.id),
     });
     return { selected, spec, findings, pointsTo };
   };

@@ -13,7 +13,13 @@ import { type Judged, judgeAll } from './judge.js';
 import type { Selection } from './selection.js';
 
 /** Gives each selected subject its object, in the order to apply them. */
-export function buildObjects(selection: Selection, survey: Survey, views: SpecViews, grouping: Grouping): AckObject[] {
+export function buildObjects(
+  selection: Selection,
+  survey: Survey,
+  views: SpecViews,
+  grouping: Grouping,
+  isGated: boolean,
+): AckObject[] {
   const { judged, heldBack } = judgeAll(selection, survey, views, grouping);
   const ids = new Set(selection.selected.map(({ subject }) => subject.resource.id));
   const dependencies = new Map(
@@ -27,7 +33,13 @@ export function buildObjects(selection: Selection, survey: Survey, views: SpecVi
   return judged
     .flatMap((one): AckObject[] => {
       const { resource } = one.selected.subject;
+      const namespace = grouping.namespaces.get(resource.id);
+      const earlier = survey.recall.earlier.get(resource.id);
+      // Another namespace may stand for another account, which the gate has not seen.
+      const isPromoted = earlier?.isPromoted === true && earlier.namespace === namespace;
       const place = {
+        namespace,
+        isWritable: verdictOf(one.findings) === 'ready' && (isPromoted || !isGated),
         name: grouping.names.get(resource.id) ?? '',
         isHeldBack: heldBack.has(resource.id),
         dependsOn: dependencies.get(resource.id) ?? [],
@@ -42,7 +54,7 @@ export function buildObjects(selection: Selection, survey: Survey, views: SpecVi
 function describe(
   { selected: { subject, settled, writers }, spec, findings }: Judged,
   survey: Survey,
-): Omit<AckObject, 'name' | 'isHeldBack' | 'dependsOn' | 'wave'> {
+): Omit<AckObject, 'name' | 'namespace' | 'isWritable' | 'isHeldBack' | 'dependsOn' | 'wave'> {
   const { book } = survey;
   const { resource, kind, discovered } = subject;
   const key = book.key(subject);
@@ -55,7 +67,6 @@ function describe(
   return {
     resource,
     kind,
-    namespace: subject.choices.namespace,
     region: book.text(subject, 'region'),
     account: book.text(subject, 'account'),
     verdict: verdictOf(findings),

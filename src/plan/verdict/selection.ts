@@ -19,7 +19,7 @@ import { skipIfAwsOwned } from './aws-owned.js';
 import { type CheckResults, runChecks } from './checks.js';
 import { weighDoubts } from './doubts.js';
 import { SkippedChangers } from './skipped-changers.js';
-import { duplicateOf, lacksCrd, OUT_OF_SCOPE } from './skips.js';
+import { alreadyAdopted, duplicateOf, lacksCrd, OUT_OF_SCOPE, UNREAD } from './skips.js';
 
 /** A subject that gets an ACK object. */
 export interface Selected {
@@ -61,6 +61,7 @@ export function select(
   function consider(subject: Subject): Selected | Skip {
     const { kind, resource } = subject;
     if (!isInScope(resource)) return OUT_OF_SCOPE;
+    if (options.earlier.unread.has(resource.deployment) && !survey.recall.earlier.has(resource.id)) return UNREAD;
     const crd = options.clusterCrds?.find((facts) => facts.service === kind.service && facts.kind === kind.name);
     if (options.clusterCrds && !crd) return lacksCrd(kind.id);
 
@@ -97,6 +98,13 @@ export function select(
     if (!outcome) continue;
     if ('reason' in outcome) {
       skipped.set(subject.resource.id, outcome);
+      continue;
+    }
+    const rival = survey.recall.rivals.get(subject.resource.id);
+    if (rival) {
+      const holder = rival.subject?.resource;
+      if (holder) addTo(duplicates, holder.id, subject.resource);
+      skipped.set(subject.resource.id, holder ? duplicateOf(holder, subject.kind.name) : alreadyAdopted(rival.object));
       continue;
     }
     const claim = claimOf(subject, survey);

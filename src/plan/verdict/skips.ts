@@ -1,5 +1,6 @@
 import { isAwsType } from '../../mapping/dialects.js';
 import type { Resource, Skip } from '../../model/estate.js';
+import type { EarlierObject } from '../earlier.js';
 import type { TypeUse } from '../identify/registry.js';
 
 const MOST_KINDS_NAMED = 3;
@@ -8,6 +9,11 @@ const ROADMAP = "ACK's roadmap is at https://github.com/aws-controllers-k8s/comm
 export const OUT_OF_SCOPE: Skip = {
   reason: 'Out of scope.',
   alternative: 'Generate again with a scope that includes it.',
+};
+
+export const UNREAD: Skip = {
+  reason: 'Some input of its deployment could not be read, so nothing is added to what earlier runs wrote.',
+  alternative: 'Mend the errors, and generate again.',
 };
 
 /** Why a resource that has no Kind and no parent stays where it is. */
@@ -42,6 +48,14 @@ export function duplicateOf(first: Resource, kind: string): Skip {
   return {
     reason: `It names the same ${kind} as ${first.address} (${first.at.file}:${first.at.line}), and two objects may not claim one resource.`,
     alternative: 'If they are in different accounts or regions, give each root its own in ack-adopt.yaml.',
+  };
+}
+
+export function alreadyAdopted({ name, whereabouts }: EarlierObject): Skip {
+  return {
+    reason: `An earlier run wrote ${name} for the same resource, from ${whereabouts.address}, and two objects may not claim one.`,
+    alternative:
+      'If they are in different accounts or regions, say so. Otherwise `ack-adopt forget` the earlier one first.',
   };
 }
 

@@ -2,6 +2,8 @@ import type { Graph } from '../../graphs/graph.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import { formatSpan, type Span } from '../../model/span.js';
 import type { Plan } from '../../plan/plan.js';
+import type { Change } from '../../record/changes.js';
+import type { AdoptionRecord } from '../../record/record.js';
 import { code } from '../../text/markdown.js';
 import type { Manifests } from '../manifests.js';
 
@@ -11,8 +13,10 @@ export interface ReportInput {
   readonly manifests: Manifests;
   readonly graphs: readonly Graph[];
   readonly diagnostics: readonly Diagnostic[];
-  /** The scanned directory, from the output folder. */
-  readonly scanned: string;
+  /** With this run in it. */
+  readonly record: AdoptionRecord;
+  /** The objects of earlier runs that this one leaves in their files, and why. */
+  readonly kept: readonly Change[];
   /** The other files that are written, each with what it is for. */
   readonly extras: ReadonlyMap<string, string>;
 }

@@ -7,14 +7,14 @@ import { findingText } from './inventory.js';
 
 const MOST_CANDIDATES_SHOWN = 20;
 
-export function requiresDiscovery({ plan, scanned }: ReportInput): string {
+export function requiresDiscovery({ plan, record }: ReportInput): string {
   const objects = plan.objects.filter(({ verdict }) => verdict === 'needs-discovery');
   const isSettled = plan.objects.every(({ verdict }) => verdict === 'ready');
   if (isSettled) return NONE;
 
   const commands = [
     './discover.sh ack-discovery',
-    `ack-adopt generate ${shellWord(scanned)} --out . --discovered ack-discovery   # and the options of this run`,
+    `ack-adopt generate ${shellWord(record.scanned)} --out . --discovered ack-discovery   # and the options of this run`,
   ];
   return blocks(
     '`discover.sh` makes read-only AWS CLI calls and saves the replies. They supply identifiers, and the evidence ' +

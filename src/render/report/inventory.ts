@@ -12,6 +12,7 @@ export function inventory(input: ReportInput): string {
     foldedIfLong(rows.length, count(rows.length, 'resource'), table(header, rows)),
     readOnlyReasons(input.plan.objects.filter(({ verdict }) => verdict === 'observe')),
     precomputedFields(input),
+    keptObjects(input),
     '### Files',
     files(input),
   );
@@ -51,6 +52,18 @@ function readOnlyReasons(objects: readonly AckObject[]): string | false {
 
 export function findingText({ message, remedy }: Finding): string {
   return remedy ? `${plain(message)} **To settle it:** ${plain(remedy)}` : plain(message);
+}
+
+function keptObjects({ kept }: ReportInput): string | false {
+  const rows = kept.map(({ address, file, reason = '' }) => [code(address), code(file), plain(reason)]);
+  return (
+    rows.length > 0 &&
+    blocks(
+      '### Kept from earlier runs',
+      'This run did not write these objects anew. `ack-adopt status .` says how far each deployment has come.',
+      foldedIfLong(rows.length, count(rows.length, 'object'), table(['Resource', 'File', 'Why'], rows.sort())),
+    )
+  );
 }
 
 function precomputedFields({ graphs }: ReportInput): string | false {

@@ -29,7 +29,7 @@ export function summary(input: ReportInput): string {
 
   return blocks(
     table(['Verdict', 'Resources', 'Meaning'], [...rows, ['**Total**', `**${plan.entries.length}**`, '']]),
-    `**Next step:** ${nextStep(plan)}`,
+    `**Next step:** ${nextStep(plan, input.record)}`,
     'Run the commands on this page from the folder that holds it.',
     gaps.length > 0 && blocks('**The inventory is incomplete.**', foldedIfLong(gaps.length, 'Why', bullets(gaps))),
     risks.length > 0 && blocks(SELF_HOSTING, foldedIfLong(risks.length, count(risks.length, 'object'), bullets(risks))),

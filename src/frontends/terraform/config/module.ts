@@ -24,6 +24,7 @@ export interface ModuleConfig {
   /** The `terraform` blocks, those of override files last. */
   readonly settings: readonly Block[];
   readonly moves: readonly Block[];
+  readonly removals: readonly Block[];
   readonly imports: readonly Block[];
   /** Blocks of a type that neither Terraform nor OpenTofu has. */
   readonly unknownBlocks: readonly Block[];
@@ -81,6 +82,7 @@ export function buildModule(directory: string, primaries: readonly Body[], overr
     providers: table('provider'),
     settings: [...primaries, ...overrides].flatMap((body) => blocksOf(body, 'terraform')),
     moves: blocks.filter((block) => block.type === 'moved'),
+    removals: blocks.filter((block) => block.type === 'removed'),
     imports: blocks.filter((block) => block.type === 'import'),
     unknownBlocks: blocks.filter(({ type }) => !LABEL_COUNTS.has(type) && !OTHER_BLOCKS.has(type)),
   };

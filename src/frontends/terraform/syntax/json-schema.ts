@@ -52,7 +52,7 @@ export const JSON_BLOCKS: JsonBlock = {
       blocks: { required_providers: UNREAD, cloud: BACKEND, backend: { ...BACKEND, labels: 1 } },
     },
     language: UNREAD,
-    removed: UNREAD,
+    removed: { ...UNREAD, expressions: ['from'], blocks: { lifecycle: UNREAD } },
     check: { ...UNREAD, labels: 1 },
     action: { ...UNREAD, labels: 2 },
   },

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findCrd } from '../../../../src/catalog/catalog.js';
-import type { LedgerResource } from '../../../../src/workspace/ledger.js';
+import type { InventoryRow } from '../../../../src/record/record.js';
 import { type Controller, kubectl, type RecordingProxy, startController } from '../../support/index.js';
 
 export const NAMESPACE = 'proof';
@@ -34,7 +34,7 @@ interface LiveObject {
 
 /** A generated object, and what the cluster has for it. */
 export interface Pair {
-  readonly resource: LedgerResource;
+  readonly resource: InventoryRow;
   readonly live: LiveObject | undefined;
 }
 
@@ -64,7 +64,7 @@ export class Cluster {
   }
 
   /** Leaves nothing for the controllers of a later run to find. */
-  async stop(resources: readonly LedgerResource[]): Promise<void> {
+  async stop(resources: readonly InventoryRow[]): Promise<void> {
     await Promise.all(Array.from(this.controllers.values(), (controller) => controller.stop()));
     const graphs = this.controllers.has('kro') ? await kubectl(['get', 'rgd', '-o', 'json']) : '{"items":[]}';
     const { items } = JSON.parse(graphs) as { items: { spec: { schema: { kind: string } } }[] };
@@ -77,7 +77,7 @@ export class Cluster {
     await this.#purge(typesOf(resources));
   }
 
-  async pairs(resources: readonly LedgerResource[]): Promise<Pair[]> {
+  async pairs(resources: readonly InventoryRow[]): Promise<Pair[]> {
     if (resources.length === 0) return [];
     const text = await kubectl(['get', typesOf(resources), '-n', NAMESPACE, '-o', 'json']);
     const { items } = JSON.parse(text) as { items: LiveObject[] };
@@ -91,7 +91,7 @@ export class Cluster {
   }
 
   /** Polls until every object passes the test, or until no more of them do. Returns them as last seen. */
-  async waitFor(resources: readonly LedgerResource[], isDone: (pair: Pair) => boolean): Promise<Pair[]> {
+  async waitFor(resources: readonly InventoryRow[], isDone: (pair: Pair) => boolean): Promise<Pair[]> {
     let [mostDone, idlePolls] = [0, 0];
     for (;;) {
       const pairs = await this.pairs(resources);
@@ -104,7 +104,7 @@ export class Cluster {
   }
 
   /** What a controller logged about an object. */
-  logOf({ service = '', kind = '', name }: LedgerResource): Record<string, unknown>[] {
+  logOf({ service = '', kind = '', name }: InventoryRow): Record<string, unknown>[] {
     return (this.controllers.get(service)?.log() ?? []).filter(
       (entry) => (entry.kind ?? entry.controllerKind) === kind && entry.name === name,
     );
@@ -142,7 +142,7 @@ export class Cluster {
   }
 }
 
-function typesOf(resources: readonly LedgerResource[]): string {
+function typesOf(resources: readonly InventoryRow[]): string {
   const types = resources.map(
     ({ service = '', kind = '' }) => `${findCrd(service, kind)?.plural}.${service}.services.k8s.aws`,
   );

@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import type { LedgerResource } from '../../../../src/workspace/ledger.js';
+import type { InventoryRow } from '../../../../src/record/record.js';
 import { ackAdopt, run } from '../../support/index.js';
 import { NAMESPACE } from './cluster.js';
 import { type Deployment, targetFlags } from './deployment.js';
@@ -35,8 +35,8 @@ export class Output {
   }
 
   /** The resources that became ACK objects. */
-  get objects(): LedgerResource[] {
-    const { resources } = JSON.parse(this.read('adoption.json')) as { resources: LedgerResource[] };
+  get objects(): InventoryRow[] {
+    const { resources } = JSON.parse(this.read('adoption.json')) as { resources: InventoryRow[] };
     return resources.filter(({ verdict }) => OBJECT_VERDICTS.includes(verdict));
   }
 

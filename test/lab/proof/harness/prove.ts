@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, type TestContext, test } from 'vitest';
 import { KINDS } from '../../../../src/kinds/index.js';
-import type { LedgerResource } from '../../../../src/workspace/ledger.js';
+import type { InventoryRow } from '../../../../src/record/record.js';
 import { whyNotRunnable } from '../../support/index.js';
 import { Cluster } from './cluster.js';
 import { type Deployment, deploy } from './deployment.js';
@@ -40,7 +40,7 @@ export function prove(scenario: Scenario): void {
 }
 
 /** Such a Kind cannot take the one more tag that a later run would add. */
-function needsTagsFirst({ service, kind }: LedgerResource): boolean {
+function needsTagsFirst({ service, kind }: InventoryRow): boolean {
   return KINDS.some(({ id, needsAckTagsFirst }) => needsAckTagsFirst && id === `${service}/${kind}`);
 }
 
@@ -111,7 +111,7 @@ async function learnFromLogs(walk: Walk): Promise<void> {
   await walk.observe();
 }
 
-function verdictProblems(objects: readonly LedgerResource[], notReady: NonNullable<Run['notReady']>): string[] {
+function verdictProblems(objects: readonly InventoryRow[], notReady: NonNullable<Run['notReady']>): string[] {
   const strays = Object.keys(notReady).filter((address) => !objects.some((object) => object.address === address));
   return [
     ...strays.map((address) => `${address} is listed under notReady, but is no object.`),

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy } from '../../../../src/model/collections.js';
+import type { InventoryRow } from '../../../../src/record/record.js';
 import { table } from '../../../../src/text/markdown.js';
-import type { LedgerResource } from '../../../../src/workspace/ledger.js';
 import { EVIDENCE, type Evidence, type Scenario } from './scenario.js';
 
 const FLAVOURS = { terraform: 'Terraform', cloudformation: 'CloudFormation' };
@@ -22,7 +22,7 @@ function resultsFile(): string {
   return join(process.env.ACK_LAB_RUN ?? '', 'proven.jsonl');
 }
 
-export function recordPass(objects: readonly LedgerResource[], flavour: Scenario['flavour'], evidence: Evidence): void {
+export function recordPass(objects: readonly InventoryRow[], flavour: Scenario['flavour'], evidence: Evidence): void {
   for (const { service = '', kind = '', slot } of objects.filter(({ verdict }) => verdict === 'ready')) {
     const proven: Proven = { service, kind, from: FLAVOURS[flavour], evidence, form: slot ? 'kro' : 'flat' };
     appendFileSync(resultsFile(), `${JSON.stringify(proven)}\n`);

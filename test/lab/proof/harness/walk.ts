@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { LedgerResource } from '../../../../src/workspace/ledger.js';
+import type { InventoryRow } from '../../../../src/record/record.js';
 import { annotationOf, type Cluster, conditionOf, isSynced, type Pair, wasReconciledSince } from './cluster.js';
 import type { Deployment } from './deployment.js';
 import { holdsId } from './identity.js';
@@ -23,7 +23,7 @@ export class Walk {
   ) {}
 
   /** The objects that the runbook applies. */
-  get applied(): LedgerResource[] {
+  get applied(): InventoryRow[] {
     return this.output.objects.filter(({ file, instance }) => !(instance ?? file)?.startsWith('needs-discovery/'));
   }
 
@@ -75,7 +75,7 @@ export class Walk {
   }
 
   /** After these were applied as generated, and without a restart. */
-  async expectAdopted(resources: readonly LedgerResource[]): Promise<void> {
+  async expectAdopted(resources: readonly InventoryRow[]): Promise<void> {
     const hasSettled = (pair: Pair): boolean =>
       pair.resource.verdict === 'ready' ? this.#hasComparedAfterAdopting(pair) : isSynced(pair);
     await this.cluster.waitFor(resources, hasSettled);

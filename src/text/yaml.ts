@@ -1,6 +1,6 @@
 import { DEFAULT_SCALAR_STYLE_RULES, type DumpOptions, dump, SCALAR_STYLE, type ScalarLayout } from 'js-yaml';
 import type { JsonObject } from '../model/json.js';
-import { oneLine } from '../text/one-line.js';
+import { oneLine } from './one-line.js';
 
 // Kubernetes' YAML reader takes more for a number than any specification does: `0o17`, `0X1F`, `1e_3`.
 const NEEDS_QUOTES = /^[-+.\d\s]|[\x7f-\x9f\u2028\u2029\ufeff]/;

@@ -1,0 +1,145 @@
+import type { Diagnostic } from '../model/diagnostic.js';
+import { whereaboutsIn } from '../model/scope.js';
+import type { AckObject, Plan } from '../plan/plan.js';
+import { isApplicable, ownFileOf, type RecordedObject } from '../record/record.js';
+import { shellWord } from '../text/shell.js';
+import { instancePath } from '../workspace/output-paths.js';
+import { decideFates, type Fate, hasSameSpec } from './fates.js';
+import type { History } from './history.js';
+
+/** An object in a file that stays. At most its `read-only` changes. */
+export interface Carried {
+  readonly before: RecordedObject;
+  readonly after: RecordedObject;
+  readonly fate: Fate;
+  /** Why it was kept. Undefined if it is up to date all the same. */
+  readonly reason: string | undefined;
+  readonly warning?: Pick<Diagnostic, 'code' | 'message' | 'remedy'>;
+}
+
+const LEFT = {
+  'other-folder': 'It came from another scanned folder.',
+  'out-of-scope': 'It is out of scope.',
+  unread: 'Its deployment could not be read in full.',
+  'no-evidence': 'It is promoted, and there is no fresh evidence for a change.',
+} as const;
+const GONE = 'The source no longer gives its AWS resource.';
+const RELEASED = 'It is released.';
+const BEHIND =
+  'Its file stays as it is for the sake of another member of its graph instance, and is behind the source.';
+
+/** The objects in the `staying` files, and in the earlier instances of the `unchanged` units. */
+export function carryOver(
+  history: History,
+  plan: Plan,
+  staying: ReadonlySet<string>,
+  unchanged: readonly string[],
+): Carried[] {
+  const fates = decideFates(history, plan);
+  const whereaboutsOf = whereaboutsIn(plan.estate);
+  const units = new Set(unchanged);
+  const instances = plan.groups.filter(({ unit }) => units.has(unit.id)).map(({ name }) => instancePath(name, false));
+
+  /** The entry follows a resource to a new address, even while its file cannot. */
+  function placed(object: RecordedObject, { resource }: AckObject): RecordedObject {
+    const { file, line } = resource.at;
+    return { ...object, ...whereaboutsOf(resource), scanned: history.run.scanned, source: { file, line } };
+  }
+
+  return [...staying, ...instances].flatMap((file) => {
+    const objects = history.files.get(file) ?? [];
+    const isReleasedFile = objects.some((object) => fates.of.get(object)?.is === 'released');
+    return objects.map((before): Carried => {
+      const fate = fates.of.get(before) ?? { is: 'dropped' };
+      const object = fate.fresh && fate.is !== 'left' ? placed(before, fate.fresh) : before;
+      const carried = isReleasedFile ? inReleasedFile(object, fate) : inStayingFile(object, fate);
+      return { before, fate, ...carried };
+    });
+  });
+}
+
+type Outcome = Omit<Carried, 'before' | 'fate'>;
+
+function inStayingFile(object: RecordedObject, fate: Fate): Outcome {
+  if (fate.is === 'left') return left(object, fate);
+  if (!isApplicable(object)) return { after: object, reason: BEHIND };
+  if (fate.is === 'gone' || !fate.fresh) return gone(object);
+
+  const { fresh } = fate;
+  if (fate.is === 'unsettled' && fresh.verdict === 'needs-discovery') {
+    const reason = 'This run knows too little to write it.';
+    const message = `${object.address} is kept as it was, read-only. ${reason} ${fresh.findings[0]?.message}`;
+    const warning = { code: 'kept-unsettled', message, remedy: fresh.findings[0]?.remedy };
+    return { after: readOnly(object, reason), reason, warning };
+  }
+
+  const isSame = hasSameSpec(object, fresh);
+  if (isSame === undefined && fresh.isWritable) return { after: object, reason: BEHIND };
+  if (isSame) {
+    const { verdict, isWritable, evidence } = fresh;
+    const reasons = fresh.findings.map(({ message, remedy }) => (remedy ? `${message} ${remedy}` : message));
+    const stage = isWritable ? 'promoted' : 'observing';
+    const wasWritable = object.wasWritable ?? (isWritable || undefined);
+    const after = { ...object, verdict, reasons, evidence, stage, wasWritable, kept: undefined } as const;
+    return { after, reason: undefined };
+  }
+  // Writable, it would undo whatever the IaC has changed since.
+  return {
+    after: { ...readOnly(object, BEHIND), kept: undefined },
+    reason: BEHIND,
+    warning: {
+      code: 'kept-behind-source',
+      message: `${object.address} is not updated, and is read-only, because ${ownFileOf(object)} is kept for another member.`,
+      remedy: 'Generate with the whole instance in scope and with discovery, and settle the members that are kept.',
+    },
+  };
+}
+
+function left(object: RecordedObject, { why, fresh }: Extract<Fate, { is: 'left' }>): Outcome {
+  const outcome = { after: object, reason: LEFT[why] };
+  if (why !== 'no-evidence' || !fresh || fresh.evidence !== object.evidence || hasSameSpec(object, fresh))
+    return outcome;
+  return {
+    ...outcome,
+    warning: {
+      code: 'kept-without-evidence',
+      message: `${object.address} is promoted and stays as it is, although this run would describe it differently. ACK puts back what the IaC changes.`,
+      remedy: 'Generate with fresh discovery, or make it read-only with `ack-adopt promote --undo`.',
+    },
+  };
+}
+
+/** Writable, ACK would recreate something that was destroyed on purpose. */
+function gone(object: RecordedObject): Outcome {
+  const only = `--only ${shellWord(object.address)}`;
+  return {
+    after: { ...readOnly(object, GONE), kept: true },
+    reason: GONE,
+    warning: {
+      code: 'kept-without-source',
+      message: `The source no longer gives the ${object.kind} that ${object.address} was, so ${object.name} is kept, read-only.`,
+      remedy: `If the IaC has let go of it, run \`ack-adopt release\` with ${only}. If it was destroyed, run \`ack-adopt forget\`.`,
+    },
+  };
+}
+
+function readOnly(object: RecordedObject, reason: string): RecordedObject {
+  return { ...object, stage: 'observing', verdict: 'observe', reasons: [reason] };
+}
+
+/** The file is the team's, so all that can be done for a member that is not released yet is to say what it lacks. */
+function inReleasedFile(object: RecordedObject, fate: Fate): Outcome {
+  if (fate.is === 'released') return { after: { ...object, stage: 'released', kept: undefined }, reason: RELEASED };
+  if (fate.is === 'left' && fate.why !== 'no-evidence') return left(object, fate);
+  const reason = 'Another member of its graph instance is released.';
+  if (fate.is !== 'gone' && fate.fresh && hasSameSpec(object, fate.fresh) !== false) return { after: object, reason };
+  return {
+    after: object,
+    reason,
+    warning: {
+      code: 'released-file-behind-source',
+      message: `${object.address} has changed or left the source, but ${ownFileOf(object)} holds a released object and is never rewritten.`,
+      remedy: 'Edit that file by hand, or make the member read-only there. Then release the rest of the instance.',
+    },
+  };
+}

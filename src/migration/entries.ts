@@ -1,0 +1,51 @@
+import type { Graph } from '../graphs/graph.js';
+import { digestOf } from '../model/digest.js';
+import { whereaboutsIn } from '../model/scope.js';
+import { ignoredDriftText } from '../plan/ack-document.js';
+import { specDigestOf } from '../plan/earlier.js';
+import type { Plan } from '../plan/plan.js';
+import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import type { InventoryRow, RecordedObject, RecordedResource } from '../record/record.js';
+import type { FileToWrite } from '../workspace/output-changes.js';
+import { graphPath } from '../workspace/output-paths.js';
+import type { History } from './history.js';
+
+/** The record's entries for this run. `rows` are in the order of the plan's entries. */
+export function entriesFor(
+  history: History,
+  plan: Plan,
+  graphs: readonly Graph[],
+  rows: readonly InventoryRow[],
+  files: readonly FileToWrite[],
+): RecordedResource[] {
+  const { scanned } = history.run;
+  const whereaboutsOf = whereaboutsIn(plan.estate);
+  const graphsByFile = new Map(graphs.map((graph) => [graphPath(graph.name), graph]));
+  const digests = new Map([
+    ...history.recorded.flatMap(({ file, graph }) => (graph ? [[file, graph.digest] as const] : [])),
+    ...files.map(({ path, content }) => [path, digestOf(content)] as const),
+  ]);
+
+  return plan.entries.map(({ resource, object }, index): RecordedResource | RecordedObject => {
+    const row = rows[index] as InventoryRow;
+    const { units, stack } = whereaboutsOf(resource);
+    const isScoped = history.run.only.length > 0 && row.reasons[0] !== OUT_OF_SCOPE.reason;
+    const entry = { ...row, scanned, units, stack, only: isScoped ? history.run.only : undefined };
+    if (!object) return entry;
+
+    const { file = '', instance } = row;
+    const graph = instance === undefined ? undefined : graphsByFile.get(file);
+    const deployment = history.deployment(resource.deployment);
+    return {
+      ...entry,
+      wave: object.wave,
+      digest: digests.get(instance ?? file),
+      graph: graph && { module: graph.module, kind: graph.kind, digest: digests.get(file) },
+      specDigest: specDigestOf(object.spec),
+      ignoredDrift: ignoredDriftText(object) || undefined,
+      evidence: object.evidence,
+      wasWritable: object.isWritable || undefined,
+      partial: (deployment && history.readingOf(deployment) !== 'whole') || undefined,
+    } as RecordedObject;
+  });
+}

@@ -1,0 +1,144 @@
+import type { Json } from '../model/json.js';
+import type { UnitLabel } from '../model/scope.js';
+import { isHeldBackPath } from '../workspace/output-paths.js';
+
+export const RECORD_VERSION = 2;
+
+export const STAGES = ['observing', 'promoted', 'released'] as const;
+export type Stage = (typeof STAGES)[number];
+
+/** `adoption.json`: the migration's memory. Users keep it, so a change here needs a new version and a migration. */
+export interface AdoptionRecord {
+  readonly gated: boolean;
+  /** The folder that the last run scanned, from the output folder. */
+  readonly scanned: string;
+  /** The last run's flags, with paths from `scanned`. Variables may be secrets, so it has only their names. */
+  readonly options: Readonly<Record<string, Json>>;
+  readonly resources: readonly RecordedResource[];
+  readonly sources: readonly RecordedSource[];
+  readonly retired: readonly RetiredName[];
+  /** The digests of the report and scripts that format 1 wrote, until a run replaces them with sealed ones. */
+  readonly unsealed: Readonly<Record<string, string>>;
+}
+
+/** A file that the last run on a scanned folder read. */
+export interface RecordedSource {
+  readonly scanned: string;
+  readonly file: string;
+  readonly digest: string;
+}
+
+/** A name that has left the folder but may live on in a cluster, and what it stood for. Both are digests. */
+export interface RetiredName {
+  readonly name: string;
+  readonly holder: string;
+}
+
+/** A resource as `--json` and the tools show it. */
+export interface InventoryRow {
+  readonly root: string;
+  readonly address: string;
+  readonly type: string;
+  readonly source: { readonly file: string; readonly line: number };
+  readonly verdict: 'ready' | 'observe' | 'needs-discovery' | 'folded' | 'skipped';
+  /** Only an object that can be applied has one. */
+  readonly stage?: Stage;
+  readonly reasons: readonly string[];
+  readonly alternative?: string;
+  /** The ACK object; for a folded resource, its first parent. */
+  readonly service?: string;
+  readonly kind?: string;
+  readonly name?: string;
+  readonly namespace?: string;
+  readonly file?: string;
+  /** For a member of a kro graph: its id there, and the file of its instance. */
+  readonly slot?: string;
+  readonly instance?: string;
+  /** The addresses of the resources whose objects hold it. */
+  readonly parents?: readonly string[];
+  readonly adoptionFields?: Readonly<Record<string, string>>;
+  /** The name, id, ARN and the like of the AWS resource, as far as they are known. */
+  readonly identifiers?: Readonly<Record<string, string>>;
+  readonly region?: string;
+  readonly account?: string;
+  /** For a resource that needs discovery, the AWS CLI command that finds it. */
+  readonly command?: string;
+  /** The decommission steps make the IaC forget it. Whether it has is in `stage`. */
+  readonly released?: true;
+}
+
+/** Everything about a resource stands in its own entry, so that work on two modules changes different lines. */
+export interface RecordedResource extends InventoryRow {
+  /** The folder that it was found in, from the output folder. */
+  readonly scanned: string;
+  readonly units?: readonly UnitLabel[];
+  readonly stack?: string;
+  /** The scopes of the run that wrote it. */
+  readonly only?: readonly string[];
+}
+
+export interface RecordedObject extends RecordedResource {
+  readonly verdict: 'ready' | 'observe' | 'needs-discovery';
+  readonly service: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly file: string;
+  readonly wave: number;
+  /** Of its manifest, or of its instance. */
+  readonly digest: string;
+  readonly graph?: RecordedGraph;
+  /** Format 1 had neither. */
+  readonly specDigest?: string;
+  readonly evidence?: 'discovery' | 'state' | 'source';
+  /** Its `ignore-field-drift` annotation. */
+  readonly ignoredDrift?: string;
+  readonly wasWritable?: true;
+  /** The source no longer gives its AWS resource. */
+  readonly kept?: true;
+  /** Its deployment could not be read in full even when it was written. */
+  readonly partial?: true;
+}
+
+export interface RecordedGraph {
+  /** The module that it stands for, from the output folder. Format 1 did not say. */
+  readonly module?: string;
+  readonly kind: string;
+  readonly digest: string;
+}
+
+export function isObject(resource: RecordedResource): resource is RecordedObject {
+  return resource.verdict !== 'folded' && resource.verdict !== 'skipped';
+}
+
+export function objectsOf({ resources }: AdoptionRecord): RecordedObject[] {
+  return resources.filter(isObject);
+}
+
+/** The file whose applying brings the object about. It is replaced or left as a whole. */
+export function ownFileOf({ instance, file }: RecordedObject): string {
+  return instance ?? file;
+}
+
+export function isApplicable(object: RecordedObject): boolean {
+  return !isHeldBackPath(ownFileOf(object));
+}
+
+/** A cluster may depend on it, so only `forget` takes it out of the folder. */
+export function isPermanent({ wasWritable, stage }: RecordedObject): boolean {
+  return wasWritable === true || stage === 'released';
+}
+
+/** The manifests and instances that hold a released object, and so are never written again. */
+export function releasedFiles(record: AdoptionRecord): Set<string> {
+  return new Set(objectsOf(record).flatMap((object) => (object.stage === 'released' ? ownFileOf(object) : [])));
+}
+
+/** The digest of each manifest, instance and graph, by path. */
+export function manifestDigests(record: AdoptionRecord): Map<string, string> {
+  const digests = new Map<string, string>();
+  for (const object of objectsOf(record)) {
+    digests.set(ownFileOf(object), object.digest);
+    if (object.graph) digests.set(object.file, object.graph.digest);
+  }
+  return digests;
+}

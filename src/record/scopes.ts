@@ -1,0 +1,21 @@
+import { UsageError } from '../model/diagnostic.js';
+import { matchesScope } from '../model/scope.js';
+import { type AdoptionRecord, objectsOf, type RecordedObject } from './record.js';
+
+/** A mistyped scope must not pass for an empty one. */
+export function objectsInScope(record: AdoptionRecord, only: readonly string[]): RecordedObject[] {
+  const objects = objectsOf(record);
+  const isNamedBy = (scope: string, object: RecordedObject): boolean =>
+    scope === object.instance || (scope === object.file && !object.instance) || matchesScope(scope, object);
+  const unmatched = only.find((scope) => !objects.some((object) => isNamedBy(scope, object)));
+  if (unmatched !== undefined) {
+    const known = [...new Set(objects.map(scopeOf))].slice(0, 20).join(', ');
+    throw new UsageError(`No object in the folder matches the scope "${unmatched}". Try one of: ${known}.`);
+  }
+  return objects.filter((object) => only.length === 0 || only.some((scope) => isNamedBy(scope, object)));
+}
+
+/** The scope that names an object's module, or the object if it is in none. */
+export function scopeOf({ units, address }: Pick<RecordedObject, 'units' | 'address'>): string {
+  return units?.[0]?.address ?? address;
+}

@@ -1,0 +1,39 @@
+import { compareText } from '../model/json.js';
+import { type AdoptionRecord, RECORD_VERSION, type RecordedResource } from './record.js';
+
+/** Git merges by line. Each entry has one, in a fixed order, and the blank lines keep changes to neighbours apart. */
+export function recordText({ gated, scanned, options, unsealed, retired, sources, resources }: AdoptionRecord): string {
+  const head = { formatVersion: RECORD_VERSION, gated, scanned, options, unsealed };
+  const lists = {
+    retired: retired.toSorted((a, b) => compareText(a.name, b.name)),
+    sources: sources.toSorted((a, b) => compareText(a.scanned, b.scanned) || compareText(a.file, b.file)),
+    resources: resources.toSorted(inRecordOrder).map(withKeysInOrder),
+  };
+  const members = [
+    ...Object.entries(head).map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`),
+    ...Object.entries(lists).map(
+      ([key, list]) => `  "${key}": [\n${list.map((entry) => `    ${JSON.stringify(entry)}`).join(',\n\n')}\n  ]`,
+    ),
+  ];
+  return `{\n${members.join(',\n\n')}\n}\n`;
+}
+
+/** A merge keeps both branches' lines, which at the end of a list leaves a comma too few or too many. */
+export function withCommasMended(text: string): string {
+  return text.replace(/\}(?=\s*\n\s*\{)/g, '},').replace(/\},(?=\s*\n\s*\])/g, '}');
+}
+
+function inRecordOrder(a: RecordedResource, b: RecordedResource): number {
+  return (
+    compareText(a.scanned, b.scanned) ||
+    compareText(a.root, b.root) ||
+    compareText(a.address, b.address) ||
+    compareText(a.name ?? '', b.name ?? '')
+  );
+}
+
+/** Whichever command last touched an entry, it reads the same. What a reviewer looks for comes first. */
+function withKeysInOrder({ address, stage, verdict, ...rest }: RecordedResource): object {
+  const others = Object.entries(rest).sort(([a], [b]) => compareText(a, b));
+  return { address, stage, verdict, ...Object.fromEntries(others) };
+}

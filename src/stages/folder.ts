@@ -1,0 +1,71 @@
+import { outputFolderIn } from '../audit/folder.js';
+import { outputFor } from '../migration/output.js';
+import { UsageError } from '../model/diagnostic.js';
+import type { Change, Changes } from '../record/changes.js';
+import { readRecord } from '../record/read.js';
+import { type AdoptionRecord, isObject, type RecordedObject } from '../record/record.js';
+import { recordText } from '../record/text.js';
+import { checkAllowed } from '../workspace/boundary.js';
+import type { FileToWrite } from '../workspace/output-changes.js';
+import { RECORD_FILE } from '../workspace/output-paths.js';
+import { withOutputFolder, writeOutput } from '../workspace/writer.js';
+
+export interface FolderRequest {
+  /** An output folder, or a scanned folder that holds one. */
+  readonly directory: string;
+  readonly allowedFolders?: readonly string[];
+}
+
+export interface StageRequest extends FolderRequest {
+  readonly only: readonly string[];
+  /** Say what would happen, and write nothing. */
+  readonly preview?: boolean;
+  readonly force?: boolean;
+}
+
+export interface StageResult {
+  readonly changes: Changes;
+  /** The objects in scope that did not move, each with the reason. */
+  readonly refused: readonly Change[];
+  /** What the user should know or do now, in whole sentences. */
+  readonly notes: readonly string[];
+}
+
+/** What a command makes of a folder. */
+export interface Step extends StageResult {
+  readonly record: AdoptionRecord;
+  readonly files: readonly FileToWrite[];
+}
+
+export function openRecord({ directory, allowedFolders }: FolderRequest): { folder: string; record: AdoptionRecord } {
+  checkAllowed(directory, allowedFolders);
+  const folder = outputFolderIn(directory);
+  checkAllowed(`${folder}/${RECORD_FILE}`, allowedFolders, 'The output folder');
+  const record = readRecord(folder);
+  if (!record) throw new UsageError(`${directory} holds no ${RECORD_FILE}. Give the folder that generate wrote.`);
+  return { folder, record };
+}
+
+/** Takes a step on the record as it is once the folder is locked, and writes all of it or nothing. */
+export async function takeStep(
+  request: StageRequest,
+  step: (record: AdoptionRecord, folder: string) => Step | Promise<Step>,
+): Promise<StageResult> {
+  async function work(): Promise<StageResult> {
+    const { folder, record: before } = openRecord(request);
+    const { record, files, ...result } = await step(before, folder);
+    const content = recordText(record);
+    if (!request.preview && content !== recordText(before)) {
+      const output = outputFor(before, record, [...files, { path: RECORD_FILE, content }]);
+      const { orphans } = writeOutput(folder, output, request.force ?? false);
+      const left = orphans.map((file) => `${file} was edited, so it is still there. Delete it or move it away.`);
+      return { ...result, notes: [...left, ...result.notes] };
+    }
+    return result;
+  }
+  return request.preview ? work() : withOutputFolder(openRecord(request).folder, work);
+}
+
+export function withObjects(record: AdoptionRecord, objects: readonly RecordedObject[]): AdoptionRecord {
+  return { ...record, resources: [...objects, ...record.resources.filter((resource) => !isObject(resource))] };
+}

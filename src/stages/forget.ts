@@ -1,0 +1,60 @@
+import { retiredAfter } from '../migration/names-in-use.js';
+import { withoutOrphans } from '../migration/next-record.js';
+import { groupBy } from '../model/collections.js';
+import { type Change, changeOf, noChanges } from '../record/changes.js';
+import { isApplicable, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
+import { objectsInScope, scopeOf } from '../record/scopes.js';
+import { kustomization } from '../render/folder-files.js';
+import { withSeal } from '../render/render.js';
+import { type StageRequest, type StageResult, takeStep, withObjects } from './folder.js';
+
+const IN_A_CLUSTER =
+  'In a cluster, a GitOps tool that prunes now deletes these objects; without pruning they stay until you delete them. ' +
+  'Either way deletion-policy: retain leaves the AWS resources as they are, and ACK stops managing them.';
+
+/** Drops the objects in scope from the record and the folder. */
+export function forget(request: StageRequest): Promise<StageResult> {
+  return takeStep(request, (record) => {
+    const inScope = new Set(objectsInScope(record, request.only));
+    const before = objectsOf(record);
+    const files = groupBy(before, ownFileOf);
+    const fellowsOf = (object: RecordedObject): RecordedObject[] =>
+      (files.get(ownFileOf(object)) ?? []).filter((other) => !inScope.has(other));
+
+    const refused: Change[] = [];
+    const leaving = new Set(inScope);
+    for (const object of inScope) {
+      const fellows = fellowsOf(object);
+      // Only generate can take a member out of an instance, and only if the source lacks it and the file may change.
+      if (fellows.length === 0 || (object.kept && fellows.every(({ stage }) => stage !== 'released'))) continue;
+      leaving.delete(object);
+      refused.push(changeOf(object, `Its instance has other members. Forget all of ${scopeOf(object)}.`));
+    }
+
+    const after = before.filter((object) => !leaving.has(object));
+    const { resources, ...rest } = withObjects(record, after);
+    const folders = new Set([record.scanned, ...after.map(({ scanned }) => scanned)]);
+    const next = {
+      ...rest,
+      resources: withoutOrphans(resources, after),
+      sources: record.sources.filter(({ scanned }) => folders.has(scanned)),
+      retired: retiredAfter(record.retired, before, after),
+    };
+    const gone = [...leaving];
+    return {
+      record: next,
+      files: [withSeal(kustomization(next))],
+      changes: { ...noChanges(), removed: gone.map((object) => changeOf(object)) },
+      refused,
+      notes: [
+        ...(gone.some(isApplicable) ? [IN_A_CLUSTER] : []),
+        ...(gone.some((object) => fellowsOf(object).length > 0)
+          ? ['A forgotten member stays in its instance, read-only, until you generate again.']
+          : []),
+        ...(gone.some(({ kept, stage }) => !kept && stage !== 'released')
+          ? ['What is still in the source comes back with the next generate that has it in scope.']
+          : []),
+      ],
+    };
+  });
+}

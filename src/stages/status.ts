@@ -1,0 +1,150 @@
+import path from 'node:path';
+import { groupBy } from '../model/collections.js';
+import { CLUSTER_FILES } from '../model/observation.js';
+import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import { type AdoptionRecord, isObject, type RecordedObject, type RecordedResource } from '../record/record.js';
+import { scopeOf } from '../record/scopes.js';
+import { takesMany } from '../request/option.js';
+import { FLAG_OPTIONS } from '../request/options.js';
+import { shellWord } from '../text/shell.js';
+import { realPath } from '../workspace/boundary.js';
+import { DISCOVER_FILE, REPORT_FILE } from '../workspace/output-paths.js';
+import { type FolderRequest, openRecord } from './folder.js';
+
+export interface DeploymentStatus {
+  /** The scanned folder, from the output folder, and the root in it. */
+  readonly scanned: string;
+  readonly root: string;
+  readonly stages: Readonly<Record<'observing' | 'promoted' | 'released', number>>;
+  /** Objects that cannot be applied yet, and so have no stage. */
+  readonly needsDiscovery: number;
+  /** Those of the observing objects that the source no longer gives. */
+  readonly kept: number;
+  /** Resources that no run has had in scope. */
+  readonly outOfScope: number;
+  /** The reason that keeps the most objects from being `ready`. */
+  readonly blocker?: { readonly reason: string; readonly objects: number; readonly example: string };
+  /** Absent when everything is released. */
+  readonly next?: { readonly why: string; readonly command: string };
+}
+
+export interface Status {
+  readonly gated: boolean;
+  readonly deployments: readonly DeploymentStatus[];
+}
+
+const MOST_SCOPES = 10;
+
+/** Commands are written to be run from `workingDirectory`. */
+export function statusOf(request: FolderRequest, workingDirectory: string): Status {
+  const { folder, record } = openRecord(request);
+  const shown = (...paths: string[]): string =>
+    path.relative(realPath(workingDirectory), path.resolve(realPath(folder), ...paths)) || '.';
+  const byDeployment = groupBy(record.resources, ({ scanned, root }) => `${scanned}\n${root}`);
+
+  const deployments = [...byDeployment.values()].map((resources): DeploymentStatus => {
+    const [{ scanned, root }] = resources as [RecordedResource];
+    const objects = resources.filter(isObject);
+    const at = (wanted: RecordedObject['stage']): number => objects.filter(({ stage }) => stage === wanted).length;
+    return {
+      scanned,
+      root,
+      stages: { observing: at('observing'), promoted: at('promoted'), released: at('released') },
+      needsDiscovery: at(undefined),
+      kept: objects.filter(({ kept }) => kept).length,
+      outOfScope: resources.filter(isOutOfScope).length,
+      blocker: blockerOf(objects),
+      next: nextFor(resources, record, shown),
+    };
+  });
+  return { gated: record.gated, deployments };
+}
+
+function isOutOfScope({ reasons }: RecordedResource): boolean {
+  return reasons[0] === OUT_OF_SCOPE.reason;
+}
+
+function isBlocked({ verdict, stage }: RecordedObject): boolean {
+  return verdict !== 'ready' && stage !== 'released';
+}
+
+function blockerOf(objects: readonly RecordedObject[]): DeploymentStatus['blocker'] {
+  const reasons = objects
+    .filter(isBlocked)
+    .flatMap(({ reasons, address }) => reasons.map((reason) => ({ reason, address })));
+  const [most] = [...groupBy(reasons, ({ reason }) => reason).values()].sort((a, b) => b.length - a.length);
+  return most?.[0] && { reason: most[0].reason, objects: most.length, example: most[0].address };
+}
+
+function nextFor(
+  resources: readonly RecordedResource[],
+  record: AdoptionRecord,
+  shown: (...paths: string[]) => string,
+): DeploymentStatus['next'] {
+  const objects = resources.filter(isObject);
+  const out = shellWord(shown());
+  const { scanned } = resources[0] ?? record;
+  const generate = (only: readonly string[], overrides: AdoptionRecord['options'] = {}): string => {
+    const options = { ...(scanned === record.scanned ? record.options : {}), ...overrides };
+    const flags = flagsFor(options, (file) => shown(scanned, file));
+    return ['ack-adopt generate', shellWord(shown(scanned)), '--out', out, ...flags, ...onlyFlags(only)].join(' ');
+  };
+  const scopes = (some: readonly RecordedObject[]): string =>
+    onlyFlags([...new Set(some.map(scopeOf))].slice(0, MOST_SCOPES)).join(' ');
+
+  const kept = objects.filter((object) => object.kept);
+  if (kept[0]) {
+    return {
+      why: `The source no longer gives ${kept[0].address}. Release it if the IaC has let go of it, or forget it if it was destroyed.`,
+      command: `ack-adopt release ${out} --only ${shellWord(kept[0].instance ?? kept[0].file)}`,
+    };
+  }
+
+  const blocked = objects.filter(isBlocked);
+  const wave = blocked[0]?.only ?? [];
+  if (blocked.length > 0 && blocked.every(({ evidence }) => evidence !== 'discovery') && !record.options.discovered) {
+    const results = path.relative(path.resolve(shown(scanned)), path.resolve(shown('ack-discovery')));
+    return {
+      why: 'Read what is deployed, with read-only AWS credentials.',
+      command: `${shellWord(`./${shown(DISCOVER_FILE)}`)} ${shellWord(shown('ack-discovery'))} && ${generate(wave, { discovered: results })}`,
+    };
+  }
+
+  if (objects.some(({ verdict, stage }) => verdict === 'ready' && stage === 'observing')) {
+    const saved = (file: string): string => shellWord(shown(CLUSTER_FILES.folder, file));
+    return {
+      why: "Apply the folder, save the cluster's objects and logs as the report shows, and promote what passes the gate.",
+      command: `ack-adopt promote ${out} --objects ${saved(CLUSTER_FILES.objects)} --logs ${saved(CLUSTER_FILES.log)}`,
+    };
+  }
+
+  const promoted = objects.filter(({ stage }) => stage === 'promoted');
+  if (promoted.length > 0) {
+    return {
+      why: "Once ACK holds them, follow the report's decommission steps, and record that the IaC has let go.",
+      command: `ack-adopt release ${out} ${scopes(promoted)}`,
+    };
+  }
+  if (blocked.length > 0) {
+    return { why: `Settle the reasons in ${shown(REPORT_FILE)}, and generate again.`, command: generate(wave) };
+  }
+  const waiting = resources.find(isOutOfScope);
+  return waiting && { why: 'Start the next wave.', command: generate([scopeOf(waiting)]) };
+}
+
+function onlyFlags(scopes: readonly string[]): string[] {
+  return scopes.flatMap((scope) => ['--only', shellWord(scope)]);
+}
+
+/** The record has no variable's value, so the user fills those in. */
+function flagsFor(options: AdoptionRecord['options'], locate: (file: string) => string): string[] {
+  return FLAG_OPTIONS.flatMap(([name, option]) => {
+    const value = options[name];
+    if (value === undefined) return [];
+    if (option.type === 'switch') return `--${option.flag}`;
+    return (takesMany(option) && Array.isArray(value) ? value : [value]).map(String).flatMap((text) => {
+      if (option.type === 'variables') return [`--${option.flag}`, `${shellWord(text)}=<value>`];
+      return [`--${option.flag}`, shellWord(option.type.startsWith('path') ? locate(text) : text)];
+    });
+  });
+}

@@ -1,0 +1,240 @@
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { ackAdopt, filesIn } from '../support/cli.js';
+import { discovered } from '../support/discovered.js';
+import { project } from '../support/project.js';
+import {
+  ACCOUNT,
+  call,
+  migration,
+  observed,
+  queue,
+  REGION,
+  SVC,
+  summed,
+  TRUSTED,
+  TWO_MODULES,
+  WHERE,
+} from './support.js';
+
+const GATED = [...TRUSTED, '--gated'];
+const SHARDS = `${SVC}resource "aws_sqs_queue" "shard" {\n for_each = toset(["x", "y"])\n name = "\${var.name}-\${each.key}"\n}\n`;
+
+/** What discover.sh saves of the queue `a`. */
+function discoveryWithDelay(delay) {
+  const url = `https://sqs.${REGION}.amazonaws.com/${ACCOUNT}/a`;
+  const Attributes = {
+    QueueArn: `arn:aws:sqs:${REGION}:${ACCOUNT}:a`,
+    DelaySeconds: String(delay),
+    VisibilityTimeout: '30',
+  };
+  return discovered({
+    'sqs get-queue-url --queue-name a': { QueueUrl: url },
+    [`sqs get-queue-attributes --queue-url ${url} --attribute-names All`]: { Attributes },
+    [`sqs list-queue-tags --queue-url ${url}`]: {},
+  });
+}
+
+describe('a gated folder', () => {
+  it('stays gated without the flag, and fails the audit if an object is made writable by hand', async () => {
+    const { generate, writable, text, out } = migration({ 'main.tf': queue('a') });
+    expect(generate(...GATED).resources).toMatchObject([{ verdict: 'ready', stage: 'observing' }]);
+    generate(...TRUSTED);
+    expect(await writable()).toEqual({ a: false });
+
+    writeFileSync(path.join(out, 'sqs-queue-a.yaml'), text('sqs-queue-a.yaml').replace(/.*read-only.*\n/, ''));
+    expect(ackAdopt(['audit', out])).toMatchObject({ status: 1, stdout: expect.stringContaining('is not promoted') });
+  });
+
+  it('changes a promoted object for discovery, and not for the source alone', async () => {
+    const { generate, promote, edit, writable } = migration({ 'main.tf': queue('a') });
+    generate(...GATED);
+    await promote();
+    edit('main.tf', queue('a', { delay: 5 }));
+    const fromSource = generate(...TRUSTED);
+    expect(fromSource.yaml('sqs-queue-a.yaml').spec.delaySeconds).toBe('0');
+    expect(fromSource.diagnostics).toMatchObject([{ code: 'kept-without-evidence' }]);
+    expect(summed(generate(...WHERE))).toEqual({ kept: ['aws_sqs_queue.a'] });
+
+    const fromAws = generate(...WHERE, '--discovered', discoveryWithDelay(7));
+    expect([fromAws.yaml('sqs-queue-a.yaml').spec.delaySeconds, await writable()]).toEqual(['7', { a: true }]);
+    expect(summed(generate(...WHERE, '--observe')).madeReadOnly).toEqual(['aws_sqs_queue.a']);
+  });
+});
+
+describe('promote', () => {
+  it.each([[[]], [['--sync-waves']], [['--flat']]])(
+    'gives the files that an ungated run with %j writes',
+    async (flags) => {
+      const files = { 'main.tf': call('orders') + queue('a'), 'svc/main.tf': SHARDS };
+      const manifests = ({ out }) => Object.entries(filesIn(out)).filter(([file]) => file.endsWith('.yaml'));
+      const [gated, ungated] = [migration(files), migration(files)];
+      ungated.generate(...TRUSTED, ...flags);
+      gated.generate(...GATED, ...flags);
+      const observing = manifests(gated);
+
+      expect((await gated.promote()).status).toBe(0);
+      expect(manifests(gated)).toEqual(manifests(ungated));
+      expect(gated.generate(...GATED, ...flags, '--check').stale).toEqual([]);
+      gated.command('promote', '--undo');
+      expect(manifests(gated)).toEqual(observing);
+    },
+  );
+
+  it('takes only what is in scope, ready and read, down to one item of a list, and says why not the others', async () => {
+    const { generate, command, writable, out } = migration({
+      'main.tf': call('orders') + queue('a') + queue('b'),
+      'svc/main.tf': SHARDS,
+    });
+    generate(...GATED);
+    generate(...WHERE, '--only', 'aws_sqs_queue.a');
+    const { objects, logs } = await observed(out, project({}), { without: ['orders-shard-x'] });
+    const flags = ['--objects', objects, '--logs', logs[0], '--only', 'orders', '--only', 'aws_sqs_queue.a'];
+
+    const before = filesIn(out);
+    const preview = command('promote', ...flags, '--preview');
+    expect(filesIn(out)).toEqual(before);
+    const result = command('promote', ...flags);
+    expect([result.status, result.changes]).toEqual([1, preview.changes]);
+    expect(result.refused).toMatchObject([
+      { name: 'a', reason: expect.stringContaining('not ready') },
+      { name: 'orders-shard-x', reason: expect.stringContaining('not among the saved objects') },
+    ]);
+    expect(await writable()).toEqual({
+      a: false,
+      b: false,
+      'orders-jobs': true,
+      'orders-dead': true,
+      'orders-shard-x': false,
+      'orders-shard-y': true,
+    });
+  });
+
+  it('promotes nothing on an empty log, and changes no edited file', async () => {
+    const { generate, command, promote, writable, out } = migration({ 'main.tf': queue('a') });
+    generate(...GATED);
+    const { objects, logs } = await observed(out, project({}));
+    writeFileSync(logs[0], '');
+    expect(command('promote', '--objects', objects, '--logs', logs[0], '--force').refused).toHaveLength(1);
+    appendFileSync(path.join(out, 'sqs-queue-a.yaml'), '# mine\n');
+    expect(await promote()).toMatchObject({ status: 2, stderr: expect.stringContaining('were edited') });
+    expect(await writable()).toEqual({ a: false });
+  });
+
+  it('gates a folder in which it is undone, so that the next run does not undo that', async () => {
+    const { generate, command, writable } = migration({ 'main.tf': queue('a') + queue('b') });
+    generate(...TRUSTED);
+    expect(command('promote', '--undo', '--only', 'aws_sqs_queue.a').notes[0]).toContain('now gated');
+    generate(...TRUSTED);
+    expect(await writable()).toEqual({ a: false, b: true });
+  });
+});
+
+describe('release', () => {
+  it('lets the source change and the team edit the file, but not drop a policy or misfit the CRD', () => {
+    const { generate, command, edit, text, out } = migration({ 'a.tf': queue('a'), 'b.tf': queue('b') });
+    generate(...TRUSTED);
+    expect(summed(command('release', '--only', 'aws_sqs_queue.a'))).toEqual({ released: ['aws_sqs_queue.a'] });
+    const manifest = text('sqs-queue-a.yaml');
+    const failed = (content) => {
+      writeFileSync(path.join(out, 'sqs-queue-a.yaml'), content);
+      return command('audit').criteria.flatMap(({ number, status }) => (status === 'failed' ? number : []));
+    };
+
+    edit('a.tf', '');
+    expect(failed(manifest.replace('name: a\n', 'name: renamed\n').replace(/.*adoption-fields.*\n/, ''))).toEqual([]);
+    expect(failed(manifest.replace('retain', 'delete'))).toEqual([2]);
+    expect(failed(manifest.replace('delaySeconds', 'delay'))).toEqual([6]);
+    edit('b.tf', '');
+    expect(failed(manifest)).toEqual([7]);
+  });
+
+  it('refuses what is not promoted, unless forced, and part of an instance in any case', () => {
+    const { generate, command } = migration(TWO_MODULES);
+    generate(...GATED);
+    expect(command('release', '--only', 'orders')).toMatchObject({ status: 1, changes: { released: [] } });
+    const part = command('release', '--only', 'module.orders.aws_sqs_queue.jobs', '--force');
+    expect(part.refused).toMatchObject([{ reason: expect.stringContaining('Release all of module.orders') }]);
+    expect(command('release', '--only', 'orders', '--force').notes.join()).toContain(
+      'Nothing manages 2 read-only objects',
+    );
+  });
+
+  it('takes what it released out of the gate, even if the cluster lacks it', async () => {
+    const { generate, command, out } = migration(TWO_MODULES);
+    generate(...TRUSTED);
+    const { objects, logs } = await observed(out, project({}), { without: ['orders-jobs', 'orders-dead'] });
+    const verify = (...flags) =>
+      command('verify', '--objects', objects, '--logs', logs[0], '--before', 'promote', ...flags).passed;
+    expect([verify(), verify('--only', 'billing')]).toEqual([false, true]);
+    command('release', '--only', 'orders');
+    expect(verify()).toBe(true);
+  });
+});
+
+describe('forget', () => {
+  it('drops an instance, and its graph with the last one, and says what a cluster does', async () => {
+    const { generate, command, writable, out } = migration({ ...TWO_MODULES, 'a.tf': queue('a') });
+    generate(...TRUSTED);
+    expect(command('forget', '--only', 'module.orders.aws_sqs_queue.jobs').status).toBe(1);
+    expect(command('forget', '--only', 'orders').notes[0]).toMatch(/prunes.*retain/);
+    expect(Object.keys(await writable())).toEqual(['billing-jobs', 'billing-dead', 'a']);
+    command('forget', '--only', 'billing');
+    expect(Object.keys(filesIn(out)).filter((file) => file.endsWith('.yaml'))).toEqual([
+      'kustomization.yaml',
+      'sqs-queue-a.yaml',
+    ]);
+    expect(command('audit').passed).toBe(true);
+  });
+
+  it('is the remedy for a released file that has moved elsewhere', () => {
+    const { generate, command, out } = migration({ 'main.tf': queue('a') + queue('b') });
+    generate(...TRUSTED);
+    command('release', '--only', 'aws_sqs_queue.a');
+    rmSync(path.join(out, 'sqs-queue-a.yaml'));
+    expect(command('audit').criteria[0].problems).toMatchObject([
+      { message: expect.stringContaining('ack-adopt forget') },
+    ]);
+    command('forget', '--only', 'aws_sqs_queue.a');
+    expect(command('audit').passed).toBe(true);
+  });
+});
+
+it.each([
+  [['release'], /Say which objects/],
+  [['forget', '--only', 'module.odrers'], /No object .* matches the scope.*module.orders/],
+  [['promote'], /--objects FILE and --logs FILE/],
+])('refuses %j and changes nothing', ([name, ...flags], message) => {
+  const { generate, command, out } = migration(TWO_MODULES);
+  generate(...TRUSTED);
+  const before = filesIn(out);
+  expect(command(name, ...flags)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expect(filesIn(out)).toEqual(before);
+});
+
+it('status counts the stages, and names the next command at each', async () => {
+  const { generate, command, promote, directory } = migration(TWO_MODULES);
+  const status = () => JSON.parse(ackAdopt(['status', '.', '--json'], { cwd: directory }).stdout).deployments[0];
+  const follow = () => ackAdopt(status().next.command.split(' ').slice(1), { cwd: directory }).status;
+
+  generate(...WHERE, '--gated', '--only', 'orders');
+  expect(status()).toMatchObject({
+    stages: { observing: 2, promoted: 0, released: 0 },
+    outOfScope: 2,
+    blocker: { objects: 2, reason: expect.stringContaining('No evidence') },
+    next: {
+      command: expect.stringMatching(
+        /discover.sh .* && ack-adopt generate \. .*--discovered ack-adoption\/ack-discovery .*--only orders$/,
+      ),
+    },
+  });
+  generate(...TRUSTED, '--only', 'orders');
+  expect(status().next.command).toMatch(/^ack-adopt promote ack-adoption --objects/);
+  await promote();
+  expect([follow(), status().stages]).toEqual([0, { observing: 0, promoted: 0, released: 2 }]);
+  expect([follow(), status().stages]).toEqual([0, { observing: 2, promoted: 0, released: 2 }]);
+  await promote();
+  command('release', '--only', '.');
+  expect(status().next).toBeUndefined();
+});
