@@ -1,58 +1,19 @@
-import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../model/collections.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { describeFailure, traceFailure } from '../model/internal-error.js';
-import { kubernetesName } from '../plan/arrange/names.js';
 import type { Group, Plan } from '../plan/plan.js';
-import type { EarlierGraph, EarlierGraphs, Fallback, Graph, Graphs } from './graph.js';
-import { contextOf, type GraphContext } from './instances/context.js';
+import { assign } from './assign.js';
+import type { EarlierGraphs, Fallback, Graph, Graphs } from './graph.js';
+import { contextOf } from './instances/context.js';
 import { NoGraphError } from './instances/layout.js';
-import { hasRegion, nameGraphs, nameOfEarlier, type Share } from './naming.js';
-import { assembleGraph, type GraphName } from './rgd/assemble.js';
+import { nameGraphs } from './naming.js';
+import { assembleGraph } from './rgd/assemble.js';
 
 /** One graph for each module, but for the instances that earlier runs put on another. */
 export function graphsOf(plan: Plan, known: readonly Fallback[], earlier: EarlierGraphs): Graphs {
   const context = contextOf(plan);
-  const graphs: Graph[] = [];
-  const unchanged: string[] = [];
-  const shares: Share[] = [];
-  const claimed = new Set<EarlierGraph>();
+  const { fitted, unchanged, shares } = assign(plan, context, earlier);
 
-  // A template cannot leave an annotation out, so instances with no known region have a graph of their own.
-  const modules = groupBy(
-    plan.groups.filter(({ unit }) => !earlier.settled.has(unit.id)),
-    (group) => `${earlier.moduleOf(group.unit.definition)}${hasRegion(group) ? '' : ' without region'}`,
-  );
-  const homes = new Set(plan.groups.map((group) => earlier.graphOf(group)));
-  for (const [module, groups] of modules) {
-    const byHome = groupBy(groups, (group) => {
-      const home = earlier.graphOf(group);
-      return home && (home.pinned || !claimed.has(home)) ? home : undefined;
-    });
-    let homeless = byHome.get(undefined) ?? [];
-    const own = earlier.graphs.filter(
-      (graph) => byHome.has(graph) || (isOfModule(graph, module, groups) && (graph.pinned || !homes.has(graph))),
-    );
-
-    for (const graph of own.filter(({ pinned }) => pinned)) {
-      const residents = byHome.get(graph) ?? [];
-      const fitted = fitTo(graph, [...residents, ...homeless], context, nameOfEarlier(graph, module));
-      if (fitted) graphs.push(fitted);
-      const placed = new Set(fitted?.instances.map(({ group }) => group));
-      const staying = new Set(residents.filter((group) => !placed.has(group) && earlier.isUnchanged(group)));
-      unchanged.push(...Array.from(staying, ({ unit }) => unit.id));
-      homeless = [...residents, ...homeless].filter((group) => !placed.has(group) && !staying.has(group));
-    }
-
-    const open = own.filter((graph) => !graph.pinned && !claimed.has(graph));
-    for (const [index, graph] of (open.length > 0 ? open : [undefined]).entries()) {
-      const sharing = new Set([...((graph && byHome.get(graph)) ?? []), ...(index === 0 ? homeless : [])]);
-      const [first, ...others] = groups.filter((group) => sharing.has(group));
-      if (first) shares.push({ module, groups: [first, ...others], earlier: graph });
-      if (first && graph) claimed.add(graph);
-    }
-  }
-
+  const graphs = [...fitted];
   const fallbacks = [...known];
   const flat = new Set(known.flatMap(({ units }) => units));
   for (const [{ groups }, name] of nameGraphs(shares, earlier)) {
@@ -63,34 +24,11 @@ export function graphsOf(plan: Plan, known: readonly Fallback[], earlier: Earlie
       fallbacks.push({ units: groups.map(({ unit }) => unit.id), diagnostic: fallback(groups[0], error) });
     }
   }
-  return { graphs, fallbacks, unchanged };
-}
 
-/** Format 1 did not record a graph's module. Its name stands in for that, where the graph cannot change anyway. */
-function isOfModule({ module, name, pinned }: EarlierGraph, wanted: string, [first]: readonly Group[]): boolean {
-  if (module !== undefined) return module === wanted;
-  return pinned !== undefined && name === kubernetesName([first?.unit.definitionName]);
-}
-
-/** The pinned graph with those of the groups that would have given the very same one. */
-function fitTo(
-  { pinned }: EarlierGraph,
-  groups: readonly Group[],
-  context: GraphContext,
-  name: GraphName,
-): Graph | undefined {
-  function fitting(some: readonly Group[]): Graph[] {
-    try {
-      const graph = assembleGraph(context, some, name);
-      return isDeepStrictEqual(JSON.parse(JSON.stringify(graph.document.spec)), pinned) ? [graph] : [];
-    } catch {
-      // These get a graph of their own, and a failure there is reported.
-      return [];
-    }
-  }
-  const together = groups.length > 1 ? fitting(groups) : [];
-  const fitted = together.length > 0 ? together : groups.flatMap((group) => fitting([group]));
-  return fitted[0] && { ...fitted[0], instances: fitted.flatMap(({ instances }) => instances) };
+  // In the plan's order, so that the next run, to which none of these graphs is new, lists them alike.
+  const places = new Map(plan.groups.map((group, index) => [group, index]));
+  const placeOf = ({ instances: [first] }: Graph): number => (first && places.get(first.group)) ?? 0;
+  return { graphs: graphs.sort((a, b) => placeOf(a) - placeOf(b)), fallbacks, unchanged };
 }
 
 function fallback({ unit }: Group, error: unknown): Diagnostic {

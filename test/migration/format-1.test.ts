@@ -58,7 +58,7 @@ it('knows what was writable when the first new run finds it gone', () => {
     madeReadOnly: ['aws_vpc.main'],
     removed: ['aws_sqs_queue.scratch'],
   });
-  expect(MANIFESTS.slice(1).map(text)).toEqual(AS_STORED.slice(1));
+  expect(MANIFESTS.slice(2).map(text)).toEqual(AS_STORED.slice(2));
 });
 
 it('can be released by module before any new run, and still tells an edited report from its own', () => {

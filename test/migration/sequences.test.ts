@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { prepare, staleFiles, write } from '../../src/generate.js';
+import { prepare, write } from '../../src/generate.js';
 import { UsageError } from '../../src/model/diagnostic.js';
 import { forget } from '../../src/stages/forget.js';
 import { promote, undoPromotion } from '../../src/stages/promote.js';
@@ -132,7 +132,9 @@ async function play(steps, isGatedAtFirst, base) {
     isGated ||= request.gated;
     const problems = audit.criteria.filter(({ number }) => number !== 7).flatMap((one) => one.problems);
     if (audit.objects > 0) expect(problems).toEqual([]);
-    expect(staleFiles(await prepare(request)), 'repeating a run changes nothing').toEqual([]);
+    const files = filesIn(out);
+    await write(await prepare(request), request, false);
+    expect(filesIn(out), 'repeating a run changes nothing').toEqual(files);
     return prepared;
   }
 

@@ -68,7 +68,7 @@ const MAY_IMPORT = {
  */
 const ROOMS = {
   graphs: {
-    above: ['index.ts', 'modules.ts'],
+    above: ['index.ts', 'modules.ts', 'assign.ts', 'naming.ts'],
     mayImport: {
       cel: [],
       instances: ['cel'],

@@ -1,4 +1,5 @@
 import type { AckObject } from '../../plan/plan.js';
+import { objectsOf, ownFileOf } from '../../record/record.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong } from '../../text/markdown.js';
 import { shellWord } from '../../text/shell.js';
 import { discoveryPolicy } from '../discover/index.js';
@@ -7,10 +8,28 @@ import { findingText } from './inventory.js';
 
 const MOST_CANDIDATES_SHOWN = 20;
 
-export function requiresDiscovery({ plan, record }: ReportInput): string {
+export function requiresDiscovery(input: ReportInput): string {
+  return blocks(ofThisRun(input), ofEarlierRuns(input)) || NONE;
+}
+
+function ofEarlierRuns({ record, kept }: ReportInput): string | false {
+  const files = new Set(kept.map(({ file }) => file));
+  const waiting = objectsOf(record).filter((object) => object.command !== undefined && files.has(ownFileOf(object)));
+  const items = waiting.map(({ address, kind, command = '' }) =>
+    blocks(`**${code(address)}** (${kind})`, codeBlock('sh', [command])),
+  );
+  return (
+    items.length > 0 &&
+    blocks(
+      'These are from earlier runs. Generate with their scope to get a `discover.sh` that looks for them.',
+      foldedIfLong(items.length * 3, count(items.length, 'resource'), items.sort().join('\n\n')),
+    )
+  );
+}
+
+function ofThisRun({ plan, record }: ReportInput): string | false {
   const objects = plan.objects.filter(({ verdict }) => verdict === 'needs-discovery');
-  const isSettled = plan.objects.every(({ verdict }) => verdict === 'ready');
-  if (isSettled) return NONE;
+  if (plan.objects.every(({ verdict }) => verdict === 'ready')) return false;
 
   const commands = [
     './discover.sh ack-discovery',

@@ -25,7 +25,10 @@ prove({
   },
   uncheckedIds: { 'Alerts.Subscription[0]': 'A stack does not list the subscriptions inside a topic.' },
   runs: [
-    { evidence: 'trust-source', notReady: { 'Alerts.Subscription[0]': /Its arn is unknown/, Alerts: AGED, Orders: AGED, Dead: AGED } },
+    {
+      evidence: 'trust-source',
+      notReady: { 'Alerts.Subscription[0]': /Its arn is unknown/, Alerts: AGED, Orders: AGED, Dead: AGED },
+    },
     { evidence: 'discovery' },
   ],
 });
