@@ -65,12 +65,12 @@ export function recall(book: FactBook, objects: readonly EarlierObject[], kinds:
   const exists = ({ resource }: Subject): boolean => resource.exists.is !== 'unknown';
 
   pair((subject) => inAws(subject).find((object) => object.resourceId === subject.resource.id));
-  pair((subject) => atAddress(subject).find((object) => !object.isPermanent && mayBe(subject, object, book)));
   pair((subject) => (exists(subject) ? inAws(subject).find((object) => object.mayMove && isFree(object)) : undefined));
   for (const subject of book.subjects.values()) {
     const [object] = earlier.has(subject.resource.id) || !exists(subject) ? [] : inAws(subject);
     if (object) rivals.set(subject.resource.id, { object, subject: holders.get(object) });
   }
+  pair((subject) => atAddress(subject).find((object) => !object.isPermanent && mayBe(subject, object, book)));
   pair((subject) => atAddress(subject).find(({ isReplaceable }) => isReplaceable));
   return { earlier, rivals };
 }
