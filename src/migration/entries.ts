@@ -45,6 +45,7 @@ export function entriesFor(
       ignoredDrift: ignoredDriftText(object) || undefined,
       evidence: object.evidence,
       wasWritable: object.isWritable || undefined,
+      unconfirmed: object.findings.some(({ because }) => because === 'unconfirmed') || undefined,
       partial: (deployment && history.readingOf(deployment) !== 'whole') || undefined,
     } as RecordedObject;
   });

@@ -128,7 +128,7 @@ export class History implements Earlier {
       facts: new Map(Object.entries(object.identifiers ?? {})),
       account,
       region,
-      specDigest,
+      confirmedSpec: object.unconfirmed ? undefined : specDigest,
       isPromoted: object.stage === 'promoted',
       isKept: object.kept === true,
       isPermanent,

@@ -27,7 +27,8 @@ export interface EarlierObject {
   readonly facts: ReadonlyMap<string, string>;
   readonly account: string | undefined;
   readonly region: string | undefined;
-  readonly specDigest: string | undefined;
+  /** The digest of its spec, unless that has changed since anything but memory gave its identifier. */
+  readonly confirmedSpec: string | undefined;
   readonly isPromoted: boolean;
   /** The source had stopped giving its AWS resource. */
   readonly isKept: boolean;

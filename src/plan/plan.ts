@@ -104,8 +104,8 @@ export interface Finding {
   /** Whole sentences: the problem and the harm. */
   readonly message: string;
   readonly remedy?: string;
-  /** The evidence says that the resource is not deployed, or that the user wants it read-only. */
-  readonly because?: 'absent' | 'requested';
+  /** The causes that a later run must tell apart: it is not deployed, `--observe`, or its identifier is only remembered. */
+  readonly because?: 'absent' | 'requested' | 'unconfirmed';
 }
 
 /** A difference between the source and what is deployed. The manifest follows what is deployed. */

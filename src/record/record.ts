@@ -95,6 +95,8 @@ export interface RecordedObject extends RecordedResource {
   readonly wasWritable?: true;
   /** The source no longer gives its AWS resource. */
   readonly kept?: true;
+  /** Its spec has changed since anything but this record gave its identifier. */
+  readonly unconfirmed?: true;
   /** Its deployment could not be read in full even when it was written. */
   readonly partial?: true;
 }

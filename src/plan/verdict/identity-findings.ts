@@ -33,12 +33,12 @@ function absent(message: string, remedy: string): Finding {
   return { ...needsDiscovery(message, remedy), because: 'absent' };
 }
 
-/** An identifier that is only remembered vouches for the spec that was writable, and for no other. */
+/** An identifier that is only remembered vouches for the spec that it was last confirmed with, and for no other. */
 export function rememberedFindings({ subject, settled, spec, earlier }: Case): Finding[] {
   if (!subject.remembered?.key || settled.live) return [];
-  if (earlier?.isPromoted && earlier.specDigest === specDigestOf(spec)) return [];
+  if (earlier?.confirmedSpec === specDigestOf(spec)) return [];
   const message = `Only an earlier run gives its identifier, and the IaC may have replaced the ${subject.kind.name} since.`;
-  return [observe(message, RUN_DISCOVERY)];
+  return [{ ...observe(message, RUN_DISCOVERY), because: 'unconfirmed' }];
 }
 
 function identityFindings({ subject: { kind, resource, candidates = [] }, key }: Case): Finding[] {
