@@ -2,6 +2,7 @@ import { InputError, UsageError, WriteError } from '../model/diagnostic.js';
 import { productVersion } from '../package-files.js';
 import { Arguments, type Command, EXIT } from './command.js';
 import { auditCommand } from './commands/audit.js';
+import { checkControllersCommand } from './commands/check-controllers.js';
 import { checkPlanCommand } from './commands/check-plan.js';
 import { generateCommand } from './commands/generate.js';
 import { installSkillCommand } from './commands/install-skill.js';
@@ -21,6 +22,7 @@ const COMMANDS: ReadonlyMap<string, Command> = new Map([
   ['audit', auditCommand],
   ['read-only', readOnlyCommand],
   ['verify', verifyCommand],
+  ['check-controllers', checkControllersCommand],
   ['check-plan', checkPlanCommand],
   ['mcp', mcpCommand],
   ['install-skill', installSkillCommand],

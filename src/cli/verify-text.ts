@@ -19,24 +19,30 @@ const TITLES: Readonly<Record<Outcome, string>> = {
   adopted: 'adopted',
 };
 
-export function verificationLines({ objects, totals, passed }: Verification, before: Step | undefined): string[] {
-  const groups = [...groupBy(objects, ({ outcome, fails }) => `${fails} ${outcome}`).values()];
+export function verificationLines(verification: Verification, before: Step | undefined): string[] {
+  const { objects, totals, passed, warnings } = verification;
+  const groups = [...groupBy(objects, (object) => `${object.fails} ${titleOf(object)}`).values()];
   const parts = OUTCOMES.filter((outcome) => totals[outcome] > 0).map(
     (outcome) => `${totals[outcome]} ${TITLES[outcome]}`,
   );
   const question = before ? `The check before you ${before}` : 'The verification';
   return [
     ...groups.flatMap(groupLines),
+    ...warnings.map((warning) => `${paint('yellow', 'warning')}: ${warning}`),
     `${paint('bold', count(objects.length, 'object'))}${parts.length > 0 ? ': ' : ''}${parts.join('; ')}`,
     `${question} ${paintResult(passed)}.`,
   ];
+}
+
+function titleOf({ outcome, refusal }: VerifiedObject): string {
+  return refusal ? 'not shown to be safe to promote' : TITLES[outcome];
 }
 
 /** Objects with the same explanation and remedy share them. */
 function groupLines(objects: readonly VerifiedObject[]): string[] {
   const [first] = objects;
   if (!first) return [];
-  const title = `${TITLES[first.outcome]} (${objects.length})`;
+  const title = `${titleOf(first)} (${objects.length})`;
   const shown = objects.slice(0, MOST_OBJECTS_SHOWN);
   const alike = groupBy(shown, ({ explanation, remedy }) => [explanation, remedy].join(' ').trim());
   const more = objects.length - shown.length;

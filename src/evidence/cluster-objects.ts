@@ -1,6 +1,15 @@
 import { serviceOf } from '../catalog/schema.js';
 import { InputError } from '../model/diagnostic.js';
-import { arrayOf, isJsonObject, type Json, type JsonObject, nonEmptyText, objectOf, textAt } from '../model/json.js';
+import {
+  arrayOf,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  memberAt,
+  nonEmptyText,
+  objectOf,
+  textAt,
+} from '../model/json.js';
 
 const ANNOTATION_PREFIX = 'services.k8s.aws/';
 
@@ -19,19 +28,28 @@ export interface ClusterObject {
   readonly generation: number;
   /** In milliseconds, rounded down to a second, like `reconciledAt`. */
   readonly createdAt: number;
+  /** The last change to its spec or to ACK's annotations. Known only with `--show-managed-fields`. */
+  readonly editedAt: number | undefined;
   /** The controller sets every condition anew on each pass that reads the resource. */
   readonly reconciledAt: number | undefined;
-  /** ACK's, without their prefix. */
+  /** As `ackAnnotations` gives them. */
   readonly annotations: ReadonlyMap<string, string>;
   /** It has the finalizer that the controller adds on creating or adopting, and never while it only observes. */
   readonly isManaged: boolean;
   readonly conditions: ReadonlyMap<string, Condition>;
   readonly spec: JsonObject;
   readonly status: JsonObject;
+  /** All of it, as a kro template sees it. */
+  readonly json: JsonObject;
 }
 
 /** The ACK objects in a list, or the one object. Others are passed over. */
 export function clusterObjectsIn(json: Json, file: string): ClusterObject[] {
+  return itemsIn(json, file).flatMap((item) => clusterObject(item) ?? []);
+}
+
+/** The Kubernetes objects that `kubectl get -o json` printed. */
+export function itemsIn(json: Json, file: string): JsonObject[] {
   if (!isJsonObject(json) || !(Array.isArray(json.items) || isJsonObject(json.metadata))) {
     throw new InputError({
       code: 'invalid-objects',
@@ -41,7 +59,7 @@ export function clusterObjectsIn(json: Json, file: string): ClusterObject[] {
     });
   }
   const items: readonly Json[] = Array.isArray(json.items) ? json.items : [json];
-  return items.filter(isJsonObject).flatMap((item) => clusterObject(item) ?? []);
+  return items.filter(isJsonObject);
 }
 
 export function isReadOnly({ annotations }: ClusterObject): boolean {
@@ -50,6 +68,12 @@ export function isReadOnly({ annotations }: ClusterObject): boolean {
 
 export function isSynced({ conditions }: ClusterObject): boolean {
   return conditions.get('ACK.ResourceSynced')?.status === 'True';
+}
+
+/** Conditions do not say which generation they are of, and a changed annotation makes no new one. */
+export function mayBeEditedSinceRead({ generation, createdAt, editedAt, reconciledAt = 0 }: ClusterObject): boolean {
+  if (generation === 1 && (editedAt ?? 0) <= createdAt) return false;
+  return editedAt === undefined || editedAt >= reconciledAt;
 }
 
 /** The condition that says that the last pass failed. Synced may be true beside it. */
@@ -73,22 +97,35 @@ function clusterObject(json: JsonObject): ClusterObject | undefined {
     name,
     generation: typeof metadata.generation === 'number' ? metadata.generation : 1,
     createdAt: timeAt(metadata, 'creationTimestamp') ?? 0,
+    editedAt: timeOfLastEdit(metadata),
     reconciledAt: timeOfLastPass(conditions),
     annotations: ackAnnotations(metadata),
     isManaged: arrayOf(metadata.finalizers).some((finalizer) => nonEmptyText(finalizer)?.includes(ANNOTATION_PREFIX)),
     conditions: new Map(Array.from(conditions, ([type, condition]) => [type, conditionOf(condition)])),
     spec: objectOf(json.spec),
     status,
+    json,
   };
 }
 
-function ackAnnotations(metadata: JsonObject): Map<string, string> {
+/** The runtime's without their prefix, and a service's in full. */
+export function ackAnnotations(metadata: JsonObject): Map<string, string> {
   const annotations = new Map<string, string>();
   for (const [key, value] of Object.entries(objectOf(metadata.annotations))) {
-    const isAcks = key.startsWith(ANNOTATION_PREFIX) && typeof value === 'string';
-    if (isAcks) annotations.set(key.slice(ANNOTATION_PREFIX.length), value);
+    if (typeof value !== 'string' || !key.includes(ANNOTATION_PREFIX)) continue;
+    annotations.set(key.startsWith(ANNOTATION_PREFIX) ? key.slice(ANNOTATION_PREFIX.length) : key, value);
   }
   return annotations;
+}
+
+function timeOfLastEdit(metadata: JsonObject): number | undefined {
+  const times = arrayOf(metadata.managedFields).flatMap((entry) => {
+    const fields = memberAt(entry, 'fieldsV1');
+    const annotations = Object.keys(objectOf(memberAt(memberAt(fields, 'f:metadata'), 'f:annotations')));
+    const steersAck = memberAt(fields, 'f:spec') || annotations.some((key) => key.includes(ANNOTATION_PREFIX));
+    return steersAck ? (timeAt(entry, 'time') ?? []) : [];
+  });
+  return times.length > 0 ? Math.max(...times) : undefined;
 }
 
 /** Some of ElastiCache's Kinds set Synced with no time. Ready is set in the same pass. */

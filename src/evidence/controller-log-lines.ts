@@ -1,13 +1,23 @@
-import { type Json, type JsonObject, memberAt, objectOf, textAt } from '../model/json.js';
+import {
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  memberAt,
+  objectOf,
+  parseJsonIfValid,
+  textAt,
+} from '../model/json.js';
 import type { Difference } from '../model/observation.js';
 
-const DIFFERENCE_MESSAGE = 'desired resource state has changed';
+export const DIFFERENCE_MESSAGE = 'desired resource state has changed';
 
 export interface LogLine {
   /** In milliseconds. */
   readonly at: number;
   /** What `kubectl logs --prefix` put before it: the pod. */
   readonly origin: string;
+  /** EKS Capabilities delivered it, in one log with the lines of all its other controllers. */
+  readonly isVended: boolean;
   /** Only the lines of the controller's framework name it. */
   readonly service: string | undefined;
   readonly kind: string | undefined;
@@ -22,66 +32,54 @@ export interface LogLine {
   readonly comparison: { readonly isSkipped: boolean; readonly differences: readonly Difference[] } | undefined;
 }
 
-interface LogFile {
-  readonly lines: readonly LogLine[];
-  /** From the `saved at` line that the runbook writes before it fetches the log. */
-  readonly savedAt: number | undefined;
-  /** A difference was cut short or cannot be read, so that the lack of one proves nothing. */
-  readonly isDamaged: boolean;
-}
+/** Reads a controller's own JSON, or a record of `EKS_CAPABILITY_ACK_LOGS`. Undefined for anything else. */
+export function parseLine(raw: string): LogLine | undefined {
+  const json = recordIn(raw);
+  const at = timeIn(json?.ts ?? json?.timestamp ?? json?.event_timestamp);
+  const message = textAt(json, 'msg') ?? textAt(json, 'message');
+  if (!json || at === undefined || message === undefined) return undefined;
 
-/** Passes over whatever is not a controller's JSON, such as a panic. */
-export function parseLog(text: string): LogFile {
-  const lines: LogLine[] = [];
-  let savedAt: number | undefined;
-  let isDamaged = false;
-
-  for (const raw of text.split(/\r?\n/)) {
-    savedAt ??= Date.parse(/^saved at (\S+)\s*$/.exec(raw)?.[1] ?? '') || undefined;
-    const line = parseLine(raw);
-    if (line) lines.push(line);
-    if (!line?.comparison && raw.includes(DIFFERENCE_MESSAGE)) isDamaged = true;
-  }
-  return { lines, savedAt, isDamaged };
-}
-
-function parseLine(raw: string): LogLine | undefined {
-  const json = jsonIn(raw);
-  const at = typeof json?.ts === 'number' ? json.ts * 1000 : Date.parse(textAt(json, 'ts') ?? '');
-  if (!json || Number.isNaN(at)) return undefined;
-
-  const message = textAt(json, 'msg') ?? '';
+  const level = textAt(json, 'level')?.toLowerCase();
   const differences = message.startsWith(DIFFERENCE_MESSAGE) ? differencesIn(json.diff) : undefined;
   return {
     at,
     origin: /^\[[^\]]*\]/.exec(raw)?.[0] ?? '',
+    isVended: json.msg === undefined,
     service: /^([a-z0-9]+)\.services\.k8s\.aws$/.exec(textAt(json, 'controllerGroup') ?? '')?.[1],
-    kind: textAt(json, 'kind') ?? textAt(json, 'controllerKind'),
-    namespace: textAt(json, 'namespace'),
-    name: textAt(json, 'name'),
-    generation: typeof json.generation === 'number' ? json.generation : undefined,
+    kind: textAt(json, 'kind') || textAt(json, 'controllerKind') || undefined,
+    namespace: textAt(json, 'namespace') || undefined,
+    name: textAt(json, 'name') || undefined,
+    generation: Number(json.generation) || undefined,
     isStartUp: message.startsWith('Starting '),
-    isInfo: json.level === 'info' || json.level === 'debug',
-    error: json.level === 'error' ? (textAt(json, 'error') ?? message) : undefined,
-    comparison: differences && { isSkipped: json.skipped === true, differences },
+    isInfo: level === 'info' || level === 'debug',
+    error: level === 'error' ? textAt(json, 'error') || textAt(json, 'err') || message : undefined,
+    // A vended record lacks `skipped`.
+    comparison: differences && { isSkipped: message.includes('read-only'), differences },
   };
 }
 
-function jsonIn(raw: string): JsonObject | undefined {
+export function recordIn(raw: string): JsonObject | undefined {
   const start = raw.indexOf('{');
-  if (start < 0) return undefined;
-  try {
-    return JSON.parse(raw.slice(start)) as JsonObject;
-  } catch {
-    return undefined;
-  }
+  const json = start < 0 ? undefined : parseJsonIfValid(raw.slice(start));
+  if (!isJsonObject(json)) return undefined;
+  // CloudWatch wraps each record in an event.
+  const message = textAt(json, 'message');
+  return message?.startsWith('{') ? recordIn(message) : json;
 }
 
-/** Undefined if it is not in the form that ACK logs. */
+/** Controllers count in seconds, and CloudWatch in milliseconds. */
+function timeIn(json: Json | undefined): number | undefined {
+  const count = Number(json);
+  if (!count) return Date.parse(String(json)) || undefined;
+  return count < 1e11 ? count * 1000 : count;
+}
+
+/** Undefined if it is not in the form that ACK logs, or in that form as a string. */
 function differencesIn(json: Json | undefined): Difference[] | undefined {
-  if (!Array.isArray(json)) return undefined;
+  const items = typeof json === 'string' ? parseJsonIfValid(json) : json;
+  if (!Array.isArray(items) || items.length === 0) return undefined;
   const differences: Difference[] = [];
-  for (const item of json) {
+  for (const item of items) {
     const { Path, A: desired = null, B: live = null } = objectOf(item);
     const parts = memberAt(Path, 'Parts');
     if (!Array.isArray(parts)) return undefined;

@@ -1,20 +1,20 @@
 import { groupBy } from '../model/collections.js';
-import type { Difference } from '../model/observation.js';
-import type { ClusterObject } from './cluster-objects.js';
-import { type LogLine, parseLog } from './controller-log-lines.js';
+import { DELIVERY_MINUTES, type Difference, LOG_PROBE } from '../model/observation.js';
+import { MINUTE, SECOND } from './age.js';
+import { type ClusterObject, isSynced, mayBeEditedSinceRead } from './cluster-objects.js';
+import { parseLog } from './controller-log-file.js';
+import type { LogLine } from './controller-log-lines.js';
 
-/** Kubernetes rounds its times down to this. */
-const SECOND = 1000;
 /** A difference is logged this long, at most, before the condition that ends the same pass is set. */
 const LONGEST_GAP = 5 * SECOND;
 
-/** A stretch of time in which nothing that one controller logged is missing. */
+/** A stretch of time in which nothing that a controller logged is missing. */
 interface Stretch {
-  /** Undefined where the lines do not say; then `kinds` tells whose they are. */
-  readonly service: string | undefined;
-  readonly kinds: ReadonlySet<string | undefined>;
+  isAbout(object: ClusterObject): boolean;
   readonly from: number;
   readonly until: number;
+  /** Its file is known not to have been cut off. */
+  readonly isClosed: boolean;
 }
 
 /**
@@ -24,20 +24,39 @@ interface Stretch {
 export class ControllerLog {
   readonly #stretches: Stretch[] = [];
   readonly #linesByObject: ReadonlyMap<string, readonly LogLine[]>;
+  #savedAt = 0;
 
-  constructor(texts: Iterable<string>) {
+  /** The controllers of the `selfManaged` services run in the cluster, and are in no log of EKS Capabilities. */
+  constructor(
+    texts: Iterable<string>,
+    private readonly selfManaged: ReadonlySet<string>,
+  ) {
     const lines = Array.from(texts, (text) => this.#read(text)).flat();
     lines.sort((a, b) => a.at - b.at);
+    this.#savedAt = Math.max(this.#savedAt, lines.at(-1)?.at ?? 0);
     this.#linesByObject = groupBy(lines, keyOf);
   }
 
-  /** How the spec differed from AWS on the object's last reconcile. Undefined if the log does not cover that. */
+  /** The latest time in any of the files, so that a slow clock on the user's machine makes no reading look new. */
+  get savedAt(): number {
+    return this.#savedAt;
+  }
+
+  /** How the spec differed from AWS on the object's last reconcile. Undefined if the log does not tell. */
   lastDifferences(object: ClusterObject): readonly Difference[] | undefined {
     const { reconciledAt, generation } = object;
     if (reconciledAt === undefined) return undefined;
-    const last = this.#linesAbout(object).findLast((line) => line.comparison && line.at >= reconciledAt - LONGEST_GAP);
+    // Both times are the controller's. The time of creation is the API server's, whose clock may be ahead.
+    const last = this.#linesAbout(object, reconciledAt - LONGEST_GAP).findLast(({ comparison }) => comparison);
     if (last) return last.generation === generation ? last.comparison?.differences : undefined;
-    return this.#stretches.some((stretch) => covers(stretch, object, reconciledAt)) ? [] : undefined;
+    // A pass that ends unsynced may have stopped before it compared anything.
+    if (!isSynced(object) || mayBeEditedSinceRead(object)) return undefined;
+    return this.#stretchesAfter(object).some(({ from }) => from <= reconciledAt) ? [] : undefined;
+  }
+
+  /** Whether its controller's log was saved to its end, and after the object's last reconcile. */
+  isWholeFor(object: ClusterObject): boolean {
+    return this.#stretchesAfter(object).some(({ isClosed }) => isClosed);
   }
 
   /** The differences that the controller acted on while the spec was still as it was first applied. */
@@ -53,19 +72,26 @@ export class ControllerLog {
     return this.#linesAbout(object).findLast(({ error, at }) => error !== undefined && at >= since)?.error;
   }
 
+  #stretchesAfter(object: ClusterObject): Stretch[] {
+    const { reconciledAt = Number.POSITIVE_INFINITY } = object;
+    return this.#stretches.filter((stretch) => stretch.isAbout(object) && reconciledAt <= stretch.until);
+  }
+
   /** Lines from before it was created are about an earlier object of that name. */
-  #linesAbout(object: ClusterObject): LogLine[] {
+  #linesAbout(object: ClusterObject, since = object.createdAt): LogLine[] {
     const lines = this.#linesByObject.get(keyOf(object)) ?? [];
-    return lines.filter(({ service = object.service, at }) => service === object.service && at >= object.createdAt);
+    return lines.filter(({ service = object.service, at }) => service === object.service && at >= since);
   }
 
   #read(text: string): LogLine[] {
-    const { lines, savedAt, isDamaged } = parseLog(text);
-    const pods = groupBy(lines, ({ origin }) => origin);
-    const controllers = [...pods.values()].flatMap(byController);
-    for (const ofController of controllers) {
-      const stretch = stretchOf(ofController, savedAt);
-      if (stretch && !isDamaged) this.#stretches.push(stretch);
+    const { lines, closedAt, isDamaged } = parseLog(text);
+    this.#savedAt = Math.max(this.#savedAt, closedAt ?? 0);
+    const controllers = [...groupBy(lines, ({ origin }) => origin).values()].flatMap(byController);
+    if (!isDamaged) {
+      this.#stretches.push(
+        ...controllers.flatMap((its) => stretchOf(its, closedAt)),
+        ...probedStretch(lines, closedAt, this.selfManaged),
+      );
     }
     return controllers.flat();
   }
@@ -78,24 +104,48 @@ function keyOf({ kind, namespace, name }: Pick<LogLine, 'kind' | 'namespace' | '
 /** One pod's lines are all one service's. Logs that were joined without a prefix are told apart where they say so. */
 function byController(lines: readonly LogLine[]): LogLine[][] {
   const [service, ...others] = new Set(lines.flatMap((line) => line.service ?? []));
-  if (service !== undefined && others.length === 0) return [lines.map((line) => ({ ...line, service }))];
+  const isOnePod = service !== undefined && others.length === 0 && !lines.some(({ isVended }) => isVended);
+  if (isOnePod) return [lines.map((line) => ({ ...line, service }))];
   return [...groupBy(lines, (line) => line.service ?? `/${line.kind}`).values()];
 }
 
-function stretchOf(lines: readonly LogLine[], savedAt: number | undefined): Stretch | undefined {
+function stretchOf(lines: readonly LogLine[], closedAt: number | undefined): Stretch[] {
   // A standby replica logs that it runs, but never names a Kind.
-  const first = lines.find(({ isInfo, kind }) => isInfo && kind !== undefined);
-  if (!first) return undefined;
-  return {
-    service: first.service,
-    kinds: new Set(lines.map(({ kind }) => kind)),
-    // Nothing is reconciled before the start-up, but any other line may have cut a pass in two.
-    from: first.isStartUp ? first.at - SECOND : first.at + LONGEST_GAP,
-    until: lines.reduce((latest, { at }) => Math.max(latest, at), savedAt ?? 0) - SECOND,
-  };
+  const [first] = lines.filter(({ isInfo, kind }) => isInfo && kind !== undefined).sort((a, b) => a.at - b.at);
+  if (!first) return [];
+  const kinds = new Set(lines.map(({ kind }) => kind));
+  return [
+    {
+      isAbout: ({ service, kind }) => (first.service === undefined ? kinds.has(kind) : service === first.service),
+      // Nothing is reconciled before the start-up, but any other line may have cut a pass in two.
+      from: first.isStartUp ? first.at - SECOND : first.at + LONGEST_GAP,
+      until: endOf(first.isVended, lines, closedAt),
+      isClosed: closedAt !== undefined,
+    },
+  ];
 }
 
-function covers({ service, kinds, from, until }: Stretch, object: ClusterObject, time: number): boolean {
-  const isItsController = service === undefined ? kinds.has(object.kind) : service === object.service;
-  return isItsController && from <= time && time <= until;
+/** A capability's controllers started long ago, and may have logged nothing since. One delivery carries them all. */
+function probedStretch(
+  lines: readonly LogLine[],
+  closedAt: number | undefined,
+  selfManaged: ReadonlySet<string>,
+): Stretch[] {
+  const probes = lines.filter(({ isVended, name }) => isVended && name === LOG_PROBE);
+  if (probes.length === 0) return [];
+  const from = probes.reduce((first, { at }) => Math.min(first, at), Number.POSITIVE_INFINITY) + LONGEST_GAP;
+  return [
+    {
+      isAbout: ({ service }) => !selfManaged.has(service),
+      from,
+      until: endOf(true, lines, closedAt),
+      isClosed: closedAt !== undefined,
+    },
+  ];
+}
+
+/** Vended lines arrive late and in any order, so the last minutes of such a log prove nothing. */
+function endOf(isVended: boolean, lines: readonly LogLine[], closedAt: number | undefined): number {
+  const last = lines.reduce((latest, { at }) => Math.max(latest, at), closedAt ?? 0);
+  return last - (isVended ? DELIVERY_MINUTES * MINUTE : SECOND);
 }

@@ -46,7 +46,7 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
 
   function readAll(directory: string, parse: (json: Json, file: string) => SavedCall): SavedCall[] {
     const names = (workspace.list(directory) ?? []).filter(
-      (name) => /\.json$/i.test(name) && name !== CLUSTER_FILES.objects,
+      (name) => /\.json$/i.test(name) && name !== CLUSTER_FILES.objects && name !== CLUSTER_FILES.deployments,
     );
     return names.flatMap((name) => {
       const file = path.posix.join(directory, name);

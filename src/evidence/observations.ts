@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { type Diagnostic, InputError } from '../model/diagnostic.js';
-import { LIMITS } from '../model/limits.js';
 import { CLUSTER_FILES, type Observation } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { type ClusterObject, clusterObjectsIn, failureOf, isReadOnly, isSynced } from './cluster-objects.js';
-import { ControllerLog } from './controller-log.js';
+import { ageWarnings } from './age.js';
+import { readClusterFiles } from './cluster-files.js';
+import { type ClusterObject, failureOf, isReadOnly, isSynced } from './cluster-objects.js';
+import type { ControllerLog } from './controller-log.js';
 
 interface Observations {
   /** The oldest first. */
@@ -23,15 +24,11 @@ export function readObservations(workspace: Workspace, discovered: string): Obse
     .filter((name) => name.endsWith('.log'))
     .map((name) => path.posix.join(folder, name));
   try {
-    const objects = clusterObjectsIn(workspace.readJson(objectsFile), objectsFile);
-    const log = new ControllerLog(logFiles.map((file) => workspace.readText(file, LIMITS.evidenceFileBytes)));
+    const { objects, log } = readClusterFiles(workspace, objectsFile, logFiles);
     return observationsIn(objects.filter(isObserved), log);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { observations: [], diagnostics: [error.diagnostic] };
-  } finally {
-    // They are not among the sources that must not change.
-    for (const file of [objectsFile, ...logFiles]) workspace.digests.delete(file);
   }
 }
 
@@ -43,11 +40,9 @@ function observationsIn(objects: readonly ClusterObject[], log: ControllerLog): 
   const observations = objects
     .toSorted((a, b) => (a.reconciledAt ?? 0) - (b.reconciledAt ?? 0))
     .flatMap((object): Observation[] => {
-      const { service, kind, spec, status, generation } = object;
+      const { service, kind, spec, status } = object;
       const differences = log.errorSince(object) === undefined ? log.lastDifferences(object) : undefined;
-      // Silence does not say which edit of the spec the controller had seen.
-      const isSure = differences && (generation === 1 || differences.length > 0);
-      return isSure ? [{ service, kind, spec, status, differences }] : [];
+      return differences ? [{ service, kind, spec, status, differences }] : [];
     });
 
   const unused = objects.length - observations.length;
@@ -57,5 +52,7 @@ function observationsIn(objects: readonly ClusterObject[], log: ControllerLog): 
     message: `The saved logs do not show how ${unused} of the ${objects.length} observed objects differ from AWS.`,
     remedy: 'Delete those objects, then follow the steps Observe and Verify in the report again.',
   };
-  return { observations, diagnostics: unused > 0 ? [warning] : [] };
+  const oldest = objects.reduce((first, { reconciledAt = first }) => Math.min(first, reconciledAt), Date.now());
+  const stale = ageWarnings("The controllers' saved readings", oldest, 'Get a fresh reading, as the report shows.');
+  return { observations, diagnostics: [...(unused > 0 ? [warning] : []), ...stale] };
 }

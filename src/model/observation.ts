@@ -18,5 +18,19 @@ export interface Observation {
   readonly differences: readonly Difference[];
 }
 
-/** Where the runbook saves a cluster's objects and its controllers' logs. */
-export const CLUSTER_FILES = { folder: 'ack-cluster', objects: 'objects.json', log: 'controllers.log' } as const;
+/** Where the runbook saves a cluster's objects, its Deployments and its controllers' logs. */
+export const CLUSTER_FILES = {
+  folder: 'ack-cluster',
+  objects: 'objects.json',
+  deployments: 'deployments.json',
+  log: 'controllers.log',
+} as const;
+
+/** The name of an object that is never found in AWS. The errors about it show when a log's delivery was working. */
+export const LOG_PROBE = 'ack-adopt-probe';
+
+/** How long we allow EKS Capabilities for delivering a line to CloudWatch. */
+export const DELIVERY_MINUTES = 5;
+
+/** How long before the files were saved a reading may have been made, unless the user says otherwise. */
+export const MAX_AGE_MINUTES = 15;

@@ -18,7 +18,7 @@ export function promote(request: PromoteRequest): Promise<StageResult> {
     const waiting = objectsInScope(record, request.only).filter(
       ({ stage }) => stage !== 'promoted' && stage !== 'released',
     );
-    const { objects } = verifyAdoption({ ...request, directory: folder, only: undefined, before: 'promote' });
+    const { objects, warnings } = verifyAdoption({ ...request, directory: folder, only: undefined, before: 'promote' });
     const verified = groupBy(objects, keyOf);
     const released = releasedFiles(record);
 
@@ -29,7 +29,7 @@ export function promote(request: PromoteRequest): Promise<StageResult> {
       return reason === undefined;
     });
     const step = await moved(record, folder, passed, 'promoted');
-    return { ...step, refused, notes: passed.length > 0 ? [`Commit and apply the folder. ${RESTART}`] : [] };
+    return { ...step, refused, notes: passed.length > 0 ? [...warnings, `Commit and apply the folder. ${RESTART}`] : [] };
   });
 }
 

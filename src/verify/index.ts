@@ -1,23 +1,23 @@
-import { outputFolderIn } from '../audit/folder.js';
-import { type ClusterObject, clusterObjectsIn } from '../evidence/cluster-objects.js';
-import { ControllerLog } from '../evidence/controller-log.js';
+import { durationText, MINUTE } from '../evidence/age.js';
+import { readClusterFiles } from '../evidence/cluster-files.js';
+import type { ClusterObject } from '../evidence/cluster-objects.js';
 import { KINDS } from '../kinds/index.js';
 import { groupBy } from '../model/collections.js';
-import { InputError, UsageError } from '../model/diagnostic.js';
-import { LIMITS } from '../model/limits.js';
-import { readRecord } from '../record/read.js';
-import type { AdoptionRecord, InventoryRow } from '../record/record.js';
+import { UsageError } from '../model/diagnostic.js';
+import { MAX_AGE_MINUTES } from '../model/observation.js';
+import type { InventoryRow } from '../record/record.js';
 import { objectsInScope } from '../record/scopes.js';
-import { checkAllowed } from '../workspace/boundary.js';
 import { RECORD_FILE } from '../workspace/output-paths.js';
-import { Workspace } from '../workspace/workspace.js';
-import { isRetained, judge, notApplied } from './judge.js';
+import { refusalOf } from './gate.js';
+import { openOutput, orUsageError } from './input.js';
+import { type Case, isRetained, judge, notApplied } from './judge.js';
+import { Manifests } from './manifests.js';
 import { type Judgement, OUTCOMES, type Outcome, type Step } from './outcomes.js';
 
 export interface VerifyRequest {
   /** An output folder, or a scanned folder that holds one. */
   readonly directory: string;
-  /** A file with the output of `kubectl get -o json`. */
+  /** A file with the output of `kubectl get -o json`. A `deployments.json` beside it is read too. */
   readonly objects: string;
   /** Files with the output of `kubectl logs`. */
   readonly logs?: readonly string[];
@@ -25,6 +25,8 @@ export interface VerifyRequest {
   readonly only?: readonly string[];
   /** Passes only if this step of the runbook is shown to be safe. */
   readonly before?: Step;
+  /** How long before the files were saved a reading may have been made. */
+  readonly maxAgeMinutes?: number;
   readonly allowedFolders?: readonly string[];
 }
 
@@ -41,15 +43,31 @@ export interface Verification {
   readonly totals: Readonly<Record<Outcome, number>>;
   /** The most urgent first. */
   readonly objects: readonly VerifiedObject[];
+  readonly warnings: readonly string[];
 }
-
-const UNSEEN: readonly Outcome[] = ['not-applied', 'not-found', 'not-read', 'difference-unknown'];
 
 /** Holds an output folder against what was saved from a cluster. No value from those files is in the result. */
 export function verifyAdoption(request: VerifyRequest): Verification {
-  const { record, saved, log } = readInput(request);
+  const { before, maxAgeMinutes = MAX_AGE_MINUTES } = request;
+  const { record, folder } = openOutput(request.directory, request.allowedFolders);
+  const logFiles = (request.logs ?? []).map((file) => folder.pathOf(file));
+  const files = orUsageError(() => readClusterFiles(folder, folder.pathOf(request.objects), logFiles));
+  const { objects: saved, log, deployments } = files;
+  const manifests = new Manifests(folder, saved);
+  const savedAt = saved.reduce((latest, { reconciledAt = 0 }) => Math.max(latest, reconciledAt), log.savedAt);
+  const maxAge = maxAgeMinutes * MINUTE;
   const kinds = new Map(KINDS.map((kind) => [kind.id, kind]));
   const savedByName = groupBy(saved, nameOf);
+
+  function gated(subject: Case): Judgement {
+    const { resource, object } = subject;
+    const judgement = judge(subject);
+    // Only a promotion would apply the folder over what has been adopted.
+    const isAsked = isPromotable(resource) && (before === 'promote' || (!before && !object.isManaged));
+    if (!isAsked || !showsNoWrite(judgement, object)) return judgement;
+    const manifest = manifests.of(resource, object.namespace);
+    return { ...judgement, ...refusalOf({ ...subject, manifest, judgement, deployments, savedAt, maxAge }) };
+  }
 
   const objects = objectsInScope(record, request.only ?? []).flatMap((resource) => {
     const kind = kinds.get(`${resource.service}/${resource.kind}`);
@@ -59,8 +77,8 @@ export function verifyAdoption(request: VerifyRequest): Verification {
     const applied = (savedByName.get(nameOf(resource)) ?? []).filter(
       ({ namespace }) => (resource.namespace ?? namespace) === namespace,
     );
-    if (applied.length === 0) return verified(resource, notApplied(resource), undefined, request.before);
-    return applied.map((object) => verified(resource, judge({ resource, kind, object, log }), object, request.before));
+    if (applied.length === 0) return verified(resource, notApplied(resource), undefined, before);
+    return applied.map((object) => verified(resource, gated({ resource, kind, object, log }), object, before));
   });
 
   const byOutcome = groupBy(objects, ({ outcome }) => outcome);
@@ -70,7 +88,15 @@ export function verifyAdoption(request: VerifyRequest): Verification {
     passed: !objects.some(({ fails }) => fails),
     totals: totals as Verification['totals'],
     objects: ranked.sort((a, b) => Number(b.fails) - Number(a.fails)),
+    warnings: before === 'promote' && savedAt > 0 ? oldFileWarnings(savedAt, maxAge) : [],
   };
+}
+
+/** The outcome rests on the files alone, so that it is the same whenever they are checked. */
+function oldFileWarnings(savedAt: number, maxAge: number): string[] {
+  const age = Date.now() - savedAt;
+  if (age <= maxAge) return [];
+  return [`The files were saved ${durationText(age)} ago. ACK would undo whatever has changed in AWS since.`];
 }
 
 function nameOf({ service, kind, name }: Pick<InventoryRow, 'service' | 'kind' | 'name'>): string {
@@ -86,31 +112,29 @@ function verified(
   const { root, address, verdict, stage, service, kind, name, file, instance } = resource;
   const namespace = object?.namespace ?? resource.namespace;
   const fails =
-    before === 'delete' ? object !== undefined && !isRetained(object) : isFailure(resource, judgement, before);
+    before === 'delete' ? object !== undefined && !isRetained(object) : isFailure(resource, judgement, object, before);
   return { root, address, verdict, stage, service, kind, name, namespace, file, instance, ...judgement, fails };
 }
 
-function isFailure(resource: InventoryRow, { outcome, differences }: Judgement, before: Step | undefined): boolean {
+function isFailure(
+  resource: InventoryRow,
+  judgement: Judgement,
+  object: ClusterObject | undefined,
+  before: Step | undefined,
+): boolean {
+  const { outcome, differences, refusal } = judgement;
   if (outcome === 'created' || outcome === 'failed') return true;
-  if (resource.verdict !== 'ready' || resource.stage === 'released') return false;
-  if (differences?.some(({ writes }) => writes)) return true;
-  return before === 'promote' && UNSEEN.includes(outcome);
+  if (!isPromotable(resource)) return false;
+  if (before === 'promote') return !object || !showsNoWrite(judgement, object) || refusal !== undefined;
+  return differences?.some(({ writes }) => writes) ?? false;
 }
 
-function readInput(request: VerifyRequest): { record: AdoptionRecord; saved: ClusterObject[]; log: ControllerLog } {
-  const { directory, objects, logs = [], allowedFolders } = request;
-  checkAllowed(directory, allowedFolders);
-  const workspace = new Workspace(outputFolderIn(directory), allowedFolders);
-  const record = workspace.hasFile(RECORD_FILE) ? readRecord(workspace.directory) : undefined;
-  if (!record) throw new UsageError(`${directory} holds no ${RECORD_FILE}. Give the folder that generate wrote.`);
+function isPromotable({ verdict, stage }: InventoryRow): boolean {
+  return verdict === 'ready' && stage !== 'released';
+}
 
-  try {
-    const objectsFile = workspace.pathOf(objects);
-    const saved = clusterObjectsIn(workspace.readJson(objectsFile), objectsFile);
-    const texts = logs.map((file) => workspace.readText(workspace.pathOf(file), LIMITS.evidenceFileBytes));
-    return { record, saved, log: new ControllerLog(texts) };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new UsageError(`${error.message} ${error.diagnostic.remedy}`);
-  }
+/** It was adopted or compared with AWS, and nothing was or would be written. */
+function showsNoWrite({ outcome, differences }: Judgement, { isManaged }: ClusterObject): boolean {
+  if (differences) return !differences.some(({ writes }) => writes);
+  return isManaged && (outcome === 'adopted' || outcome === 'awaiting-restart');
 }

@@ -1,4 +1,10 @@
-import { type ClusterObject, failureOf, isReadOnly, isSynced } from '../evidence/cluster-objects.js';
+import {
+  type ClusterObject,
+  failureOf,
+  isReadOnly,
+  isSynced,
+  mayBeEditedSinceRead,
+} from '../evidence/cluster-objects.js';
 import type { ControllerLog } from '../evidence/controller-log.js';
 import type { Kind } from '../mapping/kind.js';
 import { textAt } from '../model/json.js';
@@ -8,7 +14,7 @@ import { failureFrom } from './failures.js';
 import type { FieldDifference, Judgement } from './outcomes.js';
 
 /** A generated object, and what the cluster made of it. */
-interface Case {
+export interface Case {
   readonly resource: RecordedObject;
   readonly kind: Kind;
   readonly object: ClusterObject;
@@ -19,7 +25,8 @@ const NOT_FOUND = /(read-only|adopted) resource not found/;
 const JUST_ADOPTED = 'adopted resource, requeuing';
 /** MSK and EKS say this in a Recoverable condition after an update; MSK even when it only added ACK's tags. */
 const WAITS_FOR_UPDATE = 'has started asynchronously updating';
-const SAVE_LOGS = "Save the controllers' logs after the objects, with the commands in the report.";
+export const SAVE_LOGS = "Save the controllers' logs after the objects, with the commands in the report.";
+export const READ_AGAIN = 'Get a fresh reading, as the report shows under "Read again", and save the files anew.';
 const APPLY_AFRESH = 'Delete the object and apply it again, or restart the controller.';
 
 export function judge(subject: Case): Judgement {
@@ -166,10 +173,7 @@ function observed({ resource, kind, object, log }: Case): Judgement {
     const remedy = written ? 'Make it read-only again at once.' : APPLY_AFRESH;
     return { outcome: 'awaiting-restart', explanation, remedy, differences };
   }
-  if (!differences) {
-    const explanation = 'It is observed, but no log covers its last reconcile, so its difference is unknown.';
-    return { outcome: 'difference-unknown', explanation, remedy: SAVE_LOGS };
-  }
+  if (!differences) return differenceUnknown(object);
   if (written) {
     const explanation = `It is observed, and ACK would overwrite ${written}.`;
     const remedy = 'Do not promote it. Generate again, with fresh discovery or with these files in its place.';
@@ -183,6 +187,17 @@ function observed({ resource, kind, object, log }: Case): Judgement {
   const fields = differences.map(({ field }) => field).join(', ');
   const explanation = `It is observed, and differs only where ACK writes nothing: ${fields}.`;
   return { outcome: 'differs', explanation, remedy, differences };
+}
+
+function differenceUnknown(object: ClusterObject): Judgement {
+  const unknown = (cause: string, remedy: string): Judgement => ({
+    outcome: 'difference-unknown',
+    explanation: `It is observed, but ${cause}, so its difference is unknown.`,
+    remedy,
+  });
+  if (!isSynced(object)) return unknown('not synced', 'See why with kubectl describe, then verify again.');
+  if (mayBeEditedSinceRead(object)) return unknown('it may have been edited since it was read', READ_AGAIN);
+  return unknown('no whole log covers its last reconcile', `${SAVE_LOGS} If they start too late, get a fresh reading.`);
 }
 
 /** Empty if there are none. */

@@ -19,6 +19,18 @@ export const STEPS = ['promote', 'delete'] as const;
 
 export type Step = (typeof STEPS)[number];
 
+/** The gate's reasons to hold back an object whose reading shows nothing to write. */
+export const REFUSALS = [
+  'other-spec',
+  'other-resource',
+  'unfinished',
+  'log-not-whole',
+  'stale',
+  'drift-not-ignored',
+] as const;
+
+export type Refusal = (typeof REFUSALS)[number];
+
 export interface FieldDifference {
   /** A path in the spec. Its values are never kept. */
   readonly field: string;
@@ -34,6 +46,8 @@ export interface Judgement {
   readonly remedy?: string;
   /** Absent where no log tells. */
   readonly differences?: readonly FieldDifference[];
+  /** With one, the explanation and the remedy are the gate's. */
+  readonly refusal?: Refusal;
   /** For `created`: the id or ARN of what the controller made. */
   readonly duplicate?: string;
 }

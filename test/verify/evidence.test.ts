@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { planOf } from '../kinds/support.js';
 import { project } from '../support/project.js';
-import { CONTROLS, recording } from './support.js';
+import { CONTROLS, edited, recording } from './support.js';
 
 const ROLE = `resource "aws_iam_role" "renamed" {
   name               = "worker"
@@ -37,9 +37,30 @@ test('the folder of saved files can be given itself', async () => {
 
 test('silence is no evidence unless the log covers the reconcile', async () => {
   const saved = recording('observing');
-  const { object, plan } = await planWith(CONTROLS, { ...saved, log: saved.log.replace(/.*ack-sqs.*\n/g, '') });
+  const { object, plan } = await planWith(CONTROLS, {
+    ...saved,
+    log: edited(saved.log, (lines) => lines.replace(/.*ack-sqs.*\n/g, '')),
+  });
   expect(object('Jobs').verdict).toBe('observe');
   expect(plan.diagnostics.map(({ code }) => code)).toContain('uncovered-objects');
+});
+
+test('nor if the log was cut off, though what it shows of others still counts', async () => {
+  const saved = recording('observing');
+  const log = `saved at 2026-12-25T14:05:05Z\n${saved.log.replace(/^saved at .*|.*"mail".*/gm, '')}`;
+  const { object } = await planWith(CONTROLS, { ...saved, log });
+  expect(object('Jobs').verdict).toBe('observe');
+  expect(object('Reports').spec.publicAccessBlock).toMatchObject({ blockPublicACLs: true });
+});
+
+test('readings over a day old are warned of', async ({ onTestFinished }) => {
+  onTestFinished(() => void vi.useRealTimers());
+  const codesAt = async (now: string) => {
+    vi.useFakeTimers({ toFake: ['Date'], now: new Date(now) });
+    return (await planWith(CONTROLS, recording('observing'))).plan.diagnostics.map(({ code }) => code);
+  };
+  expect(await codesAt('2026-12-26T14:00:00Z')).not.toContain('stale-discovery');
+  expect(await codesAt('2026-12-26T14:10:00Z')).toContain('stale-discovery');
 });
 
 test('an object of the same Kubernetes name is no evidence for another resource', async () => {

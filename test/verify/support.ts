@@ -26,6 +26,12 @@ export function recording(stage: 'observing' | 'annotated' | 'promoted' | 'graph
   };
 }
 
+/** A log with its lines edited, closed as the runbook would have closed those lines. */
+export function edited(log: string, edit: (lines: string) => string, savedAt = /^saved at (\S+)/m.exec(log)?.[1]) {
+  const lines = edit(log.replace(/^saved at .*\n/m, '')).trimEnd();
+  return `${lines}\nsaved at ${savedAt} after ${lines.split('\n').length} lines\n`;
+}
+
 export async function generated(files, options = {}) {
   const request = {
     directory: project(files),

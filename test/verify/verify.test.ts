@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { verifyAdoption } from '../../src/verify/index.js';
 import { ackAdopt } from '../support/cli.js';
 import { project } from '../support/project.js';
-import { CONTROLS, generated, MODULES, recording } from './support.js';
+import { CONTROLS, edited, generated, MODULES, recording } from './support.js';
 
 const DEPLOYED_VPC = JSON.parse(
   recording('observing').item('main').metadata.annotations['services.k8s.aws/adoption-fields'],
@@ -25,7 +25,7 @@ async function verified(saved, { before = undefined, ...options } = {}, source =
 }
 
 function withLines(saved, keep: (line: string) => boolean) {
-  return { ...saved, log: saved.log.split('\n').filter(keep).join('\n') };
+  return { ...saved, log: edited(saved.log, (lines) => lines.split('\n').filter(keep).join('\n')) };
 }
 
 function only(saved, ...names: string[]) {
@@ -91,10 +91,10 @@ describe('while observing', () => {
 describe('a difference is unknown', () => {
   const edits = {
     'without a log': () => '',
-    'when the log may end before the reconcile': (log) => log.replace(/^saved at .*/, ''),
-    'when the log was saved before the reconcile': (log) => log.replace(/^saved at \d+/, 'saved at 2020'),
-    'when the start of the log is lost': (log) => log.replace(/.*"Starting .*\n/g, ''),
-    "with only other controllers' logs": (log) => log.replace(/.*ack-eventbridge.*\n/g, ''),
+    'when the log may end before the reconcile': (log) => log.replace(/^saved at .*/m, ''),
+    'when the log was saved before the reconcile': (log) => log.replace(/^saved at \d+/m, 'saved at 2020'),
+    'when the start of the log is lost': (log) => edited(log, (lines) => lines.replace(/.*"Starting .*\n/g, '')),
+    "with only other controllers' logs": (log) => edited(log, (lines) => lines.replace(/.*ack-eventbridge.*\n/g, '')),
     'when a difference in the log is cut short': (log) => log.replace(/("diff":.{20}).*/, '$1'),
   };
   test.each(Object.entries(edits))('%s', async (_, edit) => {
@@ -117,7 +117,9 @@ describe('a difference is unknown', () => {
 
 test('a log is read without prefixes, among other lines, and as UTF-16', async () => {
   const saved = recording('observing');
-  const bare = saved.log.replace(/^\[.*?\] /gm, '').replaceAll('\n', '\r\npanic: {not json\r\n');
+  const bare = edited(saved.log, (lines) =>
+    lines.replace(/^\[.*?\] /gm, '').replaceAll('\n', '\r\npanic: {not json\r\n'),
+  );
   const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
   const { objects } = await verified({ objects: utf16(JSON.stringify(saved.objects)), log: utf16(bare) });
   expect(objects).toEqual((await verified(saved)).objects);

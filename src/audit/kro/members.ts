@@ -3,12 +3,14 @@ import { listAt, objectAt } from '../documents.js';
 import { type Declared, defaultOf } from './simple-schema.js';
 import { type Parser, piecesOf } from './syntax.js';
 
-/** One object that an instance yields. It has the parts that follow from the instance alone, without any sibling. */
+/** One object that an instance yields. It has the parts that follow from the instance and the siblings that are given. */
 export interface Member {
   readonly id: string;
   readonly object: JsonObject;
   /** Its adoption-fields read a field that the instance does not have. */
   readonly lacksIdentifier: boolean;
+  /** Every expression in its template had a value. */
+  readonly isWhole: boolean;
 }
 
 type Scope = Readonly<Record<string, unknown>>;
@@ -24,8 +26,11 @@ export function membersOf(
   spec: Declared,
   instance: JsonObject,
   parser: Parser,
+  siblings: JsonObject = {},
 ): Member[] {
-  const scope = { schema: forCel({ ...instance, spec: withDefaults(objectAt(instance, 'spec'), spec) }) };
+  const schema = { ...instance, spec: withDefaults(objectAt(instance, 'spec'), spec) };
+  const scope = forCel({ ...siblings, schema }) as Scope;
+  let gaps = 0;
   const { namespace } = objectAt(instance, 'metadata');
 
   function expand(json: Json | undefined, variables: Scope): Json | undefined {
@@ -35,6 +40,7 @@ export function membersOf(
     const values = (piecesOf(json) ?? []).map((piece) =>
       typeof piece === 'string' ? piece : evaluate(piece.source, parser, variables),
     );
+    if (values.length === 0 || values.includes(undefined)) gaps += 1;
     if (values.length <= 1) return values[0];
     return values.every((value) => typeof value === 'string') ? values.join('') : undefined;
   }
@@ -57,11 +63,12 @@ export function membersOf(
     .filter(({ template }) => isJsonObject(template))
     .flatMap((resource) =>
       scopesOf(resource).map((variables) => {
+        gaps = 0;
         const object = objectAt(expand(resource.template, variables));
         const metadata = { namespace, ...objectAt(object, 'metadata') };
         const [written, expanded] = [resource.template, object].map(adoptionFieldsText);
         const lacksIdentifier = expanded === undefined && READS_FIELDS_ONLY.test(String(written ?? '('));
-        return { id: String(resource.id), object: { ...object, metadata }, lacksIdentifier };
+        return { id: String(resource.id), object: { ...object, metadata }, lacksIdentifier, isWhole: gaps === 0 };
       }),
     );
 }

@@ -44,6 +44,11 @@ export class Parser {
     limits: { maxListElements: 100_000, maxMapEntries: 100_000 },
   });
 
+  /** `extend` adds the functions that its expressions may call. */
+  constructor(extend?: (environment: Environment) => void) {
+    extend?.(this.#environment);
+  }
+
   /** The expression, or what is wrong with it. */
   parse(source: string): ParseResult | string {
     let parsed = this.#parsed.get(source);

@@ -1,18 +1,22 @@
 import { UsageError } from '../../model/diagnostic.js';
 import type { VerifyRequest } from '../../verify/index.js';
+import { MAX_AGE_MINUTES } from '../../model/observation.js';
 import { STEPS } from '../../verify/outcomes.js';
 import { type Arguments, type Command, EXIT, JSON_OPTION } from '../command.js';
 import { print, printJson } from '../terminal.js';
 
 export const EVIDENCE_OPTIONS: Command['options'] = {
   objects: { value: 'FILE', help: 'The output of `kubectl get -o json`' },
-  logs: { value: 'FILE', multiple: true, help: 'The output of `kubectl logs`; without it, differences are unknown' },
+  logs: { value: 'FILE', multiple: true, help: 'Controller logs, saved as the report shows; without them, differences are unknown' },
+  'max-age': { value: 'MINUTES', help: `How long before the files were saved a reading may have been made (default ${MAX_AGE_MINUTES})` },
 };
 
-export function evidenceFrom(args: Arguments): Pick<VerifyRequest, 'objects' | 'logs'> {
+export function evidenceFrom(args: Arguments): Pick<VerifyRequest, 'objects' | 'logs' | 'maxAgeMinutes'> {
   const objects = args.one('objects');
   if (objects === undefined) throw new UsageError('Give --objects FILE. The report has the commands that save it.');
-  return { objects, logs: args.all('logs') };
+  const minutes = args.one('max-age') ?? String(MAX_AGE_MINUTES);
+  if (!/^[1-9]\d{0,6}$/.test(minutes)) throw new UsageError('--max-age takes a whole number of minutes, such as 30.');
+  return { objects, logs: args.all('logs'), maxAgeMinutes: Number(minutes) };
 }
 
 export const verifyCommand: Command = {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OUTCOMES, STEPS } from '../../verify/outcomes.js';
+import { OUTCOMES, REFUSALS, STEPS } from '../../verify/outcomes.js';
 import { located, OFFSET } from '../arguments.js';
 import { BUDGET, clipped, lines, page } from '../budget.js';
 import { defineTool } from '../tool.js';
@@ -10,6 +10,7 @@ const OBJECT = z.object({
   name: z.string().optional(),
   outcome: z.enum(OUTCOMES),
   fails: z.boolean(),
+  refusal: z.enum(REFUSALS).optional(),
   explanation: z.string(),
   remedy: z.string().optional(),
   duplicate: z.string().optional(),
@@ -27,6 +28,7 @@ export default defineTool({
     logs: z.array(z.string()).optional().describe('Files with controller logs; without them, differences are unknown'),
     only: z.array(z.string()).optional().describe('Only these modules, stacks, addresses, paths or manifests'),
     before: z.enum(STEPS).optional().describe('Pass only if this step is safe'),
+    maxAgeMinutes: z.int().positive().optional().describe('Oldest reading to accept; default 15'),
     offset: OFFSET,
   }),
   output: z.object({
@@ -44,6 +46,7 @@ export default defineTool({
       logs: args.logs?.map((file) => located(file, context)),
       only: args.only,
       before: args.before,
+      maxAgeMinutes: args.maxAgeMinutes,
       allowedFolders: context.roots,
     });
 
@@ -58,6 +61,7 @@ export default defineTool({
     return {
       text: lines(
         `The verification ${passed ? 'passed' : 'FAILED'}: ${summary}.`,
+        verification.warnings,
         shown.items.map(({ address, outcome, explanation, remedy = '' }) =>
           `- ${address}: ${outcome}. ${explanation} ${remedy}`.trim(),
         ),

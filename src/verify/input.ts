@@ -1,0 +1,29 @@
+import { outputFolderIn } from '../audit/folder.js';
+import { InputError, UsageError } from '../model/diagnostic.js';
+import { checkAllowed } from '../workspace/boundary.js';
+import { readRecord } from '../record/read.js';
+import type { AdoptionRecord } from '../record/record.js';
+import { RECORD_FILE } from '../workspace/output-paths.js';
+import { Workspace } from '../workspace/workspace.js';
+
+/** Takes an output folder, or a scanned folder that holds one. */
+export function openOutput(
+  directory: string,
+  allowedFolders?: readonly string[],
+): { folder: Workspace; record: AdoptionRecord } {
+  checkAllowed(directory, allowedFolders);
+  const folder = new Workspace(outputFolderIn(directory), allowedFolders);
+  const record = folder.hasFile(RECORD_FILE) ? readRecord(folder.directory) : undefined;
+  if (!record) throw new UsageError(`${directory} holds no ${RECORD_FILE}. Give the folder that generate wrote.`);
+  return { folder, record };
+}
+
+/** A check cannot go on without any of its files. */
+export function orUsageError<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new UsageError(`${error.message} ${error.diagnostic.remedy}`);
+  }
+}

@@ -1,0 +1,99 @@
+import type { Environment } from '@marcbachmann/cel-js';
+import { isGraph, isInstanceOf, listAt, type ObjectOnDisk, objectAt, parseObjects } from '../audit/documents.js';
+import { type Member, membersOf } from '../audit/kro/members.js';
+import { readSimpleSchema } from '../audit/kro/simple-schema.js';
+import { Parser } from '../audit/kro/syntax.js';
+import { serviceOf } from '../catalog/schema.js';
+import { ackAnnotations, type ClusterObject } from '../evidence/cluster-objects.js';
+import { groupBy } from '../model/collections.js';
+import { unlessUnreadable } from '../model/diagnostic.js';
+import { compareText, goJson, type Json, type JsonObject, textAt } from '../model/json.js';
+import type { InventoryRow } from '../record/record.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+/** What applying the output folder would put in the cluster, read from its files as they are now. */
+export class Manifests {
+  readonly #parser = new Parser(addKroFunctions);
+  readonly #files = new Map<string, readonly ObjectOnDisk[]>();
+  readonly #members = new Map<string, readonly Member[]>();
+  readonly #saved: ReadonlyMap<string, readonly ClusterObject[]>;
+
+  constructor(
+    private readonly folder: Workspace,
+    saved: readonly ClusterObject[],
+  ) {
+    this.#saved = groupBy(saved, ({ json }) => nameOf(json));
+  }
+
+  /** Undefined if its file is gone or malformed, or if its graph's template cannot be filled in. */
+  of(resource: InventoryRow, namespace: string): JsonObject | undefined {
+    const found = this.#find(resource, namespace);
+    return found?.isWhole ? found.object : undefined;
+  }
+
+  /** Those that can be told, even if the rest cannot. */
+  annotationsOf(resource: InventoryRow): ReadonlyMap<string, string> {
+    return ackAnnotations(objectAt(this.#find(resource, resource.namespace ?? 'default')?.object, 'metadata'));
+  }
+
+  #find(resource: InventoryRow, namespace: string): Pick<Member, 'object' | 'isWhole'> | undefined {
+    const { file, instance, service, kind, name } = resource;
+    if (file === undefined) return undefined;
+    const candidates =
+      instance === undefined
+        ? this.#read(file).map(({ json }) => ({ object: json, isWhole: true }))
+        : this.#membersOf(file, instance, namespace);
+    // In another namespace it might be another account's.
+    const isHere = (object: JsonObject): boolean => (textAt(object, 'metadata.namespace') ?? namespace) === namespace;
+    return candidates.find(({ object }) => nameOf(object) === `${service}/${kind}/${name}` && isHere(object));
+  }
+
+  #membersOf(graphFile: string, instanceFile: string, namespace: string): readonly Member[] {
+    const key = JSON.stringify([instanceFile, namespace]);
+    const members = this.#members.get(key) ?? this.#expand(graphFile, instanceFile, namespace);
+    this.#members.set(key, members);
+    return members;
+  }
+
+  /** The instance alone names its members. Their templates then read each other as the cluster has them. */
+  #expand(graphFile: string, instanceFile: string, namespace: string): Member[] {
+    const graph = this.#read(graphFile).find(isGraph);
+    const found = graph && this.#read(instanceFile).find((object) => isInstanceOf(graph, object));
+    if (!graph || !found) return [];
+    const instance = { ...found.json, metadata: { namespace, ...objectAt(found.json, 'metadata') } };
+    const schema = objectAt(graph.json, 'spec', 'schema');
+    const spec = readSimpleSchema(objectAt(schema, 'spec'), objectAt(schema, 'types'), []);
+    const resources = listAt(objectAt(graph.json, 'spec'), 'resources').map((resource) => objectAt(resource));
+
+    const named = groupBy(membersOf(resources, spec, instance, this.#parser), ({ id }) => id);
+    const siblings = resources.map(({ id, forEach }) => {
+      const saved = (named.get(String(id)) ?? []).map(
+        ({ object }) => this.#saved.get(nameOf(object))?.find((one) => one.namespace === namespace)?.json ?? null,
+      );
+      return [id, forEach ? saved : saved[0]];
+    });
+    return membersOf(resources, spec, instance, this.#parser, Object.fromEntries(siblings));
+  }
+
+  #read(file: string): readonly ObjectOnDisk[] {
+    const objects =
+      this.#files.get(file) ?? parseObjects(file, unlessUnreadable(() => this.folder.readText(file)) ?? '').objects;
+    this.#files.set(file, objects);
+    return objects;
+  }
+}
+
+function nameOf(json: JsonObject): string {
+  return `${serviceOf(json.apiVersion)}/${json.kind}/${textAt(json, 'metadata.name')}`;
+}
+
+/** A template that calls any other of kro's functions cannot be filled in, and so does not pass the gate. */
+function addKroFunctions(environment: Environment): void {
+  const asJson = (value: unknown): Json =>
+    JSON.parse(JSON.stringify(value, (_, member) => (typeof member === 'bigint' ? Number(member) : member)));
+  environment
+    .registerFunction('list.sort(): list', (items: string[]) => items.toSorted(compareText))
+    .registerFunction('map.merge(map): map', (base: object, more: object) => ({ ...base, ...more }))
+    .registerConstant('json', 'string', 'json')
+    .registerFunction('string.marshal(dyn): string', (_: string, value: unknown) => goJson(asJson(value)));
+}
