@@ -3,17 +3,17 @@ import type { CrdFacts } from './schema.js';
 
 interface Controller {
   readonly chart: string;
-  /** The release whose CRDs and behaviour the Kinds were written against. */
+  /** The release whose CRDs and behaviour the Kinds were written against, and so the oldest that is safe. */
   readonly version: string;
   /** The release of ACK's runtime that `version` is built on. */
   readonly runtime: string;
-  /** The first release that adopts safely (runtime 0.56), where that is older than `version`. */
-  readonly minimumVersion?: string;
+  /** What the controller's own repository recommends. That leaves out some of its calls. */
   readonly managedPolicies?: readonly string[];
   readonly actions?: readonly string[];
 }
 
 const crdsByService = new Map<string, readonly CrdFacts[]>();
+let actionsByKind: Readonly<Record<string, readonly string[]>> | undefined;
 let controllers: ReadonlyMap<string, Controller> | undefined;
 
 export function allControllers(): ReadonlyMap<string, Controller> {
@@ -27,6 +27,12 @@ const RUNTIME_IGNORING_DRIFT = '0.62.0';
 export function canIgnoreDrift(service: string): boolean {
   const runtime = allControllers().get(service)?.runtime ?? '0';
   return runtime.localeCompare(RUNTIME_IGNORING_DRIFT, 'en', { numeric: true }) >= 0;
+}
+
+/** The IAM actions of every call in the controller's code for a Kind such as `sqs/Queue`. */
+export function actionsOfKind(id: string): readonly string[] {
+  actionsByKind ??= readPackageJson<Record<string, string[]>>('data/controller-actions.json');
+  return actionsByKind[id] ?? [];
 }
 
 function crdsOf(service: string): readonly CrdFacts[] {

@@ -4,7 +4,7 @@ import type { AckObject } from '../../plan/plan.js';
 import { blocks, bullets, codeBlock } from '../../text/markdown.js';
 import { shellWord } from '../../text/shell.js';
 import type { ReportInput } from './context.js';
-import { servicesOf } from './prerequisites.js';
+import { servicesOf } from './controllers.js';
 
 const SAVED = CLUSTER_FILES.folder;
 const OBJECTS_FILE = `${SAVED}/${CLUSTER_FILES.objects}`;

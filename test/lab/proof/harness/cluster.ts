@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { findCrd } from '../../../../src/catalog/catalog.js';
 import type { InventoryRow } from '../../../../src/record/record.js';
 import { type Controller, kubectl, type RecordingProxy, startController } from '../../support/index.js';
+import { declareDeployments } from './stand-ins.js';
 
 export const NAMESPACE = 'proof';
 
@@ -55,7 +56,12 @@ export class Cluster {
     const starting = names.map(
       async (name) => [name, await startController(name, proxy, name === 'kro' ? [] : flags)] as const,
     );
-    return new Cluster(new Map(await Promise.all(starting)));
+    const controllers = new Map(await Promise.all(starting));
+    await declareDeployments(
+      names.filter((name) => name !== 'kro'),
+      flags,
+    );
+    return new Cluster(controllers);
   }
 
   async restart(): Promise<void> {

@@ -5,6 +5,7 @@ import { ackAdopt, run } from '../../support/index.js';
 import { NAMESPACE } from './cluster.js';
 import { type Deployment, targetFlags } from './deployment.js';
 import type { Run } from './scenario.js';
+import { CONTROLLER_NAMESPACE } from './stand-ins.js';
 
 const OBJECT_VERDICTS = ['ready', 'observe', 'needs-discovery'];
 
@@ -117,7 +118,7 @@ export class Output {
   #installCommands(): void {
     const commands = {
       'ack-adopt': `exec '${process.execPath}' '${resolve('dist/cli.js')}' "$@"`,
-      kubectl: `[ "$1" = logs ] && exec cat '${this.logFile}'\nexec '${process.env.ACK_LAB_RUN}/bin/kubectl' "$@"`,
+      kubectl: `[ "$1 $3" = 'logs ${CONTROLLER_NAMESPACE}' ] && exec cat '${this.logFile}'\nexec '${process.env.ACK_LAB_RUN}/bin/kubectl' "$@"`,
     };
     mkdirSync(join(this.#home, 'bin'));
     for (const [name, body] of Object.entries(commands)) {

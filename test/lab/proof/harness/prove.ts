@@ -5,6 +5,7 @@ import { whyNotRunnable } from '../../support/index.js';
 import { Cluster } from './cluster.js';
 import { type Deployment, deploy } from './deployment.js';
 import { Output } from './output.js';
+import { deniedActions } from './permissions.js';
 import type { Run, Scenario } from './scenario.js';
 import { recordPass } from './table.js';
 import { Walk } from './walk.js';
@@ -67,8 +68,10 @@ export async function begin(deployment: Deployment, run: Run, context: TestConte
 }
 
 async function discover({ proxy }: Deployment, output: Output, services: readonly string[]): Promise<void> {
+  const [policy] = output.blocks('Requires Discovery', 'json');
   proxy.forget();
   await output.discover();
+  if (policy) expect(deniedActions(proxy.reads(), policy), "discover.sh keeps to the report's policy").toEqual([]);
   expect(proxy.writes(), 'discover.sh only reads').toEqual([]);
 
   const commands = output.blocks(TAGS_FIRST).join('\n');

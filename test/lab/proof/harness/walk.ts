@@ -5,6 +5,7 @@ import { annotationOf, type Cluster, conditionOf, isSynced, type Pair, wasReconc
 import type { Deployment } from './deployment.js';
 import { holdsId } from './identity.js';
 import type { Output } from './output.js';
+import { deniedActions } from './permissions.js';
 import { type Account, changesSince, describeCall, isTagging, readAccount } from './writes.js';
 
 const QUIET_MS = 1500;
@@ -130,7 +131,7 @@ export class Walk {
     return false;
   }
 
-  /** Notes every write since the last check, with the differences that the controllers logged. */
+  /** Notes every write since the last check, with the logged differences, and every call that IAM would have denied. */
   forbidWrites(when: string, isAllowed: typeof isTagging = () => false): void {
     const { proxy } = this.deployment;
     const strays = new Set(
@@ -139,6 +140,10 @@ export class Walk {
         .filter((call) => !isAllowed(call))
         .map(describeCall),
     );
+    const [policy = ''] = this.output.blocks('IAM', 'json');
+    const denied = deniedActions([...proxy.reads(), ...proxy.writes()], policy);
+    if (denied.length > 0)
+      this.problems.push(`The controllers' IAM policy lacks ${denied.join(', ')}, needed ${when}.`);
     proxy.forget();
     if (strays.size === 0) return;
 
