@@ -29,7 +29,11 @@ export function promote(request: PromoteRequest): Promise<StageResult> {
       return reason === undefined;
     });
     const step = await moved(record, folder, passed, 'promoted');
-    return { ...step, refused, notes: passed.length > 0 ? [...warnings, `Commit and apply the folder. ${RESTART}`] : [] };
+    return {
+      ...step,
+      refused,
+      notes: passed.length > 0 ? [...warnings, `Commit and apply the folder. ${RESTART}`] : [],
+    };
   });
 }
 

@@ -1,9 +1,7 @@
 import { controllerDeploymentsIn } from '../evidence/controller-deployments.js';
-import { objectsOf } from '../record/record.js';
-import { type Charge, type ControllerCheck, checkServices } from './controllers.js';
-import { ignoredPaths } from './departures.js';
+import { isApplicable, objectsOf } from '../record/record.js';
+import { type ControllerCheck, checkServices } from './controllers.js';
 import { openOutput, orUsageError } from './input.js';
-import { Manifests } from './manifests.js';
 
 export interface ControllersCheck {
   readonly passed: boolean;
@@ -15,14 +13,14 @@ export function checkControllers(directory: string, deploymentsFile: string): Co
   const { record, folder } = openOutput(directory);
   const file = folder.pathOf(deploymentsFile);
   const deployments = orUsageError(() => controllerDeploymentsIn(folder.readJson(file), file));
-  const manifests = new Manifests(folder, []);
-
-  const charges = objectsOf(record).flatMap((resource): Charge[] => {
-    const { verdict, service, kind, namespace, instance = '' } = resource;
-    const isApplied = (verdict === 'ready' || verdict === 'observe') && !instance.startsWith('needs-discovery/');
-    if (!isApplied || !service || !kind) return [];
-    return [{ service, kind, namespace, ignoresDrift: ignoredPaths(manifests.annotationsOf(resource)).length > 0 }];
-  });
+  const charges = objectsOf(record)
+    .filter(isApplicable)
+    .map(({ service, kind, namespace, ignoredDrift }) => ({
+      service,
+      kind,
+      namespace,
+      ignoresDrift: Boolean(ignoredDrift),
+    }));
   const services = checkServices(deployments, charges);
   return { passed: services.every(({ problems }) => problems.length === 0), services };
 }

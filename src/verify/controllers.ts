@@ -6,7 +6,7 @@ import { groupBy } from '../model/collections.js';
 const NEEDED_GATES = ['ResourceAdoption', 'ReadOnlyResources'];
 
 /** An object that some controller has to take. */
-export interface Charge {
+interface Charge {
   readonly service: string;
   readonly kind: string;
   /** Undefined for a manifest that names none. */

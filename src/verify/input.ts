@@ -1,8 +1,8 @@
 import { outputFolderIn } from '../audit/folder.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
-import { checkAllowed } from '../workspace/boundary.js';
 import { readRecord } from '../record/read.js';
 import type { AdoptionRecord } from '../record/record.js';
+import { checkAllowed } from '../workspace/boundary.js';
 import { RECORD_FILE } from '../workspace/output-paths.js';
 import { Workspace } from '../workspace/workspace.js';
 

@@ -4,7 +4,7 @@ import { type Member, membersOf } from '../audit/kro/members.js';
 import { readSimpleSchema } from '../audit/kro/simple-schema.js';
 import { Parser } from '../audit/kro/syntax.js';
 import { serviceOf } from '../catalog/schema.js';
-import { ackAnnotations, type ClusterObject } from '../evidence/cluster-objects.js';
+import type { ClusterObject } from '../evidence/cluster-objects.js';
 import { groupBy } from '../model/collections.js';
 import { unlessUnreadable } from '../model/diagnostic.js';
 import { compareText, goJson, type Json, type JsonObject, textAt } from '../model/json.js';
@@ -27,16 +27,6 @@ export class Manifests {
 
   /** Undefined if its file is gone or malformed, or if its graph's template cannot be filled in. */
   of(resource: InventoryRow, namespace: string): JsonObject | undefined {
-    const found = this.#find(resource, namespace);
-    return found?.isWhole ? found.object : undefined;
-  }
-
-  /** Those that can be told, even if the rest cannot. */
-  annotationsOf(resource: InventoryRow): ReadonlyMap<string, string> {
-    return ackAnnotations(objectAt(this.#find(resource, resource.namespace ?? 'default')?.object, 'metadata'));
-  }
-
-  #find(resource: InventoryRow, namespace: string): Pick<Member, 'object' | 'isWhole'> | undefined {
     const { file, instance, service, kind, name } = resource;
     if (file === undefined) return undefined;
     const candidates =
@@ -45,7 +35,8 @@ export class Manifests {
         : this.#membersOf(file, instance, namespace);
     // In another namespace it might be another account's.
     const isHere = (object: JsonObject): boolean => (textAt(object, 'metadata.namespace') ?? namespace) === namespace;
-    return candidates.find(({ object }) => nameOf(object) === `${service}/${kind}/${name}` && isHere(object));
+    const found = candidates.find(({ object }) => nameOf(object) === `${service}/${kind}/${name}` && isHere(object));
+    return found?.isWhole ? found.object : undefined;
   }
 
   #membersOf(graphFile: string, instanceFile: string, namespace: string): readonly Member[] {

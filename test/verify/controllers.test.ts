@@ -89,3 +89,16 @@ test("the command exits with 1, and names the Helm release but none of a Deploym
   );
   expect(ackAdopt(['check-controllers', folder, '--deployments', `${file}.gone`]).status).toBe(2);
 });
+
+test('an object that ignores drift needs that gate too', async () => {
+  const source = {
+    'main.tf': 'resource "aws_sqs_queue" "a" {\n name = "a"\n lifecycle { ignore_changes = [policy] }\n}',
+  };
+  const { folder } = await generated(source, { trustSource: true, ignoreDrift: true });
+  const problemsWith = (FEATURE_GATES: string) =>
+    checkControllers(folder, path.join(project({ 'one.json': sqs({ env: { FEATURE_GATES } }) }), 'one.json'))
+      .services[0].problems;
+  const usual = 'ReadOnlyResources=true,ResourceAdoption=true';
+  expect(problemsWith(usual)).toEqual([expect.stringContaining('IgnoreFieldDrift=true')]);
+  expect(problemsWith(`IgnoreFieldDrift=true,${usual}`)).toEqual([]);
+});

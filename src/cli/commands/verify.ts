@@ -1,14 +1,21 @@
 import { UsageError } from '../../model/diagnostic.js';
-import type { VerifyRequest } from '../../verify/index.js';
 import { MAX_AGE_MINUTES } from '../../model/observation.js';
+import type { VerifyRequest } from '../../verify/index.js';
 import { STEPS } from '../../verify/outcomes.js';
 import { type Arguments, type Command, EXIT, JSON_OPTION } from '../command.js';
 import { print, printJson } from '../terminal.js';
 
 export const EVIDENCE_OPTIONS: Command['options'] = {
   objects: { value: 'FILE', help: 'The output of `kubectl get -o json`' },
-  logs: { value: 'FILE', multiple: true, help: 'Controller logs, saved as the report shows; without them, differences are unknown' },
-  'max-age': { value: 'MINUTES', help: `How long before the files were saved a reading may have been made (default ${MAX_AGE_MINUTES})` },
+  logs: {
+    value: 'FILE',
+    multiple: true,
+    help: 'Controller logs, saved as the report shows; without them, differences are unknown',
+  },
+  'max-age': {
+    value: 'MINUTES',
+    help: `How long before the files were saved a reading may have been made (default ${MAX_AGE_MINUTES})`,
+  },
 };
 
 export function evidenceFrom(args: Arguments): Pick<VerifyRequest, 'objects' | 'logs' | 'maxAgeMinutes'> {

@@ -27,12 +27,13 @@ export const promoteTool = defineTool({
     only: SCOPES.optional(),
     objects: z.string().optional().describe('File with the output of kubectl get -o json'),
     logs: z.array(z.string()).optional().describe('Files with controller logs'),
+    maxAgeMinutes: z.int().positive().optional().describe('Oldest reading to accept; default 15'),
     undo: z.boolean().optional().describe('Make them read-only again; needs no files'),
     ...WRITE_ARGUMENTS,
   }),
   output: OUTPUT,
 
-  async run({ objects, logs = [], undo, ...args }, context) {
+  async run({ objects, logs = [], maxAgeMinutes, undo, ...args }, context) {
     const { promote, undoPromotion } = await import('../../stages/promote.js');
     const request = requestFrom(args, context);
     if (undo) return resultOf(await undoPromotion(request), request);
@@ -40,7 +41,7 @@ export const promoteTool = defineTool({
       throw new UsageError('Give objects and logs. The report has the commands with which the user saves them.');
     }
     const files = { objects: located(objects, context), logs: logs.map((file) => located(file, context)) };
-    return resultOf(await promote({ ...request, ...files }), request);
+    return resultOf(await promote({ ...request, ...files, maxAgeMinutes }), request);
   },
 });
 
