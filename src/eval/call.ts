@@ -1,5 +1,6 @@
 import { contentsOf } from '../model/contents.js';
 import { asSecret, type Operator, type UnknownValue, type Value } from '../model/value.js';
+import { withLearntOf } from './learnt.js';
 
 /** An expression that the IaC tool itself would refuse. The evaluator adds the position. */
 export class EvaluationError extends Error {}
@@ -31,6 +32,7 @@ export function call(builtin: Builtin, args: readonly Value[]): Value {
   let holdsSecret = false;
   let secret = false;
   let derived = false;
+  let learnt = false;
 
   for (const arg of args) {
     const contents = contentsOf(arg);
@@ -40,6 +42,7 @@ export function call(builtin: Builtin, args: readonly Value[]): Value {
     holdsSecret ||= contents.secret;
     secret ||= needs === 'everything' ? contents.secret : Boolean(arg.secret);
     derived ||= contents.derived;
+    learnt ||= contents.learnt;
   }
 
   const operator = builtin.operator ?? 'opaque';
@@ -47,6 +50,8 @@ export function call(builtin: Builtin, args: readonly Value[]): Value {
   if (result.is === 'unknown' && holdsUnknown && !result.refersTo) {
     result = { ...result, pending: { operator, args, retry: (known) => call(builtin, known) } };
   }
+  // The other functions move items around, which keep their own marks.
+  if (learnt && needs === 'everything') result = withLearntOf(args, result);
   if (derived) result = { ...result, from: { op: 'call', operator, args } };
   return secret ? asSecret(result) : result;
 }

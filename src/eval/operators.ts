@@ -3,6 +3,7 @@ import { jsonText } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
 import { asSecret, isScalar, numberValue, scalarText, stringValue, type Value } from '../model/value.js';
 import { type Builtin, call, EvaluationError } from './call.js';
+import { withLearntOf } from './learnt.js';
 
 const CONCAT: Builtin = {
   operator: 'concat',
@@ -64,7 +65,11 @@ export function branch(condition: Value, taken: boolean, whenTrue: Value, whenFa
 /** Marks a result that was computed from `reads` in a way that no operator describes, such as a loop. */
 export function computedFrom(reads: readonly Value[], result: Value): Value {
   const derived = reads.some((read) => contentsOf(read).derived);
-  const marked: Value = derived ? { ...result, from: { op: 'call', operator: 'opaque', args: reads } } : result;
+  const spread = withLearntOf(
+    reads.filter((read) => read.learntFrom),
+    result,
+  );
+  const marked: Value = derived ? { ...spread, from: { op: 'call', operator: 'opaque', args: reads } } : spread;
   return reads.some((read) => read.secret) ? asSecret(marked) : marked;
 }
 

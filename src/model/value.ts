@@ -55,6 +55,8 @@ interface Marks {
   readonly from?: Derivation;
   /** The value is exactly this attribute, known or not. */
   readonly refersTo?: Reference;
+  /** Only state or a look-up knows this string or number. It names what was read there, and spreads. */
+  readonly learntFrom?: readonly Reference[];
 }
 
 type UnknownCause =

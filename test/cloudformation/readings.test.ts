@@ -68,7 +68,7 @@ describe('an unquoted YAML value', () => {
     ['RedriveAllowPolicy: { redrivePermission: No }', 'redriveAllowPolicy'],
   ])('in %s holds %s', async (properties, field) => {
     const files = {
-      't.yaml': `Resources: { Q: { Type: AWS::SQS::Queue, Properties: { QueueName: q.fifo, ${properties} } } }`,
+      't.yaml': `Resources: { Q: { Type: AWS::SQS::Queue, Properties: { QueueName: q.fifo, MaximumMessageSize: 1024, ${properties} } } }`,
     };
     const { reasons } = (await planOf(files, { trustSource: true })).entry('Q');
     expect(reasons).toEqual(field ? [expect.stringMatching(`^${field} is not settled.*YAML 1.1`)] : []);

@@ -22,7 +22,14 @@ const ODD_VALUES = [
 ];
 const ajv = new Ajv({ allErrors: true, strict: false, validateFormats: false });
 
-const CHOICES = { observe: false, trustSource: true, flat: true, writeEnvironment: false, identifiers: new Map() };
+const CHOICES = {
+  observe: false,
+  trustSource: true,
+  flat: true,
+  writeEnvironment: false,
+  identifiers: new Map(),
+  takeOver: new Map(),
+};
 function replan(estate, kinds = KINDS) {
   const options = { discovery: NO_DISCOVERY, observations: [], only: [], earlier: NO_EARLIER_RUN };
   return proposePlan(estate, { ...options, kinds, choicesFor: () => CHOICES }).plan;

@@ -1,4 +1,5 @@
 import { EvaluationError } from '../../eval/call.js';
+import { withLearntOf } from '../../eval/learnt.js';
 import { asLoopVariable, computedFrom } from '../../eval/operators.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { InstanceKey } from '../../model/estate.js';
@@ -103,7 +104,8 @@ export function expand<Instance extends { readonly value: Value }>(
 
   const exists = bothHold(site.exists, conditionOf(driver));
   const made = members.map(([key, item]) => {
-    const keyValue = typeof key === 'number' ? numberValue(key) : stringValue(key);
+    const plainKey = typeof key === 'number' ? numberValue(key) : stringValue(key);
+    const keyValue = driver.is === 'list' ? withLearntOf([item], plainKey) : plainKey;
     return [key, instanceAt(key, loopScope(site.scope, loop, keyValue, item), exists)] as const;
   });
   const instances = made.map(([, instance]) => instance);

@@ -1,6 +1,9 @@
+import { asLearnt } from '../../eval/learnt.js';
 import { isSecretAttribute } from '../../eval/secrets.js';
+import { contentsOf } from '../../model/contents.js';
 import { type Environment, idOf } from '../../model/estate.js';
 import { asSecret, type MapValue, referenceValue, unknownValue, type Value } from '../../model/value.js';
+import { isLeftAsWritten } from '../as-written.js';
 import { withSecretsLike } from '../secrecy.js';
 import { contentOf, evaluateArgument, namesIn, nestedBlocks, objectOfArguments } from './arguments.js';
 import { readDataSource } from './data/sources.js';
@@ -76,6 +79,12 @@ export class ResourceInstance {
     return repeated.reduce<Value>(withSecretsLike, stored);
   }
 
+  /** The same, for an expression that reads it. */
+  learnt(name: string): Value | undefined {
+    const deployed = this.deployed(name);
+    return deployed && asLearnt(deployed, { resource: this.id, attribute: name }, this.argument(name));
+  }
+
   environment(): Environment {
     // In this data source the argument names the region to describe.
     const own = this.argument('region') ?? (this.type === 'aws_region' ? this.argument('name') : undefined);
@@ -94,7 +103,7 @@ export class ResourceInstance {
     }
     if (this.block.type === 'ephemeral') return asSecret(this.#undecided(name));
 
-    const value = this.deployed(name) ?? this.#declaredOrUndecided(name);
+    const value = this.learnt(name) ?? this.#declaredOrUndecided(name);
     // An argument that only passes on another resource's unknown attribute is best resolved there.
     if (value.is === 'unknown' && value.refersTo) return this.#withEvidentSecrecy(name, value);
     return this.#withEvidentSecrecy(name, { ...value, refersTo: { resource: this.id, attribute: name } });
@@ -112,8 +121,12 @@ export class ResourceInstance {
   /** The provider fills in what is null or left out, inside nested blocks too. `bodies` are those of such blocks. */
   #opened(declared: Value | undefined, path: string, bodies: readonly Body[]): Value {
     if (!declared || declared.is === 'null') return this.#undecided(path);
-    if (declared.is !== 'list' || bodies.length === 0) return declared;
-    if (declared.items.length === 0) return this.#undecided(path);
+    if (declared.is !== 'list' || bodies.length === 0) {
+      const stands = isLeftAsWritten(this.type, path.slice(path.lastIndexOf('.') + 1), declared);
+      return stands ? declared : withSecrecyOf(declared, this.#undecided(path));
+    }
+    // Several blocks may be a set, which the provider keeps in an order of its own.
+    if (declared.items.length !== 1) return withSecrecyOf(declared, this.#undecided(path));
 
     const items = declared.items.map((item, index) => {
       if (item.is !== 'map') return item;
@@ -134,4 +147,8 @@ export class ResourceInstance {
     const remedy = 'Pass --state, which holds the results of data sources.';
     return unknownValue({ cause: 'lookup', message: `${label} is looked up when Terraform runs`, remedy, at });
   }
+}
+
+function withSecrecyOf(declared: Value, value: Value): Value {
+  return contentsOf(declared).secret ? asSecret(value) : value;
 }

@@ -1,8 +1,10 @@
+import { asLearnt } from '../../eval/learnt.js';
 import { resolve } from '../../eval/resolve.js';
 import { valueAt } from '../../mapping/combine.js';
 import { spellingOf } from '../../mapping/dialects.js';
 import type { Input } from '../../mapping/input.js';
 import type { Fact } from '../../mapping/kind.js';
+import { normaliseFields } from '../../mapping/map-attributes.js';
 import type { MappingHost } from '../../mapping/mapper.js';
 import { headOf, type Layer } from '../../mapping/rules.js';
 import { fillTemplate } from '../../mapping/template.js';
@@ -107,7 +109,7 @@ export class FactBook {
     if (behind) return this.fact(behind.subject, behind.fact);
     const target = this.resources.get(reference.resource);
     if (target?.physicalId === undefined || reference.attribute !== spellingOf(target).physicalId) return undefined;
-    return stringValue(target.physicalId);
+    return asLearnt(stringValue(target.physicalId), reference);
   }
 
   #answer(subject: Subject, name: string): Value {
@@ -159,10 +161,20 @@ export class FactBook {
     const field = headOf(path);
     for (const layer of ['live', 'state', 'source'] as const) {
       const value = mapOwn(subject, this.host(subject, layer), field)?.fields.get(field);
-      const inner = field === path ? value : valueAt(value, path.slice(field.length + 1));
+      const inner =
+        field === path
+          ? this.#inStoredCase(subject, field, value, layer)
+          : valueAt(value, path.slice(field.length + 1));
       if (inner && (layer === 'source' || inner.is !== 'unknown')) return plain(inner);
     }
     return undefined;
+  }
+
+  /** Some services take a name in any case, and keep it in lower case. That is what a reference to it gives. */
+  #inStoredCase(subject: Subject, field: string, value: Value | undefined, layer: Layer): Value | undefined {
+    if (value?.is !== 'string' || value.value === value.value.toLowerCase()) return value;
+    const stored = normaliseFields(subject.kind, new Map([[field, value]]), this.host(subject, layer)).get(field);
+    return stored?.is === 'string' && stored.value === value.value.toLowerCase() ? stored : value;
   }
 
   /** A type that takes over an existing resource names it, or stands for one whose name is fixed. */

@@ -1,8 +1,10 @@
 import { entriesOf, itemsOf } from '../../mapping/combine.js';
 import { confidentialOf } from '../../mapping/fields.js';
 import { headOf } from '../../mapping/rules.js';
+import { contentsOf } from '../../model/contents.js';
 import { digestOf } from '../../model/digest.js';
 import { asSecret, mapValue, type Value } from '../../model/value.js';
+import type { FactBook } from '../identify/facts.js';
 import type { Subject } from '../identify/subject.js';
 
 const DIGEST = /^sha256:[0-9a-f]{64}$/;
@@ -10,6 +12,27 @@ const DIGEST = /^sha256:[0-9a-f]{64}$/;
 /** A read may digest what no manifest ever holds, as a task definition's does. The option does not reveal that. */
 export function writesEnvironment({ kind, choices }: Subject): boolean {
   return choices.writeEnvironment && confidentialOf(kind)?.isEnvironment === true;
+}
+
+/**
+ * A field as the source gives it, with each confidential value made secret that it took from state or a look-up. The
+ * name, id and ARN of an ACK object are exempt: its manifest and the report show them anyway.
+ */
+export function withoutLearnt(
+  subject: Subject,
+  field: string,
+  declared: Value | undefined,
+  book: FactBook,
+): Value | undefined {
+  const path = pathBelow(subject, field);
+  if (!path || !declared || !contentsOf(declared).learnt || writesEnvironment(subject)) return declared;
+  function hide(value: Value): Value {
+    if (value.is === 'map')
+      return { ...value, entries: new Map(entriesOf(value).map(([key, one]) => [key, hide(one)])) };
+    if (value.is === 'list') return { ...value, items: value.items.map(hide) };
+    return value.learntFrom?.some((source) => !book.factBehind(source)) ? asSecret(value) : value;
+  }
+  return changeAt(declared, path, hide);
 }
 
 /** A field as evidence shows it, with each confidential value made secret unless the source states that same value. */

@@ -1,6 +1,6 @@
 import { isReferenceField, propertyOf, type Schema } from '../../catalog/schema.js';
 import { entriesOf, itemsOf } from '../../mapping/combine.js';
-import { referencesOf } from '../../mapping/fields.js';
+import { confidentialOf, referencesOf } from '../../mapping/fields.js';
 import type { Kind } from '../../mapping/kind.js';
 import type { Fields } from '../../mapping/map-attributes.js';
 import { compareText, type Json, type JsonObject, toJson } from '../../model/json.js';
@@ -33,6 +33,18 @@ const SECRET: Reason = {
   remedy: 'Keep the object read-only, or stop marking the value as secret in the source.',
 };
 
+const SECRET_ENVIRONMENT: Reason = {
+  ...SECRET,
+  remedy:
+    'Keep the object read-only. If only state, a look-up or discovery knows the value and it is no secret, ' +
+    'pass --write-environment.',
+};
+
+function isEnvironment(kind: Kind, path: string): boolean {
+  const confidential = confidentialOf(kind);
+  return confidential?.isEnvironment === true && confidential.path === path;
+}
+
 /**
  * The spec as a manifest can hold it. A list or map with an unknown or secret part is left out whole, since the
  * controller would take what remains for all that there should be.
@@ -52,7 +64,7 @@ export function printableSpec(
   }
 
   function print(value: Value, schema: Schema, path: string): Json | undefined {
-    if (value.secret) return leaveOut(path, SECRET);
+    if (value.secret) return leaveOut(path, isEnvironment(kind, path) ? SECRET_ENVIRONMENT : SECRET);
     if (value.is === 'unknown') return leaveOut(path, value.why);
     if (value.is === 'map' && schema.properties) return printStruct(value, schema, path);
 

@@ -8,7 +8,7 @@ import { mapValue, type Value } from '../../model/value.js';
 import type { FactBook } from '../identify/facts.js';
 import type { Subject } from '../identify/subject.js';
 import type { Drift } from '../plan.js';
-import { guardConfidential, maskConfidential } from './confidential.js';
+import { guardConfidential, maskConfidential, withoutLearnt } from './confidential.js';
 import { confirm } from './confirm.js';
 import { differences } from './drift.js';
 import type { LogViews } from './observed.js';
@@ -51,7 +51,7 @@ export function settle(subject: Subject, views: SpecViews, logs: LogViews, book:
   const drift: Drift[] = [];
 
   for (const [field, omission] of omissionClasses(kind)) {
-    const declared = source.fields.get(field);
+    const declared = withoutLearnt(subject, field, source.fields.get(field), book);
     const witness = witnessFor(field, evidence, omission === 'ignored' || omission === 'identity');
     witnesses.set(field, witness);
 

@@ -1,5 +1,6 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
 import { subnetOf } from '../../../eval/cidr.js';
+import { withLearntOf } from '../../../eval/learnt.js';
 import { itemOf } from '../../../eval/operators.js';
 import { whereTextMatters } from '../../../eval/yaml-readings.js';
 import type { Span } from '../../../model/span.js';
@@ -111,7 +112,7 @@ function substitute(reader: Reader, argument: Syntax, at: Span): Value {
     .map((piece, index) => {
       if (index % 2 === 0) {
         if (line !== undefined) line += piece.split('\n').length - 1;
-        return stringValue(piece.replaceAll('${!', '${'));
+        return withLearntOf([source], stringValue(piece.replaceAll('${!', '${')));
       }
       const name = piece.trim();
       const place = line === undefined ? at : { file: at.file, line };

@@ -1,3 +1,4 @@
+import { asLearnt } from '../../../eval/learnt.js';
 import { computedFrom, concat } from '../../../eval/operators.js';
 import { RUN_DISCOVERY } from '../../../model/aws-call.js';
 import { compareText, textAt } from '../../../model/json.js';
@@ -45,7 +46,7 @@ export function availabilityZones(reader: Reader, given: Value): Value {
   const withSubnet = new Set(objectsAt(subnets, 'Subnets').map((subnet) => textAt(subnet, 'AvailabilityZone')));
   const names = withSubnet.size > 0 ? all.filter((name) => withSubnet.has(name)) : all;
   reader.assume('Fn::GetAZs gives the zones that it gives today, in alphabetical order.', reader.scope.template.at);
-  return computedFrom([given], listValue(names.map(stringValue)));
+  return computedFrom([given], asLearnt(listValue(names.map(stringValue))));
 }
 
 export function ssmParameter(reader: Reader, name: string, at: Span): Value {
@@ -57,7 +58,7 @@ export function ssmParameter(reader: Reader, name: string, at: Span): Value {
     return unknownValue({ cause: 'lookup', message: `it is the SSM parameter ${name}`, remedy: RUN_DISCOVERY, at });
   }
   reader.assume(`The SSM parameter ${name} has not changed since the stack was last deployed.`, at);
-  return stringValue(value);
+  return asLearnt(stringValue(value));
 }
 
 /** The last step for a property: `{{resolve:…}}` is replaced only once its string is whole. Gives each value a place. */

@@ -1,4 +1,5 @@
 import { type Builtin, call } from '../../../eval/call.js';
+import { asLearnt } from '../../../eval/learnt.js';
 import { otherReading } from '../../../eval/yaml-readings.js';
 import { contentsOf } from '../../../model/contents.js';
 import type { InputType, UnitInput } from '../../../model/estate.js';
@@ -82,7 +83,7 @@ export class Parameter {
   }
 
   #fromSsm(reader: Reader, key: Value, resolved: string | undefined): Value {
-    if (resolved !== undefined) return stringValue(resolved);
+    if (resolved !== undefined) return asLearnt(stringValue(resolved));
     const name = printableText(key);
     if (name !== undefined) return ssmParameter(reader, name, this.at);
     return unknownValue({ cause: 'lookup', message: `the parameter ${this.name} is read from SSM`, at: this.at });
@@ -103,7 +104,8 @@ export function reconcile(declared: Value, deployed: string | undefined): Value 
   if (deployed === undefined) return declared;
   if (isScalar(declared) && scalarText(declared) === deployed && otherReading(declared) === undefined) return declared;
   if (awaitsOnlyResources(declared)) return declared;
-  return contentsOf(declared).secret ? asSecret(stringValue(deployed)) : stringValue(deployed);
+  const learnt = asLearnt(stringValue(deployed));
+  return contentsOf(declared).secret ? asSecret(learnt) : learnt;
 }
 
 function awaitsOnlyResources(value: Value): boolean {

@@ -1,4 +1,5 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
+import { withLearntOf } from '../../../eval/learnt.js';
 import { computedFrom, concat } from '../../../eval/operators.js';
 import { whereTextMatters } from '../../../eval/yaml-readings.js';
 import { LIMITS } from '../../../model/limits.js';
@@ -59,7 +60,11 @@ export function split(delimiter: Value, source: Value): Value {
 
   const items: Value[][] = [[]];
   for (const part of parts) {
-    const [first = part, ...rest] = isScalar(part) ? scalarText(part).split(',').map(stringValue) : [part];
+    const [first = part, ...rest] = isScalar(part)
+      ? scalarText(part)
+          .split(',')
+          .map((piece) => withLearntOf([part], stringValue(piece)))
+      : [part];
     items.at(-1)?.push(first);
     for (const piece of rest) items.push([piece]);
   }

@@ -113,7 +113,7 @@ export function remark(runtime: Runtime, mark: (value: Value) => Value): Runtime
 /** Whether the thing itself, rather than something in it, is derived or secret. */
 export function isMarked(runtime: Runtime): boolean {
   if (isContainer(runtime)) return Boolean(runtime.origin || runtime.store.influences);
-  return isValue(runtime) && Boolean(runtime.from || runtime.secret);
+  return isValue(runtime) && Boolean(runtime.from || runtime.secret || runtime.learntFrom);
 }
 
 /** A result that was built by walking `sources`. */

@@ -1,4 +1,5 @@
 import { type ZoneQuery, zoneQuery } from '../../../eval/availability-zones.js';
+import { asLearnt } from '../../../eval/learnt.js';
 import { policyDocument } from '../../../eval/policy-document.js';
 import { listIn } from '../../../model/aws-call.js';
 import { own } from '../../../model/collections.js';
@@ -77,7 +78,7 @@ export function callGetter(
     id: undefined,
     label,
     shape: {},
-    known: [mapValue(Object.entries(known))],
+    declared: mapValue(Object.entries(known)),
     isSecret: () => false,
   });
 }
@@ -86,7 +87,7 @@ function zones(stack: Stack, query: ZoneQuery | undefined, label: string): Value
   const unknown = lookedUp(label);
   if (!query) return unknown;
   const listed = listIn(stack.discovery.reply(query.call), 'AvailabilityZones');
-  if (listed) return query.answer(listed);
+  if (listed) return asLearnt(query.answer(listed));
   stack.lookups.set(JSON.stringify(query.call), query.call);
   return unknownValue({
     ...unknown.why,

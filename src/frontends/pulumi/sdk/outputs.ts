@@ -1,3 +1,4 @@
+import { asLearnt } from '../../../eval/learnt.js';
 import { contentsOf } from '../../../model/contents.js';
 import {
   asSecret,
@@ -7,6 +8,7 @@ import {
   unknownValue,
   type Value,
 } from '../../../model/value.js';
+import { isLeftAsWritten } from '../../as-written.js';
 import { entryNamed } from '../bridge/names.js';
 import { type Field, fieldOf, type Shape } from '../bridge/table.js';
 import { thaw } from '../interpreter/data.js';
@@ -22,8 +24,12 @@ interface Outputs {
   readonly id: string | undefined;
   readonly label: string;
   readonly shape: Shape;
-  /** In Pulumi's shape, the most trusted first. */
-  readonly known: readonly MapValue[];
+  /** Its outputs in the stack export. Like the other maps, it is in Pulumi's shape. */
+  readonly exported?: MapValue;
+  /** What the program gives it. */
+  readonly declared?: MapValue;
+  /** Its type in Terraform's dialect, if a provider stands between its arguments and its outputs. */
+  readonly type?: string;
   isSecret(terraformName: string): boolean;
 }
 
@@ -44,18 +50,19 @@ export function resourceObject(machine: Machine, outputs: Outputs): HostObject {
 
 function readOutput(outputs: Outputs, name: string): Value {
   const field = fieldOf(outputs.shape, name);
-  const candidates = outputs.known.flatMap((source) => entryIn(source, name) ?? []);
-  const isSecret = outputs.isSecret(field.name) || candidates.some((candidate) => candidate.secret);
-  const [deployed] = candidates;
-  // The provider fills in the fields that a declared block leaves out.
-  const isWhole = deployed && (deployed.at === undefined || (field.form !== 'block' && field.form !== 'object'));
+  const [exported, declared] = [outputs.exported, outputs.declared].map((source) => source && entryIn(source, name));
+  const isSecret = outputs.isSecret(field.name) || exported?.secret || declared?.secret;
   const refersTo = outputs.id === undefined ? undefined : { resource: outputs.id, attribute: field.name };
+  // The provider fills in the fields that a declared block leaves out.
+  const isBlock = declared?.at !== undefined && (field.form === 'block' || field.form === 'object');
+  const stands =
+    declared && !isBlock && (outputs.type === undefined || isLeftAsWritten(outputs.type, field.name, declared));
 
   let value: Value;
-  if (deployed?.is === 'unknown' && deployed.refersTo) value = deployed;
-  else if (isWhole) value = { ...deployed, refersTo };
+  if (exported) value = { ...asLearnt(exported, refersTo, declared), refersTo };
+  else if (stands) value = declared.is === 'unknown' && declared.refersTo ? declared : { ...declared, refersTo };
   else value = reference(outputs, field.name, field, false);
-  return isSecret || (deployed && !isWhole && contentsOf(deployed).secret) ? asSecret(value) : value;
+  return isSecret || (declared && !exported && !stands && contentsOf(declared).secret) ? asSecret(value) : value;
 }
 
 function entryIn(source: MapValue, name: string): Value | undefined {

@@ -48,7 +48,7 @@ export function registerProvider(machine: Machine, stack: Stack, token: string, 
     id: undefined,
     label: name,
     shape: {},
-    known: [inputs],
+    declared: inputs,
     isSecret: (field) => /key|token/.test(field),
   });
   const provider = providerOf((setting) => fieldIn(inputs, setting) ?? open, stack.deployment);
@@ -63,13 +63,13 @@ export function readExisting(machine: Machine, stack: Stack, token: string, args
   const options = new Options(stack, argument(args, machine.language === 'python' ? 2 : 3, 'opts'));
   const entry = stack.entryOf(options.qualify(token), name, true);
   const given = mapValue([['id', freeze(argument(args, 1, 'id') ?? NULL)]]);
-  const known = entry ? [withId(entry.outputs, entry.id), given] : [given];
   const isSecret = (field: string): boolean => type?.secrets?.includes(field) ?? false;
   return resourceObject(machine, {
     id: undefined,
     label: `${token}::${name}`,
     shape: type?.shape ?? {},
-    known,
+    exported: entry && withId(entry.outputs, entry.id),
+    declared: given,
     isSecret,
   });
 }
@@ -90,7 +90,7 @@ export function registerResource(
   const label = `${token}::${name}`;
   const secrets = secretFields(type, given);
   const isSecret = (field: string): boolean => secrets.has(field) || (!type && GENERATED_SECRET.test(field));
-  if (flow.rehearsing) return resourceObject(machine, { id: undefined, label, shape, known: [], isSecret });
+  if (flow.rehearsing) return resourceObject(machine, { id: undefined, label, shape, isSecret });
 
   const qualifiedType = options.qualify(token);
   const entry = stack.entryOf(qualifiedType, name);
@@ -141,10 +141,16 @@ export function registerResource(
   stack.reachedCalls.add(at);
   noteGaps(machine, declared, given, isLeftToExport);
 
-  const declaredInputs = sourceDoubts.length === 0 ? [given.inputs] : [];
-  const known = entry ? [withId(entry.outputs, entry.id), ...declaredInputs] : declaredInputs;
   const hides = (field: string): boolean => isSecret(field) || contentsOf(attributes.entries.get(field) ?? NULL).secret;
-  const object = resourceObject(machine, { id, label, shape, known, isSecret: hides });
+  const object = resourceObject(machine, {
+    id,
+    label,
+    shape,
+    type: resource.type,
+    exported: entry && withId(entry.outputs, entry.id),
+    declared: sourceDoubts.length === 0 ? given.inputs : undefined,
+    isSecret: hides,
+  });
   stack.nodes.set(object.identity, { id, qualifiedType, unit, provider: options.provider, doubts: options.doubts });
   if (entry) stack.matched.add(entry.urn);
   return object;

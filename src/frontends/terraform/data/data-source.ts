@@ -10,6 +10,7 @@ export interface DataSource {
   readonly repetition: Repetition;
   declared(): MapValue;
   deployed(name: string): Value | undefined;
+  learnt(name: string): Value | undefined;
   environment(): Environment;
 }
 

@@ -1,3 +1,4 @@
+import { asLearnt } from '../../../eval/learnt.js';
 import { concat } from '../../../eval/operators.js';
 import { policyDocument } from '../../../eval/policy-document.js';
 import { partitionValue } from '../../../model/environment.js';
@@ -6,26 +7,32 @@ import { readAvailabilityZones } from './availability-zones.js';
 import type { DataReader, DataSource } from './data-source.js';
 import { readHostedZone } from './hosted-zone.js';
 
-const READERS = new Map<string, DataReader>([
-  ['aws_availability_zones', readAvailabilityZones],
+const WORKED_OUT = new Map<string, DataReader>([
   ['aws_caller_identity', readCallerIdentity],
   ['aws_partition', readPartition],
   ['aws_region', readRegion],
-  ['aws_route53_zone', readHostedZone],
   ['aws_service_principal', readServicePrincipal],
+]);
+
+const DISCOVERED = new Map<string, DataReader>([
+  ['aws_availability_zones', readAvailabilityZones],
+  ['aws_route53_zone', readHostedZone],
 ]);
 
 const documents = new WeakMap<DataSource, Value>();
 
 /** One attribute of a data source, from state or worked out; undefined if only AWS could tell. */
 export function readDataSource(source: DataSource, attribute: string): Value | undefined {
-  const stored = source.deployed(attribute);
+  const stored = source.learnt(attribute);
   if (source.type === 'aws_iam_policy_document' && (attribute === 'json' || attribute === 'minified_json')) {
     // The source comes first here: it keeps the derivation, and shows an edit that was never applied as drift.
     const document = documentOf(source);
     return document.is === 'unknown' ? (stored ?? document) : document;
   }
-  return stored ?? READERS.get(source.type)?.(source, attribute);
+  const workedOut = WORKED_OUT.get(source.type)?.(source, attribute);
+  if (workedOut) return source.deployed(attribute) ?? workedOut;
+  const found = stored ? undefined : DISCOVERED.get(source.type)?.(source, attribute);
+  return found ? asLearnt(found) : stored;
 }
 
 function documentOf(source: DataSource): Value {

@@ -55,13 +55,14 @@ export function unify(values: readonly Value[]): Value[] {
 }
 
 function replaceScalar(original: Value, converted: ScalarValue): Value {
-  const { at, secret, refersTo, from } = original;
+  const { at, secret, refersTo, from, learntFrom } = original;
   const operator = converted.is === 'string' ? 'toString' : 'opaque';
   return {
     ...converted,
     ...(at && { at }),
     ...(secret && { secret }),
     ...(refersTo && { refersTo }),
+    ...(learntFrom && { learntFrom }),
     ...(from && { from: { op: 'call', operator, args: [original] } }),
   };
 }

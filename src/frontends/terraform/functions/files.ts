@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { type Builtin, EvaluationError } from '../../../eval/call.js';
+import { withLearntOf } from '../../../eval/learnt.js';
 import { boolValue, type MapValue, type Value } from '../../../model/value.js';
 import { hexOf, utf8Text } from './characters.js';
 import { asSetItems } from './compare.js';
-import { type FunctionTable, fixed, MOVES_ITEMS, textResult, toMapping } from './define.js';
+import { anything, type FunctionTable, fixed, MOVES_ITEMS, textResult, toMapping } from './define.js';
 import { HASHES } from './hashes.js';
 import { compilePattern } from './regex.js';
 import { toText } from './scalars.js';
@@ -36,6 +37,9 @@ export function fileFunctions(host: FileHost): ReadonlyMap<string, Builtin> {
   const readText = (path: string): string => utf8Text(read(path), `the file "${path}"`);
   const onFile = (body: (bytes: Buffer) => string): Builtin => fixed([toText], (path) => textResult(body(read(path))));
 
+  const renderText = (text: Value, vars: MapValue): Value =>
+    withLearntOf([text], host.render(toText(text), 'the template', vars));
+
   const functions: FunctionTable = {
     ...Object.fromEntries(Array.from(HASHES, ([name, digest]) => [`file${name}`, onFile(digest)])),
     file: fixed([toText], (path) => textResult(readText(path))),
@@ -43,7 +47,7 @@ export function fileFunctions(host: FileHost): ReadonlyMap<string, Builtin> {
     fileexists: fixed([toText], (path) => boolValue(host.readBytes(path) !== undefined)),
     fileset: fixed([toText, toText], (folder, glob) => fileset(host, folder, glob)),
     templatefile: fixed([toText, toMapping], (path, vars) => host.render(readText(path), path, vars), MOVES_ITEMS),
-    templatestring: fixed([toText, toMapping], (text, vars) => host.render(text, 'the template', vars), MOVES_ITEMS),
+    templatestring: fixed([anything, toMapping], renderText, MOVES_ITEMS),
   };
   return new Map(Object.entries(functions));
 }
