@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findCrd } from '../../../../src/catalog/catalog.js';
+import { canIgnoreDrift, findCrd } from '../../../../src/catalog/catalog.js';
 import type { InventoryRow } from '../../../../src/record/record.js';
 import { type Controller, kubectl, type RecordingProxy, startController } from '../../support/index.js';
 import { declareDeployments } from './stand-ins.js';
@@ -44,7 +44,12 @@ export class Cluster {
   private constructor(private readonly controllers: ReadonlyMap<string, Controller>) {}
 
   /** `earlierRuns` counts the adoptions that the deployment has been through. */
-  static async start(names: readonly string[], proxy: RecordingProxy, earlierRuns: number): Promise<Cluster> {
+  static async start(
+    names: readonly string[],
+    proxy: RecordingProxy,
+    earlierRuns: number,
+    ignoresDrift = false,
+  ): Promise<Cluster> {
     await kubectl(
       ['apply', '-f', '-'],
       JSON.stringify({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } }),
@@ -53,15 +58,22 @@ export class Cluster {
     const tags = [...CHART_TAGS, ...Array.from({ length: earlierRuns }, (_, run) => `services.k8s.aws/run-${run}=yes`)];
     // In another region than the resources, so that a missing annotation shows.
     const flags = ['--aws-region=us-east-1', `--resource-tags=${tags.join(',')}`];
+    // A controller that does not know a gate refuses to start with it.
+    const flagsOf = (name: string): string[] =>
+      ignoresDrift && canIgnoreDrift(name) ? [...flags, '--feature-gates=IgnoreFieldDrift=true'] : flags;
     const starting = names.map(
-      async (name) => [name, await startController(name, proxy, name === 'kro' ? [] : flags)] as const,
+      async (name) => [name, await startController(name, proxy, name === 'kro' ? [] : flagsOf(name))] as const,
     );
-    const controllers = new Map(await Promise.all(starting));
+    const started = await Promise.all(starting).catch(async (error: unknown) => {
+      // Left running, the others would take a later run's objects.
+      await Promise.allSettled(starting.map(async (one) => (await one)[1].stop()));
+      throw error;
+    });
     await declareDeployments(
       names.filter((name) => name !== 'kro'),
-      flags,
+      flagsOf,
     );
-    return new Cluster(controllers);
+    return new Cluster(new Map(started));
   }
 
   async restart(): Promise<void> {

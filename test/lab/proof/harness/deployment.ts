@@ -53,7 +53,7 @@ function ignoringAll(addresses: readonly string[]): string {
   return blocks.join('');
 }
 
-function idIn(ids: Deployment['ids'], address: string): string {
+export function idIn(ids: Deployment['ids'], address: string): string {
   const [id] = ids.get(address) ?? [];
   if (id === undefined) throw new Error(`${address} was not deployed. These were: ${[...ids.keys()].join(', ')}`);
   return id;

@@ -1,5 +1,6 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { parse, stringify } from 'yaml';
 import type { InventoryRow } from '../../../../src/record/record.js';
 import { ackAdopt, run } from '../../support/index.js';
 import { NAMESPACE } from './cluster.js';
@@ -21,6 +22,8 @@ export class Output {
   readonly #source: string;
   readonly #evidence: string;
   #flags: string[];
+  /** By address: the fields that the report says others write, before the user has done anything about it. */
+  sharedFields: ReadonlyMap<string, readonly string[]> = new Map();
 
   constructor(
     private readonly deployment: Deployment,
@@ -74,6 +77,25 @@ export class Output {
     // With 1, some calls failed. If that matters, an object will not be ready.
     if (status !== 0 && status !== 1) throw new Error(`discover.sh exited with ${status}:\n${stderr}`);
     await this.#generateFrom(folder);
+  }
+
+  /** Reads the other writers from the objects' reasons, and generates again with the run's answer to them. */
+  async answerWriters(): Promise<void> {
+    const offered = this.objects.flatMap(({ reasons }) =>
+      reasons.flatMap((reason) => /takeOver: (\{.*\}) in /.exec(reason)?.[1] ?? []),
+    );
+    const shared = new Map<string, string[]>();
+    for (const [address, fields] of offered.flatMap((entry) =>
+      Object.entries(parse(entry) as Record<string, string[]>),
+    )) {
+      shared.set(address, [...(shared.get(address) ?? []), ...fields]);
+    }
+    this.sharedFields = shared;
+
+    const { writers } = this.options;
+    if (writers === 'ignore-drift') this.#flags.push('--ignore-drift');
+    if (writers === 'takeOver') writeFileSync(join(this.#source, 'ack-adopt.yaml'), stringify({ takeOver: shared }));
+    if (writers) await this.#generate();
   }
 
   /** Generates again, with what the runbook saved from the cluster among the evidence. */

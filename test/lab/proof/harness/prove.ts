@@ -9,6 +9,7 @@ import { deniedActions } from './permissions.js';
 import type { Run, Scenario } from './scenario.js';
 import { recordPass } from './table.js';
 import { Walk } from './walk.js';
+import { aWeekLater } from './week-later.js';
 
 const TAGS_FIRST = "Add ACK's tags first";
 
@@ -24,7 +25,7 @@ export function prove(scenario: Scenario): void {
     afterAll(discard);
 
     for (const [index, run] of scenario.runs.entries()) {
-      test(`${run.evidence}, ${run.kro ? 'kro' : 'flat'}`, async (context) => {
+      test([run.evidence, run.kro ? 'kro' : 'flat', run.writers].filter(Boolean).join(', '), async (context) => {
         skipUnlessRunnable(context);
         // A flat object would remove the tags that ACK gave a member of a graph.
         if (!run.kro && scenario.runs[index - 1]?.kro) await discard();
@@ -32,9 +33,9 @@ export function prove(scenario: Scenario): void {
         // A run that fails may have harmed what was deployed.
         context.onTestFailed(discard);
         const walk = await begin(deployment, run, context, earlierRuns++);
-        await walkRunbook(walk, run);
+        await walkRunbook(walk, deployment, run);
         recordPass(walk.output.objects, scenario.flavour, run.evidence);
-        if (walk.output.objects.some(needsTagsFirst)) await discard();
+        if (scenario.aWeekLater || walk.output.objects.some(needsTagsFirst)) await discard();
       });
     }
   });
@@ -61,8 +62,9 @@ export async function begin(deployment: Deployment, run: Run, context: TestConte
     if (process.env.ACK_PROOF_KEEP) output.keepIn(process.env.ACK_PROOF_KEEP);
   });
   if (run.evidence.endsWith('discovery')) await discover(deployment, output, names);
+  await output.answerWriters();
 
-  const cluster = await Cluster.start(names, deployment.proxy, earlierRuns);
+  const cluster = await Cluster.start(names, deployment.proxy, earlierRuns, run.writers === 'ignore-drift');
   context.onTestFinished(() => cluster.stop(output.objects));
   return new Walk(deployment, output, cluster);
 }
@@ -86,7 +88,7 @@ async function discover({ proxy }: Deployment, output: Output, services: readonl
   await output.discover();
 }
 
-async function walkRunbook(walk: Walk, run: Run): Promise<void> {
+async function walkRunbook(walk: Walk, deployment: Deployment, run: Run): Promise<void> {
   const { output, problems } = walk;
   if (walk.applied.length === 0) {
     throw new Error(['Nothing can be applied.', ...verdictProblems(output.objects, {})].join('\n'));
@@ -99,7 +101,7 @@ async function walkRunbook(walk: Walk, run: Run): Promise<void> {
   await walk.promote();
   await walk.verify();
   await walk.restart();
-  await walk.rollBack();
+  await (deployment.scenario.aWeekLater ? aWeekLater(walk, deployment, run) : walk.rollBack());
   // The reporter prints a message twice, and a cause once.
   if (problems.length > 0) throw new Error(problems[0]?.split('\n')[0], { cause: new Error(problems.join('\n\n')) });
 }

@@ -14,15 +14,30 @@ export interface Run {
   readonly kro?: boolean;
   /** The addresses that must not be `ready`, each with a pattern for its reasons. All others must be. */
   readonly notReady?: Readonly<Record<string, RegExp>>;
+  /**
+   * What the user does about other writers: pass `--ignore-drift` and turn its gate on, or paste each `takeOver`
+   * entry that the report offers.
+   */
+  readonly writers?: 'ignore-drift' | 'takeOver';
   /** Further arguments of `generate`. */
   readonly flags?: readonly string[];
 }
 
-interface SetUpContext {
+export interface SetUpContext {
   /** The AWS CLI, in the scenario's region. Returns the parsed reply. */
   aws<Reply = unknown>(...args: string[]): Promise<Reply>;
   /** The id that the IaC deployed for an address. */
   idOf(address: string): string;
+}
+
+/** What another writer does to one field, some time after the adoption. */
+export interface LaterChange {
+  readonly address: string;
+  /** The spec path, as the report names it. */
+  readonly field: string;
+  make(context: SetUpContext): Promise<unknown>;
+  /** The arguments of an AWS CLI call that shows the field, and nothing that changes by itself. */
+  read(context: Pick<SetUpContext, 'idOf'>): string;
 }
 
 export interface Scenario {
@@ -41,6 +56,8 @@ export interface Scenario {
   readonly before?: (context: Pick<SetUpContext, 'aws'>) => Promise<unknown>;
   /** Runs after the deployment, for drift behind the IaC's back. */
   readonly setUp?: (context: SetUpContext) => Promise<unknown>;
+  /** One for each field that has another writer. The phase "a week later" then takes the place of the roll-back. */
+  readonly aWeekLater?: readonly LaterChange[];
   /** Addresses whose deployed id cannot be compared with the object's, each with the reason. */
   readonly uncheckedIds?: Readonly<Record<string, string>>;
   /** They share one deployment where that is sound. Put the flat ones first. */

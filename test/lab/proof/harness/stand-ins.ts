@@ -9,12 +9,16 @@ const DEFAULT_GATES = ['ResourceAdoption=true', 'ReadOnlyResources=true'];
 const GATES_FLAG = '--feature-gates=';
 
 /** The lab runs its controllers as plain processes. These Deployments describe them to the runbook, and start nothing. */
-export async function declareDeployments(services: readonly string[], flags: readonly string[]): Promise<void> {
-  const gates = [
-    ...DEFAULT_GATES,
-    ...flags.flatMap((flag) => (flag.startsWith(GATES_FLAG) ? flag.slice(GATES_FLAG.length) : [])),
-  ];
+export async function declareDeployments(
+  services: readonly string[],
+  flagsOf: (service: string) => readonly string[],
+): Promise<void> {
   const items = services.map((service) => {
+    const flags = flagsOf(service);
+    const gates = [
+      ...DEFAULT_GATES,
+      ...flags.flatMap((flag) => (flag.startsWith(GATES_FLAG) ? flag.slice(GATES_FLAG.length) : [])),
+    ];
     const labels = { 'app.kubernetes.io/name': `${service}-chart` };
     const image = `${service}-controller:${allControllers().get(service)?.version}`;
     const containers = [{ name: 'controller', image, args: [...flags, `${GATES_FLAG}${gates.join(',')}`] }];

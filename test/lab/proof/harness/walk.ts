@@ -106,6 +106,16 @@ export class Walk {
     this.forbidWrites('after a restart');
   }
 
+  /** Restarts the controllers, and waits until they have dealt with every object, however that went. */
+  async compareAgain(): Promise<void> {
+    const before = Date.now();
+    await sleep(1000 - (before % 1000));
+    await this.cluster.restart();
+    const pairs = await this.cluster.waitFor(this.applied, (pair) => wasReconciledSince(pair, before));
+    await this.quiet();
+    for (const pair of pairs) if (!wasReconciledSince(pair, before)) this.#note(pair, 'was not compared again');
+  }
+
   async rollBack(): Promise<void> {
     await this.paste('Roll back');
     const pairs = await this.cluster.waitFor(this.applied, ({ live }) => !live);
