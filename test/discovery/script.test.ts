@@ -63,6 +63,21 @@ async function scriptFor(main: string, options = {}) {
 }
 
 describe.skipIf(process.platform === 'win32')('discover.sh', () => {
+  test.each([
+    ['db', 'db.shop.example.'],
+    ['*', '\\052.shop.example.'],
+  ])('reads all of the record %s, though the listing does not spell out its key', async (label, Name) => {
+    const record = `zone_id = "Z1"\n name = "${label}.shop.example."\n type = "A"\n ttl = 60\n records = ["192.0.2.1"]`;
+    const script = await scriptFor(`resource "aws_route53_record" "it" {\n ${record}\n}`);
+    script.run({
+      'route53 list-resource-record-sets --hosted-zone-id Z1': {
+        ResourceRecordSets: [{ Name, Type: 'A', TTL: 60, ResourceRecords: [{ Value: '192.0.2.1' }] }],
+      },
+      'route53 list-hosted-zones': { HostedZones: [{ Id: '/hostedzone/Z1', Name: 'shop.example.' }] },
+    });
+    expect((await script.replan()).entry('aws_route53_record.it')).toMatchObject({ verdict: 'ready' });
+  });
+
   test('reads only the candidates that fit a prefix, each once, within its policy', async () => {
     const name = `web-${'0'.repeat(26)}`;
     const script = await scriptFor(roleSource('a', 'name_prefix = "web-"') + roleSource('b', 'name = "web-b"'));

@@ -40,7 +40,9 @@ function readLines(read: Read, isFirst: boolean): string[] {
 }
 
 /** The other reads of a resource that its listing lacks would only fail. */
-function existenceChecks({ where = {} }: Read): string[] {
+function existenceChecks({ where = {}, unescape: escapes }: Read): string[] {
+  // Route 53 escapes a wildcard and leaves out an empty set identifier, so its listing need not show the key.
+  if (escapes) return [];
   return Object.entries(where)
     .filter(([path, template]) => /^\w+$/.test(path) && placeholdersIn(template).length > 0)
     .map(([, template]) => `mentions ${callWords(template)} || return`);
