@@ -179,6 +179,22 @@ it.each([
   expect(sharedFieldsOf(object('aws_lb_listener.it'))).toEqual([]);
 });
 
+it.each([
+  [{ DeploymentPreference: { Type: 'Canary10Percent5Minutes' } }, ['functionVersion', 'routingConfig']],
+  [{}, []],
+])("a SAM function's alias with %j", async (more, fields) => {
+  const Properties = {
+    InlineCode: 'pass',
+    Handler: 'index.main',
+    Runtime: 'python3.13',
+    AutoPublishAlias: 'live',
+    ...more,
+  };
+  const Resources = { Api: { Type: 'AWS::Serverless::Function', Properties } };
+  const { object } = await planOf({ 'template.json': { Transform: 'AWS::Serverless-2016-10-31', Resources } });
+  expect(sharedFieldsOf(object('ApiAliaslive'))).toEqual(fields);
+});
+
 it("a secret's rotation writes only the value, which ACK never does", async () => {
   const main = `resource "aws_secretsmanager_secret" "db" { name = "db" }
     resource "aws_secretsmanager_secret_rotation" "db" { secret_id = aws_secretsmanager_secret.db.id }`;

@@ -60,6 +60,10 @@ export function declaredResource(stack: Stack, declaration: Declaration, exists:
     attributes: properties.is === 'map' ? properties : undefined,
     physicalId: exists.is === 'bool' ? listed?.physicalId : undefined,
     exists,
+    // The stack leaves it to CodeDeploy to move such an alias.
+    ignoredChanges: field(body, 'UpdatePolicy', 'CodeDeployLambdaAliasUpdate')
+      ? ['FunctionVersion', 'RoutingConfig']
+      : [],
     dependsOn: explicitDependencies(stack, declaration, reader),
     doubts,
     skip: skipOf(type, stack.processedTemplateRemedy),

@@ -22,7 +22,7 @@ export function addAlias(generator: Generator): Invocable | undefined {
 
   const aliasId = `${logicalId}Alias${name.replaceAll('-', 'D').replaceAll('_', 'U')}`;
   output.nicknames.set(`${logicalId}.Alias`, aliasId);
-  generator.add(aliasId, 'AWS::Lambda::Alias', {
+  const properties = {
     Name: written,
     FunctionName: ref(logicalId),
     FunctionVersion: unknownValue({
@@ -30,7 +30,12 @@ export function addAlias(generator: Generator): Invocable | undefined {
       message: `a version of ${logicalId} is published at deployment`,
     }),
     ProvisionedConcurrencyConfig: generator.property('ProvisionedConcurrencyConfig'),
-  });
+  };
+  const isDeployed = generator.property('DeploymentPreference') !== undefined;
+  const attributes = isDeployed
+    ? { UpdatePolicy: { CodeDeployLambdaAliasUpdate: { DeploymentGroupName: `${logicalId}DeploymentGroup` } } }
+    : {};
+  generator.add(aliasId, 'AWS::Lambda::Alias', properties, attributes);
   return { logicalId: aliasId, name: ref(aliasId), arn: ref(aliasId) };
 }
 
