@@ -143,6 +143,16 @@ it("a default ACL's subnets come and go, and need no evidence once their drift i
   expect(findings.flatMap(({ fields }) => fields)).not.toContain('associations');
 });
 
+it("an ACL's manifest names its subnets, and not the associations' ids, which change when one moves", async () => {
+  const Associations = [{ NetworkAclAssociationId: 'aclassoc-0a', NetworkAclId: 'acl-0a', SubnetId: 'subnet-0a' }];
+  const replies = {
+    'ec2 describe-network-acls': { NetworkAcls: [{ NetworkAclId: 'acl-0a', VpcId: 'vpc-0a', Associations }] },
+  };
+  const files = { 'main.tf': block('aws_default_network_acl', 'default_network_acl_id = "acl-0a"', 'it') };
+  const { object } = await planOf(files, { discovered: discovered(replies) });
+  expect(object('aws_default_network_acl.it').spec.associations).toEqual([{ subnetID: 'subnet-0a' }]);
+});
+
 describe('a neighbour', () => {
   const TABLE = 'aws_dynamodb_table.it';
   const table = block('aws_dynamodb_table', 'name = "it"', 'it');

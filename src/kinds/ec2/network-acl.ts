@@ -109,6 +109,11 @@ function hasSameAssociations(desired: readonly Json[], live: readonly Json[]): b
   return hasOnlyLiveIds && hasSameItems(each(desired, 'subnetID'), each(live, 'subnetID'));
 }
 
+/** An association's id changes whenever its subnet moves, and the controller would retry the old one for ever. */
+function bySubnetAlone(associations: Input, _: Input, { layer }: RuleContext): RuleResult {
+  return layer === 'live' ? associations.items().map((one) => ({ subnetID: one.get('subnetID') })) : associations;
+}
+
 /** The default ACL holds every subnet that no other does. */
 const SUBNETS_COMING_AND_GOING: Writer = (_, { type, live }) =>
   type === 'aws_default_network_acl' || live?.get('IsDefault').boolean()
@@ -143,6 +148,7 @@ export default defineKind('NetworkACL', {
       ifOmitted: erases("move the subnets that are not listed to the VPC's default ACL"),
       evidence: 'discovery-or-trust',
       compared: hasSameAssociations,
+      normalise: bySubnetAlone,
       writtenBy: [SUBNETS_COMING_AND_GOING, FIREWALL_MANAGER],
       members: { subnetID: { refersTo: 'ec2/Subnet' } },
     },
