@@ -111,9 +111,13 @@ export class Walk {
     const before = Date.now();
     await sleep(1000 - (before % 1000));
     await this.cluster.restart();
-    const pairs = await this.cluster.waitFor(this.applied, (pair) => wasReconciledSince(pair, before));
+    // After an update, some controllers keep the conditions of the pass before.
+    const wasUpdated = ({ resource }: Pair): boolean =>
+      this.cluster.logOf(resource).some(({ msg, ts }) => msg === 'updated resource' && Date.parse(String(ts)) > before);
+    const isDone = (pair: Pair): boolean => wasReconciledSince(pair, before) || wasUpdated(pair);
+    const pairs = await this.cluster.waitFor(this.applied, isDone);
     await this.quiet();
-    for (const pair of pairs) if (!wasReconciledSince(pair, before)) this.#note(pair, 'was not compared again');
+    for (const pair of pairs) if (!isDone(pair)) this.#note(pair, 'was not compared again');
   }
 
   async rollBack(): Promise<void> {
