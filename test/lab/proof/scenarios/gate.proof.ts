@@ -138,3 +138,15 @@ test("the commands for EKS Capabilities read the controllers' lines from CloudWa
   expect(await refusals(walk)).toEqual({ worker: 'differs' });
   expect(walk.problems).toEqual([]);
 });
+
+test('--ignore-drift does not pass while the controllers run without its gate', async (context) => {
+  const walk = await start(context, 'later/tagged', { evidence: 'discovery', flags: ['--ignore-drift'] });
+  expect(await walk.paste('Check', { mayFail: true })).toBe(false);
+  expect(walk.problems.join()).toContain('IgnoreFieldDrift');
+
+  await walk.paste('Observe');
+  await walk.cluster.waitFor(walk.applied, isSynced);
+  await walk.quiet();
+  await walk.verify();
+  expect([...new Set(Object.values(await refusals(walk)))]).toEqual(['drift-not-ignored']);
+});

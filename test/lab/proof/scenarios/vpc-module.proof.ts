@@ -20,7 +20,10 @@ if (CHECKOUTS) {
     name: NAME,
     folder: withModule(join(CHECKOUTS, 'terraform-aws-vpc')),
     flavour: 'terraform',
-    runs: [{ evidence: 'discovery' }, { evidence: 'discovery', kro: true }],
+    runs: [
+      { evidence: 'discovery', notReady: { 'module.vpc.aws_default_network_acl.this[0]': /would undo each change/ } },
+      { evidence: 'discovery', kro: true, writers: 'ignore-drift' },
+    ],
   });
 } else {
   test(NAME, ({ skip }) => skip('ACK_LAB_PUBLIC_MODULES names no folder that holds terraform-aws-vpc.'));
