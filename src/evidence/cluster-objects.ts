@@ -76,6 +76,11 @@ export function mayBeEditedSinceRead({ generation, createdAt, editedAt, reconcil
   return editedAt === undefined || editedAt >= reconciledAt;
 }
 
+/** An adopted object that was made read-only again keeps its finalizer, but is only observed. */
+export function isWrittenTo(object: ClusterObject): boolean {
+  return object.isManaged && !isReadOnly(object);
+}
+
 /** The condition that says that the last pass failed. Synced may be true beside it. */
 export function failureOf({ conditions }: ClusterObject): Condition | undefined {
   return ['ACK.Terminal', 'ACK.Recoverable'].map((type) => conditions.get(type)).find((one) => one?.status === 'True');

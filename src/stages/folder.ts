@@ -24,6 +24,8 @@ export interface StageRequest extends FolderRequest {
 }
 
 export interface StageResult {
+  /** Everything in scope that could be expected to move did. */
+  readonly passed: boolean;
   readonly changes: Changes;
   /** The objects in scope that did not move, each with the reason. */
   readonly refused: readonly Change[];

@@ -45,6 +45,7 @@ export function forget(request: StageRequest): Promise<StageResult> {
       record: next,
       files: [withSeal(kustomization(next))],
       changes: { ...noChanges(), removed: gone.map((object) => changeOf(object)) },
+      passed: refused.length === 0,
       refused,
       notes: [
         ...(gone.some(isApplicable) ? [IN_A_CLUSTER] : []),

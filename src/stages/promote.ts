@@ -15,24 +15,27 @@ const IN_RELEASED_FILE = "Its file holds a released object, and is the team's to
 /** Makes the `ready` objects in scope writable, each only if it passes the gate. */
 export function promote(request: PromoteRequest): Promise<StageResult> {
   return takeStep(request, async (record, folder) => {
-    const waiting = objectsInScope(record, request.only).filter(
-      ({ stage }) => stage !== 'promoted' && stage !== 'released',
-    );
+    const inScope = objectsInScope(record, request.only);
+    const waiting = inScope.filter(({ stage }) => stage !== 'promoted' && stage !== 'released');
     const { objects, warnings } = verifyAdoption({ ...request, directory: folder, only: undefined, before: 'promote' });
     const verified = groupBy(objects, keyOf);
     const released = releasedFiles(record);
 
     const refused: Change[] = [];
-    const passed = waiting.filter((object) => {
+    const cleared = waiting.filter((object) => {
       const reason = released.has(ownFileOf(object)) ? IN_RELEASED_FILE : obstacle(object, verified.get(keyOf(object)));
       if (reason !== undefined) refused.push(changeOf(object, reason));
       return reason === undefined;
     });
-    const step = await moved(record, folder, passed, 'promoted');
+    const step = await moved(record, folder, cleared, 'promoted');
     return {
       ...step,
+      // Some objects are never ready, and must not fail every promotion of their neighbours.
+      passed:
+        cleared.length === waiting.filter(({ verdict }) => verdict === 'ready').length &&
+        refused.length < inScope.length,
       refused,
-      notes: passed.length > 0 ? [...warnings, `Commit and apply the folder. ${RESTART}`] : [],
+      notes: cleared.length > 0 ? [...warnings, `Commit and apply the folder. ${RESTART}`] : [],
     };
   });
 }
@@ -52,6 +55,7 @@ export function undoPromotion(request: StageRequest): Promise<StageResult> {
     return {
       ...step,
       record: becomesGated ? { ...step.record, gated: true } : step.record,
+      passed: refused.length === 0,
       refused: refused.map((object) => changeOf(object, IN_RELEASED_FILE)),
       notes: [
         ...(becomesGated
@@ -80,7 +84,7 @@ async function moved(
   folder: string,
   moving: readonly RecordedObject[],
   stage: 'observing' | 'promoted',
-): Promise<Omit<Step, 'refused' | 'notes'>> {
+): Promise<Omit<Step, 'passed' | 'refused' | 'notes'>> {
   const changes = noChanges();
   const chosen = new Set(moving);
   const objects = objectsOf(record).map((before): RecordedObject => {

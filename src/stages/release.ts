@@ -29,6 +29,7 @@ export function release(request: StageRequest): Promise<StageResult> {
       record: { ...withObjects(record, objects), sources },
       files: [],
       changes: { ...noChanges(), released: leaving.map((object) => changeOf(object)) },
+      passed: refused.length === 0,
       refused,
       notes: notesOn(leaving),
     };

@@ -1,4 +1,4 @@
-import { ackAnnotations, type ClusterObject } from '../evidence/cluster-objects.js';
+import { ackAnnotations, type ClusterObject, isWrittenTo } from '../evidence/cluster-objects.js';
 import { omissionClasses } from '../mapping/fields.js';
 import type { Kind } from '../mapping/kind.js';
 import {
@@ -18,7 +18,7 @@ const STAGE_ANNOTATIONS = ['read-only', 'adopted'];
 export function departures(kind: Kind, manifest: JsonObject, object: ClusterObject): string[] {
   const [spec, annotations] = [objectOf(manifest.spec), ackAnnotations(objectOf(manifest.metadata))];
   // A controller that manages an object adds annotations and defaults to it, and writes values back in AWS's form.
-  const { isManaged } = object;
+  const isManaged = isWrittenTo(object);
   const wouldErase = (field: string): boolean =>
     omissionClasses(kind).get(field) === 'erased' && !isEmpty(object.spec[field]) && !isIgnored(object, field);
 

@@ -1,5 +1,5 @@
 import { durationText } from '../evidence/age.js';
-import { isSynced, mayBeEditedSinceRead } from '../evidence/cluster-objects.js';
+import { isSynced, isWrittenTo, mayBeEditedSinceRead } from '../evidence/cluster-objects.js';
 import type { ControllerDeployment } from '../evidence/controller-deployments.js';
 import { type JsonObject, textAt } from '../model/json.js';
 import { CLUSTER_FILES } from '../model/observation.js';
@@ -28,7 +28,7 @@ type Check = (candidate: Candidate) => Refused | undefined;
  * the gate, unless the folder would change it.
  */
 export function refusalOf(candidate: Candidate): Refused | undefined {
-  const checks: readonly Check[] = candidate.object.isManaged
+  const checks: readonly Check[] = isWrittenTo(candidate.object)
     ? [otherSpec]
     : [otherSpec, otherResource, unfinished, logNotWhole, stale, driftNotIgnored];
   for (const check of checks) {
@@ -54,7 +54,7 @@ function otherSpec({ kind, manifest, object, resource }: Candidate): Refused | u
     return refused('other-spec', `The cluster's object differs from ${file} in ${changed}.`, remedy);
   }
   // Without the time of the edit, only a logged difference of this generation has led here.
-  if (object.isManaged || object.editedAt === undefined || !mayBeEditedSinceRead(object)) return undefined;
+  if (isWrittenTo(object) || object.editedAt === undefined || !mayBeEditedSinceRead(object)) return undefined;
   return refused('other-spec', 'It was edited, and nothing shows that the controller has read it since.', READ_AGAIN);
 }
 

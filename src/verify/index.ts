@@ -1,6 +1,6 @@
 import { durationText, MINUTE } from '../evidence/age.js';
 import { readClusterFiles } from '../evidence/cluster-files.js';
-import type { ClusterObject } from '../evidence/cluster-objects.js';
+import { type ClusterObject, isWrittenTo } from '../evidence/cluster-objects.js';
 import { KINDS } from '../kinds/index.js';
 import { groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
@@ -63,7 +63,7 @@ export function verifyAdoption(request: VerifyRequest): Verification {
     const { resource, object } = subject;
     const judgement = judge(subject);
     // Only a promotion would apply the folder over what has been adopted.
-    const isAsked = isPromotable(resource) && (before === 'promote' || (!before && !object.isManaged));
+    const isAsked = isPromotable(resource) && (before === 'promote' || (!before && !isWrittenTo(object)));
     if (!isAsked || !showsNoWrite(judgement, object)) return judgement;
     const manifest = manifests.of(resource, object.namespace);
     return { ...judgement, ...refusalOf({ ...subject, manifest, judgement, deployments, savedAt, maxAge }) };
@@ -134,7 +134,7 @@ function isPromotable({ verdict, stage }: InventoryRow): boolean {
 }
 
 /** It was adopted or compared with AWS, and nothing was or would be written. */
-function showsNoWrite({ outcome, differences }: Judgement, { isManaged }: ClusterObject): boolean {
+function showsNoWrite({ outcome, differences }: Judgement, object: ClusterObject): boolean {
   if (differences) return !differences.some(({ writes }) => writes);
-  return isManaged && (outcome === 'adopted' || outcome === 'awaiting-restart');
+  return isWrittenTo(object) && (outcome === 'adopted' || outcome === 'awaiting-restart');
 }

@@ -3,6 +3,7 @@ import {
   failureOf,
   isReadOnly,
   isSynced,
+  isWrittenTo,
   mayBeEditedSinceRead,
 } from '../evidence/cluster-objects.js';
 import type { ControllerLog } from '../evidence/controller-log.js';
@@ -36,7 +37,9 @@ export function judge(subject: Case): Judgement {
   if (!isRetained(object)) return NOT_RETAINED;
   if (error !== undefined) return NOT_FOUND.test(error) ? notFound(subject) : failureFrom(error);
   if (object.reconciledAt === undefined) return NOT_READ;
-  return misplaced(subject) ?? (object.isManaged ? managed(subject) : observed(subject));
+  // One that has been writable may be read-only again. Any other was adopted against its annotation.
+  const isHeld = isWrittenTo(object) || (object.isManaged && !isPermanent(subject.resource));
+  return misplaced(subject) ?? (isHeld ? managed(subject) : observed(subject));
 }
 
 export function isRetained({ annotations }: ClusterObject): boolean {
@@ -134,9 +137,9 @@ function misplaced({ resource, object }: Case): Judgement | undefined {
   };
 }
 
-function managed({ resource, kind, object, log }: Case): Judgement {
+function managed({ kind, object, log }: Case): Judgement {
   if (!isAdopted(object)) return NOT_READ;
-  if (isReadOnly(object) && !isPermanent(resource)) {
+  if (isReadOnly(object)) {
     return {
       outcome: 'failed',
       explanation: 'It is read-only, yet it was adopted, so the ReadOnlyResources gate may be off.',

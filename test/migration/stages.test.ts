@@ -1,4 +1,4 @@
-import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ackAdopt, filesIn } from '../support/cli.js';
@@ -122,6 +122,22 @@ describe('promote', () => {
     expect(await writable()).toEqual({ a: false });
   });
 
+  it('wants a whole new reading of an object whose promotion was undone, although ACK has adopted it', async () => {
+    const { generate, command, promote, out } = migration({ 'main.tf': queue('a') });
+    generate(...GATED);
+    await promote();
+    command('promote', '--undo');
+    const { objects, logs } = await observed(out, project({}));
+    const saved = JSON.parse(readFileSync(objects, 'utf8'));
+    saved.items[0].metadata.finalizers = ['finalizers.sqs.services.k8s.aws/Queue'];
+    saved.items[0].metadata.annotations['services.k8s.aws/adopted'] = 'true';
+    writeFileSync(objects, JSON.stringify(saved));
+    const emptyLog = path.join(project({ 'empty.log': '' }), 'empty.log');
+
+    expect(command('promote', '--objects', objects, '--logs', emptyLog).passed).toBe(false);
+    expect(command('promote', '--objects', objects, '--logs', logs[0]).passed).toBe(true);
+  });
+
   it('gates a folder in which it is undone, so that the next run does not undo that', async () => {
     const { generate, command, writable } = migration({ 'main.tf': queue('a') + queue('b') });
     generate(...TRUSTED);
@@ -211,6 +227,20 @@ it.each([
   const before = filesIn(out);
   expect(command(name, ...flags)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
   expect(filesIn(out)).toEqual(before);
+});
+
+it("keeps the runbook of a second wave off the first wave's files, and its graph", () => {
+  const { generate, text } = migration({ ...TWO_MODULES, 'a.tf': queue('a') });
+  generate(...GATED, '--only', 'orders');
+  generate(...GATED, '--only', 'billing', '--only', 'aws_sqs_queue.a');
+  const lines = text('ADOPTION_REPORT.md').split('\n');
+  const deletions = lines
+    .filter((line) => line.includes('kubectl delete'))
+    .map((line) => line.match(/'[^']*'/g).join(' '));
+  expect(new Set(deletions)).toEqual(new Set(["'instance-billing.yaml' 'sqs-*.yaml'"]));
+  expect(lines).toContainEqual(
+    expect.stringMatching(/^ack-adopt promote .* --only billing --only aws_sqs_queue.a &&$/),
+  );
 });
 
 it('status counts the stages, and names the next command at each', async () => {

@@ -77,7 +77,7 @@ function scopedRequestFrom(args: Arguments): StageRequest {
 }
 
 async function report(result: StageResult, args: Arguments): Promise<number> {
-  const { changes, refused, notes } = result;
+  const { passed, changes, refused, notes } = result;
   if (args.has('json')) {
     printJson(result);
   } else {
@@ -90,5 +90,5 @@ async function report(result: StageResult, args: Arguments): Promise<number> {
       ].join('\n'),
     );
   }
-  return refused.length > 0 ? EXIT.failed : EXIT.done;
+  return passed ? EXIT.done : EXIT.failed;
 }

@@ -8,6 +8,7 @@ import { defineTool, type ToolContext, type ToolResult } from '../tool.js';
 
 const SCOPES = z.array(z.string()).describe('Modules, stacks, addresses, paths or manifests');
 const OUTPUT = z.object({
+  passed: z.boolean(),
   written: z.boolean(),
   changes: CHANGES,
   refused: z.array(z.object({ address: z.string(), reason: z.string() })),
@@ -110,7 +111,14 @@ function resultOf(result: StageResult, { preview }: StageRequest): ToolResult<z.
       more > 0 && `${more} more were refused.`,
       notes,
     ),
-    data: { written: !preview, changes: changes.data, refused, refusedCount: result.refused.length, notes },
+    data: {
+      passed: result.passed,
+      written: !preview,
+      changes: changes.data,
+      refused,
+      refusedCount: result.refused.length,
+      notes,
+    },
     next: preview
       ? 'Call again without preview once the user agrees.'
       : 'Tell the user this. The status tool has the next step.',

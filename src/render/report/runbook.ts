@@ -5,6 +5,7 @@ import { blocks, bullets, codeBlock } from '../../text/markdown.js';
 import { shellWord } from '../../text/shell.js';
 import type { ReportInput } from './context.js';
 import { servicesOf } from './controllers.js';
+import { type Scope, scopeOf } from './runbook-scope.js';
 
 const SAVED = CLUSTER_FILES.folder;
 const OBJECTS_FILE = `${SAVED}/${CLUSTER_FILES.objects}`;
@@ -12,33 +13,18 @@ const LOG_FILE = `${SAVED}/${CLUSTER_FILES.log}`;
 const DEPLOYMENTS_FILE = `${SAVED}/${CLUSTER_FILES.deployments}`;
 const MAKE_FOLDER = `mkdir -p ${SAVED} && echo '*' > ${SAVED}/.gitignore`;
 const SAVE_DEPLOYMENTS = `kubectl get deployments --all-namespaces -o json > ${DEPLOYMENTS_FILE}`;
-const VERIFY = `ack-adopt verify . --objects ${OBJECTS_FILE}`;
-const GRAPHS = "-f 'rgd-*.yaml'";
-
-/** What the steps work on. Patterns keep a command short, however many files there are. */
-interface Scope {
-  readonly objects: readonly AckObject[];
-  /** Of the manifests and instances. Never of the graphs, which must outlive their instances. */
-  readonly patterns: readonly string[];
-  readonly hasGraphs: boolean;
-}
 
 /** The live proof pastes these blocks into a shell, and finds each by its bold lead. */
-export function verifyAndRollBack({ manifests }: ReportInput): string {
-  const files = manifests.files.filter((file) => !file.isHeldBack && file.is !== 'graph');
-  if (files.length === 0) {
-    return 'Nothing can be applied yet. Once something can, the steps start with `kubectl apply --dry-run=client`.';
+export function verifyAndRollBack(input: ReportInput): string {
+  const scope = scopeOf(input);
+  if (scope.objects.length === 0) {
+    return 'This run has nothing to apply. Once one has, the steps start with `kubectl apply --dry-run=client`.';
   }
-  const scope: Scope = {
-    objects: files.flatMap((file) => file.objects),
-    patterns: [...new Set(files.map(({ path }) => `${path.slice(0, path.indexOf('-'))}-*.yaml`))].sort(),
-    hasGraphs: files.some(({ is }) => is === 'instance'),
-  };
   return blocks(
     check(scope),
     observe(scope),
     verify(scope),
-    promote(scope),
+    scope.isGated ? promoteGated(scope) : promote(scope),
     VERIFY_AGAIN,
     readAgain(scope),
     vendedLogs(scope),
@@ -46,12 +32,14 @@ export function verifyAndRollBack({ manifests }: ReportInput): string {
   );
 }
 
-function check({ patterns, hasGraphs }: Scope): string {
-  const firstChecked = patterns.map((pattern) => pattern.replace(/^instance-/, 'rgd-'));
-  const graphs = [
-    `kubectl apply ${GRAPHS}`,
-    `kubectl wait --for=jsonpath='{.status.state}'=Active --timeout=5m ${GRAPHS}`,
-    "kubectl apply --dry-run=client -f 'instance-*.yaml'",
+function check({ patterns, graphs }: Scope): string {
+  const hasGraphs = graphs.length > 0;
+  const isInstance = (pattern: string): boolean => pattern.startsWith('instance-');
+  const firstChecked = [...patterns.filter((pattern) => !isInstance(pattern)), ...graphs].sort();
+  const graphSteps = [
+    `kubectl apply ${fileFlags(graphs)}`,
+    `kubectl wait --for=jsonpath='{.status.state}'=Active --timeout=5m ${fileFlags(graphs)}`,
+    `kubectl apply --dry-run=client ${fileFlags(patterns.filter(isInstance))}`,
   ];
   return blocks(
     [
@@ -62,7 +50,7 @@ function check({ patterns, hasGraphs }: Scope): string {
     ].join(' '),
     codeBlock('sh', [
       `kubectl apply --dry-run=client ${fileFlags(firstChecked)}`,
-      ...(hasGraphs ? graphs : []),
+      ...(hasGraphs ? graphSteps : []),
       MAKE_FOLDER,
       SAVE_DEPLOYMENTS,
       `ack-adopt check-controllers . --deployments ${DEPLOYMENTS_FILE}`,
@@ -72,13 +60,17 @@ function check({ patterns, hasGraphs }: Scope): string {
 
 function observe(scope: Scope): string {
   return blocks(
-    '**2. Observe.** This applies everything read-only, so that ACK only reads. With GitOps, commit the folder only ' +
-      'after step 5.',
+    scope.isGated
+      ? '**2. Observe.** Every object is read-only until you promote it, so ACK only reads. With GitOps, commit the ' +
+          'folder in place of this command.'
+      : '**2. Observe.** This applies everything read-only, so that ACK only reads. With GitOps, commit the folder ' +
+          'only after step 5, or generate with `--gated`.',
     codeBlock('sh', [applyReadOnly(scope)]),
   );
 }
 
-function verify({ objects }: Scope): string {
+function verify(scope: Scope): string {
+  const { objects } = scope;
   // The umbrella chart names each controller after its service.
   const names = servicesOf(objects).flatMap((service) => [allControllers().get(service)?.chart ?? [], service].flat());
   return blocks(
@@ -94,15 +86,33 @@ function verify({ objects }: Scope): string {
         'kubectl get deployments --all-namespaces --selector "$controllers" --no-headers -o custom-columns=:metadata.namespace |',
         '  sort -u | xargs -I {} kubectl logs --namespace {} --selector "$controllers" --prefix --tail=-1',
       ]),
-      `${VERIFY} --logs ${LOG_FILE}`,
+      `${verifyCommand(scope)} --logs ${LOG_FILE}`,
     ]),
     `The files are evidence too. Copy \`${SAVED}\` into the discovery folder, or pass it as \`--discovered\`, and ` +
       'generate again: what the controllers saw can make `observe` objects `ready`.',
   );
 }
 
-function promote({ patterns, hasGraphs }: Scope): string {
-  const files = fileFlags(patterns);
+function promoteGated(scope: Scope): string {
+  const files = fileFlags(scope.patterns);
+  return blocks(
+    '**4. Promote.** `promote` makes a `ready` object writable if it passes the gate: the controller read this very ' +
+      `spec, in the right account, at most ${MAX_AGE_MINUTES} minutes before the files were saved, and would write nothing. ` +
+      'So do it straight after step 3. A controller overlooks a changed annotation until it restarts, so the objects ' +
+      'are then deleted and applied again. With GitOps, run only the first command, commit the folder, and restart ' +
+      'the controllers once it is applied.',
+    codeBlock('sh', [
+      `ack-adopt promote . --objects ${OBJECTS_FILE} --logs ${LOG_FILE}${scope.only} &&`,
+      `  ${verifyCommand(scope)} --before delete &&`,
+      `  kubectl delete ${files} &&`,
+      `  kubectl apply ${files}`,
+    ]),
+  );
+}
+
+function promote(scope: Scope): string {
+  const hasGraphs = scope.graphs.length > 0;
+  const files = fileFlags(scope.patterns);
   return blocks(
     '**4. Promote.** A controller overlooks a changed annotation until it restarts, so the objects are deleted and ' +
       'applied again, as generated. Those that are not `ready` stay read-only. The first command stops the others ' +
@@ -111,7 +121,7 @@ function promote({ patterns, hasGraphs }: Scope): string {
       'So do it straight after step 3. To promote ' +
       `one ${hasGraphs ? 'object or instance' : 'object'} at a time, put its file in place of the patterns.`,
     codeBlock('sh', [
-      `${VERIFY} --logs ${LOG_FILE} --before promote &&`,
+      `${verifyCommand(scope)} --logs ${LOG_FILE} --before promote &&`,
       `  kubectl delete ${files} &&`,
       `  kubectl apply ${files}`,
     ]),
@@ -124,11 +134,11 @@ function readAgain(scope: Scope): string {
   const { objects, patterns } = scope;
   return blocks(
     '**Read again.** A controller reads a read-only object when it is applied, and then only every 10 hours. If the ' +
-      'gate wants a fresh reading, do this and then step 3. It also makes any promoted object read-only again.',
+      `gate wants a fresh reading, do this and then step 3.${scope.isGated ? '' : ' It also makes any promoted object read-only again.'}`,
     codeBlock('sh', [
       [
         ...saveObjects(objects),
-        `${VERIFY} --before delete`,
+        `${verifyCommand(scope)} --before delete`,
         `kubectl delete --ignore-not-found ${fileFlags(patterns)}`,
         applyReadOnly(scope),
       ].join(' &&\n  '),
@@ -144,7 +154,8 @@ function readAgain(scope: Scope): string {
   );
 }
 
-function vendedLogs({ objects }: Scope): string {
+function vendedLogs(scope: Scope): string {
+  const { objects } = scope;
   const { namespace = 'default' } = objects[0] ?? {};
   return blocks(
     '**Logs of EKS Capabilities.** These go to CloudWatch, once you have set that up: see Prerequisites. A log proves ' +
@@ -168,28 +179,37 @@ function vendedLogs({ objects }: Scope): string {
         'aws logs filter-log-events --log-group-name "${ACK_LOG_GROUP:?}" --start-time "$(($(date +%s) - 7200))000" \\',
         "  --query 'events[].[message]' --output text",
       ]),
-      `${VERIFY} --logs ${LOG_FILE}`,
+      `${verifyCommand(scope)} --logs ${LOG_FILE}`,
     ]),
   );
 }
 
-function rollBack({ objects, patterns, hasGraphs }: Scope): string {
-  const deletions = [fileFlags(patterns), ...(hasGraphs ? [GRAPHS] : [])];
+function rollBack(scope: Scope): string {
+  const { objects, patterns, ownGraphs } = scope;
+  const hasGraphs = ownGraphs.length > 0;
+  const deletions = [fileFlags(patterns), ...(hasGraphs ? [fileFlags(ownGraphs)] : [])];
   return blocks(
     '**Roll back.** This works at any step, and leaves every AWS resource as it is, with the tags that ACK added. ' +
       `Nothing is deleted unless every live object has \`retain\`.${hasGraphs ? ' A graph must outlive its instances.' : ''}`,
     codeBlock('sh', [
       [
         ...saveObjects(objects),
-        `${VERIFY} --before delete`,
+        `${verifyCommand(scope)} --before delete`,
         ...deletions.map((files) => `kubectl delete --ignore-not-found ${files}`),
       ].join(' &&\n  '),
     ]),
   );
 }
 
-function applyReadOnly({ patterns }: Scope): string {
-  return `ack-adopt read-only ${patterns.join(' ')} | kubectl apply -f -`;
+function verifyCommand({ only }: Scope): string {
+  return `ack-adopt verify . --objects ${OBJECTS_FILE}${only}`;
+}
+
+/** A gated folder's files are read-only as they are, but for what has been through the gate. */
+function applyReadOnly({ patterns, isGated }: Scope): string {
+  return isGated
+    ? `kubectl apply ${fileFlags(patterns)}`
+    : `ack-adopt read-only ${patterns.join(' ')} | kubectl apply -f -`;
 }
 
 /** The time is taken before the fetch and written after it, so a log that was cut off lacks it. */

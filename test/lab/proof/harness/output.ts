@@ -21,6 +21,7 @@ export class Output {
   readonly #home: string;
   readonly #source: string;
   readonly #evidence: string;
+  readonly #commonFlags: readonly string[];
   #flags: string[];
   /** By address: the fields that the report says others write, before the user has done anything about it. */
   sharedFields: ReadonlyMap<string, readonly string[]> = new Map();
@@ -33,7 +34,8 @@ export class Output {
     this.#source = join(this.#home, 'source');
     this.#evidence = join(this.#home, 'evidence');
     this.folder = join(this.#source, 'ack-adoption');
-    this.#flags = [...(options.kro ? [] : ['--flat']), '--namespace', NAMESPACE, ...(options.flags ?? [])];
+    this.#commonFlags = [...(options.kro ? [] : ['--flat']), '--namespace', NAMESPACE, ...(options.flags ?? [])];
+    this.#flags = [...this.#commonFlags];
     cpSync(deployment.scenario.folder, this.#source, { recursive: true });
     this.#installCommands();
   }
@@ -65,6 +67,12 @@ export class Output {
       this.#flags.push(...(await this.deployment.saveState(this.#evidence)));
     }
     if (evidence === 'trust-source') this.#flags.push('--trust-source');
+    await this.#generate();
+  }
+
+  /** Generates the next wave into the same folder, from source. */
+  async startWave(scope: string): Promise<void> {
+    this.#flags = [...this.#commonFlags, '--only', scope];
     await this.#generate();
   }
 

@@ -38,7 +38,9 @@ export class Walk {
 
     for (const pair of pairs) {
       if (!isSynced(pair)) this.#note(pair, 'was not read while observing');
-      else if (annotationOf(pair, 'read-only') !== 'true') this.#note(pair, 'was not read-only while observing');
+      else if (pair.resource.stage !== 'released' && annotationOf(pair, 'read-only') !== 'true') {
+        this.#note(pair, 'was not read-only while observing');
+      }
     }
     if (proxy.reads().every(({ service }) => service === 'sts')) this.problems.push('No read went through the proxy.');
     this.#account = await readAccount(proxy, proxy.reads());

@@ -1,0 +1,60 @@
+import { groupBy } from '../../model/collections.js';
+import type { AckObject } from '../../plan/plan.js';
+import { isApplicable, objectsOf, ownFileOf, type RecordedObject, releasedFiles } from '../../record/record.js';
+import { shellWord } from '../../text/shell.js';
+import type { ReportInput } from './context.js';
+
+/** What the runbook's steps work on: this run's objects, and never those of another wave. */
+export interface Scope {
+  readonly objects: readonly AckObject[];
+  /** Of the manifests and instances. Never of the graphs, which must outlive their instances. */
+  readonly patterns: readonly string[];
+  readonly graphs: readonly string[];
+  /** The graphs that no other wave uses. */
+  readonly ownGraphs: readonly string[];
+  /** The flags that keep `verify` and `promote` to these objects, each after a space. */
+  readonly only: string;
+  readonly isGated: boolean;
+}
+
+export function scopeOf({ plan, manifests, record }: ReportInput): Scope {
+  const released = releasedFiles(record);
+  const applicable = objectsOf(record).filter(isApplicable);
+  const open = new Set(applicable.map(ownFileOf).filter((file) => !released.has(file)));
+  const fileOf = ({ resource }: AckObject): string => {
+    const { file = '', instance = file } = manifests.placements.get(resource.id) ?? {};
+    return instance;
+  };
+  const objects = plan.objects.filter((object) => open.has(fileOf(object)));
+  const files = new Set(objects.map(fileOf));
+
+  const ours = applicable.filter((object) => files.has(ownFileOf(object)));
+  const others = applicable.filter((object) => !files.has(ownFileOf(object)));
+  const [graphs, othersGraphs] = [graphsOf(ours), graphsOf(others)];
+  const ownGraphs = graphs.filter((graph) => !othersGraphs.includes(graph));
+  const scopes = others.some(({ stage }) => stage !== 'released')
+    ? (ours.find(({ only }) => only)?.only ?? [...files])
+    : [];
+  return {
+    objects,
+    patterns: patternsFor([...files], others.map(ownFileOf)),
+    graphs: patternsFor(
+      graphs,
+      othersGraphs.filter((graph) => !graphs.includes(graph)),
+    ),
+    ownGraphs: patternsFor(ownGraphs, othersGraphs),
+    only: scopes.map((scope) => ` --only ${shellWord(scope)}`).join(''),
+    isGated: record.gated,
+  };
+}
+
+function graphsOf(objects: readonly RecordedObject[]): string[] {
+  return [...new Set(objects.flatMap(({ file, instance }) => (instance === undefined ? [] : file)))];
+}
+
+/** A pattern keeps a command short, however many files there are. Where it would catch another file, they are named. */
+function patternsFor(files: readonly string[], others: readonly string[]): string[] {
+  const patternOf = (file: string): string => `${file.slice(0, file.indexOf('-'))}-*.yaml`;
+  const unsafe = new Set(others.map(patternOf));
+  return [...groupBy(files, patternOf)].flatMap(([pattern, alike]) => (unsafe.has(pattern) ? alike : pattern)).sort();
+}
