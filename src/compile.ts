@@ -60,6 +60,7 @@ export async function compile(request: Request): Promise<Compilation> {
     only,
     gated: record?.gated || settings.gated,
     estate,
+    digests: workspace.digests,
     isEvidence: (file) => isEvidence(file, settings, estate),
   });
   const proposal = proposePlan(estate, {

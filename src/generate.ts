@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { type Audit, auditFolder } from './audit/audit.js';
 import { type Compilation, compile } from './compile.js';
+import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { nextRecord } from './migration/next-record.js';
 import { outputFor } from './migration/output.js';
@@ -60,7 +61,12 @@ export async function prepare(request: Request): Promise<Prepared> {
   const staying = new Map(carried.flatMap(({ fate, after }) => (fate.fresh ? [[fate.fresh.resource.id, after]] : [])));
   const placements = new Map(Array.from(staying, ([id, { file, slot, instance }]) => [id, { file, slot, instance }]));
   const manifests = renderManifests(plan, graphs, settings.syncWaves, placements);
-  const rows = inventoryOf(plan, manifests);
+  const { rows, diagnostics: unwritten } = withoutUnwrittenChildren(
+    inventoryOf(plan, manifests),
+    plan,
+    history,
+    carried,
+  );
   const resources = rows.map((row, index) => {
     const earlier = staying.get(plan.entries[index]?.resource.id ?? '');
     return earlier ? { ...row, stage: earlier.stage } : row;
@@ -75,7 +81,7 @@ export async function prepare(request: Request): Promise<Prepared> {
     sourceDigests,
   });
   const { record, changes, switched } = update;
-  const reported = [...plan.diagnostics, ...update.diagnostics];
+  const reported = [...plan.diagnostics, ...update.diagnostics, ...unwritten];
   const diagnostics = [...reported, ...update.moves];
   const files = [
     ...manifests.files,

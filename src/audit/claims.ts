@@ -2,12 +2,13 @@ import { KINDS } from '../kinds/index.js';
 import type { Kind } from '../mapping/kind.js';
 import { groupBy } from '../model/collections.js';
 import { isJsonObject, type Json, parseJsonIfValid } from '../model/json.js';
+import { parentsAmong } from '../record/parents.js';
 import {
   type AdoptionRecord,
-  type InventoryRow,
   isApplicable,
   objectsOf,
   ownFileOf,
+  type RecordedResource,
   releasedFiles,
 } from '../record/record.js';
 import { KUSTOMIZATION_FILE } from '../workspace/output-paths.js';
@@ -34,19 +35,11 @@ export function coverageProblems(
   const filesWithObjects = new Set(objects.map(({ file }) => file));
   const withObjects = record.resources.filter(({ verdict }) => verdict !== 'skipped');
   const released = releasedFiles(record);
-  const holders = new Set(withObjects.filter(({ verdict }) => verdict !== 'folded').map(({ address }) => address));
+  const parentsOf = parentsAmong(objectsOf(record));
 
-  function faultOf({
-    verdict,
-    parents = [],
-    file = '',
-    kind,
-    name,
-    slot,
-    instance,
-    stage,
-  }: InventoryRow): string | undefined {
-    if (verdict === 'folded') return parents.some((parent) => holders.has(parent)) ? undefined : 'has no parent';
+  function faultOf(resource: RecordedResource): string | undefined {
+    const { verdict, file = '', kind, name, slot, instance, stage } = resource;
+    if (verdict === 'folded') return parentsOf(resource).length > 0 ? undefined : 'has no parent';
     if (released.has(instance ?? file)) {
       const lost = [file, instance].find((one) => one !== undefined && !filesWithObjects.has(one));
       return lost && `has lost ${lost}. Restore it, or run \`ack-adopt forget\` if it now lives elsewhere`;

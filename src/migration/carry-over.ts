@@ -2,7 +2,7 @@ import type { Diagnostic } from '../model/diagnostic.js';
 import { whereaboutsIn } from '../model/scope.js';
 import type { AckObject, Plan } from '../plan/plan.js';
 import { isApplicable, ownFileOf, type RecordedObject } from '../record/record.js';
-import { shellWord } from '../text/shell.js';
+import { objectScope } from '../record/scopes.js';
 import { instancePath } from '../workspace/output-paths.js';
 import { decideFates, type Fate, hasSameSpec } from './fates.js';
 import type { History } from './history.js';
@@ -61,7 +61,7 @@ export function carryOver(
 type Outcome = Omit<Carried, 'before' | 'fate'>;
 
 function inStayingFile(object: RecordedObject, fate: Fate): Outcome {
-  if (fate.is === 'left') return left(object, fate);
+  if (fate.is === 'left') return { after: object, reason: LEFT[fate.why] };
   if (!isApplicable(object)) return { after: object, reason: BEHIND };
   if (fate.is === 'gone' || !fate.fresh) return gone(object);
 
@@ -95,23 +95,9 @@ function inStayingFile(object: RecordedObject, fate: Fate): Outcome {
   };
 }
 
-function left(object: RecordedObject, { why, fresh }: Extract<Fate, { is: 'left' }>): Outcome {
-  const outcome = { after: object, reason: LEFT[why] };
-  if (why !== 'no-evidence' || !fresh || fresh.evidence !== object.evidence || hasSameSpec(object, fresh))
-    return outcome;
-  return {
-    ...outcome,
-    warning: {
-      code: 'kept-without-evidence',
-      message: `${object.address} is promoted and stays as it is, although this run would describe it differently. ACK puts back what the IaC changes.`,
-      remedy: 'Generate with fresh discovery, or make it read-only with `ack-adopt promote --undo`.',
-    },
-  };
-}
-
 /** Writable, ACK would recreate something that was destroyed on purpose. */
 function gone(object: RecordedObject): Outcome {
-  const only = `--only ${shellWord(object.address)}`;
+  const only = `--only ${objectScope(object)}`;
   return {
     after: { ...readOnly(object, GONE), kept: true },
     reason: GONE,
@@ -130,7 +116,7 @@ function readOnly(object: RecordedObject, reason: string): RecordedObject {
 /** The file is the team's, so all that can be done for a member that is not released yet is to say what it lacks. */
 function inReleasedFile(object: RecordedObject, fate: Fate): Outcome {
   if (fate.is === 'released') return { after: { ...object, stage: 'released', kept: undefined }, reason: RELEASED };
-  if (fate.is === 'left' && fate.why !== 'no-evidence') return left(object, fate);
+  if (fate.is === 'left' && fate.why !== 'no-evidence') return { after: object, reason: LEFT[fate.why] };
   const reason = 'Another member of its graph instance is released.';
   if (fate.is !== 'gone' && fate.fresh && hasSameSpec(object, fate.fresh) !== false) return { after: object, reason };
   return {

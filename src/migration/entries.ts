@@ -1,5 +1,6 @@
 import type { Graph } from '../graphs/graph.js';
 import { digestOf } from '../model/digest.js';
+import { arrayOf, isJsonObject, type Json, textAt } from '../model/json.js';
 import { whereaboutsIn } from '../model/scope.js';
 import { ignoredDriftText } from '../plan/ack-document.js';
 import { specDigestOf } from '../plan/earlier.js';
@@ -35,6 +36,7 @@ export function entriesFor(
 
     const { file = '', instance } = row;
     const graph = instance === undefined ? undefined : graphsByFile.get(file);
+    const referred = [...new Set(namesReferredTo(object.spec))];
     const deployment = history.deployment(resource.deployment);
     return {
       ...entry,
@@ -42,6 +44,7 @@ export function entriesFor(
       digest: digests.get(instance ?? file),
       graph: graph && { module: graph.module, kind: graph.kind, digest: digests.get(file) },
       specDigest: specDigestOf(object.spec),
+      refersTo: referred.length > 0 ? referred : undefined,
       ignoredDrift: ignoredDriftText(object) || undefined,
       evidence: object.evidence,
       wasWritable: object.isWritable || undefined,
@@ -49,4 +52,11 @@ export function entriesFor(
       partial: (deployment && history.readingOf(deployment) !== 'whole') || undefined,
     } as RecordedObject;
   });
+}
+
+function namesReferredTo(json: Json | undefined): string[] {
+  if (!isJsonObject(json)) return arrayOf(json).flatMap(namesReferredTo);
+  return Object.entries(json).flatMap(([key, value]) =>
+    /Refs?$/.test(key) ? [value].flat().flatMap((one) => textAt(one, 'from.name') ?? []) : namesReferredTo(value),
+  );
 }

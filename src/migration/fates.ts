@@ -35,10 +35,11 @@ export function decideFates(history: History, plan: Plan): Fates {
     if (!fresh) {
       const why = entry?.reasons[0] === OUT_OF_SCOPE.reason ? 'out-of-scope' : history.unseen(object);
       if (why) return { is: 'left', why };
-      return { is: isPermanent(object) ? 'gone' : 'dropped' };
+      return { is: history.isPermanent(object) ? 'gone' : 'dropped' };
     }
     if (isUnread(object, fresh, history)) return { is: 'left', why: 'unread', fresh };
-    if (isPermanent(object) && fresh.findings.some(({ because }) => because === 'absent')) return { is: 'gone', fresh };
+    if (history.isPermanent(object) && fresh.findings.some(({ because }) => because === 'absent'))
+      return { is: 'gone', fresh };
     if (history.isGated && object.stage === 'promoted' && !mayChangePromoted(object, fresh)) {
       return { is: 'left', why: 'no-evidence', fresh };
     }
@@ -48,7 +49,7 @@ export function decideFates(history: History, plan: Plan): Fates {
   const of = new Map<RecordedObject, Fate>();
   const staying = new Set<string>();
   for (const objects of history.files.values()) {
-    const isFilePermanent = objects.some(isPermanent);
+    const isFilePermanent = objects.some((object) => history.isPermanent(object));
     for (const object of objects) {
       const fate = fateOf(object, isFilePermanent);
       of.set(object, fate);
@@ -71,12 +72,12 @@ function isUnread(object: RecordedObject, fresh: AckObject, history: History): b
   const reading = deployment ? history.readingOf(deployment) : 'whole';
   if (reading === 'whole' || fresh.findings.some(({ because }) => because === 'requested')) return false;
   if (reading === 'failed') return isPermanent(object) || !object.partial;
-  return !object.partial && fresh.evidence !== 'discovery';
+  return !object.partial && fresh.evidence === 'source';
 }
 
-/** It takes evidence as good as that on which the object was promoted to change it, and discovery to demote it. */
+/** It takes evidence as good as that on which the object was promoted to change it, and discovery or a new writer to demote it. */
 function mayChangePromoted(object: RecordedObject, fresh: AckObject): boolean {
-  if (fresh.findings.some(({ because }) => because === 'requested')) return true;
+  if (fresh.findings.some(({ because }) => because === 'requested' || because === 'other-writer')) return true;
   if (fresh.evidence === 'discovery') return true;
   if (!fresh.isWritable) return false;
   const isAsGood = EVIDENCE_RANKS[fresh.evidence] >= EVIDENCE_RANKS[object.evidence ?? 'discovery'];

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { groupBy, remembered } from '../model/collections.js';
+import { addTo, groupBy, remembered } from '../model/collections.js';
 import type { Diagnostic } from '../model/diagnostic.js';
-import { type Estate, type EvaluatedDeployment, idOf } from '../model/estate.js';
+import { type Estate, type EvaluatedDeployment, idOf, type Resource } from '../model/estate.js';
 import { isWithinScopes } from '../model/scope.js';
 import type { Earlier, EarlierObject } from '../plan/earlier.js';
+import { parentsAmong } from '../record/parents.js';
 import {
   type AdoptionRecord,
   isPermanent,
@@ -12,6 +13,7 @@ import {
   ownFileOf,
   type RecordedObject,
   type RecordedResource,
+  type RecordedSource,
 } from '../record/record.js';
 import { retiredLookUp } from '../record/retired.js';
 import { realPath } from '../workspace/boundary.js';
@@ -26,6 +28,8 @@ export interface Run {
   readonly only: readonly string[];
   readonly gated: boolean;
   readonly estate: Estate;
+  /** Of every file that was read, by its path from the scanned folder. */
+  readonly digests: ReadonlyMap<string, string>;
   /** Whether a file is state or discovery, which may concern any deployment. */
   isEvidence(file: string): boolean;
 }
@@ -48,6 +52,10 @@ export class History implements Earlier {
   readonly #entries = new Map<EarlierObject, RecordedObject>();
   readonly #deployments: ReadonlyMap<string, EvaluatedDeployment>;
   readonly #errors: readonly Diagnostic[];
+  readonly #resources: ReadonlyMap<string, Resource>;
+  readonly #addresses: ReadonlySet<string>;
+  readonly #relocated: ReadonlySet<string>;
+  readonly #permanent: ReadonlySet<RecordedObject>;
   readonly #folder: string;
   readonly #paths = new Map<string, boolean>();
 
@@ -62,10 +70,24 @@ export class History implements Earlier {
     this.isRetired = retiredLookUp(record?.retired ?? []);
     this.recorded = record ? objectsOf(record) : [];
     this.files = groupBy(this.recorded, ownFileOf);
+    this.#resources = new Map(record ? run.estate.resources.map((resource) => [resource.id, resource]) : []);
+    this.#addresses = new Set(Array.from(this.#resources.values(), ({ address }) => address));
+    this.#relocated = this.#foldersWithThisSource();
+
+    const live = this.recorded.filter((object) => isPermanent(object) || this.isReleased(object));
+    const referred = new Set(live.flatMap(({ refersTo = [] }) => refersTo));
+    this.#permanent = new Set([
+      ...live,
+      ...this.recorded.filter((object) => object.stage && referred.has(object.name)),
+    ]);
+    const absentChildren = this.#absentChildren();
     for (const objects of this.files.values()) {
-      const permanent = objects.some((object) => isPermanent(object) || this.isReleased(object));
+      const permanent = objects.some((object) => this.isPermanent(object));
       const isReplaceable = !permanent && objects.every((object) => this.unseen(object) === undefined);
-      for (const object of objects) this.#entries.set(this.#forPlanner(object, permanent, isReplaceable), object);
+      for (const object of objects) {
+        const earlier = { ...this.#forPlanner(object), isPermanent: permanent, isReplaceable };
+        this.#entries.set({ ...earlier, absentChildren: absentChildren.get(object) ?? [] }, object);
+      }
     }
     const wereRead = new Set(this.recorded.filter(({ partial }) => !partial).map((object) => this.rootOf(object)));
     const unread = run.estate.deployments.filter((one) => wereRead.has(one.id) && this.readingOf(one) === 'failed');
@@ -79,7 +101,7 @@ export class History implements Earlier {
 
   /** Its root as this run names it. A root is the same one whichever folder above it is scanned. */
   rootOf({ scanned, root }: RecordedResource): string | undefined {
-    if (scanned === this.run.scanned) return root;
+    if (scanned === this.run.scanned || this.#relocated.has(scanned)) return root;
     const fromHere = path.relative(this.#absolute(this.run.scanned), this.#absolute(scanned, root));
     return this.#deployments.get(fromHere.split(path.sep).join('/') || '.')?.id;
   }
@@ -89,11 +111,36 @@ export class History implements Earlier {
     if (root === undefined) return 'other-folder';
     if (!isWithinScopes(this.run.only, { ...resource, root })) return 'out-of-scope';
     const deployment = this.#deployments.get(root);
-    // A file that is too broken to be recognised gives no deployment at all.
-    const isUnread = deployment
-      ? this.readingOf(deployment) !== 'whole'
-      : this.#exists(resource.scanned, root) && this.#exists(resource.scanned, resource.source.file);
-    return isUnread || (!deployment && this.#errors.some(({ at }) => !at)) ? 'unread' : undefined;
+    // A file that is too broken to be recognised gives no deployment at all, only a message.
+    if (!deployment) return this.#isComplainedOf(resource.source.file, root) ? 'unread' : undefined;
+    const reading = this.readingOf(deployment);
+    // A state lists what the code that was not read has deployed too.
+    const isSeen = deployment.stateFiles.length > 0 || this.#resources.has(idOf(root, resource.address));
+    return reading === 'whole' || (reading === 'partial' && isSeen) ? undefined : 'unread';
+  }
+
+  /** It has been writable or is released, or such an object names it in a `*Ref` field. */
+  isPermanent(object: RecordedObject): boolean {
+    return this.#permanent.has(object);
+  }
+
+  isSourceInPlace({ scanned, source }: RecordedResource): boolean {
+    const target = this.#absolute(scanned, source.file);
+    const exists = this.#paths.get(target) ?? existsSync(target);
+    this.#paths.set(target, exists);
+    return exists;
+  }
+
+  /** Its source is no longer where it was, and this run has its address. */
+  hasMoved(resource: RecordedResource): boolean {
+    return (
+      this.rootOf(resource) === undefined && this.#addresses.has(resource.address) && !this.isSourceInPlace(resource)
+    );
+  }
+
+  /** Whether the code, and not only the state, has the resource with this id. */
+  declares(id: string): boolean {
+    return this.#resources.get(id)?.attributes !== undefined;
   }
 
   readonly readingOf = remembered(({ id, files, incomplete, unreadInputs }: EvaluatedDeployment): Reading => {
@@ -109,12 +156,41 @@ export class History implements Earlier {
   }
 
   /** By an earlier command, or by what the source says now. What could never be applied is nobody's to take over. */
-  isReleased(object: RecordedObject): boolean {
-    if (object.stage === 'released' || object.stage === undefined) return object.stage === 'released';
-    return this.deployment(this.rootOf(object))?.releases?.(object.address) ?? false;
+  isReleased(resource: RecordedResource): boolean {
+    if (resource.stage === 'released') return true;
+    const couldBeApplied = resource.stage !== undefined || resource.verdict === 'folded';
+    return couldBeApplied && (this.deployment(this.rootOf(resource))?.releases?.(resource.address) ?? false);
   }
 
-  #forPlanner(object: RecordedObject, isPermanent: boolean, isReplaceable: boolean): EarlierObject {
+  /** By parent: the addresses of folded resources that are still in AWS for all we know, but not in this run's code. */
+  #absentChildren(): Map<RecordedObject, string[]> {
+    const absent = new Map<RecordedObject, string[]>();
+    const parentsOf = parentsAmong(this.recorded);
+    for (const child of this.record?.resources.filter(({ verdict }) => verdict === 'folded') ?? []) {
+      const root = this.rootOf(child);
+      if (this.hasMoved(child) || (root !== undefined && this.declares(idOf(root, child.address)))) continue;
+      const isUnseen = root === undefined || this.unseen(child) === 'unread';
+      if (isUnseen || this.isReleased(child))
+        for (const parent of parentsOf(child)) addTo(absent, parent, child.address);
+    }
+    return absent;
+  }
+
+  /** The scanned folders whose every file has left its place and is here, unchanged: one of the two folders was moved. */
+  #foldersWithThisSource(): Set<string> {
+    const sources = groupBy(this.record?.sources ?? [], ({ scanned }) => scanned);
+    const isHere = ({ scanned, file, digest }: RecordedSource): boolean =>
+      this.run.digests.get(file) === digest && !existsSync(this.#absolute(scanned, file));
+    return new Set([...sources].flatMap(([scanned, files]) => (files.every(isHere) ? scanned : [])));
+  }
+
+  #isComplainedOf(...files: string[]): boolean {
+    return this.run.estate.diagnostics.some(({ severity, at }) =>
+      at ? files.includes(at.file) : severity === 'error',
+    );
+  }
+
+  #forPlanner(object: RecordedObject): Omit<EarlierObject, 'isPermanent' | 'isReplaceable' | 'absentChildren'> {
     const { address, name, namespace, instance, account, region, specDigest } = object;
     const root = this.rootOf(object);
     const deployment = this.deployment(root);
@@ -131,24 +207,13 @@ export class History implements Earlier {
       confirmedSpec: object.unconfirmed ? undefined : specDigest,
       isPromoted: object.stage === 'promoted',
       isKept: object.kept === true,
-      isPermanent,
-      isReplaceable,
       mayMove:
-        root === undefined
-          ? !this.#exists(object.scanned, object.root)
-          : !deployment || this.readingOf(deployment) !== 'failed',
+        root === undefined ? !this.isSourceInPlace(object) : !deployment || this.readingOf(deployment) !== 'failed',
     };
   }
 
   #absolute(...paths: string[]): string {
     return path.resolve(this.#folder, ...paths);
-  }
-
-  #exists(scanned: string, file: string): boolean {
-    const target = this.#absolute(scanned, file);
-    const exists = this.#paths.get(target) ?? existsSync(target);
-    this.#paths.set(target, exists);
-    return exists;
   }
 }
 

@@ -1,7 +1,8 @@
 import { GRAPH_KINDS, GRAPH_NAMES } from '../graphs/graph.js';
 import { KINDS } from '../kinds/index.js';
-import { identityOf } from '../plan/earlier.js';
-import { isPermanent, type RecordedObject, type RetiredName } from '../record/record.js';
+import { groupBy } from '../model/collections.js';
+import { INSTANCE_NAMES, identityOf, instanceIdentity } from '../plan/earlier.js';
+import { isPermanent, ownFileOf, type RecordedObject, type RetiredName } from '../record/record.js';
 import { type NameInUse, retire } from '../record/retired.js';
 import { nameInPath } from '../workspace/output-paths.js';
 
@@ -14,19 +15,32 @@ export function retiredAfter(
   after: readonly RecordedObject[],
 ): RetiredName[] {
   const live = before.filter(isPermanent);
-  return retire(earlier, live.flatMap(namesOf), live.length === 0 ? [] : after.flatMap(namesOf));
+  if (live.length === 0) return [...earlier];
+  const liveFiles = new Set(live.map(ownFileOf));
+  return retire(earlier, namesOf(before.filter((object) => liveFiles.has(ownFileOf(object)))), namesOf(after));
 }
 
-function namesOf({ service, kind, name, identifiers = {}, file, graph }: RecordedObject): NameInUse[] {
+function namesOf(objects: readonly RecordedObject[]): NameInUse[] {
+  return [...groupBy(objects, ownFileOf).values()].flatMap((members) => {
+    const own = members.map(nameOf);
+    const [{ file, instance, graph }] = members as [RecordedObject];
+    if (!instance || !graph) return own;
+    const holder = graph.module ?? file;
+    return [
+      ...own,
+      { space: INSTANCE_NAMES, name: nameInPath(instance), holder: instanceIdentity(own.map((one) => one.holder)) },
+      { space: GRAPH_NAMES, name: nameInPath(file), holder },
+      { space: GRAPH_KINDS, name: graph.kind, holder },
+    ];
+  });
+}
+
+function nameOf({ service, kind, name, identifiers = {} }: RecordedObject): NameInUse {
   const space = `${service}/${kind}`;
   const declaration = KINDS_BY_ID.get(space);
-  const identity = declaration && identityOf(declaration, new Map(Object.entries(identifiers)));
-  const own = { space, name, holder: identity ?? space };
-  if (!graph) return [own];
-  const holder = graph.module ?? file;
-  return [
-    own,
-    { space: GRAPH_NAMES, name: nameInPath(file), holder },
-    { space: GRAPH_KINDS, name: graph.kind, holder },
-  ];
+  return {
+    space,
+    name,
+    holder: (declaration && identityOf(declaration, new Map(Object.entries(identifiers)))) ?? space,
+  };
 }

@@ -1,21 +1,16 @@
 import type { Diagnostic } from '../model/diagnostic.js';
 import { idOf } from '../model/estate.js';
 import type { Plan } from '../plan/plan.js';
-import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
 import { type Changes, changeOf, noChanges, noteStage } from '../record/changes.js';
-import {
-  type AdoptionRecord,
-  isObject,
-  isPermanent,
-  ownFileOf,
-  type RecordedObject,
-  type RecordedResource,
-} from '../record/record.js';
+import { type AdoptionRecord, isObject, type RecordedObject, type RecordedResource } from '../record/record.js';
+import { withoutSourcesOf } from '../record/sources.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import type { Carried } from './carry-over.js';
+import { entriesWithoutObjects } from './children.js';
 import type { History } from './history.js';
 import { retiredAfter } from './names-in-use.js';
 import { type Switch, switchedFiles, withDigests } from './switches.js';
+import { releasedReadOnly, warningsOfLeft, warningsOfMove } from './warnings.js';
 
 interface Fresh {
   readonly plan: Plan;
@@ -65,17 +60,17 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
     if (reason) changes.kept.push(changeOf(after, reason));
     if (warning) diagnostics.push({ severity: 'warning', ...warning });
     noteStage(changes, before, after, reason);
+    if (before.stage === 'observing' && after.stage === 'released') moves.push(releasedReadOnly(after));
     if (before.stage !== after.stage && after.stage !== 'released') switches.push([before, after.stage === 'promoted']);
   }
+  diagnostics.push(...warningsOfLeft(carried, history));
   const switched = await switchedFiles(run.folder, switches);
   const kept = carried.map(({ after }) => after);
   const objects = [...written, ...withDigests(kept, switched)];
 
   const otherSources = record?.sources.filter(({ scanned }) => scanned !== run.scanned) ?? [];
   const inUse = new Set(objects.map(({ scanned }) => scanned));
-  const released = sourceFilesOf(
-    carried.flatMap(({ fate, after }) => (fate.is === 'released' && fate.fresh ? after : [])),
-  );
+  const released = carried.flatMap(({ fate, after }) => (fate.is === 'released' && fate.fresh ? after : []));
   const sources = Array.from(fresh.sourceDigests, ([file, digest]) => ({ scanned: run.scanned, file, digest }));
   return {
     record: {
@@ -83,10 +78,7 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
       scanned: run.scanned,
       options: fresh.options,
       resources: [...objects, ...entriesWithoutObjects(history, fresh.resources, objects)],
-      sources: [
-        ...otherSources.filter(({ scanned }) => inUse.has(scanned)),
-        ...sources.filter((source) => !released.has(sourceKey(source))),
-      ],
+      sources: [...otherSources.filter(({ scanned }) => inUse.has(scanned)), ...withoutSourcesOf(released, sources)],
       retired: retiredAfter(record?.retired ?? [], history.recorded, objects),
       unsealed: {},
     },
@@ -95,52 +87,6 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
     diagnostics,
     moves,
   };
-}
-
-export function sourceKey({ scanned, file }: { readonly scanned: string; readonly file: string }): string {
-  return `${scanned}\n${file}`;
-}
-
-/** The files that declare or call these objects, which are expected to change when the IaC lets go of them. */
-export function sourceFilesOf(objects: readonly RecordedObject[]): Set<string> {
-  return new Set(
-    objects.flatMap(({ scanned, source, units = [] }) =>
-      [source, ...units].map(({ file }) => sourceKey({ scanned, file })),
-    ),
-  );
-}
-
-/** A folded resource is only as much in the record as its parents are. */
-export function withoutOrphans(
-  resources: readonly RecordedResource[],
-  objects: readonly RecordedObject[],
-): RecordedResource[] {
-  const holders = new Set(objects.map(({ scanned, address }) => `${scanned}\n${address}`));
-  return resources.filter(
-    ({ verdict, scanned, parents = [] }) =>
-      verdict !== 'folded' || parents.some((parent) => holders.has(`${scanned}\n${parent}`)),
-  );
-}
-
-/** A resource that is out of scope has an entry too, so that two branches never add lines at the same place. */
-function entriesWithoutObjects(
-  history: History,
-  fresh: readonly RecordedResource[],
-  objects: readonly RecordedObject[],
-): RecordedResource[] {
-  const others = fresh.filter((resource) => !isObject(resource));
-  if (!history.record) return others;
-
-  const keyOf = (resource: RecordedResource): string =>
-    idOf(history.rootOf(resource) ?? `${resource.scanned}\n${resource.root}`, resource.address);
-  const earlier = history.record.resources.filter((one) => !isObject(one) && history.unseen(one) !== undefined);
-  const entries = new Map(withoutOrphans(earlier, objects).map((resource) => [keyOf(resource), resource]));
-  for (const resource of others) {
-    const isPlaceholder = resource.reasons[0] === OUT_OF_SCOPE.reason;
-    if (!isPlaceholder || !entries.has(keyOf(resource))) entries.set(keyOf(resource), resource);
-  }
-  for (const object of objects) entries.delete(keyOf(object));
-  return withoutOrphans([...entries.values()], objects);
 }
 
 function hasChanged(before: RecordedObject, after: RecordedObject): boolean {
@@ -157,19 +103,4 @@ function hasChanged(before: RecordedObject, after: RecordedObject): boolean {
   if (facets(before) !== facets(after)) return true;
   if (before.specDigest !== undefined) return before.specDigest !== after.specDigest;
   return before.digest !== after.digest || before.graph?.digest !== after.graph?.digest;
-}
-
-/** Without pruning, the cluster would have both, and they would compete. */
-function warningsOfMove(before: RecordedObject, after: RecordedObject): Diagnostic[] {
-  const owner = ({ graph, instance, kind, name, namespace }: RecordedObject): string =>
-    `${graph ? `the ${graph.kind} of ${instance}` : `the ${kind} ${name}`}${namespace ? ` in ${namespace}` : ''}`;
-  if (!isPermanent(before) || owner(before) === owner(after)) return [];
-  return [
-    {
-      severity: 'warning',
-      code: 'object-moved',
-      message: `${after.address} was applied as ${owner(before)}, and is now ${owner(after)}.`,
-      remedy: `If the former is in a cluster, delete it before you apply ${ownFileOf(after)}. Its AWS resources are retained.`,
-    },
-  ];
 }

@@ -32,15 +32,15 @@ export interface EarlierObject {
   readonly isPromoted: boolean;
   /** The source had stopped giving its AWS resource. */
   readonly isKept: boolean;
-  /** It, or another object in its file, has been writable or is released. */
+  /** The resources that were folded into it, may still be in AWS, and are not in this run's code. */
+  readonly absentChildren: readonly string[];
+  /** A cluster may depend on it, or on another object in its file. */
   readonly isPermanent: boolean;
   /** This run may drop its file, and give its name to another resource. */
   readonly isReplaceable: boolean;
   /** This run would know if its address no longer held it, so another address may take it over. */
   readonly mayMove: boolean;
 }
-
-export const NO_EARLIER_RUN: Earlier = { objects: [], isGated: false, unread: new Set(), isRetired: () => false };
 
 export function specDigestOf(spec: JsonObject): string {
   return digestOf(goJson(spec));
@@ -53,4 +53,12 @@ export function identityOf(
 ): string | undefined {
   const key = kind.identity.key.map((fact) => facts.get(fact));
   return key.includes(undefined) ? undefined : JSON.stringify([kind.id, ...key]);
+}
+
+/** The space in which the names of graph instances are unique. */
+export const INSTANCE_NAMES = 'instance';
+
+/** An instance stands for its members' resources. The first of them says which instance it is. */
+export function instanceIdentity(members: readonly string[]): string {
+  return members.toSorted()[0] ?? '';
 }

@@ -104,8 +104,8 @@ export interface Finding {
   /** Whole sentences: the problem and the harm. */
   readonly message: string;
   readonly remedy?: string;
-  /** The causes that a later run must tell apart: it is not deployed, `--observe`, or its identifier is only remembered. */
-  readonly because?: 'absent' | 'requested' | 'unconfirmed';
+  /** The causes that the record must tell apart. `requested` is `--observe`; `unconfirmed`, an identifier from memory. */
+  readonly because?: 'absent' | 'requested' | 'unconfirmed' | 'other-writer';
 }
 
 /** A difference between the source and what is deployed. The manifest follows what is deployed. */

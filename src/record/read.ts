@@ -49,7 +49,7 @@ export function readRecord(folder: string, text = recordTextIn(folder)): Adoptio
     unsealed,
     retired: distinct(retired),
     sources: distinct(sources),
-    resources: withoutDoubles(resources),
+    resources: withDistinctNames(withoutDoubles(resources)),
   };
 }
 
@@ -77,6 +77,19 @@ function withoutDoubles(resources: readonly RecordedResource[]): RecordedResourc
     const other = others.find(({ verdict }) => verdict === 'folded') ?? others[0];
     return other && objects.length === 0 ? [other] : objects;
   });
+}
+
+function withDistinctNames(resources: RecordedResource[]): RecordedResource[] {
+  const byName = groupBy(resources.filter(isObject), ({ service, kind, name }) => `${service}/${kind}/${name}`);
+  const [first, second] = [...byName.values()].find((alike) => alike.length > 1) ?? [];
+  if (!first || !second) return resources;
+  const [ours, theirs] = [first, second].map(
+    ({ scanned, root, address }) => `${address} in ${path.posix.join(scanned, root)}`,
+  );
+  throw new UsageError(
+    `${RECORD_FILE} gives the name ${first.name} to both ${ours} and ${theirs}, since two branches chose it, so nothing was done. ` +
+      `Delete the line of the one that ${first.instance ?? first.file} does not hold, and generate it again.`,
+  );
 }
 
 function isFormat1(json: JsonObject): json is JsonObject & Format1 {

@@ -92,6 +92,8 @@ export interface RecordedObject extends RecordedResource {
   readonly evidence?: 'discovery' | 'state' | 'source';
   /** Its `ignore-field-drift` annotation. */
   readonly ignoredDrift?: string;
+  /** The names of the objects in its `*Ref` fields. */
+  readonly refersTo?: readonly string[];
   readonly wasWritable?: true;
   /** The source no longer gives its AWS resource. */
   readonly kept?: true;

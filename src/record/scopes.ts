@@ -1,18 +1,29 @@
 import { UsageError } from '../model/diagnostic.js';
+import { idOf } from '../model/estate.js';
 import { matchesScope } from '../model/scope.js';
-import { type AdoptionRecord, objectsOf, type RecordedObject } from './record.js';
+import { type AdoptionRecord, objectsOf, ownFileOf, type RecordedObject } from './record.js';
 
 /** A mistyped scope must not pass for an empty one. */
 export function objectsInScope(record: AdoptionRecord, only: readonly string[]): RecordedObject[] {
   const objects = objectsOf(record);
-  const isNamedBy = (scope: string, object: RecordedObject): boolean =>
-    scope === object.instance || (scope === object.file && !object.instance) || matchesScope(scope, object);
   const unmatched = only.find((scope) => !objects.some((object) => isNamedBy(scope, object)));
   if (unmatched !== undefined) {
     const known = [...new Set(objects.map(scopeOf))].slice(0, 20).join(', ');
     throw new UsageError(`No object in the folder matches the scope "${unmatched}". Try one of: ${known}.`);
   }
   return objects.filter((object) => only.length === 0 || only.some((scope) => isNamedBy(scope, object)));
+}
+
+/** Besides what `generate` takes: a file, `Kind/name`, and any scope within one root as `root::scope`. */
+function isNamedBy(scope: string, object: RecordedObject): boolean {
+  if (scope === ownFileOf(object) || scope === objectScope(object) || matchesScope(scope, object)) return true;
+  const inRoot = idOf(object.root, '');
+  return scope.startsWith(inRoot) && matchesScope(scope.slice(inRoot.length), object);
+}
+
+/** An address may stand for two objects, a kept one and the one that replaced it. This stands for one. */
+export function objectScope({ kind, name }: RecordedObject): string {
+  return `${kind}/${name}`;
 }
 
 /** The scope that names an object's module, or the object if it is in none. */

@@ -1,7 +1,7 @@
 import { retiredAfter } from '../migration/names-in-use.js';
-import { withoutOrphans } from '../migration/next-record.js';
 import { groupBy } from '../model/collections.js';
 import { type Change, changeOf, noChanges } from '../record/changes.js';
+import { withoutOrphans } from '../record/parents.js';
 import { isApplicable, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
 import { objectsInScope, scopeOf } from '../record/scopes.js';
 import { kustomization } from '../render/folder-files.js';
@@ -28,7 +28,12 @@ export function forget(request: StageRequest): Promise<StageResult> {
       // Only generate can take a member out of an instance, and only if the source lacks it and the file may change.
       if (fellows.length === 0 || (object.kept && fellows.every(({ stage }) => stage !== 'released'))) continue;
       leaving.delete(object);
-      refused.push(changeOf(object, `Its instance has other members. Forget all of ${scopeOf(object)}.`));
+      refused.push(
+        changeOf(
+          object,
+          `Its instance has other members. Forget all of ${scopeOf(object)} with --only ${ownFileOf(object)}.`,
+        ),
+      );
     }
 
     const after = before.filter((object) => !leaving.has(object));

@@ -1,8 +1,8 @@
-import { sourceFilesOf, sourceKey } from '../migration/next-record.js';
 import { groupBy } from '../model/collections.js';
 import { type Change, changeOf, noChanges } from '../record/changes.js';
 import { isApplicable, isPermanent, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
 import { objectsInScope, scopeOf } from '../record/scopes.js';
+import { withoutSourcesOf } from '../record/sources.js';
 import { count } from '../text/markdown.js';
 import { type StageRequest, type StageResult, takeStep, withObjects } from './folder.js';
 
@@ -23,8 +23,7 @@ export function release(request: StageRequest): Promise<StageResult> {
     const objects = objectsOf(record).map(
       (object): RecordedObject => (chosen.has(object) ? { ...object, stage: 'released', kept: undefined } : object),
     );
-    const theirFiles = sourceFilesOf(leaving);
-    const sources = record.sources.filter((source) => !theirFiles.has(sourceKey(source)));
+    const sources = withoutSourcesOf(leaving, record.sources);
     return {
       record: { ...withObjects(record, objects), sources },
       files: [],
@@ -44,7 +43,7 @@ function obstacle(
 ): string | undefined {
   if (!isApplicable(object)) return 'It needs discovery, so no cluster can have taken it over.';
   if (inSameFile.some((other) => other.stage !== 'released' && !inScope.has(other))) {
-    return `Its instance has other members, and a released file never changes. Release all of ${scopeOf(object)}.`;
+    return `Its instance has other members, and a released file never changes. Release all of ${scopeOf(object)} with --only ${ownFileOf(object)}.`;
   }
   const hasBeenTakenOver = ({ stage, kept }: RecordedObject): boolean => stage !== 'observing' || kept === true;
   if (force || (inSameFile.some(hasBeenTakenOver) && inSameFile.some(isPermanent))) return undefined;

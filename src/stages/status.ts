@@ -1,9 +1,18 @@
 import path from 'node:path';
 import { groupBy } from '../model/collections.js';
+import { idOf } from '../model/estate.js';
 import { CLUSTER_FILES } from '../model/observation.js';
+import { matchesScope } from '../model/scope.js';
 import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
-import { type AdoptionRecord, isObject, type RecordedObject, type RecordedResource } from '../record/record.js';
-import { scopeOf } from '../record/scopes.js';
+import {
+  type AdoptionRecord,
+  isObject,
+  objectsOf,
+  ownFileOf,
+  type RecordedObject,
+  type RecordedResource,
+} from '../record/record.js';
+import { objectScope, scopeOf } from '../record/scopes.js';
 import { takesMany } from '../request/option.js';
 import { FLAG_OPTIONS } from '../request/options.js';
 import { shellWord } from '../text/shell.js';
@@ -89,16 +98,8 @@ function nextFor(
     const flags = flagsFor(options, (file) => shown(scanned, file));
     return ['ack-adopt generate', shellWord(shown(scanned)), '--out', out, ...flags, ...onlyFlags(only)].join(' ');
   };
-  const scopes = (some: readonly RecordedObject[]): string =>
-    onlyFlags([...new Set(some.map(scopeOf))].slice(0, MOST_SCOPES)).join(' ');
-
-  const kept = objects.filter((object) => object.kept);
-  if (kept[0]) {
-    return {
-      why: `The source no longer gives ${kept[0].address}. Release it if the IaC has let go of it, or forget it if it was destroyed.`,
-      command: `ack-adopt release ${out} --only ${shellWord(kept[0].instance ?? kept[0].file)}`,
-    };
-  }
+  const kept = objects.find((object) => object.kept);
+  if (kept) return forKept(kept, objects, out);
 
   const blocked = objects.filter(isBlocked);
   const wave = blocked[0]?.only ?? [];
@@ -122,7 +123,7 @@ function nextFor(
   if (promoted.length > 0) {
     return {
       why: "Once ACK holds them, follow the report's decommission steps, and record that the IaC has let go.",
-      command: `ack-adopt release ${out} ${scopes(promoted)}`,
+      command: `ack-adopt release ${out} ${onlyFlags(exactScopes(promoted, record)).join(' ')}`,
     };
   }
   if (blocked.length > 0) {
@@ -130,6 +131,32 @@ function nextFor(
   }
   const waiting = resources.find(isOutOfScope);
   return waiting && { why: 'Start the next wave.', command: generate([scopeOf(waiting)]) };
+}
+
+function forKept(kept: RecordedObject, objects: readonly RecordedObject[], out: string): DeploymentStatus['next'] {
+  const file = ownFileOf(kept);
+  const gone = `The source no longer gives ${kept.address}.`;
+  if (objects.some((object) => ownFileOf(object) === file && !object.kept)) {
+    return {
+      why: `${gone} If it was destroyed, forget it and generate again. Otherwise release it later, with the rest of its instance.`,
+      command: `ack-adopt forget ${out} --only ${objectScope(kept)}`,
+    };
+  }
+  return {
+    why: `${gone} Release it if the IaC has let go of it, or forget it if it was destroyed.`,
+    command: `ack-adopt release ${out} --only ${file}`,
+  };
+}
+
+/** Nothing undoes a release, so a module's address serves only if no other deployment has one like it. */
+function exactScopes(objects: readonly RecordedObject[], record: AdoptionRecord): string[] {
+  const [{ scanned, root }] = objects as [RecordedObject];
+  const strangers = objectsOf(record).filter((object) => object.scanned !== scanned || object.root !== root);
+  return [...groupBy(objects, scopeOf)].slice(0, MOST_SCOPES).flatMap(([scope, alike]) => {
+    const rivals = strangers.filter((object) => matchesScope(scope, object));
+    if (rivals.length === 0) return scope;
+    return rivals.some((object) => object.root === root) ? [...new Set(alike.map(ownFileOf))] : idOf(root, scope);
+  });
 }
 
 function onlyFlags(scopes: readonly string[]): string[] {

@@ -7,10 +7,10 @@ import { NO_DISCOVERY } from '../../src/model/aws-call.js';
 import { fromJson } from '../../src/model/json.js';
 import { unknownValue } from '../../src/model/value.js';
 import { proposePlan } from '../../src/plan/build-plan.js';
-import { NO_EARLIER_RUN } from '../../src/plan/earlier.js';
 import { renderManifests } from '../../src/render/manifests.js';
 import { renderCompanions } from '../../src/render/render.js';
 import { fixture, planOf } from '../kinds/support.js';
+import { NO_EARLIER_RUN } from '../support/project.js';
 
 const FIXTURES = new URL('../kinds/fixtures/', import.meta.url);
 const RUNS = 5;

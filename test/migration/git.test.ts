@@ -102,6 +102,17 @@ it('refuses a record in which both branches changed one object', async () => {
   });
 });
 
+it('refuses a record in which two branches gave one name to two resources', async () => {
+  const { generate, merged, edit } = repository({ 'main.tf': queue('a') });
+  generate(...TRUSTED);
+  const add = (root) => () => [edit(`${root}/main.tf`, queue('jobs', { name: root })), generate(...TRUSTED)];
+  await merged(add('b'), add('c'));
+  expect(generate(...TRUSTED)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/gives the name jobs to both/),
+  });
+});
+
 it.each([['generate'], ['status'], ['audit'], ['forget', '--only', '.', '--force']])(
   'refuses %s on a record with conflict markers, and its remedy works',
   (name, ...flags) => {

@@ -95,7 +95,46 @@ describe('what a run cannot see, it leaves alone', () => {
   });
 });
 
+describe('a deployment with a module that is not installed', () => {
+  const REMOTE = 'module "far" {\n source = "acme/far/aws"\n}\n';
+
+  it('leaves alone what it may merely not see, and says so', async () => {
+    const { generate, edit, writable } = migration({ 'main.tf': queue('a') + queue('b') });
+    generate(...TRUSTED);
+    edit('main.tf', queue('a') + REMOTE);
+    expect(codesOf(generate(...TRUSTED))).toContain('kept-unread');
+    expect(await writable()).toEqual({ a: true, b: true });
+  });
+
+  it('knows that a resource has gone when its address holds another', async () => {
+    const { generate, edit, writable } = migration({ 'main.tf': queue('a') });
+    generate(...TRUSTED);
+    edit('main.tf', queue('a', { name: 'other' }) + REMOTE);
+    generate(...TRUSTED);
+    expect(await writable()).toMatchObject({ a: false });
+  });
+});
+
 describe('an object that was writable', () => {
+  it('is made read-only when its template is emptied', async () => {
+    const template = 'Resources:\n  Jobs: { Type: "AWS::SQS::Queue", Properties: { QueueName: jobs } }\n';
+    const { generate, edit, writable } = migration({ 'stack.yaml': template });
+    generate(...TRUSTED, '--stack', 'app');
+    expect(await writable()).toEqual({ jobs: true });
+    edit('stack.yaml', 'Resources: {}\n');
+    generate(...TRUSTED);
+    expect(await writable()).toEqual({ jobs: false });
+  });
+
+  it("does not pass its instance's name on after forget", () => {
+    const { generate, edit, command } = migration(TWO_MODULES);
+    generate(...TRUSTED);
+    command('forget', '--only', '.');
+    edit('main.tf', call('orders', { name: 'other' }) + call('billing'));
+    const files = new Set(generate(...TRUSTED).resources.map(({ instance }) => instance));
+    expect([files.has('instance-orders.yaml'), files.has('instance-billing.yaml')]).toEqual([false, true]);
+  });
+
   it('is kept read-only once the source lacks it, while one that never was is removed', async () => {
     const { generate, edit, writable } = migration({ 'main.tf': queue('a') + queue('b') + queue('c') });
     generate(...WHERE);
@@ -272,6 +311,16 @@ describe('where the folder lies', () => {
     for (const [file, text] of Object.entries(filesIn(directory)))
       writeFileSync(path.join(directory, file), text.replaceAll('\n', '\r\n'));
     expect([ackAdopt(['audit', out]).status, generate(...TRUSTED, '--check').stale]).toEqual([0, []]);
+  });
+
+  it('goes on when it is moved', () => {
+    const { generate, directory, out } = migration({ 'main.tf': `${queue('a')}resource "aws_vpc" "main" {}` });
+    generate(...TRUSTED);
+    const moved = path.join(directory, 'gitops/ack');
+    mkdirSync(path.dirname(moved));
+    renameSync(out, moved);
+    const run = generate(...TRUSTED, '--out', moved);
+    expect([run.status, summed(run)]).toEqual([0, {}]);
   });
 
   it('passes them through a link', () => {

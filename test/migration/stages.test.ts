@@ -63,6 +63,33 @@ describe('a gated folder', () => {
   });
 });
 
+it('demotes a promoted object that gets another writer, with no evidence', async () => {
+  const { generate, promote, edit, writable } = migration({ 'main.tf': queue('a') });
+  generate(...GATED);
+  await promote();
+  edit('main.tf', queue('a').replace('}', 'lifecycle { ignore_changes = [delay_seconds] }\n}'));
+  generate(...TRUSTED);
+  expect(await writable()).toEqual({ a: false });
+});
+
+it('prints commands that mean one root, and the kept object rather than its replacement', () => {
+  const source = (name) => call('orders', { name, source: '../svc' }) + queue('a', { name });
+  const { generate, command, edit, directory } = migration({
+    'prod/main.tf': source('p'),
+    'stage/main.tf': source('s'),
+    'svc/main.tf': SVC,
+  });
+  const scopesIn = (text) => text.match(/--only \S*[^\s.]/g).flatMap((flag) => flag.replaceAll("'", '').split(' '));
+  generate(...TRUSTED);
+  const [prod] = JSON.parse(ackAdopt(['status', directory, '--json']).stdout).deployments;
+  const released = command('release', '--preview', ...scopesIn(prod.next.command)).changes.released;
+  expect(released.map(({ root }) => root)).toEqual(['prod', 'prod', 'prod']);
+
+  edit('prod/main.tf', source('p').replace(/name = "p"\n {2}delay/, 'name = "q"\n delay'));
+  const [{ remedy }] = generate(...TRUSTED).diagnostics;
+  expect(command('forget', ...scopesIn(remedy)).changes.removed).toMatchObject([{ name: 'prod-a' }]);
+});
+
 describe('promote', () => {
   it.each([[[]], [['--sync-waves']], [['--flat']]])(
     'gives the files that an ungated run with %j writes',

@@ -6,8 +6,7 @@ import { NO_DISCOVERY } from '../../src/model/aws-call.js';
 import { allocateNames, kubernetesName } from '../../src/plan/arrange/names.js';
 import { wavesOf } from '../../src/plan/arrange/order.js';
 import { proposePlan } from '../../src/plan/build-plan.js';
-import { NO_EARLIER_RUN } from '../../src/plan/earlier.js';
-import { project } from '../support/project.js';
+import { NO_EARLIER_RUN, project } from '../support/project.js';
 import { role } from './support.js';
 
 const SEEDED = { seed: 20, numRuns: 300 };

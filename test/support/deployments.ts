@@ -3,8 +3,7 @@ import { decideGraphs } from '../../src/graphs/index.js';
 import { KINDS } from '../../src/kinds/index.js';
 import { NO_DISCOVERY } from '../../src/model/aws-call.js';
 import { proposePlan } from '../../src/plan/build-plan.js';
-import { NO_EARLIER_RUN } from '../../src/plan/earlier.js';
-import { frontendInput, project } from './project.js';
+import { frontendInput, NO_EARLIER_RUN, project } from './project.js';
 
 const DEFAULTS = { variables: [], parameterFiles: [], account: '123456789012' };
 

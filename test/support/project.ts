@@ -29,3 +29,6 @@ export function frontendInput(directory: string, { settings = {}, stateFiles = [
     startReading: async () => {},
   };
 }
+
+/** What the planner is told on a first run. */
+export const NO_EARLIER_RUN = { objects: [], isGated: false, unread: new Set<string>(), isRetired: () => false };

@@ -1,5 +1,4 @@
-import { isAtOrBelow } from '../../model/scope.js';
-import { type AddressStep, addressOf, stepsOf } from './address.js';
+import { addressOf, stepsOf } from './address.js';
 import { isFlagSet, type ModuleConfig } from './config/module.js';
 import { argumentOf, type Block } from './syntax/tree.js';
 
@@ -7,35 +6,40 @@ const KEY = /\[(\d+|"(?:[^"\\]|\\.)*")\]/g;
 
 /** The addresses that Terraform forgets without destroying them: `removed` blocks with `destroy = false`. */
 export class Removals {
-  readonly #modules: { readonly address: string; readonly config: ModuleConfig }[] = [];
+  /** Without keys, which a `removed` block cannot have. */
+  readonly #removed = new Set<string>();
+  readonly #moves = new Map<string, string>();
 
-  add(address: string, config: ModuleConfig): void {
-    if (config.removals.length > 0) this.#modules.push({ address, config });
+  /** `module` is the address of the module instance that has the blocks. */
+  add(module: string, { removals, moves }: ModuleConfig): void {
+    const addressIn = ({ body }: Block, argument: string): string | undefined =>
+      stepsOf(argumentOf(body, argument))?.reduce(addressOf, module);
+    for (const block of removals.filter(keepsResource)) {
+      const from = addressIn(block, 'from');
+      if (from) this.#removed.add(from.replace(KEY, ''));
+    }
+    for (const block of moves) {
+      const [from, to] = [addressIn(block, 'from'), addressIn(block, 'to')];
+      if (from && to) this.#moves.set(from, to);
+    }
   }
 
+  /** A single instance is released by moving it to an address of its own first. */
   readonly covers = (address: string): boolean =>
-    this.#modules.some((module) => {
-      const prefix = module.address && `${module.address}.`;
-      if (!address.startsWith(prefix)) return false;
-      // A `removed` block takes no key, so a single instance is first moved to an address that has none.
-      const moved = afterMoves(address.slice(prefix.length), module.config.moves).replace(KEY, '');
-      return module.config.removals.filter(keepsResource).some((block) => isAtOrBelow(moved, addressIn(block, 'from')));
-    });
+    this.#removed.size > 0 &&
+    startsOf(this.#afterMoves(address).replace(KEY, '')).some((one) => this.#removed.has(one));
+
+  #afterMoves(address: string, taken: readonly string[] = []): string {
+    const from = startsOf(address).findLast((one) => this.#moves.has(one) && !taken.includes(one));
+    return from ? this.#afterMoves(this.#moves.get(from) + address.slice(from.length), [...taken, from]) : address;
+  }
 }
 
 function keepsResource({ body }: Block): boolean {
   return body.blocks.some((block) => block.type === 'lifecycle' && isFlagSet(block, 'destroy', false));
 }
 
-function afterMoves(address: string, moves: readonly Block[]): string {
-  const move = moves.find((block) => isAtOrBelow(address, addressIn(block, 'from')));
-  if (!move) return address;
-  const others = moves.filter((other) => other !== move);
-  return afterMoves(addressIn(move, 'to') + address.slice(addressIn(move, 'from').length), others);
-}
-
-/** Empty, which matches nothing, if the argument is no address. */
-function addressIn({ body }: Block, argument: string): string {
-  const steps: readonly AddressStep[] = stepsOf(argumentOf(body, argument)) ?? [];
-  return steps.reduce(addressOf, '');
+/** The address, and those of everything around it, outermost first. */
+function startsOf(address: string): string[] {
+  return Array.from(address.matchAll(/[.[]|$/g), ({ index }) => address.slice(0, index));
 }

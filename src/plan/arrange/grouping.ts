@@ -2,7 +2,7 @@ import { addTo } from '../../model/collections.js';
 import { wordsOfDeployment } from '../../model/deployment-words.js';
 import type { Unit } from '../../model/estate.js';
 import { unitsAround } from '../../model/scope.js';
-import { type Earlier, type EarlierObject, identityOf } from '../earlier.js';
+import { type Earlier, type EarlierObject, INSTANCE_NAMES, identityOf, instanceIdentity } from '../earlier.js';
 import type { Subject } from '../identify/subject.js';
 import type { Survey } from '../identify/survey.js';
 import { allocateNames, type NameRequest } from './names.js';
@@ -15,8 +15,6 @@ export interface Grouping {
   /** By resource id. */
   readonly namespaces: ReadonlyMap<string, string | undefined>;
 }
-
-const INSTANCES = 'instance';
 
 /**
  * Decides which objects share a kro graph, and names every object and graph instance. Names are shared out among the
@@ -41,9 +39,8 @@ export function groupAndName(
 
 function groupAndNameAll(subjects: readonly Subject[], survey: Survey, earlier: Earlier): Grouping {
   const earlierOf = ({ resource }: Subject): EarlierObject | undefined => survey.recall.earlier.get(resource.id);
-  const isReserved = reservations(survey, earlier);
-
   const candidates = groupByOutermostUnit(subjects, survey.units, earlierOf);
+  const isReserved = reservations(survey, earlier, candidates);
   const unitRequests = Array.from(candidates, ([unit, own]) => requestForUnit(unit, own.map(earlierOf)));
   const groupNames = allocateNames(unitRequests, isReserved);
 
@@ -74,16 +71,23 @@ function namespaceOf(
   return subjects[0]?.choices.namespace ?? subjects.map(earlierOf).find((object) => object?.isPermanent)?.namespace;
 }
 
-function reservations({ book, recall }: Survey, earlier: Earlier): (request: NameRequest, name: string) => boolean {
+function reservations(
+  { book, recall, units }: Survey,
+  earlier: Earlier,
+  groups: ReadonlyMap<Unit, readonly Subject[]>,
+): (request: NameRequest, name: string) => boolean {
   const reserved = new Set(
     earlier.objects
       .filter(({ isReplaceable }) => !isReplaceable)
-      .flatMap(({ kind, name, instance }) => [`${kind}/${name}`, `${INSTANCES}/${instance}`]),
+      .flatMap(({ kind, name, instance }) => [`${kind}/${name}`, `${INSTANCE_NAMES}/${instance}`]),
   );
+  const identity = (subject: Subject): string | undefined => identityOf(subject.kind, book.known(subject));
   return ({ id, space }, name) => {
     const subject = book.subjects.get(id);
     if (subject && recall.earlier.get(id)?.name === name) return false;
-    const holder = (): string | undefined => subject && identityOf(subject.kind, book.known(subject));
+    const members = (): readonly Subject[] => groups.get(units.get(id) as Unit) ?? [];
+    const holder = (): string | undefined =>
+      subject ? identity(subject) : instanceIdentity(members().flatMap((one) => identity(one) ?? []));
     return reserved.has(`${space}/${name}`) || earlier.isRetired(space, name, holder);
   };
 }
@@ -113,7 +117,7 @@ function requestForUnit(
   const inInstances = members.filter((member) => member?.instance !== undefined);
   return {
     id,
-    space: INSTANCES,
+    space: INSTANCE_NAMES,
     earlier: (inInstances.find((member) => member?.isPermanent) ?? inInstances[0])?.instance,
     choices: [
       [name, key],

@@ -1,8 +1,9 @@
 import type { Finding, ObjectVerdict } from '../plan.js';
 import { type Case, observe } from './case.js';
+import { earlierFindings } from './earlier-findings.js';
 import { evidenceFindings, gapFindings } from './evidence-findings.js';
 import { holdFindings } from './hold-findings.js';
-import { blockers, rememberedFindings } from './identity-findings.js';
+import { blockers } from './identity-findings.js';
 import { unreadInputFindings } from './input-findings.js';
 import { writerFindings } from './writer-findings.js';
 
@@ -19,7 +20,7 @@ export function findingsFor(facts: Case): Finding[] {
     ...evidenceFindings(facts),
     ...holdFindings(facts),
     ...newFieldFindings(facts),
-    ...rememberedFindings(facts),
+    ...earlierFindings(facts),
   ];
 }
 

@@ -2,9 +2,8 @@ import { omissionClasses } from '../../mapping/fields.js';
 import { headOf } from '../../mapping/rules.js';
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import type { Reason } from '../../model/value.js';
-import { specDigestOf } from '../earlier.js';
 import type { Finding } from '../plan.js';
-import { type Case, needsDiscovery, observe, remedyFor } from './case.js';
+import { type Case, needsDiscovery, remedyFor } from './case.js';
 
 /** What keeps an object from being applied at all, since ACK would create a resource or Kubernetes refuse it. */
 export function blockers(facts: Case): Finding[] {
@@ -31,14 +30,6 @@ function existenceFindings({ subject: { resource, discovered, choices }, deploym
 
 function absent(message: string, remedy: string): Finding {
   return { ...needsDiscovery(message, remedy), because: 'absent' };
-}
-
-/** An identifier that is only remembered vouches for the spec that it was last confirmed with, and for no other. */
-export function rememberedFindings({ subject, settled, spec, earlier }: Case): Finding[] {
-  if (!subject.remembered?.key || settled.live) return [];
-  if (earlier?.confirmedSpec === specDigestOf(spec)) return [];
-  const message = `Only an earlier run gives its identifier, and the IaC may have replaced the ${subject.kind.name} since.`;
-  return [{ ...observe(message, RUN_DISCOVERY), because: 'unconfirmed' }];
 }
 
 function identityFindings({ subject: { kind, resource, candidates = [] }, key }: Case): Finding[] {

@@ -9,7 +9,7 @@ export function writerFindings({ subject: { kind, resource }, writers }: Case): 
   const held = writers.shared.filter(({ outcome }) => outcome === 'held');
   return Array.from(
     groupBy(held, ({ who }) => who),
-    ([who, shared]) => {
+    ([who, shared]): Finding => {
       const paths = shared.map(({ path }) => path);
       const address = /^[\w./-]+$/.test(resource.address)
         ? resource.address
@@ -19,9 +19,11 @@ export function writerFindings({ subject: { kind, resource }, writers }: Case): 
       const remedy = canIgnoreDrift(kind.service)
         ? `Turn on the controller's IgnoreFieldDrift gate and pass --ignore-drift, or ${takeOver}.`
         : `--ignore-drift cannot help, since ${controller} has no IgnoreFieldDrift gate. Keep the resource in the IaC, or ${takeOver}.`;
-      return observe(`${who} ${paths.join(', ')}, and ACK would undo each change.`, remedy, [
-        ...new Set(paths.map(headOf)),
-      ]);
+      const fields = [...new Set(paths.map(headOf))];
+      return {
+        ...observe(`${who} ${paths.join(', ')}, and ACK would undo each change.`, remedy, fields),
+        because: 'other-writer',
+      };
     },
   );
 }

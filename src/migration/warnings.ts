@@ -1,0 +1,66 @@
+import { groupBy } from '../model/collections.js';
+import type { Diagnostic } from '../model/diagnostic.js';
+import { isPermanent, ownFileOf, type RecordedObject } from '../record/record.js';
+import { count } from '../text/markdown.js';
+import type { Carried } from './carry-over.js';
+import { hasSameSpec } from './fates.js';
+import type { History } from './history.js';
+
+const LEFT = {
+  'kept-without-evidence': {
+    because: 'this run has no fresh evidence for a change, though it would not write them as they are',
+    remedy: 'Generate with fresh discovery, or make them read-only with `ack-adopt promote --undo`.',
+  },
+  'kept-unread': {
+    because: 'their deployment could not be read in full',
+    remedy: 'Mend what the other messages name, or generate with state or discovery.',
+  },
+  'kept-without-folder': {
+    because: 'the source that they came from is no longer where it was',
+    remedy: 'If it is gone for good, run `ack-adopt release` or `ack-adopt forget` for them.',
+  },
+} as const;
+
+/** A writable object that is left alone goes on enforcing its spec, whatever has become of the source. */
+export function warningsOfLeft(carried: readonly Carried[], history: History): Diagnostic[] {
+  function codeOf({ fate, after }: Carried): keyof typeof LEFT | undefined {
+    if (fate.is !== 'left' || after.stage !== 'promoted') return undefined;
+    if (fate.why === 'no-evidence')
+      return fate.fresh && hasSameSpec(after, fate.fresh) ? undefined : 'kept-without-evidence';
+    if (fate.why === 'unread') return 'kept-unread';
+    return fate.why === 'other-folder' && !history.isSourceInPlace(after) ? 'kept-without-folder' : undefined;
+  }
+
+  return [...groupBy(carried, codeOf)].flatMap(([code, alike]): Diagnostic[] => {
+    if (!code) return [];
+    const [example] = alike.map(({ after }) => after.address).sort();
+    const message =
+      `${count(alike.length, 'writable object')}, such as ${example}, stayed unchanged because ${LEFT[code].because}. ` +
+      'ACK puts back whatever the IaC changes about them.';
+    return [{ severity: 'warning', code, message, remedy: LEFT[code].remedy }];
+  });
+}
+
+export function releasedReadOnly(object: RecordedObject): Diagnostic {
+  return {
+    severity: 'warning',
+    code: 'released-read-only',
+    message: `A removed block releases ${object.address}, which is read-only, so nothing manages it.`,
+    remedy: `Check it against AWS, and make it writable by hand in ${ownFileOf(object)}.`,
+  };
+}
+
+/** Without pruning, the cluster would have both, and they would compete. */
+export function warningsOfMove(before: RecordedObject, after: RecordedObject): Diagnostic[] {
+  const owner = ({ graph, instance, kind, name, namespace }: RecordedObject): string =>
+    `${graph ? `the ${graph.kind} of ${instance}` : `the ${kind} ${name}`}${namespace ? ` in ${namespace}` : ''}`;
+  if (!isPermanent(before) || owner(before) === owner(after)) return [];
+  return [
+    {
+      severity: 'warning',
+      code: 'object-moved',
+      message: `${after.address} was applied as ${owner(before)}, and is now ${owner(after)}.`,
+      remedy: `If the former is in a cluster, delete it before you apply ${ownFileOf(after)}. Its AWS resources are retained.`,
+    },
+  ];
+}
