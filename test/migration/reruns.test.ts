@@ -117,7 +117,8 @@ describe('a deployment with a module that is not installed', () => {
 
 describe('an object that was writable', () => {
   it('is made read-only when its template is emptied', async () => {
-    const template = 'Resources:\n  Jobs: { Type: "AWS::SQS::Queue", Properties: { QueueName: jobs } }\n';
+    const template =
+      'Resources:\n  Jobs: { Type: "AWS::SQS::Queue", Properties: { QueueName: jobs, MaximumMessageSize: 1024 } }\n';
     const { generate, edit, writable } = migration({ 'stack.yaml': template });
     generate(...TRUSTED, '--stack', 'app');
     expect(await writable()).toEqual({ jobs: true });
