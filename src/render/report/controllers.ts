@@ -66,7 +66,7 @@ function withCapabilities(ignoresDrift: boolean): string {
       "The capability's role needs all the permissions above.",
     ignoresDrift &&
       '**It has no setting for the `IgnoreFieldDrift` gate**, so do not generate with `--ignore-drift` for it.',
-    'Verifying needs its logs. Deliver them to a log group once, as JSON and with every field:',
+    'Verifying needs its logs. Deliver them to a log group once, as JSON and with at least these fields:',
     codeBlock('sh', [
       'aws logs put-delivery-source --name ack --log-type EKS_CAPABILITY_ACK_LOGS --resource-arn "${ACK_CAPABILITY_ARN:?}"',
       'destination=$(aws logs put-delivery-destination --name ack --output-format json --query deliveryDestination.arn --output text \\',

@@ -159,7 +159,7 @@ function vendedLogs(scope: Scope): string {
   const { namespace = 'default' } = objects[0] ?? {};
   return blocks(
     '**Logs of EKS Capabilities.** These go to CloudWatch, once you have set that up: see Prerequisites. A log proves ' +
-      'nothing about the time before its first line, so **before step 2** apply this probe. It is read-only and names ' +
+      'nothing about the time before its first line, so **a minute before step 2** apply this probe. It is read-only and names ' +
       'no possible queue, so the controller logs that it is not found. Delete it when you are done.',
     codeBlock('yaml', [
       'apiVersion: sqs.services.k8s.aws/v1alpha1',

@@ -38,7 +38,9 @@ async function outcomes(walk: Walk, stage: string): Promise<Record<string, strin
   const { output } = walk;
   await walk.verify();
   cpSync(join(output.folder, 'ack-cluster'), join(output.folder, '../..', stage), { recursive: true });
-  await output.shell('ack-adopt verify . --objects ack-cluster/*.json --logs ack-cluster/*.log --json > verified.json');
+  await output.shell(
+    'ack-adopt verify . --objects ack-cluster/objects.json --logs ack-cluster/*.log --json > verified.json',
+  );
   const { objects }: Verification = JSON.parse(output.read('verified.json'));
   return Object.fromEntries(objects.map(({ name, outcome, fails }) => [name, fails ? `${outcome}, fails` : outcome]));
 }
