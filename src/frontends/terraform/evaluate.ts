@@ -6,7 +6,7 @@ import { boolValue } from '../../model/value.js';
 import type { ModuleConfig } from './config/module.js';
 import { readRootInputs } from './config/root-inputs.js';
 import { overLimit } from './expression/budget.js';
-import { type Inventory, takeInventory } from './inventory.js';
+import { type Inventory, takeInventory, unitsBelow } from './inventory.js';
 import { ModuleInstance } from './module-instance.js';
 import { ModuleSources } from './module-source.js';
 import { RootFunctions } from './root-functions.js';
@@ -14,52 +14,84 @@ import type { DeploymentRun } from './run.js';
 
 const NOTHING: Inventory = { units: [], resources: [], mentions: [] };
 
-export function evaluateDeployment(run: DeploymentRun): Estate {
-  const { id, root } = run.deployment;
-  const { files, config, errors } = run.loader.load(root);
-  for (const file of files) run.files.add(file);
-  for (const diagnostic of [...errors, ...(run.state?.diagnostics ?? [])]) run.report(diagnostic);
-  for (const { message } of errors) run.incomplete.add(message);
+/** One deployment. Others may read its outputs before, while or after its inventory is taken. */
+export class Evaluation {
+  readonly run: DeploymentRun;
+  readonly #config: ModuleConfig | undefined;
+  #root: ModuleInstance | undefined;
+  #inventory = NOTHING;
+  #hasFailed = false;
 
-  let inventory = NOTHING;
-  try {
-    if (config) inventory = evaluateRoot(run, config);
-  } catch (caught) {
-    const at = { file: files[0] ?? root, line: 1 };
-    const isTooDeep = caught instanceof RangeError;
-    if (isTooDeep) traceFailure(caught);
-    const error = isTooDeep ? overLimit('Values depend on each other more deeply than the stack allows', at) : caught;
-    if (!(error instanceof InputError)) throw error;
-    run.report(error.diagnostic);
-    run.incomplete.add(error.message);
+  constructor(run: DeploymentRun) {
+    this.run = run;
+    const { files, config, errors } = run.loader.load(run.deployment.root);
+    this.#config = config;
+    for (const file of files) run.files.add(file);
+    for (const diagnostic of [...errors, ...(run.state?.diagnostics ?? [])]) run.report(diagnostic);
+    for (const { message } of errors) run.incomplete.add(message);
   }
 
-  const deployment: EvaluatedDeployment = {
-    id,
-    root,
-    flavour: 'terraform',
-    files: [...run.files].sort(compareText),
-    stateFiles: run.state ? [run.state.file] : [],
-    takesVariable: config && ((name: string) => config.variables.has(name)),
-    incomplete: [...run.incomplete],
-    mentions: inventory.mentions,
-    releases: run.removals.covers,
-  };
-  return {
-    deployments: [deployment],
-    units: inventory.units,
-    resources: inventory.resources,
-    assumptions: [...run.assumptions.values()],
-    lookups: [...run.lookups.values()],
-    diagnostics: [...run.diagnostics.values()],
-  };
+  /** Undefined if the root cannot be evaluated, which is reported as this deployment's error. */
+  withRoot<T>(use: (root: ModuleInstance) => T): T | undefined {
+    const { run } = this;
+    if (!this.#config || this.#hasFailed) return undefined;
+    try {
+      this.#root ??= instantiateRoot(run, this.#config);
+      return use(this.#root);
+    } catch (caught) {
+      const at = { file: [...run.files][0] ?? run.deployment.root, line: 1 };
+      const isTooDeep = caught instanceof RangeError;
+      if (isTooDeep) traceFailure(caught);
+      const error = isTooDeep ? overLimit('Values depend on each other more deeply than the stack allows', at) : caught;
+      if (!(error instanceof InputError)) throw error;
+      this.#hasFailed = true;
+      run.report(error.diagnostic);
+      run.incomplete.add(error.message);
+      return undefined;
+    }
+  }
+
+  evaluate(): Estate {
+    this.#inventory = this.withRoot(takeInventory) ?? NOTHING;
+    return this.#estate(this.#inventory);
+  }
+
+  /** The result again, with what the reading of its outputs has added since: look-ups, errors and modules' outputs. */
+  updated(): Estate {
+    return this.#estate({ ...this.#inventory, units: this.withRoot(unitsBelow) ?? this.#inventory.units });
+  }
+
+  #estate({ units, resources, mentions }: Inventory): Estate {
+    const { run } = this;
+    const { id, root } = run.deployment;
+    const config = this.#config;
+    const deployment: EvaluatedDeployment = {
+      id,
+      root,
+      flavour: 'terraform',
+      files: [...run.files].sort(compareText),
+      stateFiles: run.state ? [run.state.file] : [],
+      takesVariable: config && ((name: string) => config.variables.has(name)),
+      incomplete: [...run.incomplete],
+      mentions,
+      releases: run.removals.covers,
+    };
+    return {
+      deployments: [deployment],
+      units,
+      resources,
+      assumptions: [...run.assumptions.values()],
+      lookups: [...run.lookups.values()],
+      diagnostics: [...run.diagnostics.values()],
+    };
+  }
 }
 
-function evaluateRoot(run: DeploymentRun, config: ModuleConfig): Inventory {
+function instantiateRoot(run: DeploymentRun, config: ModuleConfig): ModuleInstance {
   const inputs = readRootInputs(run.workspace, run.deployment.root, run.deployment.variables);
   for (const file of inputs.files) run.files.add(file);
   const source = { config, definition: config.directory, definitionName: '', callPath: '' };
   const place = { run, address: '', key: undefined, exists: boolValue(true), state: run.state?.tree };
   const services = { inputs: inputs.values, functions: new RootFunctions(run), sources: new ModuleSources(run) };
-  return takeInventory(new ModuleInstance(source, place, services));
+  return new ModuleInstance(source, place, services);
 }

@@ -36,10 +36,14 @@ export function takeInventory(root: ModuleInstance): Inventory {
     if (!addresses.has(address)) reportUnusedImport(root.site, block, `there is no ${address}`);
   }
 
-  // Reading an output may read those of deeper modules, so the callers go first.
-  const units = modules.flatMap((module) => unitOf(module) ?? []);
+  const units = unitsBelow(root);
   const undeclared = compareWithState(run, resources);
   return { units, resources: [...resources, ...undeclared], mentions: modules.flatMap(mentionsIn) };
+}
+
+export function unitsBelow(root: ModuleInstance): Unit[] {
+  // Reading an output may read those of deeper modules, so the callers go first.
+  return modulesBelow(root).flatMap((module) => unitOf(module) ?? []);
 }
 
 function modulesBelow(module: ModuleInstance): ModuleInstance[] {

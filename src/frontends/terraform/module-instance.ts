@@ -180,7 +180,8 @@ export class ModuleInstance implements Host {
   }
 
   #cycle(label: string, at: Span): Value {
-    return this.site.run.refuse(label, at, 'it depends on itself');
+    const { run } = this.site;
+    return run.peers.cycleThrough(run) ?? run.refuse(label, at, 'it depends on itself');
   }
 
   #given(name: string, variable: Variable): Value | undefined {

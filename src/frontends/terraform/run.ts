@@ -14,6 +14,15 @@ import { attempt } from './expression/scope.js';
 import { Removals } from './removals.js';
 import type { State } from './state/read.js';
 
+/** The Terraform deployments of the run, as one of them sees the others. */
+export interface Peers {
+  readonly deployments: readonly Deployment[];
+  /** A deployment's root outputs, as an object whose entries are evaluated when read. `at` is where `reader` asks. */
+  outputsOf(id: string, reader: DeploymentRun, at: Span): Value;
+  /** What stands for a value of `run` that is needed to compute itself, if the need came through another deployment. */
+  cycleThrough(run: DeploymentRun): UnknownValue | undefined;
+}
+
 /** What the evaluation of one deployment shares, and what it finds besides resources. */
 export class DeploymentRun {
   readonly deployment: Deployment;
@@ -21,6 +30,7 @@ export class DeploymentRun {
   readonly discovery: Discovery;
   readonly loader: ModuleLoader;
   readonly state: State | undefined;
+  readonly peers: Peers;
 
   readonly files = new Set<string>();
   readonly incomplete = new Set<string>();
@@ -31,12 +41,19 @@ export class DeploymentRun {
   readonly spend = loopBudget();
   readonly #instances = { resources: 0, modules: 0 };
 
-  constructor(deployment: Deployment, input: FrontendInput, loader: ModuleLoader, state: State | undefined) {
+  constructor(
+    deployment: Deployment,
+    input: FrontendInput,
+    loader: ModuleLoader,
+    state: State | undefined,
+    peers: Peers,
+  ) {
     this.deployment = deployment;
     this.workspace = input.workspace;
     this.discovery = input.discovery;
     this.loader = loader;
     this.state = state;
+    this.peers = peers;
   }
 
   /** A fault in a declaration is reported once, however many instances it has. */

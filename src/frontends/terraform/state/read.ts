@@ -1,7 +1,7 @@
 import { withEvidentSecrets, withSecretAt, withSecretsOf } from '../../../eval/secrets.js';
 import type { Diagnostic } from '../../../model/diagnostic.js';
 import { arrayOf, fromJson, isJsonObject, type Json, type JsonObject } from '../../../model/json.js';
-import { mapValue, type Value } from '../../../model/value.js';
+import { asSecret, mapValue, type Value } from '../../../model/value.js';
 import { isTerraformState, notState } from '../../state-files.js';
 import { type AddressStep, addressOf, stepsOf } from '../address.js';
 import { parseExpressionText } from '../syntax/native.js';
@@ -10,6 +10,8 @@ import { StateNode } from './tree.js';
 export interface State {
   readonly file: string;
   readonly tree: StateNode;
+  /** The root module's. */
+  readonly outputs: ReadonlyMap<string, Value>;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -54,7 +56,20 @@ export function parseState(json: Json, file: string): State {
       tree.reach([...path, step]).entry = { isManaged, type, attributes: withEvidentSecrets(type, attributes) };
     }
   }
-  return { file, tree, diagnostics };
+  return { file, tree, outputs: outputsIn(json), diagnostics };
+}
+
+function outputsIn(json: Json): Map<string, Value> {
+  const whole = isJsonObject(json) ? json : {};
+  const { values } = isJsonObject(whole.prior_state) ? whole.prior_state : whole;
+  const { outputs } = isJsonObject(values) ? values : whole;
+  const found = new Map<string, Value>();
+  for (const [name, output] of Object.entries(isJsonObject(outputs) ? outputs : {})) {
+    if (!isJsonObject(output) || output.value === undefined) continue;
+    const value = fromJson(output.value);
+    found.set(name, output.sensitive === true ? asSecret(value) : value);
+  }
+  return found;
 }
 
 function instancesIn(json: Json, file: string): Iterable<Instance> {
