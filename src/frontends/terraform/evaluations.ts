@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections.js';
 import type { Deployment } from '../../model/deployment.js';
 import { combineEstates, type Estate } from '../../model/estate.js';
 import { InternalError } from '../../model/internal-error.js';
@@ -7,6 +8,7 @@ import { reconciled } from '../recorded-output.js';
 import { Evaluation } from './evaluate.js';
 import { lazyObject } from './expression/lazy.js';
 import type { DeploymentRun, Peers } from './run.js';
+import { stateLocationOf } from './state/location.js';
 
 /** One deployment asking another for an output. */
 interface Read {
@@ -22,6 +24,7 @@ export class Evaluations implements Peers {
   readonly #estates = new Map<string, Estate>();
   readonly #producers = new Set<string>();
   readonly #underWay: Read[] = [];
+  #locations: ReadonlyMap<string | undefined, readonly Deployment[]> | undefined;
 
   constructor(deployments: readonly Deployment[], start: (deployment: Deployment, peers: Peers) => DeploymentRun) {
     this.deployments = deployments;
@@ -39,6 +42,11 @@ export class Evaluations implements Peers {
     return combineEstates(
       Array.from(this.#estates, ([id, estate]) => (this.#producers.has(id) ? this.#evaluation(id).updated() : estate)),
     );
+  }
+
+  keepingStateAt(location: string): readonly string[] {
+    this.#locations ??= groupBy(this.deployments, ({ id }) => stateLocationOf(this.#evaluation(id).run));
+    return this.#locations.get(location)?.map(({ id }) => id) ?? [];
   }
 
   outputsOf(id: string, reader: DeploymentRun, at: Span): Value {

@@ -23,6 +23,8 @@ export interface Provider {
   readonly account: Value | undefined;
   readonly defaultTags: Value | undefined;
   readonly ignoredTags?: Value;
+  /** Any other argument, evaluated when asked for. */
+  readonly setting?: (name: string) => Value | undefined;
 }
 
 export const UNCONFIGURED: Provider = { region: undefined, account: undefined, defaultTags: undefined };
@@ -49,6 +51,7 @@ export function readProvider({ body, at }: Block, site: Site, key: Value | undef
     account: declaredAccount(role, read('allowed_account_ids'), body.attributes.has('alias')),
     defaultTags: inLastBlock(read('default_tags'), 'tags'),
     ignoredTags: read('ignore_tags'),
+    setting: read,
   };
 }
 

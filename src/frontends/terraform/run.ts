@@ -17,6 +17,8 @@ import type { State } from './state/read.js';
 /** The Terraform deployments of the run, as one of them sees the others. */
 export interface Peers {
   readonly deployments: readonly Deployment[];
+  /** The ids of those whose backend and workspace put their state at this place, as `locationOf` spells it. */
+  keepingStateAt(location: string): readonly string[];
   /** A deployment's root outputs, as an object whose entries are evaluated when read. `at` is where `reader` asks. */
   outputsOf(id: string, reader: DeploymentRun, at: Span): Value;
   /** What stands for a value of `run` that is needed to compute itself, if the need came through another deployment. */

@@ -1,6 +1,7 @@
 import type { Environment } from '../../../model/estate.js';
 import type { MapValue, Value } from '../../../model/value.js';
 import type { Repetition } from '../expansion.js';
+import type { Provider } from '../providers.js';
 import type { Block } from '../syntax/tree.js';
 
 /** One instance of a `data` block. */
@@ -9,6 +10,8 @@ export interface DataSource {
   readonly block: Block;
   readonly repetition: Repetition;
   declared(): MapValue;
+  argument(name: string): Value | undefined;
+  provider(): Provider;
   deployed(name: string): Value | undefined;
   learnt(name: string): Value | undefined;
   environment(): Environment;

@@ -6,6 +6,7 @@ import { stringValue, type Value } from '../../../model/value.js';
 import { readAvailabilityZones } from './availability-zones.js';
 import type { DataReader, DataSource } from './data-source.js';
 import { readHostedZone } from './hosted-zone.js';
+import { readRemoteOutputs } from './remote-state.js';
 
 const WORKED_OUT = new Map<string, DataReader>([
   ['aws_caller_identity', readCallerIdentity],
@@ -23,6 +24,9 @@ const documents = new WeakMap<DataSource, Value>();
 
 /** One attribute of a data source, from state or worked out; undefined if only AWS could tell. */
 export function readDataSource(source: DataSource, attribute: string): Value | undefined {
+  const isRemote = source.type === 'terraform_remote_state' || source.type === 'tfe_outputs';
+  const outputs = isRemote ? readRemoteOutputs(source, attribute) : undefined;
+  if (outputs) return outputs;
   const stored = source.learnt(attribute);
   if (source.type === 'aws_iam_policy_document' && (attribute === 'json' || attribute === 'minified_json')) {
     // The source comes first here: it keeps the derivation, and shows an edit that was never applied as drift.
