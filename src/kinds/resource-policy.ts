@@ -6,7 +6,9 @@ import { isJsonObject, type Json, type JsonObject, parseJsonIfValid } from '../m
 
 const PRINCIPAL_TYPES = ['AWS', 'Service', 'Federated'];
 
+/** An unknown policy has none: the verdict already speaks of it. */
 function documentIn(policy: Input): JsonObject | undefined {
+  if (policy.value?.is === 'unknown') return undefined;
   const json = parseJsonIfValid(policy.string() ?? '');
   return isJsonObject(json) ? json : undefined;
 }
