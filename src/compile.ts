@@ -52,12 +52,13 @@ export async function compile(request: Request): Promise<Compilation> {
   const estate = { ...read, diagnostics: [...(results?.diagnostics ?? []), ...read.diagnostics] };
 
   await request.onProgress?.(`Planning ${estate.resources.length} resources`);
-  const { crds, only } = settings;
+  const { crds, only, exclude } = settings;
   const clusterCrds = crds && (await import('./evidence/cluster-crds.js')).readClusterCrds(workspace, crds);
   const history = new History(record, {
     folder,
     scanned: scannedFrom(folder, workspace.directory),
     only,
+    exclude,
     gated: record?.gated || settings.gated,
     estate,
     digests: workspace.digests,
@@ -67,8 +68,9 @@ export async function compile(request: Request): Promise<Compilation> {
     kinds: KINDS,
     discovery,
     observations: results?.observations ?? [],
-    choicesFor: (root) => settings.choicesFor(root),
+    choicesFor: (id) => settings.choicesFor(id),
     only,
+    exclude,
     earlier: history,
     clusterCrds: clusterCrds || undefined,
   });
@@ -109,7 +111,8 @@ async function readEstate(
     workspace,
     discovery,
     stateFiles: settings.stateFiles,
-    settingsFor: (root) => settings.forRoot(root),
+    namesFor: (root) => settings.namesFor(root),
+    settingsFor: (id) => settings.forDeployment(id),
     isNamed: (root) => settings.hasOptionsFor(root),
     startReading: async (name) => request.onProgress?.(`Reading ${name}`),
   });

@@ -125,7 +125,7 @@ function problemWith(planned: ResourceChange, isReleased: boolean): PlanFinding 
   return isReleased ? problem('still-managed', 'stays in Terraform, so both tools would write to it.') : undefined;
 }
 
-/** A plan does not say which root it is of, so it is the one that it shares the most addresses with. */
+/** A plan does not say which deployment it is of, so it is the one that it shares the most addresses with. */
 function chooseRoot(
   { resources }: AdoptionRecord,
   changes: readonly ResourceChange[],
@@ -133,7 +133,7 @@ function chooseRoot(
 ): [string, RecordedResource[]] {
   // The types of CloudFormation and Pulumi have colons.
   const ofTerraform = resources.filter(({ released, type }) => released && !type.includes(':'));
-  const roots = groupBy(ofTerraform, ({ root }) => root);
+  const roots = groupBy(ofTerraform, ({ deployment }) => deployment);
   if (roots.size === 0) {
     throw new UsageError('adoption.json releases no Terraform resource, so no plan can be checked.');
   }
@@ -146,5 +146,7 @@ function chooseRoot(
     .map((root) => ({ root, shared: overlap(root[1]) }))
     .sort((a, b) => b.shared - a.shared);
   if (best && best.shared !== second?.shared) return best.root;
-  throw new UsageError(`Say with --root which root the plan is of: ${[...roots.keys()].slice(0, 20).join(', ')}.`);
+  throw new UsageError(
+    `Say with --root which deployment the plan is of: ${[...roots.keys()].slice(0, 20).join(', ')}.`,
+  );
 }

@@ -1,13 +1,16 @@
-import type { StateFiles } from '../frontends/frontend.js';
+import type { Frontend } from '../frontends/frontend.js';
 import type { Discovery } from '../model/aws-call.js';
-import type { Deployment, RootSettings } from '../model/deployment.js';
+import { type Deployment, type DeploymentSettings, unnamedId } from '../model/deployment.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { assignStates } from './states.js';
 
 export interface DeploymentInput {
   readonly discovery: Discovery;
   readonly stateFiles: readonly string[];
-  settingsFor(root: string): RootSettings;
+  /** The names under `deployments:` that have this root. */
+  namesFor?(root: string): readonly string[];
+  /** By deployment id, or by root. */
+  settingsFor(deployment: string): DeploymentSettings;
 }
 
 interface Defined {
@@ -17,30 +20,35 @@ interface Defined {
   readonly unread: ReadonlyMap<string, readonly Diagnostic[]>;
 }
 
-/** One deployment for each root, and one for each state file that stands without code. */
+/** The deployments that are named for each root, or else one, and one for each state file that stands without code. */
 export function defineDeployments(
   roots: readonly string[],
-  states: StateFiles | undefined,
+  { states, hasWorkspaces }: Pick<Frontend, 'states' | 'hasWorkspaces'>,
   input: DeploymentInput,
 ): Defined {
-  const stateless = roots.map((root) => deploymentOf(root, input));
+  const stateless = roots.flatMap((root) => {
+    const names = input.namesFor?.(root) ?? [];
+    const unnamed = unnamedId(root, hasWorkspaces ? input.settingsFor(root).workspace : undefined);
+    return (names.length > 0 ? names : [unnamed]).map((id) => deploymentOf(id, root, input));
+  });
   if (!states) return { deployments: stateless, diagnostics: [], unread: new Map() };
 
-  const files = { loose: input.stateFiles, namedFor: ({ root }: Deployment) => input.settingsFor(root).stateFiles };
+  const files = { loose: input.stateFiles, namedFor: ({ id }: Deployment) => input.settingsFor(id).stateFiles };
   const { deployments, standalone, diagnostics, unread } = assignStates(stateless, files, states);
-  const codeless = standalone.map((file) => ({ ...deploymentOf(file, input), state: file }));
+  const codeless = standalone.map((file) => ({ ...deploymentOf(file, file, input), state: file }));
   return { deployments: [...deployments, ...codeless], diagnostics, unread };
 }
 
-function deploymentOf(root: string, input: DeploymentInput): Deployment {
-  const { variables, parameterFiles, stack, region, account } = input.settingsFor(root);
+function deploymentOf(id: string, root: string, input: DeploymentInput): Deployment {
+  const { variables, parameterFiles, stack, workspace, region, account } = input.settingsFor(id);
   return {
-    id: root,
+    id,
     root,
     variables,
     parameterFiles,
     state: undefined,
     stack,
+    workspace,
     region: region ?? input.discovery.defaultRegion,
     account: account ?? input.discovery.account,
   };

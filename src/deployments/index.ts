@@ -1,5 +1,5 @@
 import type { Frontend, FrontendInput, FrontendLoader } from '../frontends/frontend.js';
-import { distinct } from '../model/collections.js';
+import { distinct, groupBy } from '../model/collections.js';
 import type { Deployment } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
 import { combineEstates, type Estate, withUnreadInputs } from '../model/estate.js';
@@ -34,6 +34,7 @@ export async function readDeployments(
     }
     // Each front end that has state is given every `--state`, and so reports the same unreadable file.
     const estate = combineEstates(estates);
+    checkDistinct(estate.deployments);
     return { ...estate, diagnostics: distinct(estate.diagnostics) };
   } catch (error) {
     if (isCancelled || error instanceof UsageError || error instanceof InputError) throw error;
@@ -43,11 +44,20 @@ export async function readDeployments(
   }
 }
 
+function checkDistinct(deployments: Estate['deployments']): void {
+  const [first, second] = [...groupBy(deployments, ({ id }) => id).values()].find((alike) => alike.length > 1) ?? [];
+  if (first && second && first.root !== second.root) {
+    throw new UsageError(
+      `The deployments of ${first.root} and ${second.root} are both called ${first.id}. Rename one in ack-adopt.yaml.`,
+    );
+  }
+}
+
 async function readFlavour(load: FrontendLoader, input: FrontendInput & DeploymentInput): Promise<Estate> {
   const frontend = await load(input);
   if (!frontend) return combineEstates([]);
-  const found = await frontend.find((roots) => defineDeployments(roots, frontend.states, input).deployments);
-  const defined = defineDeployments(found.roots, frontend.states, input);
+  const found = await frontend.find((roots) => defineDeployments(roots, frontend, input).deployments);
+  const defined = defineDeployments(found.roots, frontend, input);
   const evaluated = await evaluateDeployments(frontend, defined.deployments, input);
   const estate = withUnreadInputs(evaluated, ({ id }) => defined.unread.get(id) ?? []);
   return { ...estate, diagnostics: [...found.diagnostics, ...defined.diagnostics, ...estate.diagnostics] };

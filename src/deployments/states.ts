@@ -36,7 +36,7 @@ export function assignStates(deployments: readonly Deployment[], given: GivenFil
     const { id } = deployment;
     const earlier = byId.get(id);
     if (earlier === undefined) byId.set(id, file);
-    else refuse([deployment], unusedState(file, `the root ${id} already has ${earlier}`));
+    else refuse([deployment], unusedState(file, `the deployment ${id} already has ${earlier}`));
   }
 
   function giveIfAccepted(deployment: Deployment, file: string): void {

@@ -25,6 +25,8 @@ export type FrontendLoader = (input: FrontendInput) => Promise<Frontend | undefi
 export interface Frontend {
   /** What is a root can depend on values, so it may try candidates as they would be deployed. */
   find(deploymentsOf: DeploymentsOf): Promise<Found>;
+  /** Its tool can deploy one root in several workspaces. */
+  readonly hasWorkspaces?: boolean;
   /** Absent if its tool keeps no state in files. */
   readonly states?: StateFiles;
   /** Lets deployments that read each other's values find each other, before any is evaluated. */

@@ -33,13 +33,13 @@ export function withoutUnwrittenChildren(
   const folded = history.record?.resources.filter(({ verdict }) => verdict === 'folded');
   const written = new Set(folded?.map((child) => keyOf(child, history)));
   const checked = rows.map((row, index): InventoryRow => {
-    const { root, address, type, source, verdict } = row;
+    const { deployment, root, address, type, source, verdict } = row;
     const [parent] = plan.entries[index]?.parents.flatMap((one) => behind.get(one) ?? []) ?? [];
-    if (verdict !== 'folded' || !parent || written.has(idOf(root, address))) return row;
+    if (verdict !== 'folded' || !parent || written.has(idOf(deployment, address))) return row;
     const reason = `It belongs in ${parent.address}, but ${ownFileOf(parent)} stays as it is, and lacks it.`;
     const remedy = parent.stage === 'released' ? 'Add it to that file by hand.' : 'Generate with fresh discovery.';
     diagnostics.push({ severity: 'warning', code: 'child-not-written', message: `${address}: ${reason}`, remedy });
-    return { root, address, type, source, verdict: 'skipped', reasons: [reason], alternative: remedy };
+    return { deployment, root, address, type, source, verdict: 'skipped', reasons: [reason], alternative: remedy };
   });
   return { rows: checked, diagnostics };
 }
@@ -74,5 +74,5 @@ export function entriesWithoutObjects(
 }
 
 function keyOf(resource: RecordedResource, history: History): string {
-  return idOf(history.rootOf(resource) ?? `${resource.scanned}\n${resource.root}`, resource.address);
+  return idOf(history.deploymentOf(resource) ?? `${resource.scanned}\n${resource.deployment}`, resource.address);
 }

@@ -3,11 +3,12 @@ import path from 'node:path';
 import { addTo, groupBy, remembered } from '../model/collections.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { type Estate, type EvaluatedDeployment, idOf, type Resource } from '../model/estate.js';
-import { isWithinScopes } from '../model/scope.js';
+import { isWithinScopes, type Scopes, type Whereabouts } from '../model/scope.js';
 import type { Earlier, EarlierObject } from '../plan/earlier.js';
 import { parentsAmong } from '../record/parents.js';
 import {
   type AdoptionRecord,
+  isObject,
   isPermanent,
   objectsOf,
   ownFileOf,
@@ -20,12 +21,11 @@ import { realPath } from '../workspace/boundary.js';
 import { nameInPath } from '../workspace/output-paths.js';
 
 /** The run that the record is held against. */
-export interface Run {
+export interface Run extends Scopes {
   /** The output folder, as an absolute path. */
   readonly folder: string;
   /** The scanned folder, from the output folder. */
   readonly scanned: string;
-  readonly only: readonly string[];
   readonly gated: boolean;
   readonly estate: Estate;
   /** Of every file that was read, by its path from the scanned folder. */
@@ -51,6 +51,7 @@ export class History implements Earlier {
   readonly isRetired: Earlier['isRetired'];
   readonly #entries = new Map<EarlierObject, RecordedObject>();
   readonly #deployments: ReadonlyMap<string, EvaluatedDeployment>;
+  readonly #roots: ReadonlySet<string>;
   readonly #errors: readonly Diagnostic[];
   readonly #resources: ReadonlyMap<string, Resource>;
   readonly #addresses: ReadonlySet<string>;
@@ -64,6 +65,7 @@ export class History implements Earlier {
     readonly run: Run,
   ) {
     this.#deployments = new Map(run.estate.deployments.map((deployment) => [deployment.id, deployment]));
+    this.#roots = new Set(run.estate.deployments.map(({ root }) => root));
     this.#errors = run.estate.diagnostics.filter(({ severity }) => severity === 'error');
     this.#folder = realPath(run.folder);
     this.isGated = run.gated;
@@ -89,7 +91,9 @@ export class History implements Earlier {
         this.#entries.set({ ...earlier, absentChildren: absentChildren.get(object) ?? [] }, object);
       }
     }
-    const wereRead = new Set(this.recorded.filter(({ partial }) => !partial).map((object) => this.rootOf(object)));
+    const wereRead = new Set(
+      this.recorded.filter(({ partial }) => !partial).map((object) => this.deploymentOf(object)),
+    );
     const unread = run.estate.deployments.filter((one) => wereRead.has(one.id) && this.readingOf(one) === 'failed');
     this.unread = new Set(unread.map(({ id }) => id));
     this.objects = [...this.#entries.keys()];
@@ -99,23 +103,32 @@ export class History implements Earlier {
     return object && this.#entries.get(object);
   }
 
-  /** Its root as this run names it. A root is the same one whichever folder above it is scanned. */
-  rootOf({ scanned, root }: RecordedResource): string | undefined {
-    if (scanned === this.run.scanned || this.#relocated.has(scanned)) return root;
+  /**
+   * Its deployment's id in this run. Undefined if this run is not about it: its folder is not scanned, or its root is now
+   * deployed in another workspace or under other names. A root is the same one whichever folder above it is scanned.
+   */
+  deploymentOf(resource: RecordedResource): string | undefined {
+    const { scanned, deployment, root } = resource;
+    if (this.#isScanned(resource)) {
+      const isSuperseded = !this.#deployments.has(deployment) && this.#roots.has(root);
+      return isSuperseded && (deployment !== root || (isObject(resource) && isPermanent(resource)))
+        ? undefined
+        : deployment;
+    }
     const fromHere = path.relative(this.#absolute(this.run.scanned), this.#absolute(scanned, root));
-    return this.#deployments.get(fromHere.split(path.sep).join('/') || '.')?.id;
+    return deployment === root ? this.#deployments.get(fromHere.split(path.sep).join('/') || '.')?.id : undefined;
   }
 
   unseen(resource: RecordedResource): Unseen | undefined {
-    const root = this.rootOf(resource);
-    if (root === undefined) return 'other-folder';
-    if (!isWithinScopes(this.run.only, { ...resource, root })) return 'out-of-scope';
-    const deployment = this.#deployments.get(root);
+    const id = this.deploymentOf(resource);
+    if (id === undefined) return 'other-folder';
+    if (!isWithinScopes(this.run, this.#whereaboutsOf(resource))) return 'out-of-scope';
+    const deployment = this.#deployments.get(id);
     // A file that is too broken to be recognised gives no deployment at all, only a message.
-    if (!deployment) return this.#isComplainedOf(resource.source.file, root) ? 'unread' : undefined;
+    if (!deployment) return this.#isComplainedOf(resource.source.file, resource.root) ? 'unread' : undefined;
     const reading = this.readingOf(deployment);
     // A state lists what the code that was not read has deployed too.
-    const isSeen = deployment.stateFiles.length > 0 || this.#resources.has(idOf(root, resource.address));
+    const isSeen = deployment.stateFiles.length > 0 || this.#resources.has(idOf(id, resource.address));
     return reading === 'whole' || (reading === 'partial' && isSeen) ? undefined : 'unread';
   }
 
@@ -134,7 +147,9 @@ export class History implements Earlier {
   /** Its source is no longer where it was, and this run has its address. */
   hasMoved(resource: RecordedResource): boolean {
     return (
-      this.rootOf(resource) === undefined && this.#addresses.has(resource.address) && !this.isSourceInPlace(resource)
+      this.deploymentOf(resource) === undefined &&
+      this.#addresses.has(resource.address) &&
+      !this.isSourceInPlace(resource)
     );
   }
 
@@ -159,7 +174,7 @@ export class History implements Earlier {
   isReleased(resource: RecordedResource): boolean {
     if (resource.stage === 'released') return true;
     const couldBeApplied = resource.stage !== undefined || resource.verdict === 'folded';
-    return couldBeApplied && (this.deployment(this.rootOf(resource))?.releases?.(resource.address) ?? false);
+    return couldBeApplied && (this.deployment(this.deploymentOf(resource))?.releases?.(resource.address) ?? false);
   }
 
   /** By parent: the addresses of folded resources that are still in AWS for all we know, but not in this run's code. */
@@ -167,9 +182,9 @@ export class History implements Earlier {
     const absent = new Map<RecordedObject, string[]>();
     const parentsOf = parentsAmong(this.recorded);
     for (const child of this.record?.resources.filter(({ verdict }) => verdict === 'folded') ?? []) {
-      const root = this.rootOf(child);
-      if (this.hasMoved(child) || (root !== undefined && this.declares(idOf(root, child.address)))) continue;
-      const isUnseen = root === undefined || this.unseen(child) === 'unread';
+      const id = this.deploymentOf(child);
+      if (this.hasMoved(child) || (id !== undefined && this.declares(idOf(id, child.address)))) continue;
+      const isUnseen = id === undefined || this.unseen(child) === 'unread';
       if (isUnseen || this.isReleased(child))
         for (const parent of parentsOf(child)) addTo(absent, parent, child.address);
     }
@@ -184,6 +199,15 @@ export class History implements Earlier {
     return new Set([...sources].flatMap(([scanned, files]) => (files.every(isHere) ? scanned : [])));
   }
 
+  #isScanned({ scanned }: RecordedResource): boolean {
+    return scanned === this.run.scanned || this.#relocated.has(scanned);
+  }
+
+  #whereaboutsOf(resource: RecordedResource): Whereabouts {
+    const deployment = this.deployment(this.deploymentOf(resource));
+    return deployment ? { ...resource, deployment: deployment.id, root: deployment.root } : resource;
+  }
+
   #isComplainedOf(...files: string[]): boolean {
     return this.run.estate.diagnostics.some(({ severity, at }) =>
       at ? files.includes(at.file) : severity === 'error',
@@ -192,11 +216,11 @@ export class History implements Earlier {
 
   #forPlanner(object: RecordedObject): Omit<EarlierObject, 'isPermanent' | 'isReplaceable' | 'absentChildren'> {
     const { address, name, namespace, instance, account, region, specDigest } = object;
-    const root = this.rootOf(object);
-    const deployment = this.deployment(root);
+    const id = this.deploymentOf(object);
+    const deployment = this.deployment(id);
     return {
-      resourceId: root && idOf(root, address),
-      whereabouts: { ...object, root: root ?? object.root },
+      resourceId: id && idOf(id, address),
+      whereabouts: this.#whereaboutsOf(object),
       kind: `${object.service}/${object.kind}`,
       name,
       namespace,
@@ -206,9 +230,12 @@ export class History implements Earlier {
       region,
       confirmedSpec: object.unconfirmed ? undefined : specDigest,
       isPromoted: object.stage === 'promoted',
+      isReleased: this.isReleased(object),
       isKept: object.kept === true,
       mayMove:
-        root === undefined ? !this.isSourceInPlace(object) : !deployment || this.readingOf(deployment) !== 'failed',
+        id === undefined
+          ? this.#isScanned(object) || !this.isSourceInPlace(object)
+          : !deployment || this.readingOf(deployment) !== 'failed',
     };
   }
 

@@ -41,7 +41,7 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
 
   const accountedFor = new Set(carried.map(({ before }) => before));
   const written = fresh.resources.filter(isObject).flatMap((object) => {
-    const before = history.entryOf(fresh.plan.earlier.get(idOf(object.root, object.address)));
+    const before = history.entryOf(fresh.plan.earlier.get(idOf(object.deployment, object.address)));
     if (!before) {
       changes.added.push(changeOf(object));
       return object;

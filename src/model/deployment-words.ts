@@ -5,6 +5,6 @@ const GENERIC = ['', '.', 'Pulumi', 'template'];
 
 /** The words of a deployment's id that set its objects' names apart from another's. */
 export function wordsOfDeployment(id: string): string[] {
-  const { dir, name } = path.posix.parse(id);
+  const { dir, name } = path.posix.parse(id.replace(/^@/, ''));
   return [...dir.split('/'), name].filter((word) => !GENERIC.includes(word)).slice(-2);
 }

@@ -15,13 +15,20 @@ export interface Deployment {
   /** Its Terraform state file or Pulumi stack export. */
   readonly state: string | undefined;
   readonly stack: string | undefined;
+  /** The Terraform workspace that the user named. */
+  readonly workspace?: string;
   /** Applies where the source names no region. */
   readonly region: string | undefined;
   readonly account: string | undefined;
 }
 
-/** What the user said about one root, by flag or in `ack-adopt.yaml`. */
-export interface RootSettings extends Omit<Deployment, 'id' | 'root' | 'state'> {
-  /** Given for this root alone. */
+/** What the user said about one deployment, by flag or in `ack-adopt.yaml`. */
+export interface DeploymentSettings extends Omit<Deployment, 'id' | 'root' | 'state'> {
+  /** Given for this deployment alone. */
   readonly stateFiles: readonly string[];
+}
+
+/** A deployment that has no name goes by its root. Two workspaces are two deployments, even in two runs. */
+export function unnamedId(root: string, workspace: string | undefined): string {
+  return workspace === undefined || workspace === 'default' ? root : `${root === '.' ? '' : root}@${workspace}`;
 }

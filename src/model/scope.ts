@@ -1,7 +1,8 @@
-import type { Estate, Resource, Unit } from './estate.js';
+import { type Estate, idOf, type Resource, type Unit } from './estate.js';
 
 /** What `--only` can name a resource by. The record keeps it, since a scope must still match once the source is gone. */
 export interface Whereabouts {
+  readonly deployment: string;
   readonly root: string;
   readonly address: string;
   readonly source: { readonly file: string };
@@ -27,13 +28,14 @@ export function unitsAround({ unit }: Pick<Resource, 'unit'>, units: ReadonlyMap
 
 export function whereaboutsIn(estate: Estate): (resource: Resource) => Whereabouts {
   const units = new Map(estate.units.map((unit) => [unit.id, unit]));
-  const stacks = new Map(estate.deployments.map(({ id, stack }) => [id, stack]));
+  const deployments = new Map(estate.deployments.map((deployment) => [deployment.id, deployment]));
   return (resource) => ({
-    root: resource.deployment,
+    deployment: resource.deployment,
+    root: deployments.get(resource.deployment)?.root ?? resource.deployment,
     address: resource.address,
     source: resource.at,
     units: resource.unit === undefined ? undefined : unitsAround(resource, units).map(labelOf),
-    stack: stacks.get(resource.deployment),
+    stack: deployments.get(resource.deployment)?.stack,
   });
 }
 
@@ -41,9 +43,13 @@ function labelOf({ address, name, definitionName, at }: Unit): UnitLabel {
   return { address, name, definition: definitionName, file: at.file };
 }
 
-/** A scope is a module, stack, component, address or path. */
-export function matchesScope(scope: string, { root, address, source, units = [], stack }: Whereabouts): boolean {
-  if (stack === scope || units.some(({ name, definition }) => name === scope || definition === scope)) return true;
+/** A scope is a deployment, module, stack, component, address or path. `DEPLOYMENT::SCOPE` keeps it to one deployment. */
+export function matchesScope(scope: string, whereabouts: Whereabouts): boolean {
+  const { deployment, root, address, source, units = [], stack } = whereabouts;
+  if (scope.startsWith(idOf(deployment, '')))
+    return matchesScope(scope.slice(idOf(deployment, '').length), whereabouts);
+  if (deployment === scope || stack === scope) return true;
+  if (units.some(({ name, definition }) => name === scope || definition === scope)) return true;
 
   const path = scope.replace(/^\.\//, '').replace(/\/$/, '');
   const isInFolder = (file: string): boolean => path === '.' || file === path || file.startsWith(`${path}/`);
@@ -53,9 +59,15 @@ export function matchesScope(scope: string, { root, address, source, units = [],
   );
 }
 
-/** No scope at all means everything. */
-export function isWithinScopes(only: readonly string[], whereabouts: Whereabouts): boolean {
-  return only.length === 0 || only.some((scope) => matchesScope(scope, whereabouts));
+/** `--only` and `--exclude`. With neither, everything is in scope. */
+export interface Scopes {
+  readonly only: readonly string[];
+  readonly exclude?: readonly string[];
+}
+
+export function isWithinScopes({ only, exclude = [] }: Scopes, whereabouts: Whereabouts): boolean {
+  const matches = (scope: string): boolean => matchesScope(scope, whereabouts);
+  return (only.length === 0 || only.some(matches)) && !exclude.some(matches);
 }
 
 export function isAtOrBelow(address: string, outer: string): boolean {

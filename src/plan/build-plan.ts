@@ -35,7 +35,7 @@ function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups
 
   return (flat) => {
     const members = new Map([...grouping.members].filter(([unit]) => !flat.has(unit.id)));
-    const objects = buildObjects(selection, surveyed, views, { ...grouping, members }, options.earlier.isGated);
+    const objects = buildObjects(selection, surveyed, views, { ...grouping, members }, options.earlier);
     if (!failures.isEmpty) return planner(failures.setAside(estate, surveyed.hosts), options)(flat);
 
     return {

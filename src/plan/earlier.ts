@@ -30,6 +30,7 @@ export interface EarlierObject {
   /** The digest of its spec, unless that has changed since anything but memory gave its identifier. */
   readonly confirmedSpec: string | undefined;
   readonly isPromoted: boolean;
+  readonly isReleased: boolean;
   /** The source had stopped giving its AWS resource. */
   readonly isKept: boolean;
   /** The resources that were folded into it, may still be in AWS, and are not in this run's code. */

@@ -4,7 +4,7 @@ import type { Discovery } from '../model/aws-call.js';
 import type { Observation } from '../model/observation.js';
 import type { Earlier } from './earlier.js';
 
-/** What the user chose for one root. */
+/** What the user chose for one deployment. */
 export interface RootChoices {
   readonly observe: boolean;
   readonly trustSource: boolean;
@@ -15,7 +15,9 @@ export interface RootChoices {
   readonly ignoreDrift: boolean;
   /** The fields that git owns from now on, whoever else wrote them, by resource address. */
   readonly takeOver: ReadonlyMap<string, readonly string[]>;
+  /** For the objects whose account has none of its own. */
   readonly namespace: string | undefined;
+  readonly accountNamespaces?: ReadonlyMap<string, string>;
   /** Facts given by hand, by resource address. */
   readonly identifiers: ReadonlyMap<string, GivenIdentifier>;
 }
@@ -27,9 +29,10 @@ export interface PlanOptions {
   readonly kinds: readonly Kind[];
   readonly discovery: Discovery;
   readonly observations: readonly Observation[];
-  choicesFor(root: string): RootChoices;
+  choicesFor(deployment: string): RootChoices;
   /** Modules, stacks, components or paths. Empty for everything. */
   readonly only: readonly string[];
+  readonly exclude?: readonly string[];
   readonly earlier: Earlier;
   /** The CRDs of the user's own cluster, when given. */
   readonly clusterCrds: readonly CrdFacts[] | undefined;

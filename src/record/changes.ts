@@ -15,6 +15,7 @@ export type ChangeKind = keyof typeof CHANGE_WORDS;
 export const CHANGE_KINDS = Object.keys(CHANGE_WORDS) as ChangeKind[];
 
 export interface Change {
+  readonly deployment: string;
   readonly root: string;
   readonly address: string;
   readonly kind: string;
@@ -32,8 +33,8 @@ export function noChanges(): Changes {
 }
 
 export function changeOf(object: RecordedObject, reason?: string): Change {
-  const { root, address, kind, name } = object;
-  return { root, address, kind, name, file: ownFileOf(object), reason };
+  const { deployment, root, address, kind, name } = object;
+  return { deployment, root, address, kind, name, file: ownFileOf(object), reason };
 }
 
 /** Notes an object's step from one stage to another. */

@@ -29,7 +29,7 @@ export function fromFormat1(old: Format1, textOf: (file: string) => string): Ado
 
   function migrated(row: InventoryRow): RecordedResource | RecordedObject {
     const { verdict, file = '', instance } = row;
-    const resource = { ...row, scanned, units: unitsOf(row) };
+    const resource = { ...row, deployment: row.root, scanned, units: unitsOf(row) };
     if (verdict === 'folded' || verdict === 'skipped') return resource;
 
     const ownFile = instance ?? file;

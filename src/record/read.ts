@@ -62,7 +62,7 @@ function damaged(): UsageError {
 
 /** A merge may leave two entries for one resource. That of the branch that gave it an object counts. */
 function withoutDoubles(resources: readonly RecordedResource[]): RecordedResource[] {
-  const byAddress = groupBy(resources, ({ scanned, root, address }) => `${scanned}\n${root}\n${address}`);
+  const byAddress = groupBy(resources, ({ scanned, deployment, address }) => `${scanned}\n${deployment}\n${address}`);
   return [...byAddress.values()].flatMap((entries): RecordedResource[] => {
     if (entries.length === 1) return entries;
     const objects = distinct(entries.filter(isObject));
@@ -84,7 +84,7 @@ function withDistinctNames(resources: RecordedResource[]): RecordedResource[] {
   const [first, second] = [...byName.values()].find((alike) => alike.length > 1) ?? [];
   if (!first || !second) return resources;
   const [ours, theirs] = [first, second].map(
-    ({ scanned, root, address }) => `${address} in ${path.posix.join(scanned, root)}`,
+    ({ scanned, deployment, address }) => `${address} in ${path.posix.join(scanned, deployment)}`,
   );
   throw new UsageError(
     `${RECORD_FILE} gives the name ${first.name} to both ${ours} and ${theirs}, since two branches chose it, so nothing was done. ` +
@@ -104,7 +104,7 @@ function isFormat1(json: JsonObject): json is JsonObject & Format1 {
 function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
   const isEntry = (row: JsonObject): boolean =>
     isRow(row) &&
-    hasTexts(row, 'scanned') &&
+    hasTexts(row, 'scanned', 'deployment') &&
     (row.stage === undefined || STAGES.some((stage) => stage === row.stage)) &&
     (row.units === undefined || isListOf(row.units, (unit) => hasTexts(unit, 'address', 'file')));
   return (

@@ -36,6 +36,8 @@ export interface RetiredName {
 
 /** A resource as `--json` and the tools show it. */
 export interface InventoryRow {
+  /** Its name under `deployments:`, or else its root, with any workspace after an `@`. */
+  readonly deployment: string;
   readonly root: string;
   readonly address: string;
   readonly type: string;

@@ -1,5 +1,4 @@
 import { UsageError } from '../model/diagnostic.js';
-import { idOf } from '../model/estate.js';
 import { matchesScope } from '../model/scope.js';
 import { type AdoptionRecord, objectsOf, ownFileOf, type RecordedObject } from './record.js';
 
@@ -14,11 +13,9 @@ export function objectsInScope(record: AdoptionRecord, only: readonly string[]):
   return objects.filter((object) => only.length === 0 || only.some((scope) => isNamedBy(scope, object)));
 }
 
-/** Besides what `generate` takes: a file, `Kind/name`, and any scope within one root as `root::scope`. */
+/** Besides what `generate` takes: a file, and `Kind/name`. */
 function isNamedBy(scope: string, object: RecordedObject): boolean {
-  if (scope === ownFileOf(object) || scope === objectScope(object) || matchesScope(scope, object)) return true;
-  const inRoot = idOf(object.root, '');
-  return scope.startsWith(inRoot) && matchesScope(scope.slice(inRoot.length), object);
+  return scope === ownFileOf(object) || scope === objectScope(object) || matchesScope(scope, object);
 }
 
 /** An address may stand for two objects, a kept one and the one that replaced it. This stands for one. */

@@ -26,7 +26,7 @@ export function withCommasMended(text: string): string {
 function inRecordOrder(a: RecordedResource, b: RecordedResource): number {
   return (
     compareText(a.scanned, b.scanned) ||
-    compareText(a.root, b.root) ||
+    compareText(a.deployment, b.deployment) ||
     compareText(a.address, b.address) ||
     compareText(a.name ?? '', b.name ?? '')
   );

@@ -17,11 +17,13 @@ export function totalsOf(resources: readonly { readonly verdict: Verdict }[]): T
 /** Every resource of this run, in the order of the plan's entries. */
 export function inventoryOf(plan: Plan, { placements }: Manifests): InventoryRow[] {
   const released = releasedEntries(plan);
+  const roots = new Map(plan.estate.deployments.map(({ id, root }) => [id, root]));
   return plan.entries.map((entry) => {
     const { resource, verdict, reasons, alternative, object, parents } = entry;
     const holder = object ?? parents[0];
     return {
-      root: resource.deployment,
+      deployment: resource.deployment,
+      root: roots.get(resource.deployment) ?? resource.deployment,
       address: resource.address,
       type: typeOf(entry),
       source: { file: resource.at.file, line: resource.at.line },

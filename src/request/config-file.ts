@@ -41,12 +41,18 @@ function shapeOf(isWanted: (option: Option) => boolean | undefined): Record<stri
 
 const rootSchema = z.strictObject(shapeOf(({ perRoot }) => perRoot)).partial();
 
+const deploymentSchema = rootSchema.extend({ root: text });
+const deploymentName = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, 'expected a name of letters, digits, dots and dashes');
+
 const configSchema = z
   .strictObject({
     ...rootSchema.shape,
     version: z.literal(CONFIG_VERSION, `this release reads version ${CONFIG_VERSION}; upgrade ack-adopt`),
     ...shapeOf(({ perRoot }) => !perRoot),
     roots: z.record(z.string(), rootSchema),
+    deployments: z.record(deploymentName, deploymentSchema),
   })
   .partial();
 
@@ -54,6 +60,7 @@ export type RootConfig = OptionValues<NamesWhere<{ perRoot: true }>>;
 
 export interface Config extends OptionValues<OptionName> {
   readonly roots?: Readonly<Record<string, RootConfig>>;
+  readonly deployments?: Readonly<Record<string, RootConfig & { readonly root: string }>>;
 }
 
 /** A mistake here could point a run at the wrong account, so it stops the run. */
@@ -76,14 +83,22 @@ export function parseConfig(source: string, file: string): Config {
     fail(0, 'an alias has no anchor, or the aliases expand too far. Write the values out.');
   }
   const parsed = configSchema.safeParse(content ?? {});
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return parsed.data as Config;
 
   const [issue] = parsed.error.issues;
   const isStrayKey = issue?.code === 'unrecognized_keys';
   const path = [...(issue?.path ?? []), ...(isStrayKey ? issue.keys.slice(0, 1) : [])];
-  const node = document.getIn(path, true);
-  const known = Object.keys(path.length > 1 ? rootSchema.shape : configSchema.shape).join(', ');
-  const problem = isStrayKey ? `no such option. The options here are ${known}` : issue?.message;
+  // A key that is missing has no place of its own.
+  const node = document.getIn(path, true) ?? document.getIn(path.slice(0, -1), true);
+  const shapes: Readonly<Record<string, object>> = {
+    deployments: deploymentSchema.shape,
+    accounts: { namespace: 0, role: 0, profile: 0 },
+  };
+  const known = Object.keys(path.length > 1 ? (shapes[String(path[0])] ?? rootSchema.shape) : configSchema.shape).join(
+    ', ',
+  );
+  const cause = issue?.code === 'invalid_key' ? issue.issues[0] : issue;
+  const problem = isStrayKey ? `no such option. The options here are ${known}` : cause?.message;
   return fail(isNode(node) ? (node.range?.[0] ?? 0) : 0, `${path.join('.')}: ${problem}.`);
 }
 

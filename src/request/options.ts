@@ -1,5 +1,8 @@
 import type { Option, PlainOption } from './option.js';
 
+const ACCOUNT = { pattern: /^\d{12}$/, example: 'an account id of 12 digits' };
+const NAMESPACE = { pattern: /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, example: 'a Kubernetes namespace such as infra' };
+
 /**
  * Every option of a run, by its name in `ack-adopt.yaml` and in the tools. The flags, the schemas and the types follow
  * from this table. To add one, add a row, read it with `Settings.get`, and run `npm run references` for the docs.
@@ -16,9 +19,10 @@ export const OPTIONS = {
     type: 'texts',
     flag: 'only',
     placeholder: 'SCOPE',
-    help: 'Only these modules, stacks, components or paths',
+    help: 'Only these deployments, modules, stacks, components or paths',
     details: "A resource's address works too. Children are still folded from the whole estate.",
   },
+  exclude: { type: 'texts', flag: 'exclude', placeholder: 'SCOPE', help: 'Leave these out; the opposite of only' },
   discovered: { type: 'path', flag: 'discovered', placeholder: 'DIR', help: 'Folder that discover.sh filled' },
   crds: {
     type: 'path',
@@ -102,6 +106,14 @@ export const OPTIONS = {
     help: 'CloudFormation parameter files',
   },
   stack: { type: 'text', flag: 'stack', placeholder: 'NAME', perRoot: true, help: 'CloudFormation or Pulumi stack' },
+  workspace: {
+    type: 'text',
+    flag: 'workspace',
+    placeholder: 'NAME',
+    perRoot: true,
+    format: { pattern: /^[\w][\w.~-]*$/, example: 'the name of a workspace, such as prod' },
+    help: 'Terraform workspace',
+  },
   region: {
     type: 'text',
     flag: 'region',
@@ -116,7 +128,7 @@ export const OPTIONS = {
     flag: 'account',
     placeholder: 'ID',
     perRoot: true,
-    format: { pattern: /^\d{12}$/, example: 'an account id of 12 digits' },
+    format: ACCOUNT,
     help: 'AWS account id',
     details: 'Used where the code and its state name none.',
   },
@@ -125,9 +137,25 @@ export const OPTIONS = {
     flag: 'namespace',
     placeholder: 'NS',
     perRoot: true,
-    format: { pattern: /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, example: 'a Kubernetes namespace such as infra' },
+    format: NAMESPACE,
     help: 'Kubernetes namespace',
     details: "Without it the objects have none, and kubectl's applies.",
+  },
+  accounts: {
+    type: 'structured',
+    schema: (z, text) =>
+      z.record(
+        z.string().regex(ACCOUNT.pattern, `expected ${ACCOUNT.example}`),
+        z
+          .strictObject({
+            namespace: text.pipe(z.string().regex(NAMESPACE.pattern, `expected ${NAMESPACE.example}`)),
+            role: z.string().regex(/^arn:[\w-]+:iam::\d{12}:role\/[\w+=,.@/-]+$/, "expected a role's ARN"),
+            profile: text,
+          })
+          .partial(),
+      ),
+    help: 'The namespace, role and AWS CLI profile of each account, by its id',
+    details: 'See [deployments and accounts](deployments.md).',
   },
   identifiers: {
     type: 'structured',

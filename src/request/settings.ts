@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { RootSettings } from '../model/deployment.js';
+import type { DeploymentSettings } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
 import type { Json } from '../model/json.js';
 import type { RootChoices } from '../plan/options.js';
@@ -29,6 +29,7 @@ const MERGES: Readonly<Record<Merge, (top: unknown, root: unknown, request: unkn
 export class Settings {
   readonly out: string;
   readonly only: readonly string[];
+  readonly exclude: readonly string[];
   readonly discovered: string | undefined;
   readonly crds: string | undefined;
   readonly syncWaves: boolean;
@@ -38,6 +39,7 @@ export class Settings {
   readonly #request: Given;
   readonly #top: Given;
   readonly #roots = new Map<string, Given>();
+  readonly #named = new Map<string, { readonly root: string; readonly given: Given }>();
   readonly #choices = new Map<string, RootChoices>();
 
   static async read(request: Request, workspace: Workspace): Promise<Settings> {
@@ -58,15 +60,20 @@ export class Settings {
     this.#request = locatedOptions(request, (file) => workspace.pathOf(file));
     this.#top = givenIn(config, workspace);
     for (const [spelling, options] of Object.entries(config.roots ?? {})) {
-      const root = path.posix.normalize(spelling.replaceAll('\\', '/')).replace(/(.)\/$/, '$1');
+      const root = rootAt(spelling);
       if (this.#roots.has(root)) {
         throw new UsageError(`ack-adopt.yaml names the root ${root} twice. Join the two entries.`);
       }
       this.#roots.set(root, givenIn(options, workspace));
     }
 
+    for (const [name, { root, ...options }] of Object.entries(config.deployments ?? {})) {
+      this.#named.set(name, { root: rootAt(root), given: givenIn(options, workspace) });
+    }
+
     this.out = this.get('out') ?? DEFAULT_OUT;
     this.only = this.get('only') ?? [];
+    this.exclude = this.get('exclude') ?? [];
     this.discovered = this.get('discovered');
     this.crds = this.get('crds');
     this.syncWaves = this.get('syncWaves') ?? false;
@@ -74,16 +81,15 @@ export class Settings {
     this.stateFiles = [...new Set(this.get('state'))];
   }
 
-  /** An option's value for one root, or for the run as a whole. */
-  get<Name extends keyof Given>(name: Name, root?: string): Given[Name] {
-    const { merge = 'narrowest' } = rowOf(name);
-    const own = root === undefined ? {} : this.#own(root);
-    return MERGES[merge](this.#top[name], own[name], this.#request[name]) as Given[Name];
+  /** An option's value for one deployment, or for the run as a whole. */
+  get<Name extends keyof Given>(name: Name, deployment?: string): Given[Name] {
+    const own = deployment === undefined ? undefined : this.#own(name, deployment);
+    return mergeOf(name)(this.#top[name], own, this.#request[name]) as Given[Name];
   }
 
   /** The request's own options, but for where and on what it works. A variable may be a secret, so it has only its name. */
   forRecord(): Record<string, Json> {
-    const { out: _out, only: _only, variables = [], ...others } = this.#request;
+    const { out: _out, only: _only, exclude: _exclude, variables = [], ...others } = this.#request;
     const vars = variables.flatMap((source) => ('name' in source ? source.name : []));
     const varFiles = variables.flatMap((source) => ('file' in source ? source.file : []));
     const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
@@ -95,47 +101,70 @@ export class Settings {
   /** The roots that the file names and that are not among these. */
   strayRoots(roots: readonly string[]): string[] {
     const known = new Set(roots.flatMap(namesOfRoot));
-    return [...this.#roots.keys()].filter((root) => !known.has(root));
+    const named = [...this.#roots.keys(), ...Array.from(this.#named.values(), ({ root }) => root)];
+    return [...new Set(named)].filter((root) => !known.has(root));
   }
 
   hasOptionsFor(root: string): boolean {
-    return namesOfRoot(root).some((name) => this.#roots.has(name));
+    return this.namesFor(root).length > 0 || namesOfRoot(root).some((name) => this.#roots.has(name));
   }
 
-  forRoot(root: string): RootSettings {
+  /** The names under `deployments:` that have this root. */
+  namesFor(root: string): string[] {
+    const spellings = namesOfRoot(root);
+    return [...this.#named].flatMap(([name, entry]) => (spellings.includes(entry.root) ? name : []));
+  }
+
+  forDeployment(id: string): DeploymentSettings {
     return {
-      variables: this.get('variables', root) ?? [],
-      parameterFiles: this.get('parameters', root) ?? [],
-      // The others are in `stateFiles`, and each finds its root by what it holds.
-      stateFiles: this.#own(root).state ?? [],
-      stack: this.get('stack', root),
-      region: this.get('region', root),
-      account: this.get('account', root),
+      variables: this.get('variables', id) ?? [],
+      parameterFiles: this.get('parameters', id) ?? [],
+      // The others are in `stateFiles`, and each finds its deployment by what it holds.
+      stateFiles: this.#own('state', id) ?? [],
+      stack: this.get('stack', id),
+      workspace: this.get('workspace', id),
+      region: this.get('region', id),
+      account: this.get('account', id),
     };
   }
 
-  choicesFor(root: string): RootChoices {
-    const choices = this.#choices.get(root) ?? {
-      observe: this.get('observe', root) ?? false,
-      trustSource: this.get('trustSource', root) ?? false,
-      flat: this.get('flat', root) ?? false,
-      writeEnvironment: this.get('writeEnvironment', root) ?? false,
-      ignoreDrift: this.get('ignoreDrift', root) ?? false,
-      takeOver: new Map(Object.entries(this.get('takeOver', root) ?? {})),
-      namespace: this.get('namespace', root),
-      identifiers: new Map(Object.entries(this.get('identifiers', root) ?? {})),
+  choicesFor(id: string): RootChoices {
+    const known = this.#choices.get(id);
+    if (known) return known;
+    const accounts = Object.entries(this.get('accounts') ?? {});
+    const choices = {
+      observe: this.get('observe', id) ?? false,
+      trustSource: this.get('trustSource', id) ?? false,
+      flat: this.get('flat', id) ?? false,
+      writeEnvironment: this.get('writeEnvironment', id) ?? false,
+      ignoreDrift: this.get('ignoreDrift', id) ?? false,
+      takeOver: new Map(Object.entries(this.get('takeOver', id) ?? {})),
+      namespace: this.get('namespace', id),
+      accountNamespaces: new Map(
+        accounts.flatMap(([account, { namespace }]) => (namespace ? [[account, namespace]] : [])),
+      ),
+      identifiers: new Map(Object.entries(this.get('identifiers', id) ?? {})),
     };
-    this.#choices.set(root, choices);
+    this.#choices.set(id, choices);
     return choices;
   }
 
-  #own(root: string): Given {
-    return namesOfRoot(root).flatMap((name) => this.#roots.get(name) ?? [])[0] ?? {};
+  /** A named deployment's entry adds to its root's, or outranks it. */
+  #own<Name extends keyof Given>(name: Name, id: string): Given[Name] {
+    const named = this.#named.get(id);
+    const roots = named ? [named.root] : [...namesOfRoot(id), id.replace(/@[^@/]*$/, '') || '.'];
+    const ofRoot = roots.flatMap((root) => this.#roots.get(root) ?? [])[0]?.[name];
+    return mergeOf(name)(ofRoot, named?.given[name], undefined) as Given[Name];
   }
 }
 
-function rowOf(name: keyof Given): Option {
-  return OPTIONS[name === 'variables' ? 'vars' : name];
+function rootAt(spelling: string): string {
+  return path.posix.normalize(spelling.replaceAll('\\', '/')).replace(/(.)\/$/, '$1');
+}
+
+function mergeOf(name: keyof Given): (typeof MERGES)[Merge] {
+  const { merge = 'narrowest' }: Option = OPTIONS[name === 'variables' ? 'vars' : name];
+  return MERGES[merge];
 }
 
 function checkFormats(request: Readonly<Partial<Record<FlagName, unknown>>>): void {

@@ -1,4 +1,4 @@
-import type { RootSettings } from '../model/deployment.js';
+import type { DeploymentSettings } from '../model/deployment.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { type Estate, type EvaluatedDeployment, type Flavour, withUnreadInputs } from '../model/estate.js';
 import type { Settings } from './settings.js';
@@ -9,7 +9,7 @@ interface ValueFiles {
   readonly flag: string;
   readonly readBy: Flavour;
   readonly tool: string;
-  filesIn(settings: RootSettings): readonly string[];
+  filesIn(settings: DeploymentSettings): readonly string[];
 }
 
 const VALUE_FILES: readonly ValueFiles[] = [
@@ -45,7 +45,7 @@ export function withUnusedInputs(settings: Settings, estate: Estate): Estate {
 /** Those that were given only to roots of another flavour. */
 function unreadValueFiles(settings: Settings, deployments: readonly EvaluatedDeployment[]): Unread[] {
   return VALUE_FILES.flatMap(({ flag, readBy, tool, filesIn }) => {
-    const filesOf = ({ root }: EvaluatedDeployment): readonly string[] => filesIn(settings.forRoot(root));
+    const filesOf = ({ id }: EvaluatedDeployment): readonly string[] => filesIn(settings.forDeployment(id));
     const read = new Set(deployments.filter(({ flavour }) => flavour === readBy).flatMap(filesOf));
     const unread = new Set(deployments.flatMap(filesOf).filter((file) => !read.has(file)));
     return Array.from(unread, (file) => {
@@ -66,8 +66,8 @@ function unreadValueFiles(settings: Settings, deployments: readonly EvaluatedDep
 /** One variable may be given to many roots and be meant for one of them. */
 function unusedVariables(settings: Settings, deployments: readonly EvaluatedDeployment[]): Diagnostic[] {
   const isTaken = new Map<string, boolean>();
-  for (const { root, takesVariable } of deployments) {
-    for (const source of settings.forRoot(root).variables) {
+  for (const { id, takesVariable } of deployments) {
+    for (const source of settings.forDeployment(id).variables) {
       if ('name' in source && !isTaken.get(source.name)) isTaken.set(source.name, takesVariable?.(source.name) ?? true);
     }
   }
@@ -88,9 +88,9 @@ function unusedStateFiles(
 ): Unread[] {
   const explained = new Set(reported.filter(({ severity }) => severity === 'error').map(({ at }) => at?.file));
   return deployments.flatMap((deployment) => {
-    const { id, root, stateFiles } = deployment;
+    const { id, stateFiles } = deployment;
     const unused = settings
-      .forRoot(root)
+      .forDeployment(id)
       .stateFiles.filter((file) => !stateFiles.includes(file) && !explained.has(file));
     return unused.map((file) => {
       const error: Diagnostic = {
@@ -107,7 +107,7 @@ function unusedStateFiles(
 
 /** A mistyped root may be any that has no options of its own. */
 function strayRoots(settings: Settings, deployments: readonly EvaluatedDeployment[]): Unread[] {
-  const roots = deployments.map(({ root }) => root);
+  const roots = [...new Set(deployments.map(({ root }) => root))];
   return settings.strayRoots(roots).map((root) => ({
     error: {
       severity: 'error',

@@ -7,11 +7,11 @@ export function statusLines({ gated, deployments }: Status): string[] {
     gated
       ? 'The folder is gated: only promote makes an object writable.'
       : 'The folder is not gated: generate writes ready objects writable.',
-    ...deployments.flatMap((deployment) => {
-      const { scanned, root, blocker, next } = deployment;
+    ...deployments.flatMap((status) => {
+      const { scanned, deployment, blocker, next } = status;
       return [
         '',
-        `${hasSeveralFolders ? path.posix.join(scanned, root) : root}: ${countsOf(deployment)}`,
+        `${hasSeveralFolders ? path.posix.join(scanned, deployment) : deployment}: ${countsOf(status)}`,
         ...(blocker ? [`  Blocks ${blocker.objects}, such as ${blocker.example}: ${blocker.reason}`] : []),
         ...(next ? [`  Next: ${next.why}`, `    ${next.command}`] : ['  Nothing is left to do.']),
       ];

@@ -21,6 +21,7 @@ import { DISCOVER_FILE, REPORT_FILE } from '../workspace/output-paths.js';
 import { type FolderRequest, openRecord } from './folder.js';
 
 export interface DeploymentStatus {
+  readonly deployment: string;
   /** The scanned folder, from the output folder, and the root in it. */
   readonly scanned: string;
   readonly root: string;
@@ -49,13 +50,14 @@ export function statusOf(request: FolderRequest, workingDirectory: string): Stat
   const { folder, record } = openRecord(request);
   const shown = (...paths: string[]): string =>
     path.relative(realPath(workingDirectory), path.resolve(realPath(folder), ...paths)) || '.';
-  const byDeployment = groupBy(record.resources, ({ scanned, root }) => `${scanned}\n${root}`);
+  const byDeployment = groupBy(record.resources, ({ scanned, deployment }) => `${scanned}\n${deployment}`);
 
   const deployments = [...byDeployment.values()].map((resources): DeploymentStatus => {
-    const [{ scanned, root }] = resources as [RecordedResource];
+    const [{ scanned, deployment, root }] = resources as [RecordedResource];
     const objects = resources.filter(isObject);
     const at = (wanted: RecordedObject['stage']): number => objects.filter(({ stage }) => stage === wanted).length;
     return {
+      deployment,
       scanned,
       root,
       stages: { observing: at('observing'), promoted: at('promoted'), released: at('released') },
@@ -130,7 +132,14 @@ function nextFor(
     return { why: `Settle the reasons in ${shown(REPORT_FILE)}, and generate again.`, command: generate(wave) };
   }
   const waiting = resources.find(isOutOfScope);
-  return waiting && { why: 'Start the next wave.', command: generate([scopeOf(waiting)]) };
+  return (
+    waiting && {
+      why: 'Start the next wave.',
+      command: generate([
+        waiting.deployment === waiting.root ? scopeOf(waiting) : idOf(waiting.deployment, scopeOf(waiting)),
+      ]),
+    }
+  );
 }
 
 function forKept(kept: RecordedObject, objects: readonly RecordedObject[], out: string): DeploymentStatus['next'] {
@@ -150,12 +159,16 @@ function forKept(kept: RecordedObject, objects: readonly RecordedObject[], out: 
 
 /** Nothing undoes a release, so a module's address serves only if no other deployment has one like it. */
 function exactScopes(objects: readonly RecordedObject[], record: AdoptionRecord): string[] {
-  const [{ scanned, root }] = objects as [RecordedObject];
-  const strangers = objectsOf(record).filter((object) => object.scanned !== scanned || object.root !== root);
+  const [{ scanned, deployment }] = objects as [RecordedObject];
+  const strangers = objectsOf(record).filter(
+    (object) => object.scanned !== scanned || object.deployment !== deployment,
+  );
   return [...groupBy(objects, scopeOf)].slice(0, MOST_SCOPES).flatMap(([scope, alike]) => {
     const rivals = strangers.filter((object) => matchesScope(scope, object));
     if (rivals.length === 0) return scope;
-    return rivals.some((object) => object.root === root) ? [...new Set(alike.map(ownFileOf))] : idOf(root, scope);
+    return rivals.some((object) => object.deployment === deployment)
+      ? [...new Set(alike.map(ownFileOf))]
+      : idOf(deployment, scope);
   });
 }
 

@@ -31,7 +31,17 @@ export interface VerifyRequest {
 }
 
 type FromRecord =
-  'root' | 'address' | 'verdict' | 'stage' | 'service' | 'kind' | 'name' | 'namespace' | 'file' | 'instance';
+  | 'deployment'
+  | 'root'
+  | 'address'
+  | 'verdict'
+  | 'stage'
+  | 'service'
+  | 'kind'
+  | 'name'
+  | 'namespace'
+  | 'file'
+  | 'instance';
 
 export interface VerifiedObject extends Judgement, Pick<InventoryRow, FromRecord> {
   /** It is why the verification did not pass. */
@@ -109,11 +119,25 @@ function verified(
   object: ClusterObject | undefined,
   before: Step | undefined,
 ): VerifiedObject {
-  const { root, address, verdict, stage, service, kind, name, file, instance } = resource;
+  const { deployment, root, address, verdict, stage, service, kind, name, file, instance } = resource;
   const namespace = object?.namespace ?? resource.namespace;
   const fails =
     before === 'delete' ? object !== undefined && !isRetained(object) : isFailure(resource, judgement, object, before);
-  return { root, address, verdict, stage, service, kind, name, namespace, file, instance, ...judgement, fails };
+  return {
+    deployment,
+    root,
+    address,
+    verdict,
+    stage,
+    service,
+    kind,
+    name,
+    namespace,
+    file,
+    instance,
+    ...judgement,
+    fails,
+  };
 }
 
 function isFailure(

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { checkPlan } from '../../src/decommission/check-plan.js';
 import { UsageError } from '../../src/model/diagnostic.js';
 
-const released = (address: string, more = {}) => ({ root: '.', address, type: 'aws_x', released: true, ...more });
+const released = (address: string, more = {}) => ({ deployment: '.', address, type: 'aws_x', released: true, ...more });
 const RECORD = { resources: [released('aws_x.a'), released('aws_x.b', { released: undefined })] };
 
 const change = (address: string, actions: string, more = {}) => ({
@@ -52,7 +52,7 @@ test('a read-only object and a changed output are warned of', () => {
 
 test('the root is told by its addresses, and never guessed', () => {
   const record = (second: string) => ({
-    resources: [released(second, { root: 'dev' }), released('aws_x.a', { root: 'prod' })],
+    resources: [released(second, { deployment: 'dev' }), released('aws_x.a', { deployment: 'prod' })],
   });
   expect(checkPlan(record('aws_x.z'), planWith([FORGET])).root).toBe('prod');
   expect(() => checkPlan(record('aws_x.a'), planWith([FORGET]))).toThrow(/--root/);

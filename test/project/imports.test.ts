@@ -28,7 +28,7 @@ const MAY_IMPORT = {
   eval: [],
   workspace: [],
   catalog: [],
-  frontends: ['workspace'],
+  frontends: ['eval', 'workspace'],
   ...Object.fromEntries(FRONTENDS.map((frontend) => [frontend, FRONTEND_NEEDS])),
   deployments: ['frontends'],
   mapping: ['catalog', 'eval'],

@@ -114,7 +114,7 @@ describe('merging', () => {
       variables: [{ name: 'by', value: 'flag' }, { file: typed('v') }],
     }));
     expect(settings.stateFiles).toEqual(['top', 'typed/s']);
-    expect(settings.forRoot('a')).toEqual({
+    expect(settings.forDeployment('a')).toEqual({
       stateFiles: ['root'],
       parameterFiles: ['top', 'root', 'typed/p'],
       variables: [

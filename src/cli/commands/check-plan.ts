@@ -14,7 +14,7 @@ export const checkPlanCommand: Command = {
   summary: 'Check that a Terraform plan forgets exactly what ACK takes over, and changes nothing else',
   options: {
     plan: { value: 'FILE', help: 'The saved output of terraform show -json PLAN' },
-    root: { value: 'ROOT', help: 'The root module that the plan is of, if several could be meant' },
+    root: { value: 'ROOT', help: 'The deployment or root that the plan is of, if several could be meant' },
     json: JSON_OPTION,
   },
   examples: ['ack-adopt check-plan ack-adoption --plan release.json'],

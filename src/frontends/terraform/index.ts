@@ -34,6 +34,7 @@ export async function loadTerraform(input: FrontendInput): Promise<Frontend> {
       return { roots, diagnostics: [...diagnostics, ...terragruntAdvice(workspace)] };
     },
     states,
+    hasWorkspaces: true,
     link(deployments) {
       linked = new Evaluations(deployments, start);
     },

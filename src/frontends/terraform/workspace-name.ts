@@ -13,6 +13,7 @@ export function selectedWorkspace(workspace: Workspace, root: string): string | 
 /** `terraform.workspace`. HCP Terraform has no workspace called `default`, so there that is never assumed. */
 export function workspaceValue(run: DeploymentRun): Value {
   const { root } = run.deployment;
+  if (run.deployment.workspace !== undefined) return stringValue(run.deployment.workspace);
   const selected = selectedWorkspace(run.workspace, root);
   const blocks = run.loader.load(root).config?.settings.flatMap(({ body }) => body.blocks) ?? [];
   const backend = blocks.findLast(({ type }) => type === 'cloud' || type === 'backend');
@@ -23,12 +24,12 @@ export function workspaceValue(run: DeploymentRun): Value {
     const [named] = blocksOf(backend.body, 'workspaces').flatMap(({ body }) => argumentOf(body, 'name') ?? []);
     const name = literalText(named) ?? selected;
     if (name !== undefined) return stringValue(name);
-    const remedy = 'Run `terraform workspace select`, or pass --state.';
+    const remedy = 'Pass --workspace, or --state.';
     return unknown('the cloud block does not name one workspace, and none is selected', remedy);
   }
   if (backend?.labels[0] === 'remote') {
     const message = 'with the remote backend, terraform.workspace depends on whether the run is local or remote';
-    return unknown(message, 'Pass --state.');
+    return unknown(message, 'Pass --workspace with its value, or --state.');
   }
   if (selected === undefined) {
     const message = 'terraform.workspace is taken to be "default", since no other workspace is selected.';

@@ -7,6 +7,7 @@ import { defineTool } from '../tool.js';
 
 const FLAVOUR = z.enum(['cloudformation', 'terraform', 'pulumi']);
 const ROOT = z.object({
+  deployment: z.string(),
   root: z.string(),
   flavour: FLAVOUR,
   files: z.number(),
@@ -33,17 +34,17 @@ export default defineTool({
   async run(args, context) {
     const { compile } = await import('../../compile.js');
     const { estate, diagnostics } = (await compile(requestFrom(args, context))).plan;
-    const resources = groupBy(estate.resources, ({ deployment: root }) => root);
-    const units = groupBy(estate.units, ({ deployment: root }) => root);
+    const resources = groupBy(estate.resources, ({ deployment }) => deployment);
+    const units = groupBy(estate.units, ({ deployment }) => deployment);
 
-    const shown = page(estate.deployments, args, BUDGET * 0.7, ({ id, flavour, files, stateFiles, stack }) => {
+    const shown = page(estate.deployments, args, BUDGET * 0.7, ({ id, root, flavour, files, stateFiles, stack }) => {
       const own = resources.get(id) ?? [];
       const unknown: string[] = (['region', 'account'] as const).filter((part) =>
         own.some(({ environment }) => environment[part].is === 'unknown'),
       );
       if (flavour !== 'terraform' && stack === undefined) unknown.push('stack');
       const sizes = { files: files.length, resources: own.length, units: units.get(id)?.length ?? 0 };
-      return { root: id, flavour, ...sizes, hasState: stateFiles.length > 0, unknown };
+      return { deployment: id, root, flavour, ...sizes, hasState: stateFiles.length > 0, unknown };
     });
 
     const problems = diagnosticsResult(diagnostics);
@@ -69,12 +70,12 @@ export default defineTool({
   },
 });
 
-function rootText({ root, flavour, resources, units, hasState, unknown }: z.infer<typeof ROOT>): string {
+function rootText({ deployment, root, flavour, resources, units, hasState, unknown }: z.infer<typeof ROOT>): string {
   const parts = [
     flavour,
     `${resources} resources, ${units} modules, nested stacks or components`,
     hasState ? 'with state' : 'no state',
   ];
   if (unknown.length > 0) parts.push(`unknown: ${unknown.join(', ')}`);
-  return `${root}: ${parts.join('; ')}`;
+  return `${deployment === root ? root : `${deployment} (${root})`}: ${parts.join('; ')}`;
 }

@@ -4,6 +4,7 @@ import { BUDGET, clipped, lines, page } from '../budget.js';
 import { defineTool } from '../tool.js';
 
 const DEPLOYMENT = z.object({
+  deployment: z.string(),
   scanned: z.string(),
   root: z.string(),
   stages: z.object({ observing: z.number(), promoted: z.number(), released: z.number() }),

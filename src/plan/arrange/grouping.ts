@@ -47,11 +47,18 @@ function groupAndNameAll(subjects: readonly Subject[], survey: Survey, earlier: 
   // An object that may be live keeps its name and its owner, so it joins no other instance than its own.
   const members = new Map<Unit, Subject[]>();
   const groupOf = new Map<Subject, string | undefined>();
-  const namespaces = new Map(subjects.map((one) => [one.resource.id, namespaceOf([one], earlierOf)]));
+  const chosenFor = (subject: Subject): string | undefined =>
+    subject.choices.accountNamespaces?.get(survey.book.text(subject, 'account') ?? '') ?? subject.choices.namespace;
+  // A forgotten `--namespace` must not move what may be live.
+  const namespaceOf = (some: readonly Subject[]): string | undefined =>
+    (some[0] && chosenFor(some[0])) ?? some.map(earlierOf).find((object) => object?.isPermanent)?.namespace;
+  const namespaces = new Map(subjects.map((one) => [one.resource.id, namespaceOf([one])]));
   for (const [unit, own] of candidates) {
     const name = groupNames.get(unit.id);
-    const staying = own.filter((one) => !earlierOf(one)?.isPermanent || earlierOf(one)?.instance === name);
-    const namespace = namespaceOf(staying, earlierOf);
+    const free = own.filter((one) => !earlierOf(one)?.isPermanent || earlierOf(one)?.instance === name);
+    // An instance has one namespace, so a member in another account's is a manifest of its own.
+    const staying = free.filter((one) => chosenFor(one) === chosenFor(free[0] ?? one));
+    const namespace = namespaceOf(staying);
     for (const subject of staying) {
       addTo(members, unit, subject);
       groupOf.set(subject, name);
@@ -61,14 +68,6 @@ function groupAndNameAll(subjects: readonly Subject[], survey: Survey, earlier: 
 
   const requests = subjects.map((one) => requestForSubject(one, groupOf.get(one), earlierOf(one), survey.units));
   return { members, names: new Map([...groupNames, ...allocateNames(requests, isReserved)]), namespaces };
-}
-
-/** A forgotten `--namespace` must not move what may be live. */
-function namespaceOf(
-  subjects: readonly Subject[],
-  earlierOf: (subject: Subject) => EarlierObject | undefined,
-): string | undefined {
-  return subjects[0]?.choices.namespace ?? subjects.map(earlierOf).find((object) => object?.isPermanent)?.namespace;
 }
 
 function reservations(

@@ -4,12 +4,16 @@ import { isWithinScopes, matchesScope, whereaboutsIn } from '../../model/scope.j
 import type { PlanOptions } from '../options.js';
 
 /** Which resources `--only` selects. A scope may also name what only an earlier run saw. */
-export function scopeFilter({ only, earlier }: PlanOptions, estate: Estate): (resource: Resource) => boolean {
-  if (only.length === 0) return () => true;
+export function scopeFilter(
+  { only, exclude = [], earlier }: PlanOptions,
+  estate: Estate,
+): (resource: Resource) => boolean {
+  if (only.length + exclude.length === 0) return () => true;
   const whereaboutsOf = whereaboutsIn(estate);
 
-  const unmatched = only.find(
+  const unmatched = [...only, ...exclude].find(
     (scope) =>
+      !estate.deployments.some(({ id }) => id === scope) &&
       !estate.resources.some((resource) => matchesScope(scope, whereaboutsOf(resource))) &&
       !earlier.objects.some(({ resourceId, whereabouts }) => resourceId && matchesScope(scope, whereabouts)),
   );
@@ -17,5 +21,5 @@ export function scopeFilter({ only, earlier }: PlanOptions, estate: Estate): (re
     const known = [...estate.units.map((unit) => unit.address), ...estate.deployments.map((root) => root.id)];
     throw new UsageError(`Nothing matches the scope "${unmatched}". Try one of: ${known.slice(0, 20).join(', ')}.`);
   }
-  return (resource) => isWithinScopes(only, whereaboutsOf(resource));
+  return (resource) => isWithinScopes({ only, exclude }, whereaboutsOf(resource));
 }

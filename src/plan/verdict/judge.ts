@@ -2,6 +2,7 @@ import type { Kind } from '../../mapping/kind.js';
 import type { JsonObject } from '../../model/json.js';
 import type { Reference } from '../../model/value.js';
 import type { Grouping } from '../arrange/grouping.js';
+import type { Earlier } from '../earlier.js';
 import type { Subject } from '../identify/subject.js';
 import type { Survey } from '../identify/survey.js';
 import type { Finding } from '../plan.js';
@@ -10,6 +11,7 @@ import type { SpecViews } from '../spec/views.js';
 import { observe } from './case.js';
 import { findingsFor, verdictOf } from './findings.js';
 import type { Selected, Selection } from './selection.js';
+import { namespaceFindings } from './shared-namespaces.js';
 
 export interface Judged {
   readonly selected: Selected;
@@ -31,7 +33,14 @@ const HELD_WITH_INSTANCE = observe(
 );
 
 /** Gives each selected subject its printable spec and its findings, and says once which objects are held back. */
-export function judgeAll(selection: Selection, survey: Survey, views: SpecViews, grouping: Grouping): Judgement {
+export function judgeAll(
+  selection: Selection,
+  survey: Survey,
+  views: SpecViews,
+  grouping: Grouping,
+  earlier: Earlier,
+): Judgement {
+  const inNamespace = namespaceFindings(selection, survey, grouping, earlier);
   const judge = judgeWith(selection, survey, views, grouping);
   const alone = selection.selected.flatMap(
     (one) => survey.failures.contain(one.subject.resource, () => judge(one, new Set())) ?? [],
@@ -45,7 +54,12 @@ export function judgeAll(selection: Selection, survey: Survey, views: SpecViews,
     // A `*Ref` to an object that is not applied never resolves.
     const one = [...first.pointsTo].some((id) => heldBack.has(id)) ? judge(first.selected, heldBack) : first;
     const isHeldByAnother = heldBack.has(idOf(one)) && !blocked.has(idOf(one));
-    return isHeldByAnother ? { ...one, findings: [HELD_WITH_INSTANCE, ...one.findings] } : one;
+    const findings = [
+      ...(isHeldByAnother ? [HELD_WITH_INSTANCE] : []),
+      ...one.findings,
+      ...inNamespace(one.selected.subject),
+    ];
+    return { ...one, findings };
   });
   return { judged, heldBack };
 }

@@ -1,6 +1,7 @@
 import { referencesIn } from '../../model/references.js';
 import type { Grouping } from '../arrange/grouping.js';
 import { tierOf, wavesOf } from '../arrange/order.js';
+import type { Earlier } from '../earlier.js';
 import { commandFor } from '../identify/command.js';
 import { generatedName } from '../identify/generated-names.js';
 import type { Survey } from '../identify/survey.js';
@@ -18,9 +19,9 @@ export function buildObjects(
   survey: Survey,
   views: SpecViews,
   grouping: Grouping,
-  isGated: boolean,
+  earlierRuns: Earlier,
 ): AckObject[] {
-  const { judged, heldBack } = judgeAll(selection, survey, views, grouping);
+  const { judged, heldBack } = judgeAll(selection, survey, views, grouping, earlierRuns);
   const ids = new Set(selection.selected.map(({ subject }) => subject.resource.id));
   const dependencies = new Map(
     selection.selected.map(({ subject: { resource }, settled }) => {
@@ -39,7 +40,7 @@ export function buildObjects(
       const isPromoted = earlier?.isPromoted === true && earlier.namespace === namespace;
       const place = {
         namespace,
-        isWritable: verdictOf(one.findings) === 'ready' && (isPromoted || !isGated),
+        isWritable: verdictOf(one.findings) === 'ready' && (isPromoted || !earlierRuns.isGated),
         name: grouping.names.get(resource.id) ?? '',
         isHeldBack: heldBack.has(resource.id),
         dependsOn: dependencies.get(resource.id) ?? [],

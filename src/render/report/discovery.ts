@@ -1,4 +1,4 @@
-import type { AckObject } from '../../plan/plan.js';
+import type { AckObject, Plan } from '../../plan/plan.js';
 import { objectsOf, ownFileOf } from '../../record/record.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong } from '../../text/markdown.js';
 import { shellWord } from '../../text/shell.js';
@@ -44,28 +44,34 @@ function ofThisRun({ plan, record }: ReportInput): string | false {
     '</details>',
     objects.length === 0
       ? 'Every object is identified.'
-      : foldedIfLong(objects.length * 3, count(objects.length, 'resource'), objects.map(oneResource).join('\n\n')),
+      : foldedIfLong(
+          objects.length * 3,
+          count(objects.length, 'resource'),
+          objects.map((object) => oneResource(object, plan)).join('\n\n'),
+        ),
   );
 }
 
-function oneResource(object: AckObject): string {
+function oneResource(object: AckObject, plan: Plan): string {
   const { resource, kind, findings, command } = object;
   const blockers = findings.filter(({ verdict }) => verdict === 'needs-discovery');
   return blocks(
     `**${code(resource.address)}** (${kind.name}, ${place(resource.at)})`,
     bullets(blockers.map(findingText)),
     codeBlock('sh', [command]),
-    object.candidates.length > 0 && candidates(object),
+    object.candidates.length > 0 && candidates(object, plan),
   );
 }
 
-function candidates({ resource, candidates: keys }: AckObject): string {
+function candidates({ resource, candidates: keys }: AckObject, { estate }: Plan): string {
+  const { id = '', root = '' } = estate.deployments.find((one) => one.id === resource.deployment) ?? {};
+  const [section, entry] = id === root || id.includes('@') ? ['roots:', root] : ['deployments:', id];
   const address = JSON.stringify(resource.address);
   const choices = keys
     .slice(0, MOST_CANDIDATES_SHOWN)
     .map((key) => `      # ${address}: ${JSON.stringify(Object.fromEntries(key))}`);
   return blocks(
     `Discovery found ${count(keys.length, 'candidate')} and chose none. Add the right line to ${code('ack-adopt.yaml')}, without its \`#\`:`,
-    codeBlock('yaml', ['roots:', `  ${JSON.stringify(resource.deployment)}:`, '    identifiers:', ...choices]),
+    codeBlock('yaml', [section, `  ${JSON.stringify(entry)}:`, '    identifiers:', ...choices]),
   );
 }

@@ -39,9 +39,11 @@ export class TerraformStates implements StateFiles {
   }
 
   /** The local backend's file for the selected workspace. */
-  defaultFor({ root }: Deployment): string | undefined {
+  defaultFor({ id, root, workspace: named }: Deployment): string | undefined {
     const { workspace } = this;
-    const selected = selectedWorkspace(workspace, root) ?? 'default';
+    // One of several deployments of a root is known to own that file only by its workspace.
+    if (named === undefined && id !== root) return undefined;
+    const selected = named ?? selectedWorkspace(workspace, root) ?? 'default';
     const folder = selected === 'default' ? root : posix.join(root, 'terraform.tfstate.d', selected);
     const name = workspace.list(folder)?.find((candidate) => candidate.toLowerCase() === 'terraform.tfstate');
     if (name === undefined) return undefined;
