@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../model/diagnostic.js';
-import { formatSpan } from '../model/span.js';
+import { locatedMessage } from '../model/span.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { SourceLines } from './source-lines.js';
 import { inert, paint, printError } from './terminal.js';
@@ -13,7 +13,7 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[], workspace: 
   const sourceLines = new SourceLines(workspace);
   for (const { severity, message, remedy, at } of [...errors, ...warnings.slice(0, MOST_WARNINGS_SHOWN)]) {
     const label = paint(severity === 'error' ? 'red' : 'yellow', severity, process.stderr);
-    const lines = [`${label}: ${inert(at ? `${formatSpan(at)}: ${message}` : message)}`];
+    const lines = [`${label}: ${inert(locatedMessage({ message, at }))}`];
     const source = at && sourceLines.at(at);
     if (at && source) lines.push(paint('dim', `  ${at.line} | ${source}`, process.stderr));
     if (remedy) lines.push(`  ${inert(remedy)}`);

@@ -2,7 +2,8 @@ import path from 'node:path';
 import type { Audit } from '../audit/audit.js';
 import { type Prepared, prepare, staleFiles, write } from '../generate.js';
 import type { Diagnostic } from '../model/diagnostic.js';
-import { nextStep, totalsOf, VERDICTS } from '../render/inventory.js';
+import { totalsOf, VERDICTS } from '../render/inventory.js';
+import { blockersIn, laterBlockers, nextStep } from '../render/next-step.js';
 import { publicDiagnostic } from '../render/public-diagnostic.js';
 import type { Request } from '../request/request.js';
 import { count } from '../text/markdown.js';
@@ -11,7 +12,7 @@ import { auditLines } from './audit-text.js';
 import { changeLines } from './changes-text.js';
 import { EXIT } from './command.js';
 import { printDiagnostics } from './diagnostics.js';
-import { firstLines, paint, paintResult, print, printJson, progressLine } from './terminal.js';
+import { firstLines, inert, paint, paintResult, print, printJson, progressLine } from './terminal.js';
 
 interface Switches {
   readonly force: boolean;
@@ -45,7 +46,17 @@ export async function runGenerate(request: Request, switches: Switches): Promise
     const { resources, changes } = prepared;
     const totals = totalsOf(resources);
     const files = prepared.files.map((file) => file.path);
-    printJson({ totals, resources, changes, diagnostics: diagnostics.map(publicDiagnostic), files, audit, stale });
+    const blockers = blockersIn(prepared.plan, prepared.record);
+    printJson({
+      totals,
+      blockers,
+      resources,
+      changes,
+      diagnostics: diagnostics.map(publicDiagnostic),
+      files,
+      audit,
+      stale,
+    });
   } else {
     printDiagnostics(diagnostics, prepared.workspace);
     print((stale ? checkSummary(prepared, stale) : summary(outcome)).join('\n'));
@@ -84,7 +95,8 @@ function summary({ prepared, audit }: Outcome): string[] {
       ? [`${wrote} The audit ${paintResult(audit.passed)}.`, ...failures]
       : [`${wrote} There is no object to audit.`]),
     `${paint('bold', 'Read:')} ${path.join(out, REPORT_FILE)}`,
-    `${paint('bold', 'Next:')} ${nextStep(plan, prepared.record, path.join(out, 'discover.sh'))}`,
+    `${paint('bold', 'Next:')} ${inert(nextStep(plan, prepared.record, path.join(out, 'discover.sh')))}`,
+    ...laterBlockers(blockersIn(plan, prepared.record)).map((line) => `${paint('bold', 'Then:')} ${line}`),
   ];
 }
 

@@ -2,9 +2,11 @@ import path from 'node:path';
 import * as z from 'zod';
 import type { Prepared } from '../generate.js';
 import { changesObjects, changesText, noChanges } from '../record/changes.js';
-import { nextStep, totalsOf } from '../render/inventory.js';
+import { totalsOf } from '../render/inventory.js';
+import { blockersIn, nextStep } from '../render/next-step.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { RUN_ARGUMENTS, requestFrom, shownPath, WRITE_ARGUMENTS } from './arguments.js';
+import { BLOCKERS, blockersResult } from './blockers.js';
 import { clipped, lines, page } from './budget.js';
 import { CHANGES, changesResult } from './changes.js';
 import { AUDIT, auditResult, DIAGNOSTICS, diagnosticsResult, referencesFor, TOTALS, totalsText } from './results.js';
@@ -16,6 +18,7 @@ export const GENERATION_OUTPUT = {
   out: z.string(),
   written: z.boolean(),
   totals: TOTALS,
+  blockers: BLOCKERS,
   changes: CHANGES,
   audit: AUDIT.optional(),
   diagnostics: DIAGNOSTICS,
@@ -64,11 +67,13 @@ export async function generation(
   const diagnostics = diagnosticsResult(written?.diagnostics ?? run.diagnostics);
   const audit = written && auditResult(written.audit, 1500);
   const changes = changesResult(onlyReport ? noChanges() : run.changes);
+  const blockers = blockersResult(blockersIn(run.plan, run.record));
   return {
     run,
     text: lines(
       totalsText(totals),
       outcomeOf(run, out, written && (onlyReport ? 'report' : 'all')),
+      blockers.text,
       changes.text,
       audit?.text,
       diagnostics.text,
@@ -77,12 +82,13 @@ export async function generation(
       out,
       written: Boolean(written) && !run.writesNothing,
       totals,
+      blockers: blockers.data,
       changes: changes.data,
       audit: audit?.data,
       diagnostics: diagnostics.data,
     },
     next: written
-      ? `Tell the user the totals, and this: ${nextStep(run.plan, run.record, path.join(out, 'discover.sh'))}`
+      ? `Tell the user the totals, and this: ${clipped(nextStep(run.plan, run.record, path.join(out, 'discover.sh')), 1200)}`
       : 'Call again without preview to write the files.',
     references: referencesFor(run.plan),
   };

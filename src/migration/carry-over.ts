@@ -4,6 +4,7 @@ import type { AckObject, Plan } from '../plan/plan.js';
 import { isApplicable, ownFileOf, type RecordedObject } from '../record/record.js';
 import { objectScope } from '../record/scopes.js';
 import { instancePath } from '../workspace/output-paths.js';
+import { recordedBlockers } from './entries.js';
 import { decideFates, type Fate, hasSameSpec } from './fates.js';
 import type { History } from './history.js';
 
@@ -80,7 +81,8 @@ function inStayingFile(object: RecordedObject, fate: Fate): Outcome {
     const reasons = fresh.findings.map(({ message, remedy }) => (remedy ? `${message} ${remedy}` : message));
     const stage = isWritable ? 'promoted' : 'observing';
     const wasWritable = object.wasWritable ?? (isWritable || undefined);
-    const after = { ...object, verdict, reasons, evidence, stage, wasWritable, kept: undefined } as const;
+    const blockers = recordedBlockers(fresh);
+    const after = { ...object, verdict, reasons, blockers, evidence, stage, wasWritable, kept: undefined } as const;
     return { after, reason: undefined };
   }
   // Writable, it would undo whatever the IaC has changed since.
@@ -110,7 +112,7 @@ function gone(object: RecordedObject): Outcome {
 }
 
 function readOnly(object: RecordedObject, reason: string): RecordedObject {
-  return { ...object, stage: 'observing', verdict: 'observe', reasons: [reason] };
+  return { ...object, stage: 'observing', verdict: 'observe', reasons: [reason], blockers: undefined };
 }
 
 /** The file is the team's, so all that can be done for a member that is not released yet is to say what it lacks. */

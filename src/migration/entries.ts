@@ -4,7 +4,7 @@ import { arrayOf, isJsonObject, type Json, textAt } from '../model/json.js';
 import { whereaboutsIn } from '../model/scope.js';
 import { ignoredDriftText } from '../plan/ack-document.js';
 import { specDigestOf } from '../plan/earlier.js';
-import type { Plan } from '../plan/plan.js';
+import type { AckObject, Plan } from '../plan/plan.js';
 import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
 import type { InventoryRow, RecordedObject, RecordedResource } from '../record/record.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
@@ -47,11 +47,16 @@ export function entriesFor(
       refersTo: referred.length > 0 ? referred : undefined,
       ignoredDrift: ignoredDriftText(object) || undefined,
       evidence: object.evidence,
+      blockers: recordedBlockers(object),
       wasWritable: object.isWritable || undefined,
       unconfirmed: object.findings.some(({ because }) => because === 'unconfirmed') || undefined,
       partial: (deployment && history.readingOf(deployment) !== 'whole') || undefined,
     } as RecordedObject;
   });
+}
+
+export function recordedBlockers({ blockers }: AckObject): RecordedObject['blockers'] {
+  return blockers.length > 0 ? blockers : undefined;
 }
 
 function namesReferredTo(json: Json | undefined): string[] {

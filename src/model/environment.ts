@@ -33,7 +33,8 @@ export function partitionValue(region: Value, property: keyof Partition): Value 
 
 export function regionValue(region: string | undefined): Value {
   if (region !== undefined) return stringValue(region);
-  return unknownValue({ cause: 'environment', message: 'the region is not given', remedy: 'Pass --region.' });
+  const [message, remedy] = ['the region is not given', 'Pass --region.'];
+  return unknownValue({ cause: 'environment', message, remedy, blocker: { kind: 'region', cause: message, remedy } });
 }
 
 export function accountValue(account: string | undefined): Value {

@@ -1,4 +1,5 @@
 import type { AwsCall } from './aws-call.js';
+import type { UnreadPart } from './blocker.js';
 import type { Deployment } from './deployment.js';
 import type { Diagnostic } from './diagnostic.js';
 import type { Span } from './span.js';
@@ -40,6 +41,8 @@ export interface EvaluatedDeployment extends Pick<Deployment, 'id' | 'root'> {
    */
   readonly unreadInputs?: readonly Diagnostic[];
   readonly mentions?: readonly Mention[];
+  /** The module calls whose code is missing, where no error says so. */
+  readonly missingModules?: readonly UnreadPart[];
   /** Whether its code says that the tool lets go of this address without destroying it. */
   readonly releases?: (address: string) => boolean;
 }

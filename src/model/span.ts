@@ -8,3 +8,10 @@ export interface Span {
 export function formatSpan(at: Span): string {
   return `${at.file}:${at.line}`;
 }
+
+/** `file:line: message`, without naming the file twice. */
+export function locatedMessage({ message, at }: { readonly message: string; readonly at?: Span }): string {
+  if (!at) return message;
+  const rest = message.startsWith(`${at.file} `) ? `The file${message.slice(at.file.length)}` : message;
+  return `${formatSpan(at)}: ${rest}`;
+}

@@ -1,4 +1,5 @@
 import { Decimal as DecimalJs } from 'decimal.js';
+import type { Blocker } from './blocker.js';
 import type { Span } from './span.js';
 
 /** Exact decimals, at least as precise as Terraform's 512 bits, and never printed with an exponent. */
@@ -75,6 +76,10 @@ export interface Reason {
   readonly message: string;
   readonly remedy?: string;
   readonly at?: Span;
+  /** The root cause, however many computations have reworded the message. Without one, it follows from `cause`. */
+  readonly blocker?: Blocker;
+  /** The ids of the resources whose blockers are its own. */
+  readonly waitsFor?: readonly string[];
 }
 
 /** A computation that waits for its arguments, so that evidence found later can finish it. */

@@ -4,12 +4,13 @@ import type { Diagnostic } from '../model/diagnostic.js';
 import type { Assumption, Estate } from '../model/estate.js';
 import { jsonText } from '../model/json.js';
 import { type Grouping, groupAndName } from './arrange/grouping.js';
-import { scopeFilter } from './arrange/scope.js';
+import { isPartInScope, scopeFilter } from './arrange/scope.js';
 import { Failures } from './failures.js';
 import { type Survey, survey } from './identify/survey.js';
 import type { PlanOptions } from './options.js';
 import type { AckObject, Group, Proposal } from './plan.js';
 import { SpecViews } from './spec/views.js';
+import { unreadParts } from './unread.js';
 import { buildEntries } from './verdict/entries.js';
 import { buildObjects } from './verdict/objects.js';
 import { type Selected, select } from './verdict/selection.js';
@@ -35,9 +36,16 @@ function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups
 
   return (flat) => {
     const members = new Map([...grouping.members].filter(([unit]) => !flat.has(unit.id)));
-    const objects = buildObjects(selection, surveyed, views, { ...grouping, members }, options.earlier);
+    const objects = buildObjects(selection, surveyed, views, { ...grouping, members }, options);
     if (!failures.isEmpty) return planner(failures.setAside(estate, surveyed.hosts), options)(flat);
 
+    const diagnostics = [
+      ...estate.diagnostics,
+      ...surveyed.diagnostics,
+      ...unusedIdentifiers(surveyed, options),
+      ...unusedTakeOvers(surveyed, options),
+    ];
+    const unread = unreadParts(estate, diagnostics);
     return {
       estate,
       entries: buildEntries(surveyed, selection, objects, isInScope),
@@ -45,12 +53,8 @@ function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups
       earlier: surveyed.recall.earlier,
       groups: groupsOf(grouping, objects, flat),
       assumptions: [...estate.assumptions, ...selection.selected.flatMap(assumptionsOf)],
-      diagnostics: [
-        ...estate.diagnostics,
-        ...surveyed.diagnostics,
-        ...unusedIdentifiers(surveyed, options),
-        ...unusedTakeOvers(surveyed, options),
-      ],
+      diagnostics,
+      unread: { all: unread, inScope: unread.filter((part) => isPartInScope(part, options.only)) },
       factBehind(reference) {
         const behind = book.factBehind(reference);
         return behind && { kind: behind.subject.kind, fact: behind.fact };

@@ -2,10 +2,11 @@ import type { Kind } from '../mapping/kind.js';
 import type { Leftover } from '../mapping/leftovers.js';
 import type { Fields } from '../mapping/map-attributes.js';
 import type { AwsCall } from '../model/aws-call.js';
+import type { Blocker, UnreadPart } from '../model/blocker.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Assumption, Estate, Resource, Unit } from '../model/estate.js';
 import type { Json, JsonObject } from '../model/json.js';
-import type { Reference, Value } from '../model/value.js';
+import type { Reason, Reference, Value } from '../model/value.js';
 import type { EarlierObject } from './earlier.js';
 
 export type ObjectVerdict = 'ready' | 'observe' | 'needs-discovery';
@@ -23,6 +24,8 @@ export interface Plan {
   readonly earlier: ReadonlyMap<string, EarlierObject>;
   readonly assumptions: readonly Assumption[];
   readonly diagnostics: readonly Diagnostic[];
+  /** What could not be read in the whole estate, and the part of that which this run's scopes concern. */
+  readonly unread: { readonly all: readonly UnreadPart[]; readonly inScope: readonly UnreadPart[] };
   /** The Kind and fact behind a reference, if its target has a Kind. */
   factBehind(reference: Reference): { readonly kind: Kind; readonly fact: string } | undefined;
   /** Fills in the references that are known, such as those left inside a derivation's arguments. */
@@ -65,6 +68,8 @@ export interface AckObject {
   readonly isHeldBack: boolean;
   /** Empty when it is `ready`. */
   readonly findings: readonly Finding[];
+  /** The root causes of those findings that the user can remove. */
+  readonly blockers: readonly Blocker[];
   /** The spec as a manifest holds it: no unknowns, no secrets, and `*Ref` fields where they help. */
   readonly spec: JsonObject;
   /** The same spec before that pruning, with derivations, unknowns and secrets. */
@@ -104,6 +109,8 @@ export interface Finding {
   /** Whole sentences: the problem and the harm. */
   readonly message: string;
   readonly remedy?: string;
+  /** The unknown that it is about. */
+  readonly why?: Reason;
   /** The causes that the record must tell apart. `requested` is `--observe`; `unconfirmed`, an identifier from memory. */
   readonly because?: 'absent' | 'requested' | 'unconfirmed' | 'other-writer';
 }

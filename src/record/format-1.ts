@@ -55,6 +55,7 @@ export function fromFormat1(old: Format1, textOf: (file: string) => string): Ado
     resources: old.resources.map(migrated),
     sources: Object.entries(old.sources).map(([file, digest]) => ({ scanned, file, digest })),
     retired: [],
+    unread: [],
     unsealed: Object.fromEntries(Object.entries(files).filter(([file]) => !manifests.has(file))),
   };
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { BLOCKER_KINDS } from '../model/blocker.js';
 import { distinct, groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
 import { isJsonObject, type Json, type JsonObject, parseJsonIfValid } from '../model/json.js';
@@ -41,13 +42,14 @@ export function readRecord(folder: string, text = recordTextIn(folder)): Adoptio
     return fromFormat1({ ...json, files }, (file) => textOnDisk(folder, file) ?? '');
   }
   if (!isFormat2(json)) throw damaged();
-  const { gated, scanned, options, unsealed, retired, sources, resources } = json;
+  const { gated, scanned, options, unsealed, retired, unread = [], sources, resources } = json;
   return {
     gated,
     scanned,
     options,
     unsealed,
     retired: distinct(retired),
+    unread: distinct(unread),
     sources: distinct(sources),
     resources: withDistinctNames(withoutDoubles(resources)),
   };
@@ -106,6 +108,7 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
     isRow(row) &&
     hasTexts(row, 'scanned', 'deployment') &&
     (row.stage === undefined || STAGES.some((stage) => stage === row.stage)) &&
+    (row.blockers === undefined || isListOf(row.blockers, isBlocker)) &&
     (row.units === undefined || isListOf(row.units, (unit) => hasTexts(unit, 'address', 'file')));
   return (
     json.formatVersion === RECORD_VERSION &&
@@ -115,9 +118,14 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
     isTextMap(json.unsealed) &&
     Object.keys(json.unsealed).every(isInside) &&
     isListOf(json.retired, (entry) => hasTexts(entry, 'name', 'holder')) &&
+    isListOf(json.unread ?? [], (entry) => isBlocker(entry) && hasTexts(entry, 'scanned', 'deployment', 'root')) &&
     isListOf(json.sources, (entry) => hasTexts(entry, 'scanned', 'file', 'digest')) &&
     isListOf(json.resources, isEntry)
   );
+}
+
+function isBlocker(json: JsonObject): boolean {
+  return BLOCKER_KINDS.some((kind) => kind === json.kind) && hasTexts(json, 'cause', 'remedy');
 }
 
 function isRow(row: JsonObject): boolean {

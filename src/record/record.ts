@@ -1,3 +1,4 @@
+import type { Blocker, UnreadPart } from '../model/blocker.js';
 import type { Json } from '../model/json.js';
 import type { UnitLabel } from '../model/scope.js';
 import { isHeldBackPath } from '../workspace/output-paths.js';
@@ -17,6 +18,8 @@ export interface AdoptionRecord {
   readonly resources: readonly RecordedResource[];
   readonly sources: readonly RecordedSource[];
   readonly retired: readonly RetiredName[];
+  /** What the last run on each scanned folder could not read. */
+  readonly unread: readonly RecordedPart[];
   /** The digests of the report and scripts that format 1 wrote, until a run replaces them with sealed ones. */
   readonly unsealed: Readonly<Record<string, string>>;
 }
@@ -26,6 +29,10 @@ export interface RecordedSource {
   readonly scanned: string;
   readonly file: string;
   readonly digest: string;
+}
+
+export interface RecordedPart extends UnreadPart {
+  readonly scanned: string;
 }
 
 /** A name that has left the folder but may live on in a cluster, and what it stood for. Both are digests. */
@@ -96,6 +103,7 @@ export interface RecordedObject extends RecordedResource {
   readonly ignoredDrift?: string;
   /** The names of the objects in its `*Ref` fields. */
   readonly refersTo?: readonly string[];
+  readonly blockers?: readonly Blocker[];
   readonly wasWritable?: true;
   /** The source no longer gives its AWS resource. */
   readonly kept?: true;

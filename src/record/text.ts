@@ -2,10 +2,12 @@ import { compareText } from '../model/json.js';
 import { type AdoptionRecord, RECORD_VERSION, type RecordedResource } from './record.js';
 
 /** Git merges by line. Each entry has one, in a fixed order, and the blank lines keep changes to neighbours apart. */
-export function recordText({ gated, scanned, options, unsealed, retired, sources, resources }: AdoptionRecord): string {
+export function recordText(record: AdoptionRecord): string {
+  const { gated, scanned, options, unsealed, retired, unread, sources, resources } = record;
   const head = { formatVersion: RECORD_VERSION, gated, scanned, options, unsealed };
   const lists = {
     retired: retired.toSorted((a, b) => compareText(a.name, b.name)),
+    unread: unread.toSorted((a, b) => compareText(JSON.stringify(a), JSON.stringify(b))),
     sources: sources.toSorted((a, b) => compareText(a.scanned, b.scanned) || compareText(a.file, b.file)),
     resources: resources.toSorted(inRecordOrder).map(withKeysInOrder),
   };

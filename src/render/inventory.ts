@@ -1,7 +1,6 @@
 import { releasedEntries } from '../decommission/index.js';
 import type { AckObject, Entry, Plan, Verdict } from '../plan/plan.js';
-import { type AdoptionRecord, type InventoryRow, objectsOf, type Stage } from '../record/record.js';
-import { shellWord } from '../text/shell.js';
+import type { InventoryRow, Stage } from '../record/record.js';
 import type { Manifests } from './manifests.js';
 
 export const VERDICTS: readonly Verdict[] = ['ready', 'observe', 'needs-discovery', 'folded', 'skipped'];
@@ -55,31 +54,4 @@ function stageOf({ isHeldBack, isWritable }: AckObject): Stage | undefined {
 /** Pulumi's types keep their own spelling; SAM's are shown as CloudFormation deploys them. */
 export function typeOf({ resource }: Entry): string {
   return resource.dialect === 'terraform' ? (resource.declaredType ?? resource.type) : resource.type;
-}
-
-/** The one thing to do next. `script` is how the reader reaches `discover.sh`. */
-export function nextStep({ objects, diagnostics }: Plan, record: AdoptionRecord, script = './discover.sh'): string {
-  const recorded = objectsOf(record);
-  if (objects.length === 0 && diagnostics.some(({ severity }) => severity === 'error')) {
-    return 'Mend the errors in the input, and generate again.';
-  }
-  if (recorded.length === 0) return 'Nothing here can be adopted by ACK. The report says why.';
-  const done = new Set(recorded.flatMap(({ stage, kind, name }) => (stage === 'released' ? `${kind}/${name}` : [])));
-  const open = objects.filter(({ kind, name }) => !done.has(`${kind.name}/${name}`));
-  if (open.length === 0)
-    return 'This run has nothing to adopt. `ack-adopt status` says what is next for the earlier ones.';
-  const unsettled = open.filter(({ verdict }) => verdict !== 'ready');
-  const wantsDiscovery = ({ evidence, candidates, findings }: AckObject): boolean =>
-    evidence !== 'discovery' &&
-    candidates.length === 0 &&
-    findings.some(({ remedy }) => !remedy?.startsWith('Generate'));
-
-  if (unsettled.some(wantsDiscovery) && !objects.some(({ evidence }) => evidence === 'discovery')) {
-    const results = shellWord(script.replace(/discover\.sh$/, 'ack-discovery'));
-    return `Run \`${shellWord(script)} ${results}\` with read-only AWS credentials, then generate again with \`--discovered ${results}\`.`;
-  }
-  if (unsettled.some(({ verdict }) => verdict === 'needs-discovery')) {
-    return 'Settle what the report lists under Requires Discovery. The rest can be applied meanwhile.';
-  }
-  return 'Meet the Prerequisites in the report, then follow its section Verify and roll back.';
 }

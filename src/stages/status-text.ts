@@ -1,25 +1,40 @@
 import path from 'node:path';
-import type { DeploymentStatus, Status } from './status.js';
+import { amountOf, type RankedBlocker, titleOf } from '../record/blockers.js';
+import type { DeploymentStatus } from './status.js';
 
-export function statusLines({ gated, deployments }: Status): string[] {
+/** The tools leave out each blocker's steps. */
+type ShownDeployment = Omit<DeploymentStatus, 'blockers'> & {
+  readonly blockers: readonly Omit<RankedBlocker, 'steps'>[];
+};
+
+interface Shown {
+  readonly gated: boolean;
+  readonly deployments: readonly ShownDeployment[];
+}
+
+export function statusLines({ gated, deployments }: Shown): string[] {
   const hasSeveralFolders = new Set(deployments.map(({ scanned }) => scanned)).size > 1;
   return [
     gated
       ? 'The folder is gated: only promote makes an object writable.'
       : 'The folder is not gated: generate writes ready objects writable.',
     ...deployments.flatMap((status) => {
-      const { scanned, deployment, blocker, next } = status;
+      const { scanned, deployment, blocker, blockers, next, meanwhile } = status;
       return [
         '',
         `${hasSeveralFolders ? path.posix.join(scanned, deployment) : deployment}: ${countsOf(status)}`,
-        ...(blocker ? [`  Blocks ${blocker.objects}, such as ${blocker.example}: ${blocker.reason}`] : []),
+        ...blockers.map((one) => `  ${titleOf(one)}: ${amountOf(one)}`),
+        ...(blocker && blockers.length === 0
+          ? [`  Blocks ${blocker.objects}, such as ${blocker.example}: ${blocker.reason}`]
+          : []),
         ...(next ? [`  Next: ${next.why}`, `    ${next.command}`] : ['  Nothing is left to do.']),
+        ...(meanwhile ? [`  Meanwhile: ${meanwhile.why}`, `    ${meanwhile.command}`] : []),
       ];
     }),
   ];
 }
 
-function countsOf({ stages, needsDiscovery, kept, outOfScope }: DeploymentStatus): string {
+function countsOf({ stages, needsDiscovery, kept, outOfScope }: ShownDeployment): string {
   const others = [
     [needsDiscovery, 'waiting for discovery'],
     [kept, 'kept without a source'],

@@ -4,12 +4,14 @@ import { idOf } from '../model/estate.js';
 import { CLUSTER_FILES } from '../model/observation.js';
 import { matchesScope } from '../model/scope.js';
 import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import { blockerText, type RankedBlocker, rankBlockers } from '../record/blockers.js';
 import {
   type AdoptionRecord,
   isObject,
   objectsOf,
   ownFileOf,
   type RecordedObject,
+  type RecordedPart,
   type RecordedResource,
 } from '../record/record.js';
 import { objectScope, scopeOf } from '../record/scopes.js';
@@ -34,8 +36,24 @@ export interface DeploymentStatus {
   readonly outOfScope: number;
   /** The reason that keeps the most objects from being `ready`. */
   readonly blocker?: { readonly reason: string; readonly objects: number; readonly example: string };
+  /** The root causes, the worst first. */
+  readonly blockers: readonly RankedBlocker[];
   /** Absent when everything is released. */
-  readonly next?: { readonly why: string; readonly command: string };
+  readonly next?: Next;
+  /** What the objects that the first blocker does not hold back can do. */
+  readonly meanwhile?: Next;
+}
+
+interface Next {
+  readonly why: string;
+  readonly command: string;
+}
+
+/** What the record has of one deployment. It may have no resource, if none could be read. */
+interface Recorded {
+  readonly scanned: string;
+  readonly resources: readonly RecordedResource[];
+  readonly blockers: readonly RankedBlocker[];
 }
 
 export interface Status {
@@ -50,11 +68,14 @@ export function statusOf(request: FolderRequest, workingDirectory: string): Stat
   const { folder, record } = openRecord(request);
   const shown = (...paths: string[]): string =>
     path.relative(realPath(workingDirectory), path.resolve(realPath(folder), ...paths)) || '.';
-  const byDeployment = groupBy(record.resources, ({ scanned, deployment }) => `${scanned}\n${deployment}`);
+  const keyOf = ({ scanned, deployment }: RecordedPart | RecordedResource): string => `${scanned}\n${deployment}`;
+  const [byDeployment, unread] = [groupBy(record.resources, keyOf), groupBy(record.unread, keyOf)];
+  const places = new Map([...record.resources, ...record.unread].map((one) => [keyOf(one), one]));
 
-  const deployments = [...byDeployment.values()].map((resources): DeploymentStatus => {
-    const [{ scanned, deployment, root }] = resources as [RecordedResource];
+  const deployments = Array.from(places, ([key, { scanned, deployment, root }]): DeploymentStatus => {
+    const resources = byDeployment.get(key) ?? [];
     const objects = resources.filter(isObject);
+    const blockers = rankBlockers(objects.filter(isBlocked), unread.get(key) ?? []);
     const at = (wanted: RecordedObject['stage']): number => objects.filter(({ stage }) => stage === wanted).length;
     return {
       deployment,
@@ -65,7 +86,8 @@ export function statusOf(request: FolderRequest, workingDirectory: string): Stat
       kept: objects.filter(({ kept }) => kept).length,
       outOfScope: resources.filter(isOutOfScope).length,
       blocker: blockerOf(objects),
-      next: nextFor(resources, record, shown),
+      blockers,
+      ...stepsFor({ scanned, resources, blockers }, record, shown),
     };
   });
   return { gated: record.gated, deployments };
@@ -87,32 +109,56 @@ function blockerOf(objects: readonly RecordedObject[]): DeploymentStatus['blocke
   return most?.[0] && { reason: most[0].reason, objects: most.length, example: most[0].address };
 }
 
-function nextFor(
-  resources: readonly RecordedResource[],
+function stepsFor(
+  { scanned, resources, blockers }: Recorded,
   record: AdoptionRecord,
   shown: (...paths: string[]) => string,
-): DeploymentStatus['next'] {
+): Pick<DeploymentStatus, 'next' | 'meanwhile'> {
   const objects = resources.filter(isObject);
   const out = shellWord(shown());
-  const { scanned } = resources[0] ?? record;
   const generate = (only: readonly string[], overrides: AdoptionRecord['options'] = {}): string => {
     const options = { ...(scanned === record.scanned ? record.options : {}), ...overrides };
     const flags = flagsFor(options, (file) => shown(scanned, file));
     return ['ack-adopt generate', shellWord(shown(scanned)), '--out', out, ...flags, ...onlyFlags(only)].join(' ');
   };
   const kept = objects.find((object) => object.kept);
-  if (kept) return forKept(kept, objects, out);
+  if (kept) return { next: forKept(kept, objects, out) };
 
   const blocked = objects.filter(isBlocked);
   const wave = blocked[0]?.only ?? [];
-  if (blocked.length > 0 && blocked.every(({ evidence }) => evidence !== 'discovery') && !record.options.discovered) {
+  const onward = nextStage(objects, record, shown);
+  const [first] = blockers;
+  if (first && first.kind !== 'discovery') {
+    const why = `${blockerText(first)} Then generate again.`;
+    return { next: { why, command: generate((blocked[0] ?? objects[0])?.only ?? []) }, meanwhile: onward };
+  }
+  // Format 1 recorded no blockers.
+  const isUndiscovered = !record.options.discovered && blocked.some(({ specDigest }) => specDigest === undefined);
+  if (first || isUndiscovered) {
     const results = path.relative(path.resolve(shown(scanned)), path.resolve(shown('ack-discovery')));
+    const why = 'Read what is deployed, with read-only AWS credentials.';
+    const command = `${shellWord(`./${shown(DISCOVER_FILE)}`)} ${shellWord(shown('ack-discovery'))} && ${generate(wave, { discovered: results })}`;
+    return { next: { why, command }, meanwhile: onward };
+  }
+  if (onward) return { next: onward };
+  if (blocked.length > 0) {
     return {
-      why: 'Read what is deployed, with read-only AWS credentials.',
-      command: `${shellWord(`./${shown(DISCOVER_FILE)}`)} ${shellWord(shown('ack-discovery'))} && ${generate(wave, { discovered: results })}`,
+      next: { why: `Settle the reasons in ${shown(REPORT_FILE)}, and generate again.`, command: generate(wave) },
     };
   }
+  const waiting = resources.find(isOutOfScope);
+  if (!waiting) return {};
+  const scope = waiting.deployment === waiting.root ? scopeOf(waiting) : idOf(waiting.deployment, scopeOf(waiting));
+  return { next: { why: 'Start the next wave.', command: generate([scope]) } };
+}
 
+/** For the objects that nothing holds back. */
+function nextStage(
+  objects: readonly RecordedObject[],
+  record: AdoptionRecord,
+  shown: (...paths: string[]) => string,
+): Next | undefined {
+  const out = shellWord(shown());
   if (objects.some(({ verdict, stage }) => verdict === 'ready' && stage === 'observing')) {
     const saved = (file: string): string => shellWord(shown(CLUSTER_FILES.folder, file));
     return {
@@ -122,24 +168,11 @@ function nextFor(
   }
 
   const promoted = objects.filter(({ stage }) => stage === 'promoted');
-  if (promoted.length > 0) {
-    return {
-      why: "Once ACK holds them, follow the report's decommission steps, and record that the IaC has let go.",
-      command: `ack-adopt release ${out} ${onlyFlags(exactScopes(promoted, record)).join(' ')}`,
-    };
-  }
-  if (blocked.length > 0) {
-    return { why: `Settle the reasons in ${shown(REPORT_FILE)}, and generate again.`, command: generate(wave) };
-  }
-  const waiting = resources.find(isOutOfScope);
-  return (
-    waiting && {
-      why: 'Start the next wave.',
-      command: generate([
-        waiting.deployment === waiting.root ? scopeOf(waiting) : idOf(waiting.deployment, scopeOf(waiting)),
-      ]),
-    }
-  );
+  if (promoted.length === 0) return undefined;
+  return {
+    why: "Once ACK holds them, follow the report's decommission steps, and record that the IaC has let go.",
+    command: `ack-adopt release ${out} ${onlyFlags(exactScopes(promoted, record)).join(' ')}`,
+  };
 }
 
 function forKept(kept: RecordedObject, objects: readonly RecordedObject[], out: string): DeploymentStatus['next'] {

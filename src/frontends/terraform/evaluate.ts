@@ -74,6 +74,7 @@ export class Evaluation {
       takesVariable: config && ((name: string) => config.variables.has(name)),
       incomplete: [...run.incomplete],
       mentions,
+      missingModules: [...run.missingModules.values()],
       releases: run.removals.covers,
     };
     return {

@@ -20,6 +20,7 @@ import { type Provider, providerKey, readProvider, UNCONFIGURED } from './provid
 import { ResourceInstance } from './resource-instance.js';
 import type { RootFunctions } from './root-functions.js';
 import { argumentOf, type Block, type Expression, leadingNames } from './syntax/tree.js';
+import { unsetVariable } from './unset-variable.js';
 import { workspaceValue } from './workspace-name.js';
 
 /** What all the modules of one deployment use. */
@@ -192,8 +193,7 @@ export class ModuleInstance implements Host {
 
   #unset(name: string, at: Span): Value {
     if (this.caller) throw new EvaluationError(`module.${this.caller.block.labels[0]} gives it no value`);
-    const remedy = `Pass --var ${name}=VALUE or --var-file.`;
-    return unknownValue({ cause: 'input', message: `var.${name} has no value`, remedy, at });
+    return unsetVariable(this.site.run, name, at);
   }
 
   #path(name: string): Value | undefined {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Blocker } from '../../model/blocker.js';
 import type { Span } from '../../model/span.js';
 import { printableText, type Reason, unknownValue, type Value } from '../../model/value.js';
 import { evaluateArgument } from './arguments.js';
@@ -56,14 +57,20 @@ export class ModuleSources {
       return { config, callPath, definition, definitionName };
     }
 
-    if (loaded?.errors.length) return this.#missing({ cause: 'error', message: `${label} cannot be read`, at });
+    const [error] = loaded?.errors ?? [];
+    if (error) return this.#missing({ cause: 'error', message: `${label} cannot be read`, remedy: error.remedy, at });
+    const { root } = run.deployment;
     const isLocal = local !== undefined;
     const message = isLocal ? `${label} has no Terraform files in ${local}` : `${label} is not installed`;
-    const remedy = isLocal ? 'Correct its source.' : `Run \`terraform get\` in ${run.deployment.root}.`;
+    const remedy = isLocal
+      ? 'Correct its source.'
+      : `Run \`terraform get\` in ${root === '.' ? 'the scanned folder' : root}.`;
     const code = isLocal ? 'module-not-found' : 'module-not-installed';
     const severity = isLocal ? 'error' : 'warning';
     run.report({ severity, code, message: `${message}, so its resources are missing.`, remedy, at });
-    return this.#missing({ cause: 'unsupported', message, remedy, at });
+    const blocker: Blocker = { kind: isLocal ? 'error' : 'module', cause: message, remedy };
+    if (!isLocal) this.#hide(label, blocker);
+    return this.#missing({ cause: 'unsupported', message, remedy, at, blocker });
   }
 
   #undecided(label: string, source: Value, at: Span): Value {
@@ -72,7 +79,14 @@ export class ModuleSources {
     const remedy = why?.remedy ?? 'Make it follow from variables that are not sensitive.';
     const warning = `The resources of ${label} are missing: ${message}.`;
     this.#run.report({ severity: 'warning', code: 'undecidable-source', message: warning, remedy, at });
-    return this.#missing({ cause: why?.cause ?? 'error', message, remedy, at });
+    const blocker = why?.blocker ?? { kind: 'module', cause: message, remedy };
+    this.#hide(label, blocker);
+    return this.#missing({ cause: why?.cause ?? 'error', message, remedy, at, blocker });
+  }
+
+  #hide(address: string, blocker: Blocker): void {
+    const { id, root } = this.#run.deployment;
+    this.#run.missingModules.set(address, { deployment: id, root, address, ...blocker });
   }
 
   #missing(why: Reason): Value {

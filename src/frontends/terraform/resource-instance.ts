@@ -6,6 +6,7 @@ import { asSecret, type MapValue, referenceValue, unknownValue, type Value } fro
 import { isLeftAsWritten } from '../as-written.js';
 import { withSecretsLike } from '../secrecy.js';
 import { contentOf, evaluateArgument, namesIn, nestedBlocks, objectOfArguments } from './arguments.js';
+import { lookupBlocker } from './data/blocker.js';
 import { readDataSource } from './data/sources.js';
 import type { Repetition } from './expansion.js';
 import { lazyObject, Memo, openObject } from './expression/lazy.js';
@@ -145,7 +146,8 @@ export class ResourceInstance {
     if (type === 'resource') return referenceValue({ resource: this.id, attribute }, label);
     if (type === 'ephemeral') return unknownValue({ cause: 'secret', message: `${label} is ephemeral`, at });
     const remedy = 'Pass --state, which holds the results of data sources.';
-    return unknownValue({ cause: 'lookup', message: `${label} is looked up when Terraform runs`, remedy, at });
+    const blocker = lookupBlocker(this.block);
+    return unknownValue({ cause: 'lookup', message: `${label} is looked up when Terraform runs`, remedy, at, blocker });
   }
 }
 

@@ -1,5 +1,6 @@
 import { EvaluationError } from '../../eval/call.js';
 import type { AwsCall, Discovery } from '../../model/aws-call.js';
+import type { UnreadPart } from '../../model/blocker.js';
 import type { Deployment } from '../../model/deployment.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { Assumption } from '../../model/estate.js';
@@ -36,6 +37,7 @@ export class DeploymentRun {
 
   readonly files = new Set<string>();
   readonly incomplete = new Set<string>();
+  readonly missingModules = new Map<string, UnreadPart>();
   readonly assumptions = new Map<string, Assumption>();
   readonly lookups = new Map<string, AwsCall>();
   readonly diagnostics = new Map<string, Diagnostic>();

@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import { located, OFFSET, OUTPUT_PATH } from '../arguments.js';
+import { BLOCKERS, blockersResult } from '../blockers.js';
 import { BUDGET, clipped, lines, page } from '../budget.js';
 import { defineTool } from '../tool.js';
+
+const NEXT = z.object({ why: z.string(), command: z.string() });
 
 const DEPLOYMENT = z.object({
   deployment: z.string(),
@@ -12,7 +15,9 @@ const DEPLOYMENT = z.object({
   kept: z.number(),
   outOfScope: z.number(),
   blocker: z.object({ reason: z.string(), objects: z.number(), example: z.string() }).optional(),
-  next: z.object({ why: z.string(), command: z.string() }).optional(),
+  blockers: BLOCKERS,
+  next: NEXT.optional(),
+  meanwhile: NEXT.optional(),
 });
 
 export default defineTool({
@@ -34,6 +39,7 @@ export default defineTool({
     );
     const shown = page(deployments, args, BUDGET * 0.9, ({ blocker, ...deployment }) => ({
       ...deployment,
+      blockers: blockersResult(deployment.blockers).data,
       blocker: blocker && { ...blocker, reason: clipped(blocker.reason, 600) },
     }));
     return {

@@ -45,6 +45,12 @@ export function needsDiscovery(message: string, remedy: string, fields: readonly
   return { verdict: 'needs-discovery', fields, message, remedy };
 }
 
-export function remedyFor(why: Reason): string {
-  return why.remedy ?? RUN_DISCOVERY;
+/** A finding about an unknown, whose reason has the remedy. */
+export function unsettled(
+  verdict: Finding['verdict'],
+  message: string,
+  why: Reason,
+  fields: readonly string[] = [],
+): Finding {
+  return { verdict, fields, message, remedy: why.remedy ?? RUN_DISCOVERY, why };
 }

@@ -5,7 +5,7 @@ import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import { addTo, remembered } from '../../model/collections.js';
 import type { Finding } from '../plan.js';
 import type { OtherWriters } from '../writers/other-writers.js';
-import { type Case, observe, remedyFor } from './case.js';
+import { type Case, observe, unsettled } from './case.js';
 
 /** The places in the spec that a manifest cannot fill. */
 export function gapFindings({ subject: { kind }, gaps, writers }: Case): Finding[] {
@@ -14,7 +14,7 @@ export function gapFindings({ subject: { kind }, gaps, writers }: Case): Finding
     const omission = omissionClasses(kind).get(field);
     if ((omission === 'ignored' || isDriftIgnored(field, writers)) && !isPointer) return [];
     const harm = omission === 'kept' || omission === 'ignored' ? '' : ` ACK would ${harmOf(kind, field)}.`;
-    return [observe(`${path} is not settled, because ${why.message}.${harm}`, remedyFor(why), [field])];
+    return [unsettled('observe', `${path} is not settled, because ${why.message}.${harm}`, why, [field])];
   });
 }
 

@@ -3,13 +3,13 @@ import { type Case, observe } from './case.js';
 import { earlierFindings } from './earlier-findings.js';
 import { evidenceFindings, gapFindings } from './evidence-findings.js';
 import { holdFindings } from './hold-findings.js';
-import { blockers } from './identity-findings.js';
+import { blockingFindings } from './identity-findings.js';
 import { unreadInputFindings } from './input-findings.js';
 import { writerFindings } from './writer-findings.js';
 
 /** The one place where it is decided whether applying an object is safe. No finding means that it is. */
 export function findingsFor(facts: Case): Finding[] {
-  const blocking = blockers(facts);
+  const blocking = blockingFindings(facts);
   const reported = new Set(blocking.flatMap(({ fields }) => fields));
   return [
     ...unreadInputFindings(facts),

@@ -1,6 +1,6 @@
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import type { Finding } from '../plan.js';
-import { type Case, observe, remedyFor } from './case.js';
+import { type Case, observe, unsettled } from './case.js';
 
 /** What keeps the object read-only whatever the evidence for its fields. */
 export function holdFindings({ subject, settled, region, checks, children, duplicates }: Case): Finding[] {
@@ -9,7 +9,7 @@ export function holdFindings({ subject, settled, region, checks, children, dupli
 
   if (region.is === 'unknown' && !kind.foundInAnyRegion) {
     const message = `The region is unknown. In any other than its own, ACK would create a second ${kind.name}.`;
-    findings.push(observe(message, remedyFor(region.why)));
+    findings.push(unsettled('observe', message, region.why));
   }
   if (discovered?.is === 'unanswered' && discovered.code) {
     findings.push(

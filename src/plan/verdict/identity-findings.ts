@@ -3,10 +3,10 @@ import { headOf } from '../../mapping/rules.js';
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import type { Reason } from '../../model/value.js';
 import type { Finding } from '../plan.js';
-import { type Case, needsDiscovery, remedyFor } from './case.js';
+import { type Case, needsDiscovery, unsettled } from './case.js';
 
 /** What keeps an object from being applied at all, since ACK would create a resource or Kubernetes refuse it. */
-export function blockers(facts: Case): Finding[] {
+export function blockingFindings(facts: Case): Finding[] {
   const unidentified = [...existenceFindings(facts), ...identityFindings(facts)];
   return [...unidentified, ...requiredFieldFindings(facts, unidentified.length > 0)];
 }
@@ -19,7 +19,7 @@ function existenceFindings({ subject: { resource, discovered, choices }, deploym
   const { exists } = resource;
   // A placeholder for an undecidable loop may stand for several resources, so finding one settles nothing.
   if (exists.is === 'unknown' && (discovered?.is !== 'found' || resource.address.includes('[?]'))) {
-    return [needsDiscovery(`Whether it exists is unknown, because ${exists.why.message}.`, remedyFor(exists.why))];
+    return [unsettled('needs-discovery', `Whether it exists is unknown, because ${exists.why.message}.`, exists.why)];
   }
   const isVouchedFor = resource.deployed || resource.physicalId || choices.identifiers.has(resource.address);
   if (deployment?.stateFiles.length && !isVouchedFor && discovered?.is !== 'found') {
@@ -38,12 +38,11 @@ function identityFindings({ subject: { kind, resource, candidates = [] }, key }:
     const why: Reason = value.is === 'unknown' ? value.why : { cause: 'secret', message: 'the source marks it secret' };
     const because = why.message.replace(`the ${fact} of ${resource.address}`, 'it');
     const message = `Its ${fact} is unknown, because ${because}. Without it ACK would create a second ${kind.name}.`;
-    const remedy =
-      candidates.length > 0
-        ? `Discovery cannot tell which ${kind.name} it is: choose among the candidates in ack-adopt.yaml.`
-        : remedyFor(why);
     const field = kind.facts[fact]?.spec;
-    return [needsDiscovery(message, remedy, field === undefined ? [] : [headOf(field)])];
+    const fields = field === undefined ? [] : [headOf(field)];
+    if (candidates.length === 0) return [unsettled('needs-discovery', message, why, fields)];
+    const remedy = `Discovery cannot tell which ${kind.name} it is: choose among the candidates in ack-adopt.yaml.`;
+    return [needsDiscovery(message, remedy, fields)];
   });
 }
 
@@ -54,6 +53,8 @@ function requiredFieldFindings({ subject: { kind }, spec, gaps }: Case, isUniden
     const why = gaps.find(({ path }) => headOf(path) === field)?.why;
     const because = why?.message ?? 'the source does not give it';
     const message = `The CRD requires ${field}, which is unknown because ${because}.`;
-    return [needsDiscovery(message, why ? remedyFor(why) : RUN_DISCOVERY, [field])];
+    return [
+      why ? unsettled('needs-discovery', message, why, [field]) : needsDiscovery(message, RUN_DISCOVERY, [field]),
+    ];
   });
 }

@@ -49,17 +49,23 @@ export function judgeAll(
   const blocked = new Set(alone.filter(({ findings }) => verdictOf(findings) === 'needs-discovery').map(idOf));
   const instances = Array.from(grouping.members.values(), (members) => members.map(({ resource }) => resource.id));
   const heldBack = new Set([...blocked, ...instances.filter((ids) => ids.some((id) => blocked.has(id))).flat()]);
+  const holders = new Map(
+    instances.flatMap((ids) => {
+      const why = {
+        cause: 'computed',
+        message: 'another member needs discovery',
+        waitsFor: ids.filter((id) => blocked.has(id)),
+      } as const;
+      const finding: Finding = { ...HELD_WITH_INSTANCE, why };
+      return ids.flatMap((id) => (why.waitsFor.length > 0 && !blocked.has(id) ? [[id, finding] as const] : []));
+    }),
+  );
 
   const judged = alone.map((first) => {
     // A `*Ref` to an object that is not applied never resolves.
     const one = [...first.pointsTo].some((id) => heldBack.has(id)) ? judge(first.selected, heldBack) : first;
-    const isHeldByAnother = heldBack.has(idOf(one)) && !blocked.has(idOf(one));
-    const findings = [
-      ...(isHeldByAnother ? [HELD_WITH_INSTANCE] : []),
-      ...one.findings,
-      ...inNamespace(one.selected.subject),
-    ];
-    return { ...one, findings };
+    const held = holders.get(idOf(one));
+    return { ...one, findings: [...(held ? [held] : []), ...one.findings, ...inNamespace(one.selected.subject)] };
   });
   return { judged, heldBack };
 }
@@ -92,7 +98,9 @@ function judgeWith(
       return {
         kind: target.kind,
         from: isNear ? { name } : { name, namespace },
-        unsettled: message ? { cause: 'computed', message } : undefined,
+        unsettled: message
+          ? { cause: 'computed', message, waitsFor: held ? [reference.resource] : undefined }
+          : undefined,
       };
     }
 

@@ -1,14 +1,15 @@
 import { referencesIn } from '../../model/references.js';
 import type { Grouping } from '../arrange/grouping.js';
 import { tierOf, wavesOf } from '../arrange/order.js';
-import type { Earlier } from '../earlier.js';
 import { commandFor } from '../identify/command.js';
 import { generatedName } from '../identify/generated-names.js';
 import type { Survey } from '../identify/survey.js';
+import type { PlanOptions } from '../options.js';
 import type { AckObject } from '../plan.js';
 import { writesEnvironment } from '../spec/confidential.js';
 import type { SpecViews } from '../spec/views.js';
 import { ignoredDriftOf } from '../writers/other-writers.js';
+import { blockersOf } from './blockers.js';
 import { verdictOf } from './findings.js';
 import { type Judged, judgeAll } from './judge.js';
 import type { Selection } from './selection.js';
@@ -19,9 +20,10 @@ export function buildObjects(
   survey: Survey,
   views: SpecViews,
   grouping: Grouping,
-  earlierRuns: Earlier,
+  { earlier: earlierRuns, discovery }: PlanOptions,
 ): AckObject[] {
   const { judged, heldBack } = judgeAll(selection, survey, views, grouping, earlierRuns);
+  const blockers = blockersOf(judged, discovery.account !== undefined);
   const ids = new Set(selection.selected.map(({ subject }) => subject.resource.id));
   const dependencies = new Map(
     selection.selected.map(({ subject: { resource }, settled }) => {
@@ -43,6 +45,7 @@ export function buildObjects(
         isWritable: verdictOf(one.findings) === 'ready' && (isPromoted || !earlierRuns.isGated),
         name: grouping.names.get(resource.id) ?? '',
         isHeldBack: heldBack.has(resource.id),
+        blockers: blockers.get(resource.id) ?? [],
         dependsOn: dependencies.get(resource.id) ?? [],
         wave: waves.get(resource.id) ?? 1,
       };
@@ -55,7 +58,7 @@ export function buildObjects(
 function describe(
   { selected: { subject, settled, writers }, spec, findings }: Judged,
   survey: Survey,
-): Omit<AckObject, 'name' | 'namespace' | 'isWritable' | 'isHeldBack' | 'dependsOn' | 'wave'> {
+): Omit<AckObject, 'name' | 'namespace' | 'isWritable' | 'isHeldBack' | 'blockers' | 'dependsOn' | 'wave'> {
   const { book } = survey;
   const { resource, kind, discovered } = subject;
   const key = book.key(subject);

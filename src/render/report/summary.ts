@@ -1,7 +1,9 @@
 import { SERVICES } from '../../kinds/index.js';
 import type { AckObject, Verdict } from '../../plan/plan.js';
+import { amountOf, firstOf, type RankedBlocker, titleOf } from '../../record/blockers.js';
 import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
-import { nextStep, totalsOf, VERDICTS } from '../inventory.js';
+import { totalsOf, VERDICTS } from '../inventory.js';
+import { blockersIn, nextStep } from '../next-step.js';
 import { place, type ReportInput } from './context.js';
 
 const MEANINGS: Readonly<Record<Verdict, string>> = {
@@ -29,8 +31,9 @@ export function summary(input: ReportInput): string {
 
   return blocks(
     table(['Verdict', 'Resources', 'Meaning'], [...rows, ['**Total**', `**${plan.entries.length}**`, '']]),
-    `**Next step:** ${nextStep(plan, input.record)}`,
+    `**Next step:** ${plain(nextStep(plan, input.record))}`,
     'Run the commands on this page from the folder that holds it.',
+    blockerTable(blockersIn(plan, input.record)),
     gaps.length > 0 && blocks('**The inventory is incomplete.**', foldedIfLong(gaps.length, 'Why', bullets(gaps))),
     risks.length > 0 && blocks(SELF_HOSTING, foldedIfLong(risks.length, count(risks.length, 'object'), bullets(risks))),
     problems.length > 0 &&
@@ -42,6 +45,21 @@ export function summary(input: ReportInput): string {
           table(['Severity', 'Where', 'Problem'], problemRows),
         ),
       ),
+  );
+}
+
+function blockerTable(blockers: readonly RankedBlocker[]): string | false {
+  const rows = blockers.flatMap((blocker) =>
+    blocker.steps.map((step) =>
+      [titleOf(blocker), amountOf(step), step.deployments.join(', '), firstOf(step.causes, '; '), step.remedy].map(
+        plain,
+      ),
+    ),
+  );
+  const body = table(['Blocker', 'Holds back', 'In', 'Cause', 'Remedy'], rows);
+  return (
+    (rows.length > 1 || blockers.some(({ steps }) => steps.some(({ deployments }) => deployments.length > 1))) &&
+    blocks('**Blockers, the worst first**', foldedIfLong(rows.length, count(rows.length, 'step'), body))
   );
 }
 

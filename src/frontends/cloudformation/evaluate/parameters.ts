@@ -74,11 +74,17 @@ export class Parameter {
   }
 
   #missing(): Value {
+    const message = `the parameter ${this.name} has no value`;
     return unknownValue({
       cause: 'input',
-      message: `the parameter ${this.name} has no value`,
+      message,
       remedy: `Pass --var ${this.name}=VALUE or --parameters FILE.`,
       at: this.at,
+      blocker: {
+        kind: 'variable',
+        cause: message,
+        remedy: 'Pass --var NAME=VALUE or --parameters FILE, or run discover.sh, which reads them from the stack.',
+      },
     });
   }
 

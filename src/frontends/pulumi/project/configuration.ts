@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Blocker } from '../../../model/blocker.js';
 import { isKnown } from '../../../model/contents.js';
 import type { Deployment } from '../../../model/deployment.js';
 import { fromJson, jsonText } from '../../../model/json.js';
@@ -17,6 +18,12 @@ export const FROM_ESC = unknownValue({
   message: 'the config value may come from an ESC environment',
   remedy: 'Pass it with --var.',
 });
+
+const NO_STACK: Blocker = {
+  kind: 'workspace',
+  cause: 'the Pulumi stack is not given',
+  remedy: 'Pass --stack, or the output of `pulumi stack export` as --state.',
+};
 
 const STACK_FILE = /^Pulumi\.(.+)\.(ya?ml|json)$/i;
 const NOT_A_STACK = /\.(deploy|example|sample)$/;
@@ -87,6 +94,7 @@ export class Configuration {
       cause: 'environment',
       message: 'the stack is not given',
       remedy: 'Pass --stack, or a stack export as --state.',
+      blocker: NO_STACK,
     });
   }
 
@@ -124,6 +132,7 @@ export class Configuration {
       cause: 'input',
       message: `the config value ${key} differs between stacks`,
       remedy: 'Pass --stack.',
+      blocker: NO_STACK,
     });
   }
 

@@ -43,7 +43,8 @@ export function readRemoteOutputs(source: DataSource, attribute: string): Value 
 function producerOutputs(source: DataSource): Value {
   const { run, address } = source.repetition;
   const { at } = source.block;
-  const unknown = (message: string, remedy: string): Value => unknownValue({ cause: 'lookup', message, remedy, at });
+  const unknown = (message: string, remedy: string): Value =>
+    unknownValue({ cause: 'lookup', message, remedy, at, blocker: { kind: 'outputs', cause: message, remedy } });
 
   const location = wantedLocation(source);
   if (location instanceof Unsettled && location.value?.is === 'unknown') return unknownValue(location.value.why);

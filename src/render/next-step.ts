@@ -1,0 +1,55 @@
+import type { AckObject, Plan } from '../plan/plan.js';
+import { amountOf, blockerText, type RankedBlocker, rankBlockers, titleOf } from '../record/blockers.js';
+import { type AdoptionRecord, objectsOf } from '../record/record.js';
+import { count } from '../text/markdown.js';
+import { shellWord } from '../text/shell.js';
+
+/** This run's blockers, the worst first. */
+export function blockersIn(plan: Plan, record: AdoptionRecord): RankedBlocker[] {
+  const held = openObjects(plan, record).map(({ resource, blockers }) => ({
+    deployment: resource.deployment,
+    blockers,
+  }));
+  return rankBlockers(held, plan.unread.inScope);
+}
+
+/** The one thing to do next. `script` is how the reader reaches `discover.sh`. */
+export function nextStep(plan: Plan, record: AdoptionRecord, script = './discover.sh'): string {
+  const open = openObjects(plan, record);
+  const [first] = blockersIn(plan, record);
+  if (first) {
+    const ready = open.filter(({ verdict }) => verdict === 'ready').length;
+    const meanwhile = ready > 0 ? ` The ${count(ready, 'ready object')} can be applied meanwhile.` : '';
+    return (first.kind === 'discovery' ? discoveryText(first, script) : blockerText(first)) + meanwhile;
+  }
+  if (plan.diagnostics.some(({ severity }) => severity === 'error'))
+    return 'Mend the errors in the input, and generate again.';
+  if (objectsOf(record).length === 0) return 'Nothing here can be adopted by ACK. The report says why.';
+  if (open.length === 0) {
+    return 'This run has nothing to adopt. `ack-adopt status` says what is next for the earlier ones.';
+  }
+  if (open.some(({ verdict }) => verdict === 'needs-discovery')) {
+    return 'Settle what the report lists under Requires Discovery. The rest can be applied meanwhile.';
+  }
+  return 'Meet the Prerequisites in the report, then follow its section Verify and roll back.';
+}
+
+/** A line for each blocker after the first. */
+export function laterBlockers(blockers: readonly RankedBlocker[]): string[] {
+  return blockers.slice(1).map((blocker) => `${titleOf(blocker)}: ${amountOf(blocker)}`);
+}
+
+function discoveryText(blocker: RankedBlocker, script: string): string {
+  const results = shellWord(script.replace(/discover\.sh$/, 'ack-discovery'));
+  return (
+    `Run \`${shellWord(script)} ${results}\` with read-only AWS credentials, then generate again with ` +
+    `\`--discovered ${results}\`. The lack of it holds back ${amountOf(blocker)}.`
+  );
+}
+
+function openObjects({ objects }: Plan, record: AdoptionRecord): AckObject[] {
+  const done = new Set(
+    objectsOf(record).flatMap(({ stage, kind, name }) => (stage === 'released' ? `${kind}/${name}` : [])),
+  );
+  return objects.filter(({ kind, name }) => !done.has(`${kind.name}/${name}`));
+}
