@@ -30,7 +30,8 @@ export const OPTIONS = {
     placeholder: 'PATH',
     help: "File or folder with the cluster's CRDs",
     details:
-      'Save them with `kubectl get crd -o yaml`. Fields and Kinds that they lack are left out and reported. A field that only they have keeps its Kind read-only.',
+      'Save them with `kubectl get crd -o yaml`. Fields and Kinds that they lack are left out and reported. ' +
+      'A field that only they have keeps its Kind read-only.',
   },
   syncWaves: {
     type: 'switch',

@@ -2,72 +2,15 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { MINUTE } from '../../src/evidence/age.js';
 import { verifyAdoption } from '../../src/verify/index.js';
 import { ackAdopt } from '../support/cli.js';
 import { project } from '../support/project.js';
 import { controller } from './controller.js';
-import { CONTROLS, edited, generated, MODULES, recording } from './support.js';
+import { condition, observedQueue, type Scene } from './observed-queue.js';
+import { edited, generated, MODULES, recording } from './support.js';
 
 const IGNORE = 'services.k8s.aws/ignore-field-drift';
-const MINUTE = 60_000;
-
-/** The recorded queue, which its controller read and found to match AWS, with the files as the runbook saves them. */
-async function observedQueue(options = {}, stage: 'observing' | 'promoted' = 'observing') {
-  const saved = recording(stage);
-  const queue = saved.item('jobs');
-  const { folder } = await generated(CONTROLS, { trustSource: true, ...options });
-  const file = path.join(folder, 'sqs-queue-jobs.yaml');
-  const readAt = Date.parse(condition(queue, 'ACK.ResourceSynced').lastTransitionTime);
-  const after = (milliseconds: number) => new Date(readAt + milliseconds).toISOString();
-  const scene = {
-    queue,
-    file,
-    after,
-    // Its controller has logged nothing since it started.
-    log: edited(saved.log, (lines) => lines.replace(/.*"mail".*\n/g, '')),
-    deployments: undefined,
-    editManifest(edit) {
-      const manifest = parse(readFileSync(file, 'utf8'));
-      edit(manifest);
-      writeFileSync(file, stringify(manifest));
-    },
-    append(fields, savedAt = undefined) {
-      scene.log = edited(
-        scene.log,
-        (lines) => `${lines}[pod/ack-sqs-sqs-chart-0/controller] ${JSON.stringify(fields)}`,
-        savedAt,
-      );
-    },
-    differs: (field: string, at = 0) => ({
-      level: 'info',
-      ts: after(at),
-      msg: 'desired resource state has changed, but resource is read-only - skipping update',
-      kind: 'Queue',
-      namespace: 'proof',
-      name: 'jobs',
-      generation: 1,
-      diff: [{ Path: { Parts: ['Spec', field] }, A: '0', B: '15' }],
-    }),
-    request() {
-      const deployments = scene.deployments && { 'deployments.json': { items: scene.deployments } };
-      const files = project({ 'objects.json': { items: [queue] }, 'controllers.log': scene.log, ...deployments });
-      return {
-        directory: folder,
-        objects: path.join(files, 'objects.json'),
-        logs: [path.join(files, 'controllers.log')],
-      };
-    },
-    verdict: (more = {}) =>
-      verifyAdoption({ ...scene.request(), before: 'promote', ...more }).objects.find(({ name }) => name === 'jobs'),
-  };
-  return scene;
-}
-
-type Scene = Awaited<ReturnType<typeof observedQueue>>;
-
-function condition(object, type: string) {
-  return object.status.conditions.find((one) => one.type === type);
-}
 
 function editedAt({ queue, after }: Scene, milliseconds: number, fieldsV1: object = { 'f:spec': {} }) {
   queue.metadata.creationTimestamp = after(-20_000);
@@ -334,79 +277,5 @@ describe("a graph's member", () => {
       objects.items.splice(objects.items.indexOf(item('emails-dlq')), 1),
     );
     expect(missing.sort()).toEqual(['emails-dlq', 'emails-queue']);
-  });
-});
-
-describe('a log of EKS Capabilities', () => {
-  /** With the fields that AWS lists for EKS_CAPABILITY_ACK_LOGS. */
-  const record = ({ ts, msg, ...fields }: Record<string, unknown>) => ({
-    resource_arn: 'arn:aws:eks:eu-west-1:123456789012:capability/main/ack/ack/1',
-    event_timestamp: Date.parse(String(ts)),
-    timestamp: ts,
-    message: msg,
-    ...fields,
-  });
-  const probe = ({ after }: Scene, at = -MINUTE) => ({
-    level: 'error',
-    ts: after(at),
-    msg: 'Reconciler error',
-    controllerGroup: 'sns.services.k8s.aws',
-    controllerKind: 'Topic',
-    namespace: 'proof',
-    name: 'ack-adopt-probe',
-    error: 'read-only resource not found',
-  });
-  const asLines = (records) => records.map((one) => JSON.stringify(one)).join('\n');
-  const asEvents = (records, more = {}) =>
-    JSON.stringify(
-      { events: records.map((one) => ({ timestamp: 1, message: JSON.stringify(one) })), ...more },
-      null,
-      4,
-    );
-
-  async function outcomeOf(
-    linesOf: (scene: Scene) => object[],
-    { form = asLines, waited = 6, deployments = undefined } = {},
-  ) {
-    const scene = await observedQueue();
-    scene.log = edited('', () => form(linesOf(scene).map(record)), scene.after(waited * MINUTE));
-    scene.deployments = deployments;
-    const { outcome, fails } = scene.verdict();
-    return fails ? `${outcome}, fails` : outcome;
-  }
-
-  test.each([asLines, asEvents])('is read, as %o', async (form) => {
-    expect(await outcomeOf((scene) => [probe(scene)], { form })).toBe('no-difference');
-    expect(await outcomeOf((scene) => [probe(scene), scene.differs('DelaySeconds')], { form })).toBe('differs, fails');
-  });
-
-  test('may have every field as a string', async () => {
-    const asText = (line) => ({ ...line, generation: '1', diff: JSON.stringify(line.diff) });
-    expect(await outcomeOf((scene) => [asText(scene.differs('DelaySeconds'))])).toBe('differs, fails');
-  });
-
-  test.each<[string, Parameters<typeof outcomeOf>]>([
-    ['its delivery began after the reading', [(scene) => [probe(scene, 10_000)]]],
-    [
-      'it has no line of the controller, and no probe',
-      [(scene) => [{ ...probe(scene), level: 'info', name: 'other' }]],
-    ],
-    ['lines may still be on their way', [(scene) => [probe(scene)], { waited: 4 }]],
-    [
-      'the delivery leaves out diff',
-      [(scene) => [probe(scene), { ...scene.differs('DelaySeconds'), diff: undefined }]],
-    ],
-    [
-      'the delivery leaves out name',
-      [(scene) => [probe(scene), { ...scene.differs('DelaySeconds'), name: undefined }]],
-    ],
-    [
-      'the delivery leaves out message',
-      [(scene) => [probe(scene), scene.differs('Policy')].map((line) => ({ ...line, msg: undefined }))],
-    ],
-    ['it has another page', [(scene) => [probe(scene)], { form: (records) => asEvents(records, { NextToken: 'x' }) }]],
-    ['the service has a controller in the cluster', [(scene) => [probe(scene)], { deployments: [controller('sqs')] }]],
-  ])('proves nothing if %s', async (_, args) => {
-    expect(await outcomeOf(...args)).toBe('difference-unknown, fails');
   });
 });
