@@ -17,9 +17,9 @@ prepare_network() {
 }
 
 prepare_clients() {
-  unset "${!AWS_@}" "${!TF_@}" {http,https,all}_proxy {HTTP,HTTPS,ALL}_PROXY
+  unset "${!AWS_@}" "${!TF_@}" "${!TG_@}" "${!TERRAGRUNT_@}" {http,https,all}_proxy {HTTP,HTTPS,ALL}_PROXY
   mkdir "$run/bin"
-  ln -s "$bin/terraform" "$bin/kubectl" "$ACK_LAB_TOOLS/cli/bin/aws" "$run/bin"
+  ln -s "$bin/terraform" "$bin/kubectl" "$ACK_LAB_TOOLS/cli/bin/aws" "$ACK_LAB_TOOLS/terragrunt/bin/terragrunt" "$run/bin"
   # The package's own launcher names a module that cfn-lint no longer has.
   printf '#!%s\nfrom cfnlint.runner import main\nmain()\n' "$bin/python" >"$run/bin/cfn-lint"
   chmod +x "$run/bin/cfn-lint"
@@ -30,6 +30,7 @@ prepare_clients() {
   export AWS_ACCESS_KEY_ID=lab AWS_SECRET_ACCESS_KEY=lab AWS_REGION=us-east-1 AWS_DEFAULT_REGION=us-east-1 AWS_PAGER=
   export KUBECONFIG=$run/kubeconfig KUBECACHEDIR=$run/kubecache
   export TF_CLI_CONFIG_FILE=$run/terraform.rc TF_IN_AUTOMATION=true CHECKPOINT_DISABLE=true
+  export TG_TF_PATH=$bin/terraform TG_NON_INTERACTIVE=true
   cat >"$TF_CLI_CONFIG_FILE" <<HCL
 provider_installation {
   filesystem_mirror {
