@@ -42,7 +42,8 @@ export class TerraformSteps {
 
   #copyFirst({ at, sharers }: Block): string[] {
     const how = 'Copy it, and any shared module above it, and point this call at the copy.';
-    if (at?.file.split('/').includes('.terraform')) return [`# EDIT: this is in a downloaded module. ${how}`];
+    if (/(^|\/)\.(terraform|terragrunt-cache)\//.test(at?.file ?? ''))
+      return [`# EDIT: this is in a downloaded module. ${how}`];
     if (sharers.length < 2) return [];
 
     const goesEverywhere = this.#wholeEverywhere.get(sharers) ?? sharers.every((block) => this.#isWhole(block));

@@ -40,11 +40,12 @@ export function defineDeployments(
 }
 
 function deploymentOf(id: string, root: string, input: DeploymentInput): Deployment {
-  const { variables, parameterFiles, stack, workspace, region, account } = input.settingsFor(id);
+  const { variables, env, parameterFiles, stack, workspace, region, account } = input.settingsFor(id);
   return {
     id,
     root,
     variables,
+    env,
     parameterFiles,
     state: undefined,
     stack,

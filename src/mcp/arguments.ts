@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { type PlainOption, takesMany, type ValueOf } from '../request/option.js';
 import { FLAG_OPTIONS, type FlagName, type OPTIONS } from '../request/options.js';
-import { filesThenVariables, locatedOptions, parseVariable, type Request } from '../request/request.js';
+import { filesThenVariables, locatedOptions, parseVariable, parseVariables, type Request } from '../request/request.js';
 import type { ToolContext } from './tool.js';
 
 type ArgumentOf<Row extends PlainOption> = Row['type'] extends 'variables' ? readonly string[] : ValueOf<Row>;
@@ -50,10 +50,11 @@ export function shownPath(file: string, { roots }: ToolContext): string {
   return relative.startsWith('..') ? file : relative || '.';
 }
 
-export function requestFrom({ varFiles = [], vars = [], ...args }: RunArguments, context: ToolContext): Request {
+export function requestFrom(given: RunArguments, context: ToolContext): Request {
+  const { varFiles = [], vars = [], env, ...args } = given;
   const variables = filesThenVariables(varFiles, vars.map(parseVariable));
   return {
-    ...locatedOptions({ ...args, variables }, (file) => located(file, context)),
+    ...locatedOptions({ ...args, variables, env: env && parseVariables(env) }, (file) => located(file, context)),
     directory: located(args.path, context),
     allowedFolders: context.roots,
     onProgress: context.onProgress,

@@ -11,6 +11,8 @@ export interface Deployment {
   readonly root: string;
   /** In order of precedence, lowest first. */
   readonly variables: readonly VariableSource[];
+  /** The environment that Terragrunt is to see. */
+  readonly env?: Readonly<Record<string, Json>>;
   readonly parameterFiles: readonly string[];
   /** Its Terraform state file or Pulumi stack export. */
   readonly state: string | undefined;

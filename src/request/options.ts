@@ -98,6 +98,15 @@ export const OPTIONS = {
     help: 'Variables, parameters or config, each as name=value',
     details: 'For Terraform, CloudFormation and Pulumi; a map in the file. One that no root takes gives a warning.',
   },
+  env: {
+    type: 'variables',
+    flag: 'env',
+    placeholder: 'K=V',
+    perRoot: true,
+    merge: 'add',
+    help: "For Terragrunt's get_env, each as name=value",
+    details: 'A map in the file. The real environment is never read. See [Terragrunt](terragrunt.md).',
+  },
   parameters: {
     type: 'paths',
     flag: 'parameters',

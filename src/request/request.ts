@@ -36,7 +36,12 @@ export function filesThenVariables(files: readonly string[], variables: readonly
   return [...files.map((file) => ({ file })), ...variables];
 }
 
-export function parseVariable(text: string): VariableSource {
+/** The map that the file would hold, from the `name=value` of a flag or a tool. */
+export function parseVariables(texts: readonly string[]): Record<string, string> {
+  return Object.fromEntries(texts.map(parseVariable).map(({ name, value }) => [name, value]));
+}
+
+export function parseVariable(text: string): { readonly name: string; readonly value: string } {
   const equals = text.indexOf('=');
   // The text is not repeated, since it may be a secret.
   if (equals < 1) throw new UsageError('A variable needs a name and a value, as in env=prod.');

@@ -89,12 +89,12 @@ export class Settings {
 
   /** The request's own options, but for where and on what it works. A variable may be a secret, so it has only its name. */
   forRecord(): Record<string, Json> {
-    const { out: _out, only: _only, exclude: _exclude, variables = [], ...others } = this.#request;
+    const { out: _out, only: _only, exclude: _exclude, variables = [], env = {}, ...others } = this.#request;
     const vars = variables.flatMap((source) => ('name' in source ? source.name : []));
     const varFiles = variables.flatMap((source) => ('file' in source ? source.file : []));
     const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
     return Object.fromEntries(
-      Object.entries({ ...others, varFiles, vars }).filter(([, value]) => isSet(value)),
+      Object.entries({ ...others, varFiles, vars, env: Object.keys(env) }).filter(([, value]) => isSet(value)),
     ) as Record<string, Json>;
   }
 
@@ -118,6 +118,7 @@ export class Settings {
   forDeployment(id: string): DeploymentSettings {
     return {
       variables: this.get('variables', id) ?? [],
+      env: this.get('env', id),
       parameterFiles: this.get('parameters', id) ?? [],
       // The others are in `stateFiles`, and each finds its deployment by what it holds.
       stateFiles: this.#own('state', id) ?? [],

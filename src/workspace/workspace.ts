@@ -65,6 +65,11 @@ export class Workspace {
     return (this.#links.get(file) ?? []).filter((link) => path.posix.dirname(link) !== path.posix.dirname(file));
   }
 
+  /** Whether it lies in the allowed folders, present or not. */
+  isReadable(file: string): boolean {
+    return isAllowed(this.absolute(file), this.#allowedFolders);
+  }
+
   hasFile(file: string): boolean {
     return this.#mayRead(file) && isFile(this.absolute(file));
   }

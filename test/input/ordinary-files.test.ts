@@ -174,8 +174,3 @@ it('a mistyped name in a parameter file is pointed out', async () => {
   expect((await resultOf(CLEAN)).codes).not.toContain('warning unused-parameter');
   expect((await resultOf(replacing('"Env"', '"env"'))).codes).toContain('warning unused-parameter');
 });
-
-it('a Terragrunt tree is told what to pass', async () => {
-  const directory = project({ 'prod/terragrunt.hcl': 'terraform { source = "git::example" }' });
-  await expect(prepare({ directory })).rejects.toThrow(/Terragrunt[\s\S]*--state/);
-});

@@ -182,10 +182,6 @@ describe('files', () => {
     expect(entries).toEqual(Array(3).fill(['x', 'é\n', '__proto__', 1]));
     expect(estate.diagnostics).toEqual([]);
   });
-
-  test('a Terragrunt tree is told what to pass', async () => {
-    expect((await read({ 'prod/terragrunt.hcl': '' })).diagnostics[0].remedy).toContain('--state');
-  });
 });
 
 describe('one bad root does not stop the others', () => {

@@ -1,7 +1,7 @@
 import type { VariableSource } from '../../model/deployment.js';
 import { type PlainOption, takesMany } from '../../request/option.js';
 import { FLAG_OPTIONS, OPTIONS } from '../../request/options.js';
-import { parseVariable, type Request } from '../../request/request.js';
+import { parseVariable, parseVariables, type Request } from '../../request/request.js';
 import { type Arguments, type Command, JSON_OPTION } from '../command.js';
 
 const RUN_FLAGS: Command['options'] = Object.fromEntries(
@@ -49,5 +49,6 @@ export function requestFrom(args: Arguments): Request {
 
 function flagValue(option: PlainOption, texts: readonly string[]): unknown {
   if (option.type === 'switch') return true;
+  if (option.type === 'variables') return parseVariables(texts);
   return takesMany(option) ? texts : texts[0];
 }

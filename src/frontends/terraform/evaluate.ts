@@ -4,7 +4,7 @@ import { traceFailure } from '../../model/internal-error.js';
 import { compareText } from '../../model/json.js';
 import { boolValue } from '../../model/value.js';
 import type { ModuleConfig } from './config/module.js';
-import { readRootInputs } from './config/root-inputs.js';
+import { type RootInput, readRootInputs } from './config/root-inputs.js';
 import { overLimit } from './expression/budget.js';
 import { type Inventory, takeInventory, unitsBelow } from './inventory.js';
 import { ModuleInstance } from './module-instance.js';
@@ -17,26 +17,32 @@ const NOTHING: Inventory = { units: [], resources: [], mentions: [] };
 /** One deployment. Others may read its outputs before, while or after its inventory is taken. */
 export class Evaluation {
   readonly run: DeploymentRun;
-  readonly #config: ModuleConfig | undefined;
   #root: ModuleInstance | undefined;
   #inventory = NOTHING;
   #hasFailed = false;
 
   constructor(run: DeploymentRun) {
     this.run = run;
-    const { files, config, errors } = run.loader.load(run.deployment.root);
-    this.#config = config;
+    for (const diagnostic of run.state?.diagnostics ?? []) run.report(diagnostic);
+  }
+
+  /** Not read at once, since the code of a Terragrunt unit may need the outputs of others. */
+  get #config(): ModuleConfig | undefined {
+    const { run } = this;
+    const { files, config, errors } = run.code;
     for (const file of files) run.files.add(file);
-    for (const diagnostic of [...errors, ...(run.state?.diagnostics ?? [])]) run.report(diagnostic);
+    for (const diagnostic of errors) run.report(diagnostic);
     for (const { message } of errors) run.incomplete.add(message);
+    return config;
   }
 
   /** Undefined if the root cannot be evaluated, which is reported as this deployment's error. */
   withRoot<T>(use: (root: ModuleInstance) => T): T | undefined {
     const { run } = this;
-    if (!this.#config || this.#hasFailed) return undefined;
+    const config = this.#config;
+    if (!config || this.#hasFailed) return undefined;
     try {
-      this.#root ??= instantiateRoot(run, this.#config);
+      this.#root ??= instantiateRoot(run, config);
       return use(this.#root);
     } catch (caught) {
       const at = { file: [...run.files][0] ?? run.deployment.root, line: 1 };
@@ -89,10 +95,15 @@ export class Evaluation {
 }
 
 function instantiateRoot(run: DeploymentRun, config: ModuleConfig): ModuleInstance {
-  const inputs = readRootInputs(run.workspace, run.deployment.root, run.deployment.variables);
-  for (const file of inputs.files) run.files.add(file);
-  const source = { config, definition: config.directory, definitionName: '', callPath: '' };
+  const inputs = run.unit?.variables() ?? rootInputs(run);
+  const source = { config, definition: run.unit?.definition ?? config.directory, definitionName: '', callPath: '' };
   const place = { run, address: '', key: undefined, exists: boolValue(true), state: run.state?.tree };
-  const services = { inputs: inputs.values, functions: new RootFunctions(run), sources: new ModuleSources(run) };
+  const services = { inputs, functions: new RootFunctions(run, run.unit), sources: new ModuleSources(run) };
   return new ModuleInstance(source, place, services);
+}
+
+function rootInputs({ workspace, deployment, files }: DeploymentRun): (name: string) => RootInput | undefined {
+  const inputs = readRootInputs(workspace, deployment.root, deployment.variables);
+  for (const file of inputs.files) files.add(file);
+  return (name) => inputs.values.get(name);
 }

@@ -3,20 +3,25 @@ import type { Deployment } from '../../model/deployment.js';
 import type { Frontend, FrontendInput } from '../frontend.js';
 import { ModuleLoader } from './config/loader.js';
 import { Evaluations } from './evaluations.js';
-import { findRoots, terragruntAdvice } from './roots.js';
+import { findRoots, looksDeployed } from './roots.js';
 import { DeploymentRun, type Peers } from './run.js';
 import { TerraformStates } from './state/files.js';
+import { TerragruntTree } from './terragrunt/index.js';
 
 /** Needed even without Terraform code, since it reports the `--state` files that no tool can read. */
 export async function loadTerraform(input: FrontendInput): Promise<Frontend> {
   const { workspace } = input;
   const loader = new ModuleLoader(workspace);
-  const states = new TerraformStates(workspace, loader);
+  const alone = new Evaluations([], start);
+  const terragrunt = new TerragruntTree(workspace, (each) => new DeploymentRun(each, input, loader, undefined, alone));
+  const states = new TerraformStates(workspace, loader, (deployment) => terragrunt.alone(deployment));
   let linked = new Evaluations([], start);
 
   function start(deployment: Deployment, peers: Peers): DeploymentRun {
     const state = deployment.state === undefined ? undefined : states.take(deployment.state);
-    return new DeploymentRun(deployment, input, loader, state, peers);
+    const run = new DeploymentRun(deployment, input, loader, state, peers);
+    run.unit = terragrunt.unitOf(run);
+    return run;
   }
 
   return {
@@ -30,8 +35,8 @@ export async function loadTerraform(input: FrontendInput): Promise<Frontend> {
         const read = trials.flatMap(({ id }) => tried.evaluate(id).deployments);
         return new Map(read.map(({ root, files }) => [root, files]));
       }
-      const { roots, diagnostics } = findRoots({ workspace, loader, filesReadBy, isNamed: input.isNamed });
-      return { roots, diagnostics: [...diagnostics, ...terragruntAdvice(workspace)] };
+      const search = { workspace, loader, filesReadBy, deploymentsOf, isNamed: input.isNamed };
+      return terragrunt.withUnits(findRoots(search), { ...search, looksDeployed: (at) => looksDeployed(at, search) });
     },
     states,
     hasWorkspaces: true,

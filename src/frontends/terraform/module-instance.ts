@@ -16,7 +16,7 @@ import { lazyObject, Memo } from './expression/lazy.js';
 import type { Host } from './expression/scope.js';
 import { convert } from './functions/convert.js';
 import type { ModuleSource, ModuleSources } from './module-source.js';
-import { type Provider, providerKey, readProvider, UNCONFIGURED } from './providers.js';
+import { impliedProvider, type Provider, providerKey, readProvider, UNCONFIGURED } from './providers.js';
 import { ResourceInstance } from './resource-instance.js';
 import type { RootFunctions } from './root-functions.js';
 import { argumentOf, type Block, type Expression, leadingNames } from './syntax/tree.js';
@@ -25,7 +25,7 @@ import { workspaceValue } from './workspace-name.js';
 
 /** What all the modules of one deployment use. */
 interface DeploymentServices {
-  readonly inputs: ReadonlyMap<string, RootInput>;
+  readonly inputs: (name: string) => RootInput | undefined;
   readonly functions: RootFunctions;
   readonly sources: ModuleSources;
 }
@@ -71,7 +71,7 @@ export class ModuleInstance implements Host {
   }
 
   get workingDirectory(): string {
-    return this.site.run.loader.absolute(this.site.run.deployment.root);
+    return this.site.run.loader.absolute(this.site.run.code.config?.directory ?? this.site.run.deployment.root);
   }
 
   resolve(names: readonly string[]): readonly [Value, number] {
@@ -186,7 +186,7 @@ export class ModuleInstance implements Host {
   }
 
   #given(name: string, variable: Variable): Value | undefined {
-    if (!this.caller) return this.#services.inputs.get(name)?.(variable);
+    if (!this.caller) return this.#services.inputs(name)?.(variable);
     const argument = argumentOf(this.caller.block.body, name);
     return argument && evaluate(argument, this.caller.site.scope);
   }
@@ -223,7 +223,7 @@ export class ModuleInstance implements Host {
         () => UNCONFIGURED,
       );
     }
-    if (!this.caller) return UNCONFIGURED;
+    if (!this.caller) return impliedProvider(this.site.run, address);
     const { module, block: call, site } = this.caller;
     const passed = argumentOf(call.body, 'providers');
     const pair = (passed?.is === 'object' ? passed.items : []).find(

@@ -27,7 +27,7 @@ export class ModuleSources {
 
   constructor(run: DeploymentRun) {
     this.#run = run;
-    this.#installed = run.loader.installedFor(run.deployment.root);
+    this.#installed = run.loader.installedFor(run.workingFolder);
   }
 
   /** An unknown, which stands for the module's outputs, if the code is missing or broken. */
@@ -64,7 +64,7 @@ export class ModuleSources {
     const message = isLocal ? `${label} has no Terraform files in ${local}` : `${label} is not installed`;
     const remedy = isLocal
       ? 'Correct its source.'
-      : `Run \`terraform get\` in ${root === '.' ? 'the scanned folder' : root}.`;
+      : `Run \`${run.unit ? 'terragrunt init' : 'terraform get'}\` in ${root === '.' ? 'the scanned folder' : root}.`;
     const code = isLocal ? 'module-not-found' : 'module-not-installed';
     const severity = isLocal ? 'error' : 'warning';
     run.report({ severity, code, message: `${message}, so its resources are missing.`, remedy, at });
@@ -95,7 +95,7 @@ export class ModuleSources {
   }
 }
 
-function remoteDefinition(source: string, version: string): Pick<ModuleSource, 'definition' | 'definitionName'> {
+export function remoteDefinition(source: string, version: string): Pick<ModuleSource, 'definition' | 'definitionName'> {
   // A URL may carry credentials, before its host or in its query.
   const reference = /[?&]ref=([^&]+)/.exec(source)?.[1] ?? version;
   const location = source.replace(/\?.*/, '').replace(/^.*?:\/\/([^/]*@)?/, '');

@@ -46,13 +46,21 @@ export function readProvider({ body, at }: Block, site: Site, key: Value | undef
   const read = (name: string): Value | undefined => present(evaluateArgument(body, name, scope, run));
 
   const role = inLastBlock(read('assume_role'), 'role_arn');
+  const account = declaredAccount(role, read('allowed_account_ids'), body.attributes.has('alias'));
   return {
     region: read('region'),
-    account: declaredAccount(role, read('allowed_account_ids'), body.attributes.has('alias')),
+    account: account ?? (role ? undefined : run.unit?.account),
     defaultTags: inLastBlock(read('default_tags'), 'tags'),
     ignoredTags: read('ignore_tags'),
     setting: read,
   };
+}
+
+/** For a provider without a block. The flags speak for the default one, but not for an alias that could not be read. */
+export function impliedProvider({ unit }: DeploymentRun, address: string): Provider {
+  if (!unit) return UNCONFIGURED;
+  const unread = address.split('/').at(-1)?.includes('.') ? unit.unreadProviders : undefined;
+  return { region: unread, account: unread ?? unit.account, defaultTags: undefined };
 }
 
 function declaredAccount(role: Value | undefined, allowed: Value | undefined, hasAlias: boolean): Value | undefined {

@@ -15,17 +15,29 @@ import type { Expression } from './syntax/tree.js';
 /** The file may well exist, so this must not make `try` fall back. */
 class OutOfReach extends Error {}
 
+/** Where relative paths start, if not at the root's folder. */
+interface FilePlace {
+  /** The first that has a file wins. */
+  readonly folders: readonly string[];
+  /** The contents of files that are on no disk. */
+  readonly generated?: ReadonlyMap<string, Value>;
+  /** Further folders that may be read. */
+  readonly reach?: Iterable<string>;
+}
+
 /** All the functions that one root may call. Paths start at the root's folder, as when Terraform runs there. */
 export class RootFunctions implements FileHost {
   /** The folders of the modules that the root calls, which may lie beside the scanned directory. */
   readonly moduleFolders = new Set<string>();
   readonly #run: DeploymentRun;
+  readonly #place: FilePlace;
   readonly #onFiles = new Map<string, Builtin>();
   readonly #templates = new Map<string, Expression>();
   #depth = 0;
 
-  constructor(run: DeploymentRun) {
+  constructor(run: DeploymentRun, place: FilePlace = { folders: [run.deployment.root] }) {
     this.#run = run;
+    this.#place = place;
     for (const [name, builtin] of fileFunctions(this)) this.#onFiles.set(name, withinReach(builtin));
   }
 
@@ -35,13 +47,21 @@ export class RootFunctions implements FileHost {
 
   readBytes(path: string): Buffer | undefined {
     const { workspace } = this.#run;
-    const file = this.#locate(path);
-    return workspace.hasFile(file) ? workspace.readBytes(file) : undefined;
+    const generated = this.#place.generated?.get(posix.normalize(path));
+    if (generated) {
+      if (generated.is === 'string' && !generated.secret) return Buffer.from(generated.value);
+      throw new OutOfReach('a file function reads a generated file that is unknown or a secret');
+    }
+    const file = this.#locate(path).find((each) => workspace.hasFile(each));
+    return file === undefined ? undefined : workspace.readBytes(file);
   }
 
   listFiles(folder: string): readonly string[] {
+    return [...new Set(this.#locate(folder).flatMap((start) => this.#filesBelow(start)))];
+  }
+
+  #filesBelow(start: string): string[] {
     const { workspace } = this.#run;
-    const start = this.#locate(folder);
     const files: string[] = [];
     const walk = (relative: string): void => {
       const here = posix.join(start, relative);
@@ -86,11 +106,18 @@ export class RootFunctions implements FileHost {
     }
   }
 
-  #locate(path: string): string {
-    const { workspace, deployment } = this.#run;
-    const file = posix.join(deployment.root, path.replaceAll('\\', '/'));
+  /** The places where the path may lead. */
+  #locate(path: string): string[] {
+    const { workspace } = this.#run;
+    const { folders, reach = [] } = this.#place;
+    const readable = ['.', ...this.moduleFolders, ...reach];
     const isRelative = !/^([/\\~]|[a-z]:)/i.test(path);
-    if (isRelative && ['.', ...this.moduleFolders].some((folder) => workspace.isInside(file, folder))) return file;
+    const files = folders.map((folder) => posix.join(folder, path.replaceAll('\\', '/')));
+    // A path that leaves Terragrunt's working folder leads into the copy of the module's surroundings.
+    const candidates = posix.normalize(path).startsWith('..') ? files.slice(-1) : files;
+    if (isRelative && candidates.every((file) => readable.some((folder) => workspace.isInside(file, folder)))) {
+      return candidates;
+    }
     throw new OutOfReach('a file function reads outside the scanned directory');
   }
 }

@@ -79,7 +79,10 @@ function onlyLendsFiles(folder: string, search: RootSearch): boolean {
 }
 
 /** By a backend, a provider or files of its own, which no other folder links to. */
-function looksDeployed(folder: string, { workspace, loader }: RootSearch): boolean {
+export function looksDeployed(
+  folder: string,
+  { workspace, loader }: Pick<RootSearch, 'workspace' | 'loader'>,
+): boolean {
   const { config } = loader.load(folder);
   const backends = config?.settings.flatMap(({ body }) => [...blocksOf(body, 'backend'), ...blocksOf(body, 'cloud')]);
   const signs = [
@@ -114,20 +117,4 @@ function uncalledFolders(workspace: Workspace, loader: ModuleLoader): string[] {
     markCallees(folder);
   }
   return roots.sort(compareText);
-}
-
-export function terragruntAdvice(workspace: Workspace): Diagnostic[] {
-  const file = workspace.files.find((candidate) => /(^|\/)terragrunt(\.stack)?\.hcl(\.json)?$/i.test(candidate));
-  if (file === undefined) return [];
-  return [
-    {
-      severity: 'warning',
-      code: 'terragrunt',
-      message: 'This is a Terragrunt tree. Its inputs, dependencies and generated providers are not read.',
-      remedy:
-        'For each unit, scan its Terraform module with --state (from `terragrunt state pull`), --region, ' +
-        "and --var-file (a .tfvars.json of the unit's inputs, from `terragrunt render --json`).",
-      at: { file, line: 1 },
-    },
-  ];
 }

@@ -9,7 +9,8 @@ import type { Span } from '../../model/span.js';
 import { type UnknownValue, unknownValue, type Value } from '../../model/value.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FrontendInput } from '../frontend.js';
-import type { ModuleLoader } from './config/loader.js';
+import type { LoadedModule, ModuleLoader } from './config/loader.js';
+import type { RootInput } from './config/root-inputs.js';
 import { loopBudget, overLimit } from './expression/budget.js';
 import { attempt } from './expression/scope.js';
 import { Removals } from './removals.js';
@@ -26,6 +27,26 @@ export interface Peers {
   cycleThrough(run: DeploymentRun): UnknownValue | undefined;
 }
 
+/** What Terragrunt makes of a root before Terraform runs. The other members hold once `module` has been read. */
+export interface UnitCode {
+  readonly module: LoadedModule;
+  readonly definition: string;
+  /** Where Terraform was initialised. */
+  readonly workingFolder: string;
+  /** Where the files of Terraform's folder come from. The first that has a file wins. */
+  readonly folders: readonly string[];
+  /** The contents of the files that Terragrunt writes there. */
+  readonly generated: ReadonlyMap<string, Value>;
+  /** The file that a local backend names. */
+  readonly localState: string | undefined;
+  /** That of the role which Terragrunt assumes. */
+  readonly account: Value | undefined;
+  /** An unknown, if a generated file that may configure providers could not be read. */
+  readonly unreadProviders: Value | undefined;
+  /** Throws an `InputError`. */
+  variables(): (name: string) => RootInput | undefined;
+}
+
 /** What the evaluation of one deployment shares, and what it finds besides resources. */
 export class DeploymentRun {
   readonly deployment: Deployment;
@@ -34,6 +55,8 @@ export class DeploymentRun {
   readonly loader: ModuleLoader;
   readonly state: State | undefined;
   readonly peers: Peers;
+  /** Set, before anything is evaluated, if the root is a Terragrunt unit. */
+  unit: UnitCode | undefined;
 
   readonly files = new Set<string>();
   readonly incomplete = new Set<string>();
@@ -58,6 +81,16 @@ export class DeploymentRun {
     this.loader = loader;
     this.state = state;
     this.peers = peers;
+  }
+
+  /** The root module. */
+  get code(): LoadedModule {
+    return this.unit?.module ?? this.loader.load(this.deployment.root);
+  }
+
+  /** The folder that holds `.terraform`. */
+  get workingFolder(): string {
+    return this.unit?.workingFolder ?? this.deployment.root;
   }
 
   /** A fault in a declaration is reported once, however many instances it has. */

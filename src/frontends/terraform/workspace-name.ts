@@ -14,8 +14,8 @@ export function selectedWorkspace(workspace: Workspace, root: string): string | 
 export function workspaceValue(run: DeploymentRun): Value {
   const { root } = run.deployment;
   if (run.deployment.workspace !== undefined) return stringValue(run.deployment.workspace);
-  const selected = selectedWorkspace(run.workspace, root);
-  const blocks = run.loader.load(root).config?.settings.flatMap(({ body }) => body.blocks) ?? [];
+  const selected = selectedWorkspace(run.workspace, run.workingFolder);
+  const blocks = run.code.config?.settings.flatMap(({ body }) => body.blocks) ?? [];
   const backend = blocks.findLast(({ type }) => type === 'cloud' || type === 'backend');
   const unknown = (message: string, remedy: string): Value =>
     unknownValue({ cause: 'environment', message, remedy, at: backend?.at });

@@ -1,20 +1,26 @@
 import { posix, sep } from 'node:path';
 import type { Diagnostic } from '../../../model/diagnostic.js';
 import { unlessUnreadable } from '../../../model/diagnostic.js';
-import { isJsonObject } from '../../../model/json.js';
+import { compareText, isJsonObject } from '../../../model/json.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { parseJsonConfiguration } from '../syntax/json.js';
 import { parseNative } from '../syntax/native.js';
 import { argumentOf, type Block, type Body, blocksOf, literalText } from '../syntax/tree.js';
 import { buildModule, type ModuleConfig } from './module.js';
 
-interface LoadedModule {
+export interface LoadedModule {
   readonly files: readonly string[];
   /** Undefined if there are errors. */
   readonly config: ModuleConfig | undefined;
   readonly errors: readonly Diagnostic[];
   /** The folders of the local modules that it calls, as far as its files can be read. */
   readonly callees: readonly string[];
+}
+
+/** Code that is on no disk. Its name says whether it is an override file. */
+export interface WrittenFile {
+  readonly name: string;
+  readonly body: Body;
 }
 
 export interface InstalledModule {
@@ -66,9 +72,18 @@ export class ModuleLoader {
 
   load(folder: string): LoadedModule {
     const directory = this.canonical(folder);
-    const loaded = this.#loaded.get(directory) ?? this.#read(directory);
+    const loaded = this.#loaded.get(directory) ?? this.#read(directory, this.#filesIn(directory));
     this.#loaded.set(directory, loaded);
     return loaded;
+  }
+
+  /** A module of files from several folders. Its relative sources start at `folder`. */
+  compose(folder: string, files: readonly string[], written: readonly WrittenFile[]): LoadedModule {
+    const byName = new Map(files.map((file) => [posix.basename(file), file]));
+    const read = configurationFilesAmong([...byName.keys()].sort(compareText)).flatMap(
+      (name) => byName.get(name) ?? [],
+    );
+    return this.#read(this.canonical(folder), read, written);
   }
 
   /** The folders that `terraform get` installed for a root, by the dotted names of the calls that lead to each. */
@@ -84,8 +99,7 @@ export class ModuleLoader {
     );
   }
 
-  #read(directory: string): LoadedModule {
-    const files = this.#filesIn(directory);
+  #read(directory: string, files: readonly string[], written: readonly WrittenFile[] = []): LoadedModule {
     const errors: Diagnostic[] = [];
     const primaries: Body[] = [];
     const overrides: Body[] = [];
@@ -104,20 +118,30 @@ export class ModuleLoader {
       else primaries.push(body);
       for (const call of blocksOf(body, 'module')) sources.push(sourceOf(call));
     }
+    for (const { name, body } of written) {
+      (isOverrideFile(name) ? overrides : primaries).push(body);
+      sources.push(...blocksOf(body, 'module').map(sourceOf));
+    }
     const build = (): ModuleConfig => buildModule(directory, primaries, overrides);
     const config = errors.length > 0 ? undefined : unlessUnreadable(build, errors);
     const callees = [...new Set(sources)].flatMap((source) => localFolder(directory, source) ?? []);
     return { files, config, errors, callees: callees.map((folder) => this.canonical(folder)) };
   }
 
-  /** As in OpenTofu, `main.tofu` stands in for `main.tf`. */
   #filesIn(directory: string): string[] {
-    const names = new Set(this.#workspace.list(directory)?.filter(isConfigurationFile));
-    const isShadowed = (name: string): boolean => {
-      const twin = name.replace(/\.tf(?=(\.json)?$)/, '.tofu');
-      return twin !== name && names.has(twin);
-    };
-    const files = [...names].filter((name) => !isShadowed(name)).map((name) => posix.join(directory, name));
+    const files = configurationFilesAmong(this.#workspace.list(directory) ?? []).map((name) =>
+      posix.join(directory, name),
+    );
     return files.filter((file) => this.#workspace.list(file) === undefined);
   }
+}
+
+/** As in OpenTofu, `main.tofu` stands in for `main.tf`. */
+function configurationFilesAmong(all: readonly string[]): string[] {
+  const names = new Set(all.filter(isConfigurationFile));
+  const isShadowed = (name: string): boolean => {
+    const twin = name.replace(/\.tf(?=(\.json)?$)/, '.tofu');
+    return twin !== name && names.has(twin);
+  };
+  return [...names].filter((name) => !isShadowed(name));
 }

@@ -20,7 +20,7 @@ interface RootInputs {
   readonly files: readonly string[];
 }
 
-const AUTOMATIC_FILES = [/^terraform\.tfvars$/i, /^terraform\.tfvars\.json$/i, /\.auto\.tfvars(\.json)?$/i];
+export const AUTOMATIC_FILES = [/^terraform\.tfvars$/i, /^terraform\.tfvars\.json$/i, /\.auto\.tfvars(\.json)?$/i];
 
 /** Reads variable files and flags in Terraform's order, the last one winning. Throws an `InputError`. */
 export function readRootInputs(workspace: Workspace, root: string, given: readonly VariableSource[]): RootInputs {
@@ -40,8 +40,12 @@ export function readRootInputs(workspace: Workspace, root: string, given: readon
   return { values, files };
 }
 
-function readVariableFile(workspace: Workspace, file: string): [string, Value][] {
-  const body = (/\.json$/i.test(file) ? parseJsonVariables : parseNative)(workspace.readText(file), file);
+export function readVariableFile(workspace: Workspace, file: string): [string, Value][] {
+  return parseVariableFile(workspace.readText(file), file, /\.json$/i.test(file));
+}
+
+export function parseVariableFile(text: string, file: string, isJson: boolean): [string, Value][] {
+  const body = (isJson ? parseJsonVariables : parseNative)(text, file);
   const remedy = 'Write each variable as name = value, with constants only and text in quotes.';
   for (const { at } of body.blocks) {
     throw new InputError({ code: 'syntax-error', message: `${file} holds a block.`, remedy, at });
@@ -53,7 +57,7 @@ function readVariableFile(workspace: Workspace, file: string): [string, Value][]
   });
 }
 
-function flagValue(given: Json, { type }: Variable): Value {
+export function flagValue(given: Json, { type }: Variable): Value {
   if (typeof given !== 'string') return fromJson(given);
   if (!type || type.is === 'string' || type.is === 'number' || type.is === 'bool') return stringValue(given);
   try {

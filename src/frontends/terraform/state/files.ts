@@ -5,6 +5,8 @@ import type { Workspace } from '../../../workspace/workspace.js';
 import type { StateFiles, StateMatcher } from '../../frontend.js';
 import { isStackExport, unusedState } from '../../state-files.js';
 import { localFolder, type ModuleLoader, sourceOf } from '../config/loader.js';
+import type { ModuleConfig } from '../config/module.js';
+import type { UnitCode } from '../run.js';
 import { selectedWorkspace } from '../workspace-name.js';
 import { parseState, type State } from './read.js';
 import type { StateNode } from './tree.js';
@@ -16,6 +18,7 @@ export class TerraformStates implements StateFiles {
   constructor(
     private readonly workspace: Workspace,
     private readonly loader: ModuleLoader,
+    private readonly unitOf: (deployment: Deployment) => UnitCode | undefined,
   ) {}
 
   /** Evaluation moves and claims a state's entries, so no two deployments get the same copy. */
@@ -32,18 +35,31 @@ export class TerraformStates implements StateFiles {
   matcher(deployments: readonly Deployment[]): StateMatcher {
     return (file) => {
       const state = this.#read(file);
-      const best = state && bestMatches(state, deployments, this.loader);
+      const best = state && bestMatches(state, deployments, (each) => this.#overlap(state, each));
       if (best?.length === 0) throw new InputError(unusedState(file, 'it matches no Terraform root'));
       return best;
     };
   }
 
   /** The local backend's file for the selected workspace. */
-  defaultFor({ id, root, workspace: named }: Deployment): string | undefined {
-    const { workspace } = this;
+  defaultFor(deployment: Deployment): string | undefined {
+    const { id, root, workspace: named } = deployment;
     // One of several deployments of a root is known to own that file only by its workspace.
     if (named === undefined && id !== root) return undefined;
-    const selected = named ?? selectedWorkspace(workspace, root) ?? 'default';
+    const unit = this.unitOf(deployment);
+    const selected = named ?? selectedWorkspace(this.workspace, unit?.workingFolder ?? root) ?? 'default';
+    const configured = selected === 'default' ? unit?.localState : undefined;
+    if (configured !== undefined) return this.workspace.hasFile(configured) ? configured : undefined;
+    return (unit && this.#localState(unit.workingFolder, selected)) ?? this.#localState(root, selected);
+  }
+
+  #overlap({ tree }: State, deployment: Deployment): number {
+    const { config } = this.unitOf(deployment)?.module ?? this.loader.load(deployment.root);
+    return overlap(tree, config, this.loader);
+  }
+
+  #localState(root: string, selected: string): string | undefined {
+    const { workspace } = this;
     const folder = selected === 'default' ? root : posix.join(root, 'terraform.tfstate.d', selected);
     const name = workspace.list(folder)?.find((candidate) => candidate.toLowerCase() === 'terraform.tfstate');
     if (name === undefined) return undefined;
@@ -61,9 +77,13 @@ export class TerraformStates implements StateFiles {
   }
 }
 
-function bestMatches({ tree, file }: State, all: readonly Deployment[], loader: ModuleLoader): readonly Deployment[] {
+function bestMatches(
+  { file }: State,
+  all: readonly Deployment[],
+  score: (each: Deployment) => number,
+): readonly Deployment[] {
   if (all.length <= 1) return all;
-  const scores = all.map(({ root }) => overlap(tree, root, loader));
+  const scores = all.map(score);
   const highest = Math.max(1, ...scores);
   const best = all.filter((_, index) => scores[index] === highest);
   const beside = best.filter(({ root }) => root === posix.dirname(file));
@@ -71,15 +91,14 @@ function bestMatches({ tree, file }: State, all: readonly Deployment[], loader: 
 }
 
 /** How many of the state's declarations the module and its local modules also make. */
-function overlap(node: StateNode, directory: string, loader: ModuleLoader): number {
-  const { config } = loader.load(directory);
+function overlap(node: StateNode, config: ModuleConfig | undefined, loader: ModuleLoader): number {
   let score = 0;
   for (const name of node.names()) {
     const call = config?.calls.get(name.replace(/^module\./, ''));
     if (call || config?.resources.has(name)) score++;
-    const folder = call && localFolder(directory, sourceOf(call));
+    const folder = config && call && localFolder(config.directory, sourceOf(call));
     const [first] = node.instancesOf(name)?.values() ?? [];
-    if (folder && first) score += overlap(first, folder, loader);
+    if (folder && first) score += overlap(first, loader.load(folder).config, loader);
   }
   return score;
 }

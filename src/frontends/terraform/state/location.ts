@@ -94,13 +94,14 @@ function settingIn(settings: Value | undefined, name: string): Value | undefined
 }
 
 /** Undefined if its code leaves that open, as a partial backend or a `cloud` block with tags and no workspace does. */
-export function stateLocationOf({ deployment, loader, workspace }: DeploymentRun): string | undefined {
-  const { config } = loader.load(deployment.root);
+export function stateLocationOf(run: DeploymentRun): string | undefined {
+  const { deployment, workspace } = run;
+  const { config } = run.code;
   if (!config) return undefined;
   const backend = backendOf(config);
   const isInCloud = LOCATORS.get(backend.type) === inTerraformCloud;
   // A file that cannot be read is reported with the deployment's state.
-  const chosen = unlessUnreadable(() => ({ name: selectedWorkspace(workspace, deployment.root) }), []);
+  const chosen = unlessUnreadable(() => ({ name: selectedWorkspace(workspace, run.workingFolder) }), []);
   if (!chosen) return undefined;
   const name = chosen.name ?? (isInCloud ? undefined : 'default');
   const location = locationOf(backend, name === undefined ? NULL : stringValue(name), deployment.root);

@@ -17,8 +17,8 @@ interface Property {
 }
 
 /** Parses a `.tf.json` file into what the same configuration gives in the native syntax. */
-export function parseJsonConfiguration(text: string, file: string): Body {
-  return new JsonFile(text, file).body(JSON_BLOCKS);
+export function parseJsonConfiguration(text: string, file: string, schema = JSON_BLOCKS): Body {
+  return new JsonFile(text, file).body(schema);
 }
 
 export function parseJsonVariables(text: string, file: string): Body {

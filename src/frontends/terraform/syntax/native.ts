@@ -5,8 +5,8 @@ import { parseBare, parseQuoted } from './templates.js';
 import { type Attribute, type Block, type Body, type Expression, literalText } from './tree.js';
 
 /** Parses a file in HCL's native syntax. Throws an `InputError`, as do the other parsers. */
-export function parseNative(text: string, file: string): Body {
-  return parseBody(new Cursor(text.replaceAll('\r\n', '\n'), { file, line: 1 }), undefined);
+export function parseNative(text: string, file: string, line = 1): Body {
+  return parseBody(new Cursor(text.replaceAll('\r\n', '\n'), { file, line }), undefined);
 }
 
 export function parseExpressionText(text: string, origin: Span): Expression {
