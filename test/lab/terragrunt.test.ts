@@ -172,7 +172,9 @@ test("a tree's addresses, inputs and accounts are those of real Terragrunt", { t
           expect(`arn:aws:sns:${plain(environment.region)}:${plain(environment.account)}:${declared.name}`).toBe(arn);
         } else {
           const { upstream } = input.value;
-          expect(declared.input, unit).toEqual(upstream ? { ...input.value, upstream: upstreamOf(upstream) } : input.value);
+          expect(declared.input, unit).toEqual(
+            upstream ? { ...input.value, upstream: upstreamOf(upstream) } : input.value,
+          );
         }
       }
     }

@@ -184,3 +184,15 @@ test.each([
   });
   expect(estate.declared('aws_sqs_queue.a').name).toBe(expected);
 });
+
+test("another provider's block may be read as an object", async () => {
+  const estate = await read(`
+    resource "datadog_integration_aws_account" "a" {
+      auth_config {
+        role { name = "x" }
+      }
+    }
+    resource "aws_sqs_queue" "q" { name = datadog_integration_aws_account.a.auth_config.role.external_id }`);
+  expect(estate.codes).toEqual([]);
+  expect(estate.declared('aws_sqs_queue.q')).toEqual({ name: '?computed' });
+});

@@ -166,7 +166,9 @@ describe('dependencies', () => {
       `dependency "o" { config_path = "../${other}" }\ninputs = { name = dependency.o.outputs.name }\n` +
       generate('"# ${dependency.o.outputs.name}"');
     const module = `${MODULE}\noutput "name" { value = var.name }`;
-    const estate = await read(tree(unit('b'), { 'b/terragrunt.hcl': SOURCE + unit('app'), 'modules/queue/main.tf': module }));
+    const estate = await read(
+      tree(unit('b'), { 'b/terragrunt.hcl': SOURCE + unit('app'), 'modules/queue/main.tf': module }),
+    );
     expect(estate.resources.map(({ attributes }) => attributes.entries.get('name').is)).toEqual(['unknown', 'unknown']);
   });
 
@@ -183,7 +185,8 @@ describe('dependencies', () => {
 });
 
 describe('generated files', () => {
-  const where = ({ resources }) => resources.map(({ environment }) => [environment.region, environment.account].map(plain));
+  const where = ({ resources }) =>
+    resources.map(({ environment }) => [environment.region, environment.account].map(plain));
 
   test('an unknown part of a provider leaves the rest known', async () => {
     const provider = `<<-HCL
@@ -200,13 +203,17 @@ describe('generated files', () => {
   });
 
   test('one that is unknown makes the unit incomplete, and the flags do not speak for its aliases', async () => {
-    const files = tree(generate('run_cmd("providers")'), { 'app/own.tf': 'resource "aws_vpc" "a" { provider = aws.far }' });
+    const files = tree(generate('run_cmd("providers")'), {
+      'app/own.tf': 'resource "aws_vpc" "a" { provider = aws.far }',
+    });
     const estate = await read(files, { settings: { region: 'eu-west-1', account: '111111111111' } });
     expect(where(estate)).toEqual([
       ['eu-west-1', '111111111111'],
       ['?unsupported', '?unsupported'],
     ]);
-    expect(estate.diagnostics).toMatchObject([{ code: 'generated-file-unknown', remedy: 'Run `terragrunt init` in app.' }]);
+    expect(estate.diagnostics).toMatchObject([
+      { code: 'generated-file-unknown', remedy: 'Run `terragrunt init` in app.' },
+    ]);
     expect(estate.deployments[0].incomplete).toHaveLength(1);
   });
 
@@ -245,7 +252,9 @@ describe('downloaded sources', () => {
   test('a download of another version is not read', async () => {
     const estate = await read(download('ref=v1'));
     expect(estate.resources).toEqual([]);
-    expect(estate.diagnostics).toMatchObject([{ code: 'source-not-downloaded', remedy: 'Run `terragrunt init` in app.' }]);
+    expect(estate.diagnostics).toMatchObject([
+      { code: 'source-not-downloaded', remedy: 'Run `terragrunt init` in app.' },
+    ]);
     expect(estate.deployments[0].incomplete).toHaveLength(1);
   });
 });
@@ -260,7 +269,9 @@ test.each([
   ['a missing file', 'inputs = { name = file("${get_terragrunt_dir()}/none") }', 'invalid-expression'],
 ])('%s is an error of that unit alone, without an absolute path', async (_, unit, code) => {
   const estate = await read(tree(unit, { 'nested.hcl': 'include { path = "x.hcl" }', 'good/terragrunt.hcl': SOURCE }));
-  expect(estate.diagnostics).toMatchObject([{ severity: 'error', code, at: { file: expect.stringMatching(/\.hcl$/) } }]);
+  expect(estate.diagnostics).toMatchObject([
+    { severity: 'error', code, at: { file: expect.stringMatching(/\.hcl$/) } },
+  ]);
   expect(JSON.stringify(estate.diagnostics)).not.toContain('ack-adopt-');
   expect(plain(nameIn(estate, 'good'))).toBe('default');
 });

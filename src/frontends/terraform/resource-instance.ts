@@ -9,7 +9,7 @@ import { contentOf, evaluateArgument, namesIn, nestedBlocks, objectOfArguments }
 import { lookupBlocker } from './data/blocker.js';
 import { readDataSource } from './data/sources.js';
 import type { Repetition } from './expansion.js';
-import { lazyObject, Memo, openObject } from './expression/lazy.js';
+import { lazyObject, Memo, markLoneBlock, openObject } from './expression/lazy.js';
 import { environmentOf, type Provider } from './providers.js';
 import type { Block, Body } from './syntax/tree.js';
 
@@ -137,6 +137,7 @@ export class ResourceInstance {
       };
       return openObject(`${this.repetition.address}.${path}`, () => item.entries.keys(), read);
     });
+    if (!this.type.startsWith('aws_')) markLoneBlock(items);
     return { ...declared, items };
   }
 

@@ -1,9 +1,9 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
 import { computedFrom, itemOf } from '../../../eval/operators.js';
-import { type ListValue, listValue, type MapValue, type Value } from '../../../model/value.js';
+import { type ListValue, listValue, type MapValue, numberValue, type Value } from '../../../model/value.js';
 import { isUnsettledSet, itemsOf } from '../functions/compare.js';
 import { mismatch, toNumber, toText } from '../functions/scalars.js';
-import { entryOf, isOpen } from './lazy.js';
+import { entryOf, isLoneBlock, isOpen } from './lazy.js';
 import { waitFor } from './unknowns.js';
 
 const GET: Builtin = {
@@ -19,6 +19,9 @@ const GET: Builtin = {
 export function get(container: Value, key: Value): Value {
   if (container.is === 'unknown' || key.is === 'unknown') return call(GET, [container, key]);
   if (container.is !== 'list' && container.is !== 'map') throw mismatch('an object or a list', container);
+  if (container.is === 'list' && isLoneBlock(container.items) && key.is === 'string' && !/^\d+$/.test(key.value)) {
+    return get(get(container, numberValue(0)), key);
+  }
 
   const item = container.is === 'list' ? itemAt(container, key) : entryAt(container, key);
   const { refersTo } = container;

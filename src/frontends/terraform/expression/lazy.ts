@@ -77,6 +77,17 @@ export function lazyObject(source: LazySource): MapValue {
   return { is: 'map', entries: new LazyEntries(source) };
 }
 
+const loneBlocks = new WeakSet<readonly Value[]>();
+
+/** Only its provider knows whether a block that is written once is a list of one or an object, so it reads as both. */
+export function markLoneBlock(items: readonly Value[]): void {
+  loneBlocks.add(items);
+}
+
+export function isLoneBlock(items: readonly Value[]): boolean {
+  return loneBlocks.has(items);
+}
+
 const REST = '*';
 const readersOfRest = new WeakMap<Reason, Reader>();
 
