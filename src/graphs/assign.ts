@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../model/collections.js';
+import type { JsonObject } from '../model/json.js';
 import { kubernetesName } from '../plan/arrange/names.js';
 import type { Group, Plan } from '../plan/plan.js';
 import type { EarlierGraph, EarlierGraphs, Graph } from './graph.js';
@@ -50,8 +51,12 @@ export function assign(plan: Plan, context: GraphContext, earlier: EarlierGraphs
       }
     }
 
-    const [main, ...others] = own.filter((graph) => !graph.pinned && !claimed.has(graph));
-    for (const graph of [main, ...others]) {
+    const rewritten = own.filter((graph) => !graph.pinned && !claimed.has(graph));
+    const takesNew = (graph: EarlierGraph): boolean =>
+      !graph.closed ||
+      graphIfSame(graph.closed, waitingFor(graph, undefined), context, nameOfEarlier(graph, module)) !== undefined;
+    const main = waitingFor(undefined).length > 0 ? rewritten.find(takesNew) : undefined;
+    for (const graph of new Set([...rewritten, main])) {
       const [first, ...rest] = graph === main ? waitingFor(graph, undefined) : waitingFor(graph);
       if (!first) continue;
       shares.push({ module, groups: [first, ...rest], earlier: graph });
@@ -74,16 +79,22 @@ function fitTo(
   context: GraphContext,
   name: GraphName,
 ): Graph | undefined {
-  function fitting(some: readonly Group[]): Graph[] {
-    try {
-      const graph = assembleGraph(context, some, name);
-      return isDeepStrictEqual(JSON.parse(JSON.stringify(graph.document.spec)), pinned) ? [graph] : [];
-    } catch {
-      // These get a graph of their own, and a failure there is reported.
-      return [];
-    }
-  }
-  const together = groups.length > 1 ? fitting(groups) : [];
-  const fitted = together.length > 0 ? together : groups.flatMap((group) => fitting([group]));
+  const together = groups.length > 1 ? graphIfSame(pinned, groups, context, name) : undefined;
+  const fitted = together ? [together] : groups.flatMap((group) => graphIfSame(pinned, [group], context, name) ?? []);
   return fitted[0] && { ...fitted[0], instances: fitted.flatMap(({ instances }) => instances) };
+}
+
+function graphIfSame(
+  spec: JsonObject | undefined,
+  groups: readonly Group[],
+  context: GraphContext,
+  name: GraphName,
+): Graph | undefined {
+  try {
+    const graph = assembleGraph(context, groups, name);
+    return isDeepStrictEqual(JSON.parse(JSON.stringify(graph.document.spec)), spec) ? graph : undefined;
+  } catch {
+    // These get a graph of their own, and a failure there is reported.
+    return undefined;
+  }
 }

@@ -30,6 +30,8 @@ export interface EarlierGraph {
   readonly module: string | undefined;
   /** Set while an instance that this run leaves alone uses it: its `spec` on disk, which must then stay as it is. */
   readonly pinned: JsonObject | undefined;
+  /** Set if it has a promoted instance in a gated folder: its `spec` on disk, which a new instance must not change. */
+  readonly closed: JsonObject | undefined;
   /** This run may give its name to another module. */
   readonly isReplaceable: boolean;
 }

@@ -19,7 +19,7 @@ export interface Carried {
 }
 
 const LEFT = {
-  'other-folder': 'It came from another scanned folder or workspace.',
+  'other-folder': 'It came from another scanned folder, stack or workspace.',
   'out-of-scope': 'It is out of scope.',
   unread: 'Its deployment could not be read in full.',
   'no-evidence': 'It is promoted, and there is no fresh evidence for a change.',

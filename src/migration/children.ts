@@ -59,7 +59,9 @@ export function entriesWithoutObjects(
   const earlier = history.record.resources.flatMap((entry): RecordedResource[] => {
     if (isObject(entry) || history.hasMoved(entry)) return [];
     if (entry.verdict === 'folded' && history.isReleased(entry)) return [{ ...entry, stage: 'released' }];
-    return history.unseen(entry) ? [entry] : [];
+    const id = history.deploymentOf(entry);
+    const isRootGone = id !== undefined && !history.deployment(id) && !history.isLost(entry);
+    return history.unseen(entry) && !isRootGone ? [entry] : [];
   });
   const entries = new Map(withoutOrphans(earlier, objects).map((entry) => [keyOf(entry, history), entry]));
   for (const resource of others) {
@@ -74,5 +76,8 @@ export function entriesWithoutObjects(
 }
 
 function keyOf(resource: RecordedResource, history: History): string {
-  return idOf(history.deploymentOf(resource) ?? `${resource.scanned}\n${resource.deployment}`, resource.address);
+  return idOf(
+    history.deploymentOf(resource) ?? `${resource.scanned}\n${resource.deployment}\n${resource.stack}`,
+    resource.address,
+  );
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { objectAt, parseObjects } from '../audit/documents.js';
 import type { EarlierGraph, EarlierGraphs } from '../graphs/graph.js';
 import { groupBy } from '../model/collections.js';
+import type { JsonObject } from '../model/json.js';
 import type { AckObject, Group, Plan } from '../plan/plan.js';
 import { isPermanent, ownFileOf, type RecordedObject } from '../record/record.js';
 import { textOnDisk } from '../workspace/output-changes.js';
@@ -19,12 +20,15 @@ export function earlierGraphs(history: History, plan: Plan, staying: ReadonlySet
   const graphs = new Map<string, EarlierGraph>();
   for (const [file, objects] of groupBy(members, (object) => object.file)) {
     const isPinned = objects.some(stays);
-    const [document] = isPinned ? parseObjects(file, textOnDisk(history.run.folder, file) ?? '').objects : [];
+    const isClosed = history.isGated && objects.some(({ stage }) => stage === 'promoted');
+    const spec = (): JsonObject =>
+      objectAt(parseObjects(file, textOnDisk(history.run.folder, file) ?? '').objects[0]?.json, 'spec');
     graphs.set(file, {
       name: nameInPath(file),
       kind: objects[0]?.graph?.kind ?? '',
       module: objects.find(({ graph }) => graph?.module)?.graph?.module,
-      pinned: isPinned ? objectAt(document?.json, 'spec') : undefined,
+      pinned: isPinned ? spec() : undefined,
+      closed: isClosed && !isPinned ? spec() : undefined,
       isReplaceable: !isPinned && !objects.some(isPermanent),
     });
   }

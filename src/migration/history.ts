@@ -91,11 +91,7 @@ export class History implements Earlier {
         this.#entries.set({ ...earlier, absentChildren: absentChildren.get(object) ?? [] }, object);
       }
     }
-    const wereRead = new Set(
-      this.recorded.filter(({ partial }) => !partial).map((object) => this.deploymentOf(object)),
-    );
-    const unread = run.estate.deployments.filter((one) => wereRead.has(one.id) && this.readingOf(one) === 'failed');
-    this.unread = new Set(unread.map(({ id }) => id));
+    this.unread = this.#unreadDeployments();
     this.objects = [...this.#entries.keys()];
   }
 
@@ -105,11 +101,13 @@ export class History implements Earlier {
 
   /**
    * Its deployment's id in this run. Undefined if this run is not about it: its folder is not scanned, or its root is now
-   * deployed in another workspace or under other names. A root is the same one whichever folder above it is scanned.
+   * deployed as another stack, in another workspace or under other names. A root is the same one whichever folder above it is scanned.
    */
   deploymentOf(resource: RecordedResource): string | undefined {
     const { scanned, deployment, root } = resource;
     if (this.#isScanned(resource)) {
+      const { stack = resource.stack } = this.#deployments.get(deployment) ?? {};
+      if (stack !== (resource.stack ?? stack)) return undefined;
       const isSuperseded = !this.#deployments.has(deployment) && this.#roots.has(root);
       return isSuperseded && (deployment !== root || (isObject(resource) && isPermanent(resource)))
         ? undefined
@@ -124,12 +122,21 @@ export class History implements Earlier {
     if (id === undefined) return 'other-folder';
     if (!isWithinScopes(this.run, this.#whereaboutsOf(resource))) return 'out-of-scope';
     const deployment = this.#deployments.get(id);
-    // A file that is too broken to be recognised gives no deployment at all, only a message.
-    if (!deployment) return this.#isComplainedOf(resource.source.file, resource.root) ? 'unread' : undefined;
+    if (!deployment) return this.isLost(resource) ? 'unread' : undefined;
     const reading = this.readingOf(deployment);
     // A state lists what the code that was not read has deployed too.
     const isSeen = deployment.stateFiles.length > 0 || this.#resources.has(idOf(id, resource.address));
     return reading === 'whole' || (reading === 'partial' && isSeen) ? undefined : 'unread';
+  }
+
+  /** A file that is too broken to be recognised gives no deployment at all, only a message. */
+  isLost(resource: RecordedResource): boolean {
+    const id = this.deploymentOf(resource);
+    if (id === undefined || this.#deployments.has(id)) return false;
+    const files = [resource.source.file, resource.root];
+    return this.run.estate.diagnostics.some(({ severity, at }) =>
+      at ? files.includes(at.file) : severity === 'error',
+    );
   }
 
   /** It has been writable or is released, or such an object names it in a `*Ref` field. */
@@ -177,6 +184,18 @@ export class History implements Earlier {
     return couldBeApplied && (this.deployment(this.deploymentOf(resource))?.releases?.(resource.address) ?? false);
   }
 
+  #unreadDeployments(): Set<string> {
+    const known = new Set(this.recorded.map((object) => this.deploymentOf(object)));
+    const wereRead = new Set(
+      this.recorded.filter(({ partial }) => !partial).map((object) => this.deploymentOf(object)),
+    );
+    // Without the template that nests them, nested templates look like new roots.
+    const hasLostRoot = this.recorded.some((object) => this.isLost(object));
+    const isUnread = (deployment: EvaluatedDeployment): boolean =>
+      known.has(deployment.id) ? wereRead.has(deployment.id) && this.readingOf(deployment) === 'failed' : hasLostRoot;
+    return new Set(this.run.estate.deployments.filter(isUnread).map(({ id }) => id));
+  }
+
   /** By parent: the addresses of folded resources that are still in AWS for all we know, but not in this run's code. */
   #absentChildren(): Map<RecordedObject, string[]> {
     const absent = new Map<RecordedObject, string[]>();
@@ -208,12 +227,6 @@ export class History implements Earlier {
     return deployment ? { ...resource, deployment: deployment.id, root: deployment.root } : resource;
   }
 
-  #isComplainedOf(...files: string[]): boolean {
-    return this.run.estate.diagnostics.some(({ severity, at }) =>
-      at ? files.includes(at.file) : severity === 'error',
-    );
-  }
-
   #forPlanner(object: RecordedObject): Omit<EarlierObject, 'isPermanent' | 'isReplaceable' | 'absentChildren'> {
     const { address, name, namespace, instance, account, region, specDigest } = object;
     const id = this.deploymentOf(object);
@@ -235,7 +248,7 @@ export class History implements Earlier {
       mayMove:
         id === undefined
           ? this.#isScanned(object) || !this.isSourceInPlace(object)
-          : !deployment || this.readingOf(deployment) !== 'failed',
+          : !this.isLost(object) && (!deployment || this.readingOf(deployment) !== 'failed'),
     };
   }
 

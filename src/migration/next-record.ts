@@ -10,7 +10,7 @@ import { entriesWithoutObjects } from './children.js';
 import type { History } from './history.js';
 import { retiredAfter } from './names-in-use.js';
 import { type Switch, switchedFiles, withDigests } from './switches.js';
-import { releasedReadOnly, warningsOfLeft, warningsOfMove } from './warnings.js';
+import { releasedReadOnly, warningsOfLeft, warningsOfMove, warningsOfOptions } from './warnings.js';
 
 interface Fresh {
   readonly plan: Plan;
@@ -64,6 +64,7 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
     if (before.stage !== after.stage && after.stage !== 'released') switches.push([before, after.stage === 'promoted']);
   }
   diagnostics.push(...warningsOfLeft(carried, history));
+  moves.push(...warningsOfOptions(history, fresh.options, changes));
   const switched = await switchedFiles(run.folder, switches);
   const kept = carried.map(({ after }) => after);
   const objects = [...written, ...withDigests(kept, switched)];

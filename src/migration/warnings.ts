@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../model/collections.js';
 import type { Diagnostic } from '../model/diagnostic.js';
-import { isPermanent, ownFileOf, type RecordedObject } from '../record/record.js';
+import type { Changes } from '../record/changes.js';
+import { type AdoptionRecord, isPermanent, ownFileOf, type RecordedObject } from '../record/record.js';
 import { count } from '../text/markdown.js';
 import type { Carried } from './carry-over.js';
 import { hasSameSpec } from './fates.js';
@@ -39,6 +41,28 @@ export function warningsOfLeft(carried: readonly Carried[], history: History): D
       'ACK puts back whatever the IaC changes about them.';
     return [{ severity: 'warning', code, message, remedy: LEFT[code].remedy }];
   });
+}
+
+/** Options are not carried over, and a run that lacks one may undo what the last run did. */
+export function warningsOfOptions(
+  { record, run }: History,
+  options: AdoptionRecord['options'],
+  changes: Changes,
+): Diagnostic[] {
+  if (record?.scanned !== run.scanned || changes.madeReadOnly.length === 0) return [];
+  const differing = Object.keys(record.options).filter(
+    (name) => name !== 'gated' && !isDeepStrictEqual(record.options[name], options[name]),
+  );
+  if (differing.length === 0) return [];
+  return [
+    {
+      severity: 'warning',
+      code: 'options-differ',
+      message: `This run makes objects read-only, and lacks or changes these options of the last: ${differing.join(', ')}.`,
+      remedy:
+        'If that was a slip, restore the folder from version control, and generate with the same options as before.',
+    },
+  ];
 }
 
 export function releasedReadOnly(object: RecordedObject): Diagnostic {

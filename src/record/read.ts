@@ -64,16 +64,20 @@ function damaged(): UsageError {
 
 /** A merge may leave two entries for one resource. That of the branch that gave it an object counts. */
 function withoutDoubles(resources: readonly RecordedResource[]): RecordedResource[] {
-  const byAddress = groupBy(resources, ({ scanned, deployment, address }) => `${scanned}\n${deployment}\n${address}`);
+  const byAddress = groupBy(
+    resources,
+    ({ scanned, deployment, stack, address }) => `${scanned}\n${deployment}\n${stack}\n${address}`,
+  );
   return [...byAddress.values()].flatMap((entries): RecordedResource[] => {
     if (entries.length === 1) return entries;
     const objects = distinct(entries.filter(isObject));
     const others = entries.filter((entry) => !isObject(entry));
     const double = objects.find((object, index) => objects.findIndex(({ name }) => name === object.name) < index);
     if (double) {
+      const stages = objects.filter(({ name }) => name === double.name).map(({ stage }) => stage ?? 'needs-discovery');
       throw new UsageError(
-        `${RECORD_FILE} has two entries for ${double.address}, since two branches changed it, so nothing was done. ` +
-          `Delete the line of the branch whose ${double.instance ?? double.file} you kept out of the merge.`,
+        `${RECORD_FILE} has two entries for ${double.address} (${stages.join(' and ')}), since two branches changed it, so nothing ` +
+          `was done. Choose one branch: delete the other's lines for ${double.instance ?? double.file}, and take that file from yours.`,
       );
     }
     const other = others.find(({ verdict }) => verdict === 'folded') ?? others[0];

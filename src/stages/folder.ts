@@ -1,12 +1,13 @@
 import { outputFolderIn } from '../audit/folder.js';
 import { outputFor } from '../migration/output.js';
 import { UsageError } from '../model/diagnostic.js';
+import { digestOf } from '../model/digest.js';
 import type { Change, Changes } from '../record/changes.js';
 import { readRecord } from '../record/read.js';
 import { type AdoptionRecord, isObject, type RecordedObject } from '../record/record.js';
 import { recordText } from '../record/text.js';
 import { checkAllowed } from '../workspace/boundary.js';
-import type { FileToWrite } from '../workspace/output-changes.js';
+import { compareOutput, type FileToWrite, type Output, textOnDisk } from '../workspace/output-changes.js';
 import { RECORD_FILE } from '../workspace/output-paths.js';
 import { withOutputFolder, writeOutput } from '../workspace/writer.js';
 
@@ -59,13 +60,24 @@ export async function takeStep(
     const content = recordText(record);
     if (!request.preview && content !== recordText(before)) {
       const output = outputFor(before, record, [...files, { path: RECORD_FILE, content }]);
-      const { orphans } = writeOutput(folder, output, request.force ?? false);
-      const left = orphans.map((file) => `${file} was edited, so it is still there. Delete it or move it away.`);
-      return { ...result, notes: [...left, ...result.notes] };
+      writeOutput(folder, withEditedRemoved(folder, output, request.force), request.force ?? false);
     }
     return result;
   }
   return request.preview ? work() : withOutputFolder(openRecord(request).folder, work);
+}
+
+/** An edited instance that stayed behind would have lost its graph. */
+function withEditedRemoved(folder: string, output: Output, force = false): Output {
+  const { orphans } = compareOutput(folder, output);
+  if (orphans.length > 0 && !force) {
+    throw new UsageError(
+      `Nothing was done, because these files were edited: ${orphans.slice(0, 10).join(', ')}. Move them out of the ` +
+        'folder, an instance with a copy of its graph, or delete them with --force.',
+    );
+  }
+  const digests = orphans.map((file) => [file, digestOf(textOnDisk(folder, file) ?? '')] as const);
+  return { ...output, digests: new Map([...output.digests, ...digests]) };
 }
 
 export function withObjects(record: AdoptionRecord, objects: readonly RecordedObject[]): AdoptionRecord {

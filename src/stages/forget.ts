@@ -12,6 +12,9 @@ const IN_A_CLUSTER =
   'In a cluster, a GitOps tool that prunes now deletes these objects; without pruning they stay until you delete them. ' +
   'Either way deletion-policy: retain leaves the AWS resources as they are, and ACK stops managing them.';
 
+const STALE_STEPS =
+  'The report and the decommission steps may still list them. Generate again before you follow those.';
+
 /** Drops the objects in scope from the record and the folder. */
 export function forget(request: StageRequest): Promise<StageResult> {
   return takeStep(request, (record) => {
@@ -53,7 +56,7 @@ export function forget(request: StageRequest): Promise<StageResult> {
       passed: refused.length === 0,
       refused,
       notes: [
-        ...(gone.some(isApplicable) ? [IN_A_CLUSTER] : []),
+        ...(gone.some(isApplicable) ? [IN_A_CLUSTER, STALE_STEPS] : []),
         ...(gone.some((object) => fellowsOf(object).length > 0)
           ? ['A forgotten member stays in its instance, read-only, until you generate again.']
           : []),

@@ -54,7 +54,7 @@ function notesOn(leaving: readonly RecordedObject[]): string[] {
   if (leaving.length === 0) return [];
   const readOnly = leaving.filter(({ stage }) => stage === 'observing').length;
   return [
-    'Their files are now yours to edit, and no run will change them.',
+    'Their files are now yours to edit, and no run will change them. If the IaC still has them, finish the decommission steps.',
     ...(readOnly > 0
       ? [`Nothing manages ${count(readOnly, 'read-only object')} among them until you make that writable by hand.`]
       : []),

@@ -117,7 +117,8 @@ function stepsFor(
   const objects = resources.filter(isObject);
   const out = shellWord(shown());
   const generate = (only: readonly string[], overrides: AdoptionRecord['options'] = {}): string => {
-    const options = { ...(scanned === record.scanned ? record.options : {}), ...overrides };
+    const { observe: _, ...earlier } = scanned === record.scanned ? record.options : {};
+    const options = { ...earlier, ...overrides };
     const flags = flagsFor(options, (file) => shown(scanned, file));
     return ['ack-adopt generate', shellWord(shown(scanned)), '--out', out, ...flags, ...onlyFlags(only)].join(' ');
   };
@@ -126,7 +127,7 @@ function stepsFor(
 
   const blocked = objects.filter(isBlocked);
   const wave = blocked[0]?.only ?? [];
-  const onward = nextStage(objects, record, shown);
+  const onward = nextStage(objects, record, shown, generate);
   const [first] = blockers;
   if (first && first.kind !== 'discovery') {
     const why = `${blockerText(first)} Then generate again.`;
@@ -157,6 +158,7 @@ function nextStage(
   objects: readonly RecordedObject[],
   record: AdoptionRecord,
   shown: (...paths: string[]) => string,
+  generate: (only: readonly string[]) => string,
 ): Next | undefined {
   const out = shellWord(shown());
   if (objects.some(({ verdict, stage }) => verdict === 'ready' && stage === 'observing')) {
@@ -167,10 +169,15 @@ function nextStage(
     };
   }
 
-  const promoted = objects.filter(({ stage }) => stage === 'promoted');
-  if (promoted.length === 0) return undefined;
+  // The folder holds the steps of one wave at a time.
+  const [promoted] = groupBy(
+    objects.filter(({ stage }) => stage === 'promoted'),
+    ({ only }) => JSON.stringify(only),
+  ).values();
+  if (!promoted) return undefined;
+  const steps = generate(promoted[0]?.only ?? []);
   return {
-    why: "Once ACK holds them, follow the report's decommission steps, and record that the IaC has let go.",
+    why: `Once ACK holds them, follow their decommission steps, which \`${steps}\` writes. Then record that the IaC has let go.`,
     command: `ack-adopt release ${out} ${onlyFlags(exactScopes(promoted, record)).join(' ')}`,
   };
 }
@@ -178,9 +185,10 @@ function nextStage(
 function forKept(kept: RecordedObject, objects: readonly RecordedObject[], out: string): DeploymentStatus['next'] {
   const file = ownFileOf(kept);
   const gone = `The source no longer gives ${kept.address}.`;
-  if (objects.some((object) => ownFileOf(object) === file && !object.kept)) {
+  const isReplaced = (object: RecordedObject): boolean => object.address === kept.address;
+  if (objects.some((object) => !object.kept && (ownFileOf(object) === file || isReplaced(object)))) {
     return {
-      why: `${gone} If it was destroyed, forget it and generate again. Otherwise release it later, with the rest of its instance.`,
+      why: `${gone} If it was destroyed, forget it and generate again. Otherwise release it, with any other member of its instance.`,
       command: `ack-adopt forget ${out} --only ${objectScope(kept)}`,
     };
   }

@@ -15,7 +15,8 @@ import { isFile } from '../workspace/scan.js';
 import { decodeText } from '../workspace/text.js';
 
 export const READ_ONLY = 'services.k8s.aws/read-only';
-const SWITCH = /^\$\{string\((schema\.spec|\w+)\.(\w+)\)\}$/;
+// In a collection that may be empty, the expression is bound to the item.
+const SWITCH = /^\$\{(?:cel\.bind\(\w+, \w+, )?string\((schema\.spec|\w+)\.(\w+)\)\)?\}$/;
 const LIST = /^\$\{schema\.spec\.(\w+)\}$/;
 
 /** The objects and instances in these files, all made read-only. It refuses any that cannot be. */

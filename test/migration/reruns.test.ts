@@ -42,6 +42,27 @@ describe('what a run cannot see, it leaves alone', () => {
     expect(filesIn(out)).toEqual(before);
   });
 
+  it('takes no nested template for a root while the one that nests it does not parse', () => {
+    const parent =
+      'Resources:\n  Inner: { Type: "AWS::CloudFormation::Stack", Properties: { TemplateURL: inner.yaml } }\n';
+    const inner =
+      'Resources:\n  Jobs: { Type: "AWS::SQS::Queue", Properties: { QueueName: jobs } }\n  Other: { Type: "AWS::SQS::Queue" }';
+    const { generate, edit, out } = migration({ 'parent.yaml': parent, 'inner.yaml': inner });
+    generate(...TRUSTED);
+    const before = filesIn(out);
+    edit('parent.yaml', `${parent} : [`);
+    expect([generate(...TRUSTED).status, filesIn(out)]).toEqual([1, before]);
+  });
+
+  it("leaves one stack's objects alone in a run for another", () => {
+    const properties = '{ QueueName: !Ref "AWS::StackName", MaximumMessageSize: 1024 }';
+    const { generate } = migration({
+      'stack.yaml': `Resources:\n  Jobs: { Type: "AWS::SQS::Queue", Properties: ${properties} }`,
+    });
+    generate(...TRUSTED, '--stack', 'dev');
+    expect(summed(generate(...TRUSTED, '--stack', 'prod'))).toEqual({ added: ['Jobs'], kept: ['Jobs'] });
+  });
+
   it('goes on with the roots that it can read', async () => {
     const { generate, edit, writable } = migration({ 'a/main.tf': queue('jobs'), 'b/main.tf': queue('mail') });
     generate(...TRUSTED);
@@ -149,6 +170,7 @@ describe('an object that was writable', () => {
     expect([run.status, summed(run)]).toEqual([0, expected]);
     expect(run.diagnostics).toMatchObject([
       { code: 'kept-without-source', remedy: expect.stringMatching(/release.*forget/) },
+      { code: 'options-differ', message: expect.stringContaining('trustSource') },
     ]);
     expect(await writable()).toEqual({ a: false, c: false });
   });

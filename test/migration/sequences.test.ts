@@ -9,7 +9,7 @@ import { forget } from '../../src/stages/forget.js';
 import { promote, undoPromotion } from '../../src/stages/promote.js';
 import { release } from '../../src/stages/release.js';
 import { filesIn } from '../support/cli.js';
-import { ACCOUNT, applied, call, observed, queue, REGION, removed, SVC, save } from './support.js';
+import { ACCOUNT, applied, call, OPTIONAL, observed, queue, REGION, removed, SVC, save } from './support.js';
 
 const SEED = Number(process.env.ACK_ADOPT_SEED ?? 16);
 const RUNS = Number(process.env.ACK_ADOPT_SEQUENCES ?? 40);
@@ -24,6 +24,7 @@ const BODIES = [
   SVC.replace(/resource "aws_sqs_queue" "dead".*/, ''),
   `${SVC}resource "aws_sqs_queue" "shard" {\n for_each = toset(["x", "y"])\n name = "\${var.name}-\${each.key}"\n}\n`,
   `${SVC}resource "aws_sqs_queue" "unnamed" {}\n`,
+  OPTIONAL,
 ];
 
 const root = fc.constantFrom(...ROOTS, ROOTS[0], ROOTS[0]);

@@ -8,6 +8,7 @@ import {
   ACCOUNT,
   call,
   migration,
+  OPTIONAL,
   observed,
   queue,
   REGION,
@@ -138,6 +139,43 @@ describe('promote', () => {
     });
   });
 
+  it("is undone for a member that only some instances have, as in terraform-aws-modules' queues", async () => {
+    const module = `variable "name" {}
+      variable "timeout" {}
+      resource "aws_sqs_queue" "main" { name = var.name }
+      resource "aws_sqs_queue" "dlq" {
+        count = var.timeout > 30 ? 1 : 0
+        name  = "\${var.name}-dlq"
+      }
+      resource "aws_sqs_queue" "retry" {
+        count          = var.timeout > 30 ? 1 : 0
+        name           = "\${var.name}-retry"
+        redrive_policy = jsonencode({ deadLetterTargetArn = aws_sqs_queue.dlq[0].arn, maxReceiveCount = 3 })
+      }`;
+    const { generate, command, text, out } = migration({
+      'main.tf': call('orders', { timeout: 60 }) + call('billing'),
+      'svc/main.tf': module,
+    });
+    generate(...TRUSTED);
+    const rgd = text('rgd-svc.yaml').replace(
+      /\$\{(string\(schema.spec.dlqReadOnly\))\}/,
+      '${cel.bind(perItem, name, $1)}',
+    );
+    expect(rgd).toContain('cel.bind(perItem, name, string(schema.spec.dlqReadOnly))');
+    writeFileSync(path.join(out, 'rgd-svc.yaml'), rgd);
+    expect(command('promote', '--undo').changes.madeReadOnly).toHaveLength(4);
+    expect(text('instance-orders.yaml')).not.toContain('ReadOnly: false');
+  });
+
+  it("keeps a new instance from changing a promoted one's graph", async () => {
+    const { generate, promote, text } = migration({ ...TWO_MODULES, 'svc/main.tf': OPTIONAL });
+    generate(...GATED, '--only', 'billing');
+    await promote();
+    const before = ['rgd-svc.yaml', 'instance-billing.yaml'].map(text);
+    expect(generate(...GATED).status).toBe(0);
+    expect(['rgd-svc.yaml', 'instance-billing.yaml'].map(text)).toEqual(before);
+  });
+
   it('promotes nothing on an empty log, and changes no edited file', async () => {
     const { generate, command, promote, writable, out } = migration({ 'main.tf': queue('a') });
     generate(...GATED);
@@ -229,6 +267,18 @@ describe('forget', () => {
       'sqs-queue-a.yaml',
     ]);
     expect(command('audit').passed).toBe(true);
+  });
+
+  it('deletes an edited file only when forced', () => {
+    const { generate, command, out } = migration(TWO_MODULES);
+    generate(...TRUSTED);
+    appendFileSync(path.join(out, 'instance-orders.yaml'), '# mine\n');
+    expect(command('forget', '--only', '.')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('instance-orders.yaml'),
+    });
+    command('forget', '--only', '.', '--force');
+    expect(Object.keys(filesIn(out)).filter((file) => file.endsWith('.yaml'))).toEqual(['kustomization.yaml']);
   });
 
   it('is the remedy for a released file that has moved elsewhere', () => {

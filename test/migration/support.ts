@@ -21,6 +21,15 @@ resource "aws_sqs_queue" "jobs" {
 resource "aws_sqs_queue" "dead" { name = "\${var.name}-dead" }
 `;
 
+/** With a member that only `orders` has, and that refers to a sibling. */
+export const OPTIONAL = `${SVC}
+resource "aws_sqs_queue" "extra" {
+  count          = length(regexall("orders", var.name))
+  name           = "\${var.name}-extra"
+  redrive_policy = jsonencode({ deadLetterTargetArn = aws_sqs_queue.dead.arn, maxReceiveCount = 3 })
+}
+`;
+
 export const call = (label, { name = label, source = './svc', timeout = 30 } = {}) =>
   `module "${label}" {\n  source = "${source}"\n  name = "${name}"\n  timeout = ${timeout}\n}\n`;
 export const queue = (label, { name = label, delay = 0 } = {}) =>

@@ -6,7 +6,7 @@ import { EVIDENCE_OPTIONS, evidenceFrom } from './verify.js';
 
 const ONLY = { value: 'SCOPE', multiple: true, help: 'Only these modules, stacks, addresses, paths or manifests' };
 const PREVIEW = { help: 'Say what would happen, and write nothing' };
-const OVERWRITE = { help: 'Overwrite files that were edited' };
+const OVERWRITE = { help: 'Delete or overwrite files that were edited' };
 
 export const promoteCommand: Command = {
   usage: '<dir> --objects FILE --logs FILE',

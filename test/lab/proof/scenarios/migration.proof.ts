@@ -45,8 +45,7 @@ test('two modules go from discovery to a Terraform release, one after the other,
       writeFileSync(join(folder, 'main.tf'), main);
       writeFileSync(join(folder, `released_${name}.tf`), output.read('decommission/root.tf.txt'));
     }
-    // moto reads a queue back otherwise than it was sent, so a refreshed plan is never empty.
-    writeFileSync(join(deployed, 'plan.json'), await terraformPlan(deployed, '-refresh=false'));
+    writeFileSync(join(deployed, 'plan.json'), await terraformPlan(deployed));
     const check = await ackAdopt(['check-plan', output.folder, '--plan', join(deployed, 'plan.json')]);
     expect(check.status, check.stdout + check.stderr).toBe(0);
     await terraform(deployed, 'apply', 'lab.tfplan');
@@ -57,6 +56,9 @@ test('two modules go from discovery to a Terraform release, one after the other,
   await walk.paste('Promote');
   await walk.expectAdopted(walk.applied);
   expect(await deployment.newChanges(output.blocks('Terraform', 'hcl')[0] ?? '')).toEqual([]);
+  // Against moto this queue has a planned update from the start, which would fail the check of any plan.
+  const ignoring = 'resource "aws_sqs_queue" "queue" {\n  lifecycle { ignore_changes = all }\n}\n';
+  writeFileSync(join(deployed, 'modules/queue-with-dlq/moto_override.tf'), ignoring);
   await letGo('module.orders');
   await succeeds('ack-adopt release . --only module.orders && ack-adopt audit .');
   const firstWave = { file: output.read('instance-orders.yaml'), pairs: await cluster.pairs(walk.applied) };
