@@ -54,7 +54,7 @@ it('makes neither of two accounts writable in one namespace, unless one is there
   inTurn.generate(...FLAGS, '--only', 'app-staging');
   for (const flags of [['--only', 'app-prod'], []]) {
     inTurn.generate(...FLAGS, ...flags);
-    expect(await inTurn.writable()).toEqual({ 'app-prod-jobs': false, 'app-staging-jobs': true });
+    expect(await inTurn.writable()).toEqual({ jobs: false, 'app-staging-jobs': true });
   }
 });
 
