@@ -151,3 +151,25 @@ ${queue(`names = join(",", keys(${values})), name = ${values}.name, token = data
   });
   expect(estate.declared('aws_sqs_queue.app').tags).toEqual({ names: 'name,vpc', name: 'net', token: 'SECRET' });
 });
+
+const IN_CLOUD = 'terraform {\n cloud {\n organization = "o"\n workspaces { tags = ["net"] }\n}\n}\n';
+
+it.each([
+  ['s3', backend('s3', S3), remote('s3', S3, 'workspace = terraform.workspace')],
+  [
+    's3, by the whole key',
+    backend('s3', S3),
+    remote('s3', 'bucket = "states"\nkey = "env:/${terraform.workspace}/net.tfstate"'),
+  ],
+  ['cloud', IN_CLOUD, remote('remote', 'organization = "o"\nworkspaces = { name = terraform.workspace }')],
+])('tells the deployments of one root apart by workspace: %s', async (_, settings, source) => {
+  const code = { 'app/main.tf': source + queue(`vpc = ${NET}.vpc`), 'net/main.tf': settings + NETWORK };
+  const all = ['app', 'net'].flatMap((root) =>
+    ['prod', 'test'].map((workspace) => ({ id: `${root}-${workspace}`, root, workspace })),
+  );
+  const estate = await deploy(loadTerraform, code, all);
+  for (const workspace of ['prod', 'test']) {
+    const { refersTo } = estate.value(`app-${workspace}::aws_sqs_queue.app`, 'tags').entries.get('vpc');
+    expect(refersTo.resource).toBe(`net-${workspace}::aws_vpc.main`);
+  }
+});

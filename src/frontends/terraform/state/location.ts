@@ -101,7 +101,10 @@ export function stateLocationOf(run: DeploymentRun): string | undefined {
   const backend = backendOf(config);
   const isInCloud = LOCATORS.get(backend.type) === inTerraformCloud;
   // A file that cannot be read is reported with the deployment's state.
-  const chosen = unlessUnreadable(() => ({ name: selectedWorkspace(workspace, run.workingFolder) }), []);
+  const chosen = unlessUnreadable(
+    () => ({ name: deployment.workspace ?? selectedWorkspace(workspace, run.workingFolder) }),
+    [],
+  );
   if (!chosen) return undefined;
   const name = chosen.name ?? (isInCloud ? undefined : 'default');
   const location = locationOf(backend, name === undefined ? NULL : stringValue(name), deployment.root);
