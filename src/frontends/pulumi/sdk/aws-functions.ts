@@ -1,4 +1,5 @@
 import { type ZoneQuery, zoneQuery } from '../../../eval/availability-zones.js';
+import { answer, type Question } from '../../../eval/data-sources/answer.js';
 import { asLearnt } from '../../../eval/learnt.js';
 import { policyDocument } from '../../../eval/policy-document.js';
 import { listIn } from '../../../model/aws-call.js';
@@ -13,10 +14,10 @@ import {
   unknownValue,
   type Value,
 } from '../../../model/value.js';
-import { snakeCase } from '../bridge/names.js';
-import { asUnknown, freeze } from '../interpreter/data.js';
+import { fold, snakeCase } from '../bridge/names.js';
+import { asUnknown, freeze, thaw } from '../interpreter/data.js';
 import type { Machine } from '../interpreter/machine.js';
-import { type Arguments, argument, arrayOf, dictOf, type Runtime } from '../interpreter/runtime.js';
+import { type Arguments, argument, arrayOf, dictOf, type Runtime, type Selectable } from '../interpreter/runtime.js';
 import { asDocument } from '../library/json.js';
 import { lookedUp, resourceObject } from './outputs.js';
 import { fieldIn } from './providers.js';
@@ -28,6 +29,28 @@ const PLURAL_BLOCKS = new Map([
   ['conditions', 'condition'],
   ['filters', 'filter'],
 ]);
+
+/** The data source behind a function, by its folded name. */
+const SEARCHED = new Map(
+  Object.entries({
+    ec2: `vpc vpcs subnet subnets security_group security_groups route_table route_tables internet_gateway nat_gateway
+      nat_gateways vpc_endpoint vpc_endpoint_service`,
+    iam: 'role user policy instance_profile',
+    kms: 'key alias',
+    route53: 'zone',
+    secretsmanager: 'secret',
+    sns: 'topic',
+    acm: 'certificate',
+    ecr: 'repository',
+    eks: 'cluster',
+  }).flatMap(([module, names]) =>
+    names
+      .split(/\s+/)
+      .map(
+        (name) => [`${module}.get${fold(name)}`, module === 'ec2' ? `aws_${name}` : `aws_${module}_${name}`] as const,
+      ),
+  ),
+);
 
 export function assumeRolePolicy(_: Machine, args: Arguments): Runtime {
   const statement = dictOf([
@@ -73,6 +96,8 @@ export function callGetter(
   };
   const known = own(results, name)?.();
   const isSecret = /secretversion|randompassword|authorizationtoken|^ssm\.getparameter|^kms\.getsecrets/.test(name);
+  const type = SEARCHED.get(name);
+  if (type) return searched(machine, stack, type, label, terraformArguments(given), provider);
   if (!known) return isSecret ? asSecret(lookedUp(label)) : lookedUp(label);
   return resourceObject(machine, {
     id: undefined,
@@ -81,6 +106,34 @@ export function callGetter(
     declared: mapValue(Object.entries(known)),
     isSecret: () => false,
   });
+}
+
+/** The result of a look-up that discovery can answer, field by field. */
+function searched(
+  machine: Machine,
+  stack: Stack,
+  type: string,
+  label: string,
+  declared: Value,
+  provider: Provider,
+): Runtime {
+  if (declared.is !== 'map') return asUnknown(declared);
+  const { at } = machine;
+  const question: Question = {
+    type,
+    declared,
+    environment: { account: provider.account, region: fieldIn(declared, 'region') ?? provider.region },
+    discovery: stack.discovery,
+    label,
+    at,
+    otherwise: 'pass a stack export as --state',
+    request: (call) => stack.lookups.set(JSON.stringify(call), call),
+    assume: (message) => stack.findings.assume({ message, at }),
+  };
+  const select = (field: string | number): Runtime =>
+    thaw(answer(question, snakeCase(String(field))) ?? lookedUp(label));
+  const result: Selectable = { ...lookedUp(label), select };
+  return result;
 }
 
 function zones(stack: Stack, query: ZoneQuery | undefined, label: string): Value {
@@ -100,7 +153,10 @@ function terraformArguments(value: Value): Value {
   if (value.is !== 'map') return asDocument(value);
   const entries = [...value.entries].filter(([key]) => key !== 'opts');
   const renamed: MapValue = mapValue(
-    entries.map(([key, child]) => [PLURAL_BLOCKS.get(key) ?? snakeCase(key), terraformArguments(child)]),
+    entries.map(([key, child]) => [
+      PLURAL_BLOCKS.get(key) ?? snakeCase(key),
+      key === 'tags' ? child : terraformArguments(child),
+    ]),
   );
   return { ...value, ...renamed };
 }

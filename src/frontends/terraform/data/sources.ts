@@ -5,19 +5,14 @@ import { partitionValue } from '../../../model/environment.js';
 import { stringValue, type Value } from '../../../model/value.js';
 import { readAvailabilityZones } from './availability-zones.js';
 import type { DataReader, DataSource } from './data-source.js';
-import { readHostedZone } from './hosted-zone.js';
 import { readRemoteOutputs } from './remote-state.js';
+import { readSearched } from './searched.js';
 
 const WORKED_OUT = new Map<string, DataReader>([
   ['aws_caller_identity', readCallerIdentity],
   ['aws_partition', readPartition],
   ['aws_region', readRegion],
   ['aws_service_principal', readServicePrincipal],
-]);
-
-const DISCOVERED = new Map<string, DataReader>([
-  ['aws_availability_zones', readAvailabilityZones],
-  ['aws_route53_zone', readHostedZone],
 ]);
 
 const documents = new WeakMap<DataSource, Value>();
@@ -35,8 +30,9 @@ export function readDataSource(source: DataSource, attribute: string): Value | u
   }
   const workedOut = WORKED_OUT.get(source.type)?.(source, attribute);
   if (workedOut) return source.deployed(attribute) ?? workedOut;
-  const found = stored ? undefined : DISCOVERED.get(source.type)?.(source, attribute);
-  return found ? asLearnt(found) : stored;
+  if (stored) return stored;
+  const found = source.type === 'aws_availability_zones' ? readAvailabilityZones(source, attribute) : undefined;
+  return found ? asLearnt(found) : readSearched(source, attribute);
 }
 
 function documentOf(source: DataSource): Value {
