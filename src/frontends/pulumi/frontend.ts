@@ -2,12 +2,15 @@ import path from 'node:path';
 import type { Deployment } from '../../model/deployment.js';
 import { type Diagnostic, unlessUnreadable } from '../../model/diagnostic.js';
 import type { Estate } from '../../model/estate.js';
+import { InternalError } from '../../model/internal-error.js';
 import { type DeploymentsOf, type Found, type Frontend, type FrontendInput, notRoot } from '../frontend.js';
 import { type Detected, isProgramFile, nearest, usesAws } from './detect.js';
-import { evaluateDeployment } from './evaluate.js';
+import { type Evaluated, evaluateDeployment, type Prepared, parserFor } from './evaluate.js';
 import { stackFiles } from './project/configuration.js';
 import { ExportFiles } from './project/export-files.js';
 import { type Project, projectOfFile, readProject } from './project/project.js';
+import type { Peers, StackName } from './sdk/stack.js';
+import { Stacks, stackNameOf } from './stacks.js';
 
 const { basename, dirname } = path.posix;
 const USUAL_ENTRY = /^(index\.[mc]?[jt]s|__main__\.py)$/;
@@ -18,7 +21,9 @@ export class PulumiFrontend implements Frontend {
   /** Those with a `Pulumi.yaml`, by that file. */
   readonly #projects = new Map<string, Project>();
   /** What `find` had to evaluate already, by the deployment's JSON. */
-  readonly #evaluated = new Map<string, Estate>();
+  readonly #evaluated = new Map<string, Evaluated>();
+  #linked: readonly Deployment[] = [];
+  #stacks: Stacks | undefined;
 
   constructor(
     private readonly input: FrontendInput,
@@ -50,13 +55,53 @@ export class PulumiFrontend implements Frontend {
     return isLent && !isNamed(file) && project !== undefined && stackFiles(workspace, project).size === 0;
   }
 
-  async evaluate(deployment: Deployment): Promise<Estate> {
-    const earlier = this.#evaluated.get(JSON.stringify(deployment));
-    if (earlier) return earlier;
+  link(deployments: readonly Deployment[]): void {
+    this.#linked = deployments;
+  }
+
+  async evaluate({ id }: Deployment): Promise<Estate> {
+    this.#stacks ??= await this.#stacksOf(this.#linked);
+    const evaluated = this.#stacks.evaluate(id);
+    if (!evaluated) throw new InternalError('A Pulumi stack was evaluated twice at once.');
+    return evaluated.estate;
+  }
+
+  async #stacksOf(deployments: readonly Deployment[]): Promise<Stacks> {
+    const prepared = new Map<string, Prepared>();
+    const names = new Map<string, StackName>();
+    for (const deployment of deployments) {
+      const one = await this.#prepare(deployment);
+      prepared.set(deployment.id, one);
+      names.set(deployment.id, stackNameOf(this.input.workspace, deployment, one.project, one.stackExport));
+    }
+    return new Stacks(names, (id, peers) => {
+      const one = prepared.get(id);
+      if (!one) throw new InternalError('A Pulumi deployment was used before it was linked.');
+      return this.#evaluated.get(JSON.stringify(one.deployment)) ?? evaluateDeployment(this.input, one, peers);
+    });
+  }
+
+  async #prepare(deployment: Deployment): Promise<Prepared> {
     const { root, state } = deployment;
     const project = this.#projects.get(root) ?? projectOfFile(root, root === state ? {} : { entry: root });
     const stackExport = state === undefined ? undefined : this.states.read(state);
-    return evaluateDeployment(this.input, deployment, project, stackExport);
+    const parse = project.entry ? await parserFor(this.input, project.entry) : undefined;
+    return { deployment, project, stackExport, parse };
+  }
+
+  /** Evaluates a candidate by itself. The result is kept, unless it would differ once other stacks can be read. */
+  async #try(deployment: Deployment): Promise<Estate> {
+    let isAlone = true;
+    const nobody: Peers = {
+      named() {
+        isAlone = false;
+        return [];
+      },
+      outputsOf: () => undefined,
+    };
+    const evaluated = evaluateDeployment(this.input, await this.#prepare(deployment), nobody);
+    if (isAlone) this.#evaluated.set(JSON.stringify(deployment), evaluated);
+    return evaluated.estate;
   }
 
   /** Notes the files in a project's folder that no project imports. */
@@ -80,8 +125,7 @@ export class PulumiFrontend implements Frontend {
     for (const deployment of deploymentsOf(this.detected.projectFiles)) {
       if (files.size === 0) break;
       await this.input.startReading(deployment.id);
-      const estate = await this.evaluate(deployment);
-      this.#evaluated.set(JSON.stringify(deployment), estate);
+      const estate = await this.#try(deployment);
       const read = new Set(filesOf(estate));
       for (const file of files) {
         if (read.has(file) || this.input.workspace.linksTo(file).some((link) => read.has(link))) files.delete(file);
@@ -106,7 +150,7 @@ export class PulumiFrontend implements Frontend {
       const entry = deployment.root;
       if (!candidates.has(entry) || imported.has(entry)) continue;
       await this.input.startReading(entry);
-      const reached = filesOf(await this.evaluate({ ...deployment, state: undefined }));
+      const reached = filesOf(await this.#try({ ...deployment, state: undefined }));
       if (!reached.some((file) => loose.has(file))) continue;
       entries.add(entry);
       for (const file of reached) if (file !== entry) imported.add(file);

@@ -27,6 +27,8 @@ export class Interpreter implements Machine {
   readonly modules: Modules;
   language: Language;
   at: Span;
+  /** What the entry file exports, or what its main function returns, once it has run to its end. */
+  exported: Runtime | undefined;
   #steps = 0;
 
   constructor(entry: string, library: Library, modules: Modules, findings: Findings) {
@@ -43,7 +45,8 @@ export class Interpreter implements Machine {
     try {
       const exported = this.modules.load(this, start.file, true);
       const main = exported.is === 'dict' ? exported.store.entries.get('default') : exported;
-      if (main?.is === 'closure' && this.language === 'javascript') this.call(main, { positional: [] });
+      const isCalled = main?.is === 'closure' && this.language === 'javascript';
+      this.exported = isCalled ? this.call(main, { positional: [] }) : exported;
       return true;
     } catch (error) {
       if (error instanceof RangeError) traceFailure(error);

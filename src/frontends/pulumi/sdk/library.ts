@@ -1,9 +1,10 @@
 import { fromJson } from '../../../model/json.js';
-import { boolValue, stringValue, unknownValue, type Value } from '../../../model/value.js';
+import { boolValue, stringValue, unknownValue } from '../../../model/value.js';
 import { capitalised, fold } from '../bridge/names.js';
 import { constantOf } from '../bridge/table.js';
 import { thaw } from '../interpreter/data.js';
 import type { Construction, Library, Machine } from '../interpreter/machine.js';
+import { writeItem } from '../interpreter/members.js';
 import type { Modules, Sources } from '../interpreter/modules.js';
 import {
   type Arguments,
@@ -33,12 +34,19 @@ import { defaultProviderOf } from './providers.js';
 import { assetValue, PULUMI_FUNCTIONS } from './pulumi-functions.js';
 import { readExisting, registerProvider, registerResource } from './resources.js';
 import type { Provider, Stack } from './stack.js';
+import { ORGANIZATION, stackReference } from './stack-reference.js';
 
 const COMPONENT_BASE = /^pulumi\.(resource\.)?ComponentResource$/;
 const UNMODELLED_BUILTIN = /^py\.([A-Z]\w*(Error|Exception)|Exception|float|object|type)$/;
 const POLICY_CLASS = /^aws\.(iam|s3|sqs|sns|ecr)\.(Policy(Document|Statement)|\w+Principal)Args$/;
 /** The arguments of `getPolicyDocument`, and blocks of other resources, whose names are alike. */
 const BLOCK_CLASS = /\.Get\w+$|Statement\w+Args$/;
+
+const UNNAMED_PROJECT = unknownValue({
+  cause: 'environment',
+  message: 'the name of the Pulumi project is not known',
+  remedy: 'Pass a stack export as --state.',
+});
 
 /** The standard libraries and the Pulumi SDKs, for one run of one program. */
 export class ProgramLibrary implements Library {
@@ -68,9 +76,14 @@ export class ProgramLibrary implements Library {
       ...under(['pulumi', 'pulumi.runtime'], {
         config: (machine, args) => configObject(machine, configuration, projectName, args),
         getstack: () => configuration.stackValue,
-        getproject: () => (projectName === undefined ? unnamed('project') : stringValue(projectName)),
-        getorganization: () => unnamed('organization'),
-        stackreference: () => lookedUp('an output of another stack'),
+        getproject: () => (projectName === undefined ? UNNAMED_PROJECT : stringValue(projectName)),
+        getorganization: () => ORGANIZATION,
+        stackreference: (machine, args) => stackReference(machine, stack, args),
+        export(machine, args) {
+          const [name = UNDEFINED, value = UNDEFINED] = [argument(args, 0, 'name'), argument(args, 1, 'value')];
+          writeItem(machine, stack.exports, name, value);
+          return UNDEFINED;
+        },
         registerstacktransformation: transform,
         registerresourcetransform: transform,
       }),
@@ -171,16 +184,8 @@ export class ProgramLibrary implements Library {
 /** The Pulumi SDKs spell each name in two ways, and Python's also through the module that defines it. */
 function keyOf(path: string): string {
   return /^(aws|pulumi)\./.test(path)
-    ? fold(path.replace(/^pulumi\.(output|resource|config)\.(?=[A-Z])/, 'pulumi.'))
+    ? fold(path.replace(/^pulumi\.(output|resource|config|stack_reference)\.(?=[A-Z])/, 'pulumi.'))
     : path;
-}
-
-function unnamed(what: string): Value {
-  return unknownValue({
-    cause: 'environment',
-    message: `the name of the Pulumi ${what} is not known`,
-    remedy: 'Pass a stack export as --state.',
-  });
 }
 
 /** The classes that spell out an IAM policy have its keys in snake case. */

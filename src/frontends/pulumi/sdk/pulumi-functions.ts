@@ -2,7 +2,7 @@ import { asSecret, boolValue, NULL, unknownValue, type Value } from '../../../mo
 import { iterate, remark } from '../interpreter/data.js';
 import { interpolate } from '../interpreter/operators.js';
 import { arrayOf } from '../interpreter/runtime.js';
-import { type Functions, IDENTITY, type LibraryFunction, NO_EFFECT, positional } from '../library/define.js';
+import { type Functions, IDENTITY, type LibraryFunction, positional } from '../library/define.js';
 import { dumps, parse, stringify } from '../library/json.js';
 import { formatBraces } from '../library/strings.js';
 import { mergeOptions, recordOf } from './options.js';
@@ -43,7 +43,6 @@ export const PULUMI_FUNCTIONS: Functions = {
   'output.jsonloads': parse,
   'output.all': (_, args) => args.rest ?? args.keywords ?? arrayOf(args.positional),
   'runtime.isdryrun': () => boolValue(false),
-  export: NO_EFFECT,
 };
 
 export function assetValue(): Value {

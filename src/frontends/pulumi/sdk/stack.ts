@@ -4,11 +4,12 @@ import type { Deployment } from '../../../model/deployment.js';
 import { type Environment, type InstanceKey, idOf, type Resource, type Unit } from '../../../model/estate.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Span } from '../../../model/span.js';
-import type { Value } from '../../../model/value.js';
+import type { UnknownValue, Value } from '../../../model/value.js';
 import { awsType } from '../bridge/table.js';
 import type { Findings } from '../findings.js';
 import { limitExceeded } from '../interpreter/data.js';
 import type { Flow } from '../interpreter/flow.js';
+import { dictOf } from '../interpreter/runtime.js';
 import type { Project } from '../project/project.js';
 import type { ExportEntry, StackExport } from '../project/stack-export.js';
 import { UNKNOWN_PART } from './logical-names.js';
@@ -36,6 +37,27 @@ interface Start {
   readonly loops: number;
 }
 
+/** Each part is undefined if it is not known. */
+export interface StackName {
+  readonly organization: string | undefined;
+  readonly project: string | undefined;
+  readonly stack: string | undefined;
+}
+
+export interface StackOutputs {
+  readonly entries: ReadonlyMap<string, Value>;
+  /** Set when there may be others. */
+  readonly open?: UnknownValue;
+}
+
+/** The stacks of the run, as one of them sees the others. */
+export interface Peers {
+  /** The ids of the deployments that are this stack. */
+  named(name: StackName): readonly string[];
+  /** Undefined if that deployment is itself waiting for the one that asks. */
+  outputsOf(id: string): StackOutputs | undefined;
+}
+
 /** What one run of a program registers. */
 export class Stack {
   name: string | undefined;
@@ -51,6 +73,9 @@ export class Stack {
   readonly doubts = new Set<string>();
   /** Calls whose replies would settle a look-up, by their JSON. */
   readonly lookups = new Map<string, AwsCall>();
+  /** What Python's `pulumi.export` was given. */
+  readonly exports = dictOf();
+  readonly peers: Peers;
   readonly discovery: Discovery;
   readonly project: Project;
   readonly deployment: Deployment;
@@ -65,7 +90,9 @@ export class Stack {
     stackExport: StackExport | undefined,
     findings: Findings,
     discovery: Discovery,
+    peers: Peers,
   ) {
+    this.peers = peers;
     this.discovery = discovery;
     this.project = project;
     this.deployment = deployment;
