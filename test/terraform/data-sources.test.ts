@@ -23,6 +23,13 @@ const REPLIES = {
       { SubnetId: 'subnet-2', VpcId: 'vpc-1', ...named('****') },
     ],
   },
+  'ec2 describe-security-groups': {
+    SecurityGroups: [
+      { GroupId: 'sg-1', ...named('a') },
+      { GroupId: 'sg-2', Tags: '****' },
+    ],
+  },
+  'ec2 describe-route-tables': null,
   'iam list-roles': 'AccessDenied',
 };
 
@@ -49,6 +56,8 @@ it.each([
   ['aws_vpc', 'tags = { Name = sensitive("main") }', 'is looked up by a secret'],
   ['aws_subnet', 'ipv6_cidr_block = "::/64"', 'because of its argument ipv6_cidr_block'],
   ['aws_subnet', 'tags = { Name = "a" }', 'a secret that discovery did not save'],
+  ['aws_security_group', filter('tag-key', 'Name'), 'a secret that discovery did not save'],
+  ['aws_route_table', 'vpc_id = "vpc-1"', 'saved no list'],
   ['aws_iam_role', 'name = "web"', 'failed with AccessDenied'],
 ])('does not guess %s { %s }', async (type, body, reason) => {
   expect((await lookUp(type, body)).value.why.message).toContain(reason);
@@ -110,6 +119,12 @@ subnets = aws.ec2.get_subnets_output(filters=[aws.ec2.GetSubnetsFilterArgs(name=
 aws.sqs.Queue("app", tags={"range": vpc.cidr_block, "subnets": subnets.apply(lambda found: ",".join(found.ids))})`;
   const { estate } = await planOf(python(code));
   expect(plain(estate.resources[0].attributes).tags).toEqual({ range: '10.1.0.0/16', subnets: 'subnet-1,subnet-2' });
+});
+
+it('does not answer a Python call whose arguments have no names', async () => {
+  const replies = { 'iam list-roles': { Roles: [{ RoleName: 'other', Arn: 'arn:aws:iam::123456789012:role/other' }] } };
+  const { estate } = await planOf(python('aws.sqs.Queue("app", tags={"role": aws.iam.get_role("web").arn})'), replies);
+  expect(plain(estate.resources[0].attributes).tags).toEqual({ role: '?lookup' });
 });
 
 it("makes the Kinds' own calls, but where those leave out what a data source may find", () => {

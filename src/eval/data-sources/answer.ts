@@ -9,7 +9,7 @@ import type { Span } from '../../model/span.js';
 import { type MapValue, printableText, unknownValue, type Value } from '../../model/value.js';
 import { call } from '../call.js';
 import { asLearnt } from '../learnt.js';
-import { type Condition, conditionsOf, fitsFilter, textsOfArguments, Unrepeatable } from './conditions.js';
+import { type Condition, conditionsOf, fitsFilter, MASK, textsOfArguments, Unrepeatable } from './conditions.js';
 import { type Asked, type Path, SEARCHES, type Search } from './table.js';
 
 /** One data source, or one call of the Pulumi function that is built on it. */
@@ -29,9 +29,6 @@ export interface Question {
   request(call: AwsCall): void;
   assume(message: string): void;
 }
-
-/** What `discover.sh` puts in place of a secret. */
-const MASK = '****';
 
 export function isAnswerable(type: string, attribute: string): boolean {
   return own(own(SEARCHES, type)?.attributes, attribute) !== undefined;
@@ -71,7 +68,9 @@ export function answer(question: Question, attribute: string): Value | undefined
       : unanswered(question, `the region or account of ${label} is a secret`);
   }
 
-  const items = arrayOf(jmespath.search(reply.body, search.items) as Json).filter(isJsonObject);
+  const listed = jmespath.search(reply.body, search.items) as Json;
+  if (!Array.isArray(listed)) return unanswered(question, `discovery saved no list that answers ${label}`);
+  const items = arrayOf(listed).filter(isJsonObject);
   // The arguments may refer to resources that only the planner identifies, and it then runs this again.
   const run = ([known = declared]: readonly Value[]): Value => {
     const given = known.is === 'map' ? known : declared;

@@ -1,5 +1,5 @@
 import { own } from '../../model/collections.js';
-import { arrayOf, isJsonObject, type JsonObject } from '../../model/json.js';
+import { arrayOf, isJsonObject, type Json, type JsonObject } from '../../model/json.js';
 import { childrenOf, isScalar, type MapValue, scalarText, type Value } from '../../model/value.js';
 import type { Path, Search } from './table.js';
 
@@ -11,6 +11,11 @@ export interface Condition {
 
 /** The search depends on something that is not repeated here. The message names it. */
 export class Unrepeatable extends Error {}
+
+/** What `discover.sh` puts in place of a secret. */
+export const MASK = '****';
+
+const TAG_KEYS = inTags((tags) => tags.map(({ Key = null }) => Key));
 
 /** They say where and how long to search, and not what for. */
 const NO_CONDITIONS = ['region', 'timeouts'];
@@ -63,7 +68,7 @@ function filterConditions({ filters }: Search, blocks: Value): Condition[] {
     const wanted = read('values');
     const path = name.startsWith('tag:')
       ? tagNamed(name.slice('tag:'.length))
-      : own({ ...filters, 'tag-key': 'Tags[].Key' }, name);
+      : own({ ...filters, 'tag-key': TAG_KEYS }, name);
     if (!path) throw new Unrepeatable(`its filter ${name}`);
     if (wanted.length === 0 || names.has(name)) throw new Unrepeatable(`an empty or repeated filter ${name}`);
     names.add(name);
@@ -73,10 +78,11 @@ function filterConditions({ filters }: Search, blocks: Value): Condition[] {
 
 function tagNamed(key: string): Path {
   if (/[*?]/.test(key)) throw new Unrepeatable('a wildcard in the key of a tag');
-  return ({ Tags }: JsonObject) =>
-    arrayOf(Tags)
-      .filter(isJsonObject)
-      .find(({ Key }) => Key === key)?.Value ?? null;
+  return inTags((tags) => tags.find(({ Key }) => Key === key)?.Value);
+}
+
+function inTags(pick: (tags: readonly JsonObject[]) => Json | undefined): Path {
+  return ({ Tags }) => (Tags === MASK ? MASK : pick(arrayOf(Tags).filter(isJsonObject)));
 }
 
 function textsIn(value: Value | undefined): string[] {

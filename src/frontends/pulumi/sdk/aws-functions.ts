@@ -31,7 +31,7 @@ const PLURAL_BLOCKS = new Map([
 ]);
 
 /** The data source behind a function, by its folded name. */
-const SEARCHED = new Map(
+const SEARCHED = new Map<string, string>(
   Object.entries({
     ec2: `vpc vpcs subnet subnets security_group security_groups route_table route_tables internet_gateway nat_gateway
       nat_gateways vpc_endpoint vpc_endpoint_service`,
@@ -97,7 +97,9 @@ export function callGetter(
   const known = own(results, name)?.();
   const isSecret = /secretversion|randompassword|authorizationtoken|^ssm\.getparameter|^kms\.getsecrets/.test(name);
   const type = SEARCHED.get(name);
-  if (type) return searched(machine, stack, type, label, terraformArguments(given), provider);
+  // Python also takes arguments by position, in an order that only the SDK knows.
+  const hasUnnamed = args.rest !== undefined || (machine.language === 'python' && args.positional.length > 0);
+  if (type && !hasUnnamed) return searched(machine, stack, type, label, terraformArguments(given), provider);
   if (!known) return isSecret ? asSecret(lookedUp(label)) : lookedUp(label);
   return resourceObject(machine, {
     id: undefined,
