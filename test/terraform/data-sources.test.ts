@@ -142,3 +142,14 @@ it("makes the Kinds' own calls, but where those leave out what a data source may
     'cloudfront list-response-headers-policies',
   ]);
 });
+
+it.each([
+  ['discovery', 'data.aws_vpc.main.id'],
+  ['variable', 'var.vpc'],
+  ['outputs', 'data.terraform_remote_state.net.outputs.vpc'],
+])('names %s as what a look-up by %s waits for', async (kind, vpc) => {
+  const more =
+    'variable "vpc" {}\ndata "aws_vpc" "main" {}\ndata "terraform_remote_state" "net" {\nbackend = "local"\nconfig = { path = "other" }\n}';
+  const { value } = await lookUp('aws_subnet', `vpc_id = ${vpc}`, { more, replies: null });
+  expect(value.why.blocker.kind).toBe(kind);
+});

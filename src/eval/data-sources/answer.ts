@@ -1,12 +1,13 @@
 import jmespath from 'jmespath';
 import type { AwsCall, Discovery } from '../../model/aws-call.js';
+import { DISCOVERY } from '../../model/blocker.js';
 import { own } from '../../model/collections.js';
 import { contentsOf } from '../../model/contents.js';
 import { agree, partitionValue } from '../../model/environment.js';
 import type { Environment } from '../../model/estate.js';
 import { arrayOf, fromJson, isJsonObject, type Json, type JsonObject } from '../../model/json.js';
 import type { Span } from '../../model/span.js';
-import { type MapValue, printableText, unknownValue, type Value } from '../../model/value.js';
+import { type MapValue, printableText, type Reason, unknownValue, type Value } from '../../model/value.js';
 import { call } from '../call.js';
 import { asLearnt } from '../learnt.js';
 import { type Condition, conditionsOf, fitsFilter, MASK, textsOfArguments, Unrepeatable } from './conditions.js';
@@ -50,22 +51,25 @@ export function answer(question: Question, attribute: string): Value | undefined
   const reply = args && isHere ? discovery.reply({ region, args }) : undefined;
   if (args) question.request({ region, args });
 
-  const waiting = contentsOf(declared).unknown;
-  // Discovery would not help before that is settled.
-  if (!reply && waiting && (!args || !['lookup', 'computed'].includes(waiting.why.cause)))
-    return unknownValue(waiting.why);
+  const unsettled = [declared, environment.region, environment.account].flatMap((one) => contentsOf(one).unknown ?? []);
+  const first = unsettled.find(({ why }) => !args || !isSettledByDiscovery(why));
+  if (!reply && first) return unknownValue(first.why);
   if (!isHere) return unanswered(question, `${label} looks in the account ${account}, which discovery did not read`);
   if (!reply) {
     const remedy = `Run discover.sh and pass --discovered, or ${question.otherwise}.`;
-    return unknownValue({ cause: 'lookup', message: `${label} is looked up in AWS`, remedy, at: question.at });
+    return unknownValue({
+      cause: 'lookup',
+      message: `${label} is looked up in AWS`,
+      remedy,
+      at: question.at,
+      blocker: DISCOVERY,
+    });
   }
   if (reply.is === 'error') return unanswered(question, `the call that answers ${label} failed with ${reply.code}`);
   const partition = printableText(partitionValue(environment.region, 'name'));
   if (region === undefined || partition === undefined || account === undefined) {
-    const unsettled = contentsOf(region === undefined ? environment.region : environment.account).unknown;
-    return unsettled
-      ? unknownValue(unsettled.why)
-      : unanswered(question, `the region or account of ${label} is a secret`);
+    const place = contentsOf(region === undefined ? environment.region : environment.account).unknown;
+    return place ? unknownValue(place.why) : unanswered(question, `the region or account of ${label} is a secret`);
   }
 
   const listed = jmespath.search(reply.body, search.items) as Json;
@@ -89,6 +93,10 @@ export function answer(question: Question, attribute: string): Value | undefined
     }
   };
   return call({ run }, [declared]);
+}
+
+function isSettledByDiscovery({ cause, blocker }: Reason): boolean {
+  return cause === 'computed' || cause === 'environment' || blocker === DISCOVERY;
 }
 
 function argumentsOfCall(search: Search, { entries }: MapValue): string[] | undefined {

@@ -61,6 +61,8 @@ function findBy(by: Record<string, Path>, others: Record<string, Path> = {}): Pi
   return { by, attributes: { ...by, ...others } };
 }
 
+const VPC_ARGUMENTS = { id: 'VpcId', cidr_block: 'CidrBlock', default: 'IsDefault', dhcp_options_id: 'DhcpOptionsId' };
+
 const VPCS = {
   call: 'ec2 describe-vpcs',
   items: 'Vpcs',
@@ -144,10 +146,13 @@ function cloudFrontPolicy(operation: string, name: string): Search {
 export const SEARCHES: Readonly<Record<string, Search>> = {
   aws_vpc: {
     ...VPCS,
-    ...findBy(
-      { id: 'VpcId', cidr_block: 'CidrBlock', default: 'IsDefault', dhcp_options_id: 'DhcpOptionsId', state: 'State' },
-      { arn: ec2Arn('vpc', 'VpcId'), owner_id: 'OwnerId', instance_tenancy: 'InstanceTenancy' },
-    ),
+    by: { ...VPC_ARGUMENTS, state: 'State' },
+    attributes: {
+      ...VPC_ARGUMENTS,
+      arn: ec2Arn('vpc', 'VpcId'),
+      owner_id: 'OwnerId',
+      instance_tenancy: 'InstanceTenancy',
+    },
   },
   aws_vpcs: { ...VPCS, isPlural: true, attributes: { ids: 'VpcId' } },
   aws_subnet: {

@@ -104,11 +104,13 @@ function outputsNamed(machine: Machine, stack: Stack, name: Value): StackOutputs
   };
   const label = `${wanted.project}/${wanted.stack}`;
   const { at } = machine;
+  const unread = (message: string, remedy: string): StackOutputs =>
+    none(unknownValue({ cause: 'lookup', message, remedy, at, blocker: { kind: 'outputs', cause: message, remedy } }));
   const [only, ...rivals] = parts.length > 3 ? [] : stack.peers.named(wanted);
   if (only === undefined) {
     const remedy =
       'Scan its project with that stack, under `deployments:` in ack-adopt.yaml; or pass a stack export as --state.';
-    return none(unknownValue({ cause: 'lookup', message: `no scanned deployment is the stack ${label}`, remedy, at }));
+    return unread(`no scanned deployment is the stack ${label}`, remedy);
   }
   const outputs = rivals.length === 0 ? stack.peers.outputsOf(only) : undefined;
   if (outputs) return outputs;
@@ -132,7 +134,7 @@ function outputsNamed(machine: Machine, stack: Stack, name: Value): StackOutputs
     remedy,
     at,
   });
-  return none(unknownValue({ cause: 'lookup', message, remedy, at }));
+  return unread(message, remedy);
 }
 
 /** The outputs as this stack's own export last saw them. */
