@@ -1,4 +1,4 @@
-import { KINDS } from '../kinds/index.js';
+import { KINDS_BY_ID } from '../kinds/index.js';
 import type { Kind } from '../mapping/kind.js';
 import { groupBy } from '../model/collections.js';
 import { isJsonObject, type Json, parseJsonIfValid } from '../model/json.js';
@@ -13,8 +13,6 @@ import {
 } from '../record/record.js';
 import { KUSTOMIZATION_FILE } from '../workspace/output-paths.js';
 import { type AckOnDisk, listAt, type ObjectOnDisk, objectAt, type Problem, problemIn } from './documents.js';
-
-const KINDS_BY_ID = new Map(KINDS.map((kind) => [kind.id, kind]));
 
 export function kindOf({ service, kind }: AckOnDisk): Kind | undefined {
   return KINDS_BY_ID.get(`${service}/${kind}`);

@@ -76,3 +76,6 @@ export const SERVICES: readonly Service[] = [
 ];
 
 export const KINDS: readonly Kind[] = SERVICES.flatMap((service) => service.kinds);
+
+/** By `service/Kind`. */
+export const KINDS_BY_ID: ReadonlyMap<string, Kind> = new Map(KINDS.map((kind) => [kind.id, kind]));

@@ -1,12 +1,10 @@
 import { GRAPH_KINDS, GRAPH_NAMES } from '../graphs/graph.js';
-import { KINDS } from '../kinds/index.js';
+import { KINDS_BY_ID } from '../kinds/index.js';
 import { groupBy } from '../model/collections.js';
 import { INSTANCE_NAMES, identityOf, instanceIdentity } from '../plan/earlier.js';
 import { isPermanent, ownFileOf, type RecordedObject, type RetiredName } from '../record/record.js';
 import { type NameInUse, retire } from '../record/retired.js';
 import { nameInPath } from '../workspace/output-paths.js';
-
-const KINDS_BY_ID = new Map(KINDS.map((kind) => [kind.id, kind]));
 
 /** A cluster that does not prune keeps what leaves the folder, so a name that was live stays with what it stood for. */
 export function retiredAfter(

@@ -1,7 +1,7 @@
 import { durationText, MINUTE } from '../evidence/age.js';
 import { readClusterFiles } from '../evidence/cluster-files.js';
 import { type ClusterObject, isWrittenTo } from '../evidence/cluster-objects.js';
-import { KINDS } from '../kinds/index.js';
+import { KINDS_BY_ID } from '../kinds/index.js';
 import { groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
 import { MAX_AGE_MINUTES } from '../model/observation.js';
@@ -66,7 +66,6 @@ export function verifyAdoption(request: VerifyRequest): Verification {
   const manifests = new Manifests(folder, saved);
   const savedAt = saved.reduce((latest, { reconciledAt = 0 }) => Math.max(latest, reconciledAt), log.savedAt);
   const maxAge = maxAgeMinutes * MINUTE;
-  const kinds = new Map(KINDS.map((kind) => [kind.id, kind]));
   const savedByName = groupBy(saved, nameOf);
 
   function gated(subject: Case): Judgement {
@@ -80,7 +79,7 @@ export function verifyAdoption(request: VerifyRequest): Verification {
   }
 
   const objects = objectsInScope(record, request.only ?? []).flatMap((resource) => {
-    const kind = kinds.get(`${resource.service}/${resource.kind}`);
+    const kind = KINDS_BY_ID.get(`${resource.service}/${resource.kind}`);
     if (!kind) throw new UsageError(`${RECORD_FILE} names a Kind that this release lacks. Upgrade ack-adopt.`);
 
     // A manifest without a namespace may have been applied to any, or to several.

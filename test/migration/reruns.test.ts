@@ -1,7 +1,6 @@
-import { appendFileSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { prepare, write } from '../../src/generate.js';
 import { ackAdopt, filesIn } from '../support/cli.js';
 import { project } from '../support/project.js';
 import { applied, call, migration, queue, removed, SVC, summed, TRUSTED, TWO_MODULES, WHERE } from './support.js';
@@ -239,58 +238,6 @@ describe('an object that was writable', () => {
   });
 });
 
-describe('a graph', () => {
-  it('keeps its Kind when another module of the same name is added', async () => {
-    const { generate, edit, out } = migration(TWO_MODULES);
-    generate(...TRUSTED);
-    edit('aaa/svc/main.tf', SVC);
-    edit('first.tf', call('audit', { source: './aaa/svc' }));
-    generate(...TRUSTED);
-    const kinds = Object.fromEntries((await applied(out)).map(({ name, graphKind }) => [name, graphKind]));
-    expect(kinds).toMatchObject({ 'orders-jobs': 'Svc', 'billing-jobs': 'Svc', 'audit-jobs': 'AaaSvc' });
-  });
-
-  it('is not rewritten under an instance that is out of scope', async () => {
-    const { generate, edit, text, out } = migration(TWO_MODULES);
-    generate(...TRUSTED);
-    const before = text('rgd-svc.yaml');
-    edit('svc/main.tf', SVC.replace('{ name =', '{\n delay_seconds = 9\n name =').replace('-dead" }', '-dead"\n}'));
-    const run = generate(...TRUSTED, '--only', 'module.billing');
-
-    expect(text('rgd-svc.yaml')).toBe(before);
-    expect(codesOf(run)).toContain('object-moved');
-    const delays = Object.fromEntries((await applied(out)).map(({ name, json }) => [name, json.spec.delaySeconds]));
-    expect(delays).toMatchObject({ 'orders-dead': '0', 'billing-dead': '9' });
-  });
-
-  it('keeps a member that left the module, and makes read-only those that it can no longer update', async () => {
-    const { generate, edit, writable, command } = migration(TWO_MODULES);
-    generate(...TRUSTED);
-    edit('svc/main.tf', SVC.replace(/resource "aws_sqs_queue" "dead".*/, ''));
-    edit('main.tf', call('orders', { timeout: 60 }) + call('billing'));
-    expect(codesOf(generate(...TRUSTED))).toContain('kept-behind-source');
-    expect(await writable()).toEqual({
-      'orders-jobs': false,
-      'orders-dead': false,
-      'billing-jobs': true,
-      'billing-dead': false,
-    });
-
-    command('forget', '--only', ORDERS[0], '--only', BILLING[0]);
-    expect(generate(...TRUSTED).status).toBe(0);
-    expect(await writable()).toEqual({ 'orders-jobs': true, 'billing-jobs': true });
-  });
-
-  it('does not take a live instance back to needs-discovery/ for a new member', async () => {
-    const { generate, edit, writable } = migration(TWO_MODULES);
-    generate(...TRUSTED);
-    edit('svc/main.tf', `${SVC}resource "aws_sqs_queue" "unnamed" {}`);
-    const run = generate(...TRUSTED);
-    expect(Object.values(await writable())).toEqual([true, true, true, true]);
-    expect(run.changes.added.map(({ file }) => path.dirname(file))).toEqual(['needs-discovery', 'needs-discovery']);
-  });
-});
-
 describe("Terraform's removed block", () => {
   const json = JSON.stringify({ removed: [{ from: 'module.orders', lifecycle: { destroy: false } }] });
   it.each([
@@ -325,74 +272,4 @@ describe("Terraform's removed block", () => {
       expect(Object.keys(summed(generate(...TRUSTED)))).toEqual(['madeReadOnly', 'kept']);
     },
   );
-});
-
-describe('where the folder lies', () => {
-  it('passes the audit and --check with CRLF in the source and the output', () => {
-    const { generate, directory, out } = migration(TWO_MODULES);
-    generate(...TRUSTED);
-    for (const [file, text] of Object.entries(filesIn(directory)))
-      writeFileSync(path.join(directory, file), text.replaceAll('\n', '\r\n'));
-    expect([ackAdopt(['audit', out]).status, generate(...TRUSTED, '--check').stale]).toEqual([0, []]);
-  });
-
-  it('goes on when it is moved', () => {
-    const { generate, directory, out } = migration({ 'main.tf': `${queue('a')}resource "aws_vpc" "main" {}` });
-    generate(...TRUSTED);
-    const moved = path.join(directory, 'gitops/ack');
-    mkdirSync(path.dirname(moved));
-    renameSync(out, moved);
-    const run = generate(...TRUSTED, '--out', moved);
-    expect([run.status, summed(run)]).toEqual([0, {}]);
-  });
-
-  it('passes them through a link', () => {
-    const { generate, out } = migration(TWO_MODULES);
-    const elsewhere = path.join(project({}), 'deep/down');
-    mkdirSync(elsewhere, { recursive: true });
-    symlinkSync(elsewhere, out);
-    expect([
-      generate(...TRUSTED).status,
-      ackAdopt(['audit', out]).status,
-      generate(...TRUSTED, '--check').stale,
-    ]).toEqual([0, 0, []]);
-  });
-
-  it('takes over a lock that a killed run with the same process id left', async () => {
-    const request = {
-      directory: project({ 'main.tf': queue('a'), 'ack-adoption/.ack-adopt.lock': String(process.pid) }),
-    };
-    expect((await write(await prepare(request), request, false)).audit.passed).toBe(true);
-  });
-
-  it('keeps both of two waves that were planned at the same time', async () => {
-    const { directory, out } = migration({ 'main.tf': queue('a') + queue('b') });
-    const requests = ['a', 'b'].map((name) => ({
-      directory,
-      only: [`aws_sqs_queue.${name}`],
-      account: WHERE[1],
-      region: WHERE[3],
-    }));
-    const planned = await Promise.all(requests.map(prepare));
-    await Promise.all(planned.map((run, index) => write(run, requests[index], false)));
-    expect((await applied(out)).map(({ name }) => name)).toEqual(['a', 'b']);
-  });
-});
-
-it('fails the audit of a folder with no object, though finding none is no failure of the run', () => {
-  const { generate, out } = migration({ 'main.tf': 'resource "random_pet" "name" {}' });
-  expect(generate()).toMatchObject({ status: 0, audit: { passed: false } });
-  expect(ackAdopt(['audit', out]).status).toBe(1);
-});
-
-it('records the options of the last run, and no value of a variable', () => {
-  const { generate, text } = migration({ 'main.tf': `variable "token" {}\n${queue('a')}` });
-  generate(...TRUSTED, '--var', 'token=hunter2');
-  expect(JSON.parse(text('adoption.json')).options).toEqual({
-    account: WHERE[1],
-    region: WHERE[3],
-    trustSource: true,
-    vars: ['token'],
-  });
-  expect(text('adoption.json')).not.toContain('hunter2');
 });

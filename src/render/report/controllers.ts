@@ -1,19 +1,25 @@
 import { actionsOfKind, allControllers } from '../../catalog/catalog.js';
+import type { Kind } from '../../mapping/kind.js';
 import { groupBy } from '../../model/collections.js';
-import type { AckObject } from '../../plan/plan.js';
 import { blocks, code, codeBlock, table } from '../../text/markdown.js';
 
-export function servicesOf(objects: readonly AckObject[]): string[] {
+/** What one object asks of its controller. */
+export interface Need {
+  readonly kind: Kind;
+  readonly ignoresDrift: boolean;
+}
+
+export function servicesOf(objects: readonly Pick<Need, 'kind'>[]): string[] {
   return [...new Set(objects.map(({ kind }) => kind.service))].sort();
 }
 
 /** Which controllers the objects need, with which permissions, and the two ways to get them. */
-export function controllers(objects: readonly AckObject[]): string {
-  const ignoresDrift = objects.some(({ ignoredDrift }) => ignoredDrift.length > 0);
+export function controllers(objects: readonly Need[]): string {
+  const ignoresDrift = objects.some((object) => object.ignoresDrift);
   return blocks(versions(objects), permissions(objects), withCapabilities(ignoresDrift), withHelm(objects));
 }
 
-function versions(objects: readonly AckObject[]): string {
+function versions(objects: readonly Need[]): string {
   const rows = servicesOf(objects).map((service) => {
     const { chart = '', version = '', managedPolicies = [] } = allControllers().get(service) ?? {};
     const names = managedPolicies.map((arn) => code(arn.slice(arn.lastIndexOf('/') + 1)));
@@ -33,7 +39,7 @@ function versions(objects: readonly AckObject[]): string {
   );
 }
 
-function permissions(objects: readonly AckObject[]): string {
+function permissions(objects: readonly Need[]): string {
   const byService = groupBy(new Set(objects.map(({ kind }) => kind)), ({ service }) => service);
   const statements = servicesOf(objects).map((service) => {
     const called = (byService.get(service) ?? []).flatMap(({ id }) => actionsOfKind(id));
@@ -83,8 +89,8 @@ const RECORD_FIELDS = [
   ...['controllerGroup', 'controllerKind', 'kind', 'namespace', 'name', 'generation', 'diff'],
 ];
 
-function withHelm(objects: readonly AckObject[]): string {
-  const ignoring = servicesOf(objects.filter(({ ignoredDrift }) => ignoredDrift.length > 0));
+function withHelm(objects: readonly Need[]): string {
+  const ignoring = servicesOf(objects.filter((object) => object.ignoresDrift));
   const releases = servicesOf(objects).map((service) => `${service}:${allControllers().get(service)?.version}`);
   const gates = '--set featureGates.ResourceAdoption=true,featureGates.ReadOnlyResources=true';
   const chart = '"${ACK_CHARTS:?}/$service-chart" --version "${version:?}"';

@@ -1,12 +1,18 @@
+import { pluralOf } from '../../graphs/cel/names.js';
+import { KINDS_BY_ID } from '../../kinds/index.js';
 import { groupBy } from '../../model/collections.js';
+import { objectsOf, type RecordedObject } from '../../record/record.js';
 import { blocks, bullets, code, codeBlock } from '../../text/markdown.js';
 import { ackTagsFirst } from './ack-tags-first.js';
 import { NONE, type ReportInput } from './context.js';
-import { controllers } from './controllers.js';
+import { controllers, type Need } from './controllers.js';
 
 export function prerequisites(input: ReportInput): string {
   const { objects } = input.plan;
-  if (objects.length === 0) return NONE;
+  // The policy and the role replace those of earlier waves, so they cover every run's objects.
+  const recorded = objectsOf(input.record);
+  if (recorded.length === 0) return NONE;
+  const members = recorded.filter(({ graph }) => graph);
   const accounts = [...new Set(objects.flatMap(({ account }) => account ?? []))].sort();
   const namespaces = [...new Set(objects.flatMap(({ namespace }) => namespace ?? []))].sort();
 
@@ -20,21 +26,28 @@ export function prerequisites(input: ReportInput): string {
       'The steps below need `kubectl` and `ack-adopt` on your PATH.',
       "Stop the IaC's pipeline until it is decommissioned, so that the two do not write in turn.",
     ]),
-    controllers(objects),
-    input.graphs.length > 0 && kro(input),
+    controllers(needsOf(recorded)),
+    members.length > 0 && kro(members),
     ackTagsFirst(input),
   );
 }
 
-function kro({ graphs }: ReportInput): string {
-  const members = graphs.flatMap(({ instances }) => instances.flatMap(({ group }) => group.members));
+function needsOf(objects: readonly RecordedObject[]): Need[] {
+  return objects.flatMap((object) => {
+    const kind = KINDS_BY_ID.get(`${object.service}/${object.kind}`);
+    return kind ? { kind, ignoresDrift: object.ignoredDrift !== undefined } : [];
+  });
+}
+
+function kro(members: readonly RecordedObject[]): string {
+  const plurals = [...new Set(members.map(({ graph }) => pluralOf(graph?.kind.toLowerCase() ?? '')))].sort();
   const rules = [
-    ['kro.run', graphs.flatMap(({ plural }) => [plural, `${plural}/status`])] as const,
+    ['kro.run', plurals.flatMap((plural) => [plural, `${plural}/status`])] as const,
     ...Array.from(
-      groupBy(members, ({ kind }) => kind.service),
+      groupBy(needsOf(members), ({ kind }) => kind.service),
       ([service, objects]) =>
         [`${service}.services.k8s.aws`, [...new Set(objects.map(({ kind }) => kind.crd.plural))].sort()] as const,
-    ),
+    ).sort(),
   ];
   return blocks(
     '### kro',
