@@ -11,6 +11,7 @@ const HIDING: ReadonlyMap<string, BlockerKind> = new Map([
   ['missing-template', 'template'],
   ['serverless-not-packaged', 'template'],
   ['unexpanded-macro', 'template'],
+  ['stack-not-generated', 'module'],
   ['inventory-incomplete', 'state'],
 ]);
 

@@ -65,7 +65,8 @@ export function impliedProvider({ unit }: DeploymentRun, address: string): Provi
 
 function declaredAccount(role: Value | undefined, allowed: Value | undefined, hasAlias: boolean): Value | undefined {
   const [onlyAllowed, another] = allowed && !allowed.secret ? childrenOf(allowed) : [];
-  const account = locationIn(role).account ?? (another ? undefined : printableText(onlyAllowed)?.padStart(12, '0'));
+  const digits = another ? undefined : /^\d{1,12}$/.exec(printableText(onlyAllowed) ?? '')?.[0];
+  const account = locationIn(role).account ?? digits?.padStart(12, '0');
   if (account !== undefined) return stringValue(account);
   // A second provider assumes a role to reach another account than the one that the flag names.
   if (!hasAlias) return undefined;

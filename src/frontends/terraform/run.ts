@@ -41,6 +41,8 @@ export interface UnitCode {
   readonly localState: string | undefined;
   /** That of the role which Terragrunt assumes. */
   readonly account: Value | undefined;
+  /** What it sets `TF_WORKSPACE` to. */
+  readonly workspace: Value | undefined;
   /** An unknown, if a generated file that may configure providers could not be read. */
   readonly unreadProviders: Value | undefined;
   /** Throws an `InputError`. */

@@ -14,6 +14,7 @@ export function selectedWorkspace(workspace: Workspace, root: string): string | 
 export function workspaceValue(run: DeploymentRun): Value {
   const { root } = run.deployment;
   if (run.deployment.workspace !== undefined) return stringValue(run.deployment.workspace);
+  if (run.unit?.workspace) return run.unit.workspace;
   const selected = selectedWorkspace(run.workspace, run.workingFolder);
   const blocks = run.code.config?.settings.flatMap(({ body }) => body.blocks) ?? [];
   const backend = blocks.findLast(({ type }) => type === 'cloud' || type === 'backend');

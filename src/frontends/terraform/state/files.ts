@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Deployment } from '../../../model/deployment.js';
 import { InputError } from '../../../model/diagnostic.js';
+import { printableText } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { StateFiles, StateMatcher } from '../../frontend.js';
 import { isStackExport, unusedState } from '../../state-files.js';
@@ -47,7 +48,11 @@ export class TerraformStates implements StateFiles {
     // One of several deployments of a root is known to own that file only by its workspace.
     if (named === undefined && id !== root) return undefined;
     const unit = this.unitOf(deployment);
-    const selected = named ?? selectedWorkspace(this.workspace, unit?.workingFolder ?? root) ?? 'default';
+    const selected =
+      named ??
+      printableText(unit?.workspace) ??
+      selectedWorkspace(this.workspace, unit?.workingFolder ?? root) ??
+      'default';
     const configured = selected === 'default' ? unit?.localState : undefined;
     if (configured !== undefined) return this.workspace.hasFile(configured) ? configured : undefined;
     return (unit && this.#localState(unit.workingFolder, selected)) ?? this.#localState(root, selected);

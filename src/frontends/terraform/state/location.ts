@@ -107,7 +107,11 @@ export function stateLocationOf(run: DeploymentRun): string | undefined {
   );
   if (!chosen) return undefined;
   const name = chosen.name ?? (isInCloud ? undefined : 'default');
-  const location = locationOf(backend, name === undefined ? NULL : stringValue(name), deployment.root);
+  const location = locationOf(
+    backend,
+    run.unit?.workspace ?? (name === undefined ? NULL : stringValue(name)),
+    deployment.root,
+  );
   return typeof location === 'string' ? location : undefined;
 }
 

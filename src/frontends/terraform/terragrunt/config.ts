@@ -9,7 +9,7 @@ import type { Host } from '../expression/scope.js';
 import { type Block, type Body, blocksOf } from '../syntax/tree.js';
 import { dependencyValue } from './dependency.js';
 import { functionsAt } from './functions.js';
-import { mergeInputs } from './merge.js';
+import { entryIn, mergeDeeply, mergeInputs } from './merge.js';
 import type { Reading } from './reading.js';
 import { isSwitch, layered, objectOf, type Section, sectionFrom, sectionOf, setIn } from './section.js';
 
@@ -40,7 +40,6 @@ export class Config implements Host {
   readonly #sections = new Map<Block, Section>();
   readonly #read = new Map<string, Config>();
   #includes: readonly Include[] | undefined;
-  #inputs: Value | undefined;
 
   /** Throws an `InputError`, as does whatever needs an included file that cannot be read. */
   constructor(file: string, reading: Reading, includedBy?: Config, depth = 0) {
@@ -66,16 +65,16 @@ export class Config implements Host {
     return this.#included().map(({ config }) => config.file);
   }
 
-  get inputs(): Value {
-    if (this.#inputs) return this.#inputs;
-    const own = setIn(this.#top, 'inputs') ?? mapValue();
-    const at = this.#body.attributes.get('inputs')?.at ?? this.#top.at;
-    const checked = own.is === 'map' || own.is === 'unknown' ? own : this.#reading.refuse('inputs', at, 'it is no map');
-    this.#inputs = this.#merged().reduceRight<Value>(
-      (child, { config, strategy }) => mergeInputs(config.inputs, child, strategy === 'deep'),
-      checked,
+  /** One input. It may be known although others are not, such as those of a file that sops decrypts. */
+  input(name: string): Value | undefined {
+    return this.#merged().reduceRight(
+      (child, { config, strategy }) => {
+        if (child && strategy !== 'deep') return child;
+        const parent = config.input(name);
+        return child && parent ? mergeDeeply(parent, child) : (child ?? parent);
+      },
+      entryIn(this.#ownInputs(), name),
     );
-    return this.#inputs;
   }
 
   /** An argument at the top, such as `iam_role`. */
@@ -121,6 +120,19 @@ export class Config implements Host {
     return posix.dirname(this.#main.file);
   }
 
+  #ownInputs(): Value {
+    const own = setIn(this.#top, 'inputs') ?? mapValue();
+    const at = this.#body.attributes.get('inputs')?.at ?? this.#top.at;
+    return own.is === 'map' || own.is === 'unknown' ? own : this.#reading.refuse('inputs', at, 'it is no map');
+  }
+
+  #allInputs(): Value {
+    return this.#merged().reduceRight(
+      (child, { config, strategy }) => mergeInputs(config.#ownInputs(), child, strategy === 'deep'),
+      this.#ownInputs(),
+    );
+  }
+
   #variable(kind: string): Value | undefined {
     if (kind === 'local') return objectOf(this.#locals);
     if (kind === 'dependency') return this.#dependencies(this.#seenBlocks(kind));
@@ -161,7 +173,7 @@ export class Config implements Host {
   #asValue(): Value {
     const read = (name: string): Value | undefined => {
       if (name === 'locals') return objectOf(this.#locals);
-      if (name === 'inputs') return this.inputs;
+      if (name === 'inputs') return this.#allInputs();
       if (name === 'dependency') return this.#dependencies(this.blocks(name));
       if (name === 'feature') return this.#features(this.blocks(name));
       if (name === 'generate') return mapValue(Array.from(this.blocks(name), ([key, each]) => [key, objectOf(each)]));

@@ -25,9 +25,10 @@ export function dependencyValue(name: string, block: Section, folder: string, re
 function outputsOf(label: string, block: Section, folder: string, reading: Reading): Value {
   const { run, paths } = reading;
   const { at } = block;
-  const missing = (message: string, remedy: string): Value => unknownValue({ cause: 'lookup', message, remedy, at });
+  const missing = (message: string, remedy: string): Value =>
+    unknownValue({ cause: 'lookup', message, remedy, at, blocker: { kind: 'outputs', cause: message, remedy } });
   const mocked = (what: string): Value =>
-    missing(`${what}, and mock_outputs are never taken for values`, 'Give the variable with --var, or pass --state.');
+    missing(`${what}, and mock_outputs are never taken for values`, 'Give the variable with --var.');
 
   const [path, enabled, skips] = ['config_path', 'enabled', 'skip_outputs'].map((key) => setIn(block, key));
   const undecided = [path, enabled, skips].find((value) => value?.is === 'unknown');

@@ -124,7 +124,14 @@ function readers({ reading, at, folder, readConfig }: Standpoint): FunctionTable
       if (given !== undefined) return stringValue(given);
       if (fallback === undefined) {
         const message = `the environment variable ${name} is not given`;
-        return unknownValue({ cause: 'input', message, remedy: `Pass --env ${name}=VALUE.`, at });
+        const remedy = `Pass --env ${name}=VALUE.`;
+        return unknownValue({
+          cause: 'input',
+          message,
+          remedy,
+          at,
+          blocker: { kind: 'variable', cause: message, remedy },
+        });
       }
       reading.assume(`get_env("${name}") is taken to give its default, since no --env sets it.`, at);
       return stringValue(fallback);

@@ -63,8 +63,9 @@ export function codeOf(file: Generated, index: number, reading: Reading, earlier
     reading.assume(`The generated ${path} is taken to be as Terragrunt last wrote it.`, block.at);
     return { body: written };
   }
-  const remedy = needsRun ? `Run \`terragrunt init\` in ${reading.run.deployment.root}.` : why.remedy;
-  return withGaps(block, `terragrunt-gap-${index}`, at, reading) ?? { ...why, remedy };
+  const initHelps = needsRun && earlier !== undefined && !reading.run.workspace.hasFile(earlier);
+  const unread = initHelps ? reading.uninitialised(why.message) : needsRun ? { ...why, remedy: 'Pass --state.' } : why;
+  return withGaps(block, `terragrunt-gap-${index}`, at, reading) ?? unread;
 }
 
 interface Code {

@@ -23,6 +23,17 @@ export function mergeDeeply(parent: Value, child: Value): Value {
   return { ...unknownValue(unknown.why), secret: parent.secret || child.secret };
 }
 
+/** An unknown map may have any entry. But in `merge(unknown, { a = 1 })`, the later argument settles `a`. */
+export function entryIn(map: Value, name: string): Value | undefined {
+  if (map.is === 'map') {
+    const entry = map.entries.get(name);
+    return entry && itemOf(map, name, entry);
+  }
+  if (map.is !== 'unknown') return undefined;
+  if (map.pending?.operator !== 'merge') return { ...unknownValue(map.why), secret: map.secret };
+  return map.pending.args.reduceRight<Value | undefined>((found, part) => found ?? entryIn(part, name), undefined);
+}
+
 function entriesOf(map: MapValue): [string, Value][] {
   return Array.from(map.entries, ([name, value]) => [name, itemOf(map, name, value)]);
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { EvaluationError } from '../../../eval/call.js';
 import type { Span } from '../../../model/span.js';
-import { type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
+import { type Reason, type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
 import { attempt } from '../expression/scope.js';
 import type { DeploymentRun } from '../run.js';
 import { parseJsonConfiguration } from '../syntax/json.js';
@@ -12,6 +12,7 @@ import { MachinePaths } from './machine-paths.js';
 
 export const UNIT_FILES = ['terragrunt.hcl.json', 'terragrunt.hcl'];
 
+const INIT_ALL = 'Run `terragrunt run --all init`, or `terragrunt init` in each unit.';
 const PLAIN: JsonBlock = { labels: 0 };
 const NAMED: JsonBlock = { labels: 1 };
 const JSON_FORM: JsonBlock = {
@@ -73,11 +74,20 @@ export class Reading {
     this.run.assumptions.set(message, { message, at });
   }
 
-  /** Says that the unit may have resources that were not found. `reason` can follow "because". */
-  lacks(code: string, reason: string, remedy: string | undefined, at: Span): void {
-    const message = `Resources of ${this.run.deployment.root} may be missing, because ${reason}.`;
+  /** Says that the unit may have resources that were not found. With a blocker, that is also the next step. */
+  lacks(code: string, { message: reason, remedy, at, blocker }: Reason): void {
+    const { id, root } = this.run.deployment;
+    const message = `Resources of ${root} may be missing, because ${reason}.`;
     this.run.report({ severity: 'warning', code, message, remedy, at });
     this.run.incomplete.add(reason);
+    if (blocker) this.run.missingModules.set(reason, { deployment: id, root, ...blocker });
+  }
+
+  /** For what `terragrunt init` would put into the cache. */
+  uninitialised(message: string): Reason {
+    const { root } = this.run.deployment;
+    const remedy = `Run \`terragrunt init\` in ${root === '.' ? 'the scanned folder' : root}.`;
+    return { cause: 'unsupported', message, remedy, blocker: { kind: 'module', cause: message, remedy: INIT_ALL } };
   }
 
   /** Reports what Terragrunt would refuse, and carries on with an unknown in its place. */

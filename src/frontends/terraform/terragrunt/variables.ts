@@ -1,9 +1,18 @@
 import { posix } from 'node:path';
+import { EvaluationError } from '../../../eval/call.js';
 import { encodeJson, itemOf } from '../../../eval/operators.js';
 import { contentsOf } from '../../../model/contents.js';
 import type { VariableSource } from '../../../model/deployment.js';
 import { compareText } from '../../../model/json.js';
-import { asSecret, childrenOf, NULL, printableText, unknownValue, type Value } from '../../../model/value.js';
+import {
+  asSecret,
+  childrenOf,
+  NULL,
+  printableText,
+  stringValue,
+  unknownValue,
+  type Value,
+} from '../../../model/value.js';
 import {
   AUTOMATIC_FILES,
   flagValue,
@@ -12,11 +21,13 @@ import {
   readVariableFile,
 } from '../config/root-inputs.js';
 import type { Variable } from '../config/variable.js';
+import { attempt } from '../expression/scope.js';
 import { convert } from '../functions/convert.js';
 import type { Config } from './config.js';
 import type { Generated } from './generate.js';
+import { entryIn } from './merge.js';
 import type { Reading } from './reading.js';
-import { type Section, sectionFrom, setIn } from './section.js';
+import { type Section, setIn } from './section.js';
 
 /** One source of variables. */
 type Layer = (name: string) => RootInput | undefined;
@@ -30,13 +41,13 @@ const NULLS_FILE = '.terragrunt-null-vars.auto.tfvars.json';
 /** A unit's variables. Its `inputs` reach Terraform as environment variables, so all other sources outrank them. */
 export function variablesOf(config: Config, files: WorkingFiles, reading: Reading): Layer {
   const { run } = reading;
-  const extras = [...config.blocks('extra_arguments').values()].filter(appliesToDeploying);
+  const extras = extrasOf(config);
   const names = [...files.keys(), NULLS_FILE].sort(compareText);
   const automatic = AUTOMATIC_FILES.flatMap((pattern) => names.filter((name) => pattern.test(name)));
-  const nulls: Layer = (name) => (inputOf(config, name)?.is === 'null' ? () => NULL : undefined);
+  const nulls: Layer = (name) => (config.input(name)?.is === 'null' ? () => NULL : undefined);
 
   const weakestFirst: Layer[] = [
-    (name) => asEnvironment(inputOf(config, name), reading),
+    (name) => asEnvironment(config.input(name), reading),
     (name) => asFlag(reading.env(`TF_VAR_${name}`)),
     ...extras.map((block) => environmentOf(block, reading)),
     ...automatic.map((name) => (name === NULLS_FILE ? nulls : workingFile(name, files, reading))),
@@ -46,10 +57,15 @@ export function variablesOf(config: Config, files: WorkingFiles, reading: Readin
   return (name) => weakestFirst.reduceRight<RootInput | undefined>((found, layer) => found ?? layer(name), undefined);
 }
 
-function inputOf({ inputs }: Config, name: string): Value | undefined {
-  if (inputs.is === 'unknown') return { ...unknownValue(inputs.why), secret: inputs.secret };
-  const value = inputs.is === 'map' ? inputs.entries.get(name) : undefined;
-  return value && itemOf(inputs, name, value);
+/** `TF_WORKSPACE`, as `extra_arguments` or the user set it. */
+export function workspaceOf(config: Config, reading: Reading): Value | undefined {
+  const set = extrasOf(config).flatMap((block) => entryIn(setIn(block, 'env_vars') ?? NULL, 'TF_WORKSPACE') ?? []);
+  const given = reading.env('TF_WORKSPACE');
+  return set.at(-1) ?? (given === undefined ? undefined : stringValue(given));
+}
+
+function extrasOf(config: Config): Section[] {
+  return [...config.blocks('extra_arguments').values()].filter(appliesToDeploying);
 }
 
 /** A string is passed as it is and anything else as JSON, which Terraform parses only for a collection or `any`. */
@@ -60,7 +76,10 @@ function asEnvironment(input: Value | undefined, { paths }: Reading): RootInput 
     const { type } = variable;
     const isParsed = type !== undefined && type.is !== 'string' && type.is !== 'number' && type.is !== 'bool';
     if (value.is === 'string' && isParsed) {
-      const parsed = flagValue(value.value, variable);
+      const parsed = attempt(() => flagValue(value.value, variable));
+      if (parsed instanceof EvaluationError) {
+        throw new EvaluationError('its Terragrunt input is text, which Terraform cannot parse as its type demands');
+      }
       return { ...parsed, secret: value.secret, learntFrom: value.learntFrom };
     }
     if (isParsed) return asParsed(value);
@@ -114,8 +133,8 @@ function appliesToDeploying(block: Section): boolean {
 }
 
 function environmentOf(block: Section, reading: Reading): Layer {
-  const environment = sectionFrom(setIn(block, 'env_vars') ?? NULL, block.at);
-  return (name) => asEnvironment(environment.get(`TF_VAR_${name}`), reading);
+  const environment = setIn(block, 'env_vars') ?? NULL;
+  return (name) => asEnvironment(entryIn(environment, `TF_VAR_${name}`), reading);
 }
 
 /** The `-var` and `-var-file` flags of an `extra_arguments` block, in the order that Terragrunt passes them. */
