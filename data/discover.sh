@@ -20,7 +20,7 @@ FORMAT_VERSION=2
 RESUME_MINUTES=720
 JOBS=${DISCOVER_JOBS:-8}
 EXPECTED_ACCOUNTS='' ONLY_REGION=''
-LISTED_OPERATIONS=() LISTED_PATHS=() RULE_ACTIONS=() RULE_CALLS=() RULE_NAMES=() VALUES=()
+LISTED_OPERATIONS=() LISTED_PATHS=() RULE_ACTIONS=() RULE_CALLS=() RULE_NAMES=() VALUES=() PAGES=()
 
 # ---- Text ----
 
@@ -136,9 +136,28 @@ query_for() {
   printf 'reply: @}'
 }
 
-# call ARGUMENTS...: saves the reply to `aws ARGUMENTS` in $region as $SAVED, once however many tasks ask for it.
+# call ARGUMENTS...: saves the reply to `aws ARGUMENTS` in $region as the files PAGES, of which $SAVED is the last.
 # It fails if there is no answer. The error codes in $absent mean "there is none", and are not reported.
 call() {
+  local member flag token asked=()
+  call_page "$@" || return
+  PAGES=("$SAVED")
+  # The CLI does not page these itself.
+  case "$1 $2" in
+    'wafv2 list-'*) member=NextMarker flag=--next-marker ;;
+    'cognito-idp list-user-pools') member=NextToken flag=--next-token ;;
+    *) return 0 ;;
+  esac
+  while token=$(sed -n "s/^        \"$member\": \(\".*\"\).*/\1/p" "$SAVED") && token=$(json_text "$token"); do
+    [[ -n $token && " ${asked[*]} " != *" $token "* ]] || return 0
+    asked+=("$token")
+    call_page "$@" "$flag=$token" || return
+    PAGES+=("$SAVED")
+  done
+}
+
+# Makes a call once, however many tasks ask for it.
+call_page() {
   local id
   id=$1-$2-$(printf '%s\n' "$region" "$@" | sha256 20)
   SAVED=$FOLDER/calls/$id.json
@@ -190,10 +209,15 @@ report_failure() {
 
 # each PATH ARGUMENTS...: makes a call, and sets VALUES to what a path given to `lists` finds in its reply.
 each() {
-  local opening line inside=''
-  opening="    $(json_string "$1"): ["
+  local page
   VALUES=()
   call "${@:2}" || return
+  for page in "${PAGES[@]}"; do add_values "$1" "$page"; done
+}
+
+add_values() {
+  local opening line inside=''
+  opening="    $(json_string "$1"): ["
   while IFS= read -r line; do
     line=${line%$'\r'}
     case $line in
@@ -207,7 +231,7 @@ each() {
         VALUES+=("$line")
         ;;
     esac
-  done <"$SAVED"
+  done <"$2"
 }
 
 # known_or_each VALUE PATH ARGUMENTS...: as `each`, unless the value is known already.
@@ -217,7 +241,7 @@ known_or_each() {
 
 # mentions TEXT: whether the last reply holds that string. A listing that does not has no such resource.
 mentions() {
-  grep -qF -- "$(json_string "$1")" "$SAVED"
+  grep -qF -- "$(json_string "$1")" "${PAGES[@]}"
 }
 
 # starts_with TEXT PREFIXES...: true also when there are no prefixes.

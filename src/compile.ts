@@ -44,6 +44,7 @@ export async function compile(request: Request): Promise<Compilation> {
   const workspace = openWorkspace(request);
   const settings = await Settings.read(request, workspace);
   const folder = workspace.absolute(settings.out);
+  checkPaths(request, settings, workspace);
   const earlierText = isAllowed(folder, request.allowedFolders) ? recordTextIn(folder) : undefined;
   const record = earlierText === undefined ? undefined : readRecord(folder, earlierText);
   const results = settings.discovered === undefined ? undefined : readDiscovery(workspace, settings.discovered);
@@ -78,6 +79,19 @@ export async function compile(request: Request): Promise<Compilation> {
   const { plan, graphs, unchanged } = await decideGraphs(proposal, earlierGraphs(history, proposal.plan, staying));
   const carried = carryOver(history, plan, staying, unchanged);
   return { workspace, settings, earlierText, history, plan, graphs, carried };
+}
+
+/** The messages name each path as the user gave it. */
+function checkPaths(request: Request, { out, discovered }: Settings, workspace: Workspace): void {
+  if (discovered !== undefined && !workspace.list(discovered)) {
+    throw new UsageError(
+      `There is no folder ${request.discovered ?? discovered} with discovery results. Run discover.sh first.`,
+    );
+  }
+  const outAndAbove = out.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
+  if (outAndAbove.some((one) => one !== '' && workspace.hasFile(one))) {
+    throw new UsageError(`The output folder ${request.out ?? out} is a file, or lies below one. Name a folder.`);
+  }
 }
 
 function isEvidence(file: string, settings: Settings, estate: Estate): boolean {

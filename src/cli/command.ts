@@ -1,5 +1,6 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { UsageError } from '../model/diagnostic.js';
+import { nearestOf } from '../text/nearest.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const;
 
@@ -32,18 +33,12 @@ export class Arguments {
     const config: ParseArgsConfig['options'] = Object.fromEntries(
       Object.entries(options).map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' }]),
     );
-    try {
-      const { tokens, positionals } = parseArgs({
-        args: [...args],
-        options: config,
-        allowPositionals: true,
-        tokens: true,
-      });
-      this.given = tokens.filter((token) => token.kind === 'option');
-      this.positionals = positionals;
-    } catch (error) {
-      throw new UsageError((error as Error).message.replace(/\. To specify a positional.*/s, '.'));
-    }
+    const { tokens, positionals } = parseArgs({ args: [...args], options: config, strict: false, tokens: true });
+    const given = tokens.filter((token) => token.kind === 'option');
+    const [problem] = given.flatMap((token) => problemWith(token, options) ?? []);
+    if (problem) throw new UsageError(`${problem} --help lists the options.`);
+    this.given = given;
+    this.positionals = positionals;
     const repeated = Object.keys(options).find((name) => !options[name]?.multiple && this.all(name).length > 1);
     if (repeated) throw new UsageError(`--${repeated} may be given only once.`);
   }
@@ -67,4 +62,24 @@ export class Arguments {
     if (others.length > 0) throw new UsageError(`Name one folder only; "${others[0]}" is one too many.`);
     return directory;
   }
+}
+
+interface Token {
+  readonly name: string;
+  readonly rawName: string;
+  readonly value: string | undefined;
+  readonly inlineValue: boolean | undefined;
+}
+
+function problemWith({ name, rawName, value, inlineValue }: Token, options: Command['options']): string | undefined {
+  const option = Object.hasOwn(options, name) ? options[name] : undefined;
+  if (!option) {
+    const nearest = nearestOf(name, Object.keys(options));
+    return `There is no option ${rawName}.${nearest ? ` Did you mean --${nearest}?` : ''}`;
+  }
+  if (!option.value) return value === undefined ? undefined : `${rawName} takes no value.`;
+  const isAnotherFlag = !inlineValue && /^-./.test(value ?? '');
+  if (value !== undefined && !isAnotherFlag) return undefined;
+  const dashed = isAnotherFlag ? ` Write ${rawName}=${option.value} for one that starts with a dash.` : '';
+  return `${rawName} needs a value: ${rawName} ${option.value}.${dashed}`;
 }

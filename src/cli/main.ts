@@ -1,5 +1,6 @@
 import { InputError, UsageError, WriteError } from '../model/diagnostic.js';
 import { productVersion } from '../package-files.js';
+import { nearestOf } from '../text/nearest.js';
 import { Arguments, type Command, EXIT } from './command.js';
 import { auditCommand } from './commands/audit.js';
 import { checkControllersCommand } from './commands/check-controllers.js';
@@ -49,7 +50,11 @@ export async function main([first, ...args]: readonly string[]): Promise<number>
 function commandNamed(name: string): Command {
   const command = COMMANDS.get(name);
   if (command) return command;
-  throw new UsageError(`There is no command "${name}". The commands are ${[...COMMANDS.keys()].join(', ')}.`);
+  const names = [...COMMANDS.keys()];
+  const nearest = nearestOf(name, names);
+  throw new UsageError(
+    `There is no command "${name}".${nearest ? ` Did you mean ${nearest}?` : ''} The commands are ${names.join(', ')}.`,
+  );
 }
 
 function say(text: string): number {

@@ -7,11 +7,11 @@ import { CLUSTER_FILES, type Observation } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { ageWarnings } from './age.js';
 import { readObservations } from './observations.js';
+import { isPartial, joinPages } from './pages.js';
 
 const MARKER_FILE = 'ack-adopt-discovery';
 /** Version 2 added `startedAt`. */
 const FORMAT_VERSIONS: readonly Json[] = [1, 2];
-const MORE_TO_COME = ['NextToken', 'nextToken', 'NextMarker', 'IsTruncated'];
 
 /** The `aws cloudformation` operations whose plain output is accepted, by the member that gives each away. */
 const PLAIN_OUTPUTS = [
@@ -55,7 +55,7 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
   }
 
   const calls = [
-    ...(marker ? readAll(path.posix.join(folder, 'calls'), savedCall) : []),
+    ...(marker ? joinPages(readAll(path.posix.join(folder, 'calls'), savedCall)) : []),
     ...readAll(folder, plainCall),
   ];
   const hasCalls = marker !== undefined || calls.length > 0;
@@ -122,13 +122,7 @@ function savedCall(json: Json, file: string): SavedCall {
 
 function replyOf(body: Json | undefined): Reply {
   if (!isJsonObject(body) || Object.keys(body).length === 0) return { is: 'answer', body: null };
-  // The CLI cannot page a few operations.
-  return isPartial(body) ? { is: 'error', code: 'IncompleteReply' } : { is: 'answer', body };
-}
-
-/** Part of a list must not pass for all of it. */
-function isPartial(body: Json): boolean {
-  return MORE_TO_COME.some((member) => memberAt(body, member));
+  return { is: 'answer', body };
 }
 
 function invalid(file: string, problem: string, remedy: string): InputError {

@@ -53,6 +53,11 @@ export function onlyMentions(attribute: string): boolean {
   return /^(tags(_all)?|description|ServiceToken)$|policy(_?document)?$/i.test(attribute);
 }
 
+/** The source as it holds for one resource. */
+export function sourceFor(source: Source, resource: Resource): Source {
+  return source.refGives ? { ...source, attributes: { ...source.attributes, Ref: source.refGives(resource) } } : source;
+}
+
 /** Templates for a type's import id or physical id. The first that fits wins. */
 export function physicalIdTemplates({ physicalId, attributes }: Source): readonly string[] {
   const fact = attributes.Ref ?? attributes.id;

@@ -1,6 +1,6 @@
 import type { CrdFacts } from '../catalog/schema.js';
 import { RUN_DISCOVERY } from '../model/aws-call.js';
-import type { Dialect, Skip } from '../model/estate.js';
+import type { Dialect, Resource, Skip } from '../model/estate.js';
 import type { Default, FieldDeclarations } from './field.js';
 import type { Input } from './input.js';
 import type { Live } from './live.js';
@@ -82,6 +82,8 @@ export interface Source {
   readonly attributes: Readonly<Record<string, string>>;
   /** Templates for the import id or physical id, the first that fits winning. By default it is `id` or `Ref`. */
   readonly physicalId?: readonly string[];
+  /** The fact that `Ref` gives for one resource, for a type where that depends on its properties. */
+  readonly refGives?: (resource: Resource) => string;
   /** For a type that takes over an existing resource: the argument that names it. It is among `attributes`. */
   readonly takesOver?: string;
   /** The attribute that holds the start of a generated `name` fact, if not `name_prefix`. */

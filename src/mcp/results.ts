@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Audit } from '../audit/audit.js';
 import type { Diagnostic } from '../model/diagnostic.js';
-import { formatSpan } from '../model/span.js';
+import { locatedMessage } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
 import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
 import type { InventoryRow } from '../record/record.js';
@@ -61,8 +61,7 @@ export function diagnosticsResult(all: readonly Diagnostic[]): { data: z.infer<t
     2000,
   );
   const text = data.map(({ severity, source, message, remedy = '' }) => {
-    const place = source ? `${formatSpan(source)}: ` : '';
-    return `${severity}: ${place}${message} ${remedy}`.trim();
+    return `${severity}: ${locatedMessage({ message, at: source })} ${remedy}`.trim();
   });
   const more = problems.length - data.length;
   return { data, text: more > 0 ? [...text, `${more} more problems are listed in the report.`] : text };

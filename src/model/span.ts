@@ -9,9 +9,16 @@ export function formatSpan(at: Span): string {
   return `${at.file}:${at.line}`;
 }
 
-/** `file:line: message`, without naming the file twice. */
-export function locatedMessage({ message, at }: { readonly message: string; readonly at?: Span }): string {
-  if (!at) return message;
-  const rest = message.startsWith(`${at.file} `) ? `The file${message.slice(at.file.length)}` : message;
-  return `${formatSpan(at)}: ${rest}`;
+interface Located {
+  readonly message: string;
+  readonly at?: Span;
+}
+
+/** The message for a reader who has just been told the file. */
+export function besideItsPlace({ message, at }: Located): string {
+  return at && message.startsWith(`${at.file} `) ? `The file${message.slice(at.file.length)}` : message;
+}
+
+export function locatedMessage(located: Located): string {
+  return located.at ? `${formatSpan(located.at)}: ${besideItsPlace(located)}` : located.message;
 }

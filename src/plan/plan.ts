@@ -98,6 +98,8 @@ export interface AckObject {
   readonly unanswered: readonly AwsCall[];
   /** The resource ids of the objects that it refers to. */
   readonly dependsOn: readonly string[];
+  /** Those of a long `depends_on`, which `dependsOn` leaves out. */
+  readonly awaits: ReadonlySet<string>;
   /** From 1. It depends only on earlier waves, or on its own where there is a cycle. */
   readonly wave: number;
 }

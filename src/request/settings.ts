@@ -9,7 +9,7 @@ import type { Merge, Option } from './option.js';
 import { FLAG_OPTIONS, type FlagName, OPTIONS } from './options.js';
 import { filesThenVariables, type Given, locatedOptions, type Request } from './request.js';
 
-const CONFIG_FILES = ['ack-adopt.yaml', 'ack-adopt.yml'];
+const CONFIG_FILE = /^ack-adopt\.ya?ml$/i;
 const DEFAULT_OUT = 'ack-adoption';
 
 const MERGES: Readonly<Record<Merge, (top: unknown, root: unknown, request: unknown) => unknown>> = {
@@ -44,7 +44,9 @@ export class Settings {
 
   static async read(request: Request, workspace: Workspace): Promise<Settings> {
     checkFormats(request);
-    const [file, second] = CONFIG_FILES.filter((name) => workspace.hasFile(name));
+    const [file, second] = (workspace.list('.') ?? []).filter(
+      (name) => CONFIG_FILE.test(name) && workspace.hasFile(name),
+    );
     if (second) throw new UsageError(`There are both ${file} and ${second}. Keep one.`);
     if (file === undefined) return new Settings(request, {}, workspace);
 

@@ -6,6 +6,7 @@ import { sourceDigestOf } from '../model/digest.js';
 import { compareText, type Json } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
 import { isAllowed, isWithin, realPath } from './boundary.js';
+import { checkFitsInMemory } from './memory.js';
 import { RECORD_FILE } from './output-paths.js';
 import { isFile, scan } from './scan.js';
 import { decodeExactly, decodeText } from './text.js';
@@ -18,11 +19,12 @@ export class Workspace {
   readonly directory: string;
   /** The files below the directory that may be source, sorted. */
   readonly files: readonly string[];
-  readonly diagnostics: readonly Diagnostic[];
   /** The digest of every file that was read. */
   readonly digests = new Map<string, string>();
   /** By the file that they lead to. */
   readonly #links: ReadonlyMap<string, readonly string[]>;
+  readonly #linkedFolders: readonly string[];
+  readonly #scanErrors: readonly Diagnostic[];
   readonly #allowedFolders: readonly string[] | undefined;
   /** Every file and folder that was asked about, present or not, as it was then. */
   readonly #stamps = new Map<string, string>();
@@ -31,9 +33,10 @@ export class Workspace {
   constructor(directory: string, allowedFolders?: readonly string[]) {
     this.directory = path.resolve(directory);
     this.#allowedFolders = allowedFolders;
-    const { files, links, diagnostics } = scan(this.directory);
+    const { files, links, linkedFolders, diagnostics } = scan(this.directory);
     this.files = files;
-    this.diagnostics = diagnostics;
+    this.#linkedFolders = linkedFolders;
+    this.#scanErrors = diagnostics;
     const base = realPath(this.directory);
     const targetOf = (link: string): string =>
       path
@@ -41,6 +44,23 @@ export class Workspace {
         .split(path.sep)
         .join('/');
     this.#links = groupBy(links, targetOf);
+  }
+
+  /** What the scan passed over. A linked folder is not, if it is scanned under its own name or has been read as a module. */
+  get diagnostics(): Diagnostic[] {
+    const read = [...this.digests.keys()];
+    const unread = this.#linkedFolders.filter(
+      (link) => !this.isInside(link) && !read.some((file) => file.startsWith(`${link}/`)),
+    );
+    const warnings = unread.map(
+      (link): Diagnostic => ({
+        severity: 'warning',
+        code: 'linked-folder',
+        message: `${link} is a link to a folder outside the scanned one, and was not searched.`,
+        remedy: 'If it holds IaC, scan it too, with the same --out.',
+      }),
+    );
+    return [...this.#scanErrors, ...warnings];
   }
 
   /** Whether reading it again would give the same answers. */
@@ -128,6 +148,7 @@ export class Workspace {
   }
 
   #parseJson(file: string): Json {
+    if (this.hasFile(file)) checkFitsInMemory(file, statSync(this.absolute(file)).size);
     const text = this.readText(file, LIMITS.evidenceFileBytes);
     try {
       return JSON.parse(text) as Json;

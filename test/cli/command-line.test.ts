@@ -11,7 +11,7 @@ describe('wrong usage', () => {
   it.each([
     [['convert', '.'], /no command "convert"/],
     [['generate'], /Name the folder/],
-    [['generate', '.', '--kro'], /Unknown option '--kro'/],
+    [['generate', '.', '--kro'], /There is no option --kro/],
     [['generate', '.', '--region', 'Ireland'], /region must be an AWS region/],
     [['generate', '.', '--account', '1234'], /12 digits/],
     [['generate', '.', '--var', 'env'], /name and a value/],

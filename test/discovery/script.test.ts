@@ -78,6 +78,46 @@ describe.skipIf(process.platform === 'win32')('discover.sh', () => {
     expect((await script.replan()).entry('aws_route53_record.it')).toMatchObject({ verdict: 'ready' });
   });
 
+  test.each([
+    ['no marker', {}],
+    ['the same marker', { NextMarker: 'b' }],
+  ])('pages a WAF listing to its end, which has %s', async (_, end) => {
+    const script = await scriptFor(
+      'resource "aws_wafv2_ip_set" "it" {\n name = "b"\n scope = "REGIONAL"\n ip_address_version = "IPV4"\n}',
+    );
+    const list = 'wafv2 list-ip-sets --scope REGIONAL';
+    const tags = 'wafv2 list-tags-for-resource --resource-arn arn:b';
+    const { status } = script.run({
+      [list]: { IPSets: [{ Name: 'a', Id: '1' }], NextMarker: 'a' },
+      [`${list} --next-marker=a`]: { IPSets: [{ Name: 'b', Id: '2' }], NextMarker: 'b' },
+      [`${list} --next-marker=b`]: { IPSets: [], ...end },
+      'wafv2 get-ip-set --scope REGIONAL --name b --id 1': 'WAFNonexistentItemException',
+      'wafv2 get-ip-set --scope REGIONAL --name b --id 2': {
+        IPSet: { Name: 'b', Id: '2', ARN: 'arn:b', IPAddressVersion: 'IPV4', Addresses: [] },
+      },
+      [tags]: { NextMarker: 'n', TagInfoForResource: { TagList: [{ Key: 'a', Value: '1' }] } },
+      [`${tags} --next-marker=n`]: { NextMarker: '', TagInfoForResource: { TagList: [{ Key: 'b', Value: '2' }] } },
+    });
+    expect(status).toBe(0);
+    expect((await script.replan()).object('aws_wafv2_ip_set.it')).toMatchObject({
+      adoptionFields: { id: '2' },
+      spec: { tags: [{ key: 'a' }, { key: 'b' }] },
+    });
+  });
+
+  test('pages the user pools, and takes no part of the list for all of it', async () => {
+    const script = await scriptFor('resource "aws_cognito_user_pool" "it" { name = "b" }');
+    const list = 'cognito-idp list-user-pools --max-results 60';
+    const pool = (Id: string) => ({
+      [`cognito-idp describe-user-pool --user-pool-id ${Id}`]: { UserPool: { Id, Name: Id } },
+    });
+    const first = { [list]: { UserPools: [{ Id: 'a' }], NextToken: 'x/y=' }, ...pool('a'), ...pool('b') };
+    const idOf = async () => (await script.replan()).object('aws_cognito_user_pool.it').adoptionFields?.id;
+    expect([script.run(first).status, await idOf()]).toEqual([1, undefined]);
+    script.run({ ...first, [`${list} --next-token=x/y=`]: { UserPools: [{ Id: 'b' }] } });
+    expect(await idOf()).toBe('b');
+  });
+
   test('reads only the candidates that fit a prefix, each once, within its policy', async () => {
     const name = `web-${'0'.repeat(26)}`;
     const script = await scriptFor(roleSource('a', 'name_prefix = "web-"') + roleSource('b', 'name = "web-b"'));

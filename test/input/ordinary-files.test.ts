@@ -133,7 +133,7 @@ const FORMS = {
     ...within('tf/.terraform/modules/x', STRAY),
     ...within('ts/node_modules/x', STRAY),
     ...within('py/env', { ...STRAY, 'pyvenv.cfg': '' }),
-    ...within('earlier', { ...STRAY, 'adoption.json': '{}' }),
+    ...within('earlier', { ...STRAY, 'adoption.json': { formatVersion: 2, scanned: '..' } }),
   },
 };
 

@@ -176,7 +176,7 @@ test.each([
   ['cloud {\n workspaces { tags = ["billing"] }\n}', undefined, '?environment'],
   ['cloud {}', undefined, '?environment'],
   ['backend "remote" {\n workspaces { prefix = "billing-" }\n}', 'prod', '?environment'],
-  ['backend "s3" {}', undefined, 'default'],
+  ['backend "s3" {}', undefined, '?environment'],
 ])('with %j and %s selected, the workspace is %s', async (backend, selected, expected) => {
   const estate = await read({
     'main.tf': `terraform {\n${backend}\n}\nresource "aws_sqs_queue" "a" { name = terraform.workspace }`,

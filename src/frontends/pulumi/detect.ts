@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { unlessUnreadable } from '../../model/diagnostic.js';
+import { LIMITS } from '../../model/limits.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FrontendInput } from '../frontend.js';
 import { isStackExport } from '../state-files.js';
@@ -9,6 +10,7 @@ const PROGRAM_FILE = /\.([mc]?[jt]s|tsx|py)$/i;
 const NOT_A_PROGRAM = /\.(d|test|spec|min)\.\w+$|(^|\/)(test_\w+|\w+_test|conftest)\.py$/;
 const SCRIPT_IMPORT = /(?:\bfrom|\bimport|\brequire\s*\()\s*["']@pulumi\/awsx?["'/]/;
 const PYTHON_IMPORT = /^[ \t]*(?:from|import) [\w, ]*\bpulumi_awsx?\b/m;
+const HEAD_BYTES = 100;
 
 /** What there is of Pulumi. Finding it loads no parser. */
 export interface Detected {
@@ -48,5 +50,8 @@ export function usesAws(workspace: Workspace, file: string): boolean {
 
 /** A file that cannot be read is reported by the Terraform front end, which is given the same files. */
 function isExport(workspace: Workspace, file: string): boolean {
+  // A large Terraform state is not parsed only to be told apart.
+  const bytes = unlessUnreadable(() => workspace.readBytes(file, LIMITS.evidenceFileBytes));
+  if (bytes?.subarray(0, HEAD_BYTES).includes('"terraform_version"')) return false;
   return isStackExport(unlessUnreadable(() => workspace.readJson(file)) ?? null);
 }

@@ -26,11 +26,11 @@ export function evaluateArgument(body: Body, name: string, scope: Scope, run: De
   const attribute = body.attributes.get(name);
   if (attribute) {
     const { expression, at } = attribute;
-    return { ...run.guard(`The argument ${name}`, at, () => evaluate(expression, scope)), at };
+    return { ...run.guard(`The argument ${name}`, at, () => evaluate(expression, scope), scope), at };
   }
   const blocks = nestedBlocks(body, name);
   const at = blocks[0]?.at;
-  return at && { ...run.guard(`The block ${name}`, at, () => evaluateBlocks(blocks, scope, run)), at };
+  return at && { ...run.guard(`The block ${name}`, at, () => evaluateBlocks(blocks, scope, run), scope), at };
 }
 
 export function objectOfArguments(names: readonly string[], read: (name: string) => Value | undefined): MapValue {

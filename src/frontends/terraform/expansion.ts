@@ -75,13 +75,18 @@ export function expand<Instance extends { readonly value: Value }>(
     if (enabled.is === 'bool' && !enabled.value) return { instances: [], value: computedFrom([enabled], NULL) };
     admit(1);
     const exists = enabled.is === 'unknown' ? enabled : bothHold(site.exists, { ...TRUE, from: enabled.from });
-    const only = instanceAt(undefined, site.scope, exists);
+    const only = instanceAt(undefined, { ...site.scope, isHypothetical: exists.is === 'unknown' }, exists);
     return { instances: [only], value: enabled.is === 'unknown' ? enabled : only.value };
   }
   const clash = enabledIn(block);
   if (clash) run.refuse(`The enabled of ${name}`, clash.at, `it cannot be used with ${loop}`);
 
-  const driver = run.guard(`The ${loop} of ${name}`, source.at, () => checked(loop, evaluate(source, site.scope)));
+  const driver = run.guard(
+    `The ${loop} of ${name}`,
+    source.at,
+    () => checked(loop, evaluate(source, site.scope)),
+    site.scope,
+  );
   let members: Members;
   if (driver.is !== 'unknown') {
     // A count is admitted first, since it may be too large to build.
@@ -97,7 +102,7 @@ export function expand<Instance extends { readonly value: Value }>(
     const message = `the ${loop} of ${name} is not known, because ${driver.why.message}`;
     const unknown = unknownValue({ ...driver.why, message, at: driver.why.at ?? source.at });
     if (block.type !== 'data' && block.type !== 'ephemeral') run.report(undecidable(address, unknown.why, source.at));
-    const scope = loopScope(site.scope, loop, unknown, unknown);
+    const scope = loopScope({ ...site.scope, isHypothetical: true }, loop, unknown, unknown);
     const placeholder = create({ run, address, key: undefined, scope, exists: unknown, state: undefined });
     return { instances: [placeholder], value: unknown };
   }

@@ -9,7 +9,15 @@ import { mentionsIn } from './mentions.js';
 import type { ModuleInstance } from './module-instance.js';
 import type { ResourceInstance } from './resource-instance.js';
 import { compareWithState } from './state-differences.js';
-import { argumentOf, type Block, blocksOf, type Expression, leadingNames, literalText } from './syntax/tree.js';
+import {
+  argumentOf,
+  type Block,
+  blocksOf,
+  type Expression,
+  leadingNames,
+  literalText,
+  withoutResourcePrefix,
+} from './syntax/tree.js';
 import { deploymentDoubts, resourceDoubts } from './unknown-constructs.js';
 
 export interface Inventory {
@@ -125,7 +133,7 @@ function dependenciesOf(block: Block, module: ModuleInstance): readonly string[]
 }
 
 function idsOf(target: Expression, module: ModuleInstance): string[] {
-  const [kind, name = ''] = leadingNames(target);
+  const [kind, name = ''] = withoutResourcePrefix(leadingNames(target));
   const instances =
     kind === 'module'
       ? module.children(name)?.instances.flatMap(modulesBelow).flatMap(managedIn)

@@ -3,7 +3,7 @@ import type { Span } from '../../model/span.js';
 import type { ModuleConfig } from './config/module.js';
 import type { ModuleInstance } from './module-instance.js';
 import { referencesIn, referencesInBody } from './syntax/references.js';
-import type { ExpressionOf } from './syntax/tree.js';
+import { type ExpressionOf, withoutResourcePrefix } from './syntax/tree.js';
 
 interface Declaration {
   readonly at: Span;
@@ -42,8 +42,9 @@ function declarationsOf(config: ModuleConfig): ReadonlyMap<string, Declaration> 
 }
 
 function idsIn({ references }: Declaration, module: ModuleInstance): string[] {
-  const ids = references.flatMap(({ name: kind, steps }) => {
-    const [name = '', output] = steps.flatMap((step) => (step.is === 'attribute' ? [step.name] : []));
+  const ids = references.flatMap(({ name: first, steps }) => {
+    const attributes = steps.flatMap((step) => (step.is === 'attribute' ? [step.name] : []));
+    const [kind, name = '', output] = withoutResourcePrefix([first, ...attributes]);
     if (kind === 'module') return module.children(name)?.instances.flatMap((child) => idsBehind(child, output)) ?? [];
     return module.resources(`${kind}.${name}`)?.instances.map(({ id }) => id) ?? [];
   });

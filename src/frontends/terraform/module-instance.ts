@@ -19,7 +19,7 @@ import type { ModuleSource, ModuleSources } from './module-source.js';
 import { impliedProvider, type Provider, providerKey, readProvider, UNCONFIGURED } from './providers.js';
 import { ResourceInstance } from './resource-instance.js';
 import type { RootFunctions } from './root-functions.js';
-import { argumentOf, type Block, type Expression, leadingNames } from './syntax/tree.js';
+import { argumentOf, type Block, type Expression, leadingNames, withoutResourcePrefix } from './syntax/tree.js';
 import { unsetVariable } from './unset-variable.js';
 import { workspaceValue } from './workspace-name.js';
 
@@ -57,7 +57,7 @@ export class ModuleInstance implements Host {
     this.source = source;
     this.caller = caller;
     this.key = place.key;
-    this.site = { ...place, scope: { host: this } };
+    this.site = { ...place, scope: { host: this, isHypothetical: place.exists.is === 'unknown' } };
     this.id = idOf(place.run.deployment.id, place.address);
     this.#services = services;
     this.value = lazyObject({
@@ -75,8 +75,8 @@ export class ModuleInstance implements Host {
   }
 
   resolve(names: readonly string[]): readonly [Value, number] {
-    const length = names[0] === 'data' || names[0] === 'ephemeral' ? 3 : 2;
-    const address = names.slice(0, length).join('.');
+    const length = names[0] === 'data' || names[0] === 'ephemeral' || names[0] === 'resource' ? 3 : 2;
+    const address = withoutResourcePrefix(names.slice(0, length)).join('.');
     const value = this.#lookUp(names[0], names[1] ?? '', address);
     if (!value) throw new EvaluationError(`${address} is not declared`);
     return [value, length];
@@ -175,7 +175,7 @@ export class ModuleInstance implements Host {
   #once(label: string, at: Span, compute: () => Value): Value {
     return this.#values.get(
       label,
-      () => this.site.run.guard(label, at, compute),
+      () => this.site.run.guard(label, at, compute, this.site.scope),
       () => this.#cycle(label, at),
     );
   }

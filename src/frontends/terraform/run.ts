@@ -12,7 +12,7 @@ import type { FrontendInput } from '../frontend.js';
 import type { LoadedModule, ModuleLoader } from './config/loader.js';
 import type { RootInput } from './config/root-inputs.js';
 import { loopBudget, overLimit } from './expression/budget.js';
-import { attempt } from './expression/scope.js';
+import { attempt, type Scope } from './expression/scope.js';
 import { Removals } from './removals.js';
 import type { State } from './state/read.js';
 
@@ -101,9 +101,14 @@ export class DeploymentRun {
   }
 
   /** Reports what Terraform would refuse, and carries on with an unknown in its place. */
-  guard(label: string, at: Span, compute: () => Value): Value {
+  guard(label: string, at: Span, compute: () => Value, scope?: Scope): Value {
     const outcome = attempt(compute);
-    return outcome instanceof EvaluationError ? this.refuse(label, at, outcome.message) : outcome;
+    if (!(outcome instanceof EvaluationError)) return outcome;
+    if (!scope?.isHypothetical) return this.refuse(label, at, outcome.message);
+    const message = `${label} cannot be evaluated: ${outcome.message}`;
+    const remedy = 'Settle its count or for_each. Terraform evaluates this only for an instance that exists.';
+    this.report({ severity: 'warning', code: 'invalid-if-created', message: `${message}.`, remedy, at });
+    return unknownValue({ cause: 'error', message, at });
   }
 
   refuse(label: string, at: Span, problem: string): UnknownValue {

@@ -10,7 +10,11 @@ export function selectedWorkspace(workspace: Workspace, root: string): string | 
   return workspace.hasFile(file) ? workspace.readText(file).trim() || undefined : undefined;
 }
 
-/** `terraform.workspace`. HCP Terraform has no workspace called `default`, so there that is never assumed. */
+const NAME_WORKSPACE =
+  'Which workspace is deployed? Pass --workspace NAME, or list each with its `workspace` under `deployments:` in ' +
+  'ack-adopt.yaml. `terraform workspace list` shows them.';
+
+/** `terraform.workspace`. Code that reads it is deployed in several, so `default` is never assumed. */
 export function workspaceValue(run: DeploymentRun): Value {
   const { root } = run.deployment;
   if (run.deployment.workspace !== undefined) return stringValue(run.deployment.workspace);
@@ -19,22 +23,26 @@ export function workspaceValue(run: DeploymentRun): Value {
   const blocks = run.code.config?.settings.flatMap(({ body }) => body.blocks) ?? [];
   const backend = blocks.findLast(({ type }) => type === 'cloud' || type === 'backend');
   const unknown = (message: string, remedy: string): Value =>
-    unknownValue({ cause: 'environment', message, remedy, at: backend?.at });
+    unknownValue({
+      cause: 'environment',
+      message,
+      remedy,
+      at: backend?.at,
+      blocker: { kind: 'workspace', cause: message, remedy },
+    });
 
   if (backend?.type === 'cloud') {
     const [named] = blocksOf(backend.body, 'workspaces').flatMap(({ body }) => argumentOf(body, 'name') ?? []);
     const name = literalText(named) ?? selected;
     if (name !== undefined) return stringValue(name);
-    const remedy = 'Pass --workspace, or --state.';
-    return unknown('the cloud block does not name one workspace, and none is selected', remedy);
+    return unknown('the cloud block does not name one workspace, and none is selected', NAME_WORKSPACE);
   }
   if (backend?.labels[0] === 'remote') {
     const message = 'with the remote backend, terraform.workspace depends on whether the run is local or remote';
     return unknown(message, 'Pass --workspace with its value, or --state.');
   }
-  if (selected === undefined) {
-    const message = 'terraform.workspace is taken to be "default", since no other workspace is selected.';
-    run.assumptions.set(message, { message, at: { file: [...run.files][0] ?? root, line: 1 } });
-  }
-  return stringValue(selected ?? 'default');
+  if (selected !== undefined) return stringValue(selected);
+  // The local backend keeps only that workspace's state there.
+  if (!backend && run.state?.file === posix.join(root, 'terraform.tfstate')) return stringValue('default');
+  return unknown('the code reads terraform.workspace, and no workspace is given', NAME_WORKSPACE);
 }

@@ -57,7 +57,10 @@ export class GraphBuilder {
         this.siblingsOf(member.instance)
           .identifiersIn(this.expectedSpecOf(member).json)
           .map((fact) => fact.member),
-      ({ object, instance }) => object.dependsOn.flatMap((id) => instance.members.get(id) ?? []),
+      ({ object: { dependsOn, awaits }, instance: { members } }) => {
+        const awaited = awaits.size > 0 ? [...members.keys()].filter((id) => awaits.has(id)) : [];
+        return [...dependsOn, ...awaited].flatMap((id) => members.get(id) ?? []);
+      },
     ]);
   }
 

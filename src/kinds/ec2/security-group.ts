@@ -14,6 +14,7 @@ import {
   together,
   toolOnly,
 } from '../../mapping/index.js';
+import type { Resource } from '../../model/estate.js';
 import { printableText } from '../../model/value.js';
 import { ON_DELETE } from '../common-rules.js';
 import { A_CLUSTER, FIREWALL_MANAGER, links, neighbour } from '../common-writers.js';
@@ -67,6 +68,12 @@ function nameForId(_: Input, { text }: CheckContext): string | undefined {
   const id = printableText(text('{id}'));
   if (id === undefined || id.startsWith('sg-')) return undefined;
   return `${id} is the group's name, not its id. Give the id in ack-adopt.yaml.`;
+}
+
+/** CloudFormation knows a group that names no VPC by its name. */
+function idOrName({ attributes, physicalId }: Resource): string {
+  if (physicalId !== undefined) return physicalId.startsWith('sg-') ? 'id' : 'name';
+  return attributes && (attributes.entries.get('VpcId')?.is ?? 'null') === 'null' ? 'name' : 'id';
 }
 
 const EMR = neighbour(
@@ -146,6 +153,7 @@ export default defineKind('SecurityGroup', {
       {
         type: 'AWS::EC2::SecurityGroup',
         attributes: { Ref: 'id', GroupId: 'id', Id: 'id' },
+        refGives: idOrName,
         rules: {
           GroupName: 'name',
           GroupDescription: 'description',

@@ -5,8 +5,14 @@ export function tierOf({ tier }: Kind): number {
   return TIERS.indexOf(tier);
 }
 
-/** Numbers the nodes from 1 so that each follows what it depends on. What a cycle holds up goes into one wave. */
-export function wavesOf(dependencies: ReadonlyMap<string, readonly string[]>): Map<string, number> {
+/**
+ * Numbers the nodes from 1 so that each follows what it depends on. What a cycle holds up goes into one wave. A junction
+ * only stands for what it depends on, and takes no wave of its own.
+ */
+export function wavesOf(
+  dependencies: ReadonlyMap<string, readonly string[]>,
+  junctions: ReadonlySet<string> = new Set(),
+): Map<string, number> {
   const waiting = new Map(Array.from(dependencies, ([id, needs]) => [id, needs.length]));
   const dependants = new Map<string, string[]>(Array.from(dependencies.keys(), (id) => [id, []]));
   for (const [id, needs] of dependencies) {
@@ -22,11 +28,14 @@ export function wavesOf(dependencies: ReadonlyMap<string, readonly string[]>): M
       waiting.delete(id);
     }
     const next: string[] = [];
-    for (const dependant of current.flatMap((id) => dependants.get(id) ?? [])) {
+    const freed = current.flatMap((id) => dependants.get(id) ?? []);
+    for (const dependant of freed) {
       const count = waiting.get(dependant);
       if (count === undefined) continue;
       waiting.set(dependant, count - 1);
-      if (count === 1) next.push(dependant);
+      if (count !== 1) continue;
+      if (!junctions.has(dependant)) next.push(dependant);
+      else if (waiting.delete(dependant)) for (const id of dependants.get(dependant) ?? []) freed.push(id);
     }
     current = next;
   }

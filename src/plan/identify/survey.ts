@@ -1,3 +1,4 @@
+import { sourceFor } from '../../mapping/dialects.js';
 import { NO_DISCOVERY } from '../../model/aws-call.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { Estate, EvaluatedDeployment, Unit } from '../../model/estate.js';
@@ -40,8 +41,9 @@ export function survey(
   const diagnostics: Diagnostic[] = [];
   const subjects = new Map<string, Subject>();
   for (const resource of resources) {
-    const { pairing } = registry.useOf(resource);
-    if (!pairing) continue;
+    const ofType = registry.useOf(resource).pairing;
+    if (!ofType) continue;
+    const pairing = { ...ofType, source: sourceFor(ofType.source, resource) };
     const choices = options.choicesFor(resource.deployment);
     const byHand = choices.identifiers.get(resource.address);
     const given = failures.contain(resource, () => givenFacts(resource, pairing, byHand));

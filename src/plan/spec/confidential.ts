@@ -59,6 +59,8 @@ function guard(value: Value, stated: readonly Value[], mayWrite: boolean): Value
   if (value.is !== 'string') return asSecret(value);
   const same = stated.find((one) => one.is === 'string' && [one.value, digestOf(one.value)].includes(value.value));
   if (same) return same;
+  // State and AWS may give an empty string for what is not set.
+  if (value.value === '' || value.value === digestOf('')) return { ...value, value: '' };
   const isWritable = mayWrite && !DIGEST.test(value.value) && !stated.some(({ secret }) => secret);
   return isWritable ? value : asSecret(value);
 }

@@ -1,6 +1,7 @@
 import { referencesIn } from '../../model/references.js';
+import { arrangeDependencies } from '../arrange/dependencies.js';
 import type { Grouping } from '../arrange/grouping.js';
-import { tierOf, wavesOf } from '../arrange/order.js';
+import { tierOf } from '../arrange/order.js';
 import { commandFor } from '../identify/command.js';
 import { generatedName } from '../identify/generated-names.js';
 import type { Survey } from '../identify/survey.js';
@@ -24,14 +25,13 @@ export function buildObjects(
 ): AckObject[] {
   const { judged, heldBack } = judgeAll(selection, survey, views, grouping, earlierRuns);
   const blockers = blockersOf(judged, discovery.account !== undefined);
-  const ids = new Set(selection.selected.map(({ subject }) => subject.resource.id));
-  const dependencies = new Map(
-    selection.selected.map(({ subject: { resource }, settled }) => {
-      const needs = new Set([...referencesIn(settled.source.fields.values()), ...resource.dependsOn]);
-      return [resource.id, [...needs].filter((id) => id !== resource.id && ids.has(id)).sort()];
-    }),
+  const dependencies = arrangeDependencies(
+    selection.selected.map(({ subject: { resource }, settled }) => ({
+      id: resource.id,
+      references: referencesIn(settled.source.fields.values()),
+      explicit: resource.dependsOn,
+    })),
   );
-  const waves = wavesOf(dependencies);
 
   return judged
     .flatMap((one): AckObject[] => {
@@ -46,8 +46,7 @@ export function buildObjects(
         name: grouping.names.get(resource.id) ?? '',
         isHeldBack: heldBack.has(resource.id),
         blockers: blockers.get(resource.id) ?? [],
-        dependsOn: dependencies.get(resource.id) ?? [],
-        wave: waves.get(resource.id) ?? 1,
+        ...(dependencies.get(resource.id) ?? { dependsOn: [], awaits: new Set<string>(), wave: 1 }),
       };
       const described = survey.failures.contain(resource, () => describe(one, survey));
       return described ? [{ ...described, ...place }] : [];
@@ -58,7 +57,7 @@ export function buildObjects(
 function describe(
   { selected: { subject, settled, writers }, spec, findings }: Judged,
   survey: Survey,
-): Omit<AckObject, 'name' | 'namespace' | 'isWritable' | 'isHeldBack' | 'blockers' | 'dependsOn' | 'wave'> {
+): Omit<AckObject, 'name' | 'namespace' | 'isWritable' | 'isHeldBack' | 'blockers' | 'dependsOn' | 'awaits' | 'wave'> {
   const { book } = survey;
   const { resource, kind, discovered } = subject;
   const key = book.key(subject);

@@ -1,4 +1,4 @@
-import { physicalIdTemplates } from '../../mapping/dialects.js';
+import { physicalIdTemplates, sourceFor } from '../../mapping/dialects.js';
 import type { Kind } from '../../mapping/kind.js';
 import type { Resource } from '../../model/estate.js';
 import { printableText } from '../../model/value.js';
@@ -33,7 +33,7 @@ export function agendaOf(plan: Plan): Agenda {
   const unidentified: AckObject[] = [];
   for (const object of plan.objects) {
     const { kind, resource, account, region } = object;
-    const isFoundInStack = resource.stackEntry !== undefined && isKeyedByPhysicalId(kind, resource.type);
+    const isFoundInStack = resource.stackEntry !== undefined && isKeyedByPhysicalId(kind, resource);
     if (isFoundInStack) readByPhysicalId.set(resource.type, kind);
 
     const key = kind.identity.key.map((fact) => factWord(object, fact));
@@ -58,10 +58,14 @@ export function agendaOf(plan: Plan): Agenda {
   };
 }
 
-function isKeyedByPhysicalId(kind: Kind, type: string): boolean {
-  const source = kind.cloudformation.sources.find((one) => one.type === type);
+function isKeyedByPhysicalId(kind: Kind, resource: Resource): boolean {
+  const source = kind.cloudformation.sources.find((one) => one.type === resource.type);
   const [fact, ...others] = kind.identity.key;
-  return source !== undefined && others.length === 0 && physicalIdTemplates(source).join() === `{${fact}}`;
+  return (
+    source !== undefined &&
+    others.length === 0 &&
+    physicalIdTemplates(sourceFor(source, resource)).join() === `{${fact}}`
+  );
 }
 
 /** A fact that is known without a listing, or that lacks only the account or region, which the script will know. */

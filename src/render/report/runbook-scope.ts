@@ -15,7 +15,12 @@ export interface Scope {
   /** The flags that keep `verify` and `promote` to these objects, each after a space. */
   readonly only: string;
   readonly isGated: boolean;
+  /** The objects that client-side apply refuses. */
+  readonly oversized: readonly AckObject[];
 }
+
+/** It keeps a copy of the object in its annotations, which Kubernetes limits to 256 KiB. */
+const MOST_CLIENT_SIDE_BYTES = 250 * 1024;
 
 export function scopeOf({ plan, manifests, record }: ReportInput): Scope {
   const released = releasedFiles(record);
@@ -45,7 +50,13 @@ export function scopeOf({ plan, manifests, record }: ReportInput): Scope {
     ownGraphs: patternsFor(ownGraphs, othersGraphs),
     only: scopes.map((scope) => ` --only ${shellWord(scope)}`).join(''),
     isGated: record.gated,
+    oversized: objects.filter(({ spec }) => jsonBytes(spec) > MOST_CLIENT_SIDE_BYTES),
   };
+}
+
+/** Go writes each of these characters as a six-byte escape. */
+function jsonBytes(spec: AckObject['spec']): number {
+  return Buffer.byteLength(JSON.stringify(spec).replace(/[<>&]/g, '\\u0000'));
 }
 
 function graphsOf(objects: readonly RecordedObject[]): string[] {

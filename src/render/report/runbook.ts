@@ -21,6 +21,7 @@ export function verifyAndRollBack(input: ReportInput): string {
     return 'This run has nothing to apply. Once one has, the steps start with `kubectl apply --dry-run=client`.';
   }
   return blocks(
+    sizeNote(scope),
     check(scope),
     observe(scope),
     verify(scope),
@@ -105,7 +106,7 @@ function promoteGated(scope: Scope): string {
       `ack-adopt promote . --objects ${OBJECTS_FILE} --logs ${LOG_FILE}${scope.only} &&`,
       `  ${verifyCommand(scope)} --before delete &&`,
       `  kubectl delete ${files} &&`,
-      `  kubectl apply ${files}`,
+      `  ${applyCommand(scope)} ${files}`,
     ]),
   );
 }
@@ -123,7 +124,7 @@ function promote(scope: Scope): string {
     codeBlock('sh', [
       `${verifyCommand(scope)} --logs ${LOG_FILE} --before promote &&`,
       `  kubectl delete ${files} &&`,
-      `  kubectl apply ${files}`,
+      `  ${applyCommand(scope)} ${files}`,
     ]),
   );
 }
@@ -206,10 +207,24 @@ function verifyCommand({ only }: Scope): string {
 }
 
 /** A gated folder's files are read-only as they are, but for what has been through the gate. */
-function applyReadOnly({ patterns, isGated }: Scope): string {
+function applyReadOnly(scope: Scope): string {
+  const { patterns, isGated } = scope;
   return isGated
-    ? `kubectl apply ${fileFlags(patterns)}`
-    : `ack-adopt read-only ${patterns.join(' ')} | kubectl apply -f -`;
+    ? `${applyCommand(scope)} ${fileFlags(patterns)}`
+    : `ack-adopt read-only ${patterns.join(' ')} | ${applyCommand(scope)} -f -`;
+}
+
+function applyCommand({ oversized }: Scope): string {
+  return oversized.length > 0 ? 'kubectl apply --server-side' : 'kubectl apply';
+}
+
+function sizeNote({ oversized }: Scope): string | false {
+  const names = oversized.map(({ kind, name }) => `${kind.name} \`${name}\``).join(', ');
+  return (
+    oversized.length > 0 &&
+    `Client-side apply refuses an object over 256 KiB (${names}), so these steps use \`--server-side\`. Flux does so ` +
+      'anyway. In Argo CD, set the sync option `ServerSideApply=true`.'
+  );
 }
 
 /** The time is taken before the fetch and written after it, so a log that was cut off lacks it. */

@@ -1,4 +1,5 @@
 import { SERVICES } from '../../kinds/index.js';
+import { besideItsPlace } from '../../model/span.js';
 import type { AckObject, Verdict } from '../../plan/plan.js';
 import { amountOf, firstOf, type RankedBlocker, titleOf } from '../../record/blockers.js';
 import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
@@ -22,7 +23,7 @@ export function summary(input: ReportInput): string {
   const problemRows = problems.map(({ severity, at, message, remedy }) => [
     severity,
     place(at),
-    plain([message, remedy].join(' ').trim()),
+    plain([besideItsPlace({ message, at }), remedy].join(' ').trim()),
   ]);
   const gaps = plan.estate.deployments.flatMap(({ id, incomplete }) =>
     incomplete.map((why) => `${code(id)}: ${plain(why)}`),
@@ -74,7 +75,7 @@ function selfHostingRisks(objects: readonly AckObject[]): string[] {
   const byId = new Map(objects.map((object) => [object.resource.id, object]));
   const atRisk = new Set(objects.filter(isPartOfCluster));
   for (const object of atRisk) {
-    for (const id of object.dependsOn) {
+    for (const id of [...object.dependsOn, ...object.awaits]) {
       const need = byId.get(id);
       if (need && SERVICES_BY_NAME.get(need.kind.service)?.underliesClusters) atRisk.add(need);
     }

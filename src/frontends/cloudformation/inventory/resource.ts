@@ -1,6 +1,8 @@
+import { asLearnt } from '../../../eval/learnt.js';
 import { idOf, type Resource } from '../../../model/estate.js';
 import type { Span } from '../../../model/span.js';
 import { boolValue, mapValue, NULL, printableText, unknownValue, type Value } from '../../../model/value.js';
+import { SERVERLESS_TEMPLATE } from '../../../workspace/scan.js';
 import type { DeployedResource } from '../deployment/deployed-stack.js';
 import { isDeployedAsWritten } from '../deployment/identify.js';
 import { isFalse } from '../evaluate/logic.js';
@@ -41,7 +43,9 @@ export function declaredResource(stack: Stack, declaration: Declaration, exists:
   const located = locatedResource(stack.placement, logicalId, type, at);
   const written = field(body, 'Properties') ?? { ...mapValue(), at };
   const evaluated = withDynamicReferences(reader, reader.evaluate(written), at);
-  const properties = schemaOf(type)?.withBooleans(evaluated, 0) ?? evaluated;
+  const typed = schemaOf(type)?.withBooleans(evaluated, 0) ?? evaluated;
+  // Packaging writes in what it read from SSM and the shell, so the author has stated none of it in the clear.
+  const properties = stack.template.file.endsWith(SERVERLESS_TEMPLATE) ? asLearnt(typed) : typed;
   const policies = ['DeletionPolicy', 'UpdateReplacePolicy'].map((key) => reader.evaluate(field(body, key) ?? NULL));
   const listed = stack.deployed?.resources?.get(logicalId);
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { type Diagnostic, InputError } from '../../../model/diagnostic.js';
+import { type Diagnostic, InputError, unlessUnreadable } from '../../../model/diagnostic.js';
+import { SERVERLESS_TEMPLATE } from '../../../workspace/scan.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 
 const TEMPLATE_EXTENSION = /\.(ya?ml|json|template)$/i;
@@ -7,6 +8,8 @@ const TEMPLATE_KEY = /\b(AWSTemplateFormatVersion|Resources)["']?\s*:/;
 const VERSION_OR_TYPE = /AWSTemplateFormatVersion|\w::\w/;
 /** Bundled code and container contexts, which CDK copies into its output. */
 const CDK_ASSET = /(^|\/)asset\.[0-9a-f]{64}[./]/;
+const SERVERLESS_CONFIG = /(^|\/)serverless\.(ya?ml|json|[cm]?js|ts)$/;
+const SERVERLESS_KEYS = [/\bservice["']?\s*:/, /\bprovider["']?\s*:/];
 
 export interface Candidates {
   /** The text of each file that may be a template. */
@@ -31,7 +34,24 @@ export function findCandidates(workspace: Workspace): Candidates {
       diagnostics.push({ ...error.diagnostic, severity: isHugeJson ? 'warning' : 'error' });
     }
   }
-  return { texts, diagnostics: [...diagnostics, ...unsynthesizedApps(workspace, [...texts.keys()])] };
+  return {
+    texts,
+    diagnostics: [...diagnostics, ...unsynthesizedApps(workspace, [...texts.keys()]), ...unpackagedServices(workspace)],
+  };
+}
+
+function unpackagedServices(workspace: Workspace): Diagnostic[] {
+  return workspace.files
+    .filter((file) => SERVERLESS_CONFIG.test(file))
+    .filter((file) => !workspace.hasFile(path.posix.join(path.posix.dirname(file), SERVERLESS_TEMPLATE)))
+    .filter((file) => SERVERLESS_KEYS.every((key) => key.test(unlessUnreadable(() => workspace.skimText(file)) ?? '')))
+    .map((file) => ({
+      severity: 'warning',
+      code: 'serverless-not-packaged',
+      message: `The Serverless Framework service in ${path.posix.dirname(file)} is not packaged, so its resources were not read.`,
+      remedy: 'Run `serverless package` there, with the stage that is deployed, and scan again.',
+      at: { file, line: 1 },
+    }));
 }
 
 function unsynthesizedApps(workspace: Workspace, templates: readonly string[]): Diagnostic[] {

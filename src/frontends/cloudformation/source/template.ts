@@ -4,7 +4,7 @@ import type { Span } from '../../../model/span.js';
 import { childrenOf, printableText } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { Findings } from '../findings.js';
-import { checkIndentation, parseSyntax } from './parse.js';
+import { afterComments, checkIndentation, checkMerged, parseSyntax } from './parse.js';
 import { checkDepth, invalidTemplate } from './problems.js';
 import { entriesOf, field, itemsOf, mapChildren, type Syntax } from './syntax.js';
 
@@ -26,7 +26,8 @@ export function readTemplate(
   workspace: Workspace,
   findings: Findings,
 ): Template | undefined {
-  const claim = text.trimStart().startsWith('{') ? JSON_CLAIMS_TO_BE_TEMPLATE : CLAIMS_TO_BE_TEMPLATE;
+  const claim = afterComments(text).startsWith('{') ? JSON_CLAIMS_TO_BE_TEMPLATE : CLAIMS_TO_BE_TEMPLATE;
+  if (CLAIMS_TO_BE_TEMPLATE.test(text) || JSON_CLAIMS_TO_BE_TEMPLATE.test(text)) checkMerged(file, text);
   let document: Syntax;
   try {
     checkIndentation(file, text);

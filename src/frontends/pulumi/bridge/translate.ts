@@ -65,7 +65,7 @@ function withoutUnsetKeys(value: Value): Value {
 }
 
 /** The derivation of the original describes Pulumi's shape, so a graph cannot use it for the new one. */
-function reshaped<V extends Value>(original: Value, result: V): V {
+export function reshaped<V extends Value>(original: Value, result: V): V {
   const marked = original.from || original.secret ? computedFrom([original], result) : result;
   return { ...marked, at: original.at } as V;
 }

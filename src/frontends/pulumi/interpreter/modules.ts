@@ -10,6 +10,7 @@ import { dictOf, external, type Runtime, type Scope } from './runtime.js';
 
 const { join, dirname, relative } = path.posix;
 const SCRIPT_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.mjs', '.cjs', '.json', '/index.ts', '/index.js'];
+const PYTHON_PROJECT_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 
 /** Where a program's own modules come from. */
 export interface Sources {
@@ -129,7 +130,11 @@ export class Modules {
     const parts = name.slice(dots).split('.').filter(Boolean);
     const roots = dots > 0 ? [join(folder, '../'.repeat(dots - 1))] : this.searchPath;
     const mayBeBareFolder = dots > 0 || this.#isForeign(machine, name);
-    const root = roots.find((each) => this.#isPythonModule(join(each, parts[0] ?? '.'), mayBeBareFolder));
+    const holds = (each: string, mayBeBare: boolean): boolean =>
+      this.#isPythonModule(join(each, parts[0] ?? '.'), mayBeBare);
+    const installed = dots === 0 && mayBeBareFolder ? this.#installedFolders() : [];
+    const root =
+      roots.find((each) => holds(each, mayBeBareFolder)) ?? installed.find((each) => holds(each, each.endsWith('src')));
     if (root === undefined) {
       if (dots > 0) return machine.unfollowed(`the module ${name}, which was not found,`, true);
       const found = external(machine.library.pathOfPackage(name, 'python'));
@@ -147,6 +152,16 @@ export class Modules {
       return this.#loadSubmodule(machine, module, join(location, member));
     }
     return machine.member(module, member);
+  }
+
+  /** Where the packages are of the Python projects around the program, which their virtualenv has installed. */
+  #installedFolders(): string[] {
+    const { directory, workspace } = this.#sources;
+    const folders = [directory];
+    for (const folder of folders) if (folder !== '.' && !folder.startsWith('..')) folders.push(dirname(folder));
+    return folders
+      .filter((folder) => PYTHON_PROJECT_FILES.some((name) => workspace.hasFile(join(folder, name))))
+      .flatMap((folder) => [join(folder, 'src'), folder]);
   }
 
   /** A folder without `__init__.py` loses to an installed package of the same name. */

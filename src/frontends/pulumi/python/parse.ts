@@ -1,11 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Language, type Node, Parser } from 'web-tree-sitter';
+import { InputError } from '../../../model/diagnostic.js';
 import { LIMITS } from '../../../model/limits.js';
 import { type Program, syntaxError, tooDeep } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import { childrenOf, type Source } from './source.js';
 import { lowerStatement } from './statements.js';
+
+// Node.js has it, and only the types of the DOM declare it.
+declare const WebAssembly: { Memory: new (limits: { initial: number }) => object };
 
 let loading: Promise<Parser> | undefined;
 
@@ -32,6 +36,16 @@ async function loadGrammar(): Promise<Parser> {
   const grammar = existsSync(built)
     ? built
     : createRequire(import.meta.url).resolve('tree-sitter-python/tree-sitter-python.wasm');
+  try {
+    // WebAssembly reserves some 10 GiB of address space, and the parser's own failure would end the process.
+    new WebAssembly.Memory({ initial: 1 });
+  } catch {
+    throw new InputError({
+      code: 'limit-exceeded',
+      message: 'Python was not read, because its parser cannot reserve memory here.',
+      remedy: 'Lift `ulimit -v`, or run again with NODE_OPTIONS=--disable-wasm-trap-handler.',
+    });
+  }
   await Parser.init();
   return new Parser().setLanguage(await Language.load(readFileSync(grammar)));
 }

@@ -89,6 +89,7 @@ export class Components {
       qualifiedType,
       unit: unit ?? options.parent?.unit,
       provider: options.provider,
+      nativeProvider: options.nativeProvider,
       doubts: options.doubts,
     };
     stack.nodes.set(instance.store, node);

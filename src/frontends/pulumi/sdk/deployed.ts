@@ -1,9 +1,10 @@
 import { withEvidentSecrets } from '../../../eval/secrets.js';
 import { contentsOf } from '../../../model/contents.js';
 import { locationIn } from '../../../model/environment.js';
-import type { Environment } from '../../../model/estate.js';
+import type { Environment, Resource } from '../../../model/estate.js';
 import { asSecret, type MapValue, printableText, stringValue, type Value } from '../../../model/value.js';
 import { withSecretTags } from '../../secrecy.js';
+import type { NativeType } from '../bridge/native.js';
 import { type AwsType, awsType, fieldOf, type Shape } from '../bridge/table.js';
 import { toTerraform } from '../bridge/translate.js';
 import type { ExportEntry } from '../project/stack-export.js';
@@ -27,6 +28,11 @@ export function deployedOf(entry: ExportEntry, provider: Provider, declared?: Ma
   }
   const deployed = withEvidentSecrets(type?.name ?? '', { is: 'map', entries });
   return withSecretTags(deployed, [declared?.entries.get('tags'), provider.defaultTags]);
+}
+
+/** An aws-native resource is in CloudFormation's dialect, where a deployment vouches only for the physical id. */
+export function nativeMembers({ name }: NativeType, token: string, physicalId: string | undefined): Partial<Resource> {
+  return { dialect: 'cloudformation', type: name, declaredType: token, deployed: undefined, physicalId };
 }
 
 export function isPlainParameter(type: AwsType | undefined, parameterType: Value | undefined): boolean {

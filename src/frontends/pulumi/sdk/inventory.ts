@@ -1,8 +1,9 @@
 import type { Resource, Unit } from '../../../model/estate.js';
 import { boolValue } from '../../../model/value.js';
+import { nativeType } from '../bridge/native.js';
 import { awsType } from '../bridge/table.js';
 import type { ExportEntry } from '../project/stack-export.js';
-import { deployedOf, environmentOf, ignoredChanges, providerOfEntry } from './deployed.js';
+import { deployedOf, environmentOf, ignoredChanges, nativeMembers, providerOfEntry } from './deployed.js';
 import type { Stack } from './stack.js';
 
 /** What the program registered, and then what only the stack export holds. */
@@ -27,6 +28,7 @@ export function inventoryOf(stack: Stack): { resources: Resource[]; units: Unit[
   );
   const resources = entries.map((entry): Resource => {
     const type = awsType(entry.token);
+    const native = nativeType(entry.token);
     const provider = providerOfEntry(stack, entry);
     const { id, address } = stack.allocate(`${entry.qualifiedType}::${entry.name}`, undefined);
     return {
@@ -44,13 +46,15 @@ export function inventoryOf(stack: Stack): { resources: Resource[]; units: Unit[
       environment: environmentOf(stack, entry, provider),
       inheritedTags: provider.defaultTags,
       ignoredTags: provider.ignoredTags,
-      ignoredChanges: ignoredChanges(type?.shape ?? {}, entry.ignoreChanges),
+      ignoredChanges: ignoredChanges((type ?? native)?.shape ?? {}, entry.ignoreChanges),
       dependsOn: [],
       doubts: [
         ...entry.doubts,
+        ...(native ? ['only the stack export shows it'] : []),
         ...(isSourceWhole ? ['it is in the stack export, but the program no longer creates it'] : []),
       ],
       urn: entry.urn,
+      ...(native && nativeMembers(native, entry.token, entry.id)),
     };
   });
   return { resources: [...stack.resources, ...resources], units: stack.units };

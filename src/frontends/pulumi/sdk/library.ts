@@ -55,6 +55,7 @@ export class ProgramLibrary implements Library {
   readonly #components: Components;
   readonly #files: Files;
   readonly #provider: Provider;
+  readonly #nativeProvider: () => Provider;
   readonly #functions: ReadonlyMap<string, LibraryFunction>;
 
   constructor(stack: Stack, configuration: Configuration, sources: Sources, modules: Modules) {
@@ -62,6 +63,7 @@ export class ProgramLibrary implements Library {
     this.#components = new Components(stack);
     this.#files = new Files(sources, modules);
     this.#provider = defaultProviderOf(configuration, stack.deployment);
+    this.#nativeProvider = () => defaultProviderOf(configuration, stack.deployment, 'aws-native');
 
     const projectName = stack.project.name;
     const transform: LibraryFunction = () => {
@@ -170,7 +172,7 @@ export class ProgramLibrary implements Library {
       const own = declared.token.startsWith('pulumi:dynamic')
         ? { ...args, positional: args.positional.slice(1) }
         : args;
-      return registerResource(machine, stack, declared, own, this.#provider);
+      return registerResource(machine, stack, declared, own, { aws: this.#provider, native: this.#nativeProvider });
     }
 
     const label = `${path.replace(/^provider:/, '')}()`;

@@ -54,13 +54,21 @@ export class Options {
 
   /** Undefined for the stack's default one. */
   get provider(): Provider | undefined {
+    return this.#providerOf('aws', this.parent?.provider);
+  }
+
+  get nativeProvider(): Provider | undefined {
+    return this.#providerOf('aws-native', this.parent?.nativeProvider);
+  }
+
+  #providerOf(name: string, inherited: Provider | undefined): Provider | undefined {
     for (const candidate of [...this.#items('provider'), ...this.#items('providers')]) {
       const node = this.#nodeOf(candidate);
-      if (node?.qualifiedType.endsWith('pulumi:providers:aws')) return node.provider;
+      if (node?.qualifiedType.endsWith(`pulumi:providers:${name}`)) return node.provider;
       if (!node) return unknownProvider(asUnknown(candidate));
     }
     const parent = this.get('parent');
-    return parent?.is === 'unknown' ? unknownProvider(parent) : this.parent?.provider;
+    return parent?.is === 'unknown' ? unknownProvider(parent) : inherited;
   }
 
   get doubts(): string[] {

@@ -35,9 +35,14 @@ function parseSetting(text: string): Value {
   }
 }
 
+export interface DefaultProviders {
+  readonly aws: Provider;
+  native(): Provider;
+}
+
 /** The provider of the resources that name none. */
-export function defaultProviderOf(configuration: Configuration, given: Deployment): Provider {
-  const provider = providerOf((name) => configuration.get(`aws:${name}`), given);
+export function defaultProviderOf(configuration: Configuration, given: Deployment, namespace = 'aws'): Provider {
+  const provider = providerOf((name) => configuration.get(`${namespace}:${name}`), given);
   // Config that cannot be read here names no region, so the flag speaks for it.
   const isUnset = provider.region.is === 'unknown' && provider.region.why.cause === 'input';
   return isUnset && given.region !== undefined ? { ...provider, region: stringValue(given.region) } : provider;

@@ -14,7 +14,8 @@ import {
 } from '../../../model/value.js';
 import { importIdOf } from '../../import-id.js';
 import { pulumiNaming } from '../../naming.js';
-import { snakeCase } from '../bridge/names.js';
+import { fold, snakeCase } from '../bridge/names.js';
+import { type NativeType, nativeType, toCloudFormation } from '../bridge/native.js';
 import { type AwsType, awsType, fieldOf } from '../bridge/table.js';
 import { toTerraform } from '../bridge/translate.js';
 import { PASS_EXPORT } from '../findings.js';
@@ -22,13 +23,14 @@ import { freeze } from '../interpreter/data.js';
 import type { Flow } from '../interpreter/flow.js';
 import type { Machine } from '../interpreter/machine.js';
 import { type Arguments, argument, type Runtime } from '../interpreter/runtime.js';
+import type { ExportEntry } from '../project/stack-export.js';
 import { type ConstructorCall, nameIn, readCall } from './constructor-call.js';
-import { deployedOf, environmentOf, ignoredChanges, isPlainParameter } from './deployed.js';
+import { deployedOf, environmentOf, ignoredChanges, isPlainParameter, nativeMembers } from './deployed.js';
 import { shortName, UNKNOWN_PART } from './logical-names.js';
 import { Options } from './options.js';
 import { resourceObject, withId } from './outputs.js';
-import { fieldIn, providerOf } from './providers.js';
-import type { Provider, Stack } from './stack.js';
+import { type DefaultProviders, fieldIn, providerOf } from './providers.js';
+import type { Stack } from './stack.js';
 
 /** Arguments of `CallbackFunction` that the function itself does not have. */
 const CALLBACK_ARGUMENTS = ['callback', 'callbackFactory', 'policies', 'codePathOptions'];
@@ -79,17 +81,18 @@ export function registerResource(
   stack: Stack,
   declared: ResourceClass,
   args: Arguments,
-  defaultProvider: Provider,
+  defaults: DefaultProviders,
 ): Runtime {
   const { flow, at } = machine;
   const given = readCall(machine, stack, args);
   const { name, options } = given;
   const { token } = declared;
   const type = awsType(token);
-  const shape = type?.shape ?? {};
+  const native = nativeType(token);
+  const shape = (type ?? native)?.shape ?? {};
   const label = `${token}::${name}`;
   const secrets = secretFields(type, given);
-  const isSecret = (field: string): boolean => secrets.has(field) || (!type && GENERATED_SECRET.test(field));
+  const isSecret = (field: string): boolean => secrets.has(field) || (!type && GENERATED_SECRET.test(snakeCase(field)));
   if (flow.rehearsing) return resourceObject(machine, { id: undefined, label, shape, isSecret });
 
   const qualifiedType = options.qualify(token);
@@ -97,8 +100,10 @@ export function registerResource(
   const unit = options.parent?.unit;
   const { id, address } = stack.allocate(label, unit);
   const key = stack.keyAt(flow);
-  const provider = options.provider ?? defaultProvider;
-  const attributes = attributesOf(type, given.inputs, declared, isSecret);
+  const provider = native ? (options.nativeProvider ?? defaults.native()) : (options.provider ?? defaults.aws);
+  const attributes = native
+    ? nativeAttributes(native, given, entry)
+    : attributesOf(type, given.inputs, declared, isSecret);
   const environment = environmentOf(stack, entry, provider, attributes);
   const imported = importIdOf(freeze(options.get('import') ?? NULL));
   const sourceDoubts = [
@@ -136,6 +141,7 @@ export function registerResource(
     skip: skipOf(declared, isLeftToExport),
     naming: pulumiNaming(urn ?? address),
     urn,
+    ...(native && nativeMembers(native, token, entry?.id ?? imported?.id)),
   };
   stack.resources.push(resource);
   stack.reachedCalls.add(at);
@@ -146,12 +152,19 @@ export function registerResource(
     id,
     label,
     shape,
-    type: resource.type,
+    type: native ? undefined : resource.type,
     exported: entry && withId(entry.outputs, entry.id),
     declared: sourceDoubts.length === 0 ? given.inputs : undefined,
     isSecret: hides,
   });
-  stack.nodes.set(object.identity, { id, qualifiedType, unit, provider: options.provider, doubts: options.doubts });
+  stack.nodes.set(object.identity, {
+    id,
+    qualifiedType,
+    unit,
+    provider: options.provider,
+    nativeProvider: options.nativeProvider,
+    doubts: options.doubts,
+  });
   if (entry) stack.matched.add(entry.urn);
   return object;
 }
@@ -160,6 +173,21 @@ function secretFields(type: AwsType | undefined, { inputs, options }: Constructo
   const named = options.additionalSecretOutputs.map((name) => fieldOf(type?.shape ?? {}, name).name);
   const ofProvider = isPlainParameter(type, fieldIn(inputs, 'type')) ? [] : (type?.secrets ?? []);
   return new Set([...named, ...ofProvider]);
+}
+
+/** What the program or the export keeps secret is secret here too. */
+function nativeAttributes(
+  type: NativeType,
+  { inputs, options }: ConstructorCall,
+  entry: ExportEntry | undefined,
+): MapValue {
+  const hidden = [...(entry?.outputs.entries ?? [])].flatMap(([name, value]) => (contentsOf(value).secret ? name : []));
+  const secrets = new Set([...options.additionalSecretOutputs, ...hidden].map(fold));
+  const translated = toCloudFormation(inputs, type);
+  const entries = [...translated.entries].map(
+    ([name, value]) => [name, secrets.has(fold(name)) ? asSecret(value) : value] as const,
+  );
+  return { ...translated, entries: new Map(entries) };
 }
 
 function attributesOf(

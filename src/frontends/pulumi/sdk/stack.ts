@@ -27,6 +27,7 @@ export interface Node {
   readonly unit?: Unit;
   /** The AWS provider that it is, or that its children inherit. */
   readonly provider?: Provider;
+  readonly nativeProvider?: Provider;
   /** Inherited by its children. */
   readonly doubts: readonly string[];
 }

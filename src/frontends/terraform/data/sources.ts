@@ -39,7 +39,12 @@ function documentOf(source: DataSource): Value {
   const { repetition, block } = source;
   const document =
     documents.get(source) ??
-    repetition.run.guard(`data.${block.labels.join('.')}`, block.at, () => policyDocument(source.declared()));
+    repetition.run.guard(
+      `data.${block.labels.join('.')}`,
+      block.at,
+      () => policyDocument(source.declared()),
+      repetition.scope,
+    );
   documents.set(source, document);
   return document;
 }

@@ -50,10 +50,22 @@ function evaluateReference(expression: ExpressionOf<'reference'>, scope: Scope):
 function follow(start: Value, steps: readonly Step[], scope: Scope): Value {
   let value = start;
   for (const step of steps) {
-    if (step.is === 'splat') value = splat(value, (item) => follow(item, step.each, scope));
+    if (step.is === 'splat') value = splatOnce(value, step.each, scope);
     else value = get(value, step.is === 'index' ? evaluate(step.key, scope) : stringValue(step.name));
   }
   return value;
+}
+
+const splats = new WeakMap<Value, Map<readonly Step[], Value>>();
+
+/** Each instance of a loop may take one item of the same long splat. Without an index in it, no scope changes it. */
+function splatOnce(source: Value, each: readonly Step[], scope: Scope): Value {
+  const compute = (): Value => splat(source, (item) => follow(item, each, scope));
+  if (source.is !== 'list' || each.some((step) => step.is !== 'attribute')) return compute();
+  const known = splats.get(source) ?? new Map<readonly Step[], Value>();
+  const result = known.get(each) ?? compute();
+  splats.set(source, known.set(each, result));
+  return result;
 }
 
 function evaluateBinary({ operator, left, right, at }: ExpressionOf<'binary'>, scope: Scope): Value {

@@ -25,12 +25,15 @@ export interface Scope {
   readonly bindings?: Binding;
   /** Inside `try` and `can`: collects the variables that the outcome may depend on. */
   readonly reads?: Value[];
+  /** Inside an instance that may not exist, which Terraform then would not evaluate. */
+  readonly isHypothetical?: boolean;
 }
 
 export type Evaluate = (expression: Expression, scope: Scope) => Value;
 
 export function bind(scope: Scope, name: string, value: Value): Scope {
-  return { host: scope.host, reads: scope.reads, bindings: { name, value, outer: scope.bindings } };
+  const { host, reads, isHypothetical } = scope;
+  return { host, reads, isHypothetical, bindings: { name, value, outer: scope.bindings } };
 }
 
 export function boundValue(scope: Scope, name: string): Value | undefined {

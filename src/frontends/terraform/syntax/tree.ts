@@ -89,3 +89,8 @@ export function argumentOf(body: Body, name: string): Expression | undefined {
 export function blocksOf(body: Body, type: string): Block[] {
   return body.blocks.filter((block) => block.type === type);
 }
+
+/** `resource.TYPE.NAME` is another way to write `TYPE.NAME`. */
+export function withoutResourcePrefix(names: readonly string[]): readonly string[] {
+  return names[0] === 'resource' ? names.slice(1) : names;
+}
