@@ -44,6 +44,15 @@ function crdsOf(service: string): readonly CrdFacts[] {
   return crds;
 }
 
+const servicesByKind = new Map<string, readonly string[]>();
+
+/** The services whose controllers have a Kind of this name. */
+export function servicesWithKind(kind: string): readonly string[] {
+  const services = servicesByKind.get(kind) ?? [...allControllers().keys()].filter((service) => findCrd(service, kind));
+  servicesByKind.set(kind, services);
+  return services;
+}
+
 export function findCrd(service: string, kind: string): CrdFacts | undefined {
   return crdsOf(service).find((crd) => crd.kind === kind);
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { groupBy } from '../model/collections.js';
 import { LIMITS } from '../model/limits.js';
 import { CLUSTER_FILES } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -22,7 +23,8 @@ export function readClusterFiles(workspace: Workspace, objectsFile: string, logF
     const deployments = workspace.hasFile(beside)
       ? controllerDeploymentsIn(workspace.readJson(beside), beside)
       : undefined;
-    const selfManaged = new Set(deployments?.flatMap(({ service, isScaledToZero }) => (isScaledToZero ? [] : service)));
+    const running = deployments?.filter(({ isScaledToZero }) => !isScaledToZero) ?? [];
+    const selfManaged = groupBy(running, ({ service }) => service);
     const texts = logFiles.map((file) => workspace.readText(file, LIMITS.evidenceFileBytes));
     return { objects, log: new ControllerLog(texts, selfManaged), deployments };
   } finally {

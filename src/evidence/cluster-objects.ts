@@ -66,6 +66,12 @@ export function isReadOnly({ annotations }: ClusterObject): boolean {
   return annotations.get('read-only')?.toLowerCase() === 'true';
 }
 
+/** The spec paths that its `ignore-field-drift` annotation names. */
+export function ignoredPaths(annotations: ReadonlyMap<string, string>): string[] {
+  const paths = annotations.get('ignore-field-drift')?.split(',') ?? [];
+  return paths.map((path) => path.trim().replace(/^spec\./, '')).filter(Boolean);
+}
+
 export function isSynced({ conditions }: ClusterObject): boolean {
   return conditions.get('ACK.ResourceSynced')?.status === 'True';
 }

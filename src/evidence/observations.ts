@@ -1,11 +1,12 @@
 import path from 'node:path';
+import { groupBy } from '../model/collections.js';
 import { type Diagnostic, InputError } from '../model/diagnostic.js';
 import { CLUSTER_FILES, type Observation } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { ageWarnings } from './age.js';
 import { readClusterFiles } from './cluster-files.js';
-import { type ClusterObject, failureOf, isReadOnly, isSynced } from './cluster-objects.js';
-import type { ControllerLog } from './controller-log.js';
+import { type ClusterObject, failureOf, ignoredPaths, isReadOnly, isSynced } from './cluster-objects.js';
+import { type ControllerLog, keyOf } from './controller-log.js';
 
 interface Observations {
   /** The oldest first. */
@@ -25,7 +26,7 @@ export function readObservations(workspace: Workspace, discovered: string): Obse
     .map((name) => path.posix.join(folder, name));
   try {
     const { objects, log } = readClusterFiles(workspace, objectsFile, logFiles);
-    return observationsIn(objects.filter(isObserved), log);
+    return observationsIn(objects, log);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { observations: [], diagnostics: [error.diagnostic] };
@@ -36,13 +37,19 @@ function isObserved(object: ClusterObject): boolean {
   return isReadOnly(object) && !object.isManaged && isSynced(object) && !failureOf(object);
 }
 
-function observationsIn(objects: readonly ClusterObject[], log: ControllerLog): Observations {
+function observationsIn(saved: readonly ClusterObject[], log: ControllerLog): Observations {
+  const objects = saved.filter(isObserved);
+  const namesakes = groupBy(saved, keyOf);
+  const isMixedUp = (object: ClusterObject): boolean =>
+    namesakes.get(keyOf(object))?.length !== 1 && log.mayConfuse(object);
   const observations = objects
     .toSorted((a, b) => (a.reconciledAt ?? 0) - (b.reconciledAt ?? 0))
     .flatMap((object): Observation[] => {
       const { service, kind, spec, status } = object;
-      const differences = log.errorSince(object) === undefined ? log.lastDifferences(object) : undefined;
-      return differences ? [{ service, kind, spec, status, differences }] : [];
+      const differences = log.errorSince(object) === undefined && !isMixedUp(object) && log.lastDifferences(object);
+      return differences
+        ? [{ service, kind, spec, status, differences, ignoredPaths: ignoredPaths(object.annotations) }]
+        : [];
     });
 
   const unused = objects.length - observations.length;

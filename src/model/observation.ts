@@ -16,6 +16,8 @@ export interface Observation {
   readonly status: JsonObject;
   /** Every one that it found. */
   readonly differences: readonly Difference[];
+  /** The spec paths that it was told not to compare. */
+  readonly ignoredPaths: readonly string[];
 }
 
 /** Where the runbook saves a cluster's objects, its Deployments and its controllers' logs. */

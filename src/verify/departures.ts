@@ -1,4 +1,4 @@
-import { ackAnnotations, type ClusterObject, isWrittenTo } from '../evidence/cluster-objects.js';
+import { ackAnnotations, type ClusterObject, ignoredPaths, isWrittenTo } from '../evidence/cluster-objects.js';
 import { omissionClasses } from '../mapping/fields.js';
 import type { Kind } from '../mapping/kind.js';
 import {
@@ -31,12 +31,6 @@ export function departures(kind: Kind, manifest: JsonObject, object: ClusterObje
     (key) => !STAGE_ANNOTATIONS.includes(key) && (annotations.get(key) ?? '') !== (object.annotations.get(key) ?? ''),
   );
   return [...fields.sort(), ...keys.sort().map((key) => `the annotation ${key}`)];
-}
-
-/** The spec paths that its `ignore-field-drift` annotation names. */
-export function ignoredPaths(annotations: ReadonlyMap<string, string>): string[] {
-  const paths = annotations.get('ignore-field-drift')?.split(',') ?? [];
-  return paths.map((path) => path.trim().replace(/^spec\./, '')).filter(Boolean);
 }
 
 function isIgnored({ annotations }: ClusterObject, field: string): boolean {

@@ -1,10 +1,10 @@
 import { durationText } from '../evidence/age.js';
-import { isSynced, isWrittenTo, mayBeEditedSinceRead } from '../evidence/cluster-objects.js';
+import { ignoredPaths, isSynced, isWrittenTo, mayBeEditedSinceRead } from '../evidence/cluster-objects.js';
 import type { ControllerDeployment } from '../evidence/controller-deployments.js';
 import { type JsonObject, textAt } from '../model/json.js';
 import { CLUSTER_FILES } from '../model/observation.js';
 import { controllersFor } from './controllers.js';
-import { departures, ignoredPaths } from './departures.js';
+import { departures } from './departures.js';
 import { type Case, READ_AGAIN, SAVE_LOGS } from './judge.js';
 import type { Judgement, Refusal } from './outcomes.js';
 

@@ -29,6 +29,13 @@ test('nested values are laid over the applied spec, and silence confirms it', as
   expect(object('Mail').verdict).toBe('observe');
 });
 
+test('silence does not confirm a field that the controller was told to ignore', async () => {
+  const saved = recording('observing');
+  saved.item('jobs').metadata.annotations['services.k8s.aws/ignore-field-drift'] = 'spec.delaySeconds';
+  const { verdict, findings } = (await planWith(CONTROLS, saved)).object('Jobs');
+  expect([verdict, findings.flatMap(({ fields }) => fields)]).toEqual(['observe', ['delaySeconds']]);
+});
+
 test('the folder of saved files can be given itself', async () => {
   const { objects, log } = recording('observing');
   const discovered = path.join(project({ 'saved/objects.json': objects, 'saved/sqs.log': log }), 'saved');

@@ -59,13 +59,14 @@ function keyOf(kind: Kind, { spec, status }: Observation): string {
   return JSON.stringify(texts);
 }
 
-function overlaid(kind: Kind, { spec: applied, differences }: Observation): Omit<SpecView, 'leftovers'> | undefined {
+function overlaid(kind: Kind, observation: Observation): Omit<SpecView, 'leftovers'> | undefined {
+  const { spec: applied, differences, ignoredPaths } = observation;
   const classes = omissionClasses(kind);
   const compared = [...classes].filter(([, omission]) => ['erased', 'rewritten', 'kept'].includes(omission));
   const covers = new Set(compared.map(([field]) => field));
   // A reference hides the value that was compared.
   const referred = /"\w+Refs?":/.test(JSON.stringify(applied)) ? referencesOf(kind).keys() : [];
-  for (const path of [...referred, ...unreadFields(kind)]) covers.delete(headOf(path));
+  for (const path of [...referred, ...unreadFields(kind), ...ignoredPaths]) covers.delete(headOf(path));
 
   let spec = fromJson(applied);
   for (const { path: goNames, live } of differences) {
