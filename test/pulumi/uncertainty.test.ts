@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { codes, python, read, resultOf, shown, typescript } from './support.js';
+import { codes, python, read, resultOf, shown, stackExport, typescript } from './support.js';
 
 describe('a value that may have changed is unknown, never stale', () => {
   test.each([
@@ -98,6 +98,30 @@ test('unknown arguments and transformations are doubts', async () => {
       pulumi.runtime.registerStackTransformation((a) => a); new aws.sqs.Queue("stack", {});`),
   );
   expect(resources.map(({ doubts }) => doubts.length)).toEqual([0, 1, 1, 1]);
+});
+
+test.each([
+  typescript(`new aws.sqs.Queue("tagged", {}, { transforms: [(a) => ({ ...a, props: { tags: {} } })] });
+    const quiet = (a) => ({ props: a.props, opts: pulumi.mergeOptions(a.opts, { ignoreChanges: ["tags"] }) });
+    const own = new aws.sqs.Queue("own", {}, { transformations: [quiet] });
+    new aws.sqs.Queue("child", {}, { parent: own });
+    pulumi.runtime.registerStackTransformation((a) => { a.opts.ignoreChanges = ["tags"]; return a; });
+    new aws.sqs.Queue("stack", {});`),
+  python(`def quiet(a): return pulumi.ResourceTransformationResult(a.props, pulumi.ResourceOptions(ignore_changes=["tags"]))
+aws.sqs.Queue("tagged", opts=pulumi.ResourceOptions(transformations=[lambda a: None]))
+own = aws.sqs.Queue("own", opts=pulumi.ResourceOptions(transformations=[quiet]))
+aws.sqs.Queue("child", opts=pulumi.ResourceOptions(parent=own))
+pulumi.runtime.register_stack_transformation(quiet)
+aws.sqs.Queue("stack")`),
+])('a transformation that names ignoreChanges may leave any field to others (%#)', async (files) => {
+  expect((await read(files)).resources.map(({ ignoredChanges }) => ignoredChanges)).toEqual([[], ['*'], ['*'], ['*']]);
+});
+
+test('the export says which changes a transformation had Pulumi ignore', async () => {
+  const code = `new aws.sqs.Queue("a", {}, { ignoreChanges: ["policy"], transformations: [(a) => ({ opts: { ignoreChanges: [] } })] });`;
+  const exported = stackExport([{ type: 'aws:sqs/queue:Queue', name: 'a', ignoreChanges: ['delaySeconds'] }]);
+  const { resources } = await read(typescript(code, { 'stack.json': exported }), { stateFiles: ['stack.json'] });
+  expect(resources.map(({ ignoredChanges }) => ignoredChanges)).toEqual([['policy', 'delay_seconds']]);
 });
 
 test.each([

@@ -223,19 +223,28 @@ export function runInPlace(body: readonly Statement[], at: Span): Expression {
   return callOf({ is: 'function', parameters: [], body, receives: 'nothing' }, [], at);
 }
 
-/** Every call below `node`, in functions and classes too. */
-export function callsIn(node: object): Call[] {
-  const calls: Call[] = [];
+/** `node` and everything below it, in functions and classes too. */
+function partsOf(node: object): object[] {
   const seen = new Set<object>([node]);
   for (const current of seen) {
-    const { is } = current as { is?: string };
-    if (is === 'literal') continue;
-    if (is === 'call') calls.push(current as Call);
+    if ((current as { is?: string }).is === 'literal') continue;
     for (const [key, child] of Object.entries(current)) {
       if (key !== 'at' && typeof child === 'object' && child !== null) seen.add(child);
     }
   }
-  return calls;
+  return [...seen];
+}
+
+export function callsIn(node: object): Call[] {
+  return partsOf(node).filter((part): part is Call => (part as { is?: string }).is === 'call');
+}
+
+/** The strings, the names of members and Python's keywords below `node`. */
+export function wordsIn(node: object): string[] {
+  return partsOf(node).flatMap((part) => {
+    const { keyword, value } = part as { keyword?: string; value?: Value | Expression };
+    return keyword ?? (value?.is === 'string' ? value.value : []);
+  });
 }
 
 /** The names of `a.b.c`; empty for any other expression. */

@@ -28,7 +28,7 @@ import { assumeRolePolicy, callGetter } from './aws-functions.js';
 import { isPlainProvider, resourceClassOf } from './classes.js';
 import { Components } from './components.js';
 import { configObject } from './config.js';
-import { mergeOptions, Options, recordOf, TRANSFORMED } from './options.js';
+import { doubtFrom, mergeOptions, Options, recordOf } from './options.js';
 import { lookedUp } from './outputs.js';
 import { defaultProviderOf } from './providers.js';
 import { assetValue, PULUMI_FUNCTIONS } from './pulumi-functions.js';
@@ -66,8 +66,8 @@ export class ProgramLibrary implements Library {
     this.#nativeProvider = () => defaultProviderOf(configuration, stack.deployment, 'aws-native');
 
     const projectName = stack.project.name;
-    const transform: LibraryFunction = () => {
-      stack.doubts.add(TRANSFORMED);
+    const transform: LibraryFunction = (_, { positional }) => {
+      stack.doubts.add(doubtFrom(positional[0]));
       return UNDEFINED;
     };
     this.#functions = new Map([

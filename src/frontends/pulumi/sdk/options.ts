@@ -5,10 +5,12 @@ import type { Machine } from '../interpreter/machine.js';
 import { copyEntries } from '../interpreter/members.js';
 import { type Arguments, arrayOf, type Dict, dictOf, type Runtime, settled } from '../interpreter/runtime.js';
 import { joinLists } from '../library/lists.js';
+import { wordsIn } from '../syntax.js';
 import { unknownProvider } from './providers.js';
 import type { Node, Provider, Stack } from './stack.js';
 
-export const TRANSFORMED = 'a Pulumi transformation may change its arguments';
+const TRANSFORMED = 'a Pulumi transformation may change its arguments';
+export const MAY_IGNORE_CHANGES = 'a Pulumi transformation may add to its ignoreChanges';
 const ACCUMULATING = /^(dependson|ignorechanges|aliases|transformations|transforms|additionalsecretoutputs|providers)$/;
 const KNOWN_OPTIONS = new Set(
   `additionalSecretOutputs aliases customTimeouts deleteBeforeReplace deletedWith dependsOn hideDiffs hooks ignoreChanges
@@ -75,7 +77,9 @@ export class Options {
     const doubts = new Set(this.parent?.doubts);
     const isKnown = !this.#given || this.#given.is === 'dict' || this.#given.is === 'null';
     if (!isKnown) doubts.add('its options are not known');
-    else if (this.#items('transformations').length + this.#items('transforms').length > 0) doubts.add(TRANSFORMED);
+    else
+      for (const one of ['transformations', 'transforms'].flatMap((name) => this.#items(name)))
+        doubts.add(doubtFrom(one));
     const names = this.#given?.is === 'dict' ? [...this.#given.store.entries.keys()] : [];
     for (const name of names.filter((each) => !KNOWN_OPTIONS.has(fold(each)) && this.get(each))) {
       doubts.add(`the effect of its option ${name} is not known`);
@@ -101,6 +105,12 @@ export class Options {
     if (runtime?.is !== 'dict') return undefined;
     return this.#stack.nodes.get(runtime.store) ?? this.#nodeOf(runtime.store.delegate);
   }
+}
+
+/** A transformation is not run. Only its own text shows whether it leaves fields to others. */
+export function doubtFrom(transformation: Runtime | undefined): string {
+  const words = transformation?.is === 'closure' ? wordsIn(transformation.node) : [];
+  return words.some((word) => fold(word) === 'ignorechanges') ? MAY_IGNORE_CHANGES : TRANSFORMED;
 }
 
 /** Python's `ResourceOptions(...)` and `...Args(...)`: an object of the keywords. */

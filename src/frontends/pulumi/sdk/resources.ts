@@ -27,7 +27,7 @@ import type { ExportEntry } from '../project/stack-export.js';
 import { type ConstructorCall, nameIn, readCall } from './constructor-call.js';
 import { deployedOf, environmentOf, ignoredChanges, isPlainParameter, nativeMembers } from './deployed.js';
 import { shortName, UNKNOWN_PART } from './logical-names.js';
-import { Options } from './options.js';
+import { MAY_IGNORE_CHANGES, Options } from './options.js';
 import { resourceObject, withId } from './outputs.js';
 import { type DefaultProviders, fieldIn, providerOf } from './providers.js';
 import type { Stack } from './stack.js';
@@ -111,6 +111,8 @@ export function registerResource(
     ...options.doubts,
     ...(given.open ? ['some of its arguments are not known'] : []),
   ];
+  // The export has the options as the transformations left them.
+  const alsoIgnored = entry?.ignoreChanges ?? (sourceDoubts.includes(MAY_IGNORE_CHANGES) ? ['*'] : []);
   // The export has an entry of its own for whatever this stands for.
   const isVague = `${qualifiedType}${name}`.includes(UNKNOWN_PART) || flow.doubt?.mayRepeat === true;
   const isLeftToExport = stack.stackExport !== undefined && !entry && isVague;
@@ -135,7 +137,7 @@ export function registerResource(
     environment: imported?.region && !entry ? { ...environment, region: stringValue(imported.region) } : environment,
     inheritedTags: provider.defaultTags,
     ignoredTags: provider.ignoredTags,
-    ignoredChanges: ignoredChanges(shape, options.ignoreChanges),
+    ignoredChanges: ignoredChanges(shape, [...options.ignoreChanges, ...alsoIgnored]),
     dependsOn: options.dependsOn.filter(Boolean),
     doubts: entry ? entry.doubts : sourceDoubts,
     skip: skipOf(declared, isLeftToExport),
