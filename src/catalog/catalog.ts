@@ -26,7 +26,11 @@ const RUNTIME_IGNORING_DRIFT = '0.62.0';
 
 export function canIgnoreDrift(service: string): boolean {
   const runtime = allControllers().get(service)?.runtime ?? '0';
-  return runtime.localeCompare(RUNTIME_IGNORING_DRIFT, 'en', { numeric: true }) >= 0;
+  return !isOlder(runtime, RUNTIME_IGNORING_DRIFT);
+}
+
+export function isOlder(version: string, other: string): boolean {
+  return version.localeCompare(other, 'en', { numeric: true }) < 0;
 }
 
 /** The IAM actions of every call in the controller's code for a Kind such as `sqs/Queue`. */

@@ -1,4 +1,4 @@
-import { allControllers } from '../catalog/catalog.js';
+import { allControllers, isOlder } from '../catalog/catalog.js';
 import type { ControllerDeployment } from '../evidence/controller-deployments.js';
 import { groupBy } from '../model/collections.js';
 
@@ -82,10 +82,11 @@ function problemsFor(charge: Charge, found: readonly ControllerDeployment[], min
 
 function faultsOf(controller: ControllerDeployment, gates: readonly string[], minimumVersion: string): string[] {
   const { version, gatesOn, logsDifferences, isRolledOut } = controller;
-  const isOlder = version !== undefined && version.localeCompare(minimumVersion, 'en', { numeric: true }) < 0;
   return [
     version === undefined && `has no version in its image's tag. Run ${minimumVersion} or later, by that tag.`,
-    isOlder && `runs ${version}. Upgrade it to ${minimumVersion} or later.`,
+    version !== undefined &&
+      isOlder(version, minimumVersion) &&
+      `runs ${version}. Upgrade it to ${minimumVersion} or later.`,
     ...gates.map((gate) => !gatesOn.has(gate) && `does not set ${gate}=true. Set featureGates.${gate}=true.`),
     !logsDifferences &&
       'does not log differences as JSON. Set log.level=info and log.enable_development_logging=false.',

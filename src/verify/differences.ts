@@ -3,6 +3,7 @@ import { declaredFields, tagsPathOf, withheldPaths } from '../mapping/fields.js'
 import type { Kind } from '../mapping/kind.js';
 import { specPathOf } from '../mapping/logged-path.js';
 import { belongsInManifest, GRAPH_TAGS, tagsIn } from '../mapping/tags.js';
+import { isWithin } from '../mapping/targets.js';
 import { compareText, fromJson, type Json, memberAt } from '../model/json.js';
 import type { Difference } from '../model/observation.js';
 import type { FieldDifference } from './outcomes.js';
@@ -28,10 +29,6 @@ export function fieldDifferences(
 function leadsToTags(kind: Kind, field: string): boolean {
   const tags = tagsPathOf(kind);
   return tags !== undefined && isWithin(tags, field);
-}
-
-function isWithin(path: string, outer: string): boolean {
-  return `${path}.`.startsWith(`${outer}.`);
 }
 
 /** Whatever a Kind does not declare harmless is taken to write. */

@@ -1,6 +1,7 @@
 import { durationText } from '../evidence/age.js';
 import { ignoredPaths, isSynced, isWrittenTo, mayBeEditedSinceRead } from '../evidence/cluster-objects.js';
 import type { ControllerDeployment } from '../evidence/controller-deployments.js';
+import { isWithin } from '../mapping/targets.js';
 import { type JsonObject, textAt } from '../model/json.js';
 import { CLUSTER_FILES } from '../model/observation.js';
 import { controllersFor } from './controllers.js';
@@ -109,7 +110,7 @@ function driftNotIgnored({ object, judgement: { differences = [] }, deployments 
   const paths = ignoredPaths(object.annotations);
   if (paths.length === 0) return undefined;
   const turnOn = `Turn the controller's IgnoreFieldDrift gate on. ${READ_AGAIN}`;
-  const compared = paths.find((path) => differences.some(({ field }) => `${field}.`.startsWith(`${path}.`)));
+  const compared = paths.find((path) => differences.some(({ field }) => isWithin(field, path)));
   if (compared)
     return refused('drift-not-ignored', `The controller compared ${compared}, which it was told to ignore.`, turnOn);
 
