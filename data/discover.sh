@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Saves read-only AWS CLI calls for `ack-adopt generate --discovered DIR`. It changes nothing in AWS.
 #
-#   usage: discover.sh DIR
+#   usage: discover.sh DIR [ACCOUNT]...
 #
-# It needs bash 3.2 and AWS CLI 2, and uses your current credentials (AWS_PROFILE and the like).
+# It needs bash 3.2 and AWS CLI 2. It reads each account, or those that you name, with its profile from
+# ack-adopt.yaml, or else with your current credentials (AWS_PROFILE and the like).
 # DISCOVER_JOBS sets how many calls run at once. The calls are listed at the end of this file.
 # Exit 0: every call was answered. 1: some were not; the rest are saved. 2: it could not start.
 
@@ -16,10 +17,11 @@ export AWS_RETRY_MODE=${AWS_RETRY_MODE:-standard} AWS_MAX_ATTEMPTS=${AWS_MAX_ATT
 # Git Bash would take a name such as /aws/lambda/web for a path, and rewrite it.
 export MSYS2_ARG_CONV_EXCL='*' MSYS_NO_PATHCONV=1
 
-FORMAT_VERSION=2
+FORMAT_VERSION=3
 RESUME_MINUTES=720
 JOBS=${DISCOVER_JOBS:-8}
-EXPECTED_ACCOUNTS='' ONLY_REGION=''
+EXPECTED_ACCOUNTS='' LOOKUP_ACCOUNTS='' SEVERAL_ACCOUNTS='' ONLY_REGION=''
+PROFILE=() SESSIONS=() UNREAD=()
 LISTED_OPERATIONS=() LISTED_PATHS=() RULE_ACTIONS=() RULE_CALLS=() RULE_NAMES=() VALUES=() PAGES=()
 
 # ---- Text ----
@@ -189,7 +191,7 @@ save() {
 
   if [[ -f $SAVED && $(head -n 2 "$SAVED") == "$head"$'\n"answer":' ]]; then
     : >"$scratch/answered"
-  elif aws "$@" "${paging[@]}" --region "$region" --output json --query "$query" 2>"$scratch/error" </dev/null |
+  elif aws "$@" "${paging[@]}" "${PROFILE[@]}" --region "$region" --output json --query "$query" 2>"$scratch/error" </dev/null |
     { printf '%s\n"answer":\n' "$head" && redact && echo '}'; } >"$scratch/reply"; then
     mv "$scratch/reply" "$SAVED" && : >"$scratch/answered"
   else
@@ -204,7 +206,7 @@ save() {
 report_failure() {
   local kind=failed
   case $1 in *Denied* | *Unauthorized* | *Authorization* | *Forbidden* | 403) kind=denied ;; esac
-  printf '  %s, %s: aws%s\n' "$kind" "$1" "$(printf ' %q' "${@:2}" --region "$region")" >>"$WORK/failures"
+  printf '  %s, %s: aws%s\n' "$kind" "$1" "$(printf ' %q' "${@:2}" "${PROFILE[@]}" --region "$region")" >>"$WORK/failures"
 }
 
 # each PATH ARGUMENTS...: makes a call, and sets VALUES to what a path given to `lists` finds in its reply.
@@ -332,16 +334,70 @@ run_rounds() {
 
 # ---- Start and finish ----
 
-check_account() {
+# The generated part replaces this if ack-adopt.yaml gives profiles.
+profile_of() { :; }
+
+# use_profile NAME: with no name, the current credentials. Unlike AWS_PROFILE, the flag outranks keys in the environment.
+use_profile() {
+  PROFILE=()
+  [[ -z $1 ]] || PROFILE=(--profile "$1")
+  DEFAULT_REGION=${ONLY_REGION:-${AWS_REGION:-${AWS_DEFAULT_REGION:-$(aws configure get region "${PROFILE[@]}")}}}
+}
+
+# sign_in PROFILE: sets PARTITION and ACCOUNT.
+sign_in() {
   local arn
-  [[ $(aws --version 2>&1) == aws-cli/[2-9]* ]] || die 'It needs AWS CLI 2 on the PATH.'
-  DEFAULT_REGION=${ONLY_REGION:-${AWS_REGION:-${AWS_DEFAULT_REGION:-$(aws configure get region)}}}
-  arn=$(aws sts get-caller-identity --query Arn --output text ${DEFAULT_REGION:+--region "$DEFAULT_REGION"}) ||
-    die 'The AWS CLI could not sign in.'
+  use_profile "$1"
+  arn=$(aws sts get-caller-identity "${PROFILE[@]}" --query Arn --output text ${DEFAULT_REGION:+--region "$DEFAULT_REGION"}) || return
   IFS=: read -r _ PARTITION _ _ ACCOUNT _ <<<"$arn"
-  DNS_SUFFIX=$(dns_suffix "$PARTITION")
-  [[ -z $EXPECTED_ACCOUNTS || " $EXPECTED_ACCOUNTS " == *" $ACCOUNT "* ]] ||
-    die "Your credentials are for the account $ACCOUNT, but the resources are in ${EXPECTED_ACCOUNTS// / and }."
+}
+
+# check_accounts ACCOUNT...: before any other call, sets SESSIONS to an `account:partition:profile` for each that can be read.
+check_accounts() {
+  local account profile current='' without='' known=" $EXPECTED_ACCOUNTS $LOOKUP_ACCOUNTS "
+  for account in "$@"; do
+    [[ $known == *" $account "* ]] || die "No resource is known to be in the account $account."
+    profile=$(profile_of "$account")
+    if [[ -z $profile ]]; then without+=" $account"; continue; fi
+    sign_in "$profile" || die "The AWS CLI could not sign in with the profile $profile. To leave $account out, name the other accounts after DIR."
+    [[ $ACCOUNT == "$account" ]] ||
+      die "The profile $profile is for the account $ACCOUNT, but ack-adopt.yaml gives it for $account. Mend it, and generate again."
+    SESSIONS+=("$ACCOUNT:$PARTITION:$profile")
+  done
+  [[ -n $without || $# == 0 ]] || return 0
+
+  if sign_in ''; then current=$ACCOUNT; fi
+  if [[ -n $current && ($# == 0 || "$without " == *" $current "*) ]]; then SESSIONS+=("$ACCOUNT:$PARTITION:"); fi
+  if ((${#SESSIONS[@]} == 0)); then
+    [[ -n $current ]] || die 'The AWS CLI could not sign in.'
+    without=${without# }
+    die "Your credentials are for the account $current, but the resources are in ${without// / and }."
+  fi
+  for account in $without; do
+    [[ $account == "$current" || " $EXPECTED_ACCOUNTS " != *" $account "* ]] || UNREAD+=("$account")
+  done
+}
+
+# An account stays where it is. The top of the folder also answers for code that names no account, so one of several never starts there.
+folder_of() {
+  local own=$TOP/accounts/$1 marker=$TOP/ack-adopt-discovery
+  if grep -qs "\"account\": \"$1\"" "$marker"; then
+    printf %s "$TOP"
+  elif [[ -z $EXPECTED_ACCOUNTS || ($EXPECTED_ACCOUNTS == "$1" && -z $SEVERAL_ACCOUNTS && ! -f $marker && ! -d $TOP/accounts) ]]; then
+    printf %s "$TOP"
+  else
+    printf %s "$own"
+  fi
+}
+
+check_folder() {
+  local markers=("$TOP"/accounts/*/ack-adopt-discovery)
+  [[ ! -f $TOP/ack-adopt-discovery ]] || return 0
+  if [[ -f ${markers[0]} ]]; then
+    [[ -n $EXPECTED_ACCOUNTS ]] || die "$TOP holds results by account, and that of these resources is not known. Choose a new folder."
+  elif [[ -e $TOP && -n $(ls -A "$TOP") ]]; then
+    die "$TOP is not empty. Choose a new folder."
+  fi
 }
 
 write_marker() {
@@ -357,23 +413,22 @@ open_folder() {
     if grep -q '"finished": true' "$MARKER" || [[ -z $(find "$STARTED" -mmin "-$RESUME_MINUTES" 2>/dev/null) ]]; then
       rm -rf "$FOLDER/calls"
     fi
-  elif [[ -e $FOLDER && -n $(ls -A "$FOLDER") ]]; then
-    die "$FOLDER is not empty. Choose a new folder."
   fi
   rm -rf "$WORK"
   mkdir -p "$FOLDER/calls" "$WORK" || die "$FOLDER cannot be written."
   [[ -s $STARTED ]] || date -u +%Y-%m-%dT%H:%M:%SZ >"$STARTED"
-  echo '*' >"$FOLDER/.gitignore"
+  echo '*' >"$TOP/.gitignore"
   write_marker false
   trap 'rm -rf "$WORK"' EXIT
   trap 'kill $(jobs -p) 2>/dev/null; echo "Stopped. Run it again to resume." >&2; exit 130' INT TERM
 }
 
-main() {
-  [[ $# == 1 && -n $1 && $1 != -* ]] || die 'usage: discover.sh DIR'
-  [[ $JOBS =~ ^[1-9][0-9]{0,2}$ ]] || die 'DISCOVER_JOBS must be a number from 1 to 999.'
-  FOLDER=$1
-  check_account
+# read_account SESSION: fails if some call was not answered.
+read_account() {
+  local profile status=0
+  IFS=: read -r ACCOUNT PARTITION profile <<<"$1"
+  use_profile "$profile"
+  DNS_SUFFIX=$(dns_suffix "$PARTITION") FOLDER=$(folder_of "$ACCOUNT")
   open_folder
   queue_tasks
   run_rounds
@@ -382,11 +437,33 @@ main() {
   if [[ -s $WORK/failures ]]; then
     echo 'These calls were not answered. Run it again to retry only them.' >&2
     sort -u "$WORK/failures" >&2
+    status=1
   else
     write_marker true
   fi
-  printf 'Next: run ack-adopt generate again, with --discovered %q\n' "$FOLDER" >&2
-  [[ ! -s $WORK/failures ]]
+  exec 3>&-
+  rm -rf "$WORK"
+  return $status
+}
+
+main() {
+  local session account accounts=("${@:2}") status=0
+  [[ -n $1 && $1 != -* ]] || die 'usage: discover.sh DIR [ACCOUNT]...'
+  for account in "${accounts[@]}"; do [[ $account =~ ^[0-9]{12}$ ]] || die 'usage: discover.sh DIR [ACCOUNT]...'; done
+  [[ $JOBS =~ ^[1-9][0-9]{0,2}$ ]] || die 'DISCOVER_JOBS must be a number from 1 to 999.'
+  [[ $(aws --version 2>&1) == aws-cli/[2-9]* ]] || die 'It needs AWS CLI 2 on the PATH.'
+  TOP=$1
+  [[ $# -gt 1 || -z $EXPECTED_ACCOUNTS ]] || read -ra accounts <<<"$EXPECTED_ACCOUNTS $LOOKUP_ACCOUNTS"
+  check_accounts "${accounts[@]}"
+  check_folder
+  for session in "${SESSIONS[@]}"; do read_account "$session" || status=1; done
+
+  for account in "${UNREAD[@]}"; do
+    echo "This run did not read the account $account. Give it a profile in ack-adopt.yaml, or run this again with its credentials." >&2
+    grep -qs '"finished": true' "$(folder_of "$account")/ack-adopt-discovery" || status=1
+  done
+  printf 'Next: run ack-adopt generate again, with --discovered %q\n' "$TOP" >&2
+  return $status
 }
 
 # ---- The calls for this estate ----

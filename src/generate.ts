@@ -86,7 +86,15 @@ export async function prepare(request: Request): Promise<Prepared> {
   const files = [
     ...manifests.files,
     ...switched,
-    ...renderCompanions({ plan, manifests, graphs, diagnostics: reported, record, kept: changes.kept }),
+    ...renderCompanions({
+      plan,
+      manifests,
+      graphs,
+      diagnostics: reported,
+      accounts: settings.accounts,
+      record,
+      kept: changes.kept,
+    }),
     { path: RECORD_FILE, content: recordText(record) },
   ];
   const writesNothing =

@@ -1,5 +1,5 @@
 import type { Frontend } from '../frontends/frontend.js';
-import type { Discovery } from '../model/aws-call.js';
+import { type Discovery, discoveryIn } from '../model/aws-call.js';
 import { type Deployment, type DeploymentSettings, unnamedId } from '../model/deployment.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { assignStates } from './states.js';
@@ -50,7 +50,7 @@ function deploymentOf(id: string, root: string, input: DeploymentInput): Deploym
     state: undefined,
     stack,
     workspace,
-    region: region ?? input.discovery.defaultRegion,
+    region: region ?? discoveryIn(input.discovery, account).defaultRegion ?? input.discovery.defaultRegion,
     account: account ?? input.discovery.account,
   };
 }

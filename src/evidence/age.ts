@@ -1,6 +1,6 @@
-import type { Discovery } from '../model/aws-call.js';
+import { accountsRead, type Discovery } from '../model/aws-call.js';
 import type { Diagnostic } from '../model/diagnostic.js';
-import type { Estate } from '../model/estate.js';
+import type { Estate, Resource } from '../model/estate.js';
 import { printableText } from '../model/value.js';
 import { count } from '../text/markdown.js';
 
@@ -24,17 +24,31 @@ export function ageWarnings(evidence: string, gatheredAt: number, remedy: string
   return [{ severity: 'warning', code: 'stale-discovery', message, remedy, dependsOnClock: true }];
 }
 
-/** Resources in another account than discovery's are matched with none of its replies. */
-export function accountWarnings({ account }: Discovery, { resources }: Estate): Diagnostic[] {
-  const accounts = new Set(resources.flatMap(({ environment }) => printableText(environment.account) ?? []));
-  const others = [...accounts].filter((other) => other !== account).sort();
-  if (account === undefined || others.length === 0) return [];
-  return [
-    {
+/** Resources in an account that discovery did not read are matched with none of its replies. */
+export function accountWarnings(discovery: Discovery, { resources }: Estate): Diagnostic[] {
+  const read = accountsRead(discovery);
+  if (read.length === 0) return [];
+  const accountOf = ({ environment }: Resource): string | undefined => printableText(environment.account);
+  const unread = [...new Set(resources.flatMap((one) => accountOf(one) ?? []))].filter((id) => !read.includes(id));
+  const unplaced = discovery.account === undefined ? resources.filter((one) => accountOf(one) === undefined) : [];
+  const where = `the account${read.length > 1 ? 's' : ''} ${read.join(' and ')}`;
+  const warnings: Diagnostic[] = [];
+  if (unread.length > 0) {
+    warnings.push({
       severity: 'warning',
       code: 'discovery-of-another-account',
-      message: `Discovery ran in the account ${account}, so it says nothing of the resources in ${others.join(' and ')}.`,
-      remedy: 'Run discover.sh with credentials for their account, into a new folder.',
-    },
-  ];
+      message: `Discovery ran in ${where}, so it says nothing of the resources in ${unread.sort().join(' and ')}.`,
+      remedy: 'Give their account a profile under `accounts:`, or run discover.sh with its credentials.',
+    });
+  }
+  if (unplaced.length > 0) {
+    const deployments = [...new Set(unplaced.map(({ deployment }) => deployment))].join(', ');
+    warnings.push({
+      severity: 'warning',
+      code: 'discovery-without-account',
+      message: `Discovery says nothing of ${count(unplaced.length, 'resource')} whose account is not known, in ${deployments}.`,
+      remedy: 'Give each deployment its `account` in ack-adopt.yaml, generate, and run the new discover.sh.',
+    });
+  }
+  return warnings;
 }

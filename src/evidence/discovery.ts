@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { type AwsCall, type Discovery, NO_DISCOVERY, type Reply, type SavedCall } from '../model/aws-call.js';
 import { type Diagnostic, InputError, UsageError, unlessUnreadable } from '../model/diagnostic.js';
+import { agree } from '../model/environment.js';
 import { isJsonObject, type Json, memberAt, nonEmptyText, objectOf } from '../model/json.js';
 import { CLUSTER_FILES, type Observation } from '../model/observation.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -10,8 +11,9 @@ import { readObservations } from './observations.js';
 import { isPartial, joinPages } from './pages.js';
 
 const MARKER_FILE = 'ack-adopt-discovery';
-/** Version 2 added `startedAt`. */
-const FORMAT_VERSIONS: readonly Json[] = [1, 2];
+const ACCOUNTS_FOLDER = 'accounts';
+/** Version 2 added `startedAt`, and 3 a folder of the same form for each further account. */
+const FORMAT_VERSIONS: readonly Json[] = [1, 2, 3];
 
 /** The `aws cloudformation` operations whose plain output is accepted, by the member that gives each away. */
 const PLAIN_OUTPUTS = [
@@ -40,9 +42,54 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
   if (!workspace.list(folder)) {
     throw new UsageError(`There is no folder ${folder} with discovery results. Run discover.sh first.`);
   }
-  const marker = readMarker(workspace, path.posix.join(folder, MARKER_FILE));
   const cluster = readObservations(workspace, folder);
   const diagnostics = [...(cluster?.diagnostics ?? [])];
+  const top = readAccount(workspace, folder, 'The discovery results', diagnostics);
+  const others = readOtherAccounts(workspace, folder, diagnostics);
+  if (!top && others.size === 0 && !cluster) {
+    throw new UsageError(`${folder} holds no discovery results. Give the folder that you gave to discover.sh.`);
+  }
+  if (top?.account !== undefined && others.has(top.account)) {
+    throw new UsageError(`${folder} holds the account ${top.account} twice. Run discover.sh again, with a new folder.`);
+  }
+  if (top && top.account === undefined && others.size > 0) {
+    throw new UsageError(
+      `The AWS CLI output in ${folder} does not say which account it is from. Move it to ${folder}/${ACCOUNTS_FOLDER}/ID.`,
+    );
+  }
+  const own = top ?? NO_DISCOVERY;
+  const [region, ...otherRegions] = new Set(Array.from(others.values(), ({ defaultRegion }) => defaultRegion));
+  const defaultRegion = top ? top.defaultRegion : otherRegions.length === 0 ? region : undefined;
+  return {
+    discovery: others.size > 0 ? { ...own, defaultRegion, others } : own,
+    observations: cluster?.observations ?? [],
+    diagnostics,
+  };
+}
+
+function readOtherAccounts(workspace: Workspace, folder: string, diagnostics: Diagnostic[]): Map<string, Discovery> {
+  const parent = path.posix.join(folder, ACCOUNTS_FOLDER);
+  const accounts = (workspace.list(parent) ?? []).filter((name) => /^\d{12}$/.test(name)).sort();
+  return new Map(
+    accounts.flatMap((account): [string, Discovery][] => {
+      const own = path.posix.join(parent, account);
+      const read = readAccount(workspace, own, `The discovery results of ${account}`, diagnostics);
+      if (read && !agree(read.account, account)) {
+        throw new UsageError(`${own} holds the results of ${read.account}. Delete it, and run discover.sh again.`);
+      }
+      return read ? [[account, { ...read, account }]] : [];
+    }),
+  );
+}
+
+/** Undefined if the folder has no calls. `label` is the plural subject of a warning. */
+function readAccount(
+  workspace: Workspace,
+  folder: string,
+  label: string,
+  diagnostics: Diagnostic[],
+): Discovery | undefined {
+  const marker = readMarker(workspace, path.posix.join(folder, MARKER_FILE));
 
   function readAll(directory: string, parse: (json: Json, file: string) => SavedCall): SavedCall[] {
     const names = (workspace.list(directory) ?? []).filter(
@@ -58,11 +105,7 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
     ...(marker ? joinPages(readAll(path.posix.join(folder, 'calls'), savedCall)) : []),
     ...readAll(folder, plainCall),
   ];
-  const hasCalls = marker !== undefined || calls.length > 0;
-  if (!hasCalls && !cluster) {
-    throw new UsageError(`${folder} holds no discovery results. Give the folder that you gave to discover.sh.`);
-  }
-  if (marker) diagnostics.push(...ageWarnings('The discovery results', marker.startedAt, 'Run discover.sh again.'));
+  if (marker) diagnostics.push(...ageWarnings(label, marker.startedAt, 'Run discover.sh again.'));
   if (marker && !marker.finished) {
     diagnostics.push({
       severity: 'warning',
@@ -71,11 +114,7 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
       remedy: 'Run it again with the same folder: it makes only the calls that have no answer.',
     });
   }
-  return {
-    discovery: hasCalls ? indexed(calls, marker) : NO_DISCOVERY,
-    observations: cluster?.observations ?? [],
-    diagnostics,
-  };
+  return marker !== undefined || calls.length > 0 ? indexed(calls, marker) : undefined;
 }
 
 /** Every run rewrites the git-ignored folder, so its files are not among the sources that must not change. */

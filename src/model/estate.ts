@@ -1,4 +1,4 @@
-import type { AwsCall } from './aws-call.js';
+import type { Lookup } from './aws-call.js';
 import type { UnreadPart } from './blocker.js';
 import type { Deployment } from './deployment.js';
 import type { Diagnostic } from './diagnostic.js';
@@ -17,7 +17,7 @@ export interface Estate {
   readonly resources: readonly Resource[];
   readonly assumptions: readonly Assumption[];
   /** Read-only calls whose replies would settle values that are unknown now. */
-  readonly lookups: readonly AwsCall[];
+  readonly lookups: readonly Lookup[];
   readonly diagnostics: readonly Diagnostic[];
 }
 

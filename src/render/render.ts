@@ -12,7 +12,10 @@ export function renderCompanions(input: Omit<ReportInput, 'extras'>): FileToWrit
   const { plan, record } = input;
   const others: (readonly [FileToWrite, purpose: string])[] = [
     [kustomization(record), 'Every file that may be applied'],
-    [{ path: DISCOVER_FILE, content: discoverScript(plan), executable: true }, 'Saves read-only AWS CLI calls'],
+    [
+      { path: DISCOVER_FILE, content: discoverScript(plan, input.accounts), executable: true },
+      'Saves read-only AWS CLI calls',
+    ],
     ...decommissionFiles(plan).map((file) => [file, 'The steps that release one root from its IaC'] as const),
     [GIT_ATTRIBUTES, 'Tells git how to check out and merge this folder'],
   ];

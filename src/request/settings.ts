@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Accounts } from '../model/account.js';
 import type { DeploymentSettings } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
 import type { Json } from '../model/json.js';
@@ -34,6 +35,7 @@ export class Settings {
   readonly crds: string | undefined;
   readonly syncWaves: boolean;
   readonly gated: boolean;
+  readonly accounts: Accounts;
   /** State files that were given for no root in particular. */
   readonly stateFiles: readonly string[];
   readonly #request: Given;
@@ -80,6 +82,7 @@ export class Settings {
     this.crds = this.get('crds');
     this.syncWaves = this.get('syncWaves') ?? false;
     this.gated = this.get('gated') ?? false;
+    this.accounts = this.get('accounts') ?? {};
     this.stateFiles = [...new Set(this.get('state'))];
   }
 
@@ -134,7 +137,7 @@ export class Settings {
   choicesFor(id: string): RootChoices {
     const known = this.#choices.get(id);
     if (known) return known;
-    const accounts = Object.entries(this.get('accounts') ?? {});
+    const accounts = Object.entries(this.accounts);
     const choices = {
       observe: this.get('observe', id) ?? false,
       trustSource: this.get('trustSource', id) ?? false,

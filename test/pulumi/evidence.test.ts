@@ -40,7 +40,7 @@ aws.ec2.Subnet("a", vpc_id="vpc-1", availability_zone=zones.names[0])`),
 ])('availability zones, %#', (files) => {
   it('are asked of discovery', async () => {
     const { plan } = await planOf(files);
-    expect(plan.estate.lookups).toEqual([{ region: 'eu-west-1', args: ['ec2', 'describe-availability-zones'] }]);
+    expect(plan.estate.lookups).toMatchObject([{ region: 'eu-west-1', args: ['ec2', 'describe-availability-zones'] }]);
   });
 
   it('are filtered and sorted as the provider does', async () => {

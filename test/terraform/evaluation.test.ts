@@ -228,7 +228,7 @@ test('availability zones are asked for, then filtered', async () => {
   const zones = ['b', 'local', 'a'].map((ZoneName) => ({ ZoneName, ZoneType: ZoneName === 'local' ? 'local' : 'az' }));
   const discovery = { ...NO_DISCOVERY, reply: () => ({ is: 'answer', body: { AvailabilityZones: zones } }) };
   const { lookups } = await read(source('az'));
-  expect(lookups).toEqual([{ region: 'eu-west-1', args: ['ec2', 'describe-availability-zones'] }]);
+  expect(lookups).toMatchObject([{ region: 'eu-west-1', args: ['ec2', 'describe-availability-zones'] }]);
   expect((await read(source('az'), { discovery })).declared('t.t').x).toEqual(['a', 'b']);
   expect((await read(source('a*'), { discovery })).declared('t.t').x).toBe('?lookup');
 });

@@ -1,9 +1,9 @@
 import jmespath from 'jmespath';
-import type { AwsCall, Discovery } from '../../model/aws-call.js';
+import { accountsRead, type Discovery, discoveryIn, type Lookup, NO_DISCOVERY } from '../../model/aws-call.js';
 import { DISCOVERY } from '../../model/blocker.js';
 import { own } from '../../model/collections.js';
 import { contentsOf } from '../../model/contents.js';
-import { agree, partitionValue } from '../../model/environment.js';
+import { partitionValue } from '../../model/environment.js';
 import type { Environment } from '../../model/estate.js';
 import { arrayOf, fromJson, isJsonObject, type Json, type JsonObject } from '../../model/json.js';
 import type { Span } from '../../model/span.js';
@@ -27,7 +27,7 @@ export interface Question {
   /** The remedy that does without discovery, as a clause: `pass --state`. */
   readonly otherwise: string;
   /** Has `discover.sh` make the call. */
-  request(call: AwsCall): void;
+  request(call: Lookup): void;
   assume(message: string): void;
 }
 
@@ -47,9 +47,10 @@ export function answer(question: Question, attribute: string): Value | undefined
   const region = printableText(environment.region);
   const args = argumentsOfCall(search, declared);
   const account = printableText(environment.account);
-  const isHere = agree(account, discovery.account);
-  const reply = args && isHere ? discovery.reply({ region, args }) : undefined;
-  if (args) question.request({ region, args });
+  const results = discoveryIn(discovery, account);
+  const isHere = account === undefined || results !== NO_DISCOVERY || accountsRead(discovery).length === 0;
+  const reply = args && results.reply({ region, args });
+  if (args) question.request({ account, region, args });
 
   const unsettled = [declared, environment.region, environment.account].flatMap((one) => contentsOf(one).unknown ?? []);
   const first = unsettled.find(({ why }) => !args || !isSettledByDiscovery(why));

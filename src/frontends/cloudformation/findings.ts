@@ -1,4 +1,4 @@
-import type { AwsCall } from '../../model/aws-call.js';
+import type { Lookup } from '../../model/aws-call.js';
 import { type Diagnostic, InputError } from '../../model/diagnostic.js';
 import type { Assumption } from '../../model/estate.js';
 import { traceFailure } from '../../model/internal-error.js';
@@ -8,7 +8,7 @@ import type { Span } from '../../model/span.js';
 export class Findings {
   readonly diagnostics: Diagnostic[] = [];
   readonly assumptions: Assumption[] = [];
-  readonly lookups: AwsCall[] = [];
+  readonly lookups: Lookup[] = [];
   readonly #seen = new Set<string>();
 
   report(diagnostic: Diagnostic): void {
@@ -19,7 +19,7 @@ export class Findings {
     this.#addOnce(this.assumptions, assumption);
   }
 
-  request(lookup: AwsCall): void {
+  request(lookup: Lookup): void {
     this.#addOnce(this.lookups, lookup);
   }
 

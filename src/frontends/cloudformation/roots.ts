@@ -18,7 +18,7 @@ export function findRoots(input: FrontendInput, run: StackRun, candidates: reado
   const files = new Set(candidates.map(({ root }) => root));
   const called = new Set(tried.flatMap(({ calls }) => [...calls]));
   const reached = new Set(tried.flatMap(({ template, calls }) => (called.has(template) ? [] : [...calls])));
-  return tried.flatMap(({ deployment, template, calls }) => {
+  const roots = tried.flatMap(({ deployment, template, calls }) => {
     if (reached.has(template)) return [];
     // Of templates that only call each other, the first stands for all.
     for (const callee of calls) reached.add(callee);
@@ -36,6 +36,8 @@ export function findRoots(input: FrontendInput, run: StackRun, candidates: reado
     requestFor(workspace, run, deployment);
     return [template.file];
   });
+  // A template is tried once for each of its deployments.
+  return [...new Set(roots)];
 }
 
 function templatesBelow(top: Stack): Set<Template> {

@@ -1,5 +1,5 @@
 import { EvaluationError } from '../../eval/call.js';
-import type { AwsCall, Discovery } from '../../model/aws-call.js';
+import type { Discovery, Lookup } from '../../model/aws-call.js';
 import type { UnreadPart } from '../../model/blocker.js';
 import type { Deployment } from '../../model/deployment.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
@@ -64,7 +64,7 @@ export class DeploymentRun {
   readonly incomplete = new Set<string>();
   readonly missingModules = new Map<string, UnreadPart>();
   readonly assumptions = new Map<string, Assumption>();
-  readonly lookups = new Map<string, AwsCall>();
+  readonly lookups = new Map<string, Lookup>();
   readonly diagnostics = new Map<string, Diagnostic>();
   readonly removals = new Removals();
   readonly spend = loopBudget();

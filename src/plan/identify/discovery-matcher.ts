@@ -1,11 +1,9 @@
 import { valueAt } from '../../mapping/combine.js';
-import type { Kind } from '../../mapping/kind.js';
 import type { Fields } from '../../mapping/map-attributes.js';
 import { tagsIn } from '../../mapping/tags.js';
-import type { Discovery } from '../../model/aws-call.js';
+import { type Discovery, discoveryIn, NO_DISCOVERY } from '../../model/aws-call.js';
 import { addTo, remembered } from '../../model/collections.js';
 import { isKnown } from '../../model/contents.js';
-import { agree } from '../../model/environment.js';
 import { mapValue } from '../../model/value.js';
 import type { Failures } from '../failures.js';
 import type { FactBook } from './facts.js';
@@ -30,21 +28,19 @@ interface Match {
 
 /** Finds subjects in what discovery saved. It goes round in rounds, since a subnet is found by its VPC's id. */
 export class DiscoveryMatcher {
-  readonly #reader: LiveReader;
+  readonly #readerOf = remembered((discovery: Discovery) => new LiveReader(discovery));
   readonly #listings = new Map<string, Candidate[] | undefined>();
 
   constructor(
     private readonly discovery: Discovery,
     private readonly specsOf: (book: FactBook) => SpecReader,
     private readonly failures: Failures,
-  ) {
-    this.#reader = new LiveReader(discovery);
-  }
+  ) {}
 
   /** The book with all that discovery adds to it. */
   identify(declared: FactBook): FactBook {
     const ids = [...declared.subjects.values()]
-      .filter((subject) => agree(this.discovery.account, declared.text(subject, 'account')))
+      .filter((subject) => this.#resultsFor(subject, declared) !== NO_DISCOVERY)
       .map(({ resource }) => resource.id);
     const subjectsIn = ({ subjects }: FactBook): Subject[] => ids.flatMap((id) => subjects.get(id) ?? []);
     const hints = new Map<string, Hint[]>();
@@ -62,12 +58,27 @@ export class DiscoveryMatcher {
     }
   }
 
+  #resultsFor(subject: Subject, book: FactBook): Discovery {
+    return discoveryIn(this.discovery, book.text(subject, 'account'));
+  }
+
+  #readerFor(subject: Subject, book: FactBook): LiveReader {
+    return this.#readerOf(this.#resultsFor(subject, book));
+  }
+
+  /** One name in two accounts is two resources. */
+  #claim(subject: Subject, book: FactBook, facts: ReadonlyMap<string, string> | undefined): string {
+    return JSON.stringify([subject.kind.id, this.#resultsFor(subject, book).account, ...[...(facts ?? [])].sort()]);
+  }
+
   #readIdentified(subjects: readonly Subject[], book: FactBook): Subject[] {
     return subjects.flatMap((subject) => {
       const key = subject.discovered ? undefined : book.key(subject);
       if (!key) return [];
       const bindings = bindingsOf(subject, book);
-      const discovered = this.failures.contain(subject.resource, () => this.#reader.read(subject.kind, bindings));
+      const discovered = this.failures.contain(subject.resource, () =>
+        this.#readerFor(subject, book).read(subject.kind, bindings),
+      );
       // The key is pinned, so that it is the one that was read whatever the reply spells differently.
       const given = new Map([...subject.given, ...key]);
       return [{ ...subject, given, discovered: discovered ?? { is: 'missing' }, candidates: [] }];
@@ -85,7 +96,7 @@ export class DiscoveryMatcher {
 
   #match(subjects: readonly Subject[], hints: ReadonlyMap<string, readonly Hint[]>, book: FactBook): Match[] {
     const specs = this.specsOf(book);
-    const taken = new Set(subjects.filter((one) => one.discovered).map((one) => claimOf(one.kind, book.key(one))));
+    const taken = new Set(subjects.filter((one) => one.discovered).map((one) => this.#claim(one, book, book.key(one))));
     const freeAmong = remembered(
       (listing: readonly Candidate[]) => new Listing(listing.filter(({ claim }) => !taken.has(claim))),
     );
@@ -110,9 +121,9 @@ export class DiscoveryMatcher {
 
   #listing(subject: Subject, book: FactBook, specs: SpecReader): Candidate[] | undefined {
     const bindings = bindingsOf(subject, book);
-    const id = claimOf(subject.kind, bindings);
+    const id = this.#claim(subject, book, bindings);
     if (!this.#listings.has(id)) {
-      const rows = this.#reader.list(subject.kind, bindings);
+      const rows = this.#readerFor(subject, book).list(subject.kind, bindings);
       const candidates = rows?.flatMap((row) => this.#candidate(subject, row, book, specs) ?? []);
       this.#listings.set(id, candidates);
     }
@@ -124,12 +135,12 @@ export class DiscoveryMatcher {
     const { kind, choices } = like;
     const key = new Map([...row].filter(([name]) => kind.identity.key.includes(name)));
     if (key.size < kind.identity.key.length) return undefined;
-    const discovered = this.#reader.read(kind, row);
+    const discovered = this.#readerFor(like, book).read(kind, row);
     if (discovered.is === 'missing') return undefined;
 
     const resource = { ...like.resource, attributes: undefined, deployed: undefined };
     const listed: Subject = { resource, kind, choices, given: key, discovered };
-    const claim = claimOf(kind, key);
+    const claim = this.#claim(like, book, key);
     const live = specs.live(listed);
     const facts = book.known(listed);
     if (!live) {
@@ -161,8 +172,4 @@ function matched({ subject, candidates, chosen }: Match, book: FactBook): Subjec
 
 function bindingsOf(subject: Subject, book: FactBook): Bindings {
   return book.known(subject, [...subject.kind.identity.key, 'region', 'account', 'partition']);
-}
-
-function claimOf(kind: Kind, facts: ReadonlyMap<string, string> | undefined): string {
-  return JSON.stringify([kind.id, ...[...(facts ?? [])].sort()]);
 }

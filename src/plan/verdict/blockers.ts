@@ -7,7 +7,10 @@ import type { Finding } from '../plan.js';
 import type { Judged } from './judge.js';
 
 /** By resource id, the root causes that keep each object from being `ready`. What is left is for a person to decide. */
-export function blockersOf(judged: readonly Judged[], hasDiscovered: boolean): Map<string, readonly Blocker[]> {
+export function blockersOf(
+  judged: readonly Judged[],
+  wasRead: (subject: Subject) => boolean,
+): Map<string, readonly Blocker[]> {
   const byId = new Map(judged.map((one) => [one.selected.subject.resource.id, one]));
   const found = new Map<string, readonly Blocker[]>();
 
@@ -17,7 +20,7 @@ export function blockersOf(judged: readonly Judged[], hasDiscovered: boolean): M
     if (!one || found.has(id)) return found.get(id) ?? [];
     // This stands while the answer is worked out, so that a cycle ends.
     found.set(id, []);
-    const mayDiscover = isOpenToDiscovery(one.selected.subject, one, hasDiscovered);
+    const mayDiscover = isOpenToDiscovery(one.selected.subject, one, wasRead(one.selected.subject));
     const all = one.findings.flatMap((finding) => {
       if (finding.why?.waitsFor) return ofAll(finding.why.waitsFor);
       const blocker = finding.why && blockerBehind(finding.why);

@@ -1,3 +1,4 @@
+import { discoveryIn } from '../../model/aws-call.js';
 import { referencesIn } from '../../model/references.js';
 import { arrangeDependencies } from '../arrange/dependencies.js';
 import type { Grouping } from '../arrange/grouping.js';
@@ -24,7 +25,10 @@ export function buildObjects(
   { earlier: earlierRuns, discovery }: PlanOptions,
 ): AckObject[] {
   const { judged, heldBack } = judgeAll(selection, survey, views, grouping, earlierRuns);
-  const blockers = blockersOf(judged, discovery.account !== undefined);
+  const blockers = blockersOf(
+    judged,
+    (subject) => discoveryIn(discovery, survey.book.text(subject, 'account')).account !== undefined,
+  );
   const dependencies = arrangeDependencies(
     selection.selected.map(({ subject: { resource }, settled }) => ({
       id: resource.id,

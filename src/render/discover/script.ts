@@ -1,24 +1,25 @@
+import type { Accounts } from '../../model/account.js';
 import { PARTITIONS } from '../../model/environment.js';
 import { readPackageText } from '../../package-files.js';
 import type { Plan } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
 import { findFunction, readFunction } from './kind-functions.js';
 import { secretRules } from './secrets.js';
-import { type Agenda, agendaOf, type Task } from './tasks.js';
+import { type Agenda, agendaOf } from './tasks.js';
 import { functionName, indented, operationOf, stepsOfReads } from './words.js';
 
 /** The text of `discover.sh`. */
-export function discoverScript(plan: Plan): string {
+export function discoverScript(plan: Plan, accounts: Accounts = {}): string {
   const agenda = agendaOf(plan);
   const sections = [
-    settings(agenda.tasks),
+    settings(agenda, accounts),
     dnsSuffixFunction(),
     distinct(listedPaths(agenda)),
     distinct(secretRules(plan, agenda.kinds)),
     ...agenda.kinds.map(readFunction),
     ...[...agenda.listed].map(findFunction),
     ...(agenda.walksStacks ? stackFunctions(agenda) : []),
-    queueFunction(agenda.tasks),
+    queueFunction(agenda),
   ];
   const generated = sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
   return readPackageText('data/discover.sh')
@@ -26,11 +27,19 @@ export function discoverScript(plan: Plan): string {
     .replace('# GENERATED', () => generated);
 }
 
-function settings(tasks: readonly Task[]): string[] {
-  const accounts = distinct(tasks.flatMap(({ account }) => account ?? [])).sort();
+function settings({ tasks, accounts }: Agenda, given: Accounts): string[] {
+  const all = distinct(tasks.flatMap(({ account }) => account ?? [])).sort();
+  const lookedInto = all.filter((account) => !accounts.includes(account));
+  const profiles = all.flatMap((account) => {
+    const profile = given[account]?.profile;
+    return profile ? `${shellWord(account)}) printf %s ${shellWord(profile)} ;;` : [];
+  });
   const [region, ...otherRegions] = distinct(tasks.map((task) => task.region));
   return [
     ...(accounts.length > 0 ? [`EXPECTED_ACCOUNTS=${shellWord(accounts.join(' '))}`] : []),
+    ...(lookedInto.length > 0 ? [`LOOKUP_ACCOUNTS=${shellWord(lookedInto.join(' '))}`] : []),
+    ...(accounts.length > 1 || Object.keys(given).length > 1 ? ['SEVERAL_ACCOUNTS=yes'] : []),
+    ...(profiles.length > 0 ? caseFunction('profile_of', profiles) : []),
     ...(region !== undefined && otherRegions.length === 0 ? [`ONLY_REGION=${shellWord(region)}`] : []),
   ];
 }
@@ -63,12 +72,13 @@ function caseFunction(name: string, branches: readonly string[]): string[] {
   return [`${name}() {`, ...indented(['case $1 in', ...indented(branches), 'esac']), '}'];
 }
 
-/** A run reads one account, and leaves out what is known to be in another. */
-function queueFunction(tasks: readonly Task[]): string[] {
-  const accounts = distinct(tasks.flatMap(({ account }) => account ?? []));
+/** It is called once for each account. */
+function queueFunction({ tasks, accounts }: Agenda): string[] {
+  const isOneAccount = tasks.every(({ account }) => account === undefined || account === accounts[0]);
   const lines = tasks.map(({ account, region, command }) => {
     const task = `task ${region === undefined ? '"$DEFAULT_REGION"' : shellWord(region)} ${command}`;
-    return account !== undefined && accounts.length > 1 ? `[[ $ACCOUNT != ${shellWord(account)} ]] || ${task}` : task;
+    if (isOneAccount) return task;
+    return `[[ ${account === undefined ? '$FOLDER != "$TOP"' : `$ACCOUNT != ${shellWord(account)}`} ]] || ${task}`;
   });
   return ['queue_tasks() {', ...indented(lines.length > 0 ? distinct(lines) : [':']), '}'];
 }

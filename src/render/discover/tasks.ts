@@ -17,6 +17,8 @@ export interface Task {
 /** What the script has to do for a plan. */
 export interface Agenda {
   readonly tasks: readonly Task[];
+  /** The accounts that the resources are known to be in. A look-up may be in yet another. */
+  readonly accounts: readonly string[];
   readonly kinds: readonly Kind[];
   /** The Kinds that have to be listed, because some key is not known. */
   readonly listed: ReadonlySet<Kind>;
@@ -46,10 +48,11 @@ export function agendaOf(plan: Plan): Agenda {
 
   const stacks = stackTasks(plan);
   const lookups = plan.estate.lookups.map(
-    ({ region, args }): Task => ({ account: undefined, region, command: ['call', ...args].map(shellWord).join(' ') }),
+    ({ account, region, args }): Task => ({ account, region, command: ['call', ...args].map(shellWord).join(' ') }),
   );
   return {
     tasks: [...stacks.tasks, ...lookups, ...listingTasks(unidentified), ...tasks],
+    accounts: [...new Set([...stacks.tasks, ...plan.objects].flatMap(({ account }) => account ?? []))].sort(),
     kinds: [...new Set(plan.objects.map(({ kind }) => kind))],
     listed: new Set(unidentified.map(({ kind }) => kind)),
     readByPhysicalId,

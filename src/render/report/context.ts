@@ -1,4 +1,5 @@
 import type { Graph } from '../../graphs/graph.js';
+import type { Accounts } from '../../model/account.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import { formatSpan, type Span } from '../../model/span.js';
 import type { Plan } from '../../plan/plan.js';
@@ -13,6 +14,7 @@ export interface ReportInput {
   readonly manifests: Manifests;
   readonly graphs: readonly Graph[];
   readonly diagnostics: readonly Diagnostic[];
+  readonly accounts: Accounts;
   /** With this run in it. */
   readonly record: AdoptionRecord;
   /** The objects of earlier runs that this one leaves in their files, and why. */

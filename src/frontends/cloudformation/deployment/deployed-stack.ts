@@ -1,3 +1,4 @@
+import { agree } from '../../../model/environment.js';
 import { type Json, memberAt, textAt } from '../../../model/json.js';
 import { type MapValue, mapValue, stringValue } from '../../../model/value.js';
 import { objectsAt } from './replies.js';
@@ -22,6 +23,8 @@ export interface DeployedStack {
   id?: string;
   region?: string;
   account?: string;
+  /** It comes from the discovery results of a further account. */
+  readIn?: string;
   isNested?: boolean;
   readonly parameters: Map<string, DeployedParameter>;
   readonly outputs: Map<string, string>;
@@ -32,10 +35,15 @@ export interface DeployedStack {
   isListedWhole?: boolean;
 }
 
+/** Whether code in this account may be answered from the stack. */
+export function isOpenTo(stack: Pick<DeployedStack, 'account' | 'readIn'>, account: string | undefined): boolean {
+  return stack.readIn === undefined ? agree(stack.account, account) : stack.readIn === account;
+}
+
 /** A stack of which only the name or id is known so far. */
-export function stackCalled(nameOrId: string, region: string | undefined): DeployedStack {
-  const [id, ownRegion = region, account, name = nameOrId] = STACK_ARN.exec(nameOrId) ?? [];
-  return { name, id: id && nameOrId, region: ownRegion, account, parameters: new Map(), outputs: new Map() };
+export function stackCalled(nameOrId: string, region: string | undefined, readIn?: string): DeployedStack {
+  const [id, ownRegion = region, account = readIn, name = nameOrId] = STACK_ARN.exec(nameOrId) ?? [];
+  return { name, id: id && nameOrId, region: ownRegion, account, readIn, parameters: new Map(), outputs: new Map() };
 }
 
 /** Takes in one entry of `describe-stacks`. */

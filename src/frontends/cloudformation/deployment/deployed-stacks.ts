@@ -3,19 +3,20 @@ import { addTo } from '../../../model/collections.js';
 import { agree } from '../../../model/environment.js';
 import { type Json, type JsonObject, memberAt, textAt } from '../../../model/json.js';
 import { NESTED_STACK } from '../source/declaration.js';
-import { addDescription, type DeployedStack, stackCalled } from './deployed-stack.js';
+import { addDescription, type DeployedStack, isOpenTo, stackCalled } from './deployed-stack.js';
 import { objectsAt } from './replies.js';
 
 /** `describe-stack-resources` stops here without saying so. */
 const MOST_DESCRIBED_RESOURCES = 100;
 
-interface DeployedExport {
+interface DeployedExport extends Pick<DeployedStack, 'account' | 'readIn'> {
   readonly value: string;
   readonly stackName: string | undefined;
   readonly region: string | undefined;
 }
 
 interface Answer {
+  readonly readIn: string | undefined;
   readonly region: string | undefined;
   readonly stack: string | undefined;
   readonly body: Json;
@@ -27,35 +28,35 @@ export class DeployedStacks {
   readonly #exports = new Map<string, DeployedExport[]>();
 
   constructor(private readonly discovery: Discovery) {
-    for (const { region, body } of this.#answers('describe-stacks')) {
-      for (const description of objectsAt(body, 'Stacks')) this.describe(description, region);
+    for (const { region, readIn, body } of this.#answers('describe-stacks')) {
+      for (const description of objectsAt(body, 'Stacks')) this.describe(description, region, readIn);
     }
-    for (const { region, stack, body } of this.#answers('describe-stack-resources')) {
+    for (const { region, readIn, stack, body } of this.#answers('describe-stack-resources')) {
       const rows = objectsAt(body, 'StackResources');
       const name = textAt(rows[0], 'StackId') ?? textAt(rows[0], 'StackName') ?? stack;
-      if (name) this.#addResources(this.#stack(name, region), rows, rows.length < MOST_DESCRIBED_RESOURCES);
+      if (name) this.#addResources(this.#stack(name, region, readIn), rows, rows.length < MOST_DESCRIBED_RESOURCES);
     }
-    for (const { region, stack, body } of this.#answers('list-stack-resources')) {
+    for (const { region, readIn, stack, body } of this.#answers('list-stack-resources')) {
       const rows = objectsAt(body, 'StackResourceSummaries');
-      if (stack) this.#addResources(this.#stack(stack, region), rows, !memberAt(body, 'NextToken'));
+      if (stack) this.#addResources(this.#stack(stack, region, readIn), rows, !memberAt(body, 'NextToken'));
     }
-    for (const { region, body } of this.#answers('list-exports')) {
+    for (const { region, readIn, body } of this.#answers('list-exports')) {
       for (const row of objectsAt(body, 'Exports')) {
         const exporter = textAt(row, 'ExportingStackId');
         this.#addExport(
           textAt(row, 'Name'),
           textAt(row, 'Value'),
-          exporter ? stackCalled(exporter, region) : { region },
+          exporter ? stackCalled(exporter, region, readIn) : { region, readIn },
         );
       }
     }
   }
 
   /** Takes in one entry of `describe-stacks`. An earlier description of the same stack stands. */
-  describe(description: Json, region: string | undefined): DeployedStack | undefined {
+  describe(description: Json, region: string | undefined, readIn?: string): DeployedStack | undefined {
     const name = textAt(description, 'StackId') ?? textAt(description, 'StackName');
     if (!name || textAt(description, 'StackStatus') === 'DELETE_COMPLETE') return undefined;
-    const stack = this.#stack(name, region);
+    const stack = this.#stack(name, region, readIn);
     if (stack.tags) return stack;
     addDescription(stack, description);
     for (const output of objectsAt(description, 'Outputs')) {
@@ -73,23 +74,31 @@ export class DeployedStacks {
   }
 
   /** With no region given, the export must have one value in all the saved regions. */
-  exported(name: string, region: string | undefined): DeployedExport | undefined {
-    const [first, ...others] = (this.#exports.get(name) ?? []).filter((found) => agree(found.region, region));
+  exported(name: string, region: string | undefined, account: string | undefined): DeployedExport | undefined {
+    const [first, ...others] = (this.#exports.get(name) ?? []).filter(
+      (found) => agree(found.region, region) && isOpenTo(found, account),
+    );
     return others.every(({ value }) => value === first?.value) ? first : undefined;
   }
 
   #answers(operation: string): Answer[] {
-    return this.discovery.callsOf('cloudformation', operation).flatMap(({ region, args, reply }) => {
-      if (reply.is !== 'answer') return [];
-      const stack = args.includes('--stack-name') ? args[args.indexOf('--stack-name') + 1] : undefined;
-      return [{ region: region ?? this.discovery.defaultRegion, stack, body: reply.body }];
-    });
+    const results = [[undefined, this.discovery] as const, ...(this.discovery.others ?? [])];
+    return results.flatMap(([readIn, discovery]) =>
+      discovery.callsOf('cloudformation', operation).flatMap(({ region, args, reply }) => {
+        if (reply.is !== 'answer') return [];
+        const stack = args.includes('--stack-name') ? args[args.indexOf('--stack-name') + 1] : undefined;
+        return [{ region: region ?? discovery.defaultRegion, readIn, stack, body: reply.body }];
+      }),
+    );
   }
 
-  #stack(nameOrId: string, region: string | undefined): DeployedStack {
-    const called = stackCalled(nameOrId, region);
+  #stack(nameOrId: string, region: string | undefined, readIn?: string): DeployedStack {
+    const called = stackCalled(nameOrId, region, readIn);
     const namesakes = this.#byName.get(called.name) ?? [];
-    const earlier = namesakes.find((stack) => agree(stack.region, called.region) && agree(stack.id, called.id));
+    const earlier = namesakes.find(
+      (stack) =>
+        agree(stack.region, called.region) && agree(stack.id, called.id) && agree(stack.account, called.account),
+    );
     if (!earlier) {
       this.#byName.set(called.name, [...namesakes, called]);
       return called;
@@ -111,13 +120,13 @@ export class DeployedStacks {
       // A resource that failed to be created is listed under the name that it would have had.
       const physicalId = status === 'CREATE_FAILED' ? undefined : textAt(row, 'PhysicalResourceId') || undefined;
       stack.resources.set(logicalId, { type, physicalId });
-      if (type === NESTED_STACK && physicalId) this.#stack(physicalId, stack.region).isNested = true;
+      if (type === NESTED_STACK && physicalId) this.#stack(physicalId, stack.region, stack.readIn).isNested = true;
     }
   }
 
   #addExport(name: string | undefined, value: string | undefined, exporter: Partial<DeployedStack>): void {
     if (name === undefined || value === undefined) return;
-    const exported = { value, stackName: exporter.name, region: exporter.region };
-    addTo(this.#exports, name, exported);
+    const { name: stackName, region, account, readIn } = exporter;
+    addTo(this.#exports, name, { value, stackName, region, account, readIn });
   }
 }

@@ -6,7 +6,7 @@ import type { Findings } from '../findings.js';
 import type { Expansion } from '../source/declaration.js';
 import { field } from '../source/syntax.js';
 import { sectionOf, type Template } from '../source/template.js';
-import type { DeployedStack } from './deployed-stack.js';
+import { type DeployedStack, isOpenTo } from './deployed-stack.js';
 import type { Target } from './target.js';
 
 /** A deployment of a top-level template, and all that may tell which stack it is. */
@@ -103,7 +103,7 @@ function requestOf({ requestedName, described }: Claim): string | undefined {
 }
 
 function isReachable({ target }: Claim, stack: DeployedStack): boolean {
-  return agree(target.region, stack.region) && agree(target.account, stack.account);
+  return agree(target.region, stack.region) && isOpenTo(stack, target.account);
 }
 
 /** By logical ids and types. A stack that the user handed in without its resources is judged by its parameters. */

@@ -1,9 +1,9 @@
 import { EvaluationError } from '../../../eval/call.js';
-import type { AwsCall } from '../../../model/aws-call.js';
+import { type AwsCall, replyTo } from '../../../model/aws-call.js';
 import type { Diagnostic } from '../../../model/diagnostic.js';
 import type { Json } from '../../../model/json.js';
 import type { Span } from '../../../model/span.js';
-import { type Reason, unknownValue, type Value } from '../../../model/value.js';
+import { printableText, type Reason, unknownValue, type Value } from '../../../model/value.js';
 import { functionOf, type Syntax } from '../source/syntax.js';
 import { INTRINSICS } from './intrinsics.js';
 import type { Reader, Scope } from './scope.js';
@@ -62,8 +62,9 @@ export class Evaluator implements Reader {
 
   lookUp(call: AwsCall): Json | undefined {
     const { discovery, findings } = this.scope.run;
-    const reply = discovery.reply(call);
-    if (!this.isHypothetical) findings.request(call);
+    const lookup = { ...call, account: printableText(this.scope.environment.account) };
+    const reply = replyTo(discovery, lookup);
+    if (!this.isHypothetical) findings.request(lookup);
     return reply?.is === 'answer' ? reply.body : undefined;
   }
 

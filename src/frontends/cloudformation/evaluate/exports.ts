@@ -26,7 +26,7 @@ export class Exports {
 
   import(name: string, reader: Reader): Value {
     const region = printableText(reader.scope.environment.region);
-    const deployed = this.deployed.exported(name, region);
+    const deployed = this.deployed.exported(name, region, printableText(reader.scope.environment.account));
     const matches = (this.#byName.get(name) ?? []).filter(
       ({ scope, stackName, isDeclared }) =>
         shareEnvironment(scope, reader.scope) && agree(stackName, deployed?.stackName) && isDeclared(),

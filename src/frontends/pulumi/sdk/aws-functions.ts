@@ -2,7 +2,7 @@ import { type ZoneQuery, zoneQuery } from '../../../eval/availability-zones.js';
 import { answer, type Question } from '../../../eval/data-sources/answer.js';
 import { asLearnt } from '../../../eval/learnt.js';
 import { policyDocument } from '../../../eval/policy-document.js';
-import { listIn } from '../../../model/aws-call.js';
+import { listIn, replyTo } from '../../../model/aws-call.js';
 import { own } from '../../../model/collections.js';
 import { partitionValue } from '../../../model/environment.js';
 import {
@@ -10,6 +10,7 @@ import {
   type MapValue,
   mapValue,
   NULL,
+  printableText,
   stringValue,
   unknownValue,
   type Value,
@@ -81,7 +82,12 @@ export function callGetter(
     },
     getavailabilityzones() {
       const read = (attribute: string): Value =>
-        zones(stack, zoneQuery(terraformArguments(given), fieldIn(given, 'region') ?? region, attribute), label);
+        zones(
+          stack,
+          account,
+          zoneQuery(terraformArguments(given), fieldIn(given, 'region') ?? region, attribute),
+          label,
+        );
       return { names: read('names'), zoneIds: read('zone_ids') };
     },
     getpartition() {
@@ -138,12 +144,13 @@ function searched(
   return result;
 }
 
-function zones(stack: Stack, query: ZoneQuery | undefined, label: string): Value {
+function zones(stack: Stack, account: Value, query: ZoneQuery | undefined, label: string): Value {
   const unknown = lookedUp(label);
   if (!query) return unknown;
-  const listed = listIn(stack.discovery.reply(query.call), 'AvailabilityZones');
+  const lookup = { ...query.call, account: printableText(account) };
+  const listed = listIn(replyTo(stack.discovery, lookup), 'AvailabilityZones');
   if (listed) return asLearnt(query.answer(listed));
-  stack.lookups.set(JSON.stringify(query.call), query.call);
+  stack.lookups.set(JSON.stringify(lookup), lookup);
   return unknownValue({
     ...unknown.why,
     remedy: 'Pass a stack export as --state, or run discover.sh and pass --discovered.',

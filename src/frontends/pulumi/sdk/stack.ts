@@ -1,4 +1,4 @@
-import type { AwsCall, Discovery } from '../../../model/aws-call.js';
+import type { Discovery, Lookup } from '../../../model/aws-call.js';
 import { addTo } from '../../../model/collections.js';
 import type { Deployment } from '../../../model/deployment.js';
 import { type Environment, type InstanceKey, idOf, type Resource, type Unit } from '../../../model/estate.js';
@@ -73,7 +73,7 @@ export class Stack {
   /** Why the source may not describe the resources that are registered from now on. */
   readonly doubts = new Set<string>();
   /** Calls whose replies would settle a look-up, by their JSON. */
-  readonly lookups = new Map<string, AwsCall>();
+  readonly lookups = new Map<string, Lookup>();
   /** What Python's `pulumi.export` was given. */
   readonly exports = dictOf();
   readonly peers: Peers;

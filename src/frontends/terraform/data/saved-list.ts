@@ -1,12 +1,14 @@
-import { type AwsCall, listIn } from '../../../model/aws-call.js';
+import { type AwsCall, listIn, replyTo } from '../../../model/aws-call.js';
 import type { JsonObject } from '../../../model/json.js';
-import { unknownValue, type Value } from '../../../model/value.js';
+import { printableText, unknownValue, type Value } from '../../../model/value.js';
 import type { DataSource } from './data-source.js';
 
 /** The items of a list in a reply that discovery saved. When it is missing, `discover.sh` is told to make the call. */
-export function savedList({ repetition: { run } }: DataSource, call: AwsCall, list: string): JsonObject[] | undefined {
-  const listed = listIn(run.discovery.reply(call), list);
-  if (!listed) run.lookups.set(JSON.stringify(call), call);
+export function savedList(source: DataSource, call: AwsCall, list: string): JsonObject[] | undefined {
+  const { run } = source.repetition;
+  const lookup = { ...call, account: printableText(source.environment().account) };
+  const listed = listIn(replyTo(run.discovery, lookup), list);
+  if (!listed) run.lookups.set(JSON.stringify(lookup), lookup);
   return listed;
 }
 
