@@ -78,7 +78,7 @@ function isUnread(object: RecordedObject, fresh: AckObject, history: History): b
 /** It takes evidence as good as that on which the object was promoted to change it, and discovery or a new writer to demote it. */
 function mayChangePromoted(object: RecordedObject, fresh: AckObject): boolean {
   if (fresh.findings.some(({ because }) => because === 'requested' || because === 'other-writer')) return true;
-  if (fresh.evidence === 'discovery') return true;
+  if (fresh.evidence === 'discovery' || (object.ignoredDrift ?? '') !== ignoredDriftText(fresh)) return true;
   if (!fresh.isWritable) return false;
   const isAsGood = EVIDENCE_RANKS[fresh.evidence] >= EVIDENCE_RANKS[object.evidence ?? 'discovery'];
   return isAsGood && (fresh.evidence === 'state' || hasSameSpec(object, fresh) === true);

@@ -242,6 +242,7 @@ export class History implements Earlier {
       account,
       region,
       confirmedSpec: object.unconfirmed ? undefined : specDigest,
+      ignoredDrift: object.ignoredDrift ?? '',
       isPromoted: object.stage === 'promoted',
       isReleased: this.isReleased(object),
       isKept: object.kept === true,

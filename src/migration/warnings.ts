@@ -3,14 +3,13 @@ import { groupBy } from '../model/collections.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Changes } from '../record/changes.js';
 import { type AdoptionRecord, isPermanent, ownFileOf, type RecordedObject } from '../record/record.js';
-import { count } from '../text/markdown.js';
 import type { Carried } from './carry-over.js';
 import { hasSameSpec } from './fates.js';
 import type { History } from './history.js';
 
 const LEFT = {
   'kept-without-evidence': {
-    because: 'this run has no fresh evidence for a change, though it would not write them as they are',
+    because: 'this run describes them differently, but has no fresh evidence for that',
     remedy: 'Generate with fresh discovery, or make them read-only with `ack-adopt promote --undo`.',
   },
   'kept-unread': {
@@ -37,8 +36,8 @@ export function warningsOfLeft(carried: readonly Carried[], history: History): D
     if (!code) return [];
     const [example] = alike.map(({ after }) => after.address).sort();
     const message =
-      `${count(alike.length, 'writable object')}, such as ${example}, stayed unchanged because ${LEFT[code].because}. ` +
-      'ACK puts back whatever the IaC changes about them.';
+      `Writable objects were left unchanged because ${LEFT[code].because}: ${example}${alike.length > 1 ? ` and ${alike.length - 1} more` : ''}. ` +
+      'If the IaC changes their resources, ACK will change them back.';
     return [{ severity: 'warning', code, message, remedy: LEFT[code].remedy }];
   });
 }

@@ -39,7 +39,7 @@ export function ackDocument(kind: Kind, parts: ObjectParts): JsonObject {
 }
 
 /** The value of `ignore-field-drift`. An empty one means to ACK what none does. */
-export function ignoredDriftText({ ignoredDrift }: AckObject): string {
+export function ignoredDriftText({ ignoredDrift }: Pick<AckObject, 'ignoredDrift'>): string {
   return ignoredDrift.map((path) => `spec.${path}`).join(',');
 }
 

@@ -29,6 +29,8 @@ export interface EarlierObject {
   readonly region: string | undefined;
   /** The digest of its spec, unless that has changed since anything but memory gave its identifier. */
   readonly confirmedSpec: string | undefined;
+  /** Its `ignore-field-drift` annotation; empty for none. */
+  readonly ignoredDrift: string;
   readonly isPromoted: boolean;
   readonly isReleased: boolean;
   /** The source had stopped giving its AWS resource. */

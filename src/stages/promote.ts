@@ -35,7 +35,10 @@ export function promote(request: PromoteRequest): Promise<StageResult> {
         cleared.length === waiting.filter(({ verdict }) => verdict === 'ready').length &&
         refused.length < inScope.length,
       refused,
-      notes: cleared.length > 0 ? [...warnings, `Commit and apply the folder. ${RESTART}`] : [],
+      notes:
+        cleared.length > 0
+          ? [...warnings.map((warning) => `Warning: ${warning}`), `Commit and apply the folder. ${RESTART}`]
+          : [],
     };
   });
 }

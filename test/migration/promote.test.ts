@@ -64,14 +64,17 @@ describe('a gated folder', () => {
   });
 });
 
-it('demotes a promoted object that gets another writer, with no evidence', async () => {
-  const { generate, promote, edit, writable } = migration({ 'main.tf': queue('a') });
-  generate(...GATED);
-  await promote();
-  edit('main.tf', queue('a').replace('}', 'lifecycle { ignore_changes = [delay_seconds] }\n}'));
-  generate(...TRUSTED);
-  expect(await writable()).toEqual({ a: false });
-});
+it.each([[[]], [['--ignore-drift']]])(
+  'demotes a promoted object that gets another writer, with %j and no evidence',
+  async (flags) => {
+    const { generate, promote, edit, writable } = migration({ 'main.tf': queue('a') });
+    generate(...GATED);
+    await promote();
+    edit('main.tf', queue('a').replace('}', 'lifecycle { ignore_changes = [delay_seconds] }\n}'));
+    generate(...TRUSTED, ...flags);
+    expect(await writable()).toEqual({ a: false });
+  },
+);
 
 it('prints commands that mean one root, and the kept object rather than its replacement', () => {
   const source = (name) => call('orders', { name, source: '../svc' }) + queue('a', { name });

@@ -174,7 +174,7 @@ it('gives one AWS resource one object', async () => {
 
 it('tells namesakes apart by their accounts, but only when both are known', async () => {
   const files = { 'a/main.tf': role('web'), 'b/main.tf': role('web'), 'c/main.tf': role('web') };
-  const config = 'roots: { a: { account: 111111111111 }, b: { account: 222222222222 } }';
+  const config = 'roots: { a: { account: 111111111111 }, b: { account: 222222222222, namespace: b } }';
   const { plan } = await planOf({ ...files, 'ack-adopt.yaml': config }, { ...TRUSTING, account: undefined });
   expect(plan.entries.map(({ verdict }) => verdict)).toEqual(['observe', 'ready', 'skipped']);
 });

@@ -1,5 +1,6 @@
 import { discoveryIn } from '../../model/aws-call.js';
 import { referencesIn } from '../../model/references.js';
+import { ignoredDriftText } from '../ack-document.js';
 import { arrangeDependencies } from '../arrange/dependencies.js';
 import type { Grouping } from '../arrange/grouping.js';
 import { tierOf } from '../arrange/order.js';
@@ -40,20 +41,24 @@ export function buildObjects(
   return judged
     .flatMap((one): AckObject[] => {
       const { resource } = one.selected.subject;
+      const described = survey.failures.contain(resource, () => describe(one, survey));
+      if (!described) return [];
       const namespace = grouping.namespaces.get(resource.id);
       const earlier = survey.recall.earlier.get(resource.id);
-      // Another namespace may stand for another account, which the gate has not seen.
-      const isPromoted = earlier?.isPromoted === true && earlier.namespace === namespace;
+      // The gate has seen neither another namespace, which may be another account's, nor other fields being ignored.
+      const isPromoted =
+        earlier?.isPromoted === true &&
+        earlier.namespace === namespace &&
+        earlier.ignoredDrift === ignoredDriftText(described);
       const place = {
         namespace,
-        isWritable: verdictOf(one.findings) === 'ready' && (isPromoted || !earlierRuns.isGated),
+        isWritable: described.verdict === 'ready' && (isPromoted || !earlierRuns.isGated),
         name: grouping.names.get(resource.id) ?? '',
         isHeldBack: heldBack.has(resource.id),
         blockers: blockers.get(resource.id) ?? [],
         ...(dependencies.get(resource.id) ?? { dependsOn: [], awaits: new Set<string>(), wave: 1 }),
       };
-      const described = survey.failures.contain(resource, () => describe(one, survey));
-      return described ? [{ ...described, ...place }] : [];
+      return [{ ...described, ...place }];
     })
     .sort((a, b) => a.wave - b.wave || tierOf(a.kind) - tierOf(b.kind));
 }
