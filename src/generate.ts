@@ -7,6 +7,7 @@ import { entriesFor } from './migration/entries.js';
 import { nextRecord } from './migration/next-record.js';
 import { outputFor } from './migration/output.js';
 import { type Diagnostic, UsageError } from './model/diagnostic.js';
+import { bindingWarnings } from './record/bindings.js';
 import { type Changes, changesObjects } from './record/changes.js';
 import { recordTextIn } from './record/read.js';
 import type { AdoptionRecord, InventoryRow } from './record/record.js';
@@ -17,7 +18,7 @@ import { renderCompanions } from './render/render.js';
 import type { Request } from './request/request.js';
 import { checkAllowed, isWithin } from './workspace/boundary.js';
 import { compareOutput, type FileToWrite, type Output, textOnDisk } from './workspace/output-changes.js';
-import { RECORD_FILE, REPORT_FILE, STEPS_FOLDER } from './workspace/output-paths.js';
+import { CLUSTER_FOLDER, RECORD_FILE, REPORT_FILE, STEPS_FOLDER } from './workspace/output-paths.js';
 import { sealState } from './workspace/seal.js';
 import { withOutputFolder, writeOutput } from './workspace/writer.js';
 
@@ -78,10 +79,11 @@ export async function prepare(request: Request): Promise<Prepared> {
     plan,
     resources: entriesFor(history, plan, graphs, rows, manifests.files),
     options: settings.forRecord(),
+    choices: settings,
     sourceDigests,
   });
   const { record, changes, switched } = update;
-  const reported = [...plan.diagnostics, ...update.diagnostics, ...unwritten];
+  const reported = [...plan.diagnostics, ...update.diagnostics, ...unwritten, ...bindingWarnings(record, settings)];
   const diagnostics = [...reported, ...update.moves];
   const files = [
     ...manifests.files,
@@ -157,14 +159,17 @@ function outputOf({ folder, history, record, files, writesNothing }: Prepared): 
   if (writesNothing) return { files: [], obsolete: [], digests: new Map() };
   const output = outputFor(history.record, record, files);
   const written = new Set(files.map((file) => file.path));
-  const earlier = [...Object.keys(history.record?.unsealed ?? {}), ...stepsIn(folder)];
+  const earlier = [
+    ...Object.keys(history.record?.unsealed ?? {}),
+    ...[STEPS_FOLDER, CLUSTER_FOLDER].flatMap((inner) => sealedIn(folder, inner)),
+  ];
   return { ...output, obsolete: [...output.obsolete, ...new Set(earlier.filter((file) => !written.has(file)))] };
 }
 
-/** The decommission steps are those of the last run, like the report that explains them. */
-function stepsIn(folder: string): string[] {
-  const steps = path.join(folder, STEPS_FOLDER);
-  const files = (existsSync(steps) ? readdirSync(steps) : []).map((name) => `${STEPS_FOLDER}/${name}`);
+/** Every run writes these folders anew, like the report that explains them. */
+function sealedIn(folder: string, inner: string): string[] {
+  const target = path.join(folder, inner);
+  const files = (existsSync(target) ? readdirSync(target) : []).map((name) => `${inner}/${name}`);
   return files.filter((file) => sealState(textOnDisk(folder, file) ?? '') !== 'none');
 }
 

@@ -1,6 +1,7 @@
 import { releasedFiles } from '../record/record.js';
 import { REPORT_FILE } from '../workspace/output-paths.js';
 import { adoptionFieldProblems, listedForDiscovery, policyProblems } from './annotations.js';
+import { bindingProblems } from './bindings.js';
 import { adoptionFieldsOf, coverageProblems, doubleClaims, unlisted } from './claims.js';
 import { type AckOnDisk, ackObjectsIn, type ObjectOnDisk, type Problem, parseObjects } from './documents.js';
 import { type Audited, readFolder } from './folder.js';
@@ -66,7 +67,12 @@ async function audit(audited: Audited): Promise<Audit> {
     [
       'Each resource has exactly one object',
       record
-        ? [...coverageProblems(record, objects, [...acks, ...graphs.members]), ...unlisted(record, objects), ...doubles]
+        ? [
+            ...coverageProblems(record, objects, [...acks, ...graphs.members]),
+            ...unlisted(record, objects),
+            ...bindingProblems(record, objects),
+            ...doubles,
+          ]
         : orNone(doubles),
     ],
     ['Each object has both policies', [...nothing, ...acks.flatMap(policyProblems)]],

@@ -14,6 +14,8 @@ export interface ControllerDeployment {
   readonly version: string | undefined;
   /** Those that are set to `true`. A gate that is not named is off in some versions. */
   readonly gatesOn: ReadonlySet<string>;
+  /** It reads the `owner-account-id` of namespaces. */
+  readonly readsOwnerAccounts: boolean;
   /** Empty for all, like `kinds`. */
   readonly watchedNamespaces: readonly string[];
   readonly kinds: readonly string[];
@@ -64,6 +66,7 @@ function controllerIn(deployment: JsonObject, container: JsonObject): Controller
     // The label gives the chart's version, whatever tag the image was given.
     version: /^v?(\d+\.\d+\.\d+)/.exec(tag ?? String(labels['app.kubernetes.io/version']))?.[1],
     gatesOn: new Set([...gates].flatMap(([gate, value]) => (value === 'true' ? gate : []))),
+    readsOwnerAccounts: flags.get('enable-carm') !== 'false' && listed('watch-namespace').length !== 1,
     watchedNamespaces: listed('watch-namespace'),
     kinds: listed('reconcile-resources'),
     hasSelectors: listed('watch-selectors').length > 0,

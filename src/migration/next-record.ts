@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../model/diagnostic.js';
 import { idOf } from '../model/estate.js';
 import type { Plan } from '../plan/plan.js';
+import { type BindingChoices, bindingsAfter } from '../record/bindings.js';
 import { type Changes, changeOf, noChanges, noteStage } from '../record/changes.js';
 import { type AdoptionRecord, isObject, type RecordedObject, type RecordedResource } from '../record/record.js';
 import { withoutSourcesOf } from '../record/sources.js';
@@ -17,6 +18,7 @@ interface Fresh {
   /** An entry for each resource of this run, as if there had been no other. */
   readonly resources: readonly RecordedResource[];
   readonly options: AdoptionRecord['options'];
+  readonly choices: BindingChoices;
   /** By path from the scanned folder. */
   readonly sourceDigests: ReadonlyMap<string, string>;
 }
@@ -80,6 +82,7 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
       options: fresh.options,
       resources: [...objects, ...entriesWithoutObjects(history, fresh.resources, objects)],
       sources: [...otherSources.filter(({ scanned }) => inUse.has(scanned)), ...withoutSourcesOf(released, sources)],
+      bindings: bindingsAfter(record?.bindings ?? [], fresh.choices, objects),
       retired: retiredAfter(record?.retired ?? [], history.recorded, objects),
       unread: [
         ...(record?.unread.filter(({ scanned }) => scanned !== run.scanned && inUse.has(scanned)) ?? []),

@@ -8,3 +8,7 @@ export interface AccountSettings {
 
 /** By account id. */
 export type Accounts = Readonly<Record<string, AccountSettings>>;
+
+/** ACK's two ways of giving a namespace an account. A controller can follow only one. */
+export const BINDING_WAYS = ['selector', 'annotation'] as const;
+export type BindingWay = (typeof BINDING_WAYS)[number];

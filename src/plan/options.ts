@@ -22,6 +22,10 @@ export interface RootChoices {
   readonly identifiers: ReadonlyMap<string, GivenIdentifier>;
 }
 
+export function chosenNamespace(choices: RootChoices, account: string | undefined): string | undefined {
+  return choices.accountNamespaces?.get(account ?? '') ?? choices.namespace;
+}
+
 /** An import id or physical id, or facts by name or by `adoption-fields` key. */
 export type GivenIdentifier = string | Readonly<Record<string, string>>;
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { BINDING_WAYS } from '../model/account.js';
 import { BLOCKER_KINDS } from '../model/blocker.js';
 import { distinct, groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
@@ -42,12 +43,13 @@ export function readRecord(folder: string, text = recordTextIn(folder)): Adoptio
     return fromFormat1({ ...json, files }, (file) => textOnDisk(folder, file) ?? '');
   }
   if (!isFormat2(json)) throw damaged();
-  const { gated, scanned, options, unsealed, retired, unread = [], sources, resources } = json;
+  const { gated, scanned, options, unsealed, bindings = [], retired, unread = [], sources, resources } = json;
   return {
     gated,
     scanned,
     options,
     unsealed,
+    bindings: distinct(bindings),
     retired: distinct(retired),
     unread: distinct(unread),
     sources: distinct(sources),
@@ -121,11 +123,16 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
     isJsonObject(json.options) &&
     isTextMap(json.unsealed) &&
     Object.keys(json.unsealed).every(isInside) &&
+    isListOf(json.bindings ?? [], isBinding) &&
     isListOf(json.retired, (entry) => hasTexts(entry, 'name', 'holder')) &&
     isListOf(json.unread ?? [], (entry) => isBlocker(entry) && hasTexts(entry, 'scanned', 'deployment', 'root')) &&
     isListOf(json.sources, (entry) => hasTexts(entry, 'scanned', 'file', 'digest')) &&
     isListOf(json.resources, isEntry)
   );
+}
+
+function isBinding(json: JsonObject): boolean {
+  return BINDING_WAYS.some((way) => way === json.by) && hasTexts(json, 'role') && /^\d{12}$/.test(String(json.account));
 }
 
 function isBlocker(json: JsonObject): boolean {

@@ -1,3 +1,4 @@
+import type { BindingWay } from '../model/account.js';
 import type { Blocker, UnreadPart } from '../model/blocker.js';
 import type { Json } from '../model/json.js';
 import type { UnitLabel } from '../model/scope.js';
@@ -18,10 +19,19 @@ export interface AdoptionRecord {
   readonly resources: readonly RecordedResource[];
   readonly sources: readonly RecordedSource[];
   readonly retired: readonly RetiredName[];
+  /** Absent where the folder binds no namespace. */
+  readonly bindings?: readonly RecordedBinding[];
   /** What the last run on each scanned folder could not read. */
   readonly unread: readonly RecordedPart[];
   /** The digests of the report and scripts that format 1 wrote, until a run replaces them with sealed ones. */
   readonly unsealed: Readonly<Record<string, string>>;
+}
+
+/** The role through which the controllers reach an account. All of a record's are bound in the same way. */
+export interface RecordedBinding {
+  readonly account: string;
+  readonly by: BindingWay;
+  readonly role: string;
 }
 
 /** A file that the last run on a scanned folder read. */

@@ -2,6 +2,7 @@ import { decommissionFiles } from '../decommission/index.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { DISCOVER_FILE, RECORD_FILE, REPORT_FILE } from '../workspace/output-paths.js';
 import { sealed } from '../workspace/seal.js';
+import { clusterFiles } from './cluster-files.js';
 import { discoverScript } from './discover/index.js';
 import { GIT_ATTRIBUTES, kustomization } from './folder-files.js';
 import type { ReportInput } from './report/context.js';
@@ -12,6 +13,7 @@ export function renderCompanions(input: Omit<ReportInput, 'extras'>): FileToWrit
   const { plan, record } = input;
   const others: (readonly [FileToWrite, purpose: string])[] = [
     [kustomization(record), 'Every file that may be applied'],
+    ...clusterFiles(record).map((file) => [file, 'Binds namespaces to accounts; applied first, and apart'] as const),
     [
       { path: DISCOVER_FILE, content: discoverScript(plan, input.accounts), executable: true },
       'Saves read-only AWS CLI calls',

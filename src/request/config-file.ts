@@ -23,6 +23,7 @@ const SCHEMAS: { readonly [Type in keyof ValueTypes]: z.ZodType<ValueTypes[Type]
 const BUILDERS: SchemaBuilders = {
   array: z.array,
   record: z.record,
+  enum: z.enum,
   strictObject: z.strictObject,
   string: z.string,
   union: z.union,

@@ -1,3 +1,4 @@
+import { BINDING_WAYS } from '../model/account.js';
 import type { Option, PlainOption } from './option.js';
 
 const ACCOUNT = { pattern: /^\d{12}$/, example: 'an account id of 12 digits' };
@@ -166,6 +167,12 @@ export const OPTIONS = {
       ),
     help: 'The namespace, role and AWS CLI profile of each account, by its id',
     details: 'See [deployments and accounts](deployments.md).',
+  },
+  accountBinding: {
+    type: 'structured',
+    schema: (z) => z.enum([...BINDING_WAYS, 'none'], 'expected selector, annotation or none'),
+    help: 'How `cluster/` binds namespaces to accounts: `selector`, `annotation` or `none`',
+    details: 'Without it, as in earlier runs. See [binding](deployments.md#binding-namespaces-to-accounts).',
   },
   identifiers: {
     type: 'structured',

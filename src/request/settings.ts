@@ -1,10 +1,11 @@
 import path from 'node:path';
-import type { Accounts } from '../model/account.js';
+import type { Accounts, BindingWay } from '../model/account.js';
 import type { DeploymentSettings } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
 import type { Json } from '../model/json.js';
 import type { RootChoices } from '../plan/options.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { checkAccounts } from './accounts.js';
 import type { Config, RootConfig } from './config-file.js';
 import type { Merge, Option } from './option.js';
 import { FLAG_OPTIONS, type FlagName, OPTIONS } from './options.js';
@@ -36,6 +37,7 @@ export class Settings {
   readonly syncWaves: boolean;
   readonly gated: boolean;
   readonly accounts: Accounts;
+  readonly accountBinding: BindingWay | 'none' | undefined;
   /** State files that were given for no root in particular. */
   readonly stateFiles: readonly string[];
   readonly #request: Given;
@@ -83,6 +85,8 @@ export class Settings {
     this.syncWaves = this.get('syncWaves') ?? false;
     this.gated = this.get('gated') ?? false;
     this.accounts = this.get('accounts') ?? {};
+    this.accountBinding = this.get('accountBinding');
+    checkAccounts(this.accounts, (this.accountBinding ?? 'none') !== 'none');
     this.stateFiles = [...new Set(this.get('state'))];
   }
 

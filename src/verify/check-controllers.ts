@@ -15,11 +15,12 @@ export function checkControllers(directory: string, deploymentsFile: string): Co
   const deployments = orUsageError(() => controllerDeploymentsIn(folder.readJson(file), file));
   const charges = objectsOf(record)
     .filter(isApplicable)
-    .map(({ service, kind, namespace, ignoredDrift }) => ({
+    .map(({ service, kind, namespace, account, ignoredDrift }) => ({
       service,
       kind,
       namespace,
       ignoresDrift: Boolean(ignoredDrift),
+      boundBy: record.bindings?.find((binding) => binding.account === account)?.by,
     }));
   const services = checkServices(deployments, charges);
   return { passed: services.every(({ problems }) => problems.length === 0), services };

@@ -1,5 +1,6 @@
 import { allControllers, isOlder } from '../catalog/catalog.js';
 import type { ControllerDeployment } from '../evidence/controller-deployments.js';
+import type { BindingWay } from '../model/account.js';
 import { groupBy } from '../model/collections.js';
 
 /** With either off, its annotation is ignored without a word. */
@@ -12,6 +13,8 @@ interface Charge {
   /** Undefined for a manifest that names none. */
   readonly namespace: string | undefined;
   readonly ignoresDrift?: boolean;
+  /** How its namespace is bound to its account, if the folder does that. */
+  readonly boundBy?: BindingWay | undefined;
 }
 
 export interface ControllerCheck {
@@ -69,11 +72,19 @@ function problemsFor(charge: Charge, found: readonly ControllerDeployment[], min
     ({ hasSelectors, watchedNamespaces }) =>
       !hasSelectors && (charge.namespace !== undefined || watchedNamespaces.length === 0),
   );
-  const gates = [...NEEDED_GATES, ...(charge.ignoresDrift ? ['IgnoreFieldDrift'] : [])];
+  const gates = [
+    ...NEEDED_GATES,
+    ...(charge.ignoresDrift ? ['IgnoreFieldDrift'] : []),
+    ...(charge.boundBy === 'selector' ? ['IAMRoleSelector'] : []),
+  ];
+  const deaf = controllers.filter(({ readsOwnerAccounts }) => charge.boundBy === 'annotation' && !readsOwnerAccounts);
   return [
     ...(rivals.length > 1
       ? [`${rivals.map(labelOf).join(' and ')} would take the same objects. Remove all but one.`]
       : []),
+    ...deaf.map(
+      (one) => `${labelOf(one)} ignores owner-account-id. Set enableCARM=true, and watch more than one namespace.`,
+    ),
     ...controllers.flatMap((controller) =>
       faultsOf(controller, gates, minimumVersion).map((fault) => `${labelOf(controller)} ${fault}`),
     ),

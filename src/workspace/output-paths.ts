@@ -5,6 +5,7 @@ export const KUSTOMIZATION_FILE = 'kustomization.yaml';
 export const DISCOVER_FILE = 'discover.sh';
 export const ATTRIBUTES_FILE = '.gitattributes';
 export const HELD_BACK_FOLDER = 'needs-discovery';
+export const CLUSTER_FOLDER = 'cluster';
 export const STEPS_FOLDER = 'decommission';
 
 export function objectPath(service: string, kind: string, name: string, isHeldBack: boolean): string {

@@ -35,7 +35,7 @@ it('the same CRD holds nothing, and nor does a new way to refer to another objec
   expect((await roleWithCrd((properties) => Object.assign(properties, { pathRef }))).verdict).toBe('ready');
 });
 
-it('a reference across namespaces is the literal, and never settled as a *Ref', async () => {
+it('a reference across namespaces is the literal, and never a *Ref', async () => {
   const Role = { Type: 'AWS::IAM::Role', Properties: { RoleName: 'feed', AssumeRolePolicyDocument: { Id: 'x' } } };
   const Properties = { TopicArn: 'news', Protocol: 'firehose', SubscriptionRoleArn: { 'Fn::ImportValue': 'role' } };
   const files = {
@@ -52,6 +52,9 @@ it('a reference across namespaces is the literal, and never settled as a *Ref', 
     undefined,
   ]);
 
-  const { reasons } = (await planOf(files, { trustSource: true, account: undefined })).entry('Feed');
+  const unknown = await planOf(files, { trustSource: true, account: undefined });
+  const { reasons } = unknown.entry('Feed');
+  expect(Object.keys(unknown.object('Feed').spec)).not.toContain('subscriptionRoleRef');
+  expect(unknown.entry('Feed').verdict).not.toBe('ready');
   expect(reasons).toContainEqual(expect.stringContaining('it refers to Role in another namespace'));
 });

@@ -27,9 +27,8 @@ export function expectedSpecOf(
 ): ExpectedSpec {
   function pointerTo({ resource }: { readonly resource: string }): ReferenceTarget | undefined {
     const other = objects.get(resource);
-    if (!other) return undefined;
-    const { kind, name, namespace } = other;
-    return { kind, from: namespace === object.namespace ? { name } : { name, namespace }, unsettled: undefined };
+    if (!other || other.namespace !== object.namespace) return undefined;
+    return { kind: other.kind, from: { name: other.name }, unsettled: undefined };
   }
 
   const fields = new Map(

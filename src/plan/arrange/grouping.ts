@@ -5,6 +5,7 @@ import { unitsAround } from '../../model/scope.js';
 import { type Earlier, type EarlierObject, INSTANCE_NAMES, identityOf, instanceIdentity } from '../earlier.js';
 import type { Subject } from '../identify/subject.js';
 import type { Survey } from '../identify/survey.js';
+import { chosenNamespace } from '../options.js';
 import { allocateNames, type NameRequest } from './names.js';
 
 export interface Grouping {
@@ -48,7 +49,7 @@ function groupAndNameAll(subjects: readonly Subject[], survey: Survey, earlier: 
   const members = new Map<Unit, Subject[]>();
   const groupOf = new Map<Subject, string | undefined>();
   const chosenFor = (subject: Subject): string | undefined =>
-    subject.choices.accountNamespaces?.get(survey.book.text(subject, 'account') ?? '') ?? subject.choices.namespace;
+    chosenNamespace(subject.choices, survey.book.text(subject, 'account'));
   // A forgotten `--namespace` must not move what may be live.
   const namespaceOf = (some: readonly Subject[]): string | undefined =>
     (some[0] && chosenFor(some[0])) ?? some.map(earlierOf).find((object) => object?.isPermanent)?.namespace;

@@ -17,7 +17,8 @@ export interface Gap {
 /** The object that a reference leads to, as a `*Ref` field names it. */
 export interface ReferenceTarget {
   readonly kind: Kind;
-  readonly from: JsonObject;
+  /** Undefined if no `*Ref` may lead there. */
+  readonly from: JsonObject | undefined;
   /** Why a manifest that points to it is not settled. */
   readonly unsettled: Reason | undefined;
 }
@@ -85,7 +86,7 @@ export function printableSpec(
       const childPath = path === '' ? field : `${path}.${field}`;
       const pointer = pointerFor(child, childPath, schema);
       const json = pointer ? undefined : print(child, propertyOf(schema, field) ?? {}, childPath);
-      if (pointer) struct[pointer.field] = pointer.json;
+      if (pointer?.json !== undefined) struct[pointer.field] = pointer.json;
       else if (json !== undefined) struct[field] = json;
     }
 
@@ -100,16 +101,18 @@ export function printableSpec(
   }
 
   /** A field and its `*Ref` exclude each other, so a list is either all literals or all pointers. */
-  function pointerFor(value: Value, path: string, siblings: Schema): { field: string; json: Json } | undefined {
+  function pointerFor(value: Value, path: string, siblings: Schema): { field: string; json?: Json } | undefined {
     const pointer = referenceFieldOf(kind, path, siblings);
     const items = value.is === 'list' ? value.items : [value];
     if (!pointer || value.secret || !items.some((item) => item.is === 'unknown')) return undefined;
 
     const targets = items.map((item) => item.refersTo && targetOf(item.refersTo));
     if (!targets.every((target): target is ReferenceTarget => target?.kind.id === pointer.kind)) return undefined;
+    const barred = targets.find(({ from }) => !from)?.unsettled;
+    if (barred) return { field: pointer.field, json: leaveOut(path, barred) };
     const why = targets.find((target) => target.unsettled)?.unsettled;
     if (why) gaps.push({ path, why, isPointer: true });
-    const pointers = targets.map(({ from }) => ({ from }));
+    const pointers = targets.map(({ from = {} }) => ({ from }));
     return {
       field: pointer.field,
       json: propertyOf(siblings, pointer.field)?.items ? pointers : (pointers[0] ?? null),

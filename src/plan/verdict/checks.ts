@@ -9,6 +9,7 @@ import type { Skip } from '../../model/estate.js';
 import { mapValue } from '../../model/value.js';
 import type { FactBook } from '../identify/facts.js';
 import { liveAttributes, type Subject } from '../identify/subject.js';
+import { chosenNamespace } from '../options.js';
 import type { OtherWriters } from '../writers/other-writers.js';
 
 export interface CheckResults {
@@ -59,13 +60,15 @@ export function runChecks(
     const reason = attempt(hold);
     if (reason) holds.push(reason);
   }
-  const lacksAckTags = Boolean(kind.needsAckTagsFirst) && !hasAckTags(subject, context.deployedTags);
+  const lacksAckTags = Boolean(kind.needsAckTagsFirst) && !hasAckTags(subject, book, context.deployedTags);
   return { skip, holds: [...new Set(holds)], lacksAckTags };
 }
 
 /** A tag with another value would be written too. Which version the cluster runs cannot be told from here. */
-function hasAckTags({ choices }: Subject, tags: ReadonlyMap<string, string>): boolean {
+function hasAckTags(subject: Subject, book: FactBook, tags: ReadonlyMap<string, string>): boolean {
   const namespace = tags.get(`${ACK_TAG_PREFIX}namespace`);
-  const isOurNamespace = namespace !== undefined && namespace === (choices.namespace ?? namespace);
+  const isOurNamespace =
+    namespace !== undefined &&
+    namespace === (chosenNamespace(subject.choices, book.text(subject, 'account')) ?? namespace);
   return isOurNamespace && tags.has(`${ACK_TAG_PREFIX}controller-version`);
 }

@@ -88,20 +88,16 @@ function judgeWith(
       const target = book.subjects.get(reference.resource);
       const name = names.get(reference.resource);
       if (!target || name === undefined) return undefined;
-      pointsTo.add(reference.resource);
-      const namespace = namespaces.get(reference.resource);
-      const isNear = namespace === namespaces.get(resource.id);
       const { address } = target.resource;
-      const held = heldBack.has(reference.resource) && `it refers to ${address}, which needs discovery`;
+      const waitsFor = heldBack.has(reference.resource) ? [reference.resource] : undefined;
       // ACK has announced that it will refuse these by default. Once the literal is known, that is written instead.
-      const message = held || (!isNear && `it refers to ${address} in another namespace, which ACK may refuse`);
-      return {
-        kind: target.kind,
-        from: isNear ? { name } : { name, namespace },
-        unsettled: message
-          ? { cause: 'computed', message, waitsFor: held ? [reference.resource] : undefined }
-          : undefined,
-      };
+      if (namespaces.get(reference.resource) !== namespaces.get(resource.id)) {
+        const message = `it refers to ${address} in another namespace, where no *Ref may lead`;
+        return { kind: target.kind, from: undefined, unsettled: { cause: 'computed', message, waitsFor } };
+      }
+      pointsTo.add(reference.resource);
+      const message = `it refers to ${address}, which needs discovery`;
+      return { kind: target.kind, from: { name }, unsettled: waitsFor && { cause: 'computed', message, waitsFor } };
     }
 
     const contested = contestedByKind.get(kind) ?? contestedFields(subject, survey, views);

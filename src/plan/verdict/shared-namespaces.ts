@@ -34,6 +34,11 @@ export function namespaceFindings(
   return (subject) => {
     const namespace = namespaces.get(subject.resource.id);
     const account = book.text(subject, 'account');
+    const [holder] = [...(subject.choices.accountNamespaces ?? [])].find(([, its]) => its === namespace) ?? [];
+    if (holder !== undefined && subject.choices.accountNamespaces?.get(account ?? '') !== namespace) {
+      const message = `The namespace ${namespace} is for the account ${holder}, and it is not known to be there. In the wrong account ACK would create it.`;
+      return [observe(message, 'Give its deployment an `account`, and that account a namespace, in ack-adopt.yaml.')];
+    }
     const owners = writing.get(namespace) ?? present.get(namespace) ?? [];
     const [other] = [...owners].filter((one) => one !== account).sort();
     if (account === undefined || other === undefined) return [];

@@ -14,9 +14,14 @@ export function servicesOf(objects: readonly Pick<Need, 'kind'>[]): string[] {
 }
 
 /** Which controllers the objects need, with which permissions, and the two ways to get them. */
-export function controllers(objects: readonly Need[]): string {
+export function controllers(objects: readonly Need[], usesSelectors: boolean): string {
   const ignoresDrift = objects.some((object) => object.ignoresDrift);
-  return blocks(versions(objects), permissions(objects), withCapabilities(ignoresDrift), withHelm(objects));
+  return blocks(
+    versions(objects),
+    permissions(objects),
+    withCapabilities(ignoresDrift),
+    withHelm(objects, usesSelectors),
+  );
 }
 
 function versions(objects: readonly Need[]): string {
@@ -89,10 +94,11 @@ const RECORD_FIELDS = [
   ...['controllerGroup', 'controllerKind', 'kind', 'namespace', 'name', 'generation', 'diff'],
 ];
 
-function withHelm(objects: readonly Need[]): string {
+function withHelm(objects: readonly Need[], usesSelectors: boolean): string {
   const ignoring = servicesOf(objects.filter((object) => object.ignoresDrift));
   const releases = servicesOf(objects).map((service) => `${service}:${allControllers().get(service)?.version}`);
-  const gates = '--set featureGates.ResourceAdoption=true,featureGates.ReadOnlyResources=true';
+  const selectors = usesSelectors ? ',featureGates.IAMRoleSelector=true,enableCARM=false' : '';
+  const gates = `--set featureGates.ResourceAdoption=true,featureGates.ReadOnlyResources=true${selectors}`;
   const chart = '"${ACK_CHARTS:?}/$service-chart" --version "${version:?}"';
   // A controller that does not know a gate refuses to start with it.
   const chooseGates =

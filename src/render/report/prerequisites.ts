@@ -3,6 +3,7 @@ import { KINDS_BY_ID } from '../../kinds/index.js';
 import { groupBy } from '../../model/collections.js';
 import { objectsOf, type RecordedObject } from '../../record/record.js';
 import { blocks, bullets, code, codeBlock } from '../../text/markdown.js';
+import { accountBindings } from './accounts.js';
 import { ackTagsFirst } from './ack-tags-first.js';
 import { NONE, type ReportInput } from './context.js';
 import { controllers, type Need } from './controllers.js';
@@ -26,7 +27,8 @@ export function prerequisites(input: ReportInput): string {
       'The steps below need `kubectl` and `ack-adopt` on your PATH.',
       "Stop the IaC's pipeline until it is decommissioned, so that the two do not write in turn.",
     ]),
-    controllers(needsOf(recorded)),
+    accountBindings(input.record),
+    controllers(needsOf(recorded), input.record.bindings?.[0]?.by === 'selector'),
     members.length > 0 && kro(members),
     ackTagsFirst(input),
   );

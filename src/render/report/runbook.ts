@@ -3,6 +3,7 @@ import { CLUSTER_FILES, DELIVERY_MINUTES, LOG_PROBE, MAX_AGE_MINUTES } from '../
 import type { AckObject } from '../../plan/plan.js';
 import { blocks, bullets, codeBlock } from '../../text/markdown.js';
 import { shellWord } from '../../text/shell.js';
+import { APPLY_BINDINGS } from './accounts.js';
 import type { ReportInput } from './context.js';
 import { servicesOf } from './controllers.js';
 import { type Scope, scopeOf } from './runbook-scope.js';
@@ -22,7 +23,7 @@ export function verifyAndRollBack(input: ReportInput): string {
   }
   return blocks(
     sizeNote(scope),
-    check(scope),
+    check(scope, Boolean(input.record.bindings?.length)),
     observe(scope),
     verify(scope),
     scope.isGated ? promoteGated(scope) : promote(scope),
@@ -33,7 +34,7 @@ export function verifyAndRollBack(input: ReportInput): string {
   );
 }
 
-function check({ patterns, graphs }: Scope): string {
+function check({ patterns, graphs }: Scope, hasBindings: boolean): string {
   const hasGraphs = graphs.length > 0;
   const isInstance = (pattern: string): boolean => pattern.startsWith('instance-');
   const firstChecked = [...patterns.filter((pattern) => !isInstance(pattern)), ...graphs].sort();
@@ -45,11 +46,13 @@ function check({ patterns, graphs }: Scope): string {
   return blocks(
     [
       '**1. Check.**',
+      ...(hasBindings ? ['The first command binds the namespaces to their accounts. Do not go on if it fails.'] : []),
       ...(hasGraphs ? ['A graph alone does nothing, and must be active before its instances can be checked.'] : []),
       'The last command fails unless each service has a controller that is new enough and has its gates on. With EKS',
       'Capabilities, leave it out: those controllers run outside the cluster.',
     ].join(' '),
     codeBlock('sh', [
+      ...(hasBindings ? [APPLY_BINDINGS] : []),
       `kubectl apply --dry-run=client ${fileFlags(firstChecked)}`,
       ...(hasGraphs ? graphSteps : []),
       MAKE_FOLDER,
