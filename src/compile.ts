@@ -23,6 +23,7 @@ import type { Request } from './request/request.js';
 import { Settings } from './request/settings.js';
 import { withUnusedInputs } from './request/unused-inputs.js';
 import { checkAllowed, isAllowed } from './workspace/boundary.js';
+import { isFile } from './workspace/scan.js';
 import { Workspace } from './workspace/workspace.js';
 
 const FRONTENDS: readonly FrontendLoader[] = [loadCloudFormation, loadTerraform, loadPulumi];
@@ -89,7 +90,9 @@ function checkPaths(request: Request, { out, discovered }: Settings, workspace: 
     );
   }
   const outAndAbove = out.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
-  if (outAndAbove.some((one) => one !== '' && workspace.hasFile(one))) {
+  // The workspace would remember the folder as an input, which writing it then changes.
+  const paths = outAndAbove.map((one) => workspace.absolute(one));
+  if (paths.some((one) => isAllowed(one, request.allowedFolders) && isFile(one))) {
     throw new UsageError(`The output folder ${request.out ?? out} is a file, or lies below one. Name a folder.`);
   }
 }

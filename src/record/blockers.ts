@@ -90,6 +90,7 @@ const TITLES: Readonly<Record<BlockerKind, string>> = {
 };
 
 const MOST_NAMED = 3;
+const MOST_CHARACTERS = 160;
 
 export function titleOf({ kind }: Pick<RankedBlocker, 'kind'>): string {
   return TITLES[kind];
@@ -120,6 +121,8 @@ export function blockerText(blocker: RankedBlocker): string {
 }
 
 export function firstOf(texts: readonly string[], separator: string): string {
-  const more = texts.length > MOST_NAMED ? [`and ${texts.length - MOST_NAMED} more`] : [];
-  return [...texts.slice(0, MOST_NAMED), ...more].join(separator);
+  const named = texts.slice(0, MOST_NAMED);
+  while (named.length > 1 && named.join(separator).length > MOST_CHARACTERS) named.pop();
+  const more = texts.length > named.length ? [`and ${texts.length - named.length} more`] : [];
+  return [...named, ...more].join(separator);
 }

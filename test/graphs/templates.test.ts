@@ -289,3 +289,12 @@ describe('modules', () => {
     ]);
   });
 });
+
+test.each(['string', 'number'])('an unknown %s input fits an integer field', async (type) => {
+  const module = `${MAIN}variable "size" { type = ${type} }
+    resource "aws_autoscaling_group" "g" {\nname = var.name\nmin_size = var.size\nmax_size = 9\n}`;
+  const files = calling(module, 'name = "a"\nsize = var.size');
+  const { spec, schema } = await graphOf({ ...files, 'variables.tf': 'variable "size" {}' });
+  const [, cast, field] = /^\$\{(int\()?schema\.spec\.(\w+)/.exec(spec('g').minSize);
+  expect(schema.spec[field]).toMatch(cast ? /^string/ : /^integer/);
+});

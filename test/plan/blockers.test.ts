@@ -127,3 +127,10 @@ it('asks for the region before discovery, and for the account only if nothing el
   expect((await run(directory(), { account: undefined })).ranking).toEqual([['discovery', 1, 0]]);
   expect((await run(directory(), { account: undefined, trustSource: true })).next).toMatch(/^Pass --account/);
 });
+
+it('does not ask for state that was given', async () => {
+  const main = `data "aws_ssm_parameter" "p" { name = "p" }\n${queues('a', 1, 'data.aws_ssm_parameter.p.insecure_value')}`;
+  const state = { version: 4, terraform_version: '1.9.0', resources: [] };
+  expect((await run(project({ 'main.tf': main }))).ranking).toEqual([['state', 1, 0]]);
+  expect((await run(project({ 'main.tf': main, 'terraform.tfstate': state }))).ranking).toEqual([['discovery', 1, 0]]);
+});

@@ -62,7 +62,7 @@ export function evaluateDeployment(input: FrontendInput, prepared: Prepared, pee
     if (!(error instanceof InputError)) throw error;
     findings.report(error.diagnostic);
     unread.push(error.diagnostic);
-    if (error.diagnostic.at) findings.gap("the stack's settings cannot be read", at);
+    findings.gap("the stack's settings cannot be read", at);
   }
 
   const { resources, units } = inventoryOf(stack);

@@ -43,7 +43,7 @@ function expressWith(strategies: readonly Strategy[], given: Samples, place: Pla
   for (const strategy of strategies) {
     const expression = builder.fields.attempt(() => {
       const found = strategy(samples, place);
-      const typed = found && converted(found, samples);
+      const typed = found && converted(found, samples, place);
       return typed && builder.reproduces(typed, samples) ? typed : undefined;
     });
     if (expression) return expression;
@@ -64,13 +64,17 @@ function expressConstant(samples: Samples, { builder }: Place): Expression | und
   return namesSibling || holdsPlaceholder(first.json) ? undefined : literal(first.json);
 }
 
+const JSON_TYPES: ReadonlyMap<string | undefined, string> = new Map([
+  ['integer', 'number'],
+  ['boolean', 'boolean'],
+]);
+
 /** CEL converts nothing by itself. */
-function converted(expression: Expression, samples: Samples): Expression {
-  const wanted =
-    shared(
-      samples.filter(({ json }) => !holdsPlaceholder(json)),
-      ({ json }) => typeof json,
-    ) ?? 'string';
+function converted(expression: Expression, samples: Samples, { schema }: Place): Expression {
+  const known = samples.filter(({ json }) => !holdsPlaceholder(json));
+  // While every instance lacks the value, only the CRD tells its type.
+  const declared = known.length === 0 ? JSON_TYPES.get(schema?.type) : undefined;
+  const wanted = shared(known, ({ json }) => typeof json) ?? declared ?? 'string';
   const type = typeOf(expression)?.type;
   if (wanted === 'string' && (type === 'integer' || type === 'boolean'))
     return code(`string(${toCel(expression)})`, STRING);

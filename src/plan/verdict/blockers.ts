@@ -3,12 +3,14 @@ import { remembered } from '../../model/collections.js';
 import { locatedMessage } from '../../model/span.js';
 import type { Reason } from '../../model/value.js';
 import type { Subject } from '../identify/subject.js';
+import type { Survey } from '../identify/survey.js';
 import type { Finding } from '../plan.js';
 import type { Judged } from './judge.js';
 
 /** By resource id, the root causes that keep each object from being `ready`. What is left is for a person to decide. */
 export function blockersOf(
   judged: readonly Judged[],
+  { deployments }: Survey,
   wasRead: (subject: Subject) => boolean,
 ): Map<string, readonly Blocker[]> {
   const byId = new Map(judged.map((one) => [one.selected.subject.resource.id, one]));
@@ -21,9 +23,12 @@ export function blockersOf(
     // This stands while the answer is worked out, so that a cycle ends.
     found.set(id, []);
     const mayDiscover = isOpenToDiscovery(one.selected.subject, one, wasRead(one.selected.subject));
+    const hasState = Boolean(deployments.get(one.selected.subject.resource.deployment)?.stateFiles.length);
     const all = one.findings.flatMap((finding) => {
       if (finding.why?.waitsFor) return ofAll(finding.why.waitsFor);
       const blocker = finding.why && blockerBehind(finding.why);
+      // The state that was given lacks the value, which leaves discovery.
+      if (blocker?.kind === 'state' && hasState) return mayDiscover ? DISCOVERY : [];
       return blocker ?? (mayDiscover && asksForDiscovery(finding) ? DISCOVERY : []);
     });
     const blockers = deepest(withoutRepeats(all));

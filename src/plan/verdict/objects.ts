@@ -28,6 +28,7 @@ export function buildObjects(
   const { judged, heldBack } = judgeAll(selection, survey, views, grouping, earlierRuns);
   const blockers = blockersOf(
     judged,
+    survey,
     (subject) => discoveryIn(discovery, survey.book.text(subject, 'account')).account !== undefined,
   );
   const dependencies = arrangeDependencies(

@@ -15,6 +15,7 @@ let loading: Promise<Parser> | undefined;
 
 /** The parser that it returns throws an `InputError`. */
 export async function loadPythonParser(): Promise<(file: string, code: string) => Program> {
+  if (!loading && !canReserveMemory()) return refuse;
   loading ??= loadGrammar();
   const parser = await loading;
   return (file, code) => {
@@ -30,22 +31,31 @@ export async function loadPythonParser(): Promise<(file: string, code: string) =
   };
 }
 
+/** WebAssembly reserves some 10 GiB of address space, and the parser's own failure would end the process. */
+function canReserveMemory(): boolean {
+  try {
+    new WebAssembly.Memory({ initial: 1 });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function refuse(file: string): never {
+  throw new InputError({
+    code: 'limit-exceeded',
+    message: `${file} was not read, because Python's parser cannot reserve memory here.`,
+    remedy: 'Lift `ulimit -v`, or run again with NODE_OPTIONS=--disable-wasm-trap-handler.',
+    at: { file, line: 1 },
+  });
+}
+
 async function loadGrammar(): Promise<Parser> {
   // The build puts the grammar beside this file. Run from source, it is still in its package.
   const built = new URL('tree-sitter-python.wasm', import.meta.url);
   const grammar = existsSync(built)
     ? built
     : createRequire(import.meta.url).resolve('tree-sitter-python/tree-sitter-python.wasm');
-  try {
-    // WebAssembly reserves some 10 GiB of address space, and the parser's own failure would end the process.
-    new WebAssembly.Memory({ initial: 1 });
-  } catch {
-    throw new InputError({
-      code: 'limit-exceeded',
-      message: 'Python was not read, because its parser cannot reserve memory here.',
-      remedy: 'Lift `ulimit -v`, or run again with NODE_OPTIONS=--disable-wasm-trap-handler.',
-    });
-  }
   await Parser.init();
   return new Parser().setLanguage(await Language.load(readFileSync(grammar)));
 }
