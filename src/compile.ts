@@ -21,6 +21,7 @@ import type { Plan } from './plan/plan.js';
 import { readRecord, recordTextIn } from './record/read.js';
 import type { Request } from './request/request.js';
 import { Settings } from './request/settings.js';
+import { withUnpulledStates } from './request/unpulled-states.js';
 import { withUnusedInputs } from './request/unused-inputs.js';
 import { checkAllowed, isAllowed } from './workspace/boundary.js';
 import { isFile } from './workspace/scan.js';
@@ -107,7 +108,7 @@ function isEvidence(file: string, settings: Settings, estate: Estate): boolean {
   );
 }
 
-function openWorkspace({ directory, allowedFolders }: Request): Workspace {
+export function openWorkspace({ directory, allowedFolders }: Request): Workspace {
   checkAllowed(directory, allowedFolders);
   if (!existsSync(directory)) throw new UsageError(`There is no folder ${directory}.`);
   if (!statSync(directory).isDirectory()) {
@@ -135,5 +136,5 @@ async function readEstate(
   });
   const foreign = accountWarnings(discovery, estate);
   const diagnostics = [...workspace.diagnostics, ...estate.diagnostics, ...foreign];
-  return withUnusedInputs(settings, { ...estate, diagnostics });
+  return withUnusedInputs(settings, withUnpulledStates(settings, { ...estate, diagnostics }));
 }

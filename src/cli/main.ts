@@ -6,6 +6,7 @@ import { auditCommand } from './commands/audit.js';
 import { checkControllersCommand } from './commands/check-controllers.js';
 import { checkPlanCommand } from './commands/check-plan.js';
 import { generateCommand } from './commands/generate.js';
+import { initCommand } from './commands/init.js';
 import { installSkillCommand } from './commands/install-skill.js';
 import { mcpCommand } from './commands/mcp.js';
 import { readOnlyCommand } from './commands/read-only.js';
@@ -15,6 +16,7 @@ import { verifyCommand } from './commands/verify.js';
 import { inert, paint, print, printError, printJson } from './terminal.js';
 
 const COMMANDS: ReadonlyMap<string, Command> = new Map([
+  ['init', initCommand],
   ['generate', generateCommand],
   ['status', statusCommand],
   ['promote', promoteCommand],

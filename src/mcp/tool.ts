@@ -20,7 +20,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.
   readonly name: string;
   readonly title: string;
   readonly description: string;
-  /** It may write the output folder. No tool writes anywhere else. */
+  /** It may write the output folder, or the files of `init`. No tool writes anywhere else. */
   readonly writes?: boolean;
   /** It may remove the only definition that an object has. */
   readonly destroys?: boolean;

@@ -1,6 +1,7 @@
 import { BLOCKER_KINDS, type Blocker, type BlockerKind, type UnreadPart } from '../model/blocker.js';
 import { groupBy } from '../model/collections.js';
 import { compareText } from '../model/json.js';
+import { firstOf } from '../text/first-of.js';
 import { count } from '../text/markdown.js';
 
 /** An object that is not `ready`, from a plan or from the record. */
@@ -89,9 +90,6 @@ const TITLES: Readonly<Record<BlockerKind, string>> = {
   environment: 'No account or stack name',
 };
 
-const MOST_NAMED = 3;
-const MOST_CHARACTERS = 160;
-
 export function titleOf({ kind }: Pick<RankedBlocker, 'kind'>): string {
   return TITLES[kind];
 }
@@ -118,11 +116,4 @@ export function blockerText(blocker: RankedBlocker): string {
   const [first, ...others] = blocker.steps;
   const rest = others.length > 0 ? ` The report lists ${count(others.length, 'more step')} like it.` : '';
   return first ? stepText(first) + rest : '';
-}
-
-export function firstOf(texts: readonly string[], separator: string): string {
-  const named = texts.slice(0, MOST_NAMED);
-  while (named.length > 1 && named.join(separator).length > MOST_CHARACTERS) named.pop();
-  const more = texts.length > named.length ? [`and ${texts.length - named.length} more`] : [];
-  return [...named, ...more].join(separator);
 }

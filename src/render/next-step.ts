@@ -15,6 +15,8 @@ export function blockersIn(plan: Plan, record: AdoptionRecord): RankedBlocker[] 
 
 /** The one thing to do next. `script` is how the reader reaches `discover.sh`. */
 export function nextStep(plan: Plan, record: AdoptionRecord, script = './discover.sh'): string {
+  const unpulled = plan.diagnostics.find(({ code }) => code === 'state-not-pulled');
+  if (unpulled?.remedy) return unpulled.remedy;
   const open = openObjects(plan, record);
   const [first] = blockersIn(plan, record);
   if (first) {

@@ -52,7 +52,11 @@ const configSchema = z
     ...rootSchema.shape,
     version: z.literal(CONFIG_VERSION, `this release reads version ${CONFIG_VERSION}; upgrade ack-adopt`),
     ...shapeOf(({ perRoot }) => !perRoot),
-    roots: z.record(z.string(), rootSchema),
+    // An entry whose options are all commented out is null.
+    roots: z.record(
+      z.string(),
+      z.preprocess((entry) => entry ?? {}, rootSchema),
+    ),
     deployments: z.record(deploymentName, deploymentSchema),
   })
   .partial();

@@ -125,6 +125,13 @@ export const OPTIONS = {
     format: { pattern: /^[\w][\w.~-]*$/, example: 'the name of a workspace, such as prod' },
     help: 'Terraform workspace',
   },
+  backendConfig: {
+    type: 'paths',
+    perRoot: true,
+    merge: 'add',
+    help: "Files for Terraform's -backend-config",
+    details: 'Only the script of [`init`](init.md) uses them.',
+  },
   region: {
     type: 'text',
     flag: 'region',

@@ -4,6 +4,7 @@ import type { DeploymentSettings } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
 import type { Json } from '../model/json.js';
 import type { RootChoices } from '../plan/options.js';
+import { isPulledState } from '../workspace/init-paths.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { checkAccounts } from './accounts.js';
 import type { Config, RootConfig } from './config-file.js';
@@ -11,7 +12,7 @@ import type { Merge, Option } from './option.js';
 import { FLAG_OPTIONS, type FlagName, OPTIONS } from './options.js';
 import { filesThenVariables, type Given, locatedOptions, type Request } from './request.js';
 
-const CONFIG_FILE = /^ack-adopt\.ya?ml$/i;
+export const CONFIG_NAME = /^ack-adopt\.ya?ml$/i;
 const DEFAULT_OUT = 'ack-adoption';
 
 const MERGES: Readonly<Record<Merge, (top: unknown, root: unknown, request: unknown) => unknown>> = {
@@ -40,6 +41,7 @@ export class Settings {
   readonly accountBinding: BindingWay | 'none' | undefined;
   /** State files that were given for no root in particular. */
   readonly stateFiles: readonly string[];
+  readonly #workspace: Workspace;
   readonly #request: Given;
   readonly #top: Given;
   readonly #roots = new Map<string, Given>();
@@ -49,7 +51,7 @@ export class Settings {
   static async read(request: Request, workspace: Workspace): Promise<Settings> {
     checkFormats(request);
     const [file, second] = (workspace.list('.') ?? []).filter(
-      (name) => CONFIG_FILE.test(name) && workspace.hasFile(name),
+      (name) => CONFIG_NAME.test(name) && workspace.hasFile(name),
     );
     if (second) throw new UsageError(`There are both ${file} and ${second}. Keep one.`);
     if (file === undefined) return new Settings(request, {}, workspace);
@@ -63,6 +65,7 @@ export class Settings {
   }
 
   private constructor(request: Request, config: Config, workspace: Workspace) {
+    this.#workspace = workspace;
     this.#request = locatedOptions(request, (file) => workspace.pathOf(file));
     this.#top = givenIn(config, workspace);
     for (const [spelling, options] of Object.entries(config.roots ?? {})) {
@@ -130,12 +133,25 @@ export class Settings {
       env: this.get('env', id),
       parameterFiles: this.get('parameters', id) ?? [],
       // The others are in `stateFiles`, and each finds its deployment by what it holds.
-      stateFiles: this.#own('state', id) ?? [],
+      stateFiles: (this.#own('state', id) ?? []).filter((file) => !this.#isUnpulled(file)),
       stack: this.get('stack', id),
       workspace: this.get('workspace', id),
       region: this.get('region', id),
       account: this.get('account', id),
     };
+  }
+
+  /** The file into which the script of `init` pulls the deployment's state. */
+  pulledState(id: string): string | undefined {
+    return this.#own('state', id)?.find(isPulledState);
+  }
+
+  awaitsState(id: string): boolean {
+    return this.#own('state', id)?.some((file) => this.#isUnpulled(file)) ?? false;
+  }
+
+  #isUnpulled(file: string): boolean {
+    return isPulledState(file) && !this.#workspace.hasFile(file);
   }
 
   choicesFor(id: string): RootChoices {

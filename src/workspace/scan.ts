@@ -2,10 +2,12 @@ import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from 'no
 import path from 'node:path';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { compareText } from '../model/json.js';
+import { INIT_FOLDER } from './init-paths.js';
 import { RECORD_FILE, REPORT_FILE } from './output-paths.js';
 
 const NEVER_SOURCE = new Set([
   '.git',
+  INIT_FOLDER,
   '.terraform',
   '.terragrunt-cache',
   '.aws-sam',

@@ -55,7 +55,7 @@ it('declares flat schemas and honest annotations', async () => {
     expect(Object.values(inputSchema.properties).filter(({ type }) => type === 'object')).toEqual([]);
     expect(description.length).toBeLessThan(250);
     expect(annotations).toMatchObject({
-      readOnlyHint: !/^((generate|write|run)_|promote|release|forget)/.test(name),
+      readOnlyHint: !/^((generate|write|run)_|init|promote|release|forget)/.test(name),
       openWorldHint: false,
     });
   }

@@ -18,6 +18,7 @@ const VIEWS = [
   'workspace',
   'record',
   'stages',
+  'init',
 ];
 
 /** What each part may import, besides `model`, `text` and `package-files`. docs/architecture.md gives the reasons. */
@@ -49,6 +50,7 @@ const MAY_IMPORT = {
     'record',
     'migration',
   ],
+  init: [...FRONTENDS, 'frontends', 'deployments', 'compile', 'eval', 'request', 'workspace'],
   record: ['workspace'],
   migration: ['record', 'plan', 'graphs', 'kinds', 'audit', 'verify', 'workspace'],
   stages: ['record', 'migration', 'plan', 'render', 'request', 'audit', 'verify', 'workspace'],

@@ -3,6 +3,7 @@ import auditAnnotations from './audit-annotations.js';
 import detectIac from './detect-iac.js';
 import generateManifest from './generate-manifest.js';
 import generateRgd from './generate-rgd.js';
+import init from './init.js';
 import inventory from './inventory.js';
 import mapResource from './map-resource.js';
 import readReference from './read-reference.js';
@@ -15,6 +16,7 @@ import writeReport from './write-report.js';
 export const TOOLS: readonly Tool[] = [
   runAdoption,
   detectIac,
+  init,
   inventory,
   mapResource,
   generateManifest,

@@ -1,7 +1,8 @@
 import { SERVICES } from '../../kinds/index.js';
 import { besideItsPlace } from '../../model/span.js';
 import type { AckObject, Verdict } from '../../plan/plan.js';
-import { amountOf, firstOf, type RankedBlocker, titleOf } from '../../record/blockers.js';
+import { amountOf, type RankedBlocker, titleOf } from '../../record/blockers.js';
+import { firstOf } from '../../text/first-of.js';
 import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { totalsOf, VERDICTS } from '../inventory.js';
 import { blockersIn, nextStep } from '../next-step.js';

@@ -80,6 +80,14 @@ export class SamConfigs {
     return commonTarget(candidates.some((each) => each.isDoubtful) ? [...targets, {}] : targets, undecided);
   }
 
+  /** Each environment that deploys the template. */
+  stacksOf(template: Template): { readonly file: string; readonly name: string | undefined }[] {
+    return foldersAbove(template.file)
+      .flatMap((folder) => this.#read(folder)?.environments ?? [])
+      .filter((environment) => environment.template === template)
+      .map(({ file, options }) => ({ file, name: printableText(options.get('stack_name')) }));
+  }
+
   #target({ file, options }: Environment): Target {
     return {
       name: printableText(options.get('stack_name')),

@@ -2,9 +2,14 @@ import type { Body, Expression, ExpressionOf, Step } from './tree.js';
 
 /** Every reference that is written in an expression, whether or not evaluation would reach it. */
 export function referencesIn(expression: Expression): ExpressionOf<'reference'>[] {
+  return expressionsIn(expression).filter((each) => each.is === 'reference');
+}
+
+/** An expression and all its parts. */
+export function expressionsIn(expression: Expression): Expression[] {
   const queue = [expression];
   for (const each of queue) for (const part of partsOf(each)) queue.push(part);
-  return queue.filter((each) => each.is === 'reference');
+  return queue;
 }
 
 export function referencesInBody({ attributes, blocks }: Body): ExpressionOf<'reference'>[] {
