@@ -92,7 +92,7 @@ function generalHelp(): string {
     '',
     ...columns(Array.from(COMMANDS, ([name, { summary }]) => [name, summary])),
     '',
-    'Start with: ack-adopt generate <dir>. Each command takes --help.',
+    'Start with: ack-adopt generate <dir>, or init <dir> for several environments. Each command takes --help.',
     'Exit status: 0 done; 1 a check failed, or some input could not be read; 2 wrong usage, or no IaC found.',
   ].join('\n');
 }
