@@ -170,9 +170,9 @@ it('finds Terragrunt units, samconfig environments and Pulumi stacks, and no acc
     'web-dev': { root: 'web/Pulumi.yaml', stack: 'dev', state: '.ack-adopt/state/web-dev.json' },
   });
   expect(text).not.toMatch(/\d{12}/);
-  const { status, resources } = generate(directory);
+  const { status, resources, yaml } = generate(directory);
   expect(status).toBe(0);
-  expect(resources.find(({ deployment }) => deployment === 'api-prod').adoptionFields).toEqual({ name: 'logs-prod' });
+  expect(yaml(resources.find(({ deployment }) => deployment === 'api-prod').file).spec.name).toBe('logs-prod');
 });
 
 describe('generate before the script has run', () => {
