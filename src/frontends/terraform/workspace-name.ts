@@ -10,6 +10,16 @@ export function selectedWorkspace(workspace: Workspace, root: string): string | 
   return workspace.hasFile(file) ? workspace.readText(file).trim() || undefined : undefined;
 }
 
+/** A folder has one selection, which says nothing about a deployment that was given a name of its own. */
+export function selectedFor({ deployment, workspace, workingFolder }: DeploymentRun): string | undefined {
+  return deployment.id === deployment.root ? selectedWorkspace(workspace, workingFolder) : undefined;
+}
+
+/** The workspace that the user names, or else Terragrunt. */
+export function namedWorkspace({ deployment, unit }: DeploymentRun): Value | undefined {
+  return deployment.workspace === undefined ? unit?.workspace : stringValue(deployment.workspace);
+}
+
 const NAME_WORKSPACE =
   'Which workspace is deployed? Pass --workspace NAME, or list each with its `workspace` under `deployments:` in ' +
   'ack-adopt.yaml. `terraform workspace list` shows them.';
@@ -17,9 +27,9 @@ const NAME_WORKSPACE =
 /** `terraform.workspace`. Code that reads it is deployed in several, so `default` is never assumed. */
 export function workspaceValue(run: DeploymentRun): Value {
   const { root } = run.deployment;
-  if (run.deployment.workspace !== undefined) return stringValue(run.deployment.workspace);
-  if (run.unit?.workspace) return run.unit.workspace;
-  const selected = selectedWorkspace(run.workspace, run.workingFolder);
+  const given = namedWorkspace(run);
+  if (given) return given;
+  const selected = selectedFor(run);
   const blocks = run.code.config?.settings.flatMap(({ body }) => body.blocks) ?? [];
   const backend = blocks.findLast(({ type }) => type === 'cloud' || type === 'backend');
   const unknown = (message: string, remedy: string): Value =>

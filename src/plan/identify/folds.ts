@@ -26,6 +26,8 @@ interface Claim extends Child {
   readonly kind: Kind;
   /** How the child names one parent. */
   readonly parent: Value;
+  /** The subject in another account or region whose name it borrows. */
+  readonly lender?: Subject;
 }
 
 /** A child whose parent cannot be told, and so might be any subject of the Kind. */
@@ -85,9 +87,13 @@ export function foldByReference(
     for (const { kind, fold } of registry.useOf(resource).folds) {
       for (const parent of failures.contain(resource, () => namedParents(resource, fold)) ?? []) {
         const target = targetOf(parent, book);
-        if (target?.kind === kind) placed.push({ resource, fold, parentId: target.resource.id });
-        // One part of a key may well be another resource's id, as an access entry's principal is a role's ARN.
-        else if (!target || parentOf(fold).restOfKey) waiting.push({ resource, fold, kind, parent });
+        if (target?.subject.kind !== kind) {
+          // One part of a key may well be another resource's id, as an access entry's principal is a role's ARN.
+          if (!target || parentOf(fold).restOfKey) waiting.push({ resource, fold, kind, parent });
+        } else if (target.fact === 'name' && !mayBeTogether(target.subject, resource)) {
+          // Unlike an id or ARN, a name means whatever has it where the child is.
+          waiting.push({ resource, fold, kind, parent, lender: target.subject });
+        } else placed.push({ resource, fold, parentId: target.subject.resource.id });
       }
     }
   }
@@ -112,6 +118,11 @@ export function foldByValue(folds: Folds, waiting: readonly Claim[], book: FactB
     // A wrong guess does no harm to a parent that is not identified, since it is never applied.
     if (only && matches.length === 1 && (belongs(only) || !book.key(only))) {
       placed.push({ ...claim, parentId: only.resource.id });
+    } else if (!only && claim.lender?.resource.deployment === claim.resource.deployment) {
+      // With no namesake, the likelier fault is in the child's place, which a flag may have given.
+      placed.push({ ...claim, parentId: claim.lender.resource.id });
+    } else if (!only && claim.lender) {
+      unplaced.push({ ...claim, why: `it names ${claim.lender.resource.id}, which is in another account or region` });
     } else if (matches.length > 0 || !named) {
       const why = parent.is === 'unknown' ? parent.why.message : 'several resources have that name, or it is secret';
       unplaced.push({ ...claim, why });
@@ -148,11 +159,11 @@ function belongsTo({ resource, fold }: Child, parent: Subject, book: FactBook): 
 }
 
 /** Follows a reference, through other children if need be, as one to a bucket policy's `bucket` leads to the bucket. */
-function targetOf(value: Value | undefined, book: FactBook, hopsLeft = 8): Subject | undefined {
+function targetOf(value: Value | undefined, book: FactBook, hopsLeft = 8): ReturnType<FactBook['factBehind']> {
   const reference = value?.refersTo;
   if (!reference || hopsLeft === 0) return undefined;
   const behind = book.factBehind(reference);
-  if (behind) return behind.subject.kind.facts[behind.fact]?.ofAnother ? undefined : behind.subject;
+  if (behind) return behind.subject.kind.facts[behind.fact]?.ofAnother ? undefined : behind;
   const declared = valueAt(book.resources.get(reference.resource)?.attributes, reference.attribute);
   return targetOf(declared, book, hopsLeft - 1);
 }
@@ -191,11 +202,13 @@ function concerns(when: NonNullable<Parent['when']>, attributes: Value | undefin
 
 /** Two environments may use the same name: a parent must be in the child's account and region, and best in its deployment. */
 function closest(parents: readonly Subject[], child: Resource): readonly Subject[] {
-  const mayShare = ({ resource }: Subject, part: 'region' | 'account'): boolean =>
-    agree(printableText(resource.environment[part]), printableText(child.environment[part]));
-  const possible = parents.filter(
-    (parent) => mayShare(parent, 'account') && (parent.kind.foundInAnyRegion || mayShare(parent, 'region')),
-  );
+  const possible = parents.filter((parent) => mayBeTogether(parent, child));
   const nearest = possible.filter((parent) => parent.resource.deployment === child.deployment);
   return nearest.length > 0 ? nearest : possible;
+}
+
+function mayBeTogether({ resource, kind }: Subject, child: Resource): boolean {
+  const mayShare = (part: 'region' | 'account'): boolean =>
+    agree(printableText(resource.environment[part]), printableText(child.environment[part]));
+  return mayShare('account') && (kind.foundInAnyRegion || mayShare('region'));
 }

@@ -7,7 +7,7 @@ import { evaluate } from '../expression/evaluate.js';
 import { attempt, orUnknown } from '../expression/scope.js';
 import type { DeploymentRun } from '../run.js';
 import type { Body } from '../syntax/tree.js';
-import { selectedWorkspace } from '../workspace-name.js';
+import { namedWorkspace, selectedFor } from '../workspace-name.js';
 
 /** A `backend` or `cloud` block, or what a `terraform_remote_state` says in its place. */
 export interface Backend {
@@ -95,23 +95,16 @@ function settingIn(settings: Value | undefined, name: string): Value | undefined
 
 /** Undefined if its code leaves that open, as a partial backend or a `cloud` block with tags and no workspace does. */
 export function stateLocationOf(run: DeploymentRun): string | undefined {
-  const { deployment, workspace } = run;
   const { config } = run.code;
   if (!config) return undefined;
   const backend = backendOf(config);
   const isInCloud = LOCATORS.get(backend.type) === inTerraformCloud;
   // A file that cannot be read is reported with the deployment's state.
-  const chosen = unlessUnreadable(
-    () => ({ name: deployment.workspace ?? selectedWorkspace(workspace, run.workingFolder) }),
-    [],
-  );
-  if (!chosen) return undefined;
-  const name = chosen.name ?? (isInCloud ? undefined : 'default');
-  const location = locationOf(
-    backend,
-    run.unit?.workspace ?? (name === undefined ? NULL : stringValue(name)),
-    deployment.root,
-  );
+  const workspace = unlessUnreadable(() => {
+    const orDefault = (name = isInCloud ? undefined : 'default'): Value => (name ? stringValue(name) : NULL);
+    return namedWorkspace(run) ?? orDefault(selectedFor(run));
+  }, []);
+  const location = workspace && locationOf(backend, workspace, run.deployment.root);
   return typeof location === 'string' ? location : undefined;
 }
 

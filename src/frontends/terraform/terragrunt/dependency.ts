@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
+import type { Deployment } from '../../../model/deployment.js';
+import { agree } from '../../../model/environment.js';
 import { printableText, unknownValue, type Value } from '../../../model/value.js';
 import { lazyObject } from '../expression/lazy.js';
-import { type Reading, UNIT_FILES } from './reading.js';
+import { environmentText, type Reading, UNIT_FILES } from './reading.js';
 import { isSwitch, type Section, setIn } from './section.js';
 
 /** What `dependency.<name>` gives. `folder` is where its `config_path` starts. */
@@ -39,15 +41,21 @@ function outputsOf(label: string, block: Section, folder: string, reading: Readi
 
   const place = paths.located(folder, written);
   const root = UNIT_FILES.includes(posix.basename(place)) ? posix.dirname(place) : place;
-  const [target, rival] = run.peers.deployments.filter((deployment) => deployment.root === root);
-  if (!target || rival) {
-    const [code, problem, remedy] = target
-      ? ['ambiguous-dependency', `is deployed as both ${target.id} and ${rival?.id}`, 'Give its values with --var.']
-      : [
-          'dependency-not-found',
-          'is no scanned unit',
-          'Scan a folder that holds both, and narrow the run with --only.',
-        ];
+  const candidates = run.peers.deployments.filter((deployment) => deployment.root === root);
+  const target = counterpartOf(run.deployment, candidates);
+  if (!target) {
+    const [code, problem, remedy] =
+      candidates.length > 0
+        ? [
+            'ambiguous-dependency',
+            `has no one deployment with the workspace and env of ${run.deployment.id} (it has ${candidates.map(({ id }) => id).join(', ')})`,
+            'Give it one under `deployments:` in ack-adopt.yaml, or give its values with --var.',
+          ]
+        : [
+            'dependency-not-found',
+            'is no scanned unit',
+            'Scan a folder that holds both, and narrow the run with --only.',
+          ];
     const message = `${label} of ${run.deployment.root} names ${root}, which ${problem}`;
     run.report({ severity: 'warning', code, message: `${message}, so its outputs are not known.`, remedy, at });
     return missing(message, remedy);
@@ -68,4 +76,24 @@ function outputsOf(label: string, block: Section, folder: string, reading: Readi
       return mocked(`${root} has no output ${key}`);
     },
   });
+}
+
+/** Terragrunt reads a dependency in the reader's environment, so another stage's deployment must not answer. */
+function counterpartOf(reader: Deployment, candidates: readonly Deployment[]): Deployment | undefined {
+  const wanted = stageOf(reader);
+  const stages = candidates.map(stageOf);
+  const names = stages.flatMap((stage) => [...stage.keys()]);
+  // A unit that is deployed once may serve every stage, so it only must not contradict.
+  const fits = candidates.length === 1 ? agree : Object.is;
+  const [only, rival] = candidates.filter((_, index) =>
+    names.every((name) => fits(stages[index]?.get(name), wanted.get(name))),
+  );
+  return rival ? undefined : only;
+}
+
+function stageOf({ env = {}, workspace }: Deployment): Map<string, string> {
+  const stage = new Map(Object.entries(env).map(([name, value]) => [name, environmentText(value)]));
+  if (workspace !== undefined) stage.set('TF_WORKSPACE', workspace);
+  if (stage.get('TF_WORKSPACE') === 'default') stage.delete('TF_WORKSPACE');
+  return stage;
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { EvaluationError } from '../../../eval/call.js';
+import type { Json } from '../../../model/json.js';
 import type { Span } from '../../../model/span.js';
 import { type Reason, type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
 import { attempt } from '../expression/scope.js';
@@ -28,6 +29,10 @@ const JSON_FORM: JsonBlock = {
     feature: NAMED,
   },
 };
+
+export function environmentText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
 
 /** What the Terragrunt files of one deployment share while they are evaluated. */
 export class Reading {
@@ -67,7 +72,7 @@ export class Reading {
   env(name: string): string | undefined {
     const { env = {} } = this.run.deployment;
     const value = Object.hasOwn(env, name) ? env[name] : undefined;
-    return value === undefined || typeof value === 'string' ? value : JSON.stringify(value);
+    return value === undefined ? undefined : environmentText(value);
   }
 
   assume(message: string, at: Span): void {

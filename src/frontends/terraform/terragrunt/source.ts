@@ -13,7 +13,7 @@ export interface Source {
 }
 
 const REMOTE =
-  /^[a-z\d]+::|^(?!file:)[a-z][a-z\d+]+:\/\/|^[\w.-]+@[\w.-]+:|^(github\.com|gitlab\.com|bitbucket\.org|[\w.-]+\.(amazonaws|googleapis)\.com)\//i;
+  /^[a-z\d]+::|^(?!file:)[a-z][a-z\d+]+:\/\/|^[^/]+@[\w.-]+(:|\.[a-z]+\/)|^(github\.com|gitlab\.com|bitbucket\.org|[\w.-]+\.(amazonaws|googleapis)\.com)\//i;
 const VERSION_FILE = '.terragrunt-source-version';
 
 export function parseSource(text: string): Source {
