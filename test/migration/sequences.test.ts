@@ -170,15 +170,15 @@ async function play(steps, isGatedAtFirst, base) {
       expect.arrayContaining([...onceWritable]),
     );
 
+    for (const object of before.filter((earlier) => onceWritable.has(resourceOf(earlier)))) {
+      const names = after.filter((now) => resourceOf(now) === resourceOf(object)).map(({ name }) => name);
+      expect(names, 'a once-writable object keeps its name').toContain(object.name);
+    }
     for (const object of after) {
       expect(holders.get(object.name) ?? resourceOf(object), 'no name passes on').toBe(resourceOf(object));
       if (!object.isWritable) continue;
       onceWritable.add(resourceOf(object));
       holders.set(object.name, resourceOf(object));
-    }
-    for (const object of before.filter((earlier) => onceWritable.has(resourceOf(earlier)))) {
-      const names = after.filter((now) => resourceOf(now) === resourceOf(object)).map(({ name }) => name);
-      expect(names, 'a once-writable object keeps its name').toContain(object.name);
     }
     for (const { graphKind, json } of after.filter((object) => object.graphKind && object.isWritable)) {
       const itsRoot = json.spec.queueName.split('-').slice(0, 2).join('/');
