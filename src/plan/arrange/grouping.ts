@@ -1,4 +1,4 @@
-import { addTo } from '../../model/collections.js';
+import { addTo, groupBy } from '../../model/collections.js';
 import { wordsOfDeployment } from '../../model/deployment-words.js';
 import type { Unit } from '../../model/estate.js';
 import { unitsAround } from '../../model/scope.js';
@@ -50,9 +50,15 @@ function groupAndNameAll(subjects: readonly Subject[], survey: Survey, earlier: 
   const groupOf = new Map<Subject, string | undefined>();
   const chosenFor = (subject: Subject): string | undefined =>
     chosenNamespace(subject.choices, survey.book.text(subject, 'account'));
-  // A forgotten `--namespace` must not move what may be live.
-  const namespaceOf = (some: readonly Subject[]): string | undefined =>
-    (some[0] && chosenFor(some[0])) ?? some.map(earlierOf).find((object) => object?.isPermanent)?.namespace;
+  // A forgotten `--namespace` must not move what may be live, nor part it from the rest of its module.
+  const unitOf = ({ resource }: Subject): string => unitsAround(resource, survey.units)[0]?.id ?? resource.id;
+  const isLive = (subject: Subject): boolean => earlierOf(subject)?.isPermanent === true;
+  const liveByUnit = groupBy(subjects.filter(isLive), unitOf);
+  function namespaceOf(some: readonly Subject[]): string | undefined {
+    const [first] = some;
+    const live = some.find(isLive) ?? (first && liveByUnit.get(unitOf(first))?.[0]);
+    return (first && chosenFor(first)) ?? (live && earlierOf(live)?.namespace);
+  }
   const namespaces = new Map(subjects.map((one) => [one.resource.id, namespaceOf([one])]));
   for (const [unit, own] of candidates) {
     const name = groupNames.get(unit.id);
