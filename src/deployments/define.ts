@@ -33,14 +33,18 @@ export function defineDeployments(
   });
   if (!states) return { deployments: stateless, diagnostics: [], unread: new Map() };
 
-  const files = { loose: input.stateFiles, namedFor: ({ id }: Deployment) => input.settingsFor(id).stateFiles };
+  const files = {
+    loose: input.stateFiles,
+    namedFor: ({ id }: Deployment) => input.settingsFor(id).stateFiles,
+    statedAccount: ({ id }: Deployment) => input.settingsFor(id).statedAccount,
+  };
   const { deployments, standalone, diagnostics, unread } = assignStates(stateless, files, states);
   const codeless = standalone.map((file) => ({ ...deploymentOf(file, file, input), state: file }));
   return { deployments: [...deployments, ...codeless], diagnostics, unread };
 }
 
 function deploymentOf(id: string, root: string, input: DeploymentInput): Deployment {
-  const { variables, env, parameterFiles, stack, workspace, region, account } = input.settingsFor(id);
+  const { variables, env, parameterFiles, stack, workspace, backendConfig, region, account } = input.settingsFor(id);
   return {
     id,
     root,
@@ -50,6 +54,7 @@ function deploymentOf(id: string, root: string, input: DeploymentInput): Deploym
     state: undefined,
     stack,
     workspace,
+    backendConfig,
     region: region ?? discoveryIn(input.discovery, account).defaultRegion ?? input.discovery.defaultRegion,
     account: account ?? input.discovery.account,
   };

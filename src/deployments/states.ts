@@ -3,11 +3,13 @@ import { unusedState } from '../frontends/state-files.js';
 import { addTo, distinct } from '../model/collections.js';
 import type { Deployment } from '../model/deployment.js';
 import { type Diagnostic, unlessUnreadable } from '../model/diagnostic.js';
+import { agree } from '../model/environment.js';
 
 interface GivenFiles {
   /** Given for no deployment in particular. */
   readonly loose: readonly string[];
   namedFor(deployment: Deployment): readonly string[];
+  statedAccount(deployment: Deployment): string | undefined;
 }
 
 interface Assignment {
@@ -35,7 +37,12 @@ export function assignStates(deployments: readonly Deployment[], given: GivenFil
   function give(deployment: Deployment, file: string): void {
     const { id } = deployment;
     const earlier = byId.get(id);
-    if (earlier === undefined) byId.set(id, file);
+    const stated = given.statedAccount(deployment);
+    const found = stated && states.accountOf?.(file);
+    if (!agree(stated, found)) {
+      const error = unusedState(file, `its resources are in the account ${found}, but ${id} is in ${stated}`);
+      refuse([deployment], { ...error, remedy: `Correct the \`state\` or \`account\` of ${id} in ack-adopt.yaml.` });
+    } else if (earlier === undefined) byId.set(id, file);
     else refuse([deployment], unusedState(file, `the deployment ${id} already has ${earlier}`));
   }
 

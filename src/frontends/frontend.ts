@@ -58,6 +58,8 @@ export function notRoot(root: string, because: string, file = root): Diagnostic 
 export interface StateFiles {
   /** False for another tool's state. Throws an `InputError`. */
   accepts(file: string): boolean;
+  /** The one account that all of an accepted file's resources are in, if it shows that. */
+  accountOf?(file: string): string | undefined;
   /** The deployments have the states that were named for them, and no others yet. */
   matcher(deployments: readonly Deployment[]): StateMatcher;
   /** The state that its tool would use if none were given. Throws an `InputError`. */

@@ -117,6 +117,7 @@ function pullsOf({ root, tool }: ProposedRoot, settings: Settings, workspace: Wo
       state: settings.pulledState(id),
       selects: isSelected ? chosen : undefined,
       backendConfig: settings.get('backendConfig', id) ?? [],
+      env: settings.get('env', id) ?? {},
       profile: own(settings.get('accounts'), settings.get('account', id) ?? '')?.profile,
     };
   });

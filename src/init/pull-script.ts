@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../model/collections.js';
+import { environmentText } from '../model/deployment.js';
+import type { Json } from '../model/json.js';
 import { shellWord } from '../text/shell.js';
 import { STATE_FOLDER } from '../workspace/init-paths.js';
 import type { Tool } from './proposal.js';
@@ -15,6 +17,8 @@ export interface Pull {
   readonly selects: string | undefined;
   readonly backendConfig: readonly string[];
   readonly profile: string | undefined;
+  /** What Terragrunt is to see, which may decide where the state is. */
+  readonly env: Readonly<Record<string, Json>>;
 }
 
 const FUNCTIONS = `#!/usr/bin/env bash
@@ -105,18 +109,19 @@ terraform_state() {
   "$TERRAFORM" state pull
 }
 
+# terragrunt_modules WORKSPACE [NAME=VALUE]...
 terragrunt_modules() {
   keep_lock_file || return
-  # Terragrunt may otherwise create or update the backend's bucket. Older releases read the longer names.
-  export TG_BACKEND_BOOTSTRAP=false TG_DISABLE_BUCKET_UPDATE=true
-  export TERRAGRUNT_FAIL_ON_STATE_BUCKET_CREATION=true TERRAGRUNT_DISABLE_BUCKET_UPDATE=true
   unset TF_DATA_DIR TF_WORKSPACE TF_CLI_ARGS TF_CLI_ARGS_init
-  [[ -z $1 ]] || export TF_WORKSPACE=$1
-  terragrunt init -input=false >/dev/null
+  terragrunt=(env -- "\${@:2}" \${1:+"TF_WORKSPACE=$1"})
+  # Terragrunt may otherwise create or update the backend's bucket. Older releases read the longer names.
+  terragrunt+=(TG_BACKEND_BOOTSTRAP=false TG_DISABLE_BUCKET_UPDATE=true)
+  terragrunt+=(TERRAGRUNT_FAIL_ON_STATE_BUCKET_CREATION=true TERRAGRUNT_DISABLE_BUCKET_UPDATE=true terragrunt)
+  "\${terragrunt[@]}" init -input=false >/dev/null
 }
 
 terragrunt_state() {
-  terragrunt_modules "$1" && terragrunt state pull
+  terragrunt_modules "$@" && "\${terragrunt[@]}" state pull
 }
 
 pulumi_state() {
@@ -145,13 +150,14 @@ export function hasWork({ tool, state, selects }: Pull): boolean {
   return tool === 'pulumi' ? state !== undefined && selects !== undefined : tool !== 'cloudformation';
 }
 
-function lineOf({ id, root, tool, state, selects = '', backendConfig, profile = '' }: Pull): string {
+function lineOf({ id, root, tool, state, selects = '', backendConfig, env, profile = '' }: Pull): string {
   const folder = tool === 'pulumi' ? posix.dirname(root) : root;
   const flags = backendConfig.map((file) => `-backend-config=${posix.relative(`/${folder}`, '/') || '.'}/${file}`);
   const call = [
     `${tool}_${state === undefined ? 'modules' : 'state'}`,
     selects,
     ...(tool === 'terraform' ? flags : []),
+    ...(tool === 'terragrunt' ? Object.entries(env).map(([name, value]) => `${name}=${environmentText(value)}`) : []),
   ];
   return `deployment ${[id, folder, state ?? '', profile, ...call].map(shellWord).join(' ')}\n`;
 }

@@ -19,6 +19,8 @@ export interface Deployment {
   readonly stack: string | undefined;
   /** The Terraform workspace that the user named. */
   readonly workspace?: string;
+  /** The files that complete or override its Terraform backend, weakest first. */
+  readonly backendConfig?: readonly string[];
   /** Applies where the source names no region. */
   readonly region: string | undefined;
   readonly account: string | undefined;
@@ -28,9 +30,16 @@ export interface Deployment {
 export interface DeploymentSettings extends Omit<Deployment, 'id' | 'root' | 'state'> {
   /** Given for this deployment alone. */
   readonly stateFiles: readonly string[];
+  /** The account in its own entry under `deployments:`. Any other is only a default. */
+  readonly statedAccount?: string;
 }
 
 /** A deployment that has no name goes by its root. Two workspaces are two deployments, even in two runs. */
 export function unnamedId(root: string, workspace: string | undefined): string {
   return workspace === undefined || workspace === 'default' ? root : `${root === '.' ? '' : root}@${workspace}`;
+}
+
+/** A value of `env`, as a process would see it. */
+export function environmentText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }

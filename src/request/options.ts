@@ -130,7 +130,8 @@ export const OPTIONS = {
     perRoot: true,
     merge: 'add',
     help: "Files for Terraform's -backend-config",
-    details: 'Only the script of [`init`](init.md) uses them.',
+    details:
+      'The script of [`init`](init.md) uses them, and they show [which state is whose](between-deployments.md#terraform).',
   },
   region: {
     type: 'text',

@@ -138,6 +138,8 @@ export class Settings {
       workspace: this.get('workspace', id),
       region: this.get('region', id),
       account: this.get('account', id),
+      statedAccount: this.#named.get(id)?.given.account,
+      backendConfig: this.get('backendConfig', id),
     };
   }
 

@@ -113,7 +113,7 @@ function strayRoots(settings: Settings, deployments: readonly EvaluatedDeploymen
       severity: 'error',
       code: 'unknown-root',
       message: `ack-adopt.yaml has options for the root ${root}, which was not found.`,
-      remedy: `The roots are ${roots.slice(0, MOST_ROOTS_NAMED).join(', ')}.`,
+      remedy: `Correct or remove its entry. The roots are ${roots.slice(0, MOST_ROOTS_NAMED).join(', ')}.`,
     },
     meantFor: deployments.filter((deployment) => !settings.hasOptionsFor(deployment.root)),
   }));

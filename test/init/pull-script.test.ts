@@ -34,3 +34,21 @@ it('passes awkward names on as they are, and one failure spoils nothing else', a
   });
   expect([pull(good.deployment).status, pull('typo').status]).toEqual([0, 1]);
 });
+
+it("pulls each deployment of a unit with its own env, which cannot switch on Terragrunt's bootstrap", async () => {
+  const directory = project({
+    'app/terragrunt.hcl': '',
+    'app/main.tf': 'resource "aws_sqs_queue" "q" {}',
+    'ack-adopt.yaml': `deployments:
+      a: { root: app, state: .ack-adopt/state/a, env: { STAGE: "it's $a", TG_BACKEND_BOOTSTRAP: true } }
+      b: { root: app, state: .ack-adopt/state/b, env: { STAGE: 2 }, workspace: blue }`,
+  });
+  const bin = project({ terragrunt: `#!/bin/bash\nprintf '"type" %s' "$STAGE,$TF_WORKSPACE,$TG_BACKEND_BOOTSTRAP"` });
+  chmodSync(path.join(bin, 'terragrunt'), 0o755);
+  await initialise({ directory });
+  spawnSync(path.join(directory, '.ack-adopt/pull.sh'), { env: { PATH: `${bin}:/usr/bin:/bin`, STAGE: 'ambient' } });
+  expect(filesIn(path.join(directory, '.ack-adopt/state'))).toMatchObject({
+    a: `"type" it's $a,,false`,
+    b: '"type" 2,blue,false',
+  });
+});

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { applied, migration, queue, summed } from '../migration/support.js';
+import { state } from '../terraform/support.js';
 
 const [PROD, STAGING] = ['111111111111', '022222222222'];
 const FLAGS = ['--region', 'eu-west-1', '--trust-source'];
@@ -88,4 +89,15 @@ it.each([
   ['deployments:\n  a: { root: ap }', /root ap, which was not found/],
 ])('explains %j', (config, message) => {
   expect(estate(config).generate(...FLAGS).diagnostics[0].message).toMatch(message);
+});
+
+it("uses no state of another account than the deployment's", () => {
+  const { generate, edit } = estate(`${ACCOUNTS + DEPLOYMENTS}roots:\n  app: { state: prod.json }\n`);
+  const attributes = { name: 'jobs-prod', arn: `arn:aws:sqs:eu-west-1:${PROD}:jobs-prod` };
+  edit('prod.json', JSON.stringify(state(['aws_sqs_queue.jobs', attributes])));
+  const { diagnostics, resources } = generate(...FLAGS);
+  expect(diagnostics).toMatchObject([
+    { severity: 'error', message: expect.stringContaining(`${PROD}, but app-staging is in ${STAGING}`) },
+  ]);
+  expect(resources[1]).toMatchObject({ deployment: 'app-staging', account: STAGING, verdict: 'observe' });
 });

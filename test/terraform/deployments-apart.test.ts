@@ -101,3 +101,34 @@ it('prints no credentials of a source that lacks its scheme', async () => {
   expect(estate.codes).toEqual(['source-not-downloaded']);
   expect(JSON.stringify([estate.diagnostics, estate.deployments])).not.toContain('hunter2');
 });
+
+describe('backendConfig', () => {
+  const bucketRead = async (inCode, deployments) => {
+    const files = {
+      'net/main.tf': `terraform {\nbackend "s3" {\nkey = "net"\n${inCode}\n}\n}
+        resource "aws_vpc" "main" {}\noutput "vpc" { value = aws_vpc.main.id }`,
+      'net/prod.tfbackend': 'bucket = "prod"',
+      'net/test.tfbackend': 'bucket = "test"',
+      'app/main.tf': `data "terraform_remote_state" "net" {\nbackend = "s3"\nconfig = { bucket = "prod", key = "net" }\n}
+        resource "aws_subnet" "a" { vpc_id = data.terraform_remote_state.net.outputs.vpc }`,
+    };
+    const nets = deployments.map((id) => ({ id, root: 'net', backendConfig: [`net/${id}.tfbackend`] }));
+    const estate = await deploy(loadTerraform, files, [{ id: 'app', root: 'app' }, ...nets]);
+    return estate.value('app::aws_subnet.a', 'vpc_id').refersTo?.resource;
+  };
+
+  it('completes a partial backend', async () => {
+    expect(await bucketRead('', ['test', 'prod'])).toBe('prod::aws_vpc.main');
+  });
+
+  it.each(['test', 'missing'])("overrides the code's bucket, so %s does not answer for prod", async (id) => {
+    expect(await bucketRead('bucket = "prod"', [id])).toBeUndefined();
+  });
+});
+
+it.each([
+  ['terragrunt.hcl', 'inputs = {', 'Correct it; `terragrunt render` says more.'],
+  ['Terragrunt.hcl', 'inputs = {}', 'Rename it to terragrunt.hcl.'],
+])('gives the remedy for a %s that is not read', async (name, text, remedy) => {
+  expect((await read({ [name]: text, 'main.tf': '' })).diagnostics).toMatchObject([{ remedy, at: { file: name } }]);
+});

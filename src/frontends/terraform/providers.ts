@@ -14,7 +14,7 @@ import { loopScope, type Site } from './expansion.js';
 import { get } from './expression/access.js';
 import { evaluate } from './expression/evaluate.js';
 import type { DeploymentRun } from './run.js';
-import type { StateNode } from './state/tree.js';
+import { accountOf } from './state/account.js';
 import type { Block, Expression } from './syntax/tree.js';
 
 /** What a provider block says. Each is undefined if it says nothing. */
@@ -34,7 +34,6 @@ const SECRET_ROLE: Reason = {
   message: 'the provider assumes a role that is a secret',
   remedy: 'Name the account in its allowed_account_ids.',
 };
-const accountsOfStates = new WeakMap<StateNode, string | undefined>();
 
 /** `key` picks one instance of an OpenTofu provider that has `for_each`. */
 export function readProvider({ body, at }: Block, site: Site, key: Value | undefined): Provider {
@@ -92,21 +91,6 @@ export function environmentOf(run: DeploymentRun, provider: Provider, own?: Valu
   if (inArn.account) return { region, account: stringValue(inArn.account) };
   const account = provider.account ?? accountValue(run.deployment.account ?? (run.state && accountOf(run.state.tree)));
   return { region, account };
-}
-
-/** The account of a state whose resources all agree on one. */
-function accountOf(tree: StateNode): string | undefined {
-  if (accountsOfStates.has(tree)) return accountsOfStates.get(tree);
-  const accounts = new Set<string>();
-  for (const { node } of tree.descendants()) {
-    const { entry } = node;
-    if (!entry || (!entry.isManaged && entry.type !== 'aws_caller_identity')) continue;
-    const { account } = locationIn(entry.attributes.entries.get('arn'));
-    if (account) accounts.add(account);
-  }
-  const only = accounts.size === 1 ? [...accounts][0] : undefined;
-  accountsOfStates.set(tree, only);
-  return only;
 }
 
 function inLastBlock(blocks: Value | undefined, name: string): Value | undefined {

@@ -9,6 +9,7 @@ import { localFolder, type ModuleLoader, sourceOf } from '../config/loader.js';
 import type { ModuleConfig } from '../config/module.js';
 import type { UnitCode } from '../run.js';
 import { selectedWorkspace } from '../workspace-name.js';
+import { accountOf } from './account.js';
 import { parseState, type State } from './read.js';
 import type { StateNode } from './tree.js';
 
@@ -31,6 +32,11 @@ export class TerraformStates implements StateFiles {
 
   accepts(file: string): boolean {
     return this.#read(file) !== undefined;
+  }
+
+  accountOf(file: string): string | undefined {
+    const state = this.#read(file);
+    return state && accountOf(state.tree);
   }
 
   matcher(deployments: readonly Deployment[]): StateMatcher {

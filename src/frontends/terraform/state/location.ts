@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { unlessUnreadable } from '../../../model/diagnostic.js';
-import { mapValue, NULL, printableText, stringValue, type Value } from '../../../model/value.js';
+import { type MapValue, mapValue, NULL, printableText, stringValue, type Value } from '../../../model/value.js';
 import type { ModuleConfig } from '../config/module.js';
 import { constantScope } from '../constant.js';
 import { evaluate } from '../expression/evaluate.js';
 import { attempt, orUnknown } from '../expression/scope.js';
 import type { DeploymentRun } from '../run.js';
+import { parseNative } from '../syntax/native.js';
 import type { Body } from '../syntax/tree.js';
 import { namedWorkspace, selectedFor } from '../workspace-name.js';
 
@@ -97,26 +98,27 @@ function settingIn(settings: Value | undefined, name: string): Value | undefined
 export function stateLocationOf(run: DeploymentRun): string | undefined {
   const { config } = run.code;
   if (!config) return undefined;
-  const backend = backendOf(config);
-  const isInCloud = LOCATORS.get(backend.type) === inTerraformCloud;
-  // A file that cannot be read is reported with the deployment's state.
-  const workspace = unlessUnreadable(() => {
+  // A file that cannot be read leaves it open.
+  const location = unlessUnreadable(() => {
+    const backend = backendOf(config, run);
+    const isInCloud = LOCATORS.get(backend.type) === inTerraformCloud;
     const orDefault = (name = isInCloud ? undefined : 'default'): Value => (name ? stringValue(name) : NULL);
-    return namedWorkspace(run) ?? orDefault(selectedFor(run));
-  }, []);
-  const location = workspace && locationOf(backend, workspace, run.deployment.root);
+    return locationOf(backend, namedWorkspace(run) ?? orDefault(selectedFor(run)), run.deployment.root);
+  });
   return typeof location === 'string' ? location : undefined;
 }
 
-/** What a root's own `terraform` blocks say. A setting that is no constant is unknown. */
-function backendOf(config: ModuleConfig): Backend {
+/** What a root's `terraform` blocks and backend files say. A setting that is no constant is unknown. Throws an `InputError`. */
+function backendOf(config: ModuleConfig, { deployment, workspace }: DeploymentRun): Backend {
   const blocks = config.settings.flatMap(({ body }) => body.blocks);
   const block = blocks.findLast(({ type }) => type === 'cloud' || type === 'backend');
   if (!block) return { type: 'local', settings: mapValue() };
-  return { type: block.labels[0] ?? block.type, settings: constantsIn(block.body) };
+  const files = (deployment.backendConfig ?? []).map((file) => parseNative(workspace.readText(file), file));
+  const settings = [block.body, ...files].flatMap((body) => [...constantsIn(body).entries]);
+  return { type: block.labels[0] ?? block.type, settings: mapValue(settings) };
 }
 
-function constantsIn({ attributes, blocks }: Body): Value {
+function constantsIn({ attributes, blocks }: Body): MapValue {
   const constants = Array.from(attributes, ([name, { expression, at }]) => {
     const outcome = attempt(() => evaluate(expression, constantScope()));
     return [name, orUnknown(outcome, at)] as const;

@@ -10,7 +10,7 @@ import { type Block, type Body, blocksOf } from '../syntax/tree.js';
 import { dependencyValue } from './dependency.js';
 import { functionsAt } from './functions.js';
 import { entryIn, mergeDeeply, mergeInputs } from './merge.js';
-import type { Reading } from './reading.js';
+import { CORRECT_IT, type Reading } from './reading.js';
 import { isSwitch, layered, objectOf, type Section, sectionFrom, sectionOf, setIn } from './section.js';
 
 const VALUES_FILE = 'terragrunt.values.hcl';
@@ -227,7 +227,7 @@ export class Config implements Host {
   }
 
   #include(block: Block): Include {
-    const refused = (problem: string, remedy = 'Correct it; `terragrunt render` says more.'): InputError => {
+    const refused = (problem: string, remedy = CORRECT_IT): InputError => {
       const message = `The unit ${this.#reading.run.deployment.root} cannot be read: ${problem}.`;
       return new InputError({ code: 'unread-include', message, remedy, at: block.at });
     };

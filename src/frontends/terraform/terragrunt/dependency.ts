@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Deployment } from '../../../model/deployment.js';
+import { type Deployment, environmentText } from '../../../model/deployment.js';
 import { agree } from '../../../model/environment.js';
 import { printableText, unknownValue, type Value } from '../../../model/value.js';
 import { lazyObject } from '../expression/lazy.js';
-import { environmentText, type Reading, UNIT_FILES } from './reading.js';
+import { type Reading, UNIT_FILES } from './reading.js';
 import { isSwitch, type Section, setIn } from './section.js';
 
 /** What `dependency.<name>` gives. `folder` is where its `config_path` starts. */

@@ -50,8 +50,8 @@ export class TerragruntTree {
 
   /** Takes the roots that Terraform's files alone suggest, adds the units, and removes the modules of those. */
   withUnits(found: Found, search: UnitSearch): Found {
-    if (this.#files.size + this.#stackFiles.length === 0) return found;
-    const diagnostics = [...found.diagnostics];
+    const diagnostics = [...found.diagnostics, ...this.#workspace.files.flatMap(misspeltName)];
+    if (this.#files.size + this.#stackFiles.length === 0) return { ...found, diagnostics };
     const outlines = search.deploymentsOf([...this.#files.keys()]).flatMap((deployment) => {
       const outline = this.#files.has(deployment.root) ? this.#alone(deployment)?.outline : undefined;
       return outline ? [{ root: deployment.root, ...outline }] : [];
@@ -102,6 +102,17 @@ export class TerragruntTree {
     for (const stack of stacks) if (!isTemplate(stack.folder, stack.file)) diagnostics.push(...stack.diagnostics);
     return isTemplate;
   }
+}
+
+/** Terragrunt finds such a file only where the disk ignores case. */
+function misspeltName(file: string): Diagnostic[] {
+  const name = posix.basename(file);
+  const right = name.toLowerCase();
+  if (name === right || ![...UNIT_FILES, STACK_FILE].includes(right)) return [];
+  const message = `${file} was not read, because its name is not in lower case.`;
+  return [
+    { severity: 'warning', code: 'misspelt-unit', message, remedy: `Rename it to ${right}.`, at: { file, line: 1 } },
+  ];
 }
 
 /** Why a folder that no unit names by path is a module all the same. */

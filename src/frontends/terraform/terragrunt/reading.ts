@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { EvaluationError } from '../../../eval/call.js';
-import type { Json } from '../../../model/json.js';
+import { environmentText } from '../../../model/deployment.js';
+import { InputError } from '../../../model/diagnostic.js';
 import type { Span } from '../../../model/span.js';
 import { type Reason, type UnknownValue, unknownValue, type Value } from '../../../model/value.js';
 import { attempt } from '../expression/scope.js';
@@ -13,6 +14,7 @@ import { MachinePaths } from './machine-paths.js';
 
 export const UNIT_FILES = ['terragrunt.hcl.json', 'terragrunt.hcl'];
 
+export const CORRECT_IT = 'Correct it; `terragrunt render` says more.';
 const INIT_ALL = 'Run `terragrunt run --all init`, or `terragrunt init` in each unit.';
 const PLAIN: JsonBlock = { labels: 0 };
 const NAMED: JsonBlock = { labels: 1 };
@@ -29,10 +31,6 @@ const JSON_FORM: JsonBlock = {
     feature: NAMED,
   },
 };
-
-export function environmentText(value: Json): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
-}
 
 /** What the Terragrunt files of one deployment share while they are evaluated. */
 export class Reading {
@@ -58,9 +56,14 @@ export class Reading {
     const earlier = this.#bodies.get(file);
     if (earlier) return earlier;
     const text = workspace.readText(file);
-    const body = /\.json$/i.test(file) ? parseJsonConfiguration(text, file, JSON_FORM) : parseNative(text, file);
-    this.#bodies.set(file, body);
-    return body;
+    try {
+      const body = /\.json$/i.test(file) ? parseJsonConfiguration(text, file, JSON_FORM) : parseNative(text, file);
+      this.#bodies.set(file, body);
+      return body;
+    } catch (error) {
+      if (!(error instanceof InputError) || error.diagnostic.code !== 'syntax-error') throw error;
+      throw new InputError({ ...error.diagnostic, remedy: CORRECT_IT });
+    }
   }
 
   /** The configuration that a path names: the file itself, or that of the unit in that folder. */
@@ -104,7 +107,7 @@ export class Reading {
   refuse(label: string, at: Span, problem: string): UnknownValue {
     const { root } = this.run.deployment;
     const message = `${label} cannot be evaluated for the unit ${root}: ${this.paths.hiddenIn(problem)}`;
-    const remedy = 'Correct it; `terragrunt render` says more.';
+    const remedy = CORRECT_IT;
     this.run.report({ severity: 'error', code: 'invalid-expression', message: `${message}.`, remedy, at });
     return unknownValue({ cause: 'error', message, remedy, at });
   }
