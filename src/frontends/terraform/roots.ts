@@ -53,9 +53,20 @@ export function findRoots(search: RootSearch): Found {
     const isAlternative =
       patterns.some((pattern) => pattern.test(folder)) && !read.has(folder) && !looksDeployed(folder, search);
     if (isAlternative) setAside(folder, 'the source of a module would name it under other variables');
-    return !isAlternative;
+    const isUnused = !isAlternative && isModuleOfRoot(folder, search);
+    if (isUnused) setAside(folder, 'it lies among the modules of another root, and nothing calls it');
+    return !isAlternative && !isUnused;
   });
   return { roots, diagnostics };
+}
+
+/** It is, or lies below, the `modules` folder of a deployed root, and shows no sign of being deployed itself. */
+function isModuleOfRoot(folder: string, search: RootSearch): boolean {
+  const parts = folder.split('/');
+  const owners = parts.flatMap((part, index) => (part === 'modules' ? posix.join(...parts.slice(0, index)) : []));
+  const isRoot = (owner: string): boolean =>
+    (search.workspace.list(owner) ?? []).some(isConfigurationFile) && looksDeployed(owner, search);
+  return owners.some(isRoot) && !looksDeployed(folder, search);
 }
 
 function callsBack(file: string, folder: string, read: ReadonlyMap<string, readonly string[]>): boolean {

@@ -113,7 +113,11 @@ export class DeploymentRun {
 
   refuse(label: string, at: Span, problem: string): UnknownValue {
     const message = `${label} cannot be evaluated: ${problem}`;
-    const remedy = 'Correct it, or the variables that it reads; `terraform plan` says more.';
+    const { workspace } = this.deployment;
+    // Code is often written for only some of a root's workspaces, so the list of them may be what is wrong.
+    const ifUnused =
+      workspace === undefined ? '' : ` It fails in the workspace ${workspace}: if that is not deployed, leave it out.`;
+    const remedy = `Correct it, or the variables that it reads; \`terraform plan\` says more.${ifUnused}`;
     this.report({ severity: 'error', code: 'invalid-expression', message: `${message}.`, remedy, at });
     return unknownValue({ cause: 'error', message, remedy, at });
   }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Builtin, EvaluationError } from '../../../eval/call.js';
 import { withLearntOf } from '../../../eval/learnt.js';
-import { boolValue, type MapValue, type Value } from '../../../model/value.js';
+import { boolValue, type MapValue, printableText, unknownValue, type Value } from '../../../model/value.js';
 import { hexOf, utf8Text } from './characters.js';
 import { asSetItems } from './compare.js';
 import { anything, type FunctionTable, fixed, MOVES_ITEMS, textResult, toMapping } from './define.js';
@@ -35,7 +35,13 @@ export function fileFunctions(host: FileHost): ReadonlyMap<string, Builtin> {
   }
 
   const readText = (path: string): string => utf8Text(read(path), `the file "${path}"`);
-  const onFile = (body: (bytes: Buffer) => string): Builtin => fixed([toText], (path) => textResult(body(read(path))));
+
+  // These are for archives and binaries, which a build or an `archive_file` makes before Terraform reads them.
+  const onFile = (body: (bytes: Buffer) => string): Builtin =>
+    fixed([anything], (path) => {
+      const bytes = host.readBytes(toText(path));
+      return bytes ? textResult(body(bytes)) : notBuilt(path);
+    });
 
   const renderText = (text: Value, vars: MapValue): Value =>
     withLearntOf([text], host.render(toText(text), 'the template', vars));
@@ -50,6 +56,15 @@ export function fileFunctions(host: FileHost): ReadonlyMap<string, Builtin> {
     templatestring: fixed([anything, toMapping], renderText, MOVES_ITEMS),
   };
   return new Map(Object.entries(functions));
+}
+
+function notBuilt(path: Value): Value {
+  const name = printableText(path);
+  return unknownValue({
+    cause: 'unsupported',
+    message: `${name === undefined ? 'a file' : `the file "${name}"`} is not in the checkout`,
+    remedy: 'If a build makes it, build it first or give the state. Otherwise correct the path.',
+  });
 }
 
 function fileset(host: FileHost, folder: string, glob: string): Value {
