@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { loadGraphCheck } from './audit/kro/index.js';
 import { readDeployments } from './deployments/index.js';
 import { accountWarnings } from './evidence/age.js';
 import { readDiscovery } from './evidence/discovery.js';
@@ -78,7 +79,8 @@ export async function compile(request: Request): Promise<Compilation> {
     clusterCrds: clusterCrds || undefined,
   });
   const { staying } = decideFates(history, proposal.plan);
-  const { plan, graphs, unchanged } = await decideGraphs(proposal, earlierGraphs(history, proposal.plan, staying));
+  const earlier = earlierGraphs(history, proposal.plan, staying);
+  const { plan, graphs, unchanged } = await decideGraphs(proposal, loadGraphCheck, earlier);
   const carried = carryOver(history, plan, staying, unchanged);
   return { workspace, settings, earlierText, history, plan, graphs, carried };
 }

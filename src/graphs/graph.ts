@@ -36,6 +36,13 @@ export interface EarlierGraph {
   readonly isReplaceable: boolean;
 }
 
+/** The audit's check of a graph. It is handed in, so that the two share no code. Each fault is a sentence. */
+export type GraphAudit = (
+  rgd: JsonObject,
+  instances: readonly JsonObject[],
+  heldBack: readonly JsonObject[],
+) => { readonly faults: readonly string[] };
+
 /** The spaces in which a graph's name and its Kind are unique. */
 export const GRAPH_NAMES = 'graph';
 export const GRAPH_KINDS = 'graph-kind';

@@ -1,5 +1,5 @@
 import type { Plan, Proposal } from '../plan/plan.js';
-import type { EarlierGraphs, Graph } from './graph.js';
+import type { EarlierGraphs, Graph, GraphAudit } from './graph.js';
 
 interface Decision {
   readonly plan: Plan;
@@ -21,20 +21,25 @@ const FIRST_RUN: EarlierGraphs = {
  * Makes kro graphs of the proposal's groups, and gives the plan that goes with them. The members of a module that
  * cannot be a graph no longer hold each other back, which may change the verdicts that other graphs were built on.
  */
-export async function decideGraphs(proposal: Proposal, earlier = FIRST_RUN): Promise<Decision> {
+export async function decideGraphs(
+  proposal: Proposal,
+  loadAudit: () => Promise<GraphAudit>,
+  earlier = FIRST_RUN,
+): Promise<Decision> {
   let { plan } = proposal;
   if (plan.groups.length === 0) return { plan, graphs: [], unchanged: [] };
   const { graphsOf } = await import('./modules.js');
+  const audit = await loadAudit();
 
   const isHeldWithin = (flat: ReadonlySet<string>): boolean =>
     plan.groups.some(({ unit, isHeldBack }) => isHeldBack && flat.has(unit.id));
   if (isHeldWithin(earlier.settled)) plan = proposal.withFlatGroups(earlier.settled);
-  let { graphs, fallbacks, unchanged } = graphsOf(plan, [], earlier);
+  let { graphs, fallbacks, unchanged } = graphsOf(plan, [], earlier, audit);
   for (;;) {
     const flat = new Set([...earlier.settled, ...fallbacks.flatMap(({ units }) => units)]);
     if (!isHeldWithin(flat)) break;
     plan = proposal.withFlatGroups(flat);
-    ({ graphs, fallbacks, unchanged } = graphsOf(plan, fallbacks, earlier));
+    ({ graphs, fallbacks, unchanged } = graphsOf(plan, fallbacks, earlier, audit));
   }
   const diagnostics = [...plan.diagnostics, ...fallbacks.map(({ diagnostic }) => diagnostic)];
   return { plan: { ...plan, diagnostics }, graphs, unchanged };

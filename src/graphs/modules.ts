@@ -1,15 +1,17 @@
+import { asClause } from '../model/blocker.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { describeFailure, traceFailure } from '../model/internal-error.js';
+import type { JsonObject } from '../model/json.js';
 import type { Group, Plan } from '../plan/plan.js';
 import { assign } from './assign.js';
-import type { EarlierGraphs, Fallback, Graph, Graphs } from './graph.js';
+import type { EarlierGraphs, Fallback, Graph, GraphAudit, Graphs } from './graph.js';
 import { contextOf } from './instances/context.js';
 import { NoGraphError } from './instances/layout.js';
 import { nameGraphs } from './naming.js';
 import { assembleGraph } from './rgd/assemble.js';
 
 /** One graph for each module, but for the instances that earlier runs put on another. */
-export function graphsOf(plan: Plan, known: readonly Fallback[], earlier: EarlierGraphs): Graphs {
+export function graphsOf(plan: Plan, known: readonly Fallback[], earlier: EarlierGraphs, audit: GraphAudit): Graphs {
   const context = contextOf(plan);
   const { fitted, unchanged, shares } = assign(plan, context, earlier);
 
@@ -19,7 +21,7 @@ export function graphsOf(plan: Plan, known: readonly Fallback[], earlier: Earlie
   for (const [{ groups }, name] of nameGraphs(shares, earlier)) {
     if (flat.has(groups[0].unit.id)) continue;
     try {
-      graphs.push(assembleGraph(context, groups, name));
+      graphs.push(audited(assembleGraph(context, groups, name), audit));
     } catch (error) {
       fallbacks.push({ units: groups.map(({ unit }) => unit.id), diagnostic: fallback(groups[0], error) });
     }
@@ -29,6 +31,16 @@ export function graphsOf(plan: Plan, known: readonly Fallback[], earlier: Earlie
   const places = new Map(plan.groups.map((group, index) => [group, index]));
   const placeOf = ({ instances: [first] }: Graph): number => (first && places.get(first.group)) ?? 0;
   return { graphs: graphs.sort((a, b) => placeOf(a) - placeOf(b)), fallbacks, unchanged };
+}
+
+/** Expanding a graph shows that its values are right, but kro also refuses one for its types and names. */
+function audited(graph: Graph, audit: GraphAudit): Graph {
+  const asWritten = ({ document }: { document: JsonObject }): JsonObject => JSON.parse(JSON.stringify(document));
+  const instances = (isHeldBack: boolean): JsonObject[] =>
+    graph.instances.filter(({ group }) => group.isHeldBack === isHeldBack).map(asWritten);
+  const [fault] = audit(asWritten(graph), instances(false), instances(true)).faults;
+  if (fault) throw new NoGraphError(`the graph would fail the audit: ${asClause(fault)}`);
+  return graph;
 }
 
 function fallback({ unit }: Group, error: unknown): Diagnostic {

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are Terraform's and kro's templates
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { checkGraph } from '../../src/audit/kro/index.js';
+import { checkGraph, loadGraphCheck } from '../../src/audit/kro/index.js';
 import { decideGraphs } from '../../src/graphs/index.js';
 import { project } from '../support/project.js';
 import { graphOf, graphsIn, WHERE } from './support.js';
@@ -275,7 +275,7 @@ describe('modules', () => {
   ])('fall back to flat manifests if the check finds that %s', async (reason, damage) => {
     const { plan } = await graphOf(calling(beside(), 'name = "a"'));
     Object.assign(plan.groups[0].members[0], damage);
-    const { graphs, plan: decided } = await decideGraphs({ plan });
+    const { graphs, plan: decided } = await decideGraphs({ plan }, loadGraphCheck);
     expect(graphs).toEqual([]);
     expect(decided.diagnostics).toMatchObject([{ code: 'graph-fallback', message: expect.stringContaining(reason) }]);
   });

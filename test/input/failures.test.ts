@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { loadGraphCheck } from '../../src/audit/kro/index.js';
 import { readDeployments } from '../../src/deployments/index.js';
 import { loadTerraform } from '../../src/frontends/terraform/index.js';
 import { decideGraphs } from '../../src/graphs/index.js';
@@ -32,7 +33,7 @@ async function frontendMessage(error: Error): Promise<string> {
 async function graphMessage(error: Error): Promise<string> {
   const { plan } = await graphOf(FILES);
   Object.defineProperty(plan.groups[0].members[0], 'spec', { get: throwing(error) });
-  return (await decideGraphs({ plan })).plan.diagnostics.at(-1).message;
+  return (await decideGraphs({ plan }, loadGraphCheck)).plan.diagnostics.at(-1).message;
 }
 
 beforeEach(() => {

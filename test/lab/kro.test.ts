@@ -94,6 +94,14 @@ test('kro expands generated modules to their flat objects', async ({ skip }) => 
   await remove(graphs);
 });
 
+test('kro fills float fields from integers and text', async ({ skip }) => {
+  const directory = project({});
+  cpSync(path.join(SECURITY_GROUPS, '../numbers'), directory, { recursive: true });
+  await start(skip, 'kro');
+  const [graph] = await expandAll(directory, 'numbers');
+  expect(graph.instances.filter(isApplicable)).toHaveLength(2);
+});
+
 test('kro refuses the graphs that the audit says it would', async ({ skip }) => {
   await start(skip, 'kro');
   const graphs = REFUSED_BY_KRO.map(({ fault, edit }, index) => {

@@ -49,6 +49,7 @@ const MAY_IMPORT = {
     'workspace',
     'record',
     'migration',
+    'audit',
   ],
   init: [...FRONTENDS, 'frontends', 'deployments', 'compile', 'eval', 'request', 'workspace'],
   record: ['workspace'],

@@ -1,3 +1,4 @@
+import { loadGraphCheck } from '../../src/audit/kro/index.js';
 import { evaluateDeployments } from '../../src/deployments/index.js';
 import { decideGraphs } from '../../src/graphs/index.js';
 import { KINDS } from '../../src/kinds/index.js';
@@ -22,7 +23,7 @@ export async function deploy(load, files, deployments) {
     only: [],
     earlier: NO_EARLIER_RUN,
   });
-  const { plan } = await decideGraphs(proposal);
+  const { plan } = await decideGraphs(proposal, loadGraphCheck);
   const get = (id) => estate.resources.find((resource) => resource.id === id);
   return {
     ...estate,

@@ -29,6 +29,7 @@ export interface Part {
 
 export const STRING: Schema = { type: 'string' };
 export const INTEGER: Schema = { type: 'integer' };
+export const NUMBER: Schema = { type: 'number' };
 export const BOOLEAN: Schema = { type: 'boolean' };
 
 const LINE_LENGTH = 80;

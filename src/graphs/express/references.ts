@@ -2,7 +2,7 @@ import type { Value } from '../../model/value.js';
 import { code, type Expression, literal, STRING, text, toCel } from '../cel/expression.js';
 import type { Slot } from '../instances/layout.js';
 import { MISSING } from '../instances/placeholder.js';
-import { type MemberFact, textOf } from '../instances/sibling-facts.js';
+import { type MemberFact, readingOf, textOf } from '../instances/sibling-facts.js';
 import type { Field } from '../schema/fields.js';
 import type { Place } from './place.js';
 import { ownField } from './precompute.js';
@@ -39,8 +39,8 @@ export function expressReference(samples: Samples, place: Place): Expression | u
 
   const { slot } = fact.member;
   if (!place.builder.dependencies.mayRead(place.slot, slot)) return expressIdentifier(samples, facts, place);
-  if (!place.builder.isList(slot)) return code(`${slot.id}.${fact.path}`, STRING);
-  if (!slot.iterator) return code(`${slot.id}[0].${fact.path}`, STRING);
+  if (!place.builder.isList(slot)) return code(readingOf(fact, slot.id), STRING);
+  if (!slot.iterator) return code(readingOf(fact, `${slot.id}[0]`), STRING);
 
   const keys = samples.map(({ expansion }, index) => ({ expansion, json: facts[index]?.member.key ?? '' }));
   const key = keyOf(keys, slot, place);
@@ -56,10 +56,10 @@ export function expressReferenceList(samples: Samples, place: Place): Expression
   });
   const fact = lists && sharedFact(lists.flat());
   const slot = fact?.member.slot;
-  if (!lists || !slot?.iterator || !place.builder.dependencies.mayRead(place.slot, slot)) return undefined;
+  if (!lists || !fact || !slot?.iterator || !place.builder.dependencies.mayRead(place.slot, slot)) return undefined;
 
   const type = { type: 'array', items: STRING } as const;
-  const all = code(`${slot.id}.map(m, m.${fact?.path})`, type);
+  const all = code(`${slot.id}.map(m, ${readingOf(fact, 'm')})`, type);
   if (place.builder.reproduces(all, samples)) return all;
   if (!place.mayPrecompute || lists.every((list) => list.length === 1)) return undefined;
 
@@ -68,7 +68,7 @@ export function expressReferenceList(samples: Samples, place: Place): Expression
     json: lists[index]?.map(({ member }) => member.key) ?? [],
   }));
   const keys = selector(values, slot, type, place);
-  return fact && code(`${keys.expression.code}.map(k, ${memberByKey(fact, code('k', STRING))})`, type);
+  return code(`${keys.expression.code}.map(k, ${memberByKey(fact, code('k', STRING))})`, type);
 }
 
 /** The samples that refer to the same readable resource as the first that does, if some others do not. */
@@ -119,6 +119,7 @@ function selector(keys: Expected, target: Slot, schema: Field['schema'], place: 
   return ownField({ ...place, words }, purpose, keys, { schema, description: `Chooses from ${target.id}.` });
 }
 
-function memberByKey({ member: { slot }, path }: MemberFact, key: Expression): string {
-  return `${slot.id}.filter(m, m.metadata.name == ${toCel(nameOf(slot, key))})[0].${path}`;
+function memberByKey(fact: MemberFact, key: Expression): string {
+  const { slot } = fact.member;
+  return readingOf(fact, `${slot.id}.filter(m, m.metadata.name == ${toCel(nameOf(slot, key))})[0]`);
 }

@@ -1,5 +1,17 @@
+import type { Schema } from '../../catalog/schema.js';
 import { contentsOf } from '../../model/contents.js';
-import { BOOLEAN, code, type Expression, INTEGER, infix, literal, STRING, toCel, typeOf } from '../cel/expression.js';
+import {
+  BOOLEAN,
+  code,
+  type Expression,
+  INTEGER,
+  infix,
+  literal,
+  NUMBER,
+  STRING,
+  toCel,
+  typeOf,
+} from '../cel/expression.js';
 import type { Slot } from '../instances/layout.js';
 import { holdsPlaceholder } from '../instances/placeholder.js';
 import type { GraphBuilder } from './builder.js';
@@ -66,11 +78,12 @@ function expressConstant(samples: Samples, { builder }: Place): Expression | und
 
 const JSON_TYPES: ReadonlyMap<string | undefined, string> = new Map([
   ['integer', 'number'],
+  ['number', 'number'],
   ['boolean', 'boolean'],
 ]);
 
-/** CEL converts nothing by itself. */
-function converted(expression: Expression, samples: Samples, { schema }: Place): Expression {
+/** Neither CEL nor kro converts anything by itself, not even an integer to a float. */
+function converted(expression: Expression, samples: Samples, { schema }: Place): Expression | undefined {
   const known = samples.filter(({ json }) => !holdsPlaceholder(json));
   // While every instance lacks the value, only the CRD tells its type.
   const declared = known.length === 0 ? JSON_TYPES.get(schema?.type) : undefined;
@@ -78,6 +91,22 @@ function converted(expression: Expression, samples: Samples, { schema }: Place):
   const type = typeOf(expression)?.type;
   if (wanted === 'string' && (type === 'integer' || type === 'boolean'))
     return code(`string(${toCel(expression)})`, STRING);
+  // What YAML spells has no CEL type, and the API server takes 80 for a float.
+  if (expression.is === 'code' && hasIntegersForFloats(expression.type, schema))
+    return type === 'integer' ? asFloat(expression) : undefined;
+  if (wanted === 'number' && type === 'string' && schema?.type === 'number') return asFloat(expression);
   if (wanted === 'number' && type === 'string') return code(`int(${toCel(expression)})`, INTEGER);
   return wanted === 'boolean' && type === 'string' ? infix('==', [expression, literal('true')], BOOLEAN) : expression;
+}
+
+function asFloat(expression: Expression): Expression {
+  return code(`double(${toCel(expression)})`, NUMBER);
+}
+
+function hasIntegersForFloats(given: Schema | undefined, wanted: Schema | undefined): boolean {
+  if (!given || !wanted) return false;
+  const member = given.items ?? given.additionalProperties;
+  if (!member) return given.type === 'integer' && wanted.type === 'number';
+  const places = [wanted.items, wanted.additionalProperties, ...Object.values(wanted.properties ?? {})];
+  return places.some((place) => hasIntegersForFloats(member, place));
 }

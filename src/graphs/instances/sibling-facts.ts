@@ -1,3 +1,4 @@
+import { schemaAt } from '../../catalog/schema.js';
 import { EvaluationError } from '../../eval/call.js';
 import { remembered } from '../../model/collections.js';
 import { isKnown } from '../../model/contents.js';
@@ -140,6 +141,13 @@ export class SiblingFacts {
 
 export function textOf({ member: { object }, name }: Pick<MemberFact, 'member' | 'name'>): string {
   return object.facts.get(name) ?? pendingFact(object.resource.id, name);
+}
+
+/** The CEL that reads the fact from `object`. Every fact is text, but a CRD may keep one as a number. */
+export function readingOf({ member, path }: MemberFact, object: string): string {
+  const { spec, status } = member.object.kind.crd;
+  const type = schemaAt({ type: 'object', properties: { spec, status } }, path)?.type;
+  return type === 'integer' || type === 'number' ? `string(${object}.${path})` : `${object}.${path}`;
 }
 
 /** As much of the member's object in the cluster as its siblings may read. */
