@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { stringValue, unknownValue, type Value } from '../../model/value.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { backendBlockOf } from './config/backend.js';
 import type { DeploymentRun } from './run.js';
 import { argumentOf, blocksOf, literalText } from './syntax/tree.js';
 
@@ -30,8 +31,7 @@ export function workspaceValue(run: DeploymentRun): Value {
   const given = namedWorkspace(run);
   if (given) return given;
   const selected = selectedFor(run);
-  const blocks = run.code.config?.settings.flatMap(({ body }) => body.blocks) ?? [];
-  const backend = blocks.findLast(({ type }) => type === 'cloud' || type === 'backend');
+  const backend = backendBlockOf(run.code.config);
   const unknown = (message: string, remedy: string): Value =>
     unknownValue({
       cause: 'environment',

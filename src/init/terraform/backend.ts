@@ -1,3 +1,4 @@
+import { backendBlockOf } from '../../frontends/terraform/config/backend.js';
 import type { ModuleConfig } from '../../frontends/terraform/config/module.js';
 import { argumentOf, type Block, blocksOf, literalText } from '../../frontends/terraform/syntax/tree.js';
 
@@ -27,8 +28,7 @@ export interface BackendFacts {
 }
 
 export function backendFacts(config: ModuleConfig | undefined): BackendFacts {
-  const blocks = config?.settings.flatMap(({ body }) => body.blocks) ?? [];
-  const block = blocks.findLast(({ type }) => type === 'cloud' || type === 'backend');
+  const block = backendBlockOf(config);
   const type = block?.labels[0] ?? block?.type ?? '';
   const has = (where: Block | undefined, name: string): boolean => where?.body.attributes.has(name) ?? false;
   const [workspaces] = block ? blocksOf(block.body, 'workspaces') : [];

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { unlessUnreadable } from '../../../model/diagnostic.js';
 import { type MapValue, mapValue, NULL, printableText, stringValue, type Value } from '../../../model/value.js';
+import { backendBlockOf } from '../config/backend.js';
 import type { ModuleConfig } from '../config/module.js';
 import { constantScope } from '../constant.js';
 import { evaluate } from '../expression/evaluate.js';
@@ -110,8 +111,7 @@ export function stateLocationOf(run: DeploymentRun): string | undefined {
 
 /** What a root's `terraform` blocks and backend files say. A setting that is no constant is unknown. Throws an `InputError`. */
 function backendOf(config: ModuleConfig, { deployment, workspace }: DeploymentRun): Backend {
-  const blocks = config.settings.flatMap(({ body }) => body.blocks);
-  const block = blocks.findLast(({ type }) => type === 'cloud' || type === 'backend');
+  const block = backendBlockOf(config);
   if (!block) return { type: 'local', settings: mapValue() };
   const files = (deployment.backendConfig ?? []).map((file) => parseNative(workspace.readText(file), file));
   const settings = [block.body, ...files].flatMap((body) => [...constantsIn(body).entries]);

@@ -3,6 +3,7 @@ import { type Diagnostic, InputError, unlessUnreadable } from '../../../model/di
 import { locationIn } from '../../../model/environment.js';
 import type { Span } from '../../../model/span.js';
 import { printableText, type Reason, stringValue, unknownValue, type Value } from '../../../model/value.js';
+import { backendBlockOf } from '../config/backend.js';
 import { isConfigurationFile, type LoadedModule, type WrittenFile } from '../config/loader.js';
 import type { RootInput } from '../config/root-inputs.js';
 import { remoteDefinition } from '../module-source.js';
@@ -94,8 +95,7 @@ export class TerragruntUnit implements UnitCode {
   }
 
   get localState(): string | undefined {
-    const blocks = this.module.config?.settings.flatMap(({ body }) => body.blocks);
-    const backend = blocks?.findLast(({ type }) => type === 'backend');
+    const backend = backendBlockOf(this.module.config);
     const path = backend?.labels[0] === 'local' ? literalText(argumentOf(backend.body, 'path')) : undefined;
     return path === undefined ? undefined : this.#reading.paths.located(this.#root, path);
   }
