@@ -86,6 +86,9 @@ export function decommissionSection(plan: Plan): string {
     ...releases.flatMap(gapsOf),
     ...GUIDES.flatMap(([flavour, guide]) => (flavours.has(flavour) ? guide : [])),
     referrers(referrersOf(plan, releases)),
+    '### Last',
+    'Once the IaC has let go, run `ack-adopt release . --only SCOPE` before you generate again; `.` is everything. ' +
+      'Otherwise that run finds the resources gone, and makes their objects read-only.',
   );
 }
 

@@ -10,7 +10,7 @@ const NEVER =
 
 export const INSTRUCTIONS =
   'Converts CloudFormation, Terraform and Pulumi code to ACK adoption manifests and kro graphs. ' +
-  `Call detect_iac, then run_adoption. Calls stand alone: repeat the same options in each. ${NEVER}`;
+  `Call detect_iac, then run_adoption; for a folder with earlier runs, status first. Calls stand alone: repeat the same options in each. ${NEVER}`;
 
 export const PROMPTS: readonly Prompt[] = [
   {
@@ -22,11 +22,12 @@ export const PROMPTS: readonly Prompt[] = [
         `Move the AWS resources that the IaC in ${path} deployed under ACK, with nothing recreated, ` +
           'changed or deleted.',
         '1. Call detect_iac. Ask me for the region, account or stack name if they are unknown.',
-        '2. Call run_adoption with what I tell you.',
+        '2. Call run_adoption with what I tell you, and with gated if the output folder is new.',
         '3. Tell me the totals, any errors, and why the rest is not ready.',
         '4. If discovery is needed, give me the command for discover.sh. When I have run it, ' +
           'call run_adoption with discovered.',
         '5. Show me the Prerequisites and Verify and roll back sections, through write_report.',
+        '6. When I have applied the folder and saved the cluster files, call promote.',
         NEVER,
       ].join('\n'),
   },
@@ -43,6 +44,7 @@ export const PROMPTS: readonly Prompt[] = [
         '3. Call write_report with the options of the last run and the section Decommission, and walk me through it.',
         '4. Name what stays in the IaC and still refers to something released.',
         '5. For Terraform, have me check the saved plan with `ack-adopt check-plan` before I apply it.',
+        '6. When I say that the IaC has let go, call release for those objects.',
         NEVER,
       ].join('\n'),
   },
