@@ -35,7 +35,7 @@ export function verificationLines(verification: Verification, before: Step | und
 }
 
 function titleOf({ outcome, refusal }: VerifiedObject): string {
-  return refusal ? 'not shown to be safe to promote' : TITLES[outcome];
+  return refusal && outcome !== 'difference-unknown' ? 'not shown to be safe to promote' : TITLES[outcome];
 }
 
 /** Objects with the same explanation and remedy share them. */

@@ -94,6 +94,11 @@ export interface FieldOptions extends ValueOptions {
    */
   readonly compared?: 'as-text' | ((desired: readonly Json[], live: readonly Json[]) => boolean);
   /**
+   * For a top-level field that the CRD keeps as text: what that text must spell.
+   * @example delaySeconds: { ifOmitted: 'rewritten', spells: 'number' }
+   */
+  readonly spells?: 'number' | 'boolean';
+  /**
    * Discovery's reads do not show it. Any other field that they lack is taken to be unset in AWS.
    * @example loggingConfiguration: { ifOmitted: erases('turn logging off'), unread: true }
    */

@@ -31,6 +31,10 @@ export interface EvaluatedDeployment extends Pick<Deployment, 'id' | 'root'> {
   readonly stateFiles: readonly string[];
   /** Whether a variable of this name reaches its code. Absent if the code could not be read. */
   takesVariable?(name: string): boolean;
+  /** The keys of its variable and parameter files, declared or not. */
+  readonly variablesInFiles?: readonly FileVariable[];
+  /** The variables, parameters or config keys that nothing gave, so that a default stands for them. */
+  readonly defaulted?: readonly string[];
   /** The CloudFormation parameters, outputs and exports that hold a secret, in any of its stacks. */
   readonly secretNames?: readonly string[];
   /** Why there may be resources that the inventory lacks. The source's word then makes nothing `ready`. */
@@ -45,6 +49,11 @@ export interface EvaluatedDeployment extends Pick<Deployment, 'id' | 'root'> {
   readonly missingModules?: readonly UnreadPart[];
   /** Whether its code says that the tool lets go of this address without destroying it. */
   readonly releases?: (address: string) => boolean;
+}
+
+export interface FileVariable {
+  readonly name: string;
+  readonly at: Span;
 }
 
 /** An output, local or data source that names resources, and so breaks when they leave the source. */

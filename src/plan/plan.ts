@@ -113,6 +113,8 @@ export interface Finding {
   readonly remedy?: string;
   /** The unknown that it is about. */
   readonly why?: Reason;
+  /** The entry of `takeOver` that would clear it. `key` is the address as YAML. */
+  readonly takeOver?: { readonly key: string; readonly paths: readonly string[] };
   /** The causes that the record must tell apart. `requested` is `--observe`; `unconfirmed`, an identifier from memory. */
   readonly because?: 'absent' | 'requested' | 'unconfirmed' | 'other-writer';
 }

@@ -1,7 +1,10 @@
+import { groupBy } from '../model/collections.js';
 import type { DeploymentSettings } from '../model/deployment.js';
 import type { Diagnostic } from '../model/diagnostic.js';
+import { locationIn } from '../model/environment.js';
 import { type Estate, type EvaluatedDeployment, type Flavour, withUnreadInputs } from '../model/estate.js';
 import type { Settings } from './settings.js';
+import { unusedVariables } from './unused-variables.js';
 
 const MOST_ROOTS_NAMED = 20;
 
@@ -31,12 +34,14 @@ interface Unread {
 /** Reports what the user gave and nothing took. Defaults would otherwise stand in for it unnoticed. */
 export function withUnusedInputs(settings: Settings, estate: Estate): Estate {
   const { deployments, diagnostics } = estate;
-  const unread = [
+  const { warnings, mistyped } = unusedVariables(settings, deployments);
+  const unread: Unread[] = [
+    ...mistyped,
     ...unreadValueFiles(settings, deployments),
     ...unusedStateFiles(settings, deployments, diagnostics),
     ...strayRoots(settings, deployments),
   ];
-  const unused = [...unread.map(({ error }) => error), ...unusedVariables(settings, deployments)];
+  const unused = [...unread.map(({ error }) => error), ...warnings, ...foreignStates(settings, estate)];
   return withUnreadInputs({ ...estate, diagnostics: [...diagnostics, ...unused] }, (deployment) =>
     unread.filter(({ meantFor }) => meantFor.includes(deployment)).map(({ error }) => error),
   );
@@ -63,21 +68,25 @@ function unreadValueFiles(settings: Settings, deployments: readonly EvaluatedDep
   });
 }
 
-/** One variable may be given to many roots and be meant for one of them. */
-function unusedVariables(settings: Settings, deployments: readonly EvaluatedDeployment[]): Diagnostic[] {
-  const isTaken = new Map<string, boolean>();
-  for (const { id, takesVariable } of deployments) {
-    for (const source of settings.forDeployment(id).variables) {
-      if ('name' in source && !isTaken.get(source.name)) isTaken.set(source.name, takesVariable?.(source.name) ?? true);
-    }
-  }
-  const unused = [...isTaken.keys()].filter((name) => !isTaken.get(name));
-  return unused.map((name) => ({
-    severity: 'warning',
-    code: 'unused-variable',
-    message: `The variable ${JSON.stringify(name)} is given, but no root takes one of that name.`,
-    remedy: 'Spell it as the source does, or leave it out.',
-  }));
+/** State outranks `--account` without a word. A root may span accounts, so one resource in the given one is enough. */
+function foreignStates(settings: Settings, { deployments, resources }: Estate): Diagnostic[] {
+  const resourcesOf = groupBy(resources, ({ deployment }) => deployment);
+  return deployments.flatMap(({ id, stateFiles: [file] }) => {
+    const { account } = settings.forDeployment(id);
+    if (file === undefined || account === undefined) return [];
+    const arns = (resourcesOf.get(id) ?? []).map(
+      ({ deployed }) => deployed?.entries.get('arn') ?? deployed?.entries.get('Arn'),
+    );
+    const accounts = new Set(arns.flatMap((arn) => locationIn(arn).account ?? []));
+    if (accounts.size === 0 || accounts.has(account)) return [];
+    return {
+      severity: 'warning',
+      code: 'state-of-another-account',
+      message: `${file} holds resources of ${[...accounts].sort().join(' and ')} and none of the given account, ${account}. The objects follow the state.`,
+      remedy: 'Give the state of that account, or correct --account.',
+      at: { file, line: 1 },
+    };
+  });
 }
 
 /** A front end passes over a state file of another tool in silence, since it may be meant for another front end. */

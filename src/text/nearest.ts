@@ -10,6 +10,15 @@ export function nearestOf(word: string, choices: readonly string[]): string | un
   return (ranked.find(isNear) ?? ranked.find(isStarted))?.choice;
 }
 
+/** Whether two names differ only in case, or by two edits. Short names get one edit or a swap, since two would turn any into any. */
+export function isNearMiss(a: string, b: string): boolean {
+  const [one, other] = [a.toLowerCase(), b.toLowerCase()];
+  if (Math.abs(one.length - other.length) > 2) return false;
+  const letters = (word: string): string => [...word].sort().join('');
+  const isLong = Math.max(one.length, other.length) > 4;
+  return editsBetween(one, other) <= (isLong || letters(one) === letters(other) ? 2 : 1);
+}
+
 function editsBetween(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (const [i, letter] of [...a].entries()) {

@@ -12,7 +12,9 @@ export interface ControllersCheck {
 export function checkControllers(directory: string, deploymentsFile: string): ControllersCheck {
   const { record, folder } = openOutput(directory);
   const file = folder.pathOf(deploymentsFile);
-  const deployments = orUsageError(() => controllerDeploymentsIn(folder.readJson(file), file));
+  const deployments = orUsageError(folder, [deploymentsFile], () =>
+    controllerDeploymentsIn(folder.readJson(file), file),
+  );
   const charges = objectsOf(record)
     .filter(isApplicable)
     .map(({ service, kind, namespace, account, ignoredDrift }) => ({

@@ -4,7 +4,7 @@ import type { ControllerDeployment } from '../evidence/controller-deployments.js
 import { isWithin } from '../mapping/targets.js';
 import { type JsonObject, textAt } from '../model/json.js';
 import { CLUSTER_FILES } from '../model/observation.js';
-import { controllersFor } from './controllers.js';
+import { checkServices, controllersFor } from './controllers.js';
 import { departures } from './departures.js';
 import { type Case, READ_AGAIN, SAVE_LOGS } from './judge.js';
 import type { Judgement, Refusal } from './outcomes.js';
@@ -31,12 +31,18 @@ type Check = (candidate: Candidate) => Refused | undefined;
 export function refusalOf(candidate: Candidate): Refused | undefined {
   const checks: readonly Check[] = isWrittenTo(candidate.object)
     ? [otherSpec]
-    : [otherSpec, otherResource, unfinished, logNotWhole, stale, driftNotIgnored];
+    : [otherSpec, otherResource, unfinished, logNotWhole, stale, driftNotIgnored, unfitController];
   for (const check of checks) {
     const refusal = check(candidate);
     if (refusal) return refusal;
   }
   return undefined;
+}
+
+/** A log that is not whole mostly leaves the difference unknown, so the object never gets as far as the other checks. */
+export function withLogRefusal(judgement: Judgement, { object, log }: Case): Judgement {
+  const isForTheLog = judgement.outcome === 'difference-unknown' && isSynced(object) && !mayBeEditedSinceRead(object);
+  return isForTheLog && !log.isWholeFor(object) ? { ...judgement, refusal: 'log-not-whole' } : judgement;
 }
 
 function refused(refusal: Refusal, explanation: string, remedy: string): Refused {
@@ -125,4 +131,13 @@ function driftNotIgnored({ object, judgement: { differences = [] }, deployments 
   const explanation =
     'Nothing shows that its controller runs with IgnoreFieldDrift on, so it might undo what others write.';
   return refused('drift-not-ignored', explanation, deployments ? turnOn : save);
+}
+
+/** What `check-controllers` would fail. A service without a running Deployment is taken to be an EKS capability's. */
+function unfitController({ object, deployments = [] }: Candidate): Refused | undefined {
+  if (!deployments.some(({ service, isScaledToZero }) => service === object.service && !isScaledToZero))
+    return undefined;
+  const problems = checkServices(deployments, [object]).flatMap((check) => check.problems);
+  if (problems.length === 0) return undefined;
+  return refused('unfit-controller', `Its controller is not fit to adopt it: ${problems.join(' ')}`, READ_AGAIN);
 }

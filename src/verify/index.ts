@@ -1,14 +1,15 @@
+import path from 'node:path';
 import { durationText, MINUTE } from '../evidence/age.js';
 import { readClusterFiles } from '../evidence/cluster-files.js';
 import { type ClusterObject, isWrittenTo } from '../evidence/cluster-objects.js';
 import { KINDS_BY_ID } from '../kinds/index.js';
 import { groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
-import { MAX_AGE_MINUTES } from '../model/observation.js';
+import { CLUSTER_FILES, MAX_AGE_MINUTES } from '../model/observation.js';
 import type { InventoryRow } from '../record/record.js';
 import { objectsInScope } from '../record/scopes.js';
 import { RECORD_FILE } from '../workspace/output-paths.js';
-import { refusalOf } from './gate.js';
+import { refusalOf, withLogRefusal } from './gate.js';
 import { openOutput, orUsageError } from './input.js';
 import { type Case, isRetained, judge, notApplied } from './judge.js';
 import { Manifests } from './manifests.js';
@@ -61,7 +62,8 @@ export function verifyAdoption(request: VerifyRequest): Verification {
   const { before, maxAgeMinutes = MAX_AGE_MINUTES } = request;
   const { record, folder } = openOutput(request.directory, request.allowedFolders);
   const logFiles = (request.logs ?? []).map((file) => folder.pathOf(file));
-  const files = orUsageError(() => readClusterFiles(folder, folder.pathOf(request.objects), logFiles));
+  const typed = [request.objects, path.join(request.objects, '..', CLUSTER_FILES.deployments), ...(request.logs ?? [])];
+  const files = orUsageError(folder, typed, () => readClusterFiles(folder, folder.pathOf(request.objects), logFiles));
   const { objects: saved, log, deployments } = files;
   const manifests = new Manifests(folder, saved);
   const savedAt = saved.reduce((latest, { reconciledAt = 0 }) => Math.max(latest, reconciledAt), log.savedAt);
@@ -73,7 +75,8 @@ export function verifyAdoption(request: VerifyRequest): Verification {
     const judgement = judge(subject);
     // Only a promotion would apply the folder over what has been adopted.
     const isAsked = isPromotable(resource) && (before === 'promote' || (!before && !isWrittenTo(object)));
-    if (!isAsked || !showsNoWrite(judgement, object)) return judgement;
+    if (!isAsked) return judgement;
+    if (!showsNoWrite(judgement, object)) return withLogRefusal(judgement, subject);
     const manifest = manifests.of(resource, object.namespace);
     return { ...judgement, ...refusalOf({ ...subject, manifest, judgement, deployments, savedAt, maxAge }) };
   }

@@ -18,12 +18,14 @@ export function openOutput(
   return { folder, record };
 }
 
-/** A check cannot go on without any of its files. */
-export function orUsageError<T>(read: () => T): T {
+/** A check cannot go on without any of its files. The message names each as it was `typed`, and not from the output folder. */
+export function orUsageError<T>(folder: Workspace, typed: readonly string[], read: () => T): T {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new UsageError(`${error.message} ${error.diagnostic.remedy}`);
+    const file = typed.find((one) => folder.pathOf(one) === error.diagnostic.at?.file);
+    const message = file === undefined ? error.message : error.message.replace(folder.pathOf(file), () => file);
+    throw new UsageError(`${message} ${error.diagnostic.remedy}`);
   }
 }

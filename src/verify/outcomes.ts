@@ -27,6 +27,7 @@ export const REFUSALS = [
   'log-not-whole',
   'stale',
   'drift-not-ignored',
+  'unfit-controller',
 ] as const;
 
 export type Refusal = (typeof REFUSALS)[number];
@@ -46,7 +47,7 @@ export interface Judgement {
   readonly remedy?: string;
   /** Absent where no log tells. */
   readonly differences?: readonly FieldDifference[];
-  /** With one, the explanation and the remedy are the gate's. */
+  /** With one, the explanation and the remedy are the gate's, unless the difference is unknown. */
   readonly refusal?: Refusal;
   /** For `created`: the id or ARN of what the controller made. */
   readonly duplicate?: string;

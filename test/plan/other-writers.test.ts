@@ -3,6 +3,7 @@ import { compile } from '../../src/compile.js';
 import { flatDocument } from '../../src/plan/ack-document.js';
 import { graphOf } from '../graphs/support.js';
 import { heldFor, planOf, READY, WHERE } from '../kinds/support.js';
+import { generate } from '../support/cli.js';
 import { discovered } from '../support/discovered.js';
 import { project } from '../support/project.js';
 import { role, roleInAws, roleInState, sharedFieldsOf, state } from './support.js';
@@ -212,6 +213,29 @@ it('a parameter whose value others set gets a manifest only once it is taken ove
   expect(await verdict({})).toBe('skipped');
   expect(await verdict({ 'ack-adopt.yaml': 'takeOver: { aws_ssm_parameter.it: [value] }' })).toBe('ready');
 });
+
+it("the report's one takeOver block can be pasted", () => {
+  const queue = (name, more = '') =>
+    `resource "aws_sqs_queue" "${name}" {\n ${more}\n name = "${name}"\n ${ignoring('[delay_seconds]')}\n}\n`;
+  const policy = `resource "aws_sqs_queue_policy" "a" {\n queue_url = aws_sqs_queue.a.id\n policy = "{}"\n ${ignoring('all')}\n}`;
+  const files = { 'main.tf': queue('a') + queue('b', 'for_each = toset(["x"])') + policy };
+  const flags = ['--trust-source', '--account', '123456789012', '--region', 'eu-west-1'];
+  const [, block] = /```yaml\n(takeOver:[^`]*)```/.exec(generate(project(files), ...flags).text('ADOPTION_REPORT.md'));
+  expect(generate(project({ ...files, 'ack-adopt.yaml': block }), ...flags).verdicts).toMatchObject({
+    'aws_sqs_queue.a': 'ready',
+    'aws_sqs_queue.b["x"]': 'ready',
+  });
+});
+
+it.each(['all', '[eventbridge]'])(
+  "a child that ignores %s shares only its own fields of its parent's",
+  async (ignored) => {
+    const main = `resource "aws_s3_bucket" "b" { bucket = "b" }
+    resource "aws_s3_bucket_notification" "b" {\n bucket = aws_s3_bucket.b.id\n ${ignoring(ignored)}\n}`;
+    const { object } = await planOf({ 'main.tf': main }, { trustSource: true });
+    expect(sharedFieldsOf(object('aws_s3_bucket.b'))).toEqual(['notification']);
+  },
+);
 
 describe('in a graph', () => {
   const queue = (name, more = '') => `resource "aws_sqs_queue" "${name}" {\nname = "\${var.name}-${name}"\n${more}\n}`;

@@ -23,6 +23,7 @@ function ignoreDrift(scene: Scene, gates?: string) {
   scene.deployments = gates && [controller('sqs', { env: { FEATURE_GATES: gates } })];
 }
 
+const runBy = (changes: object) => (scene: Scene) => (scene.deployments = [controller('sqs', changes)]);
 const annotation = (key: string) => ({ 'f:metadata': { 'f:annotations': { [`f:${key}`]: {} } } });
 const withoutEnd = (log: string) => log.replace(/^saved at .*\n/m, '');
 const same = (lines: string) => lines;
@@ -41,9 +42,9 @@ const WAYS_TO_FOOL: Record<string, [why: string, spoil: (scene: Scene) => unknow
     (scene) => scene.append({ level: 'info', ts: scene.after(180 * MINUTE), msg: 'other' }),
   ],
 
-  'the log was cut at the end of a line': ['difference-unknown', (scene) => (scene.log = withoutEnd(scene.log))],
+  'the log was cut at the end of a line': ['log-not-whole', (scene) => (scene.log = withoutEnd(scene.log))],
   'it was cut, and has its time first': [
-    'difference-unknown',
+    'log-not-whole',
     (scene) => (scene.log = `saved at ${scene.after(MINUTE)}\n${withoutEnd(scene.log)}`),
   ],
   'it was cut after a later line': [
@@ -61,11 +62,11 @@ const WAYS_TO_FOOL: Record<string, [why: string, spoil: (scene: Scene) => unknow
     },
   ],
   'it was cut within a line, and closed all the same': [
-    'difference-unknown',
+    'log-not-whole',
     (scene) => (scene.log = edited(scene.log, (lines) => `${lines}[pod/ack-sqs-sqs-chart-0/controller] {"level":"in`)),
   ],
   'the difference was filtered out of it': [
-    'difference-unknown',
+    'log-not-whole',
     (scene) => {
       scene.append(scene.differs('DelaySeconds'));
       scene.log = scene.log.replace(/.*DelaySeconds.*\n/, '');
@@ -83,10 +84,10 @@ const WAYS_TO_FOOL: Record<string, [why: string, spoil: (scene: Scene) => unknow
     },
   ],
   'it was saved before the reading': [
-    'difference-unknown',
+    'log-not-whole',
     (scene) => (scene.log = edited(scene.log, same, scene.after(-1000))),
   ],
-  'it is empty': ['difference-unknown', (scene) => (scene.log = `saved at ${scene.after(MINUTE)} after 0 lines\n`)],
+  'it is empty': ['log-not-whole', (scene) => (scene.log = `saved at ${scene.after(MINUTE)} after 0 lines\n`)],
   'a later reading differs': ['differs', (scene) => scene.append(scene.differs('DelaySeconds', 30_000))],
   'a later reading failed': [
     'failed',
@@ -168,6 +169,15 @@ const WAYS_TO_FOOL: Record<string, [why: string, spoil: (scene: Scene) => unknow
 
   'IgnoreFieldDrift is off': ['drift-not-ignored', (scene) => ignoreDrift(scene, 'ResourceAdoption=true')],
   'nothing says whether IgnoreFieldDrift is on': ['drift-not-ignored', (scene) => ignoreDrift(scene)],
+
+  'the controller is too old': ['unfit-controller', runBy({ version: '1.1.0' })],
+  "the controller's version is unknown": ['unfit-controller', runBy({ version: 'latest' })],
+  'ResourceAdoption is off': [
+    'unfit-controller',
+    runBy({ env: { FEATURE_GATES: 'ResourceAdoption=false,ReadOnlyResources=true' } }),
+  ],
+  'the controller logs no differences': ['unfit-controller', runBy({ env: { ACK_LOG_LEVEL: 'error' } })],
+  'the controller watches another namespace': ['unfit-controller', runBy({ env: { ACK_WATCH_NAMESPACE: 'other' } })],
 };
 
 const SOUND: Record<string, (scene: Scene) => unknown> = {
@@ -182,7 +192,10 @@ const SOUND: Record<string, (scene: Scene) => unknown> = {
   "with another tool's later annotation": (scene) => editedAt(scene, 5000, annotation('example.com/owner')),
   'with a difference that was gone by the last reading': (scene) =>
     scene.append(scene.differs('DelaySeconds', -10_000)),
-  'with IgnoreFieldDrift on': (scene) => ignoreDrift(scene, 'IgnoreFieldDrift=true'),
+  'with IgnoreFieldDrift on': (scene) =>
+    ignoreDrift(scene, 'IgnoreFieldDrift=true,ReadOnlyResources=true,ResourceAdoption=true'),
+  'with a fit controller': runBy({}),
+  "beside another service's old controller": (scene) => (scene.deployments = [controller('sns', { version: '0.0.1' })]),
 };
 
 describe('the gate', () => {
@@ -225,6 +238,17 @@ describe('the gate', () => {
     const shift = (text: string) => text.replaceAll('2026-12-25', '2020-12-25');
     for (const file of [objects, ...logs]) writeFileSync(file, shift(readFileSync(file, 'utf8')));
     expect(run('--max-age', '40').stdout).toMatch(/warning: The files were saved \d+ days ago/);
+  });
+
+  test('names a file that it cannot read as it was typed', async () => {
+    const { directory, objects } = (await observedQueue()).request();
+    const cwd = path.dirname(objects);
+    const run = (...args) => ackAdopt([...args, directory], { cwd }).stderr;
+    expect(run('verify', '--objects', 'objects.json', '--logs', 'no.log')).toMatch(/(^|\s)no\.log cannot be read/);
+    writeFileSync(path.join(cwd, 'deployments.json'), '{');
+    expect(run('promote', '--objects', 'objects.json', '--logs', 'controllers.log')).toMatch(
+      /(^|\s)deployments\.json /,
+    );
   });
 
   test('a plain verification does not fail on an old reading, but does not say to promote', async () => {

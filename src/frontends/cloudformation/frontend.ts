@@ -1,5 +1,4 @@
 import type { Deployment } from '../../model/deployment.js';
-import type { Diagnostic } from '../../model/diagnostic.js';
 import { combineEstates, type Estate, type EvaluatedDeployment, withUnreadInputs } from '../../model/estate.js';
 import { InternalError } from '../../model/internal-error.js';
 import type { DeploymentsOf, Found, Frontend, FrontendInput } from '../frontend.js';
@@ -7,7 +6,7 @@ import { CdkApps } from './deployment/cdk.js';
 import { DeployedStacks } from './deployment/deployed-stacks.js';
 import { identify } from './deployment/identify.js';
 import { SamConfigs } from './deployment/samconfig.js';
-import { reportUnusedParameters } from './deployment/unused-parameters.js';
+import type { Target } from './deployment/target.js';
 import { Exports } from './evaluate/exports.js';
 import type { StackRun } from './evaluate/nesting.js';
 import type { Stack } from './evaluate/stack.js';
@@ -22,7 +21,7 @@ interface Linked {
   readonly top: Stack;
   /** It and the stacks below it. Undefined if they could not be read. */
   readonly tree: readonly Stack[] | undefined;
-  readonly unread: readonly Diagnostic[];
+  readonly target: Target;
 }
 
 /** A root is a template that no other nests, and a deployment is a top-level stack. */
@@ -52,12 +51,11 @@ export class CloudFormationFrontend implements Frontend {
   link(deployments: readonly Deployment[]): void {
     const run = this.#run;
     const claims = deployments.map((deployment) => claimOf(run, requestFor(this.input.workspace, run, deployment)));
-    reportUnusedParameters(this.input.workspace, claims, run.findings);
     const identities = identify(claims, run.deployed.all(), run.findings);
     for (const [index, claim] of claims.entries()) {
       const top = topLevelStack(run, claim, identities[index]);
       const tree = run.findings.attempt(top.template.file, () => openTree(top));
-      this.#linked.set(claim.deployment.id, { top, tree, unread: claim.target.unread ?? [] });
+      this.#linked.set(claim.deployment.id, { top, tree, target: claim.target });
     }
     for (const stack of [...this.#linked.values()].flatMap(({ tree }) => tree ?? [])) stack.forget();
   }
@@ -65,10 +63,10 @@ export class CloudFormationFrontend implements Frontend {
   async evaluate({ id }: Deployment): Promise<Estate> {
     const linked = this.#linked.get(id);
     if (!linked) throw new InternalError(`The deployment ${id} was not linked.`);
-    const { top, tree, unread } = linked;
-    const inventory = tree && this.#run.findings.attempt(top.template.file, () => inventoryOf(top));
+    const { top, tree, target } = linked;
+    const inventory = tree && this.#run.findings.attempt(top.template.file, () => inventoryOf(top, target.inFiles));
     const estate = inventory ?? { ...combineEstates([]), deployments: [unreadDeployment(top)] };
-    return withUnreadInputs(estate, () => unread);
+    return withUnreadInputs(estate, () => target.unread ?? []);
   }
 
   /** An import evaluates part of another stack, so findings are kept for all stacks together. */

@@ -33,7 +33,8 @@ export function requestFor(workspace: Workspace, run: StackRun, deployment: Depl
   const files = parameterFiles.map((file) => {
     const errors: Diagnostic[] = [];
     const read = unlessUnreadable(() => readParameterFile(workspace, file), errors);
-    return read ?? { ...unreadTarget(template, errors), stacks: [] };
+    if (!read) return { ...unreadTarget(template, errors), stacks: [] };
+    return { ...read, inFiles: Array.from(read.parameters?.keys() ?? [], (name) => ({ name, at: { file, line: 1 } })) };
   });
   const parameters = new Map(
     variables.flatMap((variable) => ('name' in variable ? [[variable.name, fromJson(variable.value)] as const] : [])),

@@ -41,6 +41,7 @@ export function evaluateDeployment(input: FrontendInput, prepared: Prepared, pee
   const stack = new Stack(project, deployment, stackExport, findings, input.discovery, peers);
   const at = { file: project.file, line: 1 };
   let takesVariable: EvaluatedDeployment['takesVariable'];
+  let defaulted: EvaluatedDeployment['defaulted'];
   let exported: Runtime | undefined;
   const unread = project.error ? [project.error] : [];
 
@@ -56,6 +57,7 @@ export function evaluateDeployment(input: FrontendInput, prepared: Prepared, pee
       if (interpreter.run()) reportUnreached(interpreter, stack);
       exported = interpreter.exported && (project.entry.endsWith('.py') ? stack.exports : interpreter.exported);
       takesVariable = (name) => configuration.wasRead(name);
+      defaulted = configuration.defaulted;
       for (const file of [...configuration.files, ...modules.files]) files.add(file);
     }
   } catch (error) {
@@ -77,6 +79,7 @@ export function evaluateDeployment(input: FrontendInput, prepared: Prepared, pee
     stack: stack.name,
     stateFiles: stackExport ? [stackExport.file] : [],
     takesVariable,
+    defaulted,
     incomplete: stackExport ? errors : findings.gaps,
   };
   const lookups = [...stack.lookups.values()];

@@ -78,6 +78,8 @@ export class Evaluation {
       files: [...run.files].sort(compareText),
       stateFiles: run.state ? [run.state.file] : [],
       takesVariable: config && ((name: string) => config.variables.has(name)),
+      variablesInFiles: [...run.variablesInFiles],
+      defaulted: [...run.defaulted],
       incomplete: [...run.incomplete],
       mentions,
       missingModules: [...run.missingModules.values()],
@@ -102,8 +104,10 @@ function instantiateRoot(run: DeploymentRun, config: ModuleConfig): ModuleInstan
   return new ModuleInstance(source, place, services);
 }
 
-function rootInputs({ workspace, deployment, files }: DeploymentRun): (name: string) => RootInput | undefined {
+function rootInputs(run: DeploymentRun): (name: string) => RootInput | undefined {
+  const { workspace, deployment, files } = run;
   const inputs = readRootInputs(workspace, deployment.root, deployment.variables);
   for (const file of inputs.files) files.add(file);
+  for (const variable of inputs.inFiles) run.variablesInFiles.push(variable);
   return (name) => inputs.values.get(name);
 }

@@ -3,11 +3,12 @@ import { type Builtin, EvaluationError } from '../../eval/call.js';
 import { asInput } from '../../eval/operators.js';
 import { type InstanceKey, idOf } from '../../model/estate.js';
 import { LIMITS } from '../../model/limits.js';
-import type { Span } from '../../model/span.js';
+import { formatSpan, type Span } from '../../model/span.js';
 import { asSecret, stringValue, unknownValue, type Value } from '../../model/value.js';
 import { isFlagSet } from './config/module.js';
 import { providerAddress } from './config/provider-names.js';
 import type { RootInput } from './config/root-inputs.js';
+import { failedValidation } from './config/validation.js';
 import { conform, typeFrom, type Variable, variableOf } from './config/variable.js';
 import { type Expansion, expand, type Repetition, type Site } from './expansion.js';
 import { overLimit } from './expression/budget.js';
@@ -99,6 +100,13 @@ export class ModuleInstance implements Host {
       const given = this.#given(name, variable);
       const isDefault = !given || (given.is === 'null' && !variable.nullable);
       const value = (isDefault && variable.default) || conform(given ?? this.#unset(name, at), variable);
+      const failed = failedValidation(block, value, this, this.caller === undefined);
+      if (!this.caller && !given) {
+        if (variable.default) this.site.run.defaulted.add(name);
+        // Such a default only makes whoever deploys give a value.
+        if (failed) return conform(this.#unset(name, at), variable);
+      }
+      if (failed) throw new EvaluationError(`its value fails the validation at ${formatSpan(failed)}`);
       return this.caller ? asInput(this.id, name, value) : value;
     });
   }

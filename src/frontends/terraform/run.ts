@@ -3,7 +3,7 @@ import type { Discovery, Lookup } from '../../model/aws-call.js';
 import type { UnreadPart } from '../../model/blocker.js';
 import type { Deployment } from '../../model/deployment.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
-import type { Assumption } from '../../model/estate.js';
+import type { Assumption, FileVariable } from '../../model/estate.js';
 import { LIMITS } from '../../model/limits.js';
 import type { Span } from '../../model/span.js';
 import { type UnknownValue, unknownValue, type Value } from '../../model/value.js';
@@ -61,6 +61,8 @@ export class DeploymentRun {
   unit: UnitCode | undefined;
 
   readonly files = new Set<string>();
+  readonly variablesInFiles: FileVariable[] = [];
+  readonly defaulted = new Set<string>();
   readonly incomplete = new Set<string>();
   readonly missingModules = new Map<string, UnreadPart>();
   readonly assumptions = new Map<string, Assumption>();

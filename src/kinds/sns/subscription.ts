@@ -24,7 +24,7 @@ export default defineKind('Subscription', {
       ifOmitted: 'rewritten',
       default: (spec) => (spec.has('filterPolicy') ? 'MessageAttributes' : undefined),
     },
-    rawMessageDelivery: 'kept',
+    rawMessageDelivery: { ifOmitted: 'kept', spells: 'boolean' },
     endpoint: 'ignored',
     protocol: 'ignored',
     topicARN: { ifOmitted: 'ignored', refersTo: 'sns/Topic' },

@@ -66,18 +66,19 @@ export default defineKind('Topic', {
     displayName: erases('clear the display name'),
     contentBasedDeduplication: {
       ifOmitted: 'rewritten',
+      spells: 'boolean',
       default: (spec) => (isFifo(spec) ? false : undefined),
       normalise: reportedIf(isFifo),
     },
     // The setting is younger than FIFO topics.
     fifoThroughputScope: { ifOmitted: 'rewritten', default: (spec) => (isFifo(spec) ? chosenByAws() : undefined) },
-    signatureVersion: 'rewritten',
+    signatureVersion: { ifOmitted: 'rewritten', spells: 'number' },
     tracingConfig: 'rewritten',
     name: 'ignored',
-    fifoTopic: 'ignored',
+    fifoTopic: { ifOmitted: 'ignored', spells: 'boolean' },
     dataProtectionPolicy: { ifOmitted: 'ignored', unread: true },
     ...all(FEEDBACK_ROLES, { ifOmitted: 'ignored', refersTo: 'iam/Role' }),
-    ...all(SAMPLE_RATES, 'ignored'),
+    ...all(SAMPLE_RATES, { ifOmitted: 'ignored', spells: 'number' }),
   },
 
   terraform: {

@@ -49,7 +49,7 @@ function factsInPhysicalId({ kind, source }: Pairing, id: string): Map<string, s
   return undefined;
 }
 
-function factsByHand(pairing: Pairing, given: GivenIdentifier): Map<string, string> | undefined {
+export function factsByHand(pairing: Pairing, given: GivenIdentifier): Map<string, string> | undefined {
   const { facts, identity } = pairing.kind;
   if (typeof given === 'string') {
     const [onlyKey, ...others] = identity.key;

@@ -19,6 +19,8 @@ export interface Case {
   /** The key facts, and the region. */
   readonly key: ReadonlyMap<string, Value>;
   readonly region: Value;
+  /** How an identifier that was given by hand departs from the source or the state. */
+  readonly contradiction: string | undefined;
   readonly settled: Settled;
   readonly spec: JsonObject;
   readonly gaps: readonly Gap[];

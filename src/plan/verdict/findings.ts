@@ -4,7 +4,7 @@ import { earlierFindings } from './earlier-findings.js';
 import { evidenceFindings, gapFindings } from './evidence-findings.js';
 import { holdFindings } from './hold-findings.js';
 import { blockingFindings } from './identity-findings.js';
-import { unreadInputFindings } from './input-findings.js';
+import { contradictionFindings, misspeltFindings, unreadInputFindings } from './input-findings.js';
 import { writerFindings } from './writer-findings.js';
 
 /** The one place where it is decided whether applying an object is safe. No finding means that it is. */
@@ -14,6 +14,8 @@ export function findingsFor(facts: Case): Finding[] {
   return [
     ...unreadInputFindings(facts),
     ...blocking,
+    ...contradictionFindings(facts),
+    ...misspeltFindings(facts),
     ...gapFindings(facts).filter(({ fields }) => !fields.some((field) => reported.has(field))),
     ...writerFindings(facts),
     ...facts.doubts,

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../model/json.js';
 import type { Reference } from '../../model/value.js';
 import type { Grouping } from '../arrange/grouping.js';
 import type { Earlier } from '../earlier.js';
+import { contradictionIn } from '../identify/contradiction.js';
 import type { Subject } from '../identify/subject.js';
 import type { Survey } from '../identify/survey.js';
 import type { Finding } from '../plan.js';
@@ -109,6 +110,7 @@ function judgeWith(
       deployment: survey.deployments.get(resource.deployment),
       key: new Map(kind.identity.key.map((fact) => [fact, book.fact(subject, fact)])),
       region: book.fact(subject, 'region'),
+      contradiction: contradictionIn(subject, book),
       settled,
       spec,
       gaps,

@@ -14,7 +14,7 @@ export function writerFindings({ subject: { kind, resource }, writers }: Case): 
       const address = /^[\w./-]+$/.test(resource.address)
         ? resource.address
         : `'${resource.address.replaceAll("'", "''")}'`;
-      const takeOver = `let git own ${paths.length > 1 ? 'them' : 'it'} with takeOver: { ${address}: [${paths.join(', ')}] } in ack-adopt.yaml`;
+      const takeOver = `let git own ${paths.length > 1 ? 'them' : 'it'} with \`takeOver: { ${address}: [${paths.join(', ')}] }\` in ack-adopt.yaml`;
       const controller = `the ${kind.service} controller ${allControllers().get(kind.service)?.version}`;
       const remedy = canIgnoreDrift(kind.service)
         ? `Turn on the controller's IgnoreFieldDrift gate and pass --ignore-drift, or ${takeOver}.`
@@ -23,6 +23,7 @@ export function writerFindings({ subject: { kind, resource }, writers }: Case): 
       return {
         ...observe(`${who} ${paths.join(', ')}, and ACK would undo each change.`, remedy, fields),
         because: 'other-writer',
+        takeOver: { key: address, paths },
       };
     },
   );

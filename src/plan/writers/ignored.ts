@@ -26,10 +26,14 @@ export function pathsIgnoredByChild({ kind }: Subject, { resource, fold }: Child
   const attributes = resource.ignoredChanges.flatMap((attribute) =>
     attribute === ALL ? parseRules(fold.rules).flatMap(({ heads }) => heads) : attribute,
   );
-  return spelledOut(
-    attributes.flatMap((attribute) => pathsFedBy(attribute, fold.rules, kind.crd.spec, false)),
-    kind,
+  const pathsOf = (attribute: string): string[] => pathsFedBy(attribute, fold.rules, kind.crd.spec, false);
+  const paths = attributes.flatMap(pathsOf);
+  if (!paths.includes(WHOLE)) return spelledOut(paths, kind);
+  // A child's setting that ACK cannot express goes with the child's own fields, so only an update of those erases it.
+  const own = parseRules(fold.rules).flatMap(({ attributes, rule }) =>
+    rule.is === 'write' ? attributes.flatMap((one) => pathsFedBy(one, { [one]: rule }, kind.crd.spec, false)) : [],
   );
+  return spelledOut(own.length > 0 ? own : paths, kind);
 }
 
 function spelledOut(paths: readonly string[], kind: Kind): string[] {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections.js';
 import type { AckObject, Entry, Finding } from '../../plan/plan.js';
-import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
+import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { typeOf } from '../inventory.js';
 import { NONE, place, type ReportInput } from './context.js';
 
@@ -11,6 +11,7 @@ export function inventory(input: ReportInput): string {
   return blocks(
     foldedIfLong(rows.length, count(rows.length, 'resource'), table(header, rows)),
     readOnlyReasons(input.plan.objects.filter(({ verdict }) => verdict === 'observe')),
+    takeOvers(input.plan.objects),
     precomputedFields(input),
     keptObjects(input),
     '### Files',
@@ -46,6 +47,23 @@ function readOnlyReasons(objects: readonly AckObject[]): string | false {
     blocks(
       '### Why objects stay read-only',
       foldedIfLong(parts.length, count(parts.length, 'reason'), parts.join('\n\n')),
+    )
+  );
+}
+
+/** YAML takes a key once, so the entries that the reasons name one by one are merged here. */
+function takeOvers(objects: readonly AckObject[]): string | false {
+  const entries = objects.flatMap(({ findings }) => findings.flatMap(({ takeOver }) => takeOver ?? []));
+  const lines = Array.from(
+    groupBy(entries, ({ key }) => key),
+    ([key, alike]) => `  ${key}: [${[...new Set(alike.flatMap(({ paths }) => paths))].join(', ')}]`,
+  );
+  return (
+    lines.length > 0 &&
+    blocks(
+      '### Fields with another writer',
+      'Keep only the fields that git is to own, and stop their other writers. Then paste this into `ack-adopt.yaml`, or add its entries to the `takeOver` that is there.',
+      foldedIfLong(lines.length, count(lines.length, 'resource'), codeBlock('yaml', ['takeOver:', ...lines])),
     )
   );
 }

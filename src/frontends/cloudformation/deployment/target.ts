@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../../model/diagnostic.js';
+import type { FileVariable } from '../../../model/estate.js';
 import { fromJson, type Json } from '../../../model/json.js';
 import { type MapValue, mapValue, unknownValue, type Value } from '../../../model/value.js';
 import { sectionOf, type Template } from '../source/template.js';
@@ -10,6 +11,8 @@ export interface Target {
   readonly region?: string;
   readonly account?: string;
   readonly parameters?: ReadonlyMap<string, Value>;
+  /** The parameters that the user's own files name. */
+  readonly inFiles?: readonly FileVariable[];
   readonly tags?: Value;
   /** The errors of the files that should have said more. */
   readonly unread?: readonly Diagnostic[];
@@ -31,6 +34,7 @@ export function mergeTargets(targets: readonly (Target | undefined)[]): Target {
     region: last('region'),
     account: last('account'),
     tags: last('tags'),
+    inFiles: targets.flatMap((target) => target?.inFiles ?? []),
     unread: targets.flatMap((target) => target?.unread ?? []),
     parameters: new Map(targets.flatMap((target) => [...(target?.parameters ?? [])])),
   };

@@ -17,6 +17,7 @@ import {
 import type { DeployedParameter } from '../deployment/deployed-stack.js';
 import { isPlainNumber } from '../source/problems.js';
 import { field, itemsOf, mapChildren, type Syntax } from '../source/syntax.js';
+import { brokenConstraint } from './constraints.js';
 import { ssmParameter } from './lookups.js';
 import type { Reader } from './scope.js';
 import { asText, split, textOf } from './text.js';
@@ -51,6 +52,7 @@ export class Parameter {
     const declared = given ?? this.#default ?? this.#missing();
     const isSecret = this.#isSecret || contentsOf(declared).secret;
     let value = reconcile(declared, deployed?.value);
+    if (deployed?.value === undefined) value = this.#refused(reader, value, isAssumed && given !== undefined) ?? value;
     if (isAssumed && value === this.#default && value.is !== 'unknown' && deployed?.value === undefined) {
       const shown = isSecret ? undefined : printableText(value);
       const suffix = shown === undefined ? '' : `, ${JSON.stringify(shown)}`;
@@ -71,6 +73,27 @@ export class Parameter {
       description: printableText(field(this.body, 'Description')),
       allowed: isPlain && this.#type.is !== 'list' && allowed.length > 0 ? allowed.map(shown) : undefined,
     };
+  }
+
+  /** The stack cannot have been deployed with such a value. Only one that the user gave is an error of this run. */
+  #refused(reader: Reader, value: Value, isUsers: boolean): Value | undefined {
+    const type = printableText(field(this.body, 'Type')) ?? 'String';
+    const broken = this.#isFromSsm ? undefined : brokenConstraint(this.body, type, value);
+    if (broken === undefined) return undefined;
+    const { name, at } = this;
+    const message = `the ${value === this.#default ? 'default' : 'value'} of the parameter ${name} does not fit its ${broken}`;
+    const remedy = 'Give the value that the stack is deployed with, or run discover.sh, which reads it from the stack.';
+    if (!reader.isHypothetical) {
+      const severity = isUsers ? 'error' : 'warning';
+      reader.scope.run.findings.report({
+        severity,
+        code: 'invalid-parameter-value',
+        message: `CloudFormation would refuse this: ${message}.`,
+        remedy,
+        at,
+      });
+    }
+    return unknownValue({ cause: 'input', message, remedy, at, blocker: { kind: 'variable', cause: message, remedy } });
   }
 
   #missing(): Value {

@@ -150,6 +150,12 @@ export class Stack implements Scope {
     );
   }
 
+  takesDefault(parameter: string): boolean {
+    const isSet =
+      this.#given.get(parameter) !== undefined || this.deployed?.parameters.get(parameter)?.value !== undefined;
+    return !isSet && field(sectionOf(this.template, 'Parameters').get(parameter), 'Default') !== undefined;
+  }
+
   /** The names of the parameters, outputs and exports that hold a secret. */
   secretNames(): string[] {
     const reader = new Evaluator(this).aside();

@@ -1,6 +1,13 @@
 import path from 'node:path';
 import type { Diagnostic } from '../../../model/diagnostic.js';
-import { combineEstates, type Estate, type Mention, type Resource, type Unit } from '../../../model/estate.js';
+import {
+  combineEstates,
+  type Estate,
+  type FileVariable,
+  type Mention,
+  type Resource,
+  type Unit,
+} from '../../../model/estate.js';
 import { LIMITS } from '../../../model/limits.js';
 import { formatSpan, type Span } from '../../../model/span.js';
 import { printableText } from '../../../model/value.js';
@@ -18,7 +25,7 @@ import { nestedStackSkip } from './skips.js';
 import { SECTIONS, unknownKeyDoubts } from './unknown-keys.js';
 
 /** The deployment, units and resources of one top-level stack. Its diagnostics go to the run's findings. */
-export function inventoryOf(top: Stack): Estate {
+export function inventoryOf(top: Stack, variablesInFiles: readonly FileVariable[] = []): Estate {
   const inventory = new Inventory(top.run);
   const resources = inventory.resourcesOf(top);
   const { units, files, incomplete } = inventory;
@@ -32,6 +39,8 @@ export function inventoryOf(top: Stack): Estate {
     stack: top.placement.name,
     stateFiles: [],
     takesVariable: (name: string) => parameters.has(name),
+    variablesInFiles,
+    defaulted: [...parameters.keys()].filter((name) => top.takesDefault(name)),
     secretNames: [...inventory.secretNames],
     incomplete: [...incomplete],
     mentions: inventory.mentions,

@@ -116,6 +116,14 @@ export class Configuration {
     return this.#asked.has(this.#qualify(key));
   }
 
+  /** The keys that were asked for and that neither a flag nor the stack sets. The project's own go by both spellings. */
+  get defaulted(): string[] {
+    const own = this.#qualify('');
+    return [...this.#asked]
+      .filter((key) => !this.#given.has(key) && !this.#candidates.some(({ values }) => values.has(key)))
+      .flatMap((key) => (key.startsWith(own) ? [key.slice(own.length), key] : key));
+  }
+
   /** Records that the result relies on a key being unset, unless the stack's own file says so. */
   noteUnset(key: string, at: Span): void {
     if (this.#candidates.length > 0) return;

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { EvaluationError } from '../../../eval/call.js';
 import type { VariableSource } from '../../../model/deployment.js';
 import { InputError } from '../../../model/diagnostic.js';
+import type { FileVariable } from '../../../model/estate.js';
 import { fromJson, type Json } from '../../../model/json.js';
 import { stringValue, type Value } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
@@ -15,9 +16,14 @@ import type { Variable } from './variable.js';
 /** Gives the value once the variable's type is known. It may throw an `EvaluationError`. */
 export type RootInput = (variable: Variable) => Value;
 
+export interface Assignment extends FileVariable {
+  readonly value: Value;
+}
+
 interface RootInputs {
   readonly values: ReadonlyMap<string, RootInput>;
   readonly files: readonly string[];
+  readonly inFiles: readonly FileVariable[];
 }
 
 export const AUTOMATIC_FILES = [/^terraform\.tfvars$/i, /^terraform\.tfvars\.json$/i, /\.auto\.tfvars(\.json)?$/i];
@@ -29,22 +35,26 @@ export function readRootInputs(workspace: Workspace, root: string, given: readon
   const sources = [...automatic.map((name) => ({ file: posix.join(root, name) })), ...given];
   const values = new Map<string, RootInput>();
   const files: string[] = [];
+  const inFiles: FileVariable[] = [];
   for (const source of sources) {
     if ('file' in source) {
       files.push(source.file);
-      for (const [name, value] of readVariableFile(workspace, source.file)) values.set(name, () => value);
+      for (const { name, value, at } of readVariableFile(workspace, source.file)) {
+        values.set(name, () => value);
+        inFiles.push({ name, at });
+      }
     } else {
       values.set(source.name, (variable) => flagValue(source.value, variable));
     }
   }
-  return { values, files };
+  return { values, files, inFiles };
 }
 
-export function readVariableFile(workspace: Workspace, file: string): [string, Value][] {
+export function readVariableFile(workspace: Workspace, file: string): Assignment[] {
   return parseVariableFile(workspace.readText(file), file, /\.json$/i.test(file));
 }
 
-export function parseVariableFile(text: string, file: string, isJson: boolean): [string, Value][] {
+export function parseVariableFile(text: string, file: string, isJson: boolean): Assignment[] {
   const body = (isJson ? parseJsonVariables : parseNative)(text, file);
   const remedy = 'Write each variable as name = value, with constants only and text in quotes.';
   for (const { at } of body.blocks) {
@@ -52,7 +62,7 @@ export function parseVariableFile(text: string, file: string, isJson: boolean): 
   }
   return Array.from(body.attributes, ([name, { expression, at }]) => {
     const value = attempt(() => evaluate(expression, constantScope()));
-    if (!(value instanceof EvaluationError)) return [name, value];
+    if (!(value instanceof EvaluationError)) return { name, value, at };
     throw new InputError({ code: 'syntax-error', message: `The value of ${name} is not a constant.`, remedy, at });
   });
 }

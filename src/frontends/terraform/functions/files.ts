@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { type Builtin, EvaluationError } from '../../../eval/call.js';
 import { withLearntOf } from '../../../eval/learnt.js';
+import { compilePattern } from '../../../eval/pattern.js';
 import { boolValue, type MapValue, printableText, unknownValue, type Value } from '../../../model/value.js';
 import { hexOf, utf8Text } from './characters.js';
 import { asSetItems } from './compare.js';
 import { anything, type FunctionTable, fixed, MOVES_ITEMS, textResult, toMapping } from './define.js';
 import { HASHES } from './hashes.js';
-import { compilePattern } from './regex.js';
 import { toText } from './scalars.js';
 import { cleanPath } from './strings.js';
 

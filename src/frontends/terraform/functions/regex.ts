@@ -1,14 +1,12 @@
 import type { Matcher, RE2JS } from 're2js';
 import { EvaluationError } from '../../../eval/call.js';
 import { checkLength } from '../../../eval/operators.js';
-import { LIMITS } from '../../../model/limits.js';
+import { compilePattern } from '../../../eval/pattern.js';
 import { listValue, mapValue, NULL, type Value } from '../../../model/value.js';
-import { type FunctionTable, fixed, listResult, requireLibrary, textResult } from './define.js';
+import { type FunctionTable, fixed, listResult, textResult } from './define.js';
 import { toText } from './scalars.js';
 
-const PATTERNS_KEPT = 500;
 const GROUP_REFERENCE = /\$(?:\$|\{(\w+)\}|(\w+))/g;
-const compiled = new Map<string, RE2JS>();
 
 export const REGEX_FUNCTIONS: FunctionTable = {
   regex: fixed([toPattern, toText], (pattern, text) => {
@@ -21,25 +19,6 @@ export const REGEX_FUNCTIONS: FunctionTable = {
     listResult(Array.from(matchesOf(pattern, text), captureReader(pattern))),
   ),
 };
-
-/** Go's own syntax, matched in linear time. */
-export function compilePattern(source: string): RE2JS {
-  if (source.length > LIMITS.regexLength) {
-    throw new EvaluationError(`the pattern is longer than the limit of ${LIMITS.regexLength} characters`);
-  }
-  let pattern = compiled.get(source);
-  if (!pattern) {
-    const library: typeof import('re2js') = requireLibrary('re2js');
-    try {
-      pattern = library.RE2JS.compile(source);
-    } catch (error) {
-      throw error instanceof library.RE2JSException ? new EvaluationError(error.message) : error;
-    }
-    if (compiled.size >= PATTERNS_KEPT) compiled.clear();
-    compiled.set(source, pattern);
-  }
-  return pattern;
-}
 
 export function replaceMatches(text: string, source: string, template: string): string {
   const pattern = compilePattern(source);

@@ -156,7 +156,8 @@ function readers({ reading, at, folder, readConfig }: Standpoint): FunctionTable
       if (!isInReach(file)) return unknownValue(OUT_OF_REACH);
       if (!workspace.hasFile(file)) throw new EvaluationError(`there is no file at ${file}`);
       run.files.add(file);
-      return stringValue(encodeJsonText(mapValue(readVariableFile(workspace, file))));
+      const entries = readVariableFile(workspace, file).map(({ name, value }) => [name, value] as const);
+      return stringValue(encodeJsonText(mapValue(entries)));
     }),
   };
 }

@@ -14,6 +14,7 @@ import {
   type Value,
 } from '../../../model/value.js';
 import {
+  type Assignment,
   AUTOMATIC_FILES,
   flagValue,
   parseVariableFile,
@@ -100,11 +101,13 @@ function asFlag(text: string | undefined): RootInput | undefined {
 function given(source: VariableSource, { run }: Reading): Layer {
   if ('name' in source) return (name) => (name === source.name ? (each) => flagValue(source.value, each) : undefined);
   run.files.add(source.file);
-  return constants(readVariableFile(run.workspace, source.file));
+  const entries = readVariableFile(run.workspace, source.file);
+  for (const { name, at } of entries) run.variablesInFiles.push({ name, at });
+  return constants(entries);
 }
 
-function constants(entries: readonly (readonly [string, Value])[]): Layer {
-  const values = new Map(entries);
+function constants(entries: readonly Assignment[]): Layer {
+  const values = new Map(entries.map(({ name, value }) => [name, value]));
   return (name) => {
     const value = values.get(name);
     return value && (() => value);
@@ -123,7 +126,7 @@ function workingFile(name: string, files: WorkingFiles, reading: Reading): Layer
   const { contents, block } = file;
   if (contents.is !== 'string') return unread(contents);
   const entries = parseVariableFile(contents.value, block.at.file, /\.json$/i.test(name));
-  return constants(contents.secret ? entries.map(([key, value]) => [key, asSecret(value)]) : entries);
+  return constants(contents.secret ? entries.map((entry) => ({ ...entry, value: asSecret(entry.value) })) : entries);
 }
 
 function appliesToDeploying(block: Section): boolean {

@@ -133,7 +133,7 @@ test("the commands for EKS Capabilities read the controllers' lines from CloudWa
 
   const commands = output.blocks(VENDED).join('\n');
   await output.shell(commands, { ACK_LOG_GROUP: 'ack' });
-  expect(await refusals(walk)).toEqual({ jobs: 'difference-unknown', worker: 'differs' });
+  expect(await refusals(walk)).toEqual({ jobs: 'log-not-whole', worker: 'differs' });
   await output.shell(commands.replace('date -u', "date -u -d '+6 minutes'"), { ACK_LOG_GROUP: 'ack' });
   expect(await refusals(walk)).toEqual({ worker: 'differs' });
   expect(walk.problems).toEqual([]);
