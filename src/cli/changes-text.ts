@@ -14,6 +14,6 @@ export function changeLines(changes: Changes, isPreview: boolean): string[] {
 
 export function objectLines(objects: readonly Change[], label: string, withReasons: boolean): string[] {
   return firstLines(objects, MOST_SHOWN, `  ${label}: `, ({ address, file, reason }) =>
-    withReasons ? `${address}. ${reason}` : `${address} (${file})`,
+    withReasons ? `${address} (${file}). ${reason}` : `${address} (${file})`,
   );
 }

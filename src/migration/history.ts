@@ -132,7 +132,7 @@ export class History implements Earlier {
   /** A file that is too broken to be recognised gives no deployment at all, only a message. */
   isLost(resource: RecordedResource): boolean {
     const id = this.deploymentOf(resource);
-    if (id === undefined || this.#deployments.has(id)) return false;
+    if (id === undefined || this.#deployments.has(id) || this.#roots.has(resource.root)) return false;
     const files = [resource.source.file, resource.root];
     return this.run.estate.diagnostics.some(({ severity, at }) =>
       at ? files.includes(at.file) : severity === 'error',

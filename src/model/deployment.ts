@@ -30,7 +30,7 @@ export interface Deployment {
 export interface DeploymentSettings extends Omit<Deployment, 'id' | 'root' | 'state'> {
   /** Given for this deployment alone. */
   readonly stateFiles: readonly string[];
-  /** The account in its own entry under `deployments:`. Any other is only a default. */
+  /** The account in its own entry under `deployments:` or `roots:`. Any other is only a default. */
   readonly statedAccount?: string;
 }
 

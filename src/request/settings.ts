@@ -138,7 +138,7 @@ export class Settings {
       workspace: this.get('workspace', id),
       region: this.get('region', id),
       account: this.get('account', id),
-      statedAccount: this.#named.get(id)?.given.account,
+      statedAccount: this.#own('account', id),
       backendConfig: this.get('backendConfig', id),
     };
   }

@@ -138,7 +138,9 @@ function stepsFor(
   if (first || isUndiscovered) {
     const results = path.relative(path.resolve(shown(scanned)), path.resolve(shown('ack-discovery')));
     const why = 'Read what is deployed, with read-only AWS credentials.';
-    const command = `${shellWord(`./${shown(DISCOVER_FILE)}`)} ${shellWord(shown('ack-discovery'))} && ${generate(wave, { discovered: results })}`;
+    // The script is that of the last run, which may have been another wave's.
+    const hasWaves = objectsOf(record).some(({ only = [] }) => only.join() !== wave.join());
+    const command = `${hasWaves ? `${generate(wave)} && ` : ''}${shellWord(`./${shown(DISCOVER_FILE)}`)} ${shellWord(shown('ack-discovery'))} && ${generate(wave, { discovered: results })}`;
     return { next: { why, command }, meanwhile: onward };
   }
   if (onward) return { next: onward };

@@ -59,6 +59,24 @@ it('makes neither of two accounts writable in one namespace, unless one is there
   }
 });
 
+it('tells namesakes apart in the first run that knows their accounts', () => {
+  const deployments = (accounts) =>
+    `deployments:\n  a: { root: app${accounts[0]} }\n  b: { root: app${accounts[1]} }\n`;
+  const { generate, edit } = migration({
+    'app/main.tf': 'resource "aws_ecr_repository" "web" { name = "web" }',
+    'ack-adopt.yaml': deployments(['', '']),
+  });
+  expect(generate(...FLAGS).totals.skipped).toBe(1);
+  edit('ack-adopt.yaml', ACCOUNTS + deployments([`, account: ${PROD}`, `, account: ${STAGING}`]));
+  expect([generate(...FLAGS).totals.skipped, generate(...FLAGS, '--check').stale]).toEqual([0, []]);
+});
+
+it('takes a root in a new workspace for no root that could not be read', () => {
+  const { generate } = estate('');
+  generate(...FLAGS, '--account', PROD);
+  expect(generate(...FLAGS, '--account', PROD, '--workspace', 'prod').totals.skipped).toBe(0);
+});
+
 it('makes a second account wait in a gated folder too, where the first has yet to be promoted', () => {
   const { generate } = estate(DEPLOYMENTS);
   generate(...FLAGS, '--gated', '--only', 'app-staging');

@@ -67,7 +67,13 @@ export function recall(book: FactBook, objects: readonly EarlierObject[], kinds:
   pair((subject) => inAws(subject).find((object) => object.resourceId === subject.resource.id));
   pair((subject) => (exists(subject) ? inAws(subject).find((object) => object.mayMove && isFree(object)) : undefined));
   for (const subject of book.subjects.values()) {
-    const [object] = earlier.has(subject.resource.id) || !exists(subject) ? [] : inAws(subject);
+    // An object's own subject may know an account or region that the record did not.
+    const isRival = (object: EarlierObject): boolean => {
+      const holder = holders.get(object);
+      const home = holder && { account: book.text(holder, 'account'), region: book.text(holder, 'region') };
+      return !home || sharesHome(subject, home, book);
+    };
+    const object = earlier.has(subject.resource.id) || !exists(subject) ? undefined : inAws(subject).find(isRival);
     if (object) rivals.set(subject.resource.id, { object, subject: holders.get(object) });
   }
   pair((subject) => atAddress(subject).find((object) => !object.isPermanent && mayBe(subject, object, book)));
@@ -83,7 +89,11 @@ function mayBe(subject: Subject, object: EarlierObject, book: FactBook): boolean
   return [...(key ?? book.known(subject))].every(([fact, text]) => agree(text, object.facts.get(fact)));
 }
 
-function sharesHome(subject: Subject, { account, region }: EarlierObject, book: FactBook): boolean {
+function sharesHome(
+  subject: Subject,
+  { account, region }: Pick<EarlierObject, 'account' | 'region'>,
+  book: FactBook,
+): boolean {
   const isInRegion = subject.kind.foundInAnyRegion || agree(book.text(subject, 'region'), region);
   return isInRegion && agree(book.text(subject, 'account'), account);
 }
