@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { type Audit, auditFolder } from './audit/audit.js';
 import { type Compilation, compile } from './compile.js';
+import { type Handover, handoversOf } from './decommission/index.js';
 import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { nextRecord } from './migration/next-record.js';
@@ -31,6 +32,7 @@ export interface Prepared extends Compilation {
   readonly manifests: Manifests;
   readonly record: AdoptionRecord;
   readonly changes: Changes;
+  readonly handovers: readonly Handover[];
   /** The files that this run makes. Those of earlier runs that it leaves alone are not among them. */
   readonly files: readonly FileToWrite[];
   /** It failed to read what earlier runs did and has nothing to add, so even their report is left as it is. */
@@ -85,6 +87,7 @@ export async function prepare(request: Request): Promise<Prepared> {
   const { record, changes, switched } = update;
   const reported = [...plan.diagnostics, ...update.diagnostics, ...unwritten, ...bindingWarnings(record, settings)];
   const diagnostics = [...reported, ...update.moves];
+  const handovers = await handoversOf({ plan, workspace, out: settings.out }, record);
   const files = [
     ...manifests.files,
     ...switched,
@@ -96,6 +99,7 @@ export async function prepare(request: Request): Promise<Prepared> {
       accounts: settings.accounts,
       record,
       kept: changes.kept,
+      handovers,
     }),
     { path: RECORD_FILE, content: recordText(record) },
   ];
@@ -105,7 +109,18 @@ export async function prepare(request: Request): Promise<Prepared> {
     record.gated === history.record?.gated &&
     !changesObjects(changes);
   const { folder } = history.run;
-  return { ...compilation, folder, resources, manifests, record, changes, files, writesNothing, diagnostics };
+  return {
+    ...compilation,
+    folder,
+    resources,
+    manifests,
+    record,
+    changes,
+    handovers,
+    files,
+    writesNothing,
+    diagnostics,
+  };
 }
 
 /** Writes the output folder and audits it. */

@@ -1,3 +1,4 @@
-export { decommissionFiles } from './files.js';
+export { handoversOf } from './flavours.js';
+export type { Handover } from './handover.js';
 export { releasedEntries } from './release.js';
 export { decommissionSection } from './section.js';

@@ -1,4 +1,3 @@
-import { decommissionFiles } from '../decommission/index.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { DISCOVER_FILE, RECORD_FILE, REPORT_FILE } from '../workspace/output-paths.js';
 import { sealed } from '../workspace/seal.js';
@@ -18,7 +17,9 @@ export function renderCompanions(input: Omit<ReportInput, 'extras'>): FileToWrit
       { path: DISCOVER_FILE, content: discoverScript(plan, input.accounts), executable: true },
       'Saves read-only AWS CLI calls',
     ],
-    ...decommissionFiles(plan).map((file) => [file, 'The steps that release one root from its IaC'] as const),
+    ...input.handovers
+      .flatMap(({ files }) => files)
+      .map((file) => [file, 'The steps that release one root from its IaC'] as const),
     [GIT_ATTRIBUTES, 'Tells git how to check out and merge this folder'],
   ];
   const extras = new Map([

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { decommissionFiles, decommissionSection } from '../../src/decommission/index.js';
-import { planOf } from '../kinds/support.js';
+import { decommissionSection } from '../../src/decommission/index.js';
+import { prepare } from '../../src/generate.js';
+import { WHERE } from '../kinds/support.js';
+import { project } from '../support/project.js';
 
 const user = (label: string, name: string, more = '') =>
   `resource "aws_iam_user" "${label}" {\n name = ${name}\n ${more}\n}\n`;
@@ -9,15 +11,17 @@ const MODULE = `variable "name" {}\n${user('this', 'var.name')}`;
 const STAYS = 'resource "terraform_data" "stays" { input = "arn is ${aws_iam_user.this.arn}" }\n';
 
 async function stepsFor(files, options = {}) {
-  const { plan } = await planOf(files, options);
-  const written = Object.fromEntries(decommissionFiles(plan).map(({ path, content }) => [path, content]));
+  const { plan, handovers } = await prepare({ directory: project(files), flat: true, ...WHERE, ...options });
+  const written = Object.fromEntries(
+    handovers.flatMap(({ files }) => files).map(({ path, content }) => [path, content]),
+  );
   const [text = ''] = Object.values(written);
   return {
     written,
     text,
     removed: Array.from(text.matchAll(/removed \{\n {2}from = (.*)/g), ([, from]) => from),
     moved: Array.from(text.matchAll(/from = (.*)\n {2}to {3}= (.*)/g), ([, from, to]) => [from, to]),
-    section: decommissionSection(plan),
+    section: decommissionSection(plan, handovers),
   };
 }
 

@@ -89,6 +89,7 @@ it.each(cases)('%s from %s, with values of any type, gives objects that fit thei
       diagnostics: [],
       record,
       kept: [],
+      handovers: [],
     });
   });
   await fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true });

@@ -60,7 +60,7 @@ const MAY_IMPORT = {
   decommission: ['plan', 'mapping', 'record', 'workspace'],
   audit: ['catalog', 'kinds', 'mapping', 'record', 'workspace'],
   verify: ['audit', 'catalog', 'evidence', 'kinds', 'mapping', 'record', 'workspace'],
-  generate: ['compile', 'record', 'migration', 'render', 'audit', 'request', 'workspace'],
+  generate: ['compile', 'decommission', 'record', 'migration', 'render', 'audit', 'request', 'workspace'],
   mcp: [...VIEWS, 'kinds', 'mapping', 'frontends/pulumi'],
   cli: [...VIEWS, 'mcp'],
 };

@@ -1,3 +1,4 @@
+import type { Handover } from '../../decommission/index.js';
 import type { Graph } from '../../graphs/graph.js';
 import type { Accounts } from '../../model/account.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
@@ -19,6 +20,7 @@ export interface ReportInput {
   readonly record: AdoptionRecord;
   /** The objects of earlier runs that this one leaves in their files, and why. */
   readonly kept: readonly Change[];
+  readonly handovers: readonly Handover[];
   /** The other files that are written, each with what it is for. */
   readonly extras: ReadonlyMap<string, string>;
 }

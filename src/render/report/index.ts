@@ -18,7 +18,7 @@ const SECTIONS: readonly (readonly [string, (input: ReportInput) => string])[] =
   ['Prerequisites', prerequisites],
   ['Apply order', applyOrder],
   ['Verify and roll back', verifyAndRollBack],
-  ['Decommission the IaC', ({ plan }) => decommissionSection(plan)],
+  ['Decommission the IaC', ({ plan, handovers }) => decommissionSection(plan, handovers)],
 ];
 
 export function renderReport(all: ReportInput): string {

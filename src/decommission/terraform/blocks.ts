@@ -1,6 +1,6 @@
-import { addTo } from '../model/collections.js';
-import { type Estate, idOf, type Resource } from '../model/estate.js';
-import { formatSpan, type Span } from '../model/span.js';
+import { addTo } from '../../model/collections.js';
+import { type Estate, idOf, type Resource } from '../../model/estate.js';
+import { formatSpan, type Span } from '../../model/span.js';
 
 const STEP = /([^.[]+\.[^.[]+)(?:\[(\d+|"(?:[^"\\]|\\.)*"|[^\]]*)\])?/g;
 

@@ -1,7 +1,7 @@
-import { addTo } from '../model/collections.js';
-import type { Resource } from '../model/estate.js';
-import { oneLine } from '../text/one-line.js';
-import { NESTED_STACK, type Release } from './release.js';
+import { addTo } from '../../model/collections.js';
+import type { Resource } from '../../model/estate.js';
+import { oneLine } from '../../text/one-line.js';
+import { NESTED_STACK, type Release } from '../release.js';
 
 const HEADER = [
   '# Each resource below needs both of these, deployed, before it or its stack is deleted:',

@@ -1,8 +1,8 @@
-import type { Resource } from '../model/estate.js';
-import { formatSpan } from '../model/span.js';
-import { oneLine } from '../text/one-line.js';
-import type { Release } from './release.js';
-import type { Block, Instance } from './terraform-blocks.js';
+import type { Resource } from '../../model/estate.js';
+import { formatSpan } from '../../model/span.js';
+import { oneLine } from '../../text/one-line.js';
+import type { Release } from '../release.js';
+import type { Block, Instance } from './blocks.js';
 
 const HEADER = [
   '# Releases resources from Terraform 1.7 or later without destroying them.',

@@ -1,0 +1,24 @@
+import type { Flavour } from '../model/estate.js';
+import type { AdoptionRecord } from '../record/record.js';
+import { cloudformation } from './cloudformation/index.js';
+import type { Decommissioner, Handover, Source } from './handover.js';
+import { pulumi } from './pulumi/index.js';
+import { releasesOf } from './release.js';
+import { terraform } from './terraform/index.js';
+
+export const DECOMMISSIONERS: ReadonlyMap<Flavour, Decommissioner> = new Map([
+  ['terraform', terraform],
+  ['cloudformation', cloudformation],
+  ['pulumi', pulumi],
+]);
+
+/** One for each deployment that has something to release. `record` has this run in it. */
+export async function handoversOf(source: Source, record: AdoptionRecord): Promise<Handover[]> {
+  const releases = releasesOf(source.plan, record);
+  const handovers: Handover[] = [];
+  for (const [flavour, decommissioner] of DECOMMISSIONERS) {
+    const own = releases.filter(({ root }) => root.flavour === flavour);
+    if (own.length > 0) handovers.push(...(await decommissioner.handOver(own, source)));
+  }
+  return handovers;
+}
