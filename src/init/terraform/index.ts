@@ -1,15 +1,9 @@
 import { posix, sep } from 'node:path';
 import type { FrontendInput } from '../../frontends/frontend.js';
 import { isConfigurationFile, ModuleLoader } from '../../frontends/terraform/config/loader.js';
-import { Evaluation } from '../../frontends/terraform/evaluate.js';
-import { Evaluations } from '../../frontends/terraform/evaluations.js';
-import { evaluate } from '../../frontends/terraform/expression/evaluate.js';
-import { attempt } from '../../frontends/terraform/expression/scope.js';
 import { looksDeployed } from '../../frontends/terraform/roots.js';
-import { DeploymentRun, type Peers } from '../../frontends/terraform/run.js';
 import { UNIT_FILES } from '../../frontends/terraform/terragrunt/reading.js';
 import { selectedWorkspace } from '../../frontends/terraform/workspace-name.js';
-import type { Deployment } from '../../model/deployment.js';
 import { unlessUnreadable } from '../../model/diagnostic.js';
 import { OPTIONS } from '../../request/options.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -18,7 +12,8 @@ import { type BackendFacts, backendFacts } from './backend.js';
 import { type DeclaredWorkspace, declaredWorkspaces, runsIn } from './declared-workspaces.js';
 import { EnvironmentFileIndex } from './environment-files.js';
 import { environmentsOf, type FoundWorkspace, isWorkspaceOf } from './environments.js';
-import { type Evaluator, workspacesInCode } from './workspaces-in-code.js';
+import { evaluatorOf, withoutUnworkable } from './trials.js';
+import { workspacesInCode } from './workspaces-in-code.js';
 
 interface Search {
   readonly input: FrontendInput;
@@ -59,7 +54,10 @@ function proposeRoot(root: string, search: Search): ProposedRoot {
   const questions = errors
     .slice(0, 1)
     .map(({ message }) => `How is ${root} deployed? Its code cannot be read: ${message}`);
-  const inCode = config && !backend.hasOneWorkspace ? workspacesInCode(config, evaluatorOf(root, search)) : undefined;
+  const inCode =
+    config && !backend.hasOneWorkspace
+      ? workspacesInCode(config, evaluatorOf(root, search.input, search.loader))
+      : undefined;
 
   const declared = backend.isHosted ? hostedWorkspaces(root, backend, search, questions) : [];
   const local = backend.isHosted ? [] : localWorkspaces(root, backend, search.input.workspace, inCode?.names ?? []);
@@ -81,7 +79,8 @@ function proposeRoot(root: string, search: Search): ProposedRoot {
 
   const files = search.index.of(root, (environment) => workspaces.some(({ name }) => isWorkspaceOf(name, environment)));
   const usesWorkspaces = backend.expectsWorkspaces || (inCode?.readsWorkspace ?? false);
-  return environmentsOf({ root, backend, workspaces, usesWorkspaces, files, questions });
+  const proposed = environmentsOf({ root, backend, workspaces, usesWorkspaces, files, questions });
+  return hinted.length > 1 ? withoutUnworkable(proposed, search.input, search.loader) : proposed;
 }
 
 function hostedWorkspaces(root: string, backend: BackendFacts, search: Search, questions: string[]): FoundWorkspace[] {
@@ -120,14 +119,4 @@ function hintedWorkspaces(root: string, inCode: readonly string[], { input }: Se
     ...inCode.map((name) => ({ name, source: "the code's use of terraform.workspace" })),
     ...(selected === 'default' ? [] : [{ name: selected, source: 'the workspace that is selected' }]),
   ];
-}
-
-/** Its findings are dropped: `generate` reports them, with the right inputs. */
-function evaluatorOf(root: string, { input, loader }: Search): Evaluator {
-  const start = (each: Deployment, peers: Peers): DeploymentRun =>
-    new DeploymentRun(each, input, loader, undefined, peers);
-  const unset = { state: undefined, stack: undefined, region: undefined, account: undefined };
-  const deployment = { id: root, root, variables: [], parameterFiles: [], ...unset };
-  const evaluation = new Evaluation(start(deployment, new Evaluations([], start)));
-  return (expression) => evaluation.withRoot(({ site }) => attempt(() => evaluate(expression, site.scope)));
 }
