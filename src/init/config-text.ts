@@ -22,6 +22,8 @@ const OPENING = [
   ...comment(`QUESTION: ${ACCOUNT_QUESTION}`, ''),
   '# accounts:',
   '#   "ACCOUNT_ID": { namespace: NAMESPACE, profile: AWS_CLI_PROFILE }',
+  '# To have the namespaces bound, give each account the `role` that ACK assumes, and choose selector or annotation.',
+  '# accountBinding: selector',
 ];
 
 export function configText(roots: readonly NamedRoot[]): string {

@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { save } from '../migration/support.js';
 import {
   ackAdopt,
   kubectl,
@@ -83,28 +84,27 @@ const SOURCE = {
     .join(''),
 };
 
-/** The lab removes it. */
-const folder = path.join(process.env.ACK_LAB_RUN, 'accounts');
+/** The source where it was deployed from, and a copy without state, where only discovery can identify anything. */
+const [original, folder] = ['deployed', 'stateless'].map((name) => path.join(process.env.ACK_LAB_RUN, name));
 /** Each resource that Terraform and Terragrunt made, as `deployment address`, with its ARN if it has one. */
 const deployed = new Map<string, string | undefined>();
 
 async function succeed(program: string, args: string[], cwd = folder): Promise<string> {
   const { status, stdout, stderr } = await run(program, args, {
     cwd,
-    env: { AWS_CONFIG_FILE: path.join(folder, 'profiles') },
+    // The CLI caches an assumed role's keys in the home folder, and the next lab's moto would not know them.
+    env: { HOME: process.env.ACK_LAB_RUN, AWS_CONFIG_FILE: path.join(folder, 'profiles') },
   });
   expect(status, stdout + stderr).toBe(0);
   return stdout;
 }
 
-/** Takes the state away, so that only discovery can identify the resources. */
 function noteState(deployment: string, file: string): void {
-  for (const { type, name, instances } of JSON.parse(readFileSync(path.join(folder, file), 'utf8')).resources) {
+  for (const { type, name, instances } of JSON.parse(readFileSync(path.join(original, file), 'utf8')).resources) {
     for (const { index_key: key, attributes } of instances) {
       deployed.set(`${deployment} ${type}.${name}${key === undefined ? '' : `["${key}"]`}`, attributes.arn);
     }
   }
-  rmSync(path.join(folder, file));
 }
 
 async function generate(accountBinding: string, ...flags: string[]) {
@@ -128,22 +128,43 @@ async function generate(accountBinding: string, ...flags: string[]) {
 beforeAll(async () => {
   await resetMoto();
   for (const [file, text] of Object.entries(SOURCE)) {
-    mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
-    writeFileSync(path.join(folder, file), text);
+    for (const copy of [original, folder]) save(path.join(copy, file), text);
   }
-  const app = path.join(folder, 'app');
+  const app = path.join(original, 'app');
   await terraform(app, 'init');
   for (const workspace of Object.keys(ACCOUNTS)) {
+    // moto sets up an account's IAM on first use, which is slow, and a create that is retried fails as a duplicate.
+    await succeed('aws', ['iam', 'list-roles', '--profile', workspace]);
     await terraform(app, 'workspace', 'new', workspace);
     await terraform(app, 'apply', '-auto-approve');
     noteState(`app-${workspace}`, `app/terraform.tfstate.d/${workspace}/terraform.tfstate`);
   }
-  await succeed('terragrunt', ['run', '--all', 'apply'], path.join(folder, 'live'));
+  await succeed('terragrunt', ['run', '--all', 'apply'], path.join(original, 'live'));
   for (const name of ['live/events', 'live/sender']) noteState(name, `${name}/unit.tfstate`);
   await generate('selector');
   await succeed('ack-adoption/discover.sh', ['found']);
   rmSync(path.join(folder, 'ack-adoption'), { recursive: true });
 }, 900_000);
+
+test('from init, every resource is ready with no edit but the accounts', async () => {
+  const ours = async (...args: string[]) =>
+    JSON.parse((await ackAdopt([...args, '.', '--json'], { cwd: original })).stdout);
+  await ours('init');
+  const accounts = Object.entries(ACCOUNTS).map(
+    ([name, id]) => `  "${id}": { namespace: ${name}, profile: ${name} }\n`,
+  );
+  appendFileSync(path.join(original, 'ack-adopt.yaml'), `accounts:\n${accounts.join('')}`);
+  await succeed('.ack-adopt/pull.sh', [], original);
+  await ours('generate');
+  await succeed('ack-adoption/discover.sh', ['found'], original);
+
+  const { resources, diagnostics, audit } = await ours('generate', '--discovered', 'found');
+  expect([diagnostics, audit.passed]).toEqual([[], true]);
+  expect(resources.filter(({ verdict }) => verdict !== 'ready' && verdict !== 'folded')).toEqual([]);
+  expect(resources.map(({ deployment, address }) => `${deployment} ${address}`).sort()).toEqual(
+    [...deployed.keys()].sort(),
+  );
+});
 
 test('discovery makes every resource ready, under the address and ARN that Terraform gave it', async () => {
   const { resources, diagnostics } = await generate('selector', '--discovered', 'found');
