@@ -9,6 +9,7 @@ import { own } from '../model/collections.js';
 import { type Diagnostic, UsageError } from '../model/diagnostic.js';
 import type { Request } from '../request/request.js';
 import { CONFIG_NAME, Settings } from '../request/settings.js';
+import { unknownRoots } from '../request/unused-inputs.js';
 import { CONFIG_FILE, PROPOSED_CONFIG, PULL_SCRIPT, STATE_FOLDER } from '../workspace/init-paths.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { ACCOUNT_QUESTION, configText } from './config-text.js';
@@ -64,6 +65,12 @@ export async function initialise(request: InitRequest): Promise<Initialised> {
   if (config.outcome === 'kept') files.push(refresh(workspace, PROPOSED_CONFIG, text));
 
   const settings = await Settings.read(request, workspace);
+  diagnostics.push(
+    ...unknownRoots(
+      settings,
+      roots.map(({ root }) => root),
+    ),
+  );
   const pulls = roots.flatMap((root) => pullsOf(root, settings, workspace)).filter(hasWork);
   if (pulls.length > 0) {
     create(workspace, `${STATE_FOLDER}/.gitignore`, '*\n');

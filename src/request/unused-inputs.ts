@@ -114,16 +114,20 @@ function unusedStateFiles(
   });
 }
 
+/** The entries of `ack-adopt.yaml` whose root is not among these. */
+export function unknownRoots(settings: Settings, roots: readonly string[]): Diagnostic[] {
+  return settings.strayRoots(roots).map((root) => ({
+    severity: 'error',
+    code: 'unknown-root',
+    message: `ack-adopt.yaml has options for the root ${root}, which was not found.`,
+    remedy: `Correct or remove its entry. The roots are ${roots.slice(0, MOST_ROOTS_NAMED).join(', ')}.`,
+  }));
+}
+
 /** A mistyped root may be any that has no options of its own. */
 function strayRoots(settings: Settings, deployments: readonly EvaluatedDeployment[]): Unread[] {
-  const roots = [...new Set(deployments.map(({ root }) => root))];
-  return settings.strayRoots(roots).map((root) => ({
-    error: {
-      severity: 'error',
-      code: 'unknown-root',
-      message: `ack-adopt.yaml has options for the root ${root}, which was not found.`,
-      remedy: `Correct or remove its entry. The roots are ${roots.slice(0, MOST_ROOTS_NAMED).join(', ')}.`,
-    },
+  return unknownRoots(settings, [...new Set(deployments.map(({ root }) => root))]).map((error) => ({
+    error,
     meantFor: deployments.filter((deployment) => !settings.hasOptionsFor(deployment.root)),
   }));
 }

@@ -136,6 +136,18 @@ describe('Terraform', () => {
     expect(questions).toEqual([expect.stringContaining('terraform workspace list')]);
   });
 
+  it('asks about a workspace in which the code cannot be evaluated, and leaves out an unused module', async () => {
+    const { config, questions, directory } = await init({
+      'app/main.tf': `${S3}locals { settings = { dev = {}, prod = { queue = "jobs" } }[terraform.workspace] }
+        resource "aws_sqs_queue" "jobs" { name = local.settings.queue }`,
+      'app/modules/old/main.tf': 'resource "aws_sqs_queue" "old" { name = local.gone }',
+    });
+    expect([Object.keys(config.deployments), config.roots]).toEqual([['app-prod'], undefined]);
+    expect(questions.at(-1)).toMatch(/workspace dev\?.*app\/main.tf:\d+.*no attribute "queue"/);
+    const { status, diagnostics } = generate(directory);
+    expect([status, diagnostics.map(({ code }) => code)]).toEqual([0, expect.arrayContaining(['not-a-root'])]);
+  });
+
   it('gives every deployment a valid name and a state of its own', async () => {
     const roots = ['eu/app', 'us/app', 'us-app', 'a b', 'A-b', 'x'.repeat(70)];
     const files = roots.flatMap((root) => [
@@ -207,6 +219,12 @@ deployments: { mine: { root: ., workspace: w, account: "111111111111", state: .a
     expect(files[file]).toBe(mine);
     expect(files['.ack-adopt/pull.sh']).toContain('deployment mine . .ack-adopt/state/m.json ops terraform_state w\n');
     expect(files['.ack-adopt/proposed.yaml']).toContain('gated: true');
+  });
+
+  it('names an entry whose root is mistyped', () => {
+    const directory = project({ 'app/main.tf': S3 + QUEUE, 'ack-adopt.yaml': 'deployments: { prod: { root: apps } }' });
+    const { status, stderr } = ackAdopt(['init', directory]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining('the root apps, which was not found')]);
   });
 
   it('keeps a script that was edited', async () => {

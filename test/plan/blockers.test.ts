@@ -134,3 +134,13 @@ it('does not ask for state that was given', async () => {
   expect((await run(project({ 'main.tf': main }))).ranking).toEqual([['state', 1, 0]]);
   expect((await run(project({ 'main.tf': main, 'terraform.tfstate': state }))).ranking).toEqual([['discovery', 1, 0]]);
 });
+
+it("asks for a named deployment's variable in its entry, since a flag would reach the others", async () => {
+  const directory = project({
+    'app/main.tf': `variable "env" {}\n${queues('a', 1, 'var.env')}`,
+    'ack-adopt.yaml': 'deployments: { prod: { root: app, vars: { env: prod } }, staging: { root: app } }',
+  });
+  const { ranking, next } = await run(directory);
+  expect(ranking[0]).toEqual(['variable', 1, 0]);
+  expect(next).toMatch(/entry in ack-adopt.yaml, add `vars:`.* Cause in staging: var.env has no value/);
+});

@@ -1,4 +1,5 @@
 import type { Blocker } from '../../model/blocker.js';
+import { type Deployment, unnamedId } from '../../model/deployment.js';
 import type { Span } from '../../model/span.js';
 import { unknownValue, type Value } from '../../model/value.js';
 import type { DeploymentRun } from './run.js';
@@ -11,10 +12,17 @@ const MOST_FILES_NAMED = 4;
 export function unsetVariable(run: DeploymentRun, name: string, at: Span): Value {
   const message = `var.${name} has no value`;
   const blocker: Blocker = { kind: 'variable', cause: message, remedy: remedyIn(run) };
-  return unknownValue({ cause: 'input', message, remedy: `Pass --var ${name}=VALUE or --var-file.`, at, blocker });
+  const remedy = hasEntry(run.deployment) ? blocker.remedy : `Pass --var ${name}=VALUE or --var-file.`;
+  return unknownValue({ cause: 'input', message, remedy, at, blocker });
 }
 
-function remedyIn({ workspace, deployment: { root }, files }: DeploymentRun): string {
+/** A flag would give the value to the root's other deployments too. */
+function hasEntry({ id, root, workspace }: Deployment): boolean {
+  return id !== root && id !== unnamedId(root, workspace);
+}
+
+function remedyIn({ workspace, deployment, files }: DeploymentRun): string {
+  const { root } = deployment;
   const unread = workspace.files.filter(
     (file) =>
       (root === '.' || file.startsWith(`${root}/`)) &&
@@ -23,5 +31,8 @@ function remedyIn({ workspace, deployment: { root }, files }: DeploymentRun): st
       !files.has(file),
   );
   const examples = unread.length > 0 ? `, such as ${unread.slice(0, MOST_FILES_NAMED).join(' or ')}` : '';
-  return `Pass --var NAME=VALUE, or --var-file with the file that it is deployed with${examples}.`;
+  const how = hasEntry(deployment)
+    ? "In the deployment's entry in ack-adopt.yaml, add `vars:`, or `varFiles:`"
+    : 'Pass --var NAME=VALUE, or --var-file';
+  return `${how} with the file that it is deployed with${examples}.`;
 }

@@ -43,7 +43,7 @@ function namesPart(scope: string, { deployment, root, address = '' }: UnreadPart
 function adviceOn(scope: string, estate: Estate): string {
   const unread = unreadParts(estate);
   const explain = (parts: readonly UnreadPart[]): string[] =>
-    parts.slice(0, MOST_PARTS_NAMED).map(({ cause, remedy }) => `${cause}. ${remedy}`);
+    [...new Set(parts.map(({ cause, remedy }) => `${cause}. ${remedy}`))].slice(0, MOST_PARTS_NAMED);
   const named = unread.filter((part) => namesPart(scope, part));
   if (named.length > 0) return `, because its code was not read: ${explain(named).join(' ')}`;
 
