@@ -1,9 +1,10 @@
 import { UsageError } from '../model/diagnostic.js';
+import { addressesOf } from '../model/estate.js';
 import type { Entry, Plan } from '../plan/plan.js';
 
 /** The entries with that address or, failing that, that logical name. */
 export function entriesAt({ entries }: Plan, address: string): Entry[] {
-  const exact = entries.filter(({ resource }) => resource.address === address || resource.id === address);
+  const exact = entries.filter(({ resource }) => addressesOf(resource).includes(address) || resource.id === address);
   const found = exact.length > 0 ? exact : entries.filter(({ resource }) => resource.name === address);
   if (found.length > 0) return found;
 

@@ -29,9 +29,9 @@ export function entriesFor(
 
   return plan.entries.map(({ resource, object }, index): RecordedResource | RecordedObject => {
     const row = rows[index] as InventoryRow;
-    const { units, stack } = whereaboutsOf(resource);
+    const { aliases, units, stack } = whereaboutsOf(resource);
     const isScoped = history.run.only.length > 0 && row.reasons[0] !== OUT_OF_SCOPE.reason;
-    const entry = { ...row, scanned, units, stack, only: isScoped ? history.run.only : undefined };
+    const entry = { ...row, scanned, aliases, units, stack, only: isScoped ? history.run.only : undefined };
     if (!object) return entry;
 
     const { file = '', instance } = row;

@@ -77,6 +77,8 @@ export interface Unit {
   readonly name: string;
   readonly key?: InstanceKey;
   readonly parent?: string;
+  /** Its resources' names start with its own even outside a graph, as a CDK construct's do. */
+  readonly prefixesNames?: true;
   /** The same for every instance of one module folder, template or class. */
   readonly definition: string;
   /** The folder, template or class name, without path or extension. */
@@ -112,6 +114,8 @@ export interface Resource {
   readonly unit?: string;
   /** As the tool spells it: `module.jobs["a"].aws_sqs_queue.dlq`, `Network/PublicSubnet`. */
   readonly address: string;
+  /** Other spellings that users may give for the address, such as a CDK construct path. */
+  readonly aliases?: readonly string[];
   readonly dialect: Dialect;
   readonly type: string;
   /** The type as the author wrote it, where that differs: `aws:s3/bucket:Bucket`, `AWS::Serverless::Function`. */
@@ -191,6 +195,8 @@ export interface StackEntry {
   readonly retained: boolean;
   /** The logical id of the SAM resource that it was expanded from. */
   readonly generatedBy?: string;
+  /** Its path in a CDK app: `Shop/Billing/Queue/Resource`. */
+  readonly constructPath?: string;
 }
 
 /** A default that the result relies on. */
@@ -202,6 +208,15 @@ export interface Assumption {
 
 export function idOf(deployment: string, address: string): string {
   return `${deployment}::${address}`;
+}
+
+export function addressesOf({ address, aliases = [] }: Pick<Resource, 'address' | 'aliases'>): string[] {
+  return [address, ...aliases];
+}
+
+/** What the user gave for a resource, under any of its addresses. */
+export function givenFor<T>(resource: Resource, byAddress: ReadonlyMap<string, T>): T | undefined {
+  return addressesOf(resource).flatMap((address) => (byAddress.has(address) ? [byAddress.get(address)] : []))[0];
 }
 
 /** A resource without what its IaC tool recorded of it, which says nothing of a part that is written inside it. */

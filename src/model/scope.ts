@@ -1,10 +1,11 @@
-import { type Estate, idOf, type Resource, type Unit } from './estate.js';
+import { addressesOf, type Estate, idOf, type Resource, type Unit } from './estate.js';
 
 /** What `--only` can name a resource by. The record keeps it, since a scope must still match once the source is gone. */
 export interface Whereabouts {
   readonly deployment: string;
   readonly root: string;
   readonly address: string;
+  readonly aliases?: readonly string[];
   readonly source: { readonly file: string };
   /** The modules, nested stacks or components around it, outermost first. */
   readonly units?: readonly UnitLabel[];
@@ -33,6 +34,7 @@ export function whereaboutsIn(estate: Estate): (resource: Resource) => Whereabou
     deployment: resource.deployment,
     root: deployments.get(resource.deployment)?.root ?? resource.deployment,
     address: resource.address,
+    aliases: resource.aliases,
     source: resource.at,
     units: resource.unit === undefined ? undefined : unitsAround(resource, units).map(labelOf),
     stack: deployments.get(resource.deployment)?.stack,
@@ -45,7 +47,7 @@ function labelOf({ address, name, definitionName, at }: Unit): UnitLabel {
 
 /** A scope is a deployment, module, stack, component, address or path. `DEPLOYMENT::SCOPE` keeps it to one deployment. */
 export function matchesScope(scope: string, whereabouts: Whereabouts): boolean {
-  const { deployment, root, address, source, units = [], stack } = whereabouts;
+  const { deployment, root, source, units = [], stack } = whereabouts;
   if (scope.startsWith(idOf(deployment, '')))
     return matchesScope(scope.slice(idOf(deployment, '').length), whereabouts);
   if (deployment === scope || stack === scope) return true;
@@ -54,7 +56,7 @@ export function matchesScope(scope: string, whereabouts: Whereabouts): boolean {
   const path = scope.replace(/^\.\//, '').replace(/\/$/, '');
   const isInFolder = (file: string): boolean => path === '.' || file === path || file.startsWith(`${path}/`);
   return (
-    [address, ...units.map((unit) => unit.address)].some((one) => isAtOrBelow(one, path)) ||
+    [...addressesOf(whereabouts), ...units.map((unit) => unit.address)].some((one) => isAtOrBelow(one, path)) ||
     [source.file, root].some(isInFolder)
   );
 }

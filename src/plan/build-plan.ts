@@ -1,7 +1,7 @@
 import { declaredFields } from '../mapping/fields.js';
 import { contentsOf } from '../model/contents.js';
 import type { Diagnostic } from '../model/diagnostic.js';
-import type { Assumption, Estate } from '../model/estate.js';
+import { type Assumption, addressesOf, type Estate } from '../model/estate.js';
 import { jsonText } from '../model/json.js';
 import { type Grouping, groupAndName } from './arrange/grouping.js';
 import { isPartInScope, scopeFilter } from './arrange/scope.js';
@@ -94,7 +94,7 @@ function assumptionsOf({ subject: { kind, resource, choices }, settled }: Select
 
 /** A mistyped address would otherwise do nothing, and say nothing. */
 function unusedIdentifiers({ deployments, book }: Survey, options: PlanOptions): Diagnostic[] {
-  const addresses = new Set(Array.from(book.subjects.values(), ({ resource }) => resource.address));
+  const addresses = new Set([...book.subjects.values()].flatMap(({ resource }) => addressesOf(resource)));
   const given = new Set([...deployments.keys()].flatMap((id) => [...options.choicesFor(id).identifiers.keys()]));
   return [...given]
     .filter((address) => !addresses.has(address))

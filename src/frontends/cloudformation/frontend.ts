@@ -37,7 +37,7 @@ export class CloudFormationFrontend implements Frontend {
     const findings = new Findings();
     const library = new Library(workspace, candidates.texts, findings);
     const deployed = new DeployedStacks(discovery);
-    const cdk = new CdkApps(workspace, library.templates);
+    const cdk = new CdkApps(workspace, library.templates, findings);
     const sam = new SamConfigs(workspace, library);
     this.#run = { discovery, findings, library, deployed, cdk, sam, exports: new Exports(deployed) };
   }

@@ -153,6 +153,7 @@ function requestForSubject(
   }
 
   const qualified = [outermost?.name, outermost?.key, ...innerWords, name, key];
-  const choices = [[name], [name, key], qualified, [...wordsOfDeployment(resource.deployment), ...qualified]];
+  const short = outermost?.prefixesNames ? [] : [[name], [name, key]];
+  const choices = [...short, qualified, [...wordsOfDeployment(resource.deployment), ...qualified]];
   return { id, space: kind.id, earlier: object?.name, choices };
 }

@@ -1,5 +1,6 @@
 import { readTemplate } from '../../mapping/template.js';
 import { locationIn } from '../../model/environment.js';
+import { givenFor } from '../../model/estate.js';
 import { stringValue } from '../../model/value.js';
 import type { FactBook } from './facts.js';
 import { factsByHand, givenFacts } from './given.js';
@@ -11,7 +12,7 @@ import type { Subject } from './subject.js';
  */
 export function contradictionIn(subject: Subject, book: FactBook): string | undefined {
   const { resource, kind, source, choices, discovered } = subject;
-  const byHand = choices.identifiers.get(resource.address);
+  const byHand = givenFor(resource, choices.identifiers);
   if (byHand === undefined || !source || discovered?.is === 'found') return undefined;
   const handed = factsByHand({ kind, source }, byHand);
   if (!handed) return undefined;

@@ -41,6 +41,7 @@ function embeddedIn(host: Resource, source: Source, { attribute, inherits }: Emb
       ...withoutRecords(host),
       id: `${host.id}.${place}`,
       address: `${host.address}.${place}`,
+      aliases: host.aliases?.map((alias) => `${alias}.${place}`),
       type: source.type,
       declaredType: host.type,
       declaration: `${host.declaration}.${place}`,

@@ -1,7 +1,7 @@
 import { sourceFor } from '../../mapping/dialects.js';
 import { NO_DISCOVERY } from '../../model/aws-call.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
-import type { Estate, EvaluatedDeployment, Unit } from '../../model/estate.js';
+import { type Estate, type EvaluatedDeployment, givenFor, type Unit } from '../../model/estate.js';
 import type { Failures } from '../failures.js';
 import type { PlanOptions } from '../options.js';
 import { DiscoveryMatcher, type SpecReader } from './discovery-matcher.js';
@@ -45,7 +45,7 @@ export function survey(
     if (!ofType) continue;
     const pairing = { ...ofType, source: sourceFor(ofType.source, resource) };
     const choices = options.choicesFor(resource.deployment);
-    const byHand = choices.identifiers.get(resource.address);
+    const byHand = givenFor(resource, choices.identifiers);
     const given = failures.contain(resource, () => givenFacts(resource, pairing, byHand));
     if (given?.problem) diagnostics.push(given.problem);
     subjects.set(resource.id, { resource, ...pairing, choices, given: given?.facts ?? new Map() });

@@ -1,6 +1,7 @@
 import { omissionClasses } from '../../mapping/fields.js';
 import { headOf } from '../../mapping/rules.js';
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
+import { givenFor } from '../../model/estate.js';
 import type { Reason } from '../../model/value.js';
 import type { Finding } from '../plan.js';
 import { type Case, needsDiscovery, unsettled } from './case.js';
@@ -21,7 +22,8 @@ function existenceFindings({ subject: { resource, discovered, choices }, deploym
   if (exists.is === 'unknown' && (discovered?.is !== 'found' || resource.address.includes('[?]'))) {
     return [unsettled('needs-discovery', `Whether it exists is unknown, because ${exists.why.message}.`, exists.why)];
   }
-  const isVouchedFor = resource.deployed || resource.physicalId || choices.identifiers.has(resource.address);
+  const isVouchedFor =
+    resource.deployed || resource.physicalId || givenFor(resource, choices.identifiers) !== undefined;
   if (deployment?.stateFiles.length && !isVouchedFor && discovered?.is !== 'found') {
     return [absent('It is in the source but not in the state, so it may not be deployed.', RUN_DISCOVERY)];
   }

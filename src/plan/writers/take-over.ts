@@ -1,6 +1,7 @@
 import { schemaAt } from '../../catalog/schema.js';
 import { isWithin } from '../../mapping/targets.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
+import { addressesOf } from '../../model/estate.js';
 import type { Subject } from '../identify/subject.js';
 import type { Survey } from '../identify/survey.js';
 import type { PlanOptions } from '../options.js';
@@ -37,8 +38,8 @@ export function unusedTakeOvers({ deployments, book }: Survey, options: PlanOpti
 }
 
 /** An address without its keys stands for every instance. */
-function spellingsOf({ resource: { address } }: Subject): string[] {
-  return [...new Set([address, address.replace(INSTANCE_KEY, '')])];
+function spellingsOf({ resource }: Subject): string[] {
+  return [...new Set([...addressesOf(resource), resource.address.replace(INSTANCE_KEY, '')])];
 }
 
 /** A field goes by its path in the spec, or by the attribute that gives it. */

@@ -3,9 +3,11 @@ import { type Diagnostic, unlessUnreadable } from '../../../model/diagnostic.js'
 import { type Json, memberAt, textAt } from '../../../model/json.js';
 import { printableText } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
+import type { Findings } from '../findings.js';
 import type { Declaration } from '../source/declaration.js';
 import { field } from '../source/syntax.js';
 import type { Template } from '../source/template.js';
+import { type ConstructTree, nodeAt, traceIn } from './cdk-constructs.js';
 import { membersAt } from './replies.js';
 import { type Target, unreadTarget, valuesAt } from './target.js';
 
@@ -18,6 +20,7 @@ interface CdkStack extends Target {
   readonly path: string;
   /** By logical id. One that nested stacks share is left out. */
   readonly constructPaths: ReadonlyMap<string, string | undefined>;
+  readonly traces: ConstructTree['traces'];
 }
 
 /** What the cloud assemblies (`cdk.out`) of the workspace say about their templates. */
@@ -28,10 +31,13 @@ export class CdkApps {
   readonly #folders = new Set<string>();
   /** By the assembly's folder and the asset's key in the bucket. */
   readonly #assets = new Map<string, string>();
+  /** By the app's folder. */
+  readonly #trees = new Map<string, Json | undefined>();
 
   constructor(
     private readonly workspace: Workspace,
     templates: readonly Template[],
+    private readonly findings: Findings,
   ) {
     const synthesized = templates.filter(({ file }) => file.endsWith('.template.json'));
     for (const folder of new Set(synthesized.map(({ file }) => path.posix.dirname(file)))) {
@@ -59,13 +65,28 @@ export class CdkApps {
     return this.#assets.get(path.posix.join(path.posix.dirname(template), path.posix.basename(url)));
   }
 
-  /** The construct path below the top-level stack, or the logical id if there is none. */
-  nameOf(root: string, { logicalId, body }: Declaration): string {
+  /** A resource's construct path, from the app. */
+  pathOf(root: string, { logicalId, body }: Declaration): string | undefined {
+    const written = printableText(field(body, 'Metadata', 'aws:cdk:path'));
+    return written ?? this.#stacks.get(root)?.constructPaths.get(logicalId);
+  }
+
+  treeOf(root: string): ConstructTree | undefined {
     const stack = this.#stacks.get(root);
-    const full = printableText(field(body, 'Metadata', 'aws:cdk:path')) ?? stack?.constructPaths.get(logicalId);
+    if (!stack) return undefined;
+    const folder = appFolderOf(root);
+    if (!this.#trees.has(folder)) this.#trees.set(folder, this.#readTree(path.posix.join(folder, 'tree.json')));
+    return { path: stack.path, node: nodeAt(this.#trees.get(folder), stack.path), traces: stack.traces };
+  }
+
+  /** The construct path below the top-level stack, or the logical id if there is none. */
+  nameOf(root: string, declaration: Declaration): string {
+    const { logicalId } = declaration;
+    const stack = this.#stacks.get(root);
+    const full = this.pathOf(root, declaration);
     if (full === undefined) return logicalId;
     const prefix = stack && full.startsWith(`${stack.path}/`) ? stack.path.length : full.indexOf('/');
-    return full.replace(PLUMBING, '').slice(prefix + 1) || logicalId;
+    return withoutPlumbing(full).slice(prefix + 1) || logicalId;
   }
 
   #addStack(folder: string, id: string, artifact: Json | undefined): void {
@@ -81,6 +102,7 @@ export class CdkApps {
       parameters: valuesAt(properties, 'parameters')?.entries,
       path: textAt(artifact, 'displayName')?.replace(/ \([^()]*\)$/, '') ?? id,
       constructPaths: constructPathsIn(metadata),
+      traces: new Map(membersAt({ metadata }, 'metadata').map(([at, entries]) => [at.slice(1), traceIn(entries)])),
     });
   }
 
@@ -95,6 +117,16 @@ export class CdkApps {
     }
   }
 
+  /** The tree decides only what becomes a graph, so a stack can be read without it. */
+  #readTree(file: string): Json | undefined {
+    if (!this.workspace.hasFile(file)) return undefined;
+    const errors: Diagnostic[] = [];
+    const json = unlessUnreadable(() => this.workspace.readJson(file), errors);
+    const remedy = 'Run `cdk synth` again. Until then, no construct becomes a kro graph.';
+    for (const error of errors) this.findings.report({ ...error, severity: 'warning', remedy });
+    return memberAt(json, 'tree');
+  }
+
   #read(folder: string, name: string | undefined): Json | undefined {
     const file = path.posix.join(folder, name ?? '');
     if (!this.workspace.hasFile(file)) return undefined;
@@ -102,6 +134,15 @@ export class CdkApps {
     this.#errors.set(folder, errors);
     return unlessUnreadable(() => this.workspace.readJson(file), errors);
   }
+}
+
+export function withoutPlumbing(constructPath: string): string {
+  return constructPath.replace(PLUMBING, '');
+}
+
+/** The folder of the whole app's assembly, in which each stage has one of its own. */
+export function appFolderOf(template: string): string {
+  return path.posix.dirname(template.replace(/(?<=^|\/)(assembly-[^/]+\/)+(?=[^/]+$)/, ''));
 }
 
 function constructPathsIn(metadata: Json | undefined): Map<string, string | undefined> {

@@ -11,6 +11,7 @@ import {
 import { LIMITS } from '../../../model/limits.js';
 import { formatSpan, type Span } from '../../../model/span.js';
 import { printableText } from '../../../model/value.js';
+import { appFolderOf } from '../deployment/cdk.js';
 import { isDeployedAsWritten } from '../deployment/identify.js';
 import { Evaluator } from '../evaluate/evaluator.js';
 import type { Nested, Placement, StackRun } from '../evaluate/nesting.js';
@@ -18,6 +19,7 @@ import type { Stack } from '../evaluate/stack.js';
 import { type Declaration, NESTED_STACK } from '../source/declaration.js';
 import { field } from '../source/syntax.js';
 import { sectionOf } from '../source/template.js';
+import { inConstructs, withAliases } from './constructs.js';
 import { findCycle } from './cycles.js';
 import { mentionsIn } from './mentions.js';
 import { declaredResource, existenceOf, undeclaredResource } from './resource.js';
@@ -27,10 +29,13 @@ import { SECTIONS, unknownKeyDoubts } from './unknown-keys.js';
 /** The deployment, units and resources of one top-level stack. Its diagnostics go to the run's findings. */
 export function inventoryOf(top: Stack, variablesInFiles: readonly FileVariable[] = []): Estate {
   const inventory = new Inventory(top.run);
-  const resources = inventory.resourcesOf(top);
-  const { units, files, incomplete } = inventory;
-  const parameters = sectionOf(top.template, 'Parameters');
   const { id, root } = top.placement.deployment;
+  const tree = top.run.cdk.treeOf(root);
+  const declared = withAliases(inventory.resourcesOf(top), tree?.path);
+  const { units: constructs, resources } = inConstructs(declared, tree, appFolderOf(root));
+  const { files, incomplete } = inventory;
+  const units = [...inventory.units, ...constructs];
+  const parameters = sectionOf(top.template, 'Parameters');
   const deployment = {
     id,
     root,

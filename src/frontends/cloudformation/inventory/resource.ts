@@ -13,6 +13,7 @@ import type { Stack } from '../evaluate/stack.js';
 import type { Declaration } from '../source/declaration.js';
 import { field, itemsOf } from '../source/syntax.js';
 import { schemaOf } from '../source/type-schema.js';
+import { helperSkip } from './constructs.js';
 import { skipOf } from './skips.js';
 import { stackRecordsOf } from './stack-records.js';
 import { RESOURCE_ATTRIBUTES, unknownKeyDoubts } from './unknown-keys.js';
@@ -49,6 +50,8 @@ export function declaredResource(stack: Stack, declaration: Declaration, exists:
   const policies = ['DeletionPolicy', 'UpdateReplacePolicy'].map((key) => reader.evaluate(field(body, key) ?? NULL));
   const listed = stack.deployed?.resources?.get(logicalId);
 
+  const constructPath = stack.run.cdk.pathOf(stack.placement.deployment.root, declaration);
+
   // A macro may give any property a meaning.
   const isRewritten =
     stack.template.transforms.length > 0 && stack.expansion.gaps.some(({ reach }) => reach === 'template');
@@ -70,11 +73,12 @@ export function declaredResource(stack: Stack, declaration: Declaration, exists:
       : [],
     dependsOn: explicitDependencies(stack, declaration, reader),
     doubts,
-    skip: skipOf(type, stack.processedTemplateRemedy),
+    skip: skipOf(type, stack.processedTemplateRemedy) ?? helperSkip(constructPath),
     stackEntry: {
       ...located.stackEntry,
       retained: policies.every((policy) => printableText(policy) === 'Retain'),
       generatedBy,
+      constructPath,
     },
   };
 }
