@@ -14,11 +14,13 @@ import { type Carried, carryOver } from './migration/carry-over.js';
 import { earlierGraphs } from './migration/earlier-graphs.js';
 import { decideFates } from './migration/fates.js';
 import { History, scannedFrom } from './migration/history.js';
+import { decideLayout } from './migration/layout.js';
 import { type Discovery, NO_DISCOVERY } from './model/aws-call.js';
 import { UsageError } from './model/diagnostic.js';
 import type { Estate } from './model/estate.js';
 import { proposePlan } from './plan/build-plan.js';
 import type { Plan } from './plan/plan.js';
+import type { Layout } from './record/layout.js';
 import { readRecord, recordTextIn } from './record/read.js';
 import type { Request } from './request/request.js';
 import { Settings } from './request/settings.js';
@@ -40,6 +42,7 @@ export interface Compilation {
   readonly graphs: readonly Graph[];
   /** The objects of earlier runs whose files are not written anew. */
   readonly carried: readonly Carried[];
+  readonly layout: Layout;
 }
 
 /** Reads the IaC, the evidence and the record, and decides everything. It writes nothing. */
@@ -82,7 +85,8 @@ export async function compile(request: Request): Promise<Compilation> {
   const earlier = earlierGraphs(history, proposal.plan, staying);
   const { plan, graphs, unchanged } = await decideGraphs(proposal, loadGraphCheck, earlier);
   const carried = carryOver(history, plan, staying, unchanged);
-  return { workspace, settings, earlierText, history, plan, graphs, carried };
+  const layout = decideLayout(history, plan, settings, carried.length > 0);
+  return { workspace, settings, earlierText, history, plan, graphs, carried, layout };
 }
 
 /** The messages name each path as the user gave it. */

@@ -1,4 +1,3 @@
-import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { type Audit, auditFolder } from './audit/audit.js';
 import { type Compilation, compile } from './compile.js';
@@ -6,7 +5,7 @@ import { type Handover, handoversOf } from './decommission/index.js';
 import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { nextRecord } from './migration/next-record.js';
-import { outputFor } from './migration/output.js';
+import { obsoleteCompanions, outputFor } from './migration/output.js';
 import { type Diagnostic, UsageError } from './model/diagnostic.js';
 import { bindingWarnings } from './record/bindings.js';
 import { type Changes, changesObjects } from './record/changes.js';
@@ -18,9 +17,8 @@ import { type Manifests, renderManifests } from './render/manifests.js';
 import { renderCompanions } from './render/render.js';
 import type { Request } from './request/request.js';
 import { checkAllowed, isWithin } from './workspace/boundary.js';
-import { compareOutput, type FileToWrite, type Output, textOnDisk } from './workspace/output-changes.js';
-import { CLUSTER_FOLDER, RECORD_FILE, REPORT_FILE, STEPS_FOLDER } from './workspace/output-paths.js';
-import { sealState } from './workspace/seal.js';
+import { compareOutput, type FileToWrite, type Output } from './workspace/output-changes.js';
+import { isReportPath, RECORD_FILE } from './workspace/output-paths.js';
 import { withOutputFolder, writeOutput } from './workspace/writer.js';
 
 /** A run up to the point of writing. */
@@ -50,7 +48,7 @@ interface Written {
 
 export async function prepare(request: Request): Promise<Prepared> {
   const compilation = await compile(request);
-  const { workspace, settings, history, plan, graphs, carried } = compilation;
+  const { workspace, settings, history, plan, graphs, carried, layout } = compilation;
   const hasErrors = plan.diagnostics.some(({ severity }) => severity === 'error');
   const hadSource = history.recorded.some(({ scanned }) => scanned === history.run.scanned);
   if (plan.estate.deployments.length === 0 && !hasErrors && !hadSource) {
@@ -63,7 +61,7 @@ export async function prepare(request: Request): Promise<Prepared> {
   await request.onProgress?.(`Rendering ${plan.objects.length} objects`);
   const staying = new Map(carried.flatMap(({ fate, after }) => (fate.fresh ? [[fate.fresh.resource.id, after]] : [])));
   const placements = new Map(Array.from(staying, ([id, { file, slot, instance }]) => [id, { file, slot, instance }]));
-  const manifests = renderManifests(plan, graphs, settings.syncWaves, placements);
+  const manifests = renderManifests(plan, graphs, settings.syncWaves, placements, layout);
   const { rows, diagnostics: unwritten } = withoutUnwrittenChildren(
     inventoryOf(plan, manifests),
     plan,
@@ -82,11 +80,12 @@ export async function prepare(request: Request): Promise<Prepared> {
     resources: entriesFor(history, plan, graphs, rows, manifests.files),
     options: settings.forRecord(),
     choices: settings,
+    layout,
     sourceDigests,
   });
   const { record, changes, switched } = update;
   const reported = [...plan.diagnostics, ...update.diagnostics, ...unwritten, ...bindingWarnings(record, settings)];
-  const diagnostics = [...reported, ...update.moves];
+  const diagnostics = [...reported, ...update.moves, ...layout.diagnostics];
   const handovers = await handoversOf({ plan, workspace, out: settings.out }, record);
   const files = [
     ...manifests.files,
@@ -98,6 +97,7 @@ export async function prepare(request: Request): Promise<Prepared> {
       diagnostics: reported,
       accounts: settings.accounts,
       record,
+      layout,
       kept: changes.kept,
       handovers,
     }),
@@ -153,7 +153,7 @@ export async function writeReport(prepared: Prepared, request: Request, force: b
     const output = outputOf(prepared);
     writeOutput(
       folder,
-      { ...output, files: output.files.filter((file) => file.path === REPORT_FILE), obsolete: [] },
+      { ...output, files: output.files.filter((file) => isReportPath(file.path)), obsolete: [] },
       force,
     );
     return { prepared, audit: await auditFolder(folder, request.allowedFolders), diagnostics };
@@ -173,19 +173,7 @@ export function staleFiles(prepared: Prepared): string[] {
 function outputOf({ folder, history, record, files, writesNothing }: Prepared): Output {
   if (writesNothing) return { files: [], obsolete: [], digests: new Map() };
   const output = outputFor(history.record, record, files);
-  const written = new Set(files.map((file) => file.path));
-  const earlier = [
-    ...Object.keys(history.record?.unsealed ?? {}),
-    ...[STEPS_FOLDER, CLUSTER_FOLDER].flatMap((inner) => sealedIn(folder, inner)),
-  ];
-  return { ...output, obsolete: [...output.obsolete, ...new Set(earlier.filter((file) => !written.has(file)))] };
-}
-
-/** Every run writes these folders anew, like the report that explains them. */
-function sealedIn(folder: string, inner: string): string[] {
-  const target = path.join(folder, inner);
-  const files = (existsSync(target) ? readdirSync(target) : []).map((name) => `${inner}/${name}`);
-  return files.filter((file) => sealState(textOnDisk(folder, file) ?? '') !== 'none');
+  return { ...output, obsolete: [...output.obsolete, ...obsoleteCompanions(folder, history.record, record, files)] };
 }
 
 function checkOutputFolder({ folder, workspace, plan }: Prepared, { allowedFolders }: Request): void {

@@ -33,12 +33,14 @@ export function adoptionFieldProblems(ack: AckOnDisk, isListed: (command: string
 }
 
 /** Tells whether the report gives a command under Requires Discovery. Without a report there is nothing to miss. */
-export function listedForDiscovery(report: string | undefined): (command: string) => boolean {
-  if (report === undefined) return () => true;
-  const section = report.split(/^## /m).find((part) => part.startsWith('Requires Discovery'));
+export function listedForDiscovery(pages: readonly string[]): (command: string) => boolean {
+  if (pages.length === 0) return () => true;
+  const section = pages
+    .map((page) => page.split(/^## /m).find((part) => part.startsWith('Requires Discovery')))
+    .join('\n');
   // Our own report gives each command a line, which saves searching the section once for each object.
-  const lines = new Set(section?.split(/\r?\n/));
-  return (command) => lines.has(command) || (section?.includes(command) ?? false);
+  const lines = new Set(section.split(/\r?\n/));
+  return (command) => lines.has(command) || section.includes(command);
 }
 
 function adoptionFieldFault(ack: AckOnDisk): string | undefined {

@@ -1,5 +1,4 @@
 import { releasedFiles } from '../record/record.js';
-import { REPORT_FILE } from '../workspace/output-paths.js';
 import { adoptionFieldProblems, listedForDiscovery, policyProblems } from './annotations.js';
 import { bindingProblems } from './bindings.js';
 import { adoptionFieldsOf, coverageProblems, doubleClaims, unlisted } from './claims.js';
@@ -42,11 +41,11 @@ export function auditFolder(directory: string, allowedFolders?: readonly string[
 
 export function auditText(yaml: string): Promise<Audit> {
   const files = new Map([['pasted.yaml', yaml]]);
-  return audit({ folder: undefined, files, report: undefined, record: undefined, allowedFolders: undefined });
+  return audit({ folder: undefined, files, reports: new Map(), record: undefined, allowedFolders: undefined });
 }
 
 async function audit(audited: Audited): Promise<Audit> {
-  const { record, report, files } = audited;
+  const { record, reports, files } = audited;
   const parsed = Array.from(files, ([file, text]) => parseObjects(file, text));
   const objects = parsed.flatMap((one) => one.objects).filter(({ json }) => json.apiVersion !== undefined);
   const acks = ackObjectsIn(objects);
@@ -59,7 +58,7 @@ async function audit(audited: Audited): Promise<Audit> {
   const released = record ? releasedFiles(record) : new Set();
   const isOurs = ({ file }: ObjectOnDisk): boolean => !released.has(file);
   const identified = graphs.members.filter((member) => adoptionFieldsOf(member) !== undefined);
-  const isListed = listedForDiscovery(report);
+  const isListed = listedForDiscovery([...reports.values()].flatMap((text) => text ?? []));
   const applicable = acks.filter(({ slot, isHeldBack }) => slot === undefined && !isHeldBack);
 
   // Undefined where there is nothing to check against.
@@ -90,7 +89,7 @@ async function audit(audited: Audited): Promise<Audit> {
       [...parsed.flatMap((one) => one.problems), ...(await misfitsAmong(applicable))],
     ],
     ['The sources are unchanged', record && changedSources(record, audited)],
-    ['The report has every section', record || report !== undefined ? missingSections(report) : undefined],
+    ['The report has every section', record || reports.size > 0 ? [...reports].flatMap(missingSections) : undefined],
   ];
   const criteria = results.map(([title, problems], index) => criterion(index + 1, title, problems));
   return { passed: criteria.every(({ status }) => status !== 'failed'), objects: acks.length, criteria };
@@ -110,8 +109,7 @@ function orNone(problems: readonly Problem[]): readonly Problem[] | undefined {
   return problems.length > 0 ? problems : undefined;
 }
 
-function missingSections(report: string | undefined): Problem[] {
-  const file = REPORT_FILE;
+function missingSections([file, report]: readonly [string, string | undefined]): Problem[] {
   if (report === undefined) return [{ file, message: 'The report is missing.' }];
   const headings = new Set(report.match(/^## .*\S/gm));
   const missing = REPORT_SECTIONS.filter((section) => !headings.has(`## ${section}`));

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { KINDS_BY_ID } from '../kinds/index.js';
 import type { Kind } from '../mapping/kind.js';
 import { groupBy } from '../model/collections.js';
@@ -62,17 +63,19 @@ export function coverageProblems(
 
 /** With pruning on, an object that drops out of the kustomization, as in a merge, drops out of the cluster. */
 export function unlisted(record: AdoptionRecord, objects: readonly ObjectOnDisk[]): Problem[] {
-  const kustomization = objects.find(({ file }) => file === KUSTOMIZATION_FILE);
-  if (!kustomization) return [];
-  const listed = new Set(listAt(kustomization.json, 'resources'));
+  const kustomizations = objects.filter(({ file }) => path.posix.basename(file) === KUSTOMIZATION_FILE);
+  if (record.layout !== 'folders' && !kustomizations.some(({ file }) => file === KUSTOMIZATION_FILE)) return [];
+  const lists = new Map(kustomizations.map(({ file, json }) => [file, new Set(listAt(json, 'resources'))]));
   const files = new Set(
     objectsOf(record)
       .filter(isApplicable)
       .flatMap((object) => [object.file, ownFileOf(object)]),
   );
-  return [...files]
-    .filter((file) => !listed.has(file))
-    .map((file) => ({ file: KUSTOMIZATION_FILE, message: `${file} is not listed. Generate again.` }));
+  return [...files].flatMap((file) => {
+    const list = path.posix.join(file, '..', KUSTOMIZATION_FILE);
+    const isListed = lists.get(list)?.has(path.posix.basename(file));
+    return isListed ? [] : { file: list, message: `${file} is not listed. Generate again.` };
+  });
 }
 
 /** Two objects with one Kubernetes name, or for one AWS resource. It needs no record. */
@@ -127,8 +130,8 @@ function identityOf(ack: AckOnDisk): Json[] | undefined {
   return parts.every((part) => part !== undefined) ? [kind.id, region, ...parts] : undefined;
 }
 
-function specValue({ json }: AckOnDisk, path: string | undefined): Json | undefined {
-  const keys = path?.split('.') ?? [];
+function specValue({ json }: AckOnDisk, field: string | undefined): Json | undefined {
+  const keys = field?.split('.') ?? [];
   const last = keys.pop();
   return last === undefined ? undefined : objectAt(json, 'spec', ...keys)[last];
 }

@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../model/diagnostic.js';
+import { pageFolders } from '../record/layout.js';
 import { readRecord } from '../record/read.js';
 import type { AdoptionRecord } from '../record/record.js';
 import { checkAllowed, isAllowed } from '../workspace/boundary.js';
-import { RECORD_FILE, REPORT_FILE } from '../workspace/output-paths.js';
+import { inFolder, RECORD_FILE, REPORT_FILE, TOP } from '../workspace/output-paths.js';
 import { isFile } from '../workspace/scan.js';
 import { decodeText } from '../workspace/text.js';
 import { isHalfWritten } from '../workspace/writer.js';
@@ -17,7 +18,8 @@ export interface Audited {
   readonly folder: string | undefined;
   /** The YAML files' text, by path from the folder. */
   readonly files: ReadonlyMap<string, string>;
-  readonly report: string | undefined;
+  /** The text of each page that must have every section, by its path. Undefined for one that is missing. */
+  readonly reports: ReadonlyMap<string, string | undefined>;
   readonly record: AdoptionRecord | undefined;
   readonly allowedFolders: readonly string[] | undefined;
 }
@@ -37,7 +39,11 @@ export function readFolder(directory: string, allowedFolders: readonly string[] 
     if (text !== undefined) files.set(file, text);
   }
   const record = isAllowed(path.join(folder, RECORD_FILE), allowedFolders) ? readRecord(folder) : undefined;
-  return { folder, files, report: read(REPORT_FILE), record, allowedFolders };
+  const pages = (record ? pageFolders(record) : [TOP]).map((one) => inFolder(one, REPORT_FILE));
+  const reports = new Map(
+    pages.map((file) => [file, read(file)] as const).filter(([, text]) => record || text !== undefined),
+  );
+  return { folder, files, reports, record, allowedFolders };
 }
 
 export function outputFolderIn(directory: string): string {

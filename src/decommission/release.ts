@@ -2,6 +2,7 @@ import { kebabCase } from 'change-case';
 import { groupBy } from '../model/collections.js';
 import { type EvaluatedDeployment, idOf, type Resource } from '../model/estate.js';
 import type { AckObject, Entry, Plan } from '../plan/plan.js';
+import { deploymentPath } from '../record/layout.js';
 import { type AdoptionRecord, isObject, type RecordedResource } from '../record/record.js';
 import { STEPS_FOLDER } from '../workspace/output-paths.js';
 
@@ -44,7 +45,7 @@ export function releasesOf(plan: Plan, record: AdoptionRecord): Release[] {
     if (own.length === 0) return [];
     return {
       root,
-      stem: claimStem(root, stems),
+      stem: claimStem(root, deploymentPath(record, root.id, STEPS_FOLDER), stems),
       resources: entries.map(({ resource }) => resource),
       released: own.map(({ resource }) => resource),
       promoted: own.filter(isPromoted).map(({ resource }) => resource),
@@ -69,10 +70,10 @@ function promotedIn({ resources, scanned }: AdoptionRecord): (entry: Entry) => b
   return (entry) => recorded.get(entry.resource.id)?.released === true && holdersOf(entry).every(isWritable);
 }
 
-function claimStem({ id }: EvaluatedDeployment, taken: Set<string>): string {
+function claimStem({ id }: EvaluatedDeployment, folder: string, taken: Set<string>): string {
   const name = kebabCase(id.replace(/\.(ya?ml|json|template)$/, '')).slice(-LONGEST_NAME) || 'root';
-  let stem = `${STEPS_FOLDER}/${name}`;
-  for (let copy = 2; taken.has(stem); copy += 1) stem = `${STEPS_FOLDER}/${name}-${copy}`;
+  let stem = `${folder}/${name}`;
+  for (let copy = 2; taken.has(stem); copy += 1) stem = `${folder}/${name}-${copy}`;
   taken.add(stem);
   return stem;
 }

@@ -1,6 +1,7 @@
 import { formatSpan } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
 import { blocks, code, count, foldedIfLong, plain, table } from '../text/markdown.js';
+import { fromOwnFolder } from '../workspace/output-paths.js';
 import { DECOMMISSIONERS } from './flavours.js';
 import type { Handover } from './handover.js';
 import { type Referrer, referrersOf } from './referrers.js';
@@ -31,7 +32,7 @@ function overview(handovers: readonly Handover[]): string {
     String(released.length),
     String(resources.length - released.length),
     unready > 0 ? `**${unready}**` : '0',
-    files.map(({ path }) => `[${plain(path)}](${path})`).join(', '),
+    files.map(({ path }) => `[${plain(path)}](${fromOwnFolder(path)})`).join(', '),
   ]);
   return table(['Root', 'Released', 'Not adopted', 'Objects not yet `ready`', 'Steps'], rows);
 }

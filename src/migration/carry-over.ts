@@ -3,7 +3,7 @@ import { whereaboutsIn } from '../model/scope.js';
 import type { AckObject, Plan } from '../plan/plan.js';
 import { isApplicable, ownFileOf, type RecordedObject } from '../record/record.js';
 import { objectScope } from '../record/scopes.js';
-import { instancePath } from '../workspace/output-paths.js';
+import { nameInPath } from '../workspace/output-paths.js';
 import { recordedBlockers } from './entries.js';
 import { decideFates, type Fate, hasSameSpec } from './fates.js';
 import type { History } from './history.js';
@@ -39,7 +39,12 @@ export function carryOver(
   const fates = decideFates(history, plan);
   const whereaboutsOf = whereaboutsIn(plan.estate);
   const units = new Set(unchanged);
-  const instances = plan.groups.filter(({ unit }) => units.has(unit.id)).map(({ name }) => instancePath(name, false));
+  const names = new Set(plan.groups.filter(({ unit }) => units.has(unit.id)).map(({ name }) => name));
+  const instances = new Set(
+    history.recorded
+      .filter(isApplicable)
+      .flatMap(({ instance }) => (instance && names.has(nameInPath(instance)) ? instance : [])),
+  );
 
   /** The entry follows a resource to a new address, even while its file cannot. */
   function placed(object: RecordedObject, { resource }: AckObject): RecordedObject {

@@ -8,7 +8,7 @@ import type { AckObject, Plan } from '../plan/plan.js';
 import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
 import type { InventoryRow, RecordedObject, RecordedResource } from '../record/record.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
-import { graphPath } from '../workspace/output-paths.js';
+import { nameInPath } from '../workspace/output-paths.js';
 import type { History } from './history.js';
 
 /** The record's entries for this run. `rows` are in the order of the plan's entries. */
@@ -21,7 +21,7 @@ export function entriesFor(
 ): RecordedResource[] {
   const { scanned } = history.run;
   const whereaboutsOf = whereaboutsIn(plan.estate);
-  const graphsByFile = new Map(graphs.map((graph) => [graphPath(graph.name), graph]));
+  const graphsByName = new Map(graphs.map((graph) => [graph.name, graph]));
   const digests = new Map([
     ...history.recorded.flatMap(({ file, graph }) => (graph ? [[file, graph.digest] as const] : [])),
     ...files.map(({ path, content }) => [path, digestOf(content)] as const),
@@ -35,7 +35,7 @@ export function entriesFor(
     if (!object) return entry;
 
     const { file = '', instance } = row;
-    const graph = instance === undefined ? undefined : graphsByFile.get(file);
+    const graph = instance === undefined ? undefined : graphsByName.get(nameInPath(file));
     const referred = [...new Set(namesReferredTo(object.spec))];
     const deployment = history.deployment(resource.deployment);
     return {

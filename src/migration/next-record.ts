@@ -3,12 +3,14 @@ import { idOf } from '../model/estate.js';
 import type { Plan } from '../plan/plan.js';
 import { type BindingChoices, bindingsAfter } from '../record/bindings.js';
 import { type Changes, changeOf, noChanges, noteStage } from '../record/changes.js';
+import type { Layout } from '../record/layout.js';
 import { type AdoptionRecord, isObject, type RecordedObject, type RecordedResource } from '../record/record.js';
 import { withoutSourcesOf } from '../record/sources.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import type { Carried } from './carry-over.js';
 import { entriesWithoutObjects } from './children.js';
 import type { History } from './history.js';
+import { foldersAfter } from './layout.js';
 import { retiredAfter } from './names-in-use.js';
 import { type Switch, switchedFiles, withDigests } from './switches.js';
 import { releasedReadOnly, warningsOfLeft, warningsOfMove, warningsOfOptions } from './warnings.js';
@@ -19,6 +21,7 @@ interface Fresh {
   readonly resources: readonly RecordedResource[];
   readonly options: AdoptionRecord['options'];
   readonly choices: BindingChoices;
+  readonly layout: Layout;
   /** By path from the scanned folder. */
   readonly sourceDigests: ReadonlyMap<string, string>;
 }
@@ -75,12 +78,15 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
   const inUse = new Set(objects.map(({ scanned }) => scanned));
   const released = carried.flatMap(({ fate, after }) => (fate.is === 'released' && fate.fresh ? after : []));
   const sources = Array.from(fresh.sourceDigests, ([file, digest]) => ({ scanned: run.scanned, file, digest }));
+  const resources = [...objects, ...entriesWithoutObjects(history, fresh.resources, objects)];
   return {
     record: {
       gated: run.gated,
+      layout: fresh.layout.name === 'flat' ? undefined : fresh.layout.name,
+      folders: foldersAfter(history, fresh.layout, resources),
       scanned: run.scanned,
       options: fresh.options,
-      resources: [...objects, ...entriesWithoutObjects(history, fresh.resources, objects)],
+      resources,
       sources: [...otherSources.filter(({ scanned }) => inUse.has(scanned)), ...withoutSourcesOf(released, sources)],
       bindings: bindingsAfter(record?.bindings ?? [], fresh.choices, objects),
       retired: retiredAfter(record?.retired ?? [], history.recorded, objects),

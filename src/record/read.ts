@@ -10,7 +10,7 @@ import { RECORD_FILE } from '../workspace/output-paths.js';
 import { isFile } from '../workspace/scan.js';
 import { decodeText } from '../workspace/text.js';
 import { type Format1, fromFormat1 } from './format-1.js';
-import { type AdoptionRecord, isObject, RECORD_VERSION, type RecordedResource, STAGES } from './record.js';
+import { type AdoptionRecord, isObject, LAYOUTS, RECORD_VERSION, type RecordedResource, STAGES } from './record.js';
 import { withCommasMended } from './text.js';
 
 const CONFLICT_MARKER = /^(<{7}|={7}|>{7})( .*)?$/m;
@@ -46,6 +46,8 @@ export function readRecord(folder: string, text = recordTextIn(folder)): Adoptio
   const { gated, scanned, options, unsealed, bindings = [], retired, unread = [], sources, resources } = json;
   return {
     gated,
+    layout: json.layout,
+    folders: json.folders && distinct(json.folders),
     scanned,
     options,
     unsealed,
@@ -120,6 +122,8 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
     json.formatVersion === RECORD_VERSION &&
     typeof json.gated === 'boolean' &&
     typeof json.scanned === 'string' &&
+    LAYOUTS.some((layout) => layout === (json.layout ?? 'flat')) &&
+    isListOf(json.folders ?? [], isFolder) &&
     isJsonObject(json.options) &&
     isTextMap(json.unsealed) &&
     Object.keys(json.unsealed).every(isInside) &&
@@ -129,6 +133,10 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
     isListOf(json.sources, (entry) => hasTexts(entry, 'scanned', 'file', 'digest')) &&
     isListOf(json.resources, isEntry)
   );
+}
+
+function isFolder(json: JsonObject): boolean {
+  return hasTexts(json, 'scanned', 'deployment', 'folder') && /^[a-z0-9-]+$/.test(String(json.folder));
 }
 
 function isBinding(json: JsonObject): boolean {

@@ -9,9 +9,16 @@ export const RECORD_VERSION = 2;
 export const STAGES = ['observing', 'promoted', 'released'] as const;
 export type Stage = (typeof STAGES)[number];
 
+export const LAYOUTS = ['flat', 'folders'] as const;
+export type LayoutName = (typeof LAYOUTS)[number];
+
 /** `adoption.json`: the migration's memory. Users keep it, so a change here needs a new version and a migration. */
 export interface AdoptionRecord {
   readonly gated: boolean;
+  /** Absent for `flat`. */
+  readonly layout?: LayoutName;
+  /** In the `folders` layout, those of the deployments that some run has had in scope. */
+  readonly folders?: readonly RecordedFolder[];
   /** The folder that the last run scanned, from the output folder. */
   readonly scanned: string;
   /** The last run's flags, with paths from `scanned`. Variables may be secrets, so it has only their names. */
@@ -25,6 +32,13 @@ export interface AdoptionRecord {
   readonly unread: readonly RecordedPart[];
   /** The digests of the report and scripts that format 1 wrote, until a run replaces them with sealed ones. */
   readonly unsealed: Readonly<Record<string, string>>;
+}
+
+export interface RecordedFolder {
+  readonly scanned: string;
+  readonly deployment: string;
+  /** Directly in the output folder. */
+  readonly folder: string;
 }
 
 /** The role through which the controllers reach an account. All of a record's are bound in the same way. */

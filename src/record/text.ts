@@ -4,9 +4,11 @@ import { type AdoptionRecord, RECORD_VERSION, type RecordedResource } from './re
 /** Git merges by line. Each entry has one, in a fixed order, and the blank lines keep changes to neighbours apart. */
 export function recordText(record: AdoptionRecord): string {
   const { gated, scanned, options, unsealed, bindings = [], retired, unread, sources, resources } = record;
-  const head = { formatVersion: RECORD_VERSION, gated, scanned, options, unsealed };
+  const { layout, folders } = record;
+  const head = { formatVersion: RECORD_VERSION, gated, ...(layout && { layout }), scanned, options, unsealed };
   const lists = {
     ...(bindings.length > 0 ? { bindings } : {}),
+    ...(folders && { folders: folders.toSorted((a, b) => compareText(a.folder, b.folder)) }),
     retired: retired.toSorted((a, b) => compareText(a.name, b.name)),
     unread: unread.toSorted((a, b) => compareText(JSON.stringify(a), JSON.stringify(b))),
     sources: sources.toSorted((a, b) => compareText(a.scanned, b.scanned) || compareText(a.file, b.file)),

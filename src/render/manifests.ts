@@ -3,9 +3,10 @@ import type { JsonObject } from '../model/json.js';
 import { formatSpan, type Span } from '../model/span.js';
 import { flatDocument } from '../plan/ack-document.js';
 import type { AckObject, Plan } from '../plan/plan.js';
+import { FLAT, type Layout } from '../record/layout.js';
 import { yamlText } from '../text/yaml.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
-import { graphPath, instancePath, objectPath, REPORT_FILE } from '../workspace/output-paths.js';
+import { graphFile, inFolder, instanceFile, objectFile, REPORT_FILE } from '../workspace/output-paths.js';
 
 /** A YAML file that holds one Kubernetes object. */
 export interface ManifestFile extends FileToWrite {
@@ -38,6 +39,7 @@ export function renderManifests(
   graphs: readonly Graph[],
   syncWaves: boolean,
   staying: ReadonlyMap<string, Placement> = new Map(),
+  layout: Layout = FLAT,
 ): Manifests {
   const placements = new Map(staying);
   const files: ManifestFile[] = [];
@@ -57,12 +59,13 @@ export function renderManifests(
     const [first] = graph.instances;
     if (!first) continue;
     const about = { is: 'graph', source: first.group.unit.at, objects: [], wave: 0, isHeldBack: false } as const;
-    const file = graphPath(graph.name);
+    const file = inFolder(layout.graphsFolder, graphFile(graph.name));
     if (!graph.isPinned) add(file, graph.document, graphComments(graph), about);
 
     for (const instance of graph.instances) {
       const { members, name, unit, isHeldBack } = instance.group;
-      const instanceFile = add(instancePath(name, isHeldBack), instance.document, instanceComments(instance), {
+      const path = inFolder(layout.folderOf(members.map(({ resource }) => resource)), instanceFile(name, isHeldBack));
+      add(path, instance.document, instanceComments(instance), {
         is: 'instance',
         source: unit.at,
         objects: members,
@@ -70,7 +73,7 @@ export function renderManifests(
         isHeldBack,
       });
       for (const { resource } of members) {
-        placements.set(resource.id, { file, slot: instance.slots.get(resource.id), instance: instanceFile });
+        placements.set(resource.id, { file, slot: instance.slots.get(resource.id), instance: path });
       }
     }
   }
@@ -78,7 +81,7 @@ export function renderManifests(
   for (const object of plan.objects.filter(({ resource }) => !placements.has(resource.id))) {
     const { kind, name, resource, wave, isHeldBack } = object;
     const file = add(
-      objectPath(kind.service, kind.name, name, isHeldBack),
+      inFolder(layout.folderOf([resource]), objectFile(kind.service, kind.name, name, isHeldBack)),
       flatDocument(object),
       objectComments(object),
       {

@@ -3,15 +3,15 @@ import { DISCOVER_FILE, RECORD_FILE, REPORT_FILE } from '../workspace/output-pat
 import { sealed } from '../workspace/seal.js';
 import { clusterFiles } from './cluster-files.js';
 import { discoverScript } from './discover/index.js';
-import { GIT_ATTRIBUTES, kustomization } from './folder-files.js';
+import { GIT_ATTRIBUTES, kustomizations } from './folder-files.js';
 import type { ReportInput } from './report/context.js';
-import { renderReport } from './report/index.js';
+import { renderReports } from './report/index.js';
 
 /** Everything that a run writes besides the manifests and the record. */
 export function renderCompanions(input: Omit<ReportInput, 'extras'>): FileToWrite[] {
   const { plan, record } = input;
   const others: (readonly [FileToWrite, purpose: string])[] = [
-    [kustomization(record), 'Every file that may be applied'],
+    ...kustomizations(record).map((file) => [file, 'Every file that may be applied'] as const),
     ...clusterFiles(record).map((file) => [file, 'Binds namespaces to accounts; applied first, and apart'] as const),
     [
       { path: DISCOVER_FILE, content: discoverScript(plan, input.accounts), executable: true },
@@ -27,8 +27,7 @@ export function renderCompanions(input: Omit<ReportInput, 'extras'>): FileToWrit
     [RECORD_FILE, 'The record of every run: each object, its stage and its digests'],
     [REPORT_FILE, 'This page'],
   ]);
-  const report = { path: REPORT_FILE, content: renderReport({ ...input, extras }) };
-  return [...others.map(([file]) => file), report].map(withSeal);
+  return [...others.map(([file]) => file), ...renderReports({ ...input, extras })].map(withSeal);
 }
 
 export function withSeal(file: FileToWrite): FileToWrite {

@@ -34,6 +34,15 @@ export const OPTIONS = {
       'Save them with `kubectl get crd -o yaml`. Fields and Kinds that they lack are left out and reported. ' +
       'A field that only they have keeps its Kind read-only.',
   },
+  layout: {
+    type: 'text',
+    flag: 'layout',
+    placeholder: 'LAYOUT',
+    format: { pattern: /^(flat|folders)$/, example: 'flat or folders' },
+    help: 'flat, or folders: one for each deployment',
+    details:
+      'A new folder gets `folders` if there are `deployments:` or Terragrunt units. See [layouts](output.md#layouts).',
+  },
   syncWaves: {
     type: 'switch',
     flag: 'sync-waves',

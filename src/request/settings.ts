@@ -35,6 +35,9 @@ export class Settings {
   readonly exclude: readonly string[];
   readonly discovered: string | undefined;
   readonly crds: string | undefined;
+  readonly layout: 'flat' | 'folders' | undefined;
+  /** The file has `deployments:`. */
+  readonly namesDeployments: boolean;
   readonly syncWaves: boolean;
   readonly gated: boolean;
   readonly accounts: Accounts;
@@ -85,6 +88,8 @@ export class Settings {
     this.exclude = this.get('exclude') ?? [];
     this.discovered = this.get('discovered');
     this.crds = this.get('crds');
+    this.layout = this.get('layout') as Settings['layout'];
+    this.namesDeployments = this.#named.size > 0;
     this.syncWaves = this.get('syncWaves') ?? false;
     this.gated = this.get('gated') ?? false;
     this.accounts = this.get('accounts') ?? {};

@@ -5,6 +5,7 @@ import { CLUSTER_FILES } from '../model/observation.js';
 import { matchesScope } from '../model/scope.js';
 import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
 import { blockerText, type RankedBlocker, rankBlockers } from '../record/blockers.js';
+import { deploymentFolder } from '../record/layout.js';
 import {
   type AdoptionRecord,
   isObject,
@@ -146,7 +147,10 @@ function stepsFor(
   if (onward) return { next: onward };
   if (blocked.length > 0) {
     return {
-      next: { why: `Settle the reasons in ${shown(REPORT_FILE)}, and generate again.`, command: generate(wave) },
+      next: {
+        why: `Settle the reasons in ${shown(deploymentFolder(record, blocked[0] as RecordedObject), REPORT_FILE)}, and generate again.`,
+        command: generate(wave),
+      },
     };
   }
   const waiting = resources.find(isOutOfScope);

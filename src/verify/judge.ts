@@ -10,6 +10,7 @@ import type { ControllerLog } from '../evidence/controller-log.js';
 import type { Kind } from '../mapping/kind.js';
 import { textAt } from '../model/json.js';
 import { type InventoryRow, isPermanent, type RecordedObject } from '../record/record.js';
+import { isHeldBackPath } from '../workspace/output-paths.js';
 import { fieldDifferences } from './differences.js';
 import { failureFrom } from './failures.js';
 import type { FieldDifference, Judgement } from './outcomes.js';
@@ -48,7 +49,7 @@ export function isRetained({ annotations }: ClusterObject): boolean {
 
 export function notApplied({ verdict, file = '', instance }: InventoryRow): Judgement {
   const explanation = 'It is not among the saved objects.';
-  if (verdict === 'needs-discovery' || instance?.startsWith('needs-discovery/')) {
+  if (verdict === 'needs-discovery' || isHeldBackPath(instance ?? file)) {
     return { outcome: 'not-applied', explanation, remedy: 'Leave it so until discovery has settled it.' };
   }
   const remedy = instance

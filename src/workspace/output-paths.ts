@@ -6,18 +6,39 @@ export const DISCOVER_FILE = 'discover.sh';
 export const ATTRIBUTES_FILE = '.gitattributes';
 export const HELD_BACK_FOLDER = 'needs-discovery';
 export const CLUSTER_FOLDER = 'cluster';
+export const GRAPHS_FOLDER = 'graphs';
 export const STEPS_FOLDER = 'decommission';
+/** In the `folders` layout, what all deployments need of the cluster. */
+export const PREREQUISITES_FILE = `${CLUSTER_FOLDER}/README.md`;
 
-export function objectPath(service: string, kind: string, name: string, isHeldBack: boolean): string {
-  return manifestPath(`${service}-${kind.toLowerCase()}-${name}`, isHeldBack);
+/** The folder of whatever the `flat` layout holds. */
+export const TOP = '.';
+
+export function inFolder(folder: string, file: string): string {
+  return folder === TOP ? file : `${folder}/${file}`;
 }
 
-export function graphPath(name: string): string {
-  return manifestPath(`rgd-${name}`, false);
+/** The folder that a file belongs to: its deployment's, that of the graphs, or the top. */
+export function folderOfPath(file: string): string {
+  const [first = TOP, second] = file.split('/');
+  return second === undefined || first === HELD_BACK_FOLDER || first === STEPS_FOLDER ? TOP : first;
 }
 
-export function instancePath(name: string, isHeldBack: boolean): string {
-  return manifestPath(`instance-${name}`, isHeldBack);
+/** A file's path as the kustomization and the report of its folder write it. */
+export function fromOwnFolder(file: string): string {
+  return folderOfPath(file) === TOP ? file : file.slice(file.indexOf('/') + 1);
+}
+
+export function objectFile(service: string, kind: string, name: string, isHeldBack: boolean): string {
+  return manifestFile(`${service}-${kind.toLowerCase()}-${name}`, isHeldBack);
+}
+
+export function graphFile(name: string): string {
+  return manifestFile(`rgd-${name}`, false);
+}
+
+export function instanceFile(name: string, isHeldBack: boolean): string {
+  return manifestFile(`instance-${name}`, isHeldBack);
 }
 
 /** The name of the graph or instance in a file. */
@@ -25,10 +46,14 @@ export function nameInPath(file: string): string {
   return file.replace(/^(.*\/)?(rgd|instance)-|\.yaml$/g, '');
 }
 
-export function isHeldBackPath(file: string): boolean {
-  return file.startsWith(`${HELD_BACK_FOLDER}/`);
+export function isReportPath(file: string): boolean {
+  return file === PREREQUISITES_FILE || file.split('/').at(-1) === REPORT_FILE;
 }
 
-function manifestPath(name: string, isHeldBack: boolean): string {
+export function isHeldBackPath(file: string): boolean {
+  return file.split('/').at(-2) === HELD_BACK_FOLDER;
+}
+
+function manifestFile(name: string, isHeldBack: boolean): string {
   return isHeldBack ? `${HELD_BACK_FOLDER}/${name}.yaml` : `${name}.yaml`;
 }

@@ -7,6 +7,7 @@ import { NO_DISCOVERY } from '../../src/model/aws-call.js';
 import { fromJson } from '../../src/model/json.js';
 import { unknownValue } from '../../src/model/value.js';
 import { proposePlan } from '../../src/plan/build-plan.js';
+import { FLAT } from '../../src/record/layout.js';
 import { renderManifests } from '../../src/render/manifests.js';
 import { renderCompanions } from '../../src/render/render.js';
 import { fixture, planOf } from '../kinds/support.js';
@@ -85,6 +86,7 @@ it.each(cases)('%s from %s, with values of any type, gives objects that fit thei
     renderCompanions({
       plan,
       manifests: renderManifests(plan, [], false),
+      layout: FLAT,
       graphs: [],
       diagnostics: [],
       record,

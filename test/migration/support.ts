@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
 import { checkGraph } from '../../src/audit/kro/index.js';
@@ -76,9 +76,12 @@ export function summed({ changes }): Record<string, string[]> {
 
 /** The ACK objects that applying the kustomization gives, without a look at adoption.json. */
 export async function applied(out: string) {
-  if (!existsSync(path.join(out, 'kustomization.yaml'))) return [];
+  if (!existsSync(out)) return [];
   const read = (file) => parse(readFileSync(path.join(out, file), 'utf8'));
-  const documents = read('kustomization.yaml').resources.map((file) => ({ file, json: read(file) }));
+  const documents = ['.', ...readdirSync(out)]
+    .filter((folder) => folder !== 'cluster' && existsSync(path.join(out, folder, 'kustomization.yaml')))
+    .flatMap((folder) => read(`${folder}/kustomization.yaml`).resources.map((file) => path.posix.join(folder, file)))
+    .map((file) => ({ file, json: read(file) }));
   const objects = [];
   for (const { file, json } of documents.filter(({ json }) => json.kind !== 'ResourceGraphDefinition')) {
     const graph = documents.find((one) => one.json.spec.schema?.kind === json.kind);

@@ -5,11 +5,12 @@ import type { Diagnostic } from '../../model/diagnostic.js';
 import { formatSpan, type Span } from '../../model/span.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Change } from '../../record/changes.js';
+import type { Layout } from '../../record/layout.js';
 import type { AdoptionRecord } from '../../record/record.js';
 import { code } from '../../text/markdown.js';
 import type { Manifests } from '../manifests.js';
 
-/** What every section of the report is written from. */
+/** What the report is written from. */
 export interface ReportInput {
   readonly plan: Plan;
   readonly manifests: Manifests;
@@ -18,11 +19,19 @@ export interface ReportInput {
   readonly accounts: Accounts;
   /** With this run in it. */
   readonly record: AdoptionRecord;
+  readonly layout: Layout;
   /** The objects of earlier runs that this one leaves in their files, and why. */
   readonly kept: readonly Change[];
   readonly handovers: readonly Handover[];
   /** The other files that are written, each with what it is for. */
   readonly extras: ReadonlyMap<string, string>;
+}
+
+/** What the sections of one page are written from. The record and the plan's estate stay whole. */
+export interface PageInput extends ReportInput {
+  readonly folder: string;
+  /** Undefined if the page is about all of them. */
+  readonly deployment: string | undefined;
 }
 
 export const NONE = 'None.';

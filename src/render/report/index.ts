@@ -1,28 +1,59 @@
 import { decommissionSection } from '../../decommission/index.js';
-import { blocks } from '../../text/markdown.js';
+import { blocks, code } from '../../text/markdown.js';
+import type { FileToWrite } from '../../workspace/output-changes.js';
+import { inFolder, PREREQUISITES_FILE, REPORT_FILE } from '../../workspace/output-paths.js';
 import { applyOrder } from './apply-order.js';
-import type { ReportInput } from './context.js';
+import type { PageInput, ReportInput } from './context.js';
 import { requiresDiscovery } from './discovery.js';
 import { driftAndAssumptions } from './drift.js';
 import { inventory, skipped, unmappedAttributes } from './inventory.js';
-import { prerequisites } from './prerequisites.js';
+import { overview } from './overview.js';
+import { pagesOf } from './pages.js';
+import { clusterPrerequisites, prerequisites } from './prerequisites.js';
 import { verifyAndRollBack } from './runbook.js';
 import { summary } from './summary.js';
 
-const SECTIONS: readonly (readonly [string, (input: ReportInput) => string])[] = [
-  ['Inventory', inventory],
-  ['Requires Discovery', requiresDiscovery],
+type Section = readonly [title: string, write: (input: PageInput) => string];
+
+const DISCOVERY: Section = ['Requires Discovery', requiresDiscovery];
+const INVENTORY: Section = ['Inventory', inventory];
+const FINDINGS: readonly Section[] = [
   ['Skipped', skipped],
   ['Unmapped attributes', unmappedAttributes],
   ['Drift and assumptions', driftAndAssumptions],
+];
+const STEPS: readonly Section[] = [
   ['Prerequisites', prerequisites],
   ['Apply order', applyOrder],
   ['Verify and roll back', verifyAndRollBack],
   ['Decommission the IaC', ({ plan, handovers }) => decommissionSection(plan, handovers)],
 ];
 
-export function renderReport(all: ReportInput): string {
+/** The flat report keeps the order in which programs have always found it. */
+const FLAT_ORDER = [INVENTORY, DISCOVERY, ...FINDINGS, ...STEPS];
+const DEPLOYMENT_ORDER = [DISCOVERY, ...STEPS, INVENTORY, ...FINDINGS];
+
+const TITLE = '# ACK adoption report';
+
+/** One page in the `flat` layout. Otherwise an overview, the prerequisites, and a page for each deployment in scope. */
+export function renderReports(all: ReportInput): FileToWrite[] {
   const input = { ...all, diagnostics: all.diagnostics.filter(({ dependsOnClock }) => !dependsOnClock) };
-  const sections = SECTIONS.flatMap(([title, write]) => [`## ${title}`, write(input)]);
-  return `${blocks('# ACK adoption report', summary(input), ...sections)}\n`;
+  const pages = pagesOf(input).map((page) => file(inFolder(page.folder, REPORT_FILE), pageText(page)));
+  if (input.layout.name === 'flat') return pages;
+  return [
+    ...pages,
+    file(PREREQUISITES_FILE, blocks('# The cluster', '## Prerequisites', clusterPrerequisites(input.record))),
+    file(REPORT_FILE, blocks(TITLE, overview(input))),
+  ];
+}
+
+function pageText(page: PageInput): string {
+  const { deployment } = page;
+  const [title, order] =
+    deployment === undefined ? [TITLE, FLAT_ORDER] : [`${TITLE}: ${code(deployment)}`, DEPLOYMENT_ORDER];
+  return blocks(title, summary(page), ...order.flatMap(([heading, write]) => [`## ${heading}`, write(page)]));
+}
+
+function file(path: string, text: string): FileToWrite {
+  return { path, content: `${text}\n` };
 }

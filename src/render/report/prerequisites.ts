@@ -1,24 +1,25 @@
 import { pluralOf } from '../../graphs/cel/names.js';
 import { KINDS_BY_ID } from '../../kinds/index.js';
 import { groupBy } from '../../model/collections.js';
-import { objectsOf, type RecordedObject } from '../../record/record.js';
+import { type AdoptionRecord, objectsOf, type RecordedObject } from '../../record/record.js';
 import { blocks, bullets, code, codeBlock } from '../../text/markdown.js';
+import { PREREQUISITES_FILE } from '../../workspace/output-paths.js';
 import { accountBindings } from './accounts.js';
 import { ackTagsFirst } from './ack-tags-first.js';
-import { NONE, type ReportInput } from './context.js';
+import { NONE, type PageInput } from './context.js';
 import { controllers, type Need } from './controllers.js';
 
-export function prerequisites(input: ReportInput): string {
-  const { objects } = input.plan;
-  // The policy and the role replace those of earlier waves, so they cover every run's objects.
-  const recorded = objectsOf(input.record);
-  if (recorded.length === 0) return NONE;
-  const members = recorded.filter(({ graph }) => graph);
-  const accounts = [...new Set(objects.flatMap(({ account }) => account ?? []))].sort();
-  const namespaces = [...new Set(objects.flatMap(({ namespace }) => namespace ?? []))].sort();
+export function prerequisites(input: PageInput): string {
+  const { plan, record, deployment } = input;
+  if (objectsOf(record).length === 0) return NONE;
+  const accounts = [...new Set(plan.objects.flatMap(({ account }) => account ?? []))].sort();
+  const namespaces = [...new Set(plan.objects.flatMap(({ namespace }) => namespace ?? []))].sort();
 
   return blocks(
     bullets([
+      ...(deployment === undefined
+        ? []
+        : [`The cluster needs [the controllers and their permissions](../${PREREQUISITES_FILE}).`]),
       `The controllers must act in ${accounts.length > 0 ? `account ${accounts.join(' and ')}` : 'the account that holds the resources'}. ` +
         'An object has no account of its own: its namespace and the controller decide. In the wrong one, ACK creates duplicates.',
       ...(namespaces.length > 0 ? [`These namespaces must exist: ${namespaces.map(code).join(', ')}.`] : []),
@@ -27,10 +28,20 @@ export function prerequisites(input: ReportInput): string {
       'The steps below need `kubectl` and `ack-adopt` on your PATH.',
       "Stop the IaC's pipeline until it is decommissioned, so that the two do not write in turn.",
     ]),
-    accountBindings(input.record),
-    controllers(needsOf(recorded), input.record.bindings?.[0]?.by === 'selector'),
-    members.length > 0 && kro(members),
+    deployment === undefined && clusterPrerequisites(record),
     ackTagsFirst(input),
+  );
+}
+
+/** The policy and the role replace those of earlier waves, so they cover every run's objects. */
+export function clusterPrerequisites(record: AdoptionRecord): string {
+  const recorded = objectsOf(record);
+  if (recorded.length === 0) return NONE;
+  const members = recorded.filter(({ graph }) => graph);
+  return blocks(
+    accountBindings(record),
+    controllers(needsOf(recorded), record.bindings?.[0]?.by === 'selector'),
+    members.length > 0 && kro(members),
   );
 }
 

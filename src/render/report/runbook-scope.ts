@@ -65,7 +65,7 @@ function graphsOf(objects: readonly RecordedObject[]): string[] {
 
 /** A pattern keeps a command short, however many files there are. Where it would catch another file, they are named. */
 function patternsFor(files: readonly string[], others: readonly string[]): string[] {
-  const patternOf = (file: string): string => `${file.slice(0, file.indexOf('-'))}-*.yaml`;
+  const patternOf = (file: string): string => `${file.slice(0, file.indexOf('-', file.indexOf('/') + 1))}-*.yaml`;
   const unsafe = new Set(others.map(patternOf));
   return [...groupBy(files, patternOf)].flatMap(([pattern, alike]) => (unsafe.has(pattern) ? alike : pattern)).sort();
 }

@@ -36,7 +36,7 @@ export function verifyAndRollBack(input: ReportInput): string {
 
 function check({ patterns, graphs }: Scope, hasBindings: boolean): string {
   const hasGraphs = graphs.length > 0;
-  const isInstance = (pattern: string): boolean => pattern.startsWith('instance-');
+  const isInstance = (pattern: string): boolean => /(^|\/)instance-[^/]*$/.test(pattern);
   const firstChecked = [...patterns.filter((pattern) => !isInstance(pattern)), ...graphs].sort();
   const graphSteps = [
     `kubectl apply ${fileFlags(graphs)}`,

@@ -6,7 +6,7 @@ import { firstOf } from '../../text/first-of.js';
 import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { totalsOf, VERDICTS } from '../inventory.js';
 import { blockersIn, nextStep } from '../next-step.js';
-import { place, type ReportInput } from './context.js';
+import { type PageInput, place } from './context.js';
 
 const MEANINGS: Readonly<Record<Verdict, string>> = {
   ready: "Applying it changes nothing in AWS but ACK's own tags.",
@@ -16,7 +16,7 @@ const MEANINGS: Readonly<Record<Verdict, string>> = {
   skipped: 'Stays where it is.',
 };
 
-export function summary(input: ReportInput): string {
+export function summary(input: PageInput): string {
   const { plan, diagnostics } = input;
   const totals = totalsOf(plan.entries);
   const rows = VERDICTS.map((verdict) => [code(verdict), String(totals[verdict]), MEANINGS[verdict]]);
@@ -26,15 +26,15 @@ export function summary(input: ReportInput): string {
     place(at),
     plain([besideItsPlace({ message, at }), remedy].join(' ').trim()),
   ]);
-  const gaps = plan.estate.deployments.flatMap(({ id, incomplete }) =>
-    incomplete.map((why) => `${code(id)}: ${plain(why)}`),
-  );
+  const gaps = plan.estate.deployments
+    .filter(({ id }) => id === (input.deployment ?? id))
+    .flatMap(({ id, incomplete }) => incomplete.map((why) => `${code(id)}: ${plain(why)}`));
   const risks = selfHostingRisks(plan.objects);
 
   return blocks(
     table(['Verdict', 'Resources', 'Meaning'], [...rows, ['**Total**', `**${plan.entries.length}**`, '']]),
     `**Next step:** ${plain(nextStep(plan, input.record))}`,
-    'Run the commands on this page from the folder that holds it.',
+    `Run the commands on this page from the folder ${input.deployment === undefined ? 'that holds it' : 'above, which holds `adoption.json`'}.`,
     blockerTable(blockersIn(plan, input.record)),
     gaps.length > 0 && blocks('**The inventory is incomplete.**', foldedIfLong(gaps.length, 'Why', bullets(gaps))),
     risks.length > 0 && blocks(SELF_HOSTING, foldedIfLong(risks.length, count(risks.length, 'object'), bullets(risks))),
