@@ -4,6 +4,7 @@ import { readDeployments } from './deployments/index.js';
 import { accountWarnings } from './evidence/age.js';
 import { readDiscovery } from './evidence/discovery.js';
 import { loadCloudFormation } from './frontends/cloudformation/index.js';
+import { loadCrossplane } from './frontends/crossplane/index.js';
 import type { FrontendLoader } from './frontends/frontend.js';
 import { loadPulumi } from './frontends/pulumi/index.js';
 import { loadTerraform } from './frontends/terraform/index.js';
@@ -30,7 +31,7 @@ import { checkAllowed, isAllowed } from './workspace/boundary.js';
 import { isFile } from './workspace/scan.js';
 import { Workspace } from './workspace/workspace.js';
 
-const FRONTENDS: readonly FrontendLoader[] = [loadCloudFormation, loadTerraform, loadPulumi];
+const FRONTENDS: readonly FrontendLoader[] = [loadCloudFormation, loadTerraform, loadPulumi, loadCrossplane];
 
 export interface Compilation {
   readonly workspace: Workspace;

@@ -1,7 +1,8 @@
-import { type Diagnostic, InputError } from '../model/diagnostic.js';
+import { type Diagnostic, InputError, unlessUnreadable } from '../model/diagnostic.js';
 import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
+import type { Workspace } from '../workspace/workspace.js';
 
-/** Both front ends are given every `--state`. Pulumi takes these files, and Terraform answers for the rest. */
+/** Every front end is given every `--state`. Pulumi takes these files, and Terraform answers for what nobody takes. */
 export function isStackExport(json: Json): json is JsonObject {
   return isJsonObject(json) && json.deployment !== undefined;
 }
@@ -9,6 +10,13 @@ export function isStackExport(json: Json): json is JsonObject {
 export function isTerraformState(json: Json): json is JsonObject {
   if (!isJsonObject(json)) return false;
   return (json.version === 4 && Array.isArray(json.resources)) || typeof json.format_version === 'string';
+}
+
+/** What kubectl saved, which is Crossplane's state. Any YAML is, since no other tool keeps its state in that. */
+export function isClusterExport(workspace: Workspace, file: string): boolean {
+  if (/\.(tfstate|ya?ml)$/i.test(file)) return !/\.tfstate$/i.test(file);
+  const start = unlessUnreadable(() => workspace.skimText(file))?.slice(0, 200) ?? '';
+  return /^(---)?[\s{]*"?apiVersion"?\s*:/.test(start);
 }
 
 export function notState(file: string): InputError {

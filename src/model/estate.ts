@@ -5,9 +5,9 @@ import type { Diagnostic } from './diagnostic.js';
 import type { Span } from './span.js';
 import type { MapValue, Value } from './value.js';
 
-export type Flavour = 'cloudformation' | 'terraform' | 'pulumi';
+export type Flavour = 'cloudformation' | 'terraform' | 'pulumi' | 'crossplane';
 
-/** The vocabulary of a resource's type and attributes. Pulumi is translated to Terraform's. */
+/** The vocabulary of a resource's type and attributes. Pulumi and Crossplane are translated to Terraform's. */
 export type Dialect = 'cloudformation' | 'terraform';
 
 /** Everything that the front ends found. It says nothing of ACK. */
@@ -150,6 +150,8 @@ export interface Resource {
   readonly doubts: readonly string[];
   /** Set when the front end knows that there is nothing to adopt. */
   readonly skip?: Skip;
+  /** A sentence, without its full stop, on why its tool does not own it. Nothing then makes its object writable. */
+  readonly notOwned?: string;
   /** How the tool makes up its name when the source gives none, or only the start of one. */
   readonly naming?: Naming;
   /** Whether the tags that a tool stamps on what it deploys name this resource. Undefined if that cannot be told. */
@@ -159,6 +161,18 @@ export interface Resource {
   readonly stackEntry?: StackEntry;
   /** The Pulumi URN, when the stack is known. */
   readonly urn?: string;
+  readonly managedResource?: ManagedResource;
+}
+
+/** Where a resource stands in Crossplane. */
+export interface ManagedResource {
+  /** As kubectl takes it: `queue.sqs.aws.upbound.io`. */
+  readonly type: string;
+  readonly namespace: string | undefined;
+  /** Undefined if Crossplane made it up, and no export shows it. */
+  readonly name: string | undefined;
+  /** A Composition makes it, and undoes any change to the object itself. */
+  readonly isComposed: boolean;
 }
 
 /** How an IaC tool made up a name. It narrows a look-up, and is never used as a name. */

@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { REPOSITORY } from '../support/cli.js';
 
 const SRC = path.join(REPOSITORY, 'src');
-const FRONTENDS = ['frontends/cloudformation', 'frontends/terraform', 'frontends/pulumi'];
+const FRONTENDS = ['frontends/cloudformation', 'frontends/terraform', 'frontends/pulumi', 'frontends/crossplane'];
 const FRONTEND_NEEDS = ['eval', 'workspace', 'frontends'];
 const VIEWS = [
   'generate',
@@ -139,7 +139,10 @@ it.each(Object.entries(ROOMS))('the rooms of %s import one way', (part, { above,
 it('plan names no flavour', () => {
   const planner = [...sources].filter(([file]) => partOf(file) === 'plan');
   const mentions = planner.flatMap(([file, text]) =>
-    Array.from(text.matchAll(/terraform|pulumi|cloudformation|tags_all|'Ref'|stackEntry/gi), ([word]) => [file, word]),
+    Array.from(text.matchAll(/terraform|pulumi|crossplane|cloudformation|tags_all|'Ref'|stackEntry/gi), ([word]) => [
+      file,
+      word,
+    ]),
   );
   expect(planner.length).toBeGreaterThan(30);
   expect(mentions).toEqual([]);

@@ -5,7 +5,7 @@ import { BUDGET, lines, page } from '../budget.js';
 import { DIAGNOSTICS, diagnosticsResult } from '../results.js';
 import { defineTool } from '../tool.js';
 
-const FLAVOUR = z.enum(['cloudformation', 'terraform', 'pulumi']);
+const FLAVOUR = z.enum(['cloudformation', 'terraform', 'pulumi', 'crossplane']);
 const ROOT = z.object({
   deployment: z.string(),
   root: z.string(),
@@ -21,7 +21,7 @@ export default defineTool({
   name: 'detect_iac',
   title: 'Detect IaC',
   description:
-    'Finds the CloudFormation, Terraform and Pulumi roots in a folder, and what each still needs to be told.',
+    'Finds the CloudFormation, Terraform, Pulumi and Crossplane roots in a folder, and what each still needs to be told.',
   input: z.strictObject({ path: PATH, offset: OFFSET }),
   output: z.object({
     flavours: z.array(FLAVOUR),
@@ -42,7 +42,7 @@ export default defineTool({
       const unknown: string[] = (['region', 'account'] as const).filter((part) =>
         own.some(({ environment }) => environment[part].is === 'unknown'),
       );
-      if (flavour !== 'terraform' && stack === undefined) unknown.push('stack');
+      if (['cloudformation', 'pulumi'].includes(flavour) && stack === undefined) unknown.push('stack');
       const sizes = { files: files.length, resources: own.length, units: units.get(id)?.length ?? 0 };
       return { deployment: id, root, flavour, ...sizes, hasState: stateFiles.length > 0, unknown };
     });

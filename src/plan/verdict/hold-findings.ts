@@ -7,6 +7,12 @@ export function holdFindings({ subject, settled, region, checks, children, dupli
   const { kind, resource, choices, discovered } = subject;
   const findings = checks.holds.map((message) => observe(message));
 
+  const byOwner = 'Adopt it from the code that owns it.';
+  if (resource.notOwned) findings.push(observe(`${resource.notOwned}, so it is not ACK's to write.`, byOwner));
+  for (const { address, notOwned } of children.map((child) => child.resource)) {
+    if (notOwned)
+      findings.push(observe(`${address} is part of it. ${notOwned}, so it is not ACK's to write.`, byOwner));
+  }
   if (region.is === 'unknown' && !kind.foundInAnyRegion) {
     const message = `The region is unknown. In any other than its own, ACK would create a second ${kind.name}.`;
     findings.push(unsettled('observe', message, region.why));

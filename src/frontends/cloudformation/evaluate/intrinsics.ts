@@ -14,7 +14,8 @@ import {
   unknownValue,
   type Value,
 } from '../../../model/value.js';
-import { entriesOf, field, type Syntax, type YamlString } from '../source/syntax.js';
+import type { YamlString } from '../../yaml-values.js';
+import { entriesOf, field, type Syntax } from '../source/syntax.js';
 import { toJsonString } from './json-string.js';
 import { allOf, anyOf, choose, equals, isFalse, not } from './logic.js';
 import { availabilityZones } from './lookups.js';

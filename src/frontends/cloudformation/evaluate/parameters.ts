@@ -14,8 +14,8 @@ import {
   unknownValue,
   type Value,
 } from '../../../model/value.js';
+import { isPlainNumber } from '../../data-syntax.js';
 import type { DeployedParameter } from '../deployment/deployed-stack.js';
-import { isPlainNumber } from '../source/problems.js';
 import { field, itemsOf, mapChildren, type Syntax } from '../source/syntax.js';
 import { brokenConstraint } from './constraints.js';
 import { ssmParameter } from './lookups.js';

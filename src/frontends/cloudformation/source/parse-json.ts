@@ -2,8 +2,9 @@ import { noCase } from 'change-case';
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import type { Span } from '../../../model/span.js';
 import { boolValue, NULL, numberValue, stringValue, type Value } from '../../../model/value.js';
+import { duplicateKey, isPlainNumber } from '../../data-syntax.js';
 import type { Findings } from '../findings.js';
-import { checkDepth, duplicateKey, invalidTemplate, isPlainNumber } from './problems.js';
+import { checkDepth, invalidTemplate } from './problems.js';
 import type { Syntax } from './syntax.js';
 
 /** A member's value takes the position of its key. */

@@ -1,13 +1,7 @@
-import type { StringValue, Value } from '../../../model/value.js';
+import type { Value } from '../../../model/value.js';
 
 /** Template text as written: a `Value` with positions, in which a function is a map in its long form. */
 export type Syntax = Value;
-
-/** What YAML knows about a string beyond its text. */
-export interface YamlString extends StringValue {
-  /** For a literal block, the line on which its text starts. */
-  readonly firstLine?: number;
-}
 
 interface FunctionCall {
   readonly name: string;

@@ -3,7 +3,7 @@ import type { Deployment } from '../../../model/deployment.js';
 import { unlessUnreadable } from '../../../model/diagnostic.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { StateFiles, StateMatcher } from '../../frontend.js';
-import { isStackExport, isTerraformState, notState } from '../../state-files.js';
+import { isClusterExport, isStackExport, isTerraformState, notState } from '../../state-files.js';
 import type { Project } from './project.js';
 import { parseStackExport, type StackExport } from './stack-export.js';
 
@@ -19,9 +19,9 @@ export class ExportFiles implements StateFiles {
     private readonly projects: ReadonlyMap<string, Project>,
   ) {}
 
-  /** Undefined for Terraform's state. Throws an `InputError`. */
+  /** Undefined for another tool's state. Throws an `InputError`. */
   read(file: string): StackExport | undefined {
-    if (!this.#parsed.has(file)) {
+    if (!this.#parsed.has(file) && !isClusterExport(this.workspace, file)) {
       const json = this.workspace.readJson(file);
       if (!isStackExport(json) && !isTerraformState(json)) throw notState(file);
       this.#parsed.set(file, parseStackExport(json, file));

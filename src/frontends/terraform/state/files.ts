@@ -4,7 +4,7 @@ import { InputError } from '../../../model/diagnostic.js';
 import { printableText } from '../../../model/value.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { StateFiles, StateMatcher } from '../../frontend.js';
-import { isStackExport, unusedState } from '../../state-files.js';
+import { isClusterExport, isStackExport, unusedState } from '../../state-files.js';
 import { localFolder, type ModuleLoader, sourceOf } from '../config/loader.js';
 import type { ModuleConfig } from '../config/module.js';
 import type { UnitCode } from '../run.js';
@@ -80,7 +80,7 @@ export class TerraformStates implements StateFiles {
   }
 
   #read(file: string): State | undefined {
-    if (!this.#parsed.has(file)) {
+    if (!this.#parsed.has(file) && !isClusterExport(this.workspace, file)) {
       const json = this.workspace.readJson(file);
       if (!isStackExport(json)) this.#parsed.set(file, parseState(json, file));
     }

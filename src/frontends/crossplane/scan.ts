@@ -1,0 +1,102 @@
+import { type Diagnostic, unlessUnreadable } from '../../model/diagnostic.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { chartOf, readObjects } from './files.js';
+import { type Kustomized, readKustomizations } from './kustomize.js';
+import { Library } from './library.js';
+import { isExported, type KubeObject, textIn, typeOf } from './objects.js';
+import { isAwsManaged, isManaged } from './provider/table.js';
+
+export const DEFINITION = 'compositeresourcedefinition.apiextensions.crossplane.io';
+export const COMPOSITION = 'composition.apiextensions.crossplane.io';
+
+/** What the scanned folder and `--state` hold of Crossplane. */
+export interface Scan {
+  /** The managed resources, claims and composites that the code declares, by file. */
+  readonly code: ReadonlyMap<string, readonly KubeObject[]>;
+  /** The files that a cluster's managed resources were saved to. */
+  readonly exports: readonly string[];
+  readonly library: Library;
+  readonly kustomized: Kustomized;
+  /** Whether it is a claim or a composite. */
+  isInstance(object: KubeObject): boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The errors of the files that could not be read. */
+  readonly unread: readonly Diagnostic[];
+}
+
+/** Parses each file once. */
+export class ObjectFiles {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly #parsed = new Map<string, readonly KubeObject[]>();
+
+  constructor(readonly workspace: Workspace) {}
+
+  /** Throws an `InputError`. */
+  read(file: string): readonly KubeObject[] {
+    const objects = this.#parsed.get(file) ?? readObjects(this.workspace, file, this.diagnostics);
+    this.#parsed.set(file, objects);
+    return objects;
+  }
+}
+
+/** `own` are the files that name one of Crossplane's API groups, and `manifests` the texts of all that name any. */
+export function scanFiles(
+  files: ObjectFiles,
+  own: readonly string[],
+  manifests: ReadonlyMap<string, string>,
+  stateFiles: readonly string[],
+): Scan {
+  const { workspace } = files;
+  const kustomized = readKustomizations(workspace);
+  const unread: Diagnostic[] = [];
+  const charts = new Map<string, string>();
+  const objects = new Map<string, readonly KubeObject[]>();
+  function read(file: string): void {
+    const chart = chartOf(workspace, file);
+    if (chart !== undefined) charts.set(chart, file);
+    if (chart !== undefined || kustomized.patches.has(file) || objects.has(file)) return;
+    // A `--state` that cannot be read is reported when it is assigned.
+    objects.set(file, unlessUnreadable(() => files.read(file), stateFiles.includes(file) ? [] : unread) ?? []);
+  }
+
+  own.forEach(read);
+  const types = instanceTypes([...objects.values()].flat());
+  // A claim's file names only the API group of its definition.
+  const groups = [...new Set(Array.from(types, (type) => `${type.slice(type.indexOf('.') + 1)}/`))];
+  for (const [file, text] of manifests) if (groups.some((group) => text.includes(group))) read(file);
+
+  const isInstance = (object: KubeObject): boolean => types.has(typeOf(object));
+  const code = new Map<string, readonly KubeObject[]>();
+  const exports: string[] = [];
+  for (const [file, all] of objects) {
+    const declared = all.filter((object) => !isExported(object) && (isManaged(object) || isInstance(object)));
+    if (all.some((object) => isExported(object) && isAwsManaged(object))) exports.push(file);
+    else if (!stateFiles.includes(file) && declared.some((object) => isAwsManaged(object) || isInstance(object)))
+      code.set(file, declared);
+  }
+  const library = new Library([...objects.values()].flat().filter((object) => !isManaged(object)));
+  const diagnostics = [...unread, ...Array.from(charts, ([chart, file]) => notRendered(chart, file))];
+  return { code, exports, library, kustomized, isInstance, diagnostics, unread };
+}
+
+function instanceTypes(objects: readonly KubeObject[]): Set<string> {
+  const types = objects.flatMap((object) => {
+    const { body } = object;
+    const composed = textIn(body, 'spec', 'compositeTypeRef', 'apiVersion')?.split('/')[0];
+    const group = typeOf(object) === DEFINITION ? textIn(body, 'spec', 'group') : composed;
+    if (group === undefined || ![DEFINITION, COMPOSITION].includes(typeOf(object))) return [];
+    const kinds = ['names', 'claimNames', 'compositeTypeRef'].flatMap((key) => textIn(body, 'spec', key, 'kind') ?? []);
+    return kinds.map((kind) => typeOf({ kind, group }));
+  });
+  return new Set(types);
+}
+
+function notRendered(chart: string, file: string): Diagnostic {
+  return {
+    severity: 'warning',
+    code: 'helm-not-rendered',
+    message: `The Helm chart in ${chart} has Crossplane objects among its templates, which were not read.`,
+    remedy: 'Scan the output of `helm template`, or pass the output of `kubectl get managed -o yaml` as --state.',
+    at: { file, line: 1 },
+  };
+}
