@@ -28,6 +28,7 @@ import { Settings } from './request/settings.js';
 import { withUnpulledStates } from './request/unpulled-states.js';
 import { withUnusedInputs } from './request/unused-inputs.js';
 import { checkAllowed, isAllowed } from './workspace/boundary.js';
+import { PastedWorkspace } from './workspace/pasted.js';
 import { isFile } from './workspace/scan.js';
 import { Workspace } from './workspace/workspace.js';
 
@@ -80,6 +81,7 @@ export async function compile(request: Request): Promise<Compilation> {
     only,
     exclude,
     earlier: history,
+    promotesNothing: request.promotesNothing,
     clusterCrds: clusterCrds || undefined,
   });
   const { staying } = decideFates(history, proposal.plan);
@@ -115,7 +117,8 @@ function isEvidence(file: string, settings: Settings, estate: Estate): boolean {
   );
 }
 
-export function openWorkspace({ directory, allowedFolders }: Request): Workspace {
+export function openWorkspace({ directory, allowedFolders, pasted }: Request): Workspace {
+  if (pasted) return new PastedWorkspace(directory, pasted, allowedFolders);
   checkAllowed(directory, allowedFolders);
   if (!existsSync(directory)) throw new UsageError(`There is no folder ${directory}.`);
   if (!statSync(directory).isDirectory()) {

@@ -6,11 +6,12 @@ import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { nextRecord } from './migration/next-record.js';
 import { obsoleteCompanions, outputFor } from './migration/output.js';
+import { halfOf } from './migration/phase.js';
 import { type Diagnostic, UsageError } from './model/diagnostic.js';
 import { bindingWarnings } from './record/bindings.js';
-import { type Changes, changesObjects } from './record/changes.js';
+import { type Changes, changesObjects, noChanges } from './record/changes.js';
 import { recordTextIn } from './record/read.js';
-import type { AdoptionRecord, InventoryRow } from './record/record.js';
+import { type AdoptionRecord, type InventoryRow, objectsOf, ownFileOf } from './record/record.js';
 import { recordText } from './record/text.js';
 import { inventoryOf } from './render/inventory.js';
 import { type Manifests, renderManifests } from './render/manifests.js';
@@ -33,14 +34,25 @@ export interface Prepared extends Compilation {
   readonly handovers: readonly Handover[];
   /** The files that this run makes. Those of earlier runs that it leaves alone are not among them. */
   readonly files: readonly FileToWrite[];
+  /** The same, if the folder is to hold the objects of another record. */
+  filesFor(record: AdoptionRecord): FileToWrite[];
   /** It failed to read what earlier runs did and has nothing to add, so even their report is left as it is. */
   readonly writesNothing: boolean;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-interface Written {
+/** What one tool writes of a folder that has a record. */
+export type Phase = 'manifests' | 'graphs' | 'report';
+
+export interface Written {
   /** Prepared anew if another run changed the folder meanwhile. */
   readonly prepared: Prepared;
+  /** The record that the folder has now, and what it took to get there. A phase does only its share. */
+  readonly record: AdoptionRecord;
+  readonly changes: Changes;
+  readonly files: { readonly written: readonly string[]; readonly removed: readonly string[] };
+  /** The phases that would still change something. */
+  readonly pending: readonly Phase[];
   readonly audit: Audit;
   /** The run's diagnostics, and those of writing. */
   readonly diagnostics: readonly Diagnostic[];
@@ -87,7 +99,7 @@ export async function prepare(request: Request): Promise<Prepared> {
   const reported = [...plan.diagnostics, ...update.diagnostics, ...unwritten, ...bindingWarnings(record, settings)];
   const diagnostics = [...reported, ...update.moves, ...layout.diagnostics];
   const handovers = await handoversOf({ plan, workspace, out: settings.out }, record);
-  const files = [
+  const filesFor = (record: AdoptionRecord): FileToWrite[] => [
     ...manifests.files,
     ...switched,
     ...renderCompanions({
@@ -117,21 +129,23 @@ export async function prepare(request: Request): Promise<Prepared> {
     record,
     changes,
     handovers,
-    files,
+    files: filesFor(record),
+    filesFor,
     writesNothing,
     diagnostics,
   };
 }
 
-/** Writes the output folder and audits it. */
-export async function write(first: Prepared, request: Request, force: boolean): Promise<Written> {
+/** Writes the output folder, or one phase's share of it, and audits it. A new folder is always written whole. */
+export async function write(first: Prepared, request: Request, force: boolean, phase?: Phase): Promise<Written> {
   const { folder } = first;
   checkOutputFolder(first, request);
   await request.onProgress?.(`Writing ${first.files.length} files`);
 
   return withOutputFolder(folder, async () => {
     const prepared = recordTextIn(folder) === first.earlierText ? first : await prepare(request);
-    const { orphans } = writeOutput(folder, outputOf(prepared), force);
+    const { record, changes, output } = shareOf(prepared, phase);
+    const { write: replaced, conflicts, remove, orphans } = writeOutput(folder, output, force);
     const left = orphans.map(
       (file): Diagnostic => ({
         severity: 'warning',
@@ -141,23 +155,53 @@ export async function write(first: Prepared, request: Request, force: boolean): 
       }),
     );
     const audit = await auditFolder(folder, request.allowedFolders);
-    return { prepared, audit, diagnostics: [...prepared.diagnostics, ...left] };
+    const files = { written: [...replaced, ...conflicts].map((file) => file.path), removed: remove };
+    const pending = phase ? phasesOf(staleFiles(prepared), prepared) : [];
+    return { prepared, record, changes, files, pending, audit, diagnostics: [...prepared.diagnostics, ...left] };
   });
 }
 
-/** Replaces the report of a folder that has a record, and nothing else. */
-export async function writeReport(prepared: Prepared, request: Request, force: boolean): Promise<Written> {
-  const { folder, diagnostics } = prepared;
-  checkOutputFolder(prepared, request);
-  return withOutputFolder(folder, async () => {
-    const output = outputOf(prepared);
-    writeOutput(
-      folder,
-      { ...output, files: output.files.filter((file) => isReportPath(file.path)), obsolete: [] },
-      force,
-    );
-    return { prepared, audit: await auditFolder(folder, request.allowedFolders), diagnostics };
-  });
+function shareOf(
+  prepared: Prepared,
+  phase: Phase | undefined,
+): Pick<Written, 'record' | 'changes'> & { output: Output } {
+  const earlier = prepared.history.record;
+  if (earlier && phase === 'report') {
+    return { record: earlier, changes: noChanges(), output: narrowed(outputOf(prepared), isReportPath) };
+  }
+  const half = earlier && phase && phase !== 'report' ? halfOf(prepared, phase) : undefined;
+  if (!half) return { record: prepared.record, changes: prepared.changes, output: outputOf(prepared) };
+
+  const { record, changes, untouched, needsReport } = half;
+  // A report always describes the whole run, so that the order of the phases does not matter.
+  const files = [
+    ...prepared.filesFor(record).filter((file) => !isReportPath(file.path)),
+    ...prepared.files.filter((file) => isReportPath(file.path)),
+  ];
+  const output = outputOf({ ...prepared, record, files });
+  return {
+    record,
+    changes,
+    output: narrowed(output, (file) => !untouched.has(file) && (needsReport || !isReportPath(file))),
+  };
+}
+
+function narrowed(output: Output, isWanted: (file: string) => boolean): Output {
+  return {
+    ...output,
+    files: output.files.filter((file) => isWanted(file.path)),
+    obsolete: output.obsolete.filter(isWanted),
+  };
+}
+
+function phasesOf(files: readonly string[], { history, record }: Prepared): Phase[] {
+  const phases = new Map(
+    [...history.recorded, ...objectsOf(record)].flatMap((object) => {
+      const phase: Phase = object.instance === undefined ? 'manifests' : 'graphs';
+      return [object.file, ownFileOf(object)].map((file) => [file, phase] as const);
+    }),
+  );
+  return [...new Set(files.flatMap((file) => (isReportPath(file) ? 'report' : (phases.get(file) ?? []))))];
 }
 
 /** The files in which the output folder differs from what this run would write. */

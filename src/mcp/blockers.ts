@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { BLOCKER_KINDS } from '../model/blocker.js';
 import { amountOf, type RankedBlocker, titleOf } from '../record/blockers.js';
-import { clipped } from './budget.js';
 
 export const BLOCKERS = z.array(
   z.object({ kind: z.enum(BLOCKER_KINDS), resources: z.number(), unread: z.number(), remedy: z.string() }),
@@ -9,8 +8,9 @@ export const BLOCKERS = z.array(
 
 /** The ranking, with each blocker's first remedy. The report has the others. */
 export function blockersResult(blockers: readonly RankedBlocker[]): { text: string[]; data: z.infer<typeof BLOCKERS> } {
+  const data = blockers.map(({ steps, ...tally }) => ({ ...tally, remedy: steps[0]?.remedy ?? '' }));
   return {
-    text: blockers.map((blocker, index) => `Blocker ${index + 1}: ${titleOf(blocker)} (${amountOf(blocker)})`),
-    data: blockers.map(({ steps, ...tally }) => ({ ...tally, remedy: clipped(steps[0]?.remedy ?? '', 200) })),
+    text: data.map((one, index) => `Blocker ${index + 1}: ${titleOf(one)}, for ${amountOf(one)}. ${one.remedy}`),
+    data,
   };
 }

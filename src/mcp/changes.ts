@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { CHANGE_KINDS, CHANGE_WORDS, type Change, type Changes, changesText } from '../record/changes.js';
-import { clipped, fitting } from './budget.js';
+import { fitting } from './budget.js';
 
 const CHARACTERS_PER_LIST = 400;
 
@@ -18,7 +18,7 @@ export function changesResult(changes: Changes): { data: z.infer<typeof CHANGES>
       changesText(changes),
       ...listed.map(
         ([kind, { count, addresses }]) =>
-          `- ${CHANGE_WORDS[kind]}: ${addresses.join(', ')}${count > addresses.length ? ' and more' : ''}`,
+          `- ${CHANGE_WORDS[kind]}: ${addresses.join(', ')}${count > addresses.length ? ` and ${count - addresses.length} more` : ''}`,
       ),
     ],
   };
@@ -26,7 +26,7 @@ export function changesResult(changes: Changes): { data: z.infer<typeof CHANGES>
 
 function firstOf(objects: readonly Change[]): string[] {
   return fitting(
-    objects.slice(0, 10).map(({ address }) => clipped(address, 200)),
+    objects.slice(0, 10).map(({ address }) => address),
     CHARACTERS_PER_LIST,
   );
 }

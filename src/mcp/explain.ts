@@ -12,21 +12,19 @@ import {
 import { withheldPaths } from '../mapping/fields.js';
 import type { Kind } from '../mapping/kind.js';
 import { groupBy } from '../model/collections.js';
-import { formatSpan } from '../model/span.js';
-import { flatDocument } from '../plan/ack-document.js';
 import type { Entry } from '../plan/plan.js';
 import { typeOf } from '../render/inventory.js';
-import { yamlText } from '../text/yaml.js';
-import { clipped, lines } from './budget.js';
-
-const LONGEST_EXPLANATION = 8000;
+import { lines } from './budget.js';
 
 export interface Explanation {
   readonly type: string;
   readonly kind?: string;
   readonly apiVersion?: string;
   readonly adoptionKeys?: string[];
+  readonly adoptionFields?: Readonly<Record<string, string>>;
+  readonly deployment?: string;
   readonly address?: string;
+  readonly name?: string;
   readonly verdict?: Entry['verdict'];
   readonly explanation: string;
 }
@@ -48,12 +46,19 @@ export async function explainType(type: string): Promise<Explanation> {
     kind: main?.kind.name,
     apiVersion: main?.kind.crd.apiVersion,
     adoptionKeys: main && adoptionKeysOf(main.kind),
-    explanation: clipped(explanation || unsupported, LONGEST_EXPLANATION),
+    explanation: explanation || unsupported,
   };
 }
 
-function adoptionKeysOf({ identity }: Kind): string[] {
+export function adoptionKeysOf({ identity }: Kind): string[] {
   return Object.keys(identity.adoptionFields ?? {});
+}
+
+export function identityText(kind: Kind): string {
+  const keys = adoptionKeysOf(kind);
+  return keys.length > 0
+    ? `It needs adoption-fields with the keys ${keys.join(', ')}; without them ACK creates a duplicate.`
+    : `It is found by spec.${identityFields(kind).join(' and spec.')}, and needs no adoption-fields.`;
 }
 
 /** Pulumi's types, by token or by class, map as Terraform's. */
@@ -73,44 +78,17 @@ function roleText(type: string, { kind, role, note, rules }: TypeRole): string {
   const fields = moves.length > 0 && `Fields, besides those of the same name: ${moves.join('; ')}.`;
   if (role !== 'becomes') return lines(headline, note, fields);
 
-  const keys = adoptionKeysOf(kind);
   const children = [...foldedTypes(kind, 'terraform'), ...foldedTypes(kind, 'cloudformation')];
   return lines(
     headline,
     `Made from: ${[...sourceTypes(kind, 'terraform'), ...sourceTypes(kind, 'cloudformation')].join(', ')}.`,
-    keys.length > 0
-      ? `It needs adoption-fields with the keys ${keys.join(', ')}; without them ACK creates a duplicate.`
-      : `It is found by spec.${identityFields(kind).join(' and spec.')}, and needs no adoption-fields.`,
+    identityText(kind),
     `Find it with: aws ${kind.live.lookups?.[0] ?? kind.live.find.at(-1)?.call}`,
     children.length > 0 && `Folded into it: ${children.join(', ')}.`,
     fields,
     Array.from(withheld, ([field, reason]) => `${field} is never written. ${reason}`),
     erasures(kind).map(([field, harm]) => `Without ${field}, ACK would ${harm}.`),
   );
-}
-
-export function explainEntry(entry: Entry, { manifests }: Prepared): Explanation {
-  const { resource, verdict, reasons, alternative, object, parents, leftovers } = entry;
-  const kind = (object ?? parents[0])?.kind;
-  const placement = manifests.placements.get(resource.id);
-  const explanation = lines(
-    `${resource.address} (${formatSpan(resource.at)}): ${verdict}${placement ? `, in ${placement.file}` : ''}`,
-    reasons.map((reason) => `- ${reason}`),
-    alternative && `Instead: ${alternative}`,
-    object && verdict !== 'ready' && `To look it up: ${object.command}`,
-    leftovers.map(({ attribute, reason }) => `Not in the manifest: ${attribute}. ${reason}`),
-    object?.drift.map(({ path }) => `Drift: the deployed ${path} differs from the source.`),
-    object && yamlText(flatDocument(object), []),
-  );
-  return {
-    type: typeOf(entry),
-    kind: kind?.name,
-    apiVersion: kind?.crd.apiVersion,
-    adoptionKeys: object && adoptionKeysOf(object.kind),
-    address: resource.address,
-    verdict,
-    explanation: clipped(explanation, LONGEST_EXPLANATION),
-  };
 }
 
 /** One line for each type in an estate. */

@@ -1,12 +1,32 @@
 import { UsageError } from '../model/diagnostic.js';
-import { addressesOf } from '../model/estate.js';
+import { addressesOf, idOf } from '../model/estate.js';
+import { matchesScope, whereaboutsIn } from '../model/scope.js';
 import type { Entry, Plan } from '../plan/plan.js';
+import { objectsOf } from '../record/record.js';
+import { objectScope } from '../record/scopes.js';
+import { located } from './arguments.js';
+import type { ToolContext } from './tool.js';
 
-/** The entries with that address or, failing that, that logical name. */
-export function entriesAt({ entries }: Plan, address: string): Entry[] {
-  const exact = entries.filter(({ resource }) => addressesOf(resource).includes(address) || resource.id === address);
-  const found = exact.length > 0 ? exact : entries.filter(({ resource }) => resource.name === address);
-  if (found.length > 0) return found;
+/** The entries that an address names, by the first way of naming that fits any. */
+export function entriesAt({ entries, estate, groups }: Plan, address: string): Entry[] {
+  const whereaboutsOf = whereaboutsIn(estate);
+  const [name = '', kind] = address.toLowerCase().split('/').reverse();
+  const members = new Set(groups.filter((group) => group.name === address).flatMap((group) => group.members));
+  const ways: readonly ((entry: Entry) => boolean | undefined)[] = [
+    ({ resource }) => addressesOf(resource).includes(address) || resource.id === address,
+    ({ resource, object }) => resource.name === address || object?.name === address,
+    // As kubectl spells it: `queue/jobs`, `queue.sqs.services.k8s.aws/jobs`, or `NAMESPACE/jobs`.
+    ({ object }) =>
+      object?.name === name &&
+      kind !== undefined &&
+      [object.kind.name.toLowerCase(), object.namespace].includes(kind.split('.')[0]),
+    ({ object }) => object && members.has(object),
+    ({ resource }) => matchesScope(address, whereaboutsOf(resource)),
+  ];
+  for (const names of ways) {
+    const found = entries.filter(names);
+    if (found.length > 0) return found;
+  }
 
   const words = address.toLowerCase().match(/[\w-]+/g) ?? [];
   const similar = entries.filter(({ resource }) => resource.address.toLowerCase().includes(words.at(-1) ?? ''));
@@ -14,4 +34,23 @@ export function entriesAt({ entries }: Plan, address: string): Entry[] {
   throw new UsageError(
     `No resource has the address ${address}. Take one from inventory, such as: ${examples.join(', ')}.`,
   );
+}
+
+/** The scopes, with a bare Kubernetes name spelt as the stages take it. One that two Kinds have is refused. */
+export async function withKubernetesNames(
+  { path, only = [] }: { readonly path: string; readonly only?: readonly string[] },
+  context: ToolContext,
+): Promise<string[]> {
+  if (only.length === 0) return [];
+  const { openRecord } = await import('../stages/folder.js');
+  const objects = objectsOf(openRecord({ directory: located(path, context), allowedFolders: context.roots }).record);
+  return only.map((scope) => {
+    if (objects.some((object) => matchesScope(scope, object))) return scope;
+    const [first, ...others] = objects.filter(({ name }) => name === scope);
+    if (first && others.length > 0) {
+      const choices = [first, ...others].map((one) => `${objectScope(one)} (${idOf(one.deployment, one.address)})`);
+      throw new UsageError(`Several objects are named ${scope}. Give one of: ${choices.join(', ')}.`);
+    }
+    return first ? objectScope(first) : scope;
+  });
 }

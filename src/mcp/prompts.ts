@@ -10,7 +10,7 @@ const NEVER =
 
 export const INSTRUCTIONS =
   'Converts CloudFormation, Terraform and Pulumi code to ACK adoption manifests and kro graphs. ' +
-  `Call detect_iac, then run_adoption; for a folder with earlier runs, status first. Calls stand alone: repeat the same options in each. ${NEVER}`;
+  `Call detect_iac, then run_adoption; for a folder with earlier runs, status first. The folder remembers options. For pasted code, call generate_manifest. ${NEVER}`;
 
 export const PROMPTS: readonly Prompt[] = [
   {
@@ -26,7 +26,7 @@ export const PROMPTS: readonly Prompt[] = [
         '3. Tell me the totals, any errors, and why the rest is not ready.',
         '4. If discovery is needed, give me the command for discover.sh. When I have run it, ' +
           'call run_adoption with discovered.',
-        '5. Show me the Prerequisites and Verify and roll back sections, through write_report.',
+        '5. Show me the Prerequisites and Verify and roll back sections, through read_output.',
         '6. When I have applied the folder and saved the cluster files, call promote.',
         NEVER,
       ].join('\n'),
@@ -41,7 +41,7 @@ export const PROMPTS: readonly Prompt[] = [
         '1. Ask me for the saved kubectl output and controller logs that the report describes, ' +
           'and call verify_adoption.',
         '2. Stop if any object is not adopted, or was created instead of adopted.',
-        '3. Call write_report with the options of the last run and the section Decommission, and walk me through it.',
+        '3. Call read_output with the section Decommission, and walk me through it.',
         '4. Name what stays in the IaC and still refers to something released.',
         '5. For Terraform, have me check the saved plan with `ack-adopt check-plan` before I apply it.',
         '6. When I say that the IaC has let go, call release for those objects.',

@@ -7,7 +7,7 @@ import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
 import type { InventoryRow } from '../record/record.js';
 import { type Totals, VERDICTS } from '../render/inventory.js';
 import { publicDiagnostic } from '../render/public-diagnostic.js';
-import { clipped, fitting } from './budget.js';
+import { clipped, fitting, type Paging, page } from './budget.js';
 
 export const VERDICT = z.enum(VERDICTS);
 export const SOURCE = z.object({ file: z.string(), line: z.number() });
@@ -39,6 +39,7 @@ export const AUDIT = z.object({
       problems: z.array(z.object({ file: z.string(), line: z.number().optional(), message: z.string() })),
     }),
   ),
+  nextOffset: z.number().optional(),
 });
 
 export function totalsText(totals: Totals): string {
@@ -53,29 +54,49 @@ export function inScope(all: readonly InventoryRow[]): { resources: InventoryRow
   return { resources, note: others > 0 && `${others} of the skipped are out of scope, and are not listed.` };
 }
 
-/** Errors first, then warnings, as far as they fit. */
-export function diagnosticsResult(all: readonly Diagnostic[]): { data: z.infer<typeof DIAGNOSTICS>; text: string[] } {
-  const problems = ['error', 'warning'].flatMap((level) => all.filter(({ severity }) => severity === level));
-  const data = fitting(
-    problems.slice(0, 20).map((one) => publicDiagnostic({ ...one, message: clipped(one.message, 600) })),
-    2000,
-  );
-  const text = data.map(({ severity, source, message, remedy = '' }) => {
-    return `${severity}: ${locatedMessage({ message, at: source })} ${remedy}`.trim();
-  });
-  const more = problems.length - data.length;
-  return { data, text: more > 0 ? [...text, `${more} more problems are listed in the report.`] : text };
+type Problem = z.infer<typeof DIAGNOSTICS>[number];
+
+/** Errors first, then warnings. */
+export function problemsIn(all: readonly Diagnostic[]): Diagnostic[] {
+  return ['error', 'warning'].flatMap((level) => all.filter(({ severity }) => severity === level));
 }
 
-export function auditResult(audit: Audit, characters: number): { data: z.infer<typeof AUDIT>; text: string[] } {
-  const share = characters / Math.max(1, audit.criteria.filter(({ status }) => status === 'failed').length);
+export function problemOf(diagnostic: Diagnostic): Problem {
+  return publicDiagnostic({ ...diagnostic, message: clipped(diagnostic.message, 600) });
+}
+
+export function problemText({ severity, source, message, remedy = '' }: Problem): string {
+  return `${severity}: ${locatedMessage({ message, at: source })} ${remedy}`.trim();
+}
+
+/** As many problems as fit beside a result. */
+export function diagnosticsResult(all: readonly Diagnostic[]): { data: Problem[]; text: string[] } {
+  const problems = problemsIn(all);
+  const data = fitting(problems.slice(0, 20).map(problemOf), 2000);
+  const text = data.map(problemText);
+  const more = problems.length - data.length;
+  return {
+    data,
+    text:
+      more > 0 ? [...text, `There are ${more} more problems. inventory lists them all, with show: "problems".`] : text,
+  };
+}
+
+/** The problems of all criteria are paged as one list. */
+export function auditResult(
+  audit: Audit,
+  characters: number,
+  paging: Paging = {},
+): { data: z.infer<typeof AUDIT>; text: string[] } {
+  const all = audit.criteria.flatMap(({ number, problems }) => problems.map((problem) => ({ number, problem })));
+  const shown = page(all, paging, characters, ({ number, problem }) => ({
+    number,
+    problem: { ...problem, message: clipped(problem.message, 300) },
+  }));
   const criteria = audit.criteria.map((criterion) => ({
     ...criterion,
     problemCount: criterion.problems.length,
-    problems: fitting(
-      criterion.problems.slice(0, 50).map((problem) => ({ ...problem, message: clipped(problem.message, 300) })),
-      share,
-    ),
+    problems: shown.items.filter(({ number }) => number === criterion.number).map(({ problem }) => problem),
   }));
   const details = criteria
     .filter(({ status }) => status !== 'passed')
@@ -84,7 +105,12 @@ export function auditResult(audit: Audit, characters: number): { data: z.infer<t
       ...problems.map(({ file, line, message }) => `  ${line === undefined ? file : `${file}:${line}`}: ${message}`),
     ]);
   const verdict = `The audit of ${audit.objects} ACK objects ${audit.passed ? 'passed' : 'FAILED'}.`;
-  return { data: { ...audit, criteria }, text: [verdict, ...details] };
+  const { nextOffset } = shown;
+  const more =
+    nextOffset === undefined
+      ? []
+      : [`For ${all.length - nextOffset} more, call audit_annotations with offset ${nextOffset}.`];
+  return { data: { ...audit, criteria, nextOffset }, text: [verdict, ...details, ...more] };
 }
 
 /** The references that explain what this plan holds. */

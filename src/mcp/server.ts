@@ -1,10 +1,17 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { McpServer, ResourceTemplate } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
+import {
+  type CallToolResult,
+  ListToolsRequestSchema,
+  type ServerNotification,
+  type ServerRequest,
+} from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
+import { UsageError } from '../model/diagnostic.js';
 import { productVersion } from '../package-files.js';
 import { lines } from './budget.js';
+import { GUIDANCE, listed, schemasText } from './listing.js';
 import { INSTRUCTIONS, PROMPTS } from './prompts.js';
 import { readReference, referenceNames, referenceUri, titleOf } from './references.js';
 import type { Tool, ToolContext } from './tool.js';
@@ -12,33 +19,24 @@ import { TOOLS } from './tools/index.js';
 
 type Call = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
-const GUIDANCE = { next: z.string(), references: z.array(z.string()) };
-
 /** With the transports, this is all the code that knows the SDK. */
 export function createServer(roots: ToolContext['roots']): McpServer {
   const server = new McpServer({ name: 'ack-adopt', version: productVersion() }, { instructions: INSTRUCTIONS });
 
   for (const tool of TOOLS) {
-    const { name, title, description, input, output, writes = false, destroys = false } = tool;
-    const annotations = {
-      readOnlyHint: !writes,
-      destructiveHint: destroys,
-      idempotentHint: true,
-      openWorldHint: false,
-    };
     server.registerTool(
-      name,
-      { title, description, inputSchema: input, outputSchema: output.extend(GUIDANCE), annotations },
-      (args, call) => runTool(tool, args, { roots, onProgress: progressOf(call) }),
+      tool.name,
+      { inputSchema: tool.input, outputSchema: tool.output.extend(GUIDANCE) },
+      async (args, call) => {
+        const result = await runTool(tool, args, { roots, onProgress: progressOf(call) });
+        if (result.structuredContent?.written) server.sendResourceListChanged();
+        return result;
+      },
     );
   }
-
-  for (const name of referenceNames()) {
-    const mimeType = 'text/markdown';
-    server.registerResource(name, referenceUri(name), { description: titleOf(name), mimeType }, (uri) => ({
-      contents: [{ uri: uri.href, mimeType, text: readReference(name) }],
-    }));
-  }
+  // The SDK still checks calls and results against the whole schemas. Its own list would repeat them all.
+  server.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(listed) }));
+  registerResources(server, roots);
 
   for (const { name, title, description, text } of PROMPTS) {
     const argsSchema = { path: z.string().optional().describe('Folder that holds the IaC') };
@@ -47,6 +45,40 @@ export function createServer(roots: ToolContext['roots']): McpServer {
     }));
   }
   return server;
+}
+
+function registerResources(server: McpServer, roots: ToolContext['roots']): void {
+  for (const name of referenceNames()) {
+    const mimeType = 'text/markdown';
+    server.registerResource(name, referenceUri(name), { description: titleOf(name), mimeType }, (uri) => ({
+      contents: [{ uri: uri.href, mimeType, text: readReference(name) }],
+    }));
+  }
+
+  const files = (): Promise<typeof import('./output-resources.js')> => import('./output-resources.js');
+  const output = new ResourceTemplate('ack-adopt://output/{+path}', {
+    list: async () => ({ resources: (await files()).outputResources(roots) }),
+  });
+  server.registerResource(
+    'output',
+    output,
+    { description: "A generated file, by its path from the server's root" },
+    async (uri) => ({
+      contents: [(await files()).readOutputResource(uri.href, roots)],
+    }),
+  );
+
+  const schemas = new ResourceTemplate('ack-adopt://schemas/{tool}', { list: undefined });
+  server.registerResource(
+    'schemas',
+    schemas,
+    { description: "A tool's whole input and output schemas" },
+    (uri, given) => {
+      const tool = TOOLS.find(({ name }) => name === given.tool);
+      if (!tool) throw new UsageError(`There is no tool ${given.tool}.`);
+      return { contents: [{ uri: uri.href, mimeType: 'application/json', text: schemasText(tool) }] };
+    },
+  );
 }
 
 /** The SDK turns whatever is thrown into a result with `isError`. */

@@ -20,11 +20,11 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.
   readonly name: string;
   readonly title: string;
   readonly description: string;
-  /** It may write the output folder, or the files of `init`. No tool writes anywhere else. */
+  /** It may add, replace or remove files: in the output folder, `ack-adopt.yaml` or `.ack-adopt/`, and nowhere else. */
   readonly writes?: boolean;
-  /** It may remove the only definition that an object has. */
-  readonly destroys?: boolean;
   readonly input: Input;
+  /** Arguments that it takes but that `tools/list` leaves out. Every agent pays for that list in every session. */
+  readonly unlisted?: readonly string[];
   readonly output: Output;
   /** Imports the compiler itself, so that the server starts without it. */
   run(args: z.infer<Input>, context: ToolContext): Promise<ToolResult<z.infer<Output>>>;

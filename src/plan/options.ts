@@ -38,6 +38,8 @@ export interface PlanOptions {
   readonly only: readonly string[];
   readonly exclude?: readonly string[];
   readonly earlier: Earlier;
+  /** No object becomes writable, as if the folder were gated. */
+  readonly promotesNothing?: boolean;
   /** The CRDs of the user's own cluster, when given. */
   readonly clusterCrds: readonly CrdFacts[] | undefined;
 }

@@ -14,6 +14,10 @@ export type Given<Names extends OptionName = OptionName> = OptionValues<Exclude<
 /** One run, as the command line or a tool asks for it. Relative paths start at the working directory. */
 export interface Request extends Given<FlagName> {
   readonly directory: string;
+  /** The text of each file, for a `directory` that does not exist. */
+  readonly pasted?: Readonly<Record<string, string>>;
+  /** An object that is not writable yet stays read-only, as in a gated folder, but for this run alone. */
+  readonly promotesNothing?: true;
   /** Nothing outside these folders is read or written. */
   readonly allowedFolders?: readonly string[];
   /** Told of each step. It may throw to cancel the run. */

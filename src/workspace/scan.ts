@@ -23,7 +23,7 @@ const MARKS_OF_GENERATED_FOLDER = new Set(['pyvenv.cfg', 'ack-adopt-discovery'])
 /** What `serverless package` writes for the service's stack. The rest of its folder is code, or only makes the bucket. */
 export const SERVERLESS_TEMPLATE = '.serverless/cloudformation-template-update-stack.json';
 
-interface Scan {
+export interface Scan {
   readonly files: readonly string[];
   /** Those of the files that are symbolic links. */
   readonly links: readonly string[];

@@ -8,7 +8,7 @@ import { LIMITS } from '../model/limits.js';
 import { isAllowed, isWithin, realPath } from './boundary.js';
 import { checkFitsInMemory } from './memory.js';
 import { RECORD_FILE } from './output-paths.js';
-import { isFile, scan } from './scan.js';
+import { isFile, type Scan, scan } from './scan.js';
 import { decodeExactly, decodeText } from './text.js';
 
 /**
@@ -30,10 +30,10 @@ export class Workspace {
   readonly #stamps = new Map<string, string>();
 
   /** With `allowedFolders`, nothing outside them can be read, not even through a symbolic link. */
-  constructor(directory: string, allowedFolders?: readonly string[]) {
+  constructor(directory: string, allowedFolders?: readonly string[], found = scan(path.resolve(directory))) {
     this.directory = path.resolve(directory);
     this.#allowedFolders = allowedFolders;
-    const { files, links, linkedFolders, diagnostics } = scan(this.directory);
+    const { files, links, linkedFolders, diagnostics } = found;
     this.files = files;
     this.#linkedFolders = linkedFolders;
     this.#scanErrors = diagnostics;
@@ -191,6 +191,11 @@ export class Workspace {
     if (!this.#stamps.has(file)) this.#stamps.set(file, this.#stampOf(file));
     return isAllowed(this.absolute(file), this.#allowedFolders);
   }
+}
+
+/** For a workspace whose files are known without a search. */
+export function scanOf(files: readonly string[]): Scan {
+  return { files: files.toSorted(compareText), links: [], linkedFolders: [], diagnostics: [] };
 }
 
 function nestsDeeperThan(json: Json | undefined, levels: number): boolean {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { ACCOUNT, migration, observed, REGION, TWO_MODULES } from '../migration/support.js';
+import { ACCOUNT, migration, observed, REGION, TRUSTED, TWO_MODULES } from '../migration/support.js';
 import { filesIn } from '../support/cli.js';
 import { project } from '../support/project.js';
 import { connect } from './support.js';
@@ -28,15 +28,17 @@ it('takes a module through every stage', async () => {
   expect(await writable()).toEqual({ 'orders-jobs': true, 'orders-dead': true });
 });
 
-it('writes only the report when write_report is given other arguments than the run', async () => {
-  const { directory, out } = migration(TWO_MODULES);
+it('takes a Kubernetes name as a scope, and pages what it refuses', async () => {
+  const { directory, writable, generate } = migration(TWO_MODULES);
+  generate(...TRUSTED, '--flat');
   const { call } = await connect(directory);
-  await call('run_adoption', { ...RUN, observe: true });
-  const { 'ADOPTION_REPORT.md': report, ...others } = filesIn(out);
+  await call('promote', { path: '.', only: ['orders-jobs'], undo: true });
+  expect(await writable()).toMatchObject({ 'orders-jobs': false, 'orders-dead': true });
 
-  expect((await call('write_report', RUN)).text).toContain('not what the folder holds');
-  expect(filesIn(out)).toEqual({ ...others, 'ADOPTION_REPORT.md': expect.not.stringContaining(report) });
-  expect((await call('run_adoption', { ...RUN, observe: true })).data.audit.passed).toBe(true);
+  await call('promote', { path: '.', undo: true });
+  const { data, text } = await call('release', { path: '.', only: ['.'], limit: 3 });
+  expect([data.refused.length, data.nextOffset, data.written]).toEqual([3, 3, false]);
+  expect(text).toMatch(/^- refused[\s\S]*For the 1 more/);
 });
 
 it('changes no folder outside its roots', async () => {

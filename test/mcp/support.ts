@@ -11,7 +11,6 @@ export async function connect(
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(transport);
   onTestFinished(() => client.close());
-  // From here on the client checks each result against its output schema.
   const { tools } = await client.listTools();
 
   async function call(name: string, args = {}, options = {}) {

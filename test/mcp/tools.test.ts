@@ -26,7 +26,7 @@ it('converts a mixed estate through all seven tools', async () => {
 
   const inventory = await call('inventory', { ...args, verdict: 'needs-discovery' });
   expect(inventory.data.resources.map(({ address }) => address)).toEqual(['aws_subnet.private']);
-  expect(inventory.text).toMatch(/aws_subnet.private \(terraform\/main.tf:\d+\): needs-discovery/);
+  expect(inventory.text).toMatch(/aws_subnet.private \(terraform, terraform\/main.tf:\d+\): needs-discovery/);
 
   const mapped = await call('map_resource', { ...args, address: 'aws_vpc.main' });
   expect(mapped.text).toContain('{"vpcID":"vpc-0a1b2c3d4e5f60718"}');
@@ -48,17 +48,45 @@ it('verifies a cluster from saved files', async () => {
   expect(text).toContain('aws_s3_bucket.logs: not-applied');
 });
 
-it('declares flat schemas and honest annotations', async () => {
-  const { tools } = await connect(project({}));
-  for (const { name, description, inputSchema, outputSchema, annotations } of tools) {
-    expect(JSON.stringify([inputSchema, outputSchema]), name).not.toMatch(/"(\$ref|anyOf|oneOf|const)"/);
+it('lists every tool in 20 KB, with flat schemas', async () => {
+  const { client, tools } = await connect(project({}));
+  expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThanOrEqual(20_000);
+  for (const { name, description, inputSchema } of tools) {
+    expect(JSON.stringify(inputSchema), name).not.toMatch(/"(\$ref|anyOf|oneOf|const)"/);
     expect(Object.values(inputSchema.properties).filter(({ type }) => type === 'object')).toEqual([]);
     expect(description.length).toBeLessThan(250);
-    expect(annotations).toMatchObject({
-      readOnlyHint: !/^((generate|write|run)_|init|promote|release|forget)/.test(name),
-      openWorldHint: false,
-    });
+
+    // A client that checks a call against the list must let the unlisted arguments through.
+    const whole = JSON.parse((await client.readResource({ uri: `ack-adopt://schemas/${name}` })).contents[0].text);
+    const isAbridged = Object.keys(whole.inputSchema.properties).length > Object.keys(inputSchema.properties).length;
+    expect([inputSchema.additionalProperties, whole.outputSchema.required], name).toEqual([
+      isAbridged,
+      expect.arrayContaining(['next']),
+    ]);
   }
+});
+
+it('changes no file through a tool that says it only reads', async () => {
+  const directory = project({ 'main.tf': bucket('logs'), 'saved.json': { kind: 'List', items: [] } });
+  const { tools, call } = await connect(directory);
+  await call('run_adoption', { path: '.' });
+  appendFileSync(path.join(directory, 'main.tf'), bucket('more'));
+  const before = filesIn(directory);
+  const others = {
+    verify_adoption: { path: '.', objects: 'saved.json' },
+    read_reference: { name: 'kro-patterns' },
+  };
+
+  for (const { name, annotations } of tools) {
+    const writes = /^((generate|write|run)_|init|configure|promote|release|forget)/.test(name);
+    expect(annotations, name).toMatchObject({
+      readOnlyHint: !writes,
+      openWorldHint: false,
+      ...(writes && { destructiveHint: true }),
+    });
+    if (!writes) expect((await call(name, others[name] ?? { path: '.' })).isError, name).toBe(false);
+  }
+  expect(filesIn(directory)).toEqual(before);
 });
 
 it('gives the same folder in any order, and none on a preview', async () => {
@@ -127,11 +155,12 @@ it('keeps every result small, and pages through everything', async () => {
 
   const addresses = new Set();
   for (let offset = 0; offset !== undefined; ) {
-    const { data } = await call('inventory', { path: '.', type: 'VPC', offset });
+    const { data } = await call('inventory', { path: '.', type: 'VPC', search: 'network[14', offset });
     for (const { address } of data.resources) addresses.add(address);
     offset = data.nextOffset;
   }
-  expect(addresses.size).toBe(1500);
+  // 14, 140 to 149 and 1400 to 1499.
+  expect(addresses.size).toBe(111);
 });
 
 it('reuses its work until a file changes, appears or goes', async () => {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Audit } from '../../audit/audit.js';
 import { UsageError } from '../../model/diagnostic.js';
-import { located } from '../arguments.js';
+import { located, PAGING } from '../arguments.js';
 import { BUDGET, lines } from '../budget.js';
 import { AUDIT, auditResult } from '../results.js';
 import { defineTool } from '../tool.js';
@@ -13,18 +13,19 @@ export default defineTool({
     'Checks ACK manifests and kro graphs, whoever wrote them: both policies, adoption-fields, CRD fit, leftover IaC ' +
     'syntax. Give path or yaml.',
   input: z.strictObject({
-    path: z.string().optional().describe('An output folder, the folder that holds one, or any folder of manifests'),
+    path: z.string().optional().describe('Any folder of manifests'),
     yaml: z.string().optional().describe('Pasted manifests'),
+    ...PAGING,
   }),
   output: AUDIT,
 
-  async run({ path, yaml }, context) {
+  async run({ path, yaml, ...paging }, context) {
     if ((path === undefined) === (yaml === undefined)) throw new UsageError('Give either path or yaml.');
     const { auditFolder, auditText } = await import('../../audit/audit.js');
     const audit = await (path === undefined
       ? auditText(yaml ?? '')
       : auditFolder(located(path, context), context.roots));
-    const { data, text } = auditResult(audit, BUDGET * 0.7);
+    const { data, text } = auditResult(audit, BUDGET * 0.7, paging);
 
     return {
       text: lines(text),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { groupBy } from '../../model/collections.js';
-import { OFFSET, PATH, requestFrom } from '../arguments.js';
+import { PAGING, PATH } from '../arguments.js';
 import { BUDGET, lines, page } from '../budget.js';
 import { DIAGNOSTICS, diagnosticsResult } from '../results.js';
 import { defineTool } from '../tool.js';
@@ -22,7 +22,7 @@ export default defineTool({
   title: 'Detect IaC',
   description:
     'Finds the CloudFormation, Terraform, Pulumi and Crossplane roots in a folder, and what each still needs to be told.',
-  input: z.strictObject({ path: PATH, offset: OFFSET }),
+  input: z.strictObject({ path: PATH, ...PAGING }),
   output: z.object({
     flavours: z.array(FLAVOUR),
     rootCount: z.number(),
@@ -33,7 +33,9 @@ export default defineTool({
 
   async run(args, context) {
     const { compile } = await import('../../compile.js');
-    const { estate, diagnostics } = (await compile(requestFrom(args, context))).plan;
+    const { request } = await (await import('../source.js')).sourceOf({ path: args.path }, context);
+    const { plan, history } = await compile(request);
+    const { estate, diagnostics } = plan;
     const resources = groupBy(estate.resources, ({ deployment }) => deployment);
     const units = groupBy(estate.units, ({ deployment }) => deployment);
 
@@ -51,10 +53,10 @@ export default defineTool({
     const isEmpty = estate.deployments.length === 0;
     return {
       text: lines(
+        problems.text,
         isEmpty ? 'No IaC was found.' : `${estate.deployments.length} roots:`,
         shown.items.map(rootText),
         shown.note,
-        problems.text,
       ),
       data: {
         flavours: [...new Set(estate.deployments.map(({ flavour }) => flavour))],
@@ -63,12 +65,16 @@ export default defineTool({
         nextOffset: shown.nextOffset,
         diagnostics: problems.data,
       },
-      next: isEmpty
-        ? 'Ask the user which folder holds the IaC.'
-        : 'Ask the user for what is unknown, if they can say. Then call run_adoption, or inventory to look first.',
+      next: nextStep(isEmpty, history.record !== undefined),
     };
   },
 });
+
+function nextStep(isEmpty: boolean, hasRecord: boolean): string {
+  if (hasRecord) return 'This folder has earlier runs. Call status.';
+  if (isEmpty) return 'Ask the user which folder holds the IaC.';
+  return 'Ask the user for what is unknown, if they can say. Then call run_adoption, or inventory to look first.';
+}
 
 function rootText({ deployment, root, flavour, resources, units, hasState, unknown }: z.infer<typeof ROOT>): string {
   const parts = [

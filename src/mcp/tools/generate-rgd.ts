@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OFFSET } from '../arguments.js';
+import { PAGING, runArgumentsBut } from '../arguments.js';
 import { FILES_OUTPUT, GENERATION_INPUT, GENERATION_OUTPUT, generation, withFiles } from '../generation.js';
 import { defineTool } from '../tool.js';
 
@@ -7,16 +7,17 @@ export default defineTool({
   name: 'generate_rgd',
   title: 'Generate kro graphs',
   description:
-    'Brings the whole output folder up to date, or previews it, ' +
-    'and shows the kro ResourceGraphDefinitions and instances.',
+    'Writes and shows the kro ResourceGraphDefinitions and instances; fills a new folder. With offset it only shows. ' +
+    "Takes all of run_adoption's options.",
   writes: true,
-  input: z.strictObject({ ...GENERATION_INPUT, offset: OFFSET }),
+  input: z.strictObject({ ...GENERATION_INPUT, ...PAGING }),
+  unlisted: [...runArgumentsBut(), 'force'],
   output: z.object({ ...GENERATION_OUTPUT, ...FILES_OUTPUT }),
 
   async run(args, context) {
-    const result = await generation(args, context);
+    const result = await generation(args, context, { phase: 'graphs', onlyShows: Boolean(args.offset) });
     const files = result.run.manifests.files.filter(({ is }) => is !== 'object');
     const none = 'There is no graph: only a module, nested stack or component with several ACK objects becomes one.';
-    return withFiles(result, files, args.offset, none);
+    return withFiles(result, files, args, none);
   },
 });

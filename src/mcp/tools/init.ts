@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { locatedMessage } from '../../model/span.js';
-import { located, OFFSET, PATH } from '../arguments.js';
+import { located, PAGING, PATH } from '../arguments.js';
 import { BUDGET, clipped, fitting, lines, page } from '../budget.js';
 import { defineTool } from '../tool.js';
 
@@ -20,7 +20,7 @@ export default defineTool({
     'Finds the deployments from workspaces, tfvars files, Terragrunt units, samconfig and Pulumi stacks. Writes ' +
     "ack-adopt.yaml, never over the user's, and a script for the user that pulls their states.",
   writes: true,
-  input: z.strictObject({ path: PATH, offset: OFFSET }),
+  input: z.strictObject({ path: PATH, ...PAGING }),
   output: z.object({
     files: z.array(z.object({ path: z.string(), outcome: z.string() })),
     deployments: z.array(DEPLOYMENT),
@@ -39,7 +39,7 @@ export default defineTool({
     const shown = page(result.deployments, args, BUDGET * 0.5, ({ varFiles: _, ...deployment }) => deployment);
     const first = (texts: readonly string[], share: number): string[] =>
       fitting(
-        texts.map((text) => clipped(text, 400)),
+        texts.map((text) => clipped(text, 600)),
         BUDGET * share,
       );
     const questions = first(result.questions, 0.3);
@@ -51,10 +51,11 @@ export default defineTool({
         shown.items.map(({ deployment, root, tool }) => `- ${deployment}: ${tool}, ${root}`),
         shown.note,
         questions.map((question) => `QUESTION: ${question}`),
-        questions.length < result.questions.length && 'The file has the other questions.',
+        questions.length < result.questions.length &&
+          `${result.questions.length - questions.length} more questions are in the file, which configure shows.`,
       ),
       data: { files: [...result.files], deployments: shown.items, questions, problems, nextOffset: shown.nextOffset },
-      next: `Guess no answer, and leave the script to the user. Tell them: ${nextAfterInit(result, args.path)}`,
+      next: `Guess no answer: record the user's with configure. Leave the script to the user. Tell them: ${nextAfterInit(result, args.path)}`,
     };
   },
 });

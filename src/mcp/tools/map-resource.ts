@@ -1,25 +1,28 @@
 import * as z from 'zod';
 import { UsageError } from '../../model/diagnostic.js';
-import { OFFSET, RUN_ARGUMENTS, type RunArguments, requestFrom } from '../arguments.js';
-import { BUDGET, lines, page } from '../budget.js';
+import { OUT_OF_SCOPE } from '../../plan/verdict/skips.js';
+import { ADDRESS, PAGING, RUN_ARGUMENTS, runArgumentsBut } from '../arguments.js';
+import { BUDGET, lines, type Page, page } from '../budget.js';
 import type { Explanation } from '../explain.js';
 import { entriesAt } from '../find-resource.js';
 import { VERDICT } from '../results.js';
 import { defineTool, type ToolContext } from '../tool.js';
 
+const INPUT = z.strictObject({
+  ...RUN_ARGUMENTS,
+  address: ADDRESS,
+  type: z.string().optional().describe('Such as aws_s3_bucket, AWS::EC2::VPC or aws:sqs/queue:Queue'),
+  ...PAGING,
+});
+
 export default defineTool({
   name: 'map_resource',
   title: 'Explain a mapping',
   description:
-    'Explains how one resource (path and address) or one bare type (type alone) maps to ACK: Kind, identifier, spec, ' +
-    'hazards. With path alone, sums up each type there. Writes nothing.',
-  input: z.strictObject({
-    ...RUN_ARGUMENTS,
-    path: RUN_ARGUMENTS.path.optional(),
-    address: z.string().optional().describe('A resource address from inventory'),
-    type: z.string().optional().describe('Such as aws_s3_bucket, AWS::EC2::VPC or aws:sqs/queue:Queue'),
-    offset: OFFSET,
-  }),
+    'For path and address: its reasons, what promoting it would change, with values, its adoption-fields and its spec. ' +
+    "For type alone: its Kind and hazards. For path alone: each type there. Takes all of run_adoption's options.",
+  input: INPUT,
+  unlisted: runArgumentsBut(),
   output: z.object({
     mappings: z.array(
       z.object({
@@ -27,7 +30,10 @@ export default defineTool({
         kind: z.string().optional(),
         apiVersion: z.string().optional(),
         adoptionKeys: z.array(z.string()).optional(),
+        adoptionFields: z.record(z.string(), z.string()).optional(),
+        deployment: z.string().optional(),
         address: z.string().optional(),
+        name: z.string().optional(),
         verdict: VERDICT.optional(),
         explanation: z.string(),
       }),
@@ -36,11 +42,12 @@ export default defineTool({
   }),
 
   async run(args, context) {
-    const shown = page(await explanations(args, context), args, BUDGET, (explanation) => explanation);
+    const { notes, ...shown } = await explanations(args, context);
     return {
       text: lines(
         shown.items.map(({ explanation }) => explanation),
         shown.note,
+        notes,
       ),
       data: { mappings: shown.items, nextOffset: shown.nextOffset },
       next: 'Answer the user. Manifests come from run_adoption, never by hand from this.',
@@ -50,16 +57,30 @@ export default defineTool({
 });
 
 async function explanations(
-  { path, address, type, ...options }: Partial<RunArguments> & { address?: string; type?: string },
+  args: z.infer<typeof INPUT>,
   context: ToolContext,
-): Promise<Explanation[]> {
-  const { explainEntry, explainEstate, explainType } = await import('../explain.js');
-  if (type !== undefined && (address === undefined || path === undefined)) return [await explainType(type)];
-  if (path === undefined) throw new UsageError('Give a type such as aws_s3_bucket, or a path and an address in it.');
+): Promise<Page<Explanation> & { readonly notes?: readonly string[] }> {
+  const { address, type } = args;
+  const hasSource = args.path !== undefined || args.code !== undefined;
+  const { explainEstate, explainType } = await import('../explain.js');
+  if (type !== undefined && (address === undefined || !hasSource)) {
+    return page([await explainType(type)], {}, BUDGET, (one) => one);
+  }
+  if (!hasSource) throw new UsageError('Give a type such as aws_s3_bucket, or a path and an address in it.');
 
-  const { prepared } = await import('../runs.js');
-  const run = await prepared(requestFrom({ ...options, path }, context));
-  return address === undefined
-    ? explainEstate(run)
-    : entriesAt(run.plan, address).map((entry) => explainEntry(entry, run));
+  const [{ prepared }, { sourceOf }, { explainEntry }, { specsOnDisk }] = await Promise.all([
+    import('../runs.js'),
+    import('../source.js'),
+    import('../explain-entry.js'),
+    import('../differences.js'),
+  ]);
+  const { request, notes } = await sourceOf(args, context);
+  // One resource can be asked about before its wave has begun.
+  const scoped = await prepared(request, 'changes');
+  if (address === undefined) return { ...page(explainEstate(scoped), args, BUDGET, (one) => one), notes };
+  const isOutside = entriesAt(scoped.plan, address).every(({ reasons }) => reasons[0] === OUT_OF_SCOPE.reason);
+  const run =
+    isOutside && args.only === undefined ? await prepared({ ...request, only: undefined }, 'changes') : scoped;
+  const onDisk = specsOnDisk(run, context.roots);
+  return { ...page(entriesAt(run.plan, address), args, BUDGET, (entry) => explainEntry(entry, run, onDisk)), notes };
 }

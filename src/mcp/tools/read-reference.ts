@@ -1,23 +1,23 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { UsageError } from '../../model/diagnostic.js';
-import { OFFSET } from '../arguments.js';
-import { BUDGET, lines, page } from '../budget.js';
+import { PAGING } from '../arguments.js';
+import { BUDGET, lines, pageOfText } from '../budget.js';
 import { readReference, referenceNames } from '../references.js';
 import { defineTool } from '../tool.js';
 
 export default defineTool({
   name: 'read_reference',
   title: 'Read a reference',
-  description: `Reads a reference document, for clients without resources: ${referenceNames().join(', ')}.`,
+  description: `Reads or searches a reference: ${referenceNames().join(', ')}.`,
   input: z.strictObject({
     name: z.string().describe('The file name'),
     search: z.string().optional().describe('Only the lines that contain this, such as a Kind or a type'),
-    offset: OFFSET,
+    ...PAGING,
   }),
   output: z.object({ text: z.string(), nextOffset: z.number().optional() }),
 
-  async run({ name, search = '', offset }) {
+  async run({ name, search = '', ...paging }) {
     const file = referenceNames().find(
       (known) => path.posix.basename(known, '.md') === path.posix.basename(name, '.md'),
     );
@@ -25,7 +25,7 @@ export default defineTool({
     const matching = readReference(file)
       .split('\n')
       .filter((line) => line.toLowerCase().includes(search.toLowerCase()));
-    const shown = page(matching, { offset, limit: matching.length }, BUDGET, (line) => line);
+    const shown = pageOfText(search === '' ? file : '', matching.join('\n'), paging, BUDGET);
     const text = shown.items.join('\n') || `No line contains ${search}.`;
     return {
       text: lines(text, shown.note),

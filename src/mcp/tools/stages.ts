@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { UsageError } from '../../model/diagnostic.js';
+import { changesObjects } from '../../record/changes.js';
 import type { StageRequest, StageResult } from '../../stages/folder.js';
-import { located, OUTPUT_PATH, WRITE_ARGUMENTS } from '../arguments.js';
-import { BUDGET, clipped, lines, page } from '../budget.js';
+import { located, OUTPUT_PATH, PAGING, SCOPES, WRITE_ARGUMENTS } from '../arguments.js';
+import { BUDGET, lines, type Paging, page } from '../budget.js';
 import { CHANGES, changesResult } from '../changes.js';
+import { withKubernetesNames } from '../find-resource.js';
 import { defineTool, type ToolContext, type ToolResult } from '../tool.js';
 
-const SCOPES = z.array(z.string()).describe('Modules, stacks, addresses, paths or manifests');
 const OUTPUT = z.object({
   passed: z.boolean(),
   written: z.boolean(),
@@ -14,6 +15,7 @@ const OUTPUT = z.object({
   refused: z.array(z.object({ address: z.string(), reason: z.string() })),
   refusedCount: z.number(),
   notes: z.array(z.string()),
+  nextOffset: z.number().optional(),
 });
 
 export const promoteTool = defineTool({
@@ -31,18 +33,20 @@ export const promoteTool = defineTool({
     maxAgeMinutes: z.int().positive().optional().describe('Oldest reading to accept; default 15'),
     undo: z.boolean().optional().describe('Make them read-only again; needs no files'),
     ...WRITE_ARGUMENTS,
+    ...PAGING,
   }),
+  unlisted: Object.keys(PAGING),
   output: OUTPUT,
 
   async run({ objects, logs = [], maxAgeMinutes, undo, ...args }, context) {
     const { promote, undoPromotion } = await import('../../stages/promote.js');
-    const request = requestFrom(args, context);
-    if (undo) return resultOf(await undoPromotion(request), request);
+    const request = await requestFrom(args, context);
+    if (undo) return resultOf(await undoPromotion(request), args);
     if (objects === undefined || logs.length === 0) {
       throw new UsageError('Give objects and logs. The report has the commands with which the user saves them.');
     }
     const files = { objects: located(objects, context), logs: logs.map((file) => located(file, context)) };
-    return resultOf(await promote({ ...request, ...files, maxAgeMinutes }), request);
+    return resultOf(await promote({ ...request, ...files, maxAgeMinutes }), args);
   },
 });
 
@@ -57,13 +61,15 @@ export const releaseTool = defineTool({
     only: SCOPES.min(1),
     preview: WRITE_ARGUMENTS.preview,
     force: z.boolean().optional().describe('The user allows releasing objects that are not promoted'),
+    ...PAGING,
   }),
+  unlisted: Object.keys(PAGING),
   output: OUTPUT,
 
   async run(args, context) {
     const { release } = await import('../../stages/release.js');
-    const request = requestFrom(args, context);
-    return resultOf(await release(request), request);
+    const request = await requestFrom(args, context);
+    return resultOf(await release(request), args);
   },
 });
 
@@ -73,53 +79,54 @@ export const forgetTool = defineTool({
   description:
     'Drops objects from the record and the folder, and so from a cluster that prunes. Call it only when the user says so.',
   writes: true,
-  destroys: true,
-  input: z.strictObject({ path: OUTPUT_PATH, only: SCOPES.min(1), ...WRITE_ARGUMENTS }),
+  input: z.strictObject({ path: OUTPUT_PATH, only: SCOPES.min(1), ...WRITE_ARGUMENTS, ...PAGING }),
+  unlisted: Object.keys(PAGING),
   output: OUTPUT,
 
   async run(args, context) {
     const { forget } = await import('../../stages/forget.js');
-    const request = requestFrom(args, context);
-    return resultOf(await forget(request), request);
+    const request = await requestFrom(args, context);
+    return resultOf(await forget(request), args);
   },
 });
 
-interface StageArguments {
+interface StageArguments extends Paging {
   readonly path: string;
   readonly only?: readonly string[];
   readonly preview?: boolean;
   readonly force?: boolean;
 }
 
-function requestFrom({ path, only = [], preview, force }: StageArguments, context: ToolContext): StageRequest {
+async function requestFrom(args: StageArguments, context: ToolContext): Promise<StageRequest> {
+  const { path, preview, force } = args;
+  const only = await withKubernetesNames(args, context);
   return { directory: located(path, context), only, preview, force, allowedFolders: context.roots };
 }
 
-function resultOf(result: StageResult, { preview }: StageRequest): ToolResult<z.infer<typeof OUTPUT>> {
+function resultOf(result: StageResult, args: StageArguments): ToolResult<z.infer<typeof OUTPUT>> {
   const changes = changesResult(result.changes);
-  const notes = result.notes.slice(0, 10);
-  const { items: refused } = page(result.refused, {}, BUDGET / 2, ({ address, reason = '' }) => ({
-    address,
-    reason: clipped(reason, 500),
-  }));
-  const more = result.refused.length - refused.length;
+  const notes = [...result.notes];
+  const shown = page(result.refused, args, BUDGET * 0.7, ({ address, reason = '' }) => ({ address, reason }));
+  const { items: refused, nextOffset } = shown;
+  const written = !args.preview && changesObjects(result.changes);
   return {
     text: lines(
-      preview && 'This is a preview: nothing was written.',
-      changes.text,
       refused.map(({ address, reason }) => `- refused: ${address}. ${reason}`),
-      more > 0 && `${more} more were refused.`,
+      shown.note,
+      args.preview && 'This is a preview: nothing was written.',
+      changes.text,
       notes,
     ),
     data: {
       passed: result.passed,
-      written: !preview,
+      written,
       changes: changes.data,
       refused,
       refusedCount: result.refused.length,
       notes,
+      nextOffset,
     },
-    next: preview
+    next: args.preview
       ? 'Call again without preview once the user agrees.'
       : 'Tell the user this. The status tool has the next step.',
   };

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { OUTCOMES, REFUSALS, STEPS } from '../../verify/outcomes.js';
-import { located, OFFSET } from '../arguments.js';
-import { BUDGET, clipped, lines, page } from '../budget.js';
+import { located, OUTPUT_PATH, PAGING, SCOPES } from '../arguments.js';
+import { BUDGET, lines, page } from '../budget.js';
+import { withKubernetesNames } from '../find-resource.js';
 import { defineTool } from '../tool.js';
 
 const OBJECT = z.object({
@@ -23,13 +24,13 @@ export default defineTool({
     'Says what became of each generated object, from files that the user saved from their cluster: observing, ' +
     'adopted, failed, or created as a duplicate. The report has the commands that save them.',
   input: z.strictObject({
-    path: z.string().describe('The output folder, or the folder that holds it'),
+    path: OUTPUT_PATH,
     objects: z.string().describe('File with the output of kubectl get -o json'),
     logs: z.array(z.string()).optional().describe('Files with controller logs; without them, differences are unknown'),
-    only: z.array(z.string()).optional().describe('Only these modules, stacks, addresses, paths or manifests'),
+    only: SCOPES.optional(),
     before: z.enum(STEPS).optional().describe('Pass only if this step is safe'),
     maxAgeMinutes: z.int().positive().optional().describe('Oldest reading to accept; default 15'),
-    offset: OFFSET,
+    ...PAGING,
   }),
   output: z.object({
     passed: z.boolean(),
@@ -44,7 +45,7 @@ export default defineTool({
       directory: located(args.path, context),
       objects: located(args.objects, context),
       logs: args.logs?.map((file) => located(file, context)),
-      only: args.only,
+      only: await withKubernetesNames(args, context),
       before: args.before,
       maxAgeMinutes: args.maxAgeMinutes,
       allowedFolders: context.roots,
@@ -55,9 +56,7 @@ export default defineTool({
       ({ count }) => count > 0,
     );
     const summary = totals.map(({ outcome, count }) => `${count} ${outcome}`).join(', ');
-    const shown = page(verification.objects, args, BUDGET * 0.9, (object) =>
-      OBJECT.parse({ ...object, explanation: clipped(object.explanation, 600) }),
-    );
+    const shown = page(verification.objects, args, BUDGET * 0.9, (object) => OBJECT.parse(object));
     return {
       text: lines(
         `The verification ${passed ? 'passed' : 'FAILED'}: ${summary}.`,

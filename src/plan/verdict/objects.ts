@@ -23,7 +23,7 @@ export function buildObjects(
   survey: Survey,
   views: SpecViews,
   grouping: Grouping,
-  { earlier: earlierRuns, discovery }: PlanOptions,
+  { earlier: earlierRuns, discovery, promotesNothing }: PlanOptions,
 ): AckObject[] {
   const { judged, heldBack } = judgeAll(selection, survey, views, grouping, earlierRuns);
   const blockers = blockersOf(
@@ -53,7 +53,7 @@ export function buildObjects(
         earlier.ignoredDrift === ignoredDriftText(described);
       const place = {
         namespace,
-        isWritable: described.verdict === 'ready' && (isPromoted || !earlierRuns.isGated),
+        isWritable: described.verdict === 'ready' && (isPromoted || !(earlierRuns.isGated || promotesNothing)),
         name: grouping.names.get(resource.id) ?? '',
         isHeldBack: heldBack.has(resource.id),
         blockers: blockers.get(resource.id) ?? [],

@@ -1,0 +1,66 @@
+import { type Document, isMap, isScalar, parseDocument, Scalar, visit, YAMLMap } from 'yaml';
+import { UsageError } from '../model/diagnostic.js';
+import { parseConfig } from './config-file.js';
+
+/** Every scalar stays text, so an account id keeps its leading zero. */
+const AS_WRITTEN = { schema: 'failsafe', prettyErrors: false } as const;
+const LAYOUT = { lineWidth: 0 } as const;
+
+/** The file with these settings merged in and its comments kept. A null removes its key. It is checked as a run checks it. */
+export function withSettings(text: string, settings: string, file: string): string {
+  const patch = parseDocument(settings, AS_WRITTEN);
+  if (patch.errors.length > 0 || !isMap(patch.contents)) {
+    throw new UsageError('The settings must be a YAML map, such as `deployments: { prod: { root: app } }`.');
+  }
+  const document = documentOf(text, file);
+  visit(patch, {
+    Map(_, map) {
+      map.flow = false;
+    },
+  });
+  const top = isMap(document.contents) ? document.contents : new YAMLMap();
+  merge(top, patch.contents);
+  document.contents = top;
+  const result = document.toString(LAYOUT);
+  parseConfig(result, file);
+  return result;
+}
+
+/** The file as it may be shown. The value of a variable may be a secret. */
+export function withoutVariableValues(text: string, file: string): string {
+  const document = documentOf(text, file);
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (!isScalar(key) || !['vars', 'env'].includes(String(key.value))) return;
+      if (isMap(value)) for (const variable of value.items) variable.value = new Scalar('(not shown)');
+    },
+  });
+  return document.contents === null ? text : document.toString(LAYOUT);
+}
+
+function documentOf(text: string, file: string): Document {
+  const document: Document = parseDocument(text, AS_WRITTEN);
+  // For its message, which has the line and quotes nothing.
+  if (document.errors.length > 0) parseConfig(text, file);
+  return document;
+}
+
+function merge(target: YAMLMap, patch: YAMLMap): void {
+  for (const { key, value } of patch.items) {
+    const name = isScalar(key) ? key.value : key;
+    const current = target.get(name, true);
+    if (isNull(value)) target.delete(name);
+    else if (!isMap(value)) target.set(name, value);
+    else if (isMap(current)) merge(current, value);
+    else {
+      const fresh = new YAMLMap();
+      fresh.commentBefore = isScalar(current) ? (current.commentBefore ?? current.comment) : undefined;
+      merge(fresh, value);
+      target.set(name, fresh);
+    }
+  }
+}
+
+function isNull(node: unknown): boolean {
+  return node === null || (isScalar(node) && node.type === 'PLAIN' && ['null', '~'].includes(String(node.value)));
+}
