@@ -66,7 +66,8 @@ it('tells namesakes apart in the first run that knows their accounts', () => {
     'app/main.tf': 'resource "aws_ecr_repository" "web" { name = "web" }',
     'ack-adopt.yaml': deployments(['', '']),
   });
-  expect(generate(...FLAGS).totals.skipped).toBe(1);
+  const skipped = generate(...FLAGS).resources.filter(({ verdict }) => verdict === 'skipped');
+  expect(skipped).toMatchObject([{ deployment: 'b', reasons: [expect.stringContaining('.web of a (')] }]);
   edit('ack-adopt.yaml', ACCOUNTS + deployments([`, account: ${PROD}`, `, account: ${STAGING}`]));
   expect([generate(...FLAGS).totals.skipped, generate(...FLAGS, '--check').stale]).toEqual([0, []]);
 });

@@ -104,7 +104,10 @@ export function select(
     if (rival) {
       const holder = rival.subject?.resource;
       if (holder) addTo(duplicates, holder.id, subject.resource);
-      skipped.set(subject.resource.id, holder ? duplicateOf(holder, subject.kind.name) : alreadyAdopted(rival.object));
+      skipped.set(
+        subject.resource.id,
+        holder ? duplicateOf(holder, subject.resource, subject.kind.name) : alreadyAdopted(rival.object),
+      );
       continue;
     }
     const claim = claimOf(subject, survey);
@@ -112,7 +115,7 @@ export function select(
     const first = namesakes.find((other) => mayShareHome(subject, other.subject, survey));
     if (first) {
       addTo(duplicates, first.subject.resource.id, subject.resource);
-      skipped.set(subject.resource.id, duplicateOf(first.subject.resource, subject.kind.name));
+      skipped.set(subject.resource.id, duplicateOf(first.subject.resource, subject.resource, subject.kind.name));
     } else {
       selected.push(outcome);
       if (claim !== undefined) addTo(claims, claim, outcome);

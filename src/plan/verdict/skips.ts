@@ -44,10 +44,11 @@ export function skipFor(resource: Resource, use: TypeUse, undecidedParent: strin
   };
 }
 
-export function duplicateOf(first: Resource, kind: string): Skip {
+export function duplicateOf(first: Resource, second: Resource, kind: string): Skip {
+  const where = first.deployment === second.deployment ? '' : ` of ${first.deployment}`;
   return {
-    reason: `It names the same ${kind} as ${first.address} (${first.at.file}:${first.at.line}), and two objects may not claim one resource.`,
-    alternative: 'If they are in different accounts or regions, give each root its own in ack-adopt.yaml.',
+    reason: `It names the same ${kind} as ${first.address}${where} (${first.at.file}:${first.at.line}), and two objects may not claim one resource.`,
+    alternative: 'If they are in different accounts or regions, give each deployment its own in ack-adopt.yaml.',
   };
 }
 
