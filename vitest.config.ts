@@ -8,5 +8,7 @@ export default defineConfig({
     testTimeout: 180_000,
     // Tests share no module state, and loading every Kind once per file would dominate the run.
     isolate: false,
+    // Transforming the source takes longer than most test files do.
+    experimental: { fsModuleCache: true },
   },
 });
