@@ -8,7 +8,11 @@ export const PREFIXES: Readonly<Record<string, string>> = {
   efs: 'elasticfilesystem',
   elbv2: 'elasticloadbalancing',
   eventbridge: 'events',
+  networkfirewall: 'network-firewall',
+  opensearchserverless: 'aoss',
   opensearchservice: 'es',
+  prometheusservice: 'aps',
+  s3control: 's3',
   sfn: 'states',
 };
 
