@@ -5,6 +5,8 @@ import { Arguments, type Command, EXIT } from './command.js';
 import { auditCommand } from './commands/audit.js';
 import { checkControllersCommand } from './commands/check-controllers.js';
 import { checkPlanCommand } from './commands/check-plan.js';
+import { checkPreviewCommand } from './commands/check-preview.js';
+import { checkStackCommand } from './commands/check-stack.js';
 import { generateCommand } from './commands/generate.js';
 import { initCommand } from './commands/init.js';
 import { installSkillCommand } from './commands/install-skill.js';
@@ -27,6 +29,8 @@ const COMMANDS: ReadonlyMap<string, Command> = new Map([
   ['verify', verifyCommand],
   ['check-controllers', checkControllersCommand],
   ['check-plan', checkPlanCommand],
+  ['check-stack', checkStackCommand],
+  ['check-preview', checkPreviewCommand],
   ['mcp', mcpCommand],
   ['install-skill', installSkillCommand],
 ]);

@@ -3,6 +3,7 @@ import type { UnreadPart } from './blocker.js';
 import type { Deployment } from './deployment.js';
 import type { Diagnostic } from './diagnostic.js';
 import type { Span } from './span.js';
+import type { ProviderOutline, StackOutline } from './stack-outline.js';
 import type { MapValue, Value } from './value.js';
 
 export type Flavour = 'cloudformation' | 'terraform' | 'pulumi' | 'crossplane';
@@ -45,6 +46,7 @@ export interface EvaluatedDeployment extends Pick<Deployment, 'id' | 'root'> {
    */
   readonly unreadInputs?: readonly Diagnostic[];
   readonly mentions?: readonly Mention[];
+  readonly stackOutline?: StackOutline;
   /** The module calls whose code is missing, where no error says so. */
   readonly missingModules?: readonly UnreadPart[];
   /** Whether its code says that the tool lets go of this address without destroying it. */
@@ -161,6 +163,8 @@ export interface Resource {
   readonly stackEntry?: StackEntry;
   /** The Pulumi URN, when the stack is known. */
   readonly urn?: string;
+  /** The Pulumi provider that deploys it. */
+  readonly provider?: ProviderOutline;
   readonly managedResource?: ManagedResource;
 }
 

@@ -72,6 +72,8 @@ export interface InventoryRow {
   readonly root: string;
   readonly address: string;
   readonly type: string;
+  /** For a Pulumi resource whose stack is known. */
+  readonly urn?: string;
   readonly source: { readonly file: string; readonly line: number };
   readonly verdict: 'ready' | 'observe' | 'needs-discovery' | 'folded' | 'skipped';
   /** Only an object that can be applied has one. */

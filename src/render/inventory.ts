@@ -25,6 +25,7 @@ export function inventoryOf(plan: Plan, { placements }: Manifests): InventoryRow
       root: roots.get(resource.deployment) ?? resource.deployment,
       address: resource.address,
       type: typeOf(entry),
+      urn: resource.urn,
       source: { file: resource.at.file, line: resource.at.line },
       verdict,
       stage: object && stageOf(object),

@@ -1,8 +1,19 @@
 import { isScalar, scalarText } from '../../src/model/value.js';
+import { saved } from './support.js';
 
 /** What the transform generates and the front end leaves to the processed template, by design. */
-const NOT_EXPANDED = /^AWS::(ApiGateway(V2)?|AppSync|CodeDeploy|Serverless)::|^AWS::Lambda::(Layer)?Version$/;
+const NOT_EXPANDED = /^AWS::(AppSync|CodeDeploy|Serverless)::|^AWS::Lambda::Version$/;
 const COMPUTED_BY_SAM = /is not expanded$|at deployment$|may come from a macro/;
+
+/** The part of the deployed stack's resource list that gives the logical ids which end in a digest of an upload. */
+export function digestsOf({ Resources }, stack: string) {
+  const StackResourceSummaries = Object.entries<{ Type: string }>(Resources)
+    .filter(([id, { Type }]) => /::(LayerVersion|Deployment)$/.test(Type) && /[0-9a-f]{10}$/.test(id))
+    .map(([id, { Type }]) => ({ LogicalResourceId: id, ResourceType: Type }));
+  return saved({
+    [`cloudformation list-stack-resources --stack-name ${stack}`]: { StackResourceSummaries, NextToken: 'more' },
+  });
+}
 
 /**
  * Holds the expansion of one SAM template against the evaluation of the transform's own output.
@@ -44,14 +55,9 @@ function compare(actual, expected, place, found) {
     for (let index = 0; index < Math.max(actual.items.length, expected.items.length); index++) {
       compare(actual.items[index], expected.items[index], `${place}[${index}]`, found);
     }
-  } else if (withoutUnexpandedIds(describe(actual)) !== withoutUnexpandedIds(describe(expected))) {
+  } else if (describe(actual) !== describe(expected)) {
     found.differences.push(`${place}: ${describe(actual)} instead of ${describe(expected)}`);
   }
-}
-
-/** A reference to a layer or an API stage names the SAM resource on one side, and what it becomes on the other. */
-function withoutUnexpandedIds(text) {
-  return text.replace(/[0-9a-f]{10}\.Ref>/g, '.Ref>').replace(/<\w+(\.Stage|Stage\.Ref)>/g, '<stage>');
 }
 
 function describe(value) {

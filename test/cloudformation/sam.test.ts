@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compareWithTransform } from './sam-comparison.js';
-import { ACCOUNT, plain, REGION, read, saved } from './support.js';
+import { compareWithTransform, digestsOf } from './sam-comparison.js';
+import { ACCOUNT, plain, REGION, read, saved, variables } from './support.js';
 
 const SETTINGS = { region: REGION, account: ACCOUNT };
 const fixture = (file) => readFileSync(new URL(`fixtures/${file}`, import.meta.url), 'utf8');
@@ -12,13 +12,24 @@ describe("the expansion agrees with AWS's transform, as scripts/cloudformation-s
   test.each([
     ['functions.yaml', ['Web.Code', 'WebAliasblueDgreen.FunctionVersion']],
     ['state-machines.yaml', ['Refund.DefinitionS3Location']],
+    ['apis.yaml', []],
+    ['connectors.yaml', []],
   ])('%s', async (file, withheld) => {
-    const ours = await read(fixture(`sam/${file}`), SETTINGS);
-    const theirs = await read({ 'stack.json': fixture(`sam-answers/${file}.json`) }, SETTINGS);
+    const answer = fixture(`sam-answers/${file}.json`);
+    const deployed = [{ ...SETTINGS, stack: 's' }, digestsOf(JSON.parse(answer), 's')] as const;
+    const ours = await read(fixture(`sam/${file}`), ...deployed);
+    const theirs = await read({ 'stack.json': answer }, ...deployed);
     const result = compareWithTransform(ours.resources, theirs.resources);
-    expect(result).toMatchObject({ differences: [], missing: [], withheld });
+    expect(result).toMatchObject({ differences: [], missing: [] });
+    expect(result.withheld.filter((place) => !/\.Body$|Deployment\w{10}\.Description$/.test(place))).toEqual(withheld);
+    for (const address of result.agreed) {
+      expect([address, ours.get(address).stackEntry.retained]).toEqual([
+        address,
+        theirs.get(address).stackEntry.retained,
+      ]);
+    }
     expect(result.agreed.length).toBeGreaterThan(10);
-    expect(new Set(ours.codes)).toEqual(new Set(['warning unexpanded-macro']));
+    expect(ours.codes.filter((code) => !/unexpanded-macro|condition-false/.test(code))).toEqual([]);
   });
 });
 
@@ -61,7 +72,37 @@ test("a layer's reference leads to the deployed layer", async () => {
   expect((await read(template, { stack: 's' }, discovery)).properties('F').Layers).toEqual(['<L0123456789.Ref>']);
 });
 
+test("without the deployed stack, an API's deployment and a layer have no logical id, and are reported", async () => {
+  const estate = await read(fixture('sam/apis.yaml'), SETTINGS);
+  expect(estate.properties('ServerlessRestApiProdStage')).toMatchObject({ DeploymentId: '<unsupported>' });
+  expect(estate.addresses.filter((address) => address.includes('Deployment'))).toEqual([]);
+  expect(estate.get('Libraries').skip.reason).toContain('not expanded');
+  expect(estate.deployments[0].incomplete).toEqual([]);
+});
+
+test('the implicit API exists only if one of its functions does', async () => {
+  const estate = await read(fixture('sam/apis.yaml'), { ...SETTINGS, ...variables({ Env: 'dev' }) });
+  expect(estate.addresses.filter((address) => /^Serverless(Rest|Http)Api/.test(address))).toEqual([]);
+});
+
 describe('what is not expanded', () => {
+  test.each([
+    ['a role that the function is given as text', 'Role: "arn:aws:iam::1:role/r"', '[Read]'],
+    ['a permission that the profile lacks', 'Handler: h', '[Delete]'],
+  ])('a connector with %s', async (_, property, permissions) => {
+    const connector = `{ Properties: { Destination: { Id: B }, Permissions: ${permissions} } }`;
+    const worker = `{ Type: "AWS::Serverless::Function", Properties: { ${property} }, Connectors: { C: ${connector} } }`;
+    const estate = await read(sam(`  F: ${worker}\n  B: { Type: "AWS::S3::Bucket" }`));
+    expect(estate.deployments[0].incomplete).toEqual([expect.stringContaining('FC (AWS::Serverless::Connector)')]);
+  });
+
+  test('a domain whose name is not known', async () => {
+    const api =
+      '{ Type: "AWS::Serverless::HttpApi", Properties: { Domain: { DomainName: !Sub "${AWS::StackName}.x" } } }';
+    const estate = await read(sam(`  Front: ${api}`));
+    expect(estate.deployments[0].incomplete).toEqual([expect.stringContaining('the custom domain of Front')]);
+  });
+
   const CONNECTOR = sam('  Link: { Type: "AWS::Serverless::Connector" }');
 
   test('is skipped with the command that fetches the processed template', async () => {

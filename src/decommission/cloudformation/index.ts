@@ -1,31 +1,22 @@
 import { blocks, bullets } from '../../text/markdown.js';
-import { numbered } from '../guide.js';
 import type { Decommissioner } from '../handover.js';
-import { retainList } from './retain-list.js';
 
 const GUIDE = blocks(
   '### CloudFormation',
-  'These steps have not been tested on a real stack.',
-  numbered([
-    "Set `DeletionPolicy: Retain` and `UpdateReplacePolicy: Retain` on every logical id in the root's file, " +
-      'in nested templates too. The list includes what is not adopted, because deleting the stack would delete ' +
-      'that as well.',
-    'Deploy that change alone. Check that it arrived in each stack, nested ones included, with ' +
-      '`aws cloudformation get-template --template-stage Processed --stack-name STACK`.',
-    'Delete the stack. Or, to keep the rest in CloudFormation, remove only the adopted resources and deploy again.',
-  ]),
+  'Each stack gets `DeletionPolicy: Retain` and `UpdateReplacePolicy: Retain` on every resource, adopted or not. It is ' +
+    'then checked and deleted. The stacks are in an order that respects their exports. These steps have not been ' +
+    'tested against CloudFormation itself.',
   bullets([
+    'To keep the rest in CloudFormation, do not delete the stack. Remove the promoted resources from its template, ' +
+      'put their values where they were referred to, and deploy.',
+    'For templates that are committed with CRLF, start with `git -c core.autocrlf=true apply`, so that new lines get it too.',
     '`Snapshot` still deletes the resource. `Retain` on a nested stack only detaches that stack.',
     'A custom resource that is not retained runs its delete handler, which may empty a retained bucket.',
-    'A stack cannot be deleted while another imports its exports.',
+    'Delete with the AWS CLI. `sam delete` also deletes uploaded code and image repositories.',
   ]),
 );
 
 export const cloudformation: Decommissioner = {
   guide: GUIDE,
-  handOver: (releases) =>
-    releases.map((release) => ({
-      release,
-      files: [{ path: `${release.stem}.retain.txt`, content: retainList(release) }],
-    })),
+  handOver: async (releases, source) => (await import('./steps.js')).stackHandovers(releases, source),
 };

@@ -1,5 +1,5 @@
 import { addTo } from '../../model/collections.js';
-import type { Resource } from '../../model/estate.js';
+import type { DeclaredResource } from '../../model/stack-outline.js';
 import { oneLine } from '../../text/one-line.js';
 import { NESTED_STACK, type Release } from '../release.js';
 
@@ -10,30 +10,52 @@ const HEADER = [
   '#     UpdateReplacePolicy: Retain',
 ].join('\n');
 
-/** Everything that deleting the stack would delete. On a nested stack, Retain would only detach it. */
-function unretained({ resources }: Release): Resource[] {
-  return resources.filter(({ type, stackEntry }) => type !== NESTED_STACK && !stackEntry?.retained);
+interface Unretained extends Omit<DeclaredResource, 'isRetained'> {
+  readonly isInSource: boolean;
+}
+
+/** Everything that deleting the stack may delete: what any condition declares, and what only the stack shows. */
+export function unretainedIn({ root, resources }: Release): Unretained[] {
+  const declared = root.stackOutline?.declared ?? [];
+  const known = new Set(declared.map(addressOf));
+  const others = resources.flatMap(({ type, at, stackEntry, attributes }) => {
+    if (!stackEntry || attributes || type === NESTED_STACK || known.has(addressOf(stackEntry))) return [];
+    return { ...stackEntry, type, at, isInSource: false };
+  });
+  return [...declared.filter(({ isRetained }) => !isRetained).map((one) => ({ ...one, isInSource: true })), ...others];
 }
 
 export function retainList(release: Release): string {
-  const released = new Set(release.released);
+  const { root } = release;
+  const released = new Set(release.released.map(({ address }) => address));
   const byStack = new Map<string, string[]>();
-  for (const resource of unretained(release)) {
-    const { stackEntry, at, type } = resource;
-    const nesting = stackEntry?.nesting.join('/');
-    const heading = oneLine(`# ${at.file}${nesting ? `, as the nested stack ${nesting}` : ''}`);
-    const notes = [type, ...notesOn(resource, released.has(resource))];
-    addTo(byStack, heading, oneLine(`${stackEntry?.logicalId}  # ${notes.join('; ')}`));
+  for (const resource of unretainedIn(release)) {
+    const { logicalId, nesting, at, type } = resource;
+    const heading = oneLine(`# ${at.file}${nesting.length > 0 ? `, as the nested stack ${nesting.join('/')}` : ''}`);
+    const notes = [type, placeOf(resource), ...(released.has(addressOf(resource)) ? [] : [fateOf(resource)])];
+    addTo(byStack, heading, oneLine(`${logicalId}  # ${notes.join('; ')}`));
   }
 
-  const gaps = release.root.incomplete.map((reason) => oneLine(`# This list is incomplete, because ${reason}.`));
+  const gaps = [
+    ...root.incomplete.map((reason) => `This list is incomplete, because ${reason}.`),
+    ...(root.stackOutline?.unretainable ?? []).map(({ what }) => `SAM does not pass the policies on to ${what}.`),
+  ].map((gap) => oneLine(`# ${gap}`));
   const stacks = Array.from(byStack, ([heading, lines]) => [heading, ...lines].join('\n'));
-  return `${[HEADER, ...gaps, ...(stacks.length > 0 ? stacks : ['# Every resource has them.'])].join('\n\n')}\n`;
+  const nothing = gaps.length > 0 ? '# The resources that were read have them.' : '# Every resource has them.';
+  return `${[HEADER, ...gaps, ...(stacks.length > 0 ? stacks : [nothing])].join('\n\n')}\n`;
 }
 
-function notesOn({ stackEntry, attributes, at }: Resource, isReleased: boolean): string[] {
-  const source = stackEntry?.generatedBy;
-  let where = attributes ? `line ${at.line}` : 'see the deployed template';
-  if (source) where = `SAM generates it, so set them on ${source} and check the processed template`;
-  return isReleased ? [where] : [where, 'not adopted, so nothing will manage it'];
+function addressOf({ nesting, logicalId }: Pick<DeclaredResource, 'nesting' | 'logicalId'>): string {
+  return [...nesting, logicalId].join('/');
+}
+
+function placeOf({ generatedBy, isInSource, at }: Unretained): string {
+  if (generatedBy) return `SAM generates it, so set them on ${generatedBy} itself`;
+  return isInSource ? `line ${at.line}` : 'see the deployed template';
+}
+
+function fateOf({ type }: Unretained): string {
+  return type === NESTED_STACK
+    ? 'its template was not read, so it is retained whole, as a stack of its own'
+    : 'not adopted, so nothing will manage it';
 }

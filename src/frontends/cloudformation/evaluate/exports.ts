@@ -9,6 +9,8 @@ import type { Reader, Scope } from './scope.js';
 export interface Export {
   readonly name: string;
   readonly scope: Scope;
+  /** Its deployment's id. */
+  readonly deployment: string;
   readonly stackName: string | undefined;
   isDeclared(): boolean;
   value(): Value;
@@ -22,6 +24,12 @@ export class Exports {
 
   add(exported: Export): void {
     addTo(this.#byName, exported.name, exported);
+  }
+
+  /** The deployments that may export a name to this scope. */
+  exportersOf(name: string, importer: Scope): string[] {
+    const exports = (this.#byName.get(name) ?? []).filter(({ scope }) => shareEnvironment(scope, importer));
+    return [...new Set(exports.map(({ deployment }) => deployment))];
   }
 
   import(name: string, reader: Reader): Value {

@@ -98,8 +98,10 @@ export class Stack implements Scope {
     const label = attribute === 'Ref' ? logicalId : `${logicalId}.${attribute}`;
     const { declarations, gaps, nicknames } = this.expansion;
     const [nickname = '', rest = 'Ref'] = label.split(/(?<=^[^.]+\.[^.]+)\./);
-    const generated = nicknames?.get(nickname) ?? this.#deployedLayer(logicalId);
+    const generated = nicknames?.get(nickname);
     if (generated) return this.attribute(generated, rest, reader, at);
+    const renamed = nicknames?.get(logicalId);
+    if (renamed) return this.attribute(renamed, attribute, reader, at);
 
     const declaration = declarations.get(logicalId);
     if (!declaration && !this.deployed?.resources?.has(logicalId)) {
@@ -184,7 +186,10 @@ export class Stack implements Scope {
         return !isFalse(this.conditionOf(body));
       });
       const isDeclared = (): boolean => declared.get(name);
-      return [{ name, scope: this, stackName: this.placement.name, isDeclared, value: () => this.output(output) }];
+      const { name: stackName, deployment } = this.placement;
+      return [
+        { name, scope: this, deployment: deployment.id, stackName, isDeclared, value: () => this.output(output) },
+      ];
     });
   }
 
@@ -194,18 +199,10 @@ export class Stack implements Scope {
     this.outputsRead.clear();
   }
 
-  /** SAM adds a digest of the content to a layer's logical id. */
-  #deployedLayer(logicalId: string): string | undefined {
-    if (this.expansion.declarations.get(logicalId)?.type !== 'AWS::Serverless::LayerVersion') return undefined;
-    const [only, second] = [...(this.deployed?.resources?.keys() ?? [])].filter(
-      (id) => id.startsWith(logicalId) && /^[0-9a-f]{10}$/.test(id.slice(logicalId.length)),
-    );
-    return second ? undefined : only;
-  }
-
   #expand(section: string): Expansion {
     const declared = expandResources(this.template, this.#sections.get(section));
-    return expandSam(declared, field(this.template.body, 'Globals'), (node) => new Evaluator(this).evaluate(node));
+    const evaluate = (node: Syntax): Value => new Evaluator(this).evaluate(node);
+    return expandSam(declared, field(this.template.body, 'Globals'), evaluate, this.deployed?.resources);
   }
 
   #expandSection(name: string): ReadonlyMap<string, Syntax> {

@@ -22,6 +22,7 @@ import { sectionOf } from '../source/template.js';
 import { inConstructs, withAliases } from './constructs.js';
 import { findCycle } from './cycles.js';
 import { mentionsIn } from './mentions.js';
+import { outlineOf } from './outline.js';
 import { declaredResource, existenceOf, undeclaredResource } from './resource.js';
 import { nestedStackSkip } from './skips.js';
 import { SECTIONS, unknownKeyDoubts } from './unknown-keys.js';
@@ -49,6 +50,7 @@ export function inventoryOf(top: Stack, variablesInFiles: readonly FileVariable[
     secretNames: [...inventory.secretNames],
     incomplete: [...incomplete],
     mentions: inventory.mentions,
+    stackOutline: outlineOf(top),
   } as const;
   return { ...combineEstates([]), deployments: [deployment], units, resources };
 }

@@ -1,23 +1,19 @@
-import { createHash } from 'node:crypto';
 import { printableText } from '../../../model/value.js';
-import { entriesOf, field } from '../source/syntax.js';
-import { addPermission, type Event, type Invocable, implicitApi } from './event.js';
-import { type Fragment, ref, referredId } from './fragment.js';
+import { entriesOf, field, type Syntax } from '../source/syntax.js';
+import { addPermission, type Event, type Invocable } from './event.js';
+import { digestOf, type Fragment, ref, referredId } from './fragment.js';
+import { IMPLICIT_HTTP_API, IMPLICIT_REST_API } from './implicit-api.js';
 
 const DEFAULT_ROUTE = '$default';
 
-export function restApiOf(event: Event): Fragment {
-  return field(event.properties, 'RestApiId') ?? ref(implicitApi(event, 'ServerlessRestApi', 'AWS::Serverless::Api'));
-}
-
 export function addRestPermission(event: Event, target: Invocable): void {
-  const SourceArn = routeArn(event, restApiOf(event), printableText(field(event.properties, 'Path')) ?? '');
+  const api = field(event.properties, 'RestApiId') ?? ref(IMPLICIT_REST_API);
+  const SourceArn = routeArn(event, api, printableText(field(event.properties, 'Path')) ?? '');
   addPermission(event, target, 'apigateway', { SourceArn }, `${event.id}Permission${stageSuffix(event)}`);
 }
 
 export function addHttpPermission(event: Event, target: Invocable): void {
-  const api =
-    field(event.properties, 'ApiId') ?? ref(implicitApi(event, 'ServerlessHttpApi', 'AWS::Serverless::HttpApi'));
+  const api = field(event.properties, 'ApiId') ?? ref(IMPLICIT_HTTP_API);
   const path = pathOf(event);
   const isAlias = target.logicalId !== event.generator.logicalId;
   if (path !== DEFAULT_ROUTE && !isAlias && hasDefaultRoute(event)) return;
@@ -53,9 +49,13 @@ function stageSuffix({ properties, generator }: Event): string {
   if (!given) return 'Prod';
   const apiId = referredId(given);
   if (apiId === undefined) return 'AllStages';
-  const stage = field(generator.output.declarations.get(apiId)?.body, 'Properties', 'StageName');
-  if (stage?.is !== 'string') return 'Stage';
-  return /^[A-Za-z0-9]+$/.test(stage.value)
-    ? stage.value
-    : createHash('sha1').update(stage.value).digest('hex').slice(0, 10);
+  const api = generator.output.source.declarations.get(apiId);
+  return stageSuffixOf(field(api?.body, 'Properties', 'StageName')).suffix || 'Stage';
+}
+
+/** What stands for a stage's name in a logical id: the name, its digest, or nothing if it is a function. */
+export function stageSuffixOf(name: Syntax | undefined): { suffix: string; isName: boolean } {
+  if (name?.is !== 'string') return { suffix: '', isName: false };
+  const isName = /^[A-Za-z0-9]+$/.test(name.value);
+  return { suffix: isName ? name.value : digestOf(name.value), isName };
 }

@@ -66,13 +66,3 @@ export function addQueuePolicy(event: Event, id: string, queue: Queue, principal
   const PolicyDocument = { Version: '2012-10-17', Statement: [statement] };
   event.generator.add(id, 'AWS::SQS::QueuePolicy', { PolicyDocument, Queues: [queue.url] });
 }
-
-/** The API that SAM creates for the events that name none. It is not expanded. */
-export function implicitApi({ generator }: Event, logicalId: string, type: string): string {
-  const { declarations } = generator.output;
-  const { at, logicalId: generatedBy } = generator;
-  if (!declarations.has(logicalId)) {
-    declarations.set(logicalId, { logicalId, type, at, body: { is: 'null' }, generatedBy });
-  }
-  return logicalId;
-}

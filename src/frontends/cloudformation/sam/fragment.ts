@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Span } from '../../../model/span.js';
 import { boolValue, numberValue, printableText, stringValue, unknownValue, type Value } from '../../../model/value.js';
 import { entriesOf, field, functionOf, type Syntax } from '../source/syntax.js';
@@ -36,6 +37,11 @@ export function ref(logicalId: string): Fragment {
 
 export function arnOf(logicalId: string): Fragment {
   return { 'Fn::GetAtt': [logicalId, 'Arn'] };
+}
+
+/** What SAM ends a logical id with. */
+export function digestOf(text: string): string {
+  return createHash('sha1').update(text).digest('hex').slice(0, 10);
 }
 
 export function pick(node: Syntax | undefined, ...keys: readonly string[]): FragmentMap {

@@ -11,6 +11,7 @@ export function addAlias(generator: Generator): Invocable | undefined {
   const written = generator.property('AutoPublishAlias');
   if (!written) return { logicalId, name: ref(logicalId), arn: arnOf(logicalId) };
 
+  noteCodeDeploy(generator);
   const name = printableText(output.evaluate(written));
   if (name === undefined) {
     generator.leave('the alias, with the events,', 'resources');
@@ -18,7 +19,8 @@ export function addAlias(generator: Generator): Invocable | undefined {
   }
   // The version's logical id is a digest of the uploaded code.
   generator.leave('the published version', 'own');
-  if (generator.property('DeploymentPreference')) generator.leave('the DeploymentPreference', 'own');
+  const preference = generator.property('DeploymentPreference');
+  if (preference) generator.leave('the DeploymentPreference', 'own');
 
   const aliasId = `${logicalId}Alias${name.replaceAll('-', 'D').replaceAll('_', 'U')}`;
   output.nicknames.set(`${logicalId}.Alias`, aliasId);
@@ -31,12 +33,25 @@ export function addAlias(generator: Generator): Invocable | undefined {
     }),
     ProvisionedConcurrencyConfig: generator.property('ProvisionedConcurrencyConfig'),
   };
-  const isDeployed = generator.property('DeploymentPreference') !== undefined;
-  const attributes = isDeployed
+  const attributes = preference
     ? { UpdatePolicy: { CodeDeployLambdaAliasUpdate: { DeploymentGroupName: `${logicalId}DeploymentGroup` } } }
     : {};
   generator.add(aliasId, 'AWS::Lambda::Alias', properties, attributes);
   return { logicalId: aliasId, name: ref(aliasId), arn: ref(aliasId) };
+}
+
+/** SAM gives the CodeDeploy resources of a `DeploymentPreference` no policy, whatever the function has. */
+function noteCodeDeploy(generator: Generator): void {
+  const preference = generator.property('DeploymentPreference');
+  if (!preference || /^false$/i.test(printableText(field(preference, 'Enabled')) ?? '')) return;
+  const role = field(preference, 'Role') ? [] : ['CodeDeployServiceRole'];
+  const addresses = ['ServerlessDeploymentApplication', `${generator.logicalId}DeploymentGroup`, ...role];
+  generator.output.unretainable.push({
+    what: `the \`DeploymentPreference\` of ${generator.logicalId}`,
+    remedy: 'Its CodeDeploy resources go with the stack, which ends gradual deployments and harms no function.',
+    addresses,
+    at: preference.at ?? generator.at,
+  });
 }
 
 export function addUrl(generator: Generator, target: Invocable | undefined): void {

@@ -1,4 +1,5 @@
 import type { Span } from '../../../model/span.js';
+import type { Unretainable } from '../../../model/stack-outline.js';
 import type { Value } from '../../../model/value.js';
 import type { Declaration, Expansion, Gap } from '../source/declaration.js';
 import { invalidTemplate } from '../source/problems.js';
@@ -6,8 +7,12 @@ import { field, type Syntax } from '../source/syntax.js';
 import { type Fragment, type FragmentMap, isOn, omit, pick, tagList, toSyntax } from './fragment.js';
 
 /** The types whose tags `PropagateTags` replaces. SAM does so even to the bucket of an S3 event. */
-const TAKES_PROPAGATED_TAGS =
-  /^AWS::(Lambda::Function|IAM::Role|S3::Bucket|SQS::Queue|SNS::Topic|IoT::TopicRule|StepFunctions::StateMachine)$/;
+const TAKES_PROPAGATED_TAGS = new Set(
+  `Lambda::Function IAM::Role S3::Bucket SQS::Queue SNS::Topic IoT::TopicRule StepFunctions::StateMachine
+  ApiGateway::RestApi ApiGateway::Stage ApiGateway::DomainName ApiGateway::UsagePlan ApiGateway::ApiKey`
+    .split(/\s+/)
+    .map((type) => `AWS::${type}`),
+);
 
 /** The template as the SAM transform rewrites it. */
 export class Output implements Expansion {
@@ -15,13 +20,24 @@ export class Output implements Expansion {
   readonly gaps: Gap[];
   readonly conditions = new Map<string, Syntax>();
   readonly nicknames = new Map<string, string>();
+  readonly unretainable: Unretainable[] = [];
 
   constructor(
-    source: Expansion,
+    readonly source: Expansion,
     readonly evaluate: (node: Syntax) => Value,
+    /** The deployed stack's resources, by logical id. */
+    private readonly deployed: ReadonlyMap<string, { readonly type: string }>,
   ) {
     this.declarations = new Map(source.declarations);
     this.gaps = [...source.gaps];
+  }
+
+  /** The one deployed resource of this type whose logical id is the prefix and a digest. */
+  deployedWithDigest(prefix: string, type: string): string | undefined {
+    const [only, second] = [...this.deployed].filter(
+      ([id, listed]) => listed.type === type && id.startsWith(prefix) && /^[0-9a-f]{10}$/.test(id.slice(prefix.length)),
+    );
+    return second ? undefined : only?.[0];
   }
 }
 
@@ -50,9 +66,9 @@ export class Generator {
 
   /** Turns the SAM resource itself into a plain one. */
   replace(type: string, properties: FragmentMap): void {
-    const { logicalId, body, at, type: declaredType } = this.source;
+    const { logicalId, body, at, type: declaredType, generatedBy } = this.source;
     const rewritten = toSyntax({ ...omit(body), Properties: this.#tagged(type, properties) }, at);
-    this.output.declarations.set(logicalId, { logicalId, type, declaredType, at, body: rewritten });
+    this.output.declarations.set(logicalId, { logicalId, type, declaredType, generatedBy, at, body: rewritten });
   }
 
   add(logicalId: string, type: string, properties: FragmentMap, attributes: FragmentMap = {}): void {
@@ -62,7 +78,7 @@ export class Generator {
     }
     const inherited = pick(source.body, 'Condition', 'DeletionPolicy', 'UpdateReplacePolicy');
     const body = toSyntax({ ...inherited, ...attributes, Properties: this.#tagged(type, properties) }, at);
-    const origin = { declaredType: source.type, generatedBy: source.logicalId };
+    const origin = { declaredType: source.type, generatedBy: source.generatedBy ?? source.logicalId };
     this.output.declarations.set(logicalId, { logicalId, type, at, body, ...origin });
   }
 
@@ -85,7 +101,7 @@ export class Generator {
 
   #tagged(type: string, properties: FragmentMap): Fragment {
     const tags = this.property('Tags');
-    const propagates = isOn(this.property('PropagateTags')) && isOn(tags) && TAKES_PROPAGATED_TAGS.test(type);
+    const propagates = isOn(this.property('PropagateTags')) && isOn(tags) && TAKES_PROPAGATED_TAGS.has(type);
     return propagates ? { ...properties, Tags: tagList(tags) } : properties;
   }
 }

@@ -1,16 +1,10 @@
 import { isKnown } from '../../../model/contents.js';
 import { isJsonObject, type Json, jsonText } from '../../../model/json.js';
 import { printableText, unknownValue } from '../../../model/value.js';
-import { readPackageJson } from '../../../package-files.js';
 import { entriesOf, field, functionOf, itemsOf, type Syntax } from '../source/syntax.js';
+import { samData } from './data.js';
 import { choiceOf, conditional, type Fragment, type FragmentMap, notExpanded, toSyntax } from './fragment.js';
 import type { Generator } from './output.js';
-
-interface SamData {
-  readonly policyTemplates: ReadonlyMap<string, Json>;
-  /** By name, with the path in front. */
-  readonly managedPolicies: ReadonlyMap<string, string>;
-}
 
 const DELIVERY = new Map([
   ['SQS', { suffix: 'SQSPolicy', action: 'sqs:SendMessage' }],
@@ -137,19 +131,4 @@ function fromPolicyTemplate(entry: Syntax): Fragment {
   }
 
   return definition ? fill(definition) : notExpanded(`the policy template ${name}`);
-}
-
-let loaded: SamData | undefined;
-
-function samData(): SamData {
-  if (!loaded) {
-    const data = readPackageJson<{ policyTemplates: Record<string, Json>; managedPolicies: string[] }>(
-      'data/cloudformation-sam.json',
-    );
-    loaded = {
-      policyTemplates: new Map(Object.entries(data.policyTemplates)),
-      managedPolicies: new Map(data.managedPolicies.map((path) => [path.slice(path.lastIndexOf('/') + 1), path])),
-    };
-  }
-  return loaded;
 }

@@ -2,7 +2,6 @@ import { compareText } from '../../../model/json.js';
 import { isScalar, printableText, scalarText } from '../../../model/value.js';
 import { pythonQuoted } from '../../../text/json-escapes.js';
 import { field, functionOf, type Syntax } from '../source/syntax.js';
-import { restApiOf } from './api-events.js';
 import { type Event, eventsOf, type Invocable } from './event.js';
 import { arnOf, type Fragment, type FragmentMap, isOn, omit, ref, s3Location, tagList, uploaded } from './fragment.js';
 import type { Generator } from './output.js';
@@ -76,7 +75,6 @@ function expandEvent(event: Event, target: Invocable): void {
   } else if (event.type === 'ScheduleV2') {
     addSchedule(event, target, 'StateMachine');
   } else if (event.type === 'Api') {
-    restApiOf(event);
     addStarterRole(event, target, 'apigateway');
   } else {
     event.generator.leave(`the ${event.type} event`, 'resources');

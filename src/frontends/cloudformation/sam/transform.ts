@@ -1,8 +1,13 @@
 import { printableText, type Value } from '../../../model/value.js';
-import { type Expansion, NESTED_STACK } from '../source/declaration.js';
+import { type Declaration, type Expansion, NESTED_STACK } from '../source/declaration.js';
+import { invalidTemplate } from '../source/problems.js';
 import { field, functionOf, type Syntax } from '../source/syntax.js';
+import { expandHttpApi, expandRestApi } from './api.js';
+import { embeddedConnectors, expandConnector } from './connector.js';
 import { isOn, notExpanded, omit, tagList } from './fragment.js';
 import { CREATED_BY_SAM, expandFunction } from './function.js';
+import { addImplicitApis } from './implicit-api.js';
+import { expandLayer } from './layer.js';
 import { Generator, Output } from './output.js';
 import { expandStateMachine } from './state-machine.js';
 
@@ -13,10 +18,14 @@ const EXPANDERS = new Map<string, (generator: Generator) => void>([
   ['StateMachine', expandStateMachine],
   ['SimpleTable', expandSimpleTable],
   ['Application', expandApplication],
+  ['Api', expandRestApi],
+  ['HttpApi', expandHttpApi],
+  ['LayerVersion', expandLayer],
+  ['Connector', expandConnector],
 ]);
 
-/** These add nothing to the other resources of the template, unless they have a custom domain's DNS records. */
-const SELF_CONTAINED = /^AWS::Serverless::(Api|HttpApi|LayerVersion|GraphQLApi)$/;
+/** These add nothing to the other resources of the template. */
+const SELF_CONTAINED = /^AWS::Serverless::(LayerVersion|GraphQLApi)$/;
 
 const KEY_TYPES = new Map([
   ['String', 'S'],
@@ -29,25 +38,29 @@ export function expandSam(
   source: Expansion,
   globals: Syntax | undefined,
   evaluate: (node: Syntax) => Value,
+  deployed: ReadonlyMap<string, { readonly type: string }> = new Map(),
 ): Expansion {
-  if (![...source.declarations.values()].some(({ type }) => type.startsWith(PREFIX))) return source;
+  const isSam = ({ type, body }: Declaration): boolean => type.startsWith(PREFIX) || Boolean(field(body, 'Connectors'));
+  if (![...source.declarations.values()].some(isSam)) return source;
 
-  const output = new Output(source, evaluate);
-  for (const declaration of source.declarations.values()) {
+  const output = new Output(source, evaluate, deployed);
+  addImplicitApis(output);
+  for (const connector of [...source.declarations.values()].flatMap(embeddedConnectors)) {
+    const { logicalId, at } = connector;
+    if (output.declarations.has(logicalId)) throw invalidTemplate(`gives a connector the id ${logicalId} twice`, at);
+    output.declarations.set(logicalId, connector);
+  }
+  const all = [...output.declarations.values()];
+  const isConnector = ({ type }: Declaration): boolean => type === `${PREFIX}Connector`;
+  for (const declaration of [...all.filter((one) => !isConnector(one)), ...all.filter(isConnector)]) {
     const { type, body } = declaration;
     const kind = type.startsWith(PREFIX) ? type.slice(PREFIX.length) : '';
-    const generator = new Generator(output, declaration, withGlobals(field(globals, kind), field(body, 'Properties')));
-    EXPANDERS.get(kind)?.(generator);
-    if (field(body, 'Connectors')) generator.leave('the Connectors section', 'resources');
+    const properties = withGlobals(field(globals, kind), field(body, 'Properties'));
+    EXPANDERS.get(kind)?.(new Generator(output, declaration, properties));
   }
-  for (const { logicalId, type, body, at } of output.declarations.values()) {
+  for (const { logicalId, type, at } of output.declarations.values()) {
     if (!type.startsWith(PREFIX)) continue;
-    const domain = field(body, 'Properties', 'Domain') ?? field(globals, type.slice(PREFIX.length), 'Domain');
-    output.gaps.push({
-      what: `${logicalId} (${type})`,
-      at,
-      reach: SELF_CONTAINED.test(type) && !domain ? 'own' : 'resources',
-    });
+    output.gaps.push({ what: `${logicalId} (${type})`, at, reach: SELF_CONTAINED.test(type) ? 'own' : 'resources' });
   }
   return output;
 }

@@ -1,4 +1,5 @@
 import type { Span } from '../../../model/span.js';
+import type { Unretainable } from '../../../model/stack-outline.js';
 import type { Syntax } from './syntax.js';
 
 export const NESTED_STACK = 'AWS::CloudFormation::Stack';
@@ -34,4 +35,5 @@ export interface Expansion {
   readonly conditions?: ReadonlyMap<string, Syntax>;
   /** The logical ids behind SAM's names for generated resources, such as `Worker.Alias`. */
   readonly nicknames?: ReadonlyMap<string, string>;
+  readonly unretainable?: readonly Unretainable[];
 }

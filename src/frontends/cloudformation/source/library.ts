@@ -4,7 +4,7 @@ import { InternalError } from '../../../model/internal-error.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { Findings } from '../findings.js';
 import { localPath, readTemplate, type Template } from './template.js';
-import { findStandIns } from './twins.js';
+import { findStandIns, PROCESSED_SUFFIX } from './twins.js';
 
 export type Location =
   | { readonly is: 'found'; readonly template: Template; readonly byName: boolean }
@@ -17,6 +17,7 @@ export class Library {
   readonly templates: readonly Template[];
   readonly #byFile = new Map<string, Template | undefined>();
   readonly #filesByName = new Map<string, string[]>();
+  readonly #standsFor = new Map<Template, string[]>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -25,7 +26,10 @@ export class Library {
   ) {
     const all = [...texts].flatMap(([file, text]) => this.#read(file, text) ?? []);
     const standIns = findStandIns(all, findings);
-    for (const [file, template] of standIns) this.#byFile.set(file, template);
+    for (const [file, template] of standIns) {
+      this.#byFile.set(file, template);
+      addTo(this.#standsFor, template, file);
+    }
     this.templates = all.filter(({ file }) => !standIns.has(file));
     for (const { file } of all) addTo(this.#filesByName, path.posix.basename(file), file);
   }
@@ -40,6 +44,12 @@ export class Library {
   /** The template that is read for a file, which may be another that stands in for it. */
   scanned(file: string): Template | undefined {
     return this.#byFile.get(file);
+  }
+
+  /** The files that a template is read for. A saved processed template is nobody's source. */
+  sourcesOf(template: Template): string[] {
+    const files = [template.file, ...(this.#standsFor.get(template) ?? [])];
+    return files.filter((file) => !file.endsWith(PROCESSED_SUFFIX));
   }
 
   /** The template at a path relative to `parent`, scanned or not. */

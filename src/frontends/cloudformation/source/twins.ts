@@ -6,7 +6,7 @@ import type { Findings } from '../findings.js';
 import { field, functionOf, type Syntax } from './syntax.js';
 import { sectionOf, type Template } from './template.js';
 
-const PROCESSED_SUFFIX = '.processed.json';
+export const PROCESSED_SUFFIX = '.processed.json';
 const SECTIONS_THAT_DEPLOY = ['Parameters', 'Mappings', 'Conditions', 'Globals', 'Resources'];
 
 /** Where the processed form of a template is looked for. */

@@ -40,8 +40,10 @@ export function isPlainParameter(type: AwsType | undefined, parameterType: Value
 }
 
 export function providerOfEntry(stack: Stack, entry: ExportEntry): Provider {
-  const settings = stack.stackExport?.entries.get(entry.provider ?? '')?.outputs;
-  return providerOf((name) => fieldIn(settings, name), stack.deployment);
+  const provider = stack.stackExport?.entries.get(entry.provider ?? '');
+  // Pulumi names a default provider after its version.
+  const name = /^default(_\d\w*)?$/.test(provider?.name ?? '') ? undefined : provider?.name;
+  return providerOf((setting) => fieldIn(provider?.outputs, setting), stack.deployment, name);
 }
 
 /** What is deployed comes before what is declared. */

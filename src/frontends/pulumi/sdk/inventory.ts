@@ -46,6 +46,7 @@ export function inventoryOf(stack: Stack): { resources: Resource[]; units: Unit[
       environment: environmentOf(stack, entry, provider),
       inheritedTags: provider.defaultTags,
       ignoredTags: provider.ignoredTags,
+      provider: provider.outline,
       ignoredChanges: ignoredChanges((type ?? native)?.shape ?? {}, entry.ignoreChanges),
       dependsOn: [],
       doubts: [

@@ -1,6 +1,7 @@
 import type { Deployment } from '../../../model/deployment.js';
 import { accountValue, locationIn, regionValue } from '../../../model/environment.js';
 import { fromJson, type Json } from '../../../model/json.js';
+import type { ProviderOutline } from '../../../model/stack-outline.js';
 import {
   asSecret,
   listValue,
@@ -48,7 +49,7 @@ export function defaultProviderOf(configuration: Configuration, given: Deploymen
   return isUnset && given.region !== undefined ? { ...provider, region: stringValue(given.region) } : provider;
 }
 
-export function providerOf(setting: ProviderSettings, given: Deployment): Provider {
+export function providerOf(setting: ProviderSettings, given: Deployment, name?: string): Provider {
   const defaultTags = setting('defaultTags');
   const isEncrypted = defaultTags?.is === 'string' && defaultTags.secret;
   return {
@@ -57,8 +58,18 @@ export function providerOf(setting: ProviderSettings, given: Deployment): Provid
     defaultTags: isEncrypted
       ? asSecret(unknownValue({ cause: 'secret', message: 'the default tags are a secret' }))
       : fieldIn(defaultTags, 'tags'),
-    ignoredTags: listValue(['keys', 'keyPrefixes'].flatMap((name) => fieldIn(setting('ignoreTags'), name) ?? [])),
+    ignoredTags: listValue(['keys', 'keyPrefixes'].flatMap((list) => fieldIn(setting('ignoreTags'), list) ?? [])),
+    outline: { name, ignoreTags: ignoreTagsIn(setting('ignoreTags')) },
   };
+}
+
+function ignoreTagsIn(setting: Value | undefined): ProviderOutline['ignoreTags'] {
+  const [keys, keyPrefixes] = ['keys', 'keyPrefixes'].map((name) => {
+    const list = fieldIn(setting, name) ?? listValue([]);
+    const texts = list.is === 'list' && !list.secret ? list.items.map(printableText) : [undefined];
+    return texts.every((text) => text !== undefined) ? texts : undefined;
+  });
+  return keys && keyPrefixes && !setting?.secret ? { keys, keyPrefixes } : undefined;
 }
 
 /** An ESC environment may set anything. The flags speak for it, as they do for the shell's. */
@@ -83,5 +94,10 @@ function accountOf(setting: ProviderSettings, given: Deployment): Value {
 
 export function unknownProvider({ why }: UnknownValue): Provider {
   const unknown = unknownValue(why);
-  return { region: unknown, account: unknown, defaultTags: unknown };
+  return {
+    region: unknown,
+    account: unknown,
+    defaultTags: unknown,
+    outline: { name: '(not known)', ignoreTags: undefined },
+  };
 }

@@ -53,7 +53,7 @@ export function registerProvider(machine: Machine, stack: Stack, token: string, 
     declared: inputs,
     isSecret: (field) => /key|token/.test(field),
   });
-  const provider = providerOf((setting) => fieldIn(inputs, setting) ?? open, stack.deployment);
+  const provider = providerOf((setting) => fieldIn(inputs, setting) ?? open, stack.deployment, name);
   stack.nodes.set(object.identity, { id: '', qualifiedType: options.qualify(token), provider, doubts: [] });
   return object;
 }
@@ -137,6 +137,7 @@ export function registerResource(
     environment: imported?.region && !entry ? { ...environment, region: stringValue(imported.region) } : environment,
     inheritedTags: provider.defaultTags,
     ignoredTags: provider.ignoredTags,
+    provider: provider.outline,
     ignoredChanges: ignoredChanges(shape, [...options.ignoreChanges, ...alsoIgnored]),
     dependsOn: options.dependsOn.filter(Boolean),
     doubts: entry ? entry.doubts : sourceDoubts,

@@ -4,6 +4,7 @@ import type { Deployment } from '../../../model/deployment.js';
 import { type Environment, type InstanceKey, idOf, type Resource, type Unit } from '../../../model/estate.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Span } from '../../../model/span.js';
+import type { ProviderOutline } from '../../../model/stack-outline.js';
 import type { UnknownValue, Value } from '../../../model/value.js';
 import { awsType } from '../bridge/table.js';
 import type { Findings } from '../findings.js';
@@ -17,6 +18,7 @@ import { UNKNOWN_PART } from './logical-names.js';
 export interface Provider extends Environment {
   readonly defaultTags: Value | undefined;
   readonly ignoredTags?: Value;
+  readonly outline: ProviderOutline;
 }
 
 /** A resource, component or provider, as the options of others see it. */
