@@ -1,3 +1,4 @@
+import { unmappedKindOf } from '../../catalog/unmapped-kinds.js';
 import { isAwsType } from '../../mapping/dialects.js';
 import type { Resource, Skip } from '../../model/estate.js';
 import type { EarlierObject } from '../earlier.js';
@@ -38,9 +39,22 @@ export function skipFor(resource: Resource, use: TypeUse, undecidedParent: strin
   if (!isAwsType(resource.type)) {
     return { reason: 'Not an AWS resource.', alternative: 'Keep it in the IaC.' };
   }
+  return withoutMapping(resource);
+}
+
+function withoutMapping({ type, declaredType = type }: Resource): Skip {
+  const { service, kind } = unmappedKindOf(type) ?? {};
+  if (service === undefined) {
+    return {
+      reason: `No GA controller has a Kind for ${declaredType}.`,
+      alternative: `Keep it in the IaC. ${ROADMAP}`,
+    };
+  }
   return {
-    reason: `No GA controller has a Kind that ack-adopt maps ${resource.declaredType ?? resource.type} to.`,
-    alternative: `Keep it in the IaC. ${ROADMAP}`,
+    reason: kind
+      ? `ACK's ${service} controller has the Kind ${kind} for it, which ack-adopt does not map yet.`
+      : `ACK has a ${service} controller, none of whose Kinds ack-adopt maps yet.`,
+    alternative: 'Keep it in the IaC, or write its manifest by hand, read-only at first.',
   };
 }
 
