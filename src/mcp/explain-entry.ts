@@ -1,5 +1,5 @@
 import type { Prepared } from '../generate.js';
-import { memberAt } from '../model/json.js';
+import { type Json, memberAt } from '../model/json.js';
 import { formatSpan } from '../model/span.js';
 import { flatDocument } from '../plan/ack-document.js';
 import type { AckObject, Entry } from '../plan/plan.js';
@@ -54,11 +54,13 @@ function promotionText(object: AckObject, earlier: RecordedObject | undefined, o
   const written = earlier && onDisk(earlier);
   const stale = written ? differences(spec, written) : [];
   const fields = [...new Set(findings.flatMap((finding) => finding.fields))];
-  const valueAt = (path: string): string => valueText(path.split('.').reduce(memberAt, written ?? spec));
+  const valueAt = (path: string): Json | undefined => path.split('.').reduce(memberAt, written ?? spec);
+  const omitted = fields.filter((field) => valueAt(field) === undefined);
   const drifted = some(
     drift.map(
       ({ path, source, deployed, harm }) =>
-        `Drift in ${path}: the source has ${valueText(source)} and AWS ${valueText(deployed)}. From the source alone, ACK would ${harm}.`,
+        `Drift in ${path}: the source has ${valueText(source)} and AWS ${valueText(deployed)}. ` +
+        `The manifest follows AWS; from the source alone, ACK would ${harm}.`,
     ),
   );
 
@@ -82,7 +84,10 @@ function promotionText(object: AckObject, earlier: RecordedObject | undefined, o
   }
   return [
     `promote refuses it. Without read-only, ACK would ${verdict === 'needs-discovery' ? 'perhaps create a duplicate' : 'overwrite what AWS has with its spec'}.`,
-    ...some(fields.map((field) => `  ${field}: the manifest has ${valueAt(field)}`)),
+    ...some(
+      fields.flatMap((field) => (omitted.includes(field) ? [] : `  It sets ${field} to ${valueText(valueAt(field))}.`)),
+    ),
+    ...(omitted.length > 0 ? [`  It omits, and so may reset: ${omitted.join(', ')}.`] : []),
     ...drifted,
   ];
 }

@@ -43,7 +43,7 @@ export const PROMPTS: readonly Prompt[] = [
         '2. Stop if any object is not adopted, or was created instead of adopted.',
         '3. Call read_output with the section Decommission, and walk me through it.',
         '4. Name what stays in the IaC and still refers to something released.',
-        '5. For Terraform, have me check the saved plan with `ack-adopt check-plan` before I apply it.',
+        '5. Have me save the file that its steps name, and call check on it before I go on.',
         '6. When I say that the IaC has let go, call release for those objects.',
         NEVER,
       ].join('\n'),

@@ -4,7 +4,7 @@ import { parseConfig } from './config-file.js';
 
 /** Every scalar stays text, so an account id keeps its leading zero. */
 const AS_WRITTEN = { schema: 'failsafe', prettyErrors: false } as const;
-const LAYOUT = { lineWidth: 0 } as const;
+const LAYOUT = { lineWidth: 0, flowCollectionPadding: false } as const;
 
 /** The file with these settings merged in and its comments kept. A null removes its key. It is checked as a run checks it. */
 export function withSettings(text: string, settings: string, file: string): string {
@@ -47,16 +47,15 @@ function documentOf(text: string, file: string): Document {
 
 function merge(target: YAMLMap, patch: YAMLMap): void {
   for (const { key, value } of patch.items) {
-    const name = isScalar(key) ? key.value : key;
-    const current = target.get(name, true);
-    if (isNull(value)) target.delete(name);
-    else if (!isMap(value)) target.set(name, value);
+    const current = target.get(key, true);
+    if (isNull(value)) target.delete(key);
+    else if (!isMap(value)) target.set(key, value);
     else if (isMap(current)) merge(current, value);
     else {
       const fresh = new YAMLMap();
       fresh.commentBefore = isScalar(current) ? (current.commentBefore ?? current.comment) : undefined;
       merge(fresh, value);
-      target.set(name, fresh);
+      target.set(key, fresh);
     }
   }
 }

@@ -75,6 +75,7 @@ it('changes no file through a tool that says it only reads', async () => {
   const others = {
     verify_adoption: { path: '.', objects: 'saved.json' },
     read_reference: { name: 'kro-patterns' },
+    check: { path: '.', what: 'controllers', file: 'saved.json' },
   };
 
   for (const { name, annotations } of tools) {

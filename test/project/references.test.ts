@@ -25,6 +25,10 @@ describe('SKILL.md', () => {
     expect(body.length / 4).toBeLessThan(5000);
   });
 
+  it('is no longer than that of the first release', () => {
+    expect(read('SKILL.md').match(/\S+/g).length).toBeLessThanOrEqual(994);
+  });
+
   it.each([
     'ACK adoption',
     'adopt-or-create',

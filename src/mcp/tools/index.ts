@@ -1,5 +1,6 @@
 import type { Tool } from '../tool.js';
 import auditAnnotations from './audit-annotations.js';
+import check from './check.js';
 import configure from './configure.js';
 import detectIac from './detect-iac.js';
 import generateManifest from './generate-manifest.js';
@@ -28,6 +29,7 @@ export const TOOLS: readonly Tool[] = [
   auditAnnotations,
   writeReport,
   verifyAdoption,
+  check,
   status,
   showChanges,
   promoteTool,

@@ -1,0 +1,50 @@
+import { checkPlan } from '../decommission/check-plan.js';
+import type { Json } from '../model/json.js';
+import type { AdoptionRecord } from '../record/record.js';
+import { checkControllers } from '../verify/check-controllers.js';
+import { openOutput, orUsageError } from '../verify/input.js';
+import { checkAllowed } from '../workspace/boundary.js';
+
+interface CheckRequest {
+  readonly directory: string;
+  readonly file: string;
+  readonly root?: string;
+  readonly allowedFolders: readonly string[];
+}
+
+interface Outcome {
+  readonly passed: boolean;
+  readonly verdict: string;
+  readonly problems: readonly { readonly message: string }[];
+  readonly warnings: readonly { readonly message: string }[];
+}
+
+type Check = (record: AdoptionRecord, saved: () => Json, request: CheckRequest) => Outcome | Promise<Outcome>;
+
+const CHECKS = {
+  controllers(_record, _saved, { directory, file }) {
+    const { passed, services } = checkControllers(directory, file);
+    const problems = services.flatMap(({ service, problems }) =>
+      problems.map((text) => ({ message: `${service}: ${text}` })),
+    );
+    return {
+      passed,
+      problems,
+      warnings: [],
+      verdict: passed ? 'The controllers pass.' : 'The controllers FAIL. Apply nothing yet.',
+    };
+  },
+  plan(record, saved, { root }) {
+    const check = checkPlan(record, saved(), root);
+    const passes = `The plan passes: it forgets all that ${check.root} releases (${check.forgotten}), and changes no other resource.`;
+    return { ...check, verdict: check.passed ? passes : 'The plan FAILS. Do not apply it.' };
+  },
+} as const satisfies Record<string, Check>;
+
+export async function runCheck(what: keyof typeof CHECKS, request: CheckRequest): Promise<Outcome> {
+  const { directory, file, allowedFolders } = request;
+  checkAllowed(file, allowedFolders);
+  const { record, folder } = openOutput(directory, allowedFolders);
+  const check: Check = CHECKS[what];
+  return check(record, () => orUsageError(folder, [file], () => folder.readJson(folder.pathOf(file))), request);
+}
