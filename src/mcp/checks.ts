@@ -1,4 +1,6 @@
 import { checkPlan } from '../decommission/check-plan.js';
+import { checkStack } from '../decommission/cloudformation/check-stack.js';
+import { checkPreview } from '../decommission/pulumi/check-preview.js';
 import type { Json } from '../model/json.js';
 import type { AdoptionRecord } from '../record/record.js';
 import { checkControllers } from '../verify/check-controllers.js';
@@ -9,6 +11,7 @@ interface CheckRequest {
   readonly directory: string;
   readonly file: string;
   readonly root?: string;
+  readonly allowDelete?: readonly string[];
   readonly allowedFolders: readonly string[];
 }
 
@@ -38,6 +41,19 @@ const CHECKS = {
     const check = checkPlan(record, saved(), root);
     const passes = `The plan passes: it forgets all that ${check.root} releases (${check.forgotten}), and changes no other resource.`;
     return { ...check, verdict: check.passed ? passes : 'The plan FAILS. Do not apply it.' };
+  },
+  stack(record, saved, { root, allowDelete }) {
+    const check = checkStack(record, saved(), { root, allowDelete });
+    const passes = `The stack passes: deleting ${check.stack} leaves its resources (${check.retained}) in place.`;
+    return {
+      ...check,
+      verdict: check.passed ? passes : 'The stack FAILS. Do not delete it, or any resource from its template.',
+    };
+  },
+  preview(record, saved, { root }) {
+    const check = checkPreview(record, saved(), root);
+    const passes = `The preview passes: it lets go of what ${check.root} releases (${check.forgotten}), and changes nothing else.`;
+    return { ...check, verdict: check.passed ? passes : 'The preview FAILS. Do not run the update.' };
   },
 } as const satisfies Record<string, Check>;
 

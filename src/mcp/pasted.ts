@@ -9,6 +9,7 @@ const LANGUAGES: readonly (readonly [RegExp, filename: string])[] = [
   [/['"]@pulumi\//, 'index.ts'],
   [/^\s*\{[\s\S]*"Resources"\s*:/, 'template.json'],
   [/^[ \t]*Resources\s*:/m, 'template.yaml'],
+  [/apiVersion"?: *["']?[\w.]+\.(upbound|crossplane)\.io\//, 'resources.yaml'],
 ];
 
 /** The files of a folder that would hold nothing but this code. */

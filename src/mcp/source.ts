@@ -19,6 +19,9 @@ import type { ToolContext } from './tool.js';
 /** No such folder exists: pasted code is read from memory. */
 const PASTED_FOLDER = '(pasted)';
 
+const NOT_RECORDED =
+  'warning: the release that wrote this folder recorded no options, so give those of its last run once more.';
+
 /** What a call is about, once the folder's earlier options are filled in. */
 export interface Source {
   readonly request: Request;
@@ -105,7 +108,11 @@ async function folderSource(target: string, own: Options, context: ToolContext, 
     isFragment: false,
     folder,
     remembered: [...reused],
-    notes: [...(lost ? [`warning: this is not the last run's result. ${lost}`] : []), ...notesOf(recalled, context)],
+    notes: [
+      ...(Object.keys(record.unsealed).length > 0 ? [NOT_RECORDED] : []),
+      ...(lost ? [`warning: this is not the last run's result. ${lost}`] : []),
+      ...notesOf(recalled, context),
+    ],
   };
 }
 

@@ -21,6 +21,10 @@ describe('pasted code', () => {
     ['JSON', JSON.stringify(TEMPLATE)],
     ['TypeScript', 'import * as aws from "@pulumi/aws";\nnew aws.s3.Bucket("logs", { bucket: "acme-logs" });'],
     ['Python', 'import pulumi_aws as aws\naws.s3.Bucket("logs", bucket="acme-logs")\n'],
+    [
+      'Crossplane',
+      'apiVersion: s3.aws.upbound.io/v1beta1\nkind: Bucket\nmetadata:\n  name: acme-logs\nspec:\n  forProvider: { region: eu-west-1 }\n',
+    ],
   ])('in %s gives its manifest and writes nothing', async (_, code) => {
     const root = project({ 'main.tf': queue('neighbour') });
     const { data } = await (await connect(root)).call('generate_manifest', { code, region: 'eu-west-1' });

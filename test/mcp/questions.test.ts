@@ -89,3 +89,13 @@ it('keeps a continued line of a script with its end', () => {
     '  three',
   ]);
 });
+
+it('takes a construct path as an address', async () => {
+  const Jobs1A2B3C4D = { Type: 'AWS::SQS::Queue', Metadata: { 'aws:cdk:path': 'Shop/Worker/Jobs/Resource' } };
+  const { call } = await connect(migration({ 'Shop.template.json': { Resources: { Jobs1A2B3C4D } } }).directory);
+  for (const address of ['Shop/Worker/Jobs/Resource', 'Shop/Worker/Jobs', 'Jobs1A2B3C4D']) {
+    expect((await call('map_resource', { ...HERE, address })).data?.mappings, address).toMatchObject([
+      { kind: 'Queue' },
+    ]);
+  }
+});

@@ -13,9 +13,13 @@ export default defineTool({
     'letting go in the IaC delete or change nothing?',
   input: z.strictObject({
     path: OUTPUT_PATH,
-    what: z.enum(['controllers', 'plan']),
+    what: z.enum(['controllers', 'plan', 'stack', 'preview']),
     file: z.string().describe('The report has the command that saves it'),
     root: z.string().optional().describe('Its deployment, if several could be meant'),
+    allowDelete: z
+      .array(z.string())
+      .optional()
+      .describe('Unadopted resources that the user wants deleted with the stack'),
     ...PAGING,
   }),
   output: z.object({
