@@ -287,6 +287,44 @@ read_stack_if_ours() {
   done
 }
 
+# ---- Selections: what no code declares ----
+
+ALL_STACKS="StackSummaries[?StackStatus != 'DELETE_COMPLETE'].StackId"
+TAGGED_ARNS='ResourceTagMappingList[].ResourceARN'
+lists 'cloudformation list-stacks' "$ALL_STACKS"
+lists 'resourcegroupstaggingapi get-resources' "$TAGGED_ARNS"
+# Code may hold a tag's value to be a secret, and only the resource's own calls know of that.
+rule hide 'resourcegroupstaggingapi *' Value
+
+# matches TEXT REGEX: sets BASH_REMATCH.
+matches() {
+  [[ $1 =~ $2 ]]
+}
+
+# Without its template nothing says which parameters and outputs are secrets, so the stack is not described.
+walk_stack() {
+  local row type id
+  each "$STACK_RESOURCES" cloudformation list-stack-resources --stack-name "$1"
+  for row in "${VALUES[@]}"; do
+    type=${row%% *} id=${row#* * }
+    if [[ $type == AWS::CloudFormation::Stack ]]; then task "$region" walk_stack "$id"; fi
+    read_physical_id "$type" "$id"
+  done
+}
+
+# CloudFormation tags only some types, so only these lists show all that it owns.
+list_all_stacks() {
+  local stack
+  each "$ALL_STACKS" cloudformation list-stacks
+  for stack in "${VALUES[@]}"; do task "$region" call cloudformation list-stack-resources --stack-name "$stack"; done
+}
+
+read_tagged() {
+  local arn
+  each "$TAGGED_ARNS" resourcegroupstaggingapi get-resources --tag-filters "$1"
+  for arn in "${VALUES[@]}"; do read_arn "$arn"; done
+}
+
 # ---- The queue ----
 
 # task REGION FUNCTION ARGUMENTS...: runs the function in the next round.

@@ -1,12 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { loadGraphCheck } from './audit/kro/index.js';
+import type { DeploymentInput } from './deployments/define.js';
 import { readDeployments } from './deployments/index.js';
 import { accountWarnings } from './evidence/age.js';
 import { readDiscovery } from './evidence/discovery.js';
 import { loadCloudFormation } from './frontends/cloudformation/index.js';
 import { loadCrossplane } from './frontends/crossplane/index.js';
-import type { FrontendLoader } from './frontends/frontend.js';
+import type { FrontendInput, FrontendLoader } from './frontends/frontend.js';
 import { loadPulumi } from './frontends/pulumi/index.js';
+import { isStateFileName } from './frontends/state-files.js';
 import { loadTerraform } from './frontends/terraform/index.js';
 import type { Graph } from './graphs/graph.js';
 import { decideGraphs } from './graphs/index.js';
@@ -57,7 +59,9 @@ export async function compile(request: Request): Promise<Compilation> {
   const record = earlierText === undefined ? undefined : readRecord(folder, earlierText);
   const results = settings.discovered === undefined ? undefined : readDiscovery(workspace, settings.discovered);
   const discovery = results?.discovery ?? NO_DISCOVERY;
-  const read = await readEstate(request, workspace, settings, discovery);
+  const scanned = scannedFrom(folder, workspace.directory);
+  const hadCode = record?.resources.some((one) => one.scanned === scanned && !one.codeless) ?? false;
+  const read = await readEstate(request, workspace, settings, discovery, hadCode);
   const estate = { ...read, diagnostics: [...(results?.diagnostics ?? []), ...read.diagnostics] };
 
   await request.onProgress?.(`Planning ${estate.resources.length} resources`);
@@ -65,7 +69,7 @@ export async function compile(request: Request): Promise<Compilation> {
   const clusterCrds = crds && (await import('./evidence/cluster-crds.js')).readClusterCrds(workspace, crds);
   const history = new History(record, {
     folder,
-    scanned: scannedFrom(folder, workspace.directory),
+    scanned,
     only,
     exclude,
     gated: record?.gated || settings.gated,
@@ -134,8 +138,9 @@ async function readEstate(
   workspace: Workspace,
   settings: Settings,
   discovery: Discovery,
+  hadCode: boolean,
 ): Promise<Estate> {
-  const estate = await readDeployments(FRONTENDS, {
+  const input: FrontendInput & DeploymentInput = {
     workspace,
     discovery,
     stateFiles: settings.stateFiles,
@@ -143,7 +148,16 @@ async function readEstate(
     settingsFor: (id) => settings.forDeployment(id),
     isNamed: (root) => settings.hasOptionsFor(root),
     startReading: async (name) => request.onProgress?.(`Reading ${name}`),
-  });
+  };
+  let scanned = await readDeployments(FRONTENDS, input);
+  // Code that has gone missing must not turn what was given for it into a deployment of its own.
+  const isBare = (): boolean =>
+    !hadCode && scanned.deployments.length === 0 && scanned.diagnostics.every(({ severity }) => severity !== 'error');
+  const stateFiles = isBare()
+    ? workspace.files.filter((file) => isStateFileName(file) && !workspace.isEmpty(file))
+    : [];
+  if (stateFiles.length > 0) scanned = await readDeployments(FRONTENDS, { ...input, stateFiles });
+  const estate = scanned;
   const foreign = accountWarnings(discovery, estate);
   const diagnostics = [...workspace.diagnostics, ...estate.diagnostics, ...foreign];
   return withUnusedInputs(settings, withUnpulledStates(settings, { ...estate, diagnostics }));

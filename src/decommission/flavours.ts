@@ -3,18 +3,25 @@ import type { AdoptionRecord } from '../record/record.js';
 import { cloudformation } from './cloudformation/index.js';
 import type { Decommissioner, Handover, Source } from './handover.js';
 import { pulumi } from './pulumi/index.js';
-import { releasesOf } from './release.js';
+import { type Release, releasesOf } from './release.js';
 import { terraform } from './terraform/index.js';
+import { withoutCode } from './without-code.js';
 
 export const DECOMMISSIONERS: ReadonlyMap<Flavour, Decommissioner> = new Map([
   ['terraform', terraform],
   ['cloudformation', cloudformation],
   ['pulumi', pulumi],
+  ['live', withoutCode],
 ]);
+
+/** With no source to change, the steps of its own tool do not apply. */
+function asLiveIfCodeless(release: Release): Release {
+  return release.root.isCodeless ? { ...release, root: { ...release.root, flavour: 'live' } } : release;
+}
 
 /** One for each deployment that has something to release. `record` has this run in it. */
 export async function handoversOf(source: Source, record: AdoptionRecord): Promise<Handover[]> {
-  const releases = releasesOf(source.plan, record);
+  const releases = releasesOf(source.plan, record).map(asLiveIfCodeless);
   const handovers: Handover[] = [];
   for (const [flavour, decommissioner] of DECOMMISSIONERS) {
     const own = releases.filter(({ root }) => root.flavour === flavour);

@@ -55,7 +55,16 @@ function deploymentOf(id: string, root: string, input: DeploymentInput): Deploym
     stack,
     workspace,
     backendConfig,
-    region: region ?? discoveryIn(input.discovery, account).defaultRegion ?? input.discovery.defaultRegion,
-    account: account ?? input.discovery.account,
+    ...placeOf({ region, account }, input.discovery),
+  };
+}
+
+type Place = Pick<Deployment, 'region' | 'account'>;
+
+/** Where the user said, or else where discovery ran. */
+export function placeOf({ region, account }: Place, discovery: Discovery): Place {
+  return {
+    region: region ?? discoveryIn(discovery, account).defaultRegion ?? discovery.defaultRegion,
+    account: account ?? discovery.account,
   };
 }

@@ -44,7 +44,7 @@ export async function readDeployments(
   }
 }
 
-function checkDistinct(deployments: Estate['deployments']): void {
+export function checkDistinct(deployments: Estate['deployments']): void {
   const [first, second] = [...groupBy(deployments, ({ id }) => id).values()].find((alike) => alike.length > 1) ?? [];
   if (first && second && first.root !== second.root) {
     throw new UsageError(

@@ -44,6 +44,12 @@ export function setting(who: string, test: (spec: Input) => boolean): Writer {
   return (spec) => (test(spec) ? who : undefined);
 }
 
+/** For a field that releases commonly change, while the spec passes the test. Only code could rule that out. */
+export function anyPipeline(test: (spec: Input) => boolean = () => true): Writer {
+  return (spec, { hasCode }) =>
+    !hasCode && test(spec) ? 'With no code to say otherwise, a release pipeline' : undefined;
+}
+
 export function tagged(who: string, pattern: RegExp): Writer {
   return (_, { tagKeys }) => {
     const key = tagKeys.find((one) => pattern.test(one));

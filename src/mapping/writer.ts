@@ -23,6 +23,8 @@ export interface Neighbour {
 export interface WriterContext {
   /** The resource's IaC type. */
   readonly type: string;
+  /** Whether code describes it, which would say what it lets others change. */
+  readonly hasCode: boolean;
   /** Its attributes in AWS, if it was discovered. */
   readonly live: Input | undefined;
   /** Its attributes in the source or, failing that, in state. */

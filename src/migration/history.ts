@@ -106,7 +106,9 @@ export class History implements Earlier {
   deploymentOf(resource: RecordedResource): string | undefined {
     const { scanned, deployment, root } = resource;
     if (this.#isScanned(resource)) {
-      const { stack = resource.stack } = this.#deployments.get(deployment) ?? {};
+      const current = this.#deployments.get(deployment);
+      if (resource.codeless && !(current && (current.covers?.(resource) ?? true))) return undefined;
+      const { stack = resource.stack } = current ?? {};
       if (stack !== (resource.stack ?? stack)) return undefined;
       const isSuperseded = !this.#deployments.has(deployment) && this.#roots.has(root);
       return isSuperseded && (deployment !== root || (isObject(resource) && isPermanent(resource)))
@@ -246,6 +248,7 @@ export class History implements Earlier {
       isPromoted: object.stage === 'promoted',
       isReleased: this.isReleased(object),
       isKept: object.kept === true,
+      hasSource: object.codeless && object.stack ? true : this.isSourceInPlace(object),
       mayMove:
         id === undefined
           ? this.#isScanned(object) || !this.isSourceInPlace(object)

@@ -29,7 +29,9 @@ export function warningsOfLeft(carried: readonly Carried[], history: History): D
     if (fate.why === 'no-evidence')
       return fate.fresh && hasSameSpec(after, fate.fresh) ? undefined : 'kept-without-evidence';
     if (fate.why === 'unread') return 'kept-unread';
-    return fate.why === 'other-folder' && !history.isSourceInPlace(after) ? 'kept-without-folder' : undefined;
+    return fate.why === 'other-folder' && !after.codeless && !history.isSourceInPlace(after)
+      ? 'kept-without-folder'
+      : undefined;
   }
 
   return [...groupBy(carried, codeOf)].flatMap(([code, alike]): Diagnostic[] => {

@@ -2,11 +2,13 @@ import type { Lookup } from './aws-call.js';
 import type { UnreadPart } from './blocker.js';
 import type { Deployment } from './deployment.js';
 import type { Diagnostic } from './diagnostic.js';
+import type { Selection } from './selection.js';
 import type { Span } from './span.js';
 import type { ProviderOutline, StackOutline } from './stack-outline.js';
 import type { MapValue, Value } from './value.js';
 
-export type Flavour = 'cloudformation' | 'terraform' | 'pulumi' | 'crossplane';
+/** `live` is no tool's: resources that were selected in AWS by their tags or ARNs. */
+export type Flavour = 'cloudformation' | 'terraform' | 'pulumi' | 'crossplane' | 'live';
 
 /** The vocabulary of a resource's type and attributes. Pulumi and Crossplane are translated to Terraform's. */
 export type Dialect = 'cloudformation' | 'terraform';
@@ -51,6 +53,12 @@ export interface EvaluatedDeployment extends Pick<Deployment, 'id' | 'root'> {
   readonly missingModules?: readonly UnreadPart[];
   /** Whether its code says that the tool lets go of this address without destroying it. */
   readonly releases?: (address: string) => boolean;
+  /** It was read from state or from AWS, with no code. A run that does not ask for it says nothing of it. */
+  readonly isCodeless?: true;
+  /** Set if it was read from AWS. */
+  readonly selection?: Selection;
+  /** Whether this run looked where a resource of an earlier run is. Absent if it looked everywhere. */
+  covers?(earlier: Partial<Record<'service' | 'kind' | 'region' | 'account', string>> & { address: string }): boolean;
 }
 
 export interface FileVariable {
@@ -161,6 +169,7 @@ export interface Resource {
   /** The command that asks its IaC tool's own records for its identifier. */
   readonly lookUpCommand?: (region: string | undefined) => string;
   readonly stackEntry?: StackEntry;
+  readonly selected?: Selected;
   /** The Pulumi URN, when the stack is known. */
   readonly urn?: string;
   /** The Pulumi provider that deploys it. */
@@ -177,6 +186,28 @@ export interface ManagedResource {
   readonly name: string | undefined;
   /** A Composition makes it, and undoes any change to the object itself. */
   readonly isComposed: boolean;
+}
+
+/** What is known of a resource that was selected in AWS, and that no code describes. */
+export interface Selected {
+  /** What its ARN or physical id gives of its identifier. */
+  readonly facts: ReadonlyMap<string, string>;
+  readonly arn?: string;
+  readonly hasNoKind?: boolean;
+  /** The top-level stack that selected it. */
+  readonly stack?: string;
+  readonly owner?: Owner;
+  /** A sentence on why it may have an owner that was not seen. */
+  readonly doubt?: string;
+  /** The address under which the scanned code declares it, or may. The planner finds that out. */
+  readonly declaredBy?: string;
+}
+
+/** A service, stack or controller that manages a resource. */
+export interface Owner extends Skip {
+  readonly name: string;
+  /** ACK's tags may come from an object of an earlier run. */
+  readonly isAck?: boolean;
 }
 
 /** How an IaC tool made up a name. It narrows a look-up, and is never used as a name. */

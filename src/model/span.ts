@@ -1,12 +1,13 @@
 /** A place in the user's source. `file` is relative to the scanned directory, with forward slashes. */
 export interface Span {
   readonly file: string;
+  /** 0 for what is in no file. `file` then names the selection that it came from. */
   readonly line: number;
   readonly column?: number;
 }
 
 export function formatSpan(at: Span): string {
-  return `${at.file}:${at.line}`;
+  return at.line === 0 ? at.file : `${at.file}:${at.line}`;
 }
 
 interface Located {

@@ -10,6 +10,7 @@ import { type Survey, survey } from './identify/survey.js';
 import type { PlanOptions } from './options.js';
 import type { AckObject, Group, Proposal } from './plan.js';
 import { SpecViews } from './spec/views.js';
+import { unmanagedNotes } from './unmanaged.js';
 import { unreadParts } from './unread.js';
 import { buildEntries } from './verdict/entries.js';
 import { buildObjects } from './verdict/objects.js';
@@ -39,16 +40,18 @@ function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups
     const objects = buildObjects(selection, surveyed, views, { ...grouping, members }, options);
     if (!failures.isEmpty) return planner(failures.setAside(estate, surveyed.hosts), options)(flat);
 
+    const entries = buildEntries(surveyed, selection, objects, isInScope);
     const diagnostics = [
       ...estate.diagnostics,
       ...surveyed.diagnostics,
       ...unusedIdentifiers(surveyed, options),
       ...unusedTakeOvers(surveyed, options),
+      ...unmanagedNotes(entries),
     ];
     const unread = unreadParts(estate, diagnostics);
     return {
       estate,
-      entries: buildEntries(surveyed, selection, objects, isInScope),
+      entries,
       objects,
       earlier: surveyed.recall.earlier,
       groups: groupsOf(grouping, objects, flat),

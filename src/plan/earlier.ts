@@ -43,6 +43,8 @@ export interface EarlierObject {
   readonly isReplaceable: boolean;
   /** This run would know if its address no longer held it, so another address may take it over. */
   readonly mayMove: boolean;
+  /** It came from a stack, or from code or state that is still where it was. */
+  readonly hasSource: boolean;
 }
 
 export function specDigestOf(spec: JsonObject): string {

@@ -116,7 +116,7 @@ export interface Finding {
   /** The entry of `takeOver` that would clear it. `key` is the address as YAML. */
   readonly takeOver?: { readonly key: string; readonly paths: readonly string[] };
   /** The causes that the record must tell apart. `requested` is `--observe`; `unconfirmed`, an identifier from memory. */
-  readonly because?: 'absent' | 'requested' | 'unconfirmed' | 'other-writer';
+  readonly because?: 'absent' | 'requested' | 'unconfirmed' | 'other-writer' | 'may-be-managed';
 }
 
 /** A difference between the source and what is deployed. The manifest follows what is deployed. */

@@ -13,6 +13,8 @@ const HIDING: ReadonlyMap<string, BlockerKind> = new Map([
   ['unexpanded-macro', 'template'],
   ['stack-not-generated', 'module'],
   ['inventory-incomplete', 'state'],
+  ['not-discovered', 'discovery'],
+  ['listing-failed', 'error'],
 ]);
 
 /** These errors leave their resource in the inventory, and hold it back there. */

@@ -95,9 +95,10 @@ export function titleOf({ kind }: Pick<RankedBlocker, 'kind'>): string {
 }
 
 /** Words that can follow "holds back". */
-export function amountOf({ resources, unread }: Tally): string {
+export function amountOf({ resources, unread, kind }: Tally & { readonly kind?: BlockerKind }): string {
   if (unread === 0) return count(resources, 'resource');
-  const hidden = `whatever is in ${count(unread, 'unread part')} of the code`;
+  const hidden =
+    kind === 'discovery' ? 'whatever is selected in AWS' : `whatever is in ${count(unread, 'unread part')} of the code`;
   return resources > 0 ? `${count(resources, 'resource')}, and ${hidden}` : hidden;
 }
 

@@ -1,5 +1,6 @@
 import { releasedEntries } from '../decommission/index.js';
 import type { AckObject, Entry, Plan, Verdict } from '../plan/plan.js';
+import { managerOf } from '../plan/unmanaged.js';
 import type { InventoryRow, Stage } from '../record/record.js';
 import type { Manifests } from './manifests.js';
 
@@ -17,6 +18,7 @@ export function totalsOf(resources: readonly { readonly verdict: Verdict }[]): T
 export function inventoryOf(plan: Plan, { placements }: Manifests): InventoryRow[] {
   const released = releasedEntries(plan);
   const roots = new Map(plan.estate.deployments.map(({ id, root }) => [id, root]));
+  const codeless = new Set(plan.estate.deployments.filter(({ isCodeless }) => isCodeless).map(({ id }) => id));
   return plan.entries.map((entry) => {
     const { resource, verdict, reasons, alternative, object, parents } = entry;
     const holder = object ?? parents[0];
@@ -41,6 +43,8 @@ export function inventoryOf(plan: Plan, { placements }: Manifests): InventoryRow
       account: object?.account,
       command: verdict === 'needs-discovery' ? object?.command : undefined,
       released: released.has(entry) || undefined,
+      codeless: codeless.has(resource.deployment) || undefined,
+      managedBy: managerOf(entry),
       reasons,
       alternative,
     };
@@ -54,5 +58,7 @@ function stageOf({ isHeldBack, isWritable }: AckObject): Stage | undefined {
 
 /** Pulumi's types keep their own spelling; SAM's are shown as CloudFormation deploys them. */
 export function typeOf({ resource }: Entry): string {
-  return resource.dialect === 'terraform' ? (resource.declaredType ?? resource.type) : resource.type;
+  return resource.dialect === 'terraform' || resource.selected
+    ? (resource.declaredType ?? resource.type)
+    : resource.type;
 }

@@ -1,10 +1,13 @@
 import { distinct } from '../../model/collections.js';
 import type { Deployment } from '../../model/deployment.js';
+import { combineEstates, type Estate } from '../../model/estate.js';
 import type { Frontend, FrontendInput } from '../frontend.js';
+import { isStateFileName } from '../state-files.js';
 import { ModuleLoader } from './config/loader.js';
 import { Evaluations } from './evaluations.js';
 import { findRoots, looksDeployed } from './roots.js';
 import { DeploymentRun, type Peers } from './run.js';
+import { stateAlone } from './state/alone.js';
 import { TerraformStates } from './state/files.js';
 import { TerragruntTree } from './terragrunt/index.js';
 
@@ -15,6 +18,7 @@ export async function loadTerraform(input: FrontendInput): Promise<Frontend> {
   const alone = new Evaluations([], start);
   const terragrunt = new TerragruntTree(workspace, (each) => new DeploymentRun(each, input, loader, undefined, alone));
   const states = new TerraformStates(workspace, loader, (deployment) => terragrunt.alone(deployment));
+  const codeless: Estate[] = [];
   let linked = new Evaluations([], start);
 
   function start(deployment: Deployment, peers: Peers): DeploymentRun {
@@ -36,16 +40,30 @@ export async function loadTerraform(input: FrontendInput): Promise<Frontend> {
         return new Map(read.map(({ root, files }) => [root, files]));
       }
       const search = { workspace, loader, filesReadBy, deploymentsOf, isNamed: input.isNamed };
-      return terragrunt.withUnits(findRoots(search), { ...search, looksDeployed: (at) => looksDeployed(at, search) });
+      const found = terragrunt.withUnits(findRoots(search), {
+        ...search,
+        looksDeployed: (at) => looksDeployed(at, search),
+      });
+      const named = workspace.files.filter((file) => isStateFileName(file) && input.isNamed(file));
+      return { ...found, roots: [...found.roots, ...named] };
     },
     states,
     hasWorkspaces: true,
     link(deployments) {
-      linked = new Evaluations(deployments, start);
+      linked = new Evaluations(
+        deployments.filter(({ root }) => !states.isRoot(root)),
+        start,
+      );
     },
-    evaluate: async ({ id }) => linked.evaluate(id),
+    async evaluate(deployment) {
+      if (!states.isRoot(deployment.root)) return linked.evaluate(deployment.id);
+      const state = deployment.state === undefined ? undefined : states.take(deployment.state);
+      const estate = stateAlone(new DeploymentRun(deployment, input, loader, state, alone));
+      codeless.push(estate);
+      return estate;
+    },
     finish() {
-      const estate = linked.finish();
+      const estate = combineEstates([linked.finish(), ...codeless]);
       // Deployments that share a module share its faults.
       return { ...estate, diagnostics: distinct(estate.diagnostics), lookups: distinct(estate.lookups) };
     },

@@ -13,7 +13,7 @@ import {
   type Writer,
   withheld,
 } from '../../mapping/index.js';
-import { autoScaling, links, neighbour, setting } from '../common-writers.js';
+import { anyPipeline, autoScaling, links, neighbour, setting } from '../common-writers.js';
 import { eachCluster, UNTIL_DISCOVERED } from './common.js';
 
 const NOT_FOUND = ['ClusterNotFoundException'];
@@ -98,7 +98,7 @@ export default defineKind('Service', {
       ifOmitted: 'rewritten',
       evidence: 'discovery',
       refersTo: 'ecs/TaskDefinition',
-      writtenBy: [DEPLOYER, PIPELINE],
+      writtenBy: [DEPLOYER, PIPELINE, anyPipeline()],
     },
     role: { ifOmitted: 'ignored', refersTo: 'iam/Role' },
     serviceConnectConfiguration: withheld(UNREAD),

@@ -1,5 +1,5 @@
 import type { Writer } from '../../mapping/index.js';
-import { A_CLUSTER, links, neighbour, tagged, through } from '../common-writers.js';
+import { A_CLUSTER, anyPipeline, links, neighbour, tagged, through } from '../common-writers.js';
 
 const ROUTES = ['prod_traffic_route', 'test_traffic_route'];
 const CODE_DEPLOY_LISTENERS = links({
@@ -29,6 +29,12 @@ export const LISTENER_SWITCHERS = [
   neighbour('CodeDeploy', CODE_DEPLOY_LISTENERS),
   ECS_TRAFFIC_SHIFT,
   BALANCER_CONTROLLER,
+  anyPipeline((spec) =>
+    spec
+      .get('defaultActions')
+      .items()
+      .some((action) => action.get('type').string() === 'forward'),
+  ),
 ];
 
 export const RULE_SWITCHERS: readonly Writer[] = [

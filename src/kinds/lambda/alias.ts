@@ -16,7 +16,7 @@ import {
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
 import { ON_DELETE } from '../common-rules.js';
-import { autoScaling, neighbour } from '../common-writers.js';
+import { anyPipeline, autoScaling, neighbour } from '../common-writers.js';
 import { FUNCTION_ARN, INVOKE_ARN, listFunctions, NAME_IN_ARN, nameIn, qualifierOf, toName } from './function-name.js';
 import {
   IN_API,
@@ -101,10 +101,10 @@ export default defineKind('Alias', {
       ifOmitted: erases('move the traffic to another version'),
       // Deployment pipelines move aliases.
       evidence: 'discovery-or-trust',
-      writtenBy: [CODE_DEPLOY],
+      writtenBy: [CODE_DEPLOY, anyPipeline()],
     },
     description: { ifOmitted: 'rewritten', default: '' },
-    routingConfig: { ifOmitted: 'rewritten', evidence: 'discovery-or-trust', writtenBy: [CODE_DEPLOY] },
+    routingConfig: { ifOmitted: 'rewritten', evidence: 'discovery-or-trust', writtenBy: [CODE_DEPLOY, anyPipeline()] },
   },
   holds: [whyPermissionsNeverMatch],
 

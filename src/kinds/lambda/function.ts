@@ -21,6 +21,7 @@ import {
 } from '../../mapping/index.js';
 import { mapValue } from '../../model/value.js';
 import { ON_DELETE } from '../common-rules.js';
+import { anyPipeline } from '../common-writers.js';
 import { FUNCTION_ARN, INVOKE_ARN, listFunctions, NAME_IN_ARN } from './function-name.js';
 import {
   IN_API,
@@ -96,7 +97,11 @@ export default defineKind('Function', {
       ifOmitted: erases('take the function out of its VPC'),
       members: { subnetIDs: { refersTo: 'ec2/Subnet' }, securityGroupIDs: { refersTo: 'ec2/SecurityGroup' } },
     },
-    code: { ifOmitted: 'rewritten', unwritten: (spec) => spec.get('packageType').string() === 'Zip' },
+    code: {
+      ifOmitted: 'rewritten',
+      writtenBy: [anyPipeline()],
+      unwritten: (spec) => spec.get('packageType').string() === 'Zip',
+    },
     description: 'rewritten',
     durableConfig: 'rewritten',
     ephemeralStorage: { ifOmitted: 'rewritten', default: { size: 512 } },

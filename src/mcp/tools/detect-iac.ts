@@ -5,7 +5,7 @@ import { BUDGET, lines, page } from '../budget.js';
 import { DIAGNOSTICS, diagnosticsResult } from '../results.js';
 import { defineTool } from '../tool.js';
 
-const FLAVOUR = z.enum(['cloudformation', 'terraform', 'pulumi', 'crossplane']);
+const FLAVOUR = z.enum(['cloudformation', 'terraform', 'pulumi', 'crossplane', 'live']);
 const ROOT = z.object({
   deployment: z.string(),
   root: z.string(),
@@ -14,6 +14,7 @@ const ROOT = z.object({
   resources: z.number(),
   units: z.number(),
   hasState: z.boolean(),
+  hasCode: z.boolean(),
   unknown: z.array(z.string()),
 });
 
@@ -21,7 +22,7 @@ export default defineTool({
   name: 'detect_iac',
   title: 'Detect IaC',
   description:
-    'Finds the CloudFormation, Terraform, Pulumi and Crossplane roots in a folder, and what each still needs to be told.',
+    'Finds the CloudFormation, Terraform, Pulumi and Crossplane roots in a folder, and what each still needs to be told. State files, deployed stacks, ARNs and tags need no code.',
   input: z.strictObject({ path: PATH, ...PAGING }),
   output: z.object({
     flavours: z.array(FLAVOUR),
@@ -39,15 +40,28 @@ export default defineTool({
     const resources = groupBy(estate.resources, ({ deployment }) => deployment);
     const units = groupBy(estate.units, ({ deployment }) => deployment);
 
-    const shown = page(estate.deployments, args, BUDGET * 0.7, ({ id, root, flavour, files, stateFiles, stack }) => {
-      const own = resources.get(id) ?? [];
-      const unknown: string[] = (['region', 'account'] as const).filter((part) =>
-        own.some(({ environment }) => environment[part].is === 'unknown'),
-      );
-      if (['cloudformation', 'pulumi'].includes(flavour) && stack === undefined) unknown.push('stack');
-      const sizes = { files: files.length, resources: own.length, units: units.get(id)?.length ?? 0 };
-      return { deployment: id, root, flavour, ...sizes, hasState: stateFiles.length > 0, unknown };
-    });
+    const shown = page(
+      estate.deployments,
+      args,
+      BUDGET * 0.7,
+      ({ id, root, flavour, files, stateFiles, stack, isCodeless }) => {
+        const own = resources.get(id) ?? [];
+        const unknown: string[] = (['region', 'account'] as const).filter((part) =>
+          own.some(({ environment }) => environment[part].is === 'unknown'),
+        );
+        if (['cloudformation', 'pulumi'].includes(flavour) && stack === undefined) unknown.push('stack');
+        const sizes = { files: files.length, resources: own.length, units: units.get(id)?.length ?? 0 };
+        return {
+          deployment: id,
+          root,
+          flavour,
+          ...sizes,
+          hasState: stateFiles.length > 0,
+          hasCode: !isCodeless,
+          unknown,
+        };
+      },
+    );
 
     const problems = diagnosticsResult(diagnostics);
     const isEmpty = estate.deployments.length === 0;
@@ -72,16 +86,27 @@ export default defineTool({
 
 function nextStep(isEmpty: boolean, hasRecord: boolean): string {
   if (hasRecord) return 'This folder has earlier runs. Call status.';
-  if (isEmpty) return 'Ask the user which folder holds the IaC.';
+  if (isEmpty)
+    return 'Ask the user which folder holds the IaC. With no code, call run_adoption with state, deployedStacks, arns or tags, and a region.';
   return 'Ask the user for what is unknown, if they can say. Then call run_adoption, or inventory to look first.';
 }
 
-function rootText({ deployment, root, flavour, resources, units, hasState, unknown }: z.infer<typeof ROOT>): string {
+function rootText({
+  deployment,
+  root,
+  flavour,
+  resources,
+  units,
+  hasState,
+  hasCode,
+  unknown,
+}: z.infer<typeof ROOT>): string {
   const parts = [
     flavour,
     `${resources} resources, ${units} modules, nested stacks or components`,
     hasState ? 'with state' : 'no state',
   ];
+  if (!hasCode) parts.push('no code, so it needs discovery');
   if (unknown.length > 0) parts.push(`unknown: ${unknown.join(', ')}`);
   return `${deployment === root ? root : `${deployment} (${root})`}: ${parts.join('; ')}`;
 }

@@ -36,6 +36,9 @@ export function narrow({ subject, declared, facts }: Clues, listing: Listing): N
     return { ...listing.sift(evidence.map(([fact, text]) => hasFact(fact, text))), isConclusive: true };
   }
 
+  // Only its parent's id was missing, and the listing holds no other resource with this id.
+  if (subject.resource.selected && subject.given.has('id')) return { ...listing.sift([]), isConclusive: true };
+
   const name = facts.get('name');
   if (name !== undefined) tests.push(hasFact('name', name));
   const pattern = name === undefined ? generatedName(subject) : undefined;

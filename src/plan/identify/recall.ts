@@ -32,8 +32,16 @@ export function withRemembered(declared: FactBook, identified: FactBook, objects
   });
 }
 
-/** An object is known by what it is in AWS. Its address decides only between equals, and where that is not known. */
-export function recall(book: FactBook, objects: readonly EarlierObject[], kinds: readonly Kind[]): Recall {
+/**
+ * An object is known by what it is in AWS. Its address decides only between equals, and where that is not known.
+ * `codeless` has the ids of the deployments that were read without code.
+ */
+export function recall(
+  book: FactBook,
+  objects: readonly EarlierObject[],
+  kinds: readonly Kind[],
+  codeless: ReadonlySet<string>,
+): Recall {
   const earlier = new Map<string, EarlierObject>();
   const rivals = new Map<string, { object: EarlierObject; subject: Subject | undefined }>();
   if (objects.length === 0) return { earlier, rivals };
@@ -65,7 +73,9 @@ export function recall(book: FactBook, objects: readonly EarlierObject[], kinds:
   const exists = ({ resource }: Subject): boolean => resource.exists.is !== 'unknown';
 
   pair((subject) => inAws(subject).find((object) => object.resourceId === subject.resource.id));
-  pair((subject) => (exists(subject) ? inAws(subject).find((object) => object.mayMove && isFree(object)) : undefined));
+  const mayTake = (subject: Subject, object: EarlierObject): boolean =>
+    object.mayMove && isFree(object) && !(codeless.has(subject.resource.deployment) && hasOtherSource(object, subject));
+  pair((subject) => (exists(subject) ? inAws(subject).find((object) => mayTake(subject, object)) : undefined));
   for (const subject of book.subjects.values()) {
     // An object's own subject may know an account or region that the record did not.
     const isRival = (object: EarlierObject): boolean => {
@@ -79,6 +89,12 @@ export function recall(book: FactBook, objects: readonly EarlierObject[], kinds:
   pair((subject) => atAddress(subject).find((object) => !object.isPermanent && mayBe(subject, object, book)));
   pair((subject) => atAddress(subject).find(({ isReplaceable }) => isReplaceable));
   return { earlier, rivals };
+}
+
+/** Code, a state or a stack says who must let go of a resource and who else writes it, which a tag would lose. */
+function hasOtherSource({ hasSource, whereabouts: { source, stack } }: EarlierObject, { resource }: Subject): boolean {
+  const { file } = resource.at;
+  return hasSource && source.file !== file && (stack === undefined || stack !== resource.selected?.stack);
 }
 
 /** Nothing that is known of both tells them apart. Where both have a whole key, only that counts. */

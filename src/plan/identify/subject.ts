@@ -19,6 +19,8 @@ export interface Subject {
   /** What an earlier run knew and this one does not. With `key`, that includes the identifier in `given`. */
   readonly remembered?: { readonly account?: string; readonly region?: string; readonly key: boolean };
   readonly discovered?: Discovered;
+  /** Why a resource that was selected in AWS may be one that the code declares. */
+  readonly mayBeDeclared?: string;
   /** The key facts that only a listing gave. */
   readonly listedFacts?: readonly string[];
   /** The keys of the resources that might be it, when discovery could not tell. */

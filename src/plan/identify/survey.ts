@@ -11,6 +11,7 @@ import { type Folds, foldByReference, foldByValue } from './folds.js';
 import { givenFacts } from './given.js';
 import { type Recall, recall, withRemembered } from './recall.js';
 import { Registry } from './registry.js';
+import { asSelected, withSelected } from './selected.js';
 import type { Subject } from './subject.js';
 
 /** The whole estate, whatever the scope, with every Kind paired, every child folded and every identifier found. */
@@ -40,6 +41,7 @@ export function survey(
   const { resources, hosts } = unpackEmbedded(estate.resources, registry);
   const diagnostics: Diagnostic[] = [];
   const subjects = new Map<string, Subject>();
+  const selected = new Map<string, Subject>();
   for (const resource of resources) {
     const ofType = registry.useOf(resource).pairing;
     if (!ofType) continue;
@@ -48,7 +50,9 @@ export function survey(
     const byHand = givenFor(resource, choices.identifiers);
     const given = failures.contain(resource, () => givenFacts(resource, pairing, byHand));
     if (given?.problem) diagnostics.push(given.problem);
-    subjects.set(resource.id, { resource, ...pairing, choices, given: given?.facts ?? new Map() });
+    const subject = { resource, ...pairing, choices, given: given?.facts ?? new Map() };
+    if (resource.selected) selected.set(resource.id, asSelected(subject, byHand !== undefined));
+    else subjects.set(resource.id, subject);
   }
 
   const declared = new FactBook(subjects, byId(resources), failures);
@@ -58,7 +62,16 @@ export function survey(
   // Memory comes last, so that it cannot hide a resource that has replaced the earlier one.
   const identified = identify(declared);
   const remembered = withRemembered(declared, identified, options.earlier.objects);
-  const book = remembered.length === 0 ? identified : identify(declared.with(remembered));
+  const ofCode = remembered.length === 0 ? identified : identify(declared.with(remembered));
+
+  const hasBlindSpot =
+    estate.deployments.some(({ incomplete, selection }) => incomplete.length > 0 && !selection) ||
+    estate.diagnostics.some(({ severity }) => severity === 'error');
+  // These are identified apart, or they would take the candidates that the code's resources are looked for among.
+  const book = resources.some((resource) => resource.selected)
+    ? withSelected(ofCode, identify(new FactBook(selected, ofCode.resources, failures)), hasBlindSpot, failures)
+    : ofCode;
+  const codeless = new Set(estate.deployments.filter(({ isCodeless }) => isCodeless).map(({ id }) => id));
 
   return {
     deployments: byId(estate.deployments),
@@ -66,12 +79,10 @@ export function survey(
     hosts,
     registry,
     book,
-    recall: recall(book, options.earlier.objects, options.kinds),
+    recall: recall(book, options.earlier.objects, options.kinds, codeless),
     folds: foldByValue(folds, waiting, book, failures),
     failures,
-    hasBlindSpot:
-      estate.deployments.some(({ incomplete }) => incomplete.length > 0) ||
-      estate.diagnostics.some(({ severity }) => severity === 'error'),
+    hasBlindSpot,
     diagnostics,
   };
 }

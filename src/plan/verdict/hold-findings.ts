@@ -50,6 +50,10 @@ export function holdFindings({ subject, settled, region, checks, children, dupli
     findings.push(observe(message, RUN_DISCOVERY));
   }
 
+  const [doubt, because] = [resource.selected?.doubt, 'may-be-managed'] as const;
+  if (doubt) findings.push({ ...observe(doubt, RUN_DISCOVERY), because });
+  if (subject.mayBeDeclared) findings.push({ ...observe(subject.mayBeDeclared, 'Settle that first.'), because });
+
   if (checks.lacksAckTags) {
     const message = 'Adding its own tags would make ACK send a Modify call that applies at once.';
     findings.push(observe(message, "Add ACK's tags first, as the report shows, and discover again."));

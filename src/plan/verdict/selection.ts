@@ -67,6 +67,9 @@ export function select(
 
     const awsOwned = skipIfAwsOwned(subject, book);
     if (awsOwned) return awsOwned;
+    const owner = resource.selected?.owner;
+    const isRecorded = survey.recall.earlier.has(resource.id) || survey.recall.rivals.has(resource.id);
+    if (owner && !(owner.isAck && isRecorded)) return owner;
 
     let { settled, doubts } = weighDoubts(subject, settle(subject, views, logs, book), around);
     const writers = otherWritersOf(subject, settled, survey, neighbours);

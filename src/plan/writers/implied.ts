@@ -28,6 +28,7 @@ export function impliedClaims(subject: Subject, settled: Settled, survey: Survey
   const deployedTags = [valueAt(live, kind.live.tags ?? 'Tags'), effectiveTagsOf(resource)];
   const context: WriterContext = {
     type: resource.type,
+    hasCode: !survey.deployments.get(resource.deployment)?.isCodeless,
     live: live && mapper.root(live),
     attributes: attributesOf(resource),
     tagKeys: [...tags, ...deployedTags].flatMap(tagEntries).map(([key]) => key),

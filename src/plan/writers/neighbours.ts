@@ -61,7 +61,9 @@ export class Neighbours {
         if (name) addTo(index.byText, name, resource);
       }
       const isOpen = declared.some((value) => value.is === 'unknown' && referencesIn([value]).size === 0);
-      if (!path || (isOpen && stored.length === 0)) addTo(index.undecided, resource.deployment, resource);
+      // A stack's list of resources does not say what any of them names.
+      const isUntold = !path || resource.selected !== undefined;
+      if (isUntold || (isOpen && stored.length === 0)) addTo(index.undecided, resource.deployment, resource);
     }
     return index;
   }

@@ -1,3 +1,4 @@
+import { tagReads } from '../../live/calls.js';
 import type { Kind } from '../../mapping/kind.js';
 import type { Read, Step } from '../../mapping/live.js';
 import { placeholdersIn } from '../../mapping/template.js';
@@ -14,8 +15,23 @@ export function readFunction(kind: Kind): string[] {
 
 /** A bash function that takes what is known of a key, then name prefixes, and queues the reads of each candidate. */
 export function findFunction(kind: Kind): string[] {
+  return listingFunction(kind, 'find', 'read');
+}
+
+/** Bash functions that ask every resource of a Kind for its tags, and queue the reads of those that have the right ones. */
+export function scanFunctions(kind: Kind): string[][] {
+  const reads = tagReads(kind).flatMap((read, index) => readLines(read, index === 0));
+  const body = [keyParameters(kind), ...reads, `has_tags && ${queueing('read', kind)}`];
+  return [listingFunction(kind, 'scan', 'check'), [`${functionName('check', kind)}() {`, ...indented(body), '}']];
+}
+
+function queueing(verb: 'read' | 'check', kind: Kind): string {
+  return ['task "$region"', functionName(verb, kind), ...kind.identity.key.map(expansion)].join(' ');
+}
+
+function listingFunction(kind: Kind, verb: 'find' | 'scan', next: 'read' | 'check'): string[] {
   const { key } = kind.identity;
-  const queue = ['task "$region"', functionName('read', kind), ...key.map(expansion)].join(' ');
+  const queue = queueing(next, kind);
   const innermost = key.includes('name') ? `starts_with "$name" "\${@:${key.length + 1}}" && ${queue}` : queue;
   const loops = kind.live.find.reduceRight(
     (body, step) => {
@@ -25,7 +41,7 @@ export function findFunction(kind: Kind): string[] {
     },
     [innermost],
   );
-  return [`${functionName('find', kind)}() {`, ...indented([keyParameters(kind), ...loops]), '}'];
+  return [`${functionName(verb, kind)}() {`, ...indented([keyParameters(kind), ...loops]), '}'];
 }
 
 function keyParameters({ identity }: Kind): string {

@@ -1,5 +1,6 @@
 import { pascalCase } from 'change-case';
 import { SERVICES } from '../../kinds/index.js';
+import { TAGGING } from '../../live/calls.js';
 import type { Service } from '../../mapping/service.js';
 import type { JsonObject } from '../../model/json.js';
 import type { Plan } from '../../plan/plan.js';
@@ -8,12 +9,13 @@ import { readCalls } from './words.js';
 
 /** The least IAM policy under which `discover.sh` gets every answer. */
 export function discoveryPolicy(plan: Plan): JsonObject {
-  const { kinds, listed, walksStacks, stackClues } = agendaOf(plan);
+  const { kinds, listed, walksStacks, stackClues, selections } = agendaOf(plan);
   const calls = [
     'sts get-caller-identity',
     ...kinds.flatMap(readCalls),
     ...[...listed].flatMap(({ live }) => live.find.map(({ call }) => call)),
     ...plan.estate.lookups.map(({ args }) => args.join(' ')),
+    ...selections.calls,
     ...(walksStacks ? ['cloudformation describe-stacks', 'cloudformation list-stack-resources'] : []),
     ...(stackClues.length > 0 ? ['cloudformation list-stacks'] : []),
   ];
@@ -47,5 +49,9 @@ function decryptsThrough(call: string): string[] {
 
 function partsOf(call: string): NonNullable<Service['iam']> & { operation: string; prefix: string } {
   const [cli = '', operation = ''] = call.split(' ');
-  return { operation, prefix: cli, ...SERVICES.find(({ name, iam }) => (iam?.cli ?? name) === cli)?.iam };
+  return {
+    operation,
+    prefix: cli === TAGGING[0] ? 'tag' : cli,
+    ...SERVICES.find(({ name, iam }) => (iam?.cli ?? name) === cli)?.iam,
+  };
 }

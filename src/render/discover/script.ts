@@ -6,7 +6,7 @@ import { shellWord } from '../../text/shell.js';
 import { findFunction, readFunction } from './kind-functions.js';
 import { secretRules } from './secrets.js';
 import { type Agenda, agendaOf } from './tasks.js';
-import { functionName, indented, operationOf, stepsOfReads } from './words.js';
+import { caseFunction, functionName, indented, operationOf, stepsOfReads } from './words.js';
 
 /** The text of `discover.sh`. */
 export function discoverScript(plan: Plan, accounts: Accounts = {}): string {
@@ -19,6 +19,7 @@ export function discoverScript(plan: Plan, accounts: Accounts = {}): string {
     ...agenda.kinds.map(readFunction),
     ...[...agenda.listed].map(findFunction),
     ...(agenda.walksStacks ? stackFunctions(agenda) : []),
+    ...agenda.selections.functions,
     queueFunction(agenda),
   ];
   const generated = sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
@@ -66,10 +67,6 @@ function stackFunctions({ readByPhysicalId, stackClues }: Agenda): string[][] {
     caseFunction('read_stack_resource', readers),
     clues.length > 0 ? caseFunction('is_in_a_template', [...distinct(clues), '*) return 1 ;;']) : [],
   ];
-}
-
-function caseFunction(name: string, branches: readonly string[]): string[] {
-  return [`${name}() {`, ...indented(['case $1 in', ...indented(branches), 'esac']), '}'];
 }
 
 /** It is called once for each account. */

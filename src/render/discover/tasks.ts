@@ -4,15 +4,8 @@ import type { Resource } from '../../model/estate.js';
 import { printableText } from '../../model/value.js';
 import type { AckObject, Plan } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
-import { expansion, functionName, SCRIPT_VARIABLES, wordFrom } from './words.js';
-
-/** One line of the script's first round. */
-export interface Task {
-  readonly account: string | undefined;
-  readonly region: string | undefined;
-  /** A function and its arguments, as shell words. */
-  readonly command: string;
-}
+import { type SelectionAgenda, selectionAgenda } from './selections.js';
+import { expansion, functionName, SCRIPT_VARIABLES, type Task, wordFrom } from './words.js';
 
 /** What the script has to do for a plan. */
 export interface Agenda {
@@ -27,6 +20,7 @@ export interface Agenda {
   readonly walksStacks: boolean;
   /** The top-level resources of the templates whose stack has no known name. */
   readonly stackClues: readonly Resource[];
+  readonly selections: SelectionAgenda;
 }
 
 export function agendaOf(plan: Plan): Agenda {
@@ -35,29 +29,32 @@ export function agendaOf(plan: Plan): Agenda {
   const unidentified: AckObject[] = [];
   for (const object of plan.objects) {
     const { kind, resource, account, region } = object;
-    const isFoundInStack = resource.stackEntry !== undefined && isKeyedByPhysicalId(kind, resource);
+    const isFoundInStack = !resource.selected && resource.stackEntry && isKeyedByPhysicalId(kind, resource);
     if (isFoundInStack) readByPhysicalId.set(resource.type, kind);
 
     const key = kind.identity.key.map((fact) => factWord(object, fact));
     if (!key.includes(undefined)) {
       tasks.push({ account, region, command: [functionName('read', kind), ...key].join(' ') });
-    } else if (!isFoundInStack || object.listedFacts.length > 0) {
+    } else if (!resource.selected && (!isFoundInStack || object.listedFacts.length > 0)) {
       unidentified.push(object);
     }
   }
 
   const stacks = stackTasks(plan);
+  const selections = selectionAgenda(plan.estate.deployments.flatMap(({ selection }) => selection ?? []));
+  const placed = [...stacks.tasks, ...selections.tasks, ...plan.objects];
   const lookups = plan.estate.lookups.map(
     ({ account, region, args }): Task => ({ account, region, command: ['call', ...args].map(shellWord).join(' ') }),
   );
   return {
-    tasks: [...stacks.tasks, ...lookups, ...listingTasks(unidentified), ...tasks],
-    accounts: [...new Set([...stacks.tasks, ...plan.objects].flatMap(({ account }) => account ?? []))].sort(),
-    kinds: [...new Set(plan.objects.map(({ kind }) => kind))],
-    listed: new Set(unidentified.map(({ kind }) => kind)),
+    tasks: [...stacks.tasks, ...selections.tasks, ...lookups, ...listingTasks(unidentified), ...tasks],
+    accounts: [...new Set(placed.flatMap(({ account }) => account ?? []))].sort(),
+    kinds: [...new Set([...plan.objects.map(({ kind }) => kind), ...selections.kinds])],
+    listed: new Set([...unidentified.map(({ kind }) => kind), ...selections.listed]),
     readByPhysicalId,
     walksStacks: stacks.tasks.length > 0,
     stackClues: stacks.clues,
+    selections,
   };
 }
 
@@ -107,7 +104,8 @@ function stackTasks({ estate, entries }: Plan): { tasks: Task[]; clues: Resource
     entries.filter(({ verdict }) => verdict !== 'skipped').map(({ resource }) => resource.deployment),
   );
   const topLevel = estate.resources.filter(
-    ({ deployment, stackEntry }) => concerned.has(deployment) && stackEntry?.nesting.length === 0,
+    ({ deployment, stackEntry, selected }) =>
+      !selected && concerned.has(deployment) && stackEntry?.nesting.length === 0,
   );
   const tasks = topLevel.map(({ deployment, environment }): Task => {
     const name = stackNames.get(deployment);

@@ -3,6 +3,14 @@ import type { CallTemplate, Step } from '../../mapping/live.js';
 import { splitTemplate } from '../../mapping/template.js';
 import { shellWord } from '../../text/shell.js';
 
+/** One line of the script's first round. */
+export interface Task {
+  readonly account: string | undefined;
+  readonly region: string | undefined;
+  /** A function and its arguments, as shell words. */
+  readonly command: string;
+}
+
 /** The placeholders that the script fills in once it knows whose credentials it has. */
 export const SCRIPT_VARIABLES: ReadonlyMap<string, string> = new Map([
   ['region', 'DEFAULT_REGION'],
@@ -45,8 +53,12 @@ export function readCalls(kind: Kind): CallTemplate[] {
   return [...kind.live.reads, ...stepsOfReads(kind)].map(({ call }) => call);
 }
 
-export function functionName(verb: 'read' | 'find', { service, name }: Kind): string {
+export function functionName(verb: 'read' | 'find' | 'scan' | 'check', { service, name }: Kind): string {
   return `${verb}_${service}_${name}`.toLowerCase().replace(/\W/g, '_');
+}
+
+export function caseFunction(name: string, branches: readonly string[]): string[] {
+  return [`${name}() {`, ...indented(['case $1 in', ...indented(branches), 'esac']), '}'];
 }
 
 export function indented(lines: readonly string[]): string[] {

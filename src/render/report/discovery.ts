@@ -29,7 +29,8 @@ function ofEarlierRuns({ record, kept }: ReportInput): string | false {
 
 function ofThisRun({ plan, record }: ReportInput): string | false {
   const objects = plan.objects.filter(({ verdict }) => verdict === 'needs-discovery');
-  if (plan.objects.every(({ verdict }) => verdict === 'ready')) return false;
+  const isUnlisted = plan.estate.deployments.some(({ selection, incomplete }) => selection && incomplete.length > 0);
+  if (!isUnlisted && plan.objects.every(({ verdict }) => verdict === 'ready')) return false;
 
   const commands = [
     './discover.sh ack-discovery',
@@ -43,7 +44,7 @@ function ofThisRun({ plan, record }: ReportInput): string | false {
     codeBlock('json', [JSON.stringify(discoveryPolicy(plan), null, 2)]),
     '</details>',
     objects.length === 0
-      ? 'Every object is identified.'
+      ? !isUnlisted && 'Every object is identified.'
       : foldedIfLong(
           objects.length * 3,
           count(objects.length, 'resource'),

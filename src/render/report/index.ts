@@ -11,12 +11,13 @@ import { overview } from './overview.js';
 import { pagesOf } from './pages.js';
 import { clusterPrerequisites, prerequisites } from './prerequisites.js';
 import { verifyAndRollBack } from './runbook.js';
+import { selectedInAws } from './selected.js';
 import { summary } from './summary.js';
 
 type Section = readonly [title: string, write: (input: PageInput) => string];
 
 const DISCOVERY: Section = ['Requires Discovery', requiresDiscovery];
-const INVENTORY: Section = ['Inventory', inventory];
+const INVENTORY: Section = ['Inventory', (input) => blocks(inventory(input), selectedInAws(input))];
 const FINDINGS: readonly Section[] = [
   ['Skipped', skipped],
   ['Unmapped attributes', unmappedAttributes],

@@ -30,6 +30,11 @@ export class TerraformStates implements StateFiles {
     return state;
   }
 
+  /** Whether a root is a state file, which is then read without code. Any other is a folder. */
+  isRoot(root: string): boolean {
+    return this.workspace.hasFile(root);
+  }
+
   accepts(file: string): boolean {
     return this.#read(file) !== undefined;
   }
@@ -40,17 +45,24 @@ export class TerraformStates implements StateFiles {
   }
 
   matcher(deployments: readonly Deployment[]): StateMatcher {
+    const withCode = deployments.filter(({ root }) => !this.isRoot(root));
     return (file) => {
       const state = this.#read(file);
-      const best = state && bestMatches(state, deployments, (each) => this.#overlap(state, each));
-      if (best?.length === 0) throw new InputError(unusedState(file, 'it matches no Terraform root'));
-      return best;
+      if (!state) return undefined;
+      const own = deployments.filter(({ root }) => root === file);
+      if (own.length > 0 || withCode.length === 0) return own;
+      const best = bestMatches(state, withCode, (each) => this.#overlap(state, each));
+      if (best.length > 0) return best;
+      const remedy =
+        'Give it under its root in ack-adopt.yaml. To read it without code, name the file itself under `roots:`.';
+      throw new InputError({ ...unusedState(file, 'it matches no Terraform root'), remedy });
     };
   }
 
   /** The local backend's file for the selected workspace. */
   defaultFor(deployment: Deployment): string | undefined {
     const { id, root, workspace: named } = deployment;
+    if (this.isRoot(root)) return root;
     // One of several deployments of a root is known to own that file only by its workspace.
     if (named === undefined && id !== root) return undefined;
     const unit = this.unitOf(deployment);

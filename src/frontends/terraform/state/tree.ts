@@ -3,7 +3,7 @@ import type { MapValue } from '../../../model/value.js';
 import { type AddressStep, addressOf, stepsOf } from '../address.js';
 import { argumentOf, type Block } from '../syntax/tree.js';
 
-interface StateEntry {
+export interface StateEntry {
   readonly isManaged: boolean;
   readonly type: string;
   readonly attributes: MapValue;

@@ -1,0 +1,43 @@
+import { groupBy } from '../model/collections.js';
+import type { Diagnostic } from '../model/diagnostic.js';
+import { firstOf } from '../text/first-of.js';
+import { count } from '../text/markdown.js';
+import type { Entry } from './plan.js';
+
+/** Who manages a resource that was selected by a tag or an ARN. */
+export type Manager =
+  | { readonly is: 'code' | 'owner'; readonly name: string }
+  /** `unknown`: it was not read, has no Kind to compare with the code by, or may have a manager that was not seen. */
+  | { readonly is: 'nothing' | 'unknown' };
+
+/** Undefined for any other resource, for one that is gone, and for one that another selection has. */
+export function managerOf({ resource: { selected, skip }, object, reasons }: Entry): Manager | undefined {
+  if (selected?.arn === undefined) return undefined;
+  const { declaredBy, owner } = selected;
+  if (declaredBy !== undefined) return { is: 'code', name: declaredBy };
+  if (owner && reasons[0] === owner.reason) return { is: 'owner', name: owner.name };
+  if (!object) return skip && !selected.hasNoKind ? undefined : { is: 'unknown' };
+  const isInDoubt =
+    object.evidence !== 'discovery' || object.findings.some(({ because }) => because === 'may-be-managed');
+  return { is: isInDoubt ? 'unknown' : 'nothing' };
+}
+
+/** The report has the whole list. */
+export function unmanagedNotes(entries: readonly Entry[]): Diagnostic[] {
+  const unmanaged = entries.filter((entry) => managerOf(entry)?.is === 'nothing').map(({ resource }) => resource);
+  return Array.from(
+    groupBy(unmanaged, ({ deployment }) => deployment),
+    ([deployment, resources]): Diagnostic => {
+      const arns = firstOf(
+        resources.map(({ address }) => address),
+        ', ',
+      );
+      return {
+        severity: 'note',
+        code: 'unmanaged-resources',
+        message: `No scanned code, stack or known controller manages ${count(resources.length, 'resource')} of ${deployment}: ${arns}.`,
+        remedy: 'Most IaC tools leave no mark on a resource. If code elsewhere declares one, scan that code too.',
+      };
+    },
+  );
+}
