@@ -10,7 +10,7 @@ import type { FrontendInput, FrontendLoader } from './frontends/frontend.js';
 import { loadPulumi } from './frontends/pulumi/index.js';
 import { isStateFileName } from './frontends/state-files.js';
 import { loadTerraform } from './frontends/terraform/index.js';
-import type { Graph } from './graphs/graph.js';
+import type { Graph, Stay } from './graphs/graph.js';
 import { decideGraphs } from './graphs/index.js';
 import { KINDS } from './kinds/index.js';
 import { type Carried, carryOver } from './migration/carry-over.js';
@@ -44,6 +44,7 @@ export interface Compilation {
   readonly history: History;
   readonly plan: Plan;
   readonly graphs: readonly Graph[];
+  readonly stays: readonly Stay[];
   /** The objects of earlier runs whose files are not written anew. */
   readonly carried: readonly Carried[];
   readonly layout: Layout;
@@ -89,11 +90,11 @@ export async function compile(request: Request): Promise<Compilation> {
     clusterCrds: clusterCrds || undefined,
   });
   const { staying } = decideFates(history, proposal.plan);
-  const earlier = earlierGraphs(history, proposal.plan, staying);
-  const { plan, graphs, unchanged } = await decideGraphs(proposal, loadGraphCheck, earlier);
-  const carried = carryOver(history, plan, staying, unchanged);
+  const earlier = earlierGraphs(history, proposal.plan, staying, settings);
+  const { plan, graphs, stays } = await decideGraphs(proposal, loadGraphCheck, earlier);
+  const carried = carryOver(history, plan, staying, stays);
   const layout = decideLayout(history, plan, settings, carried.length > 0);
-  return { workspace, settings, earlierText, history, plan, graphs, carried, layout };
+  return { workspace, settings, earlierText, history, plan, graphs, stays, carried, layout };
 }
 
 /** The messages name each path as the user gave it. */

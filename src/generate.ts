@@ -4,6 +4,7 @@ import { type Compilation, compile } from './compile.js';
 import { type Handover, handoversOf } from './decommission/index.js';
 import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
+import { warningsOfIdleMoves } from './migration/moves.js';
 import { nextRecord } from './migration/next-record.js';
 import { obsoleteCompanions, outputFor } from './migration/output.js';
 import { halfOf } from './migration/phase.js';
@@ -89,6 +90,7 @@ export async function prepare(request: Request): Promise<Prepared> {
   const sourceDigests = new Map([...workspace.digests].filter(([file]) => !history.run.isEvidence(file)));
   const update = await nextRecord(history, carried, {
     plan,
+    stays: compilation.stays,
     resources: entriesFor(history, plan, graphs, rows, manifests.files),
     options: settings.forRecord(),
     choices: settings,
@@ -97,7 +99,12 @@ export async function prepare(request: Request): Promise<Prepared> {
   });
   const { record, changes, switched } = update;
   const reported = [...plan.diagnostics, ...update.diagnostics, ...unwritten, ...bindingWarnings(record, settings)];
-  const diagnostics = [...reported, ...update.moves, ...layout.diagnostics];
+  const diagnostics = [
+    ...reported,
+    ...update.moves,
+    ...warningsOfIdleMoves(history, settings, graphs),
+    ...layout.diagnostics,
+  ];
   const handovers = await handoversOf({ plan, workspace, out: settings.out }, record);
   const filesFor = (record: AdoptionRecord): FileToWrite[] => [
     ...manifests.files,

@@ -7,6 +7,7 @@ import { parentsAmong } from '../record/parents.js';
 import {
   type AdoptionRecord,
   isApplicable,
+  listedGraphs,
   objectsOf,
   ownFileOf,
   type RecordedResource,
@@ -66,11 +67,7 @@ export function unlisted(record: AdoptionRecord, objects: readonly ObjectOnDisk[
   const kustomizations = objects.filter(({ file }) => path.posix.basename(file) === KUSTOMIZATION_FILE);
   if (record.layout !== 'folders' && !kustomizations.some(({ file }) => file === KUSTOMIZATION_FILE)) return [];
   const lists = new Map(kustomizations.map(({ file, json }) => [file, new Set(listAt(json, 'resources'))]));
-  const files = new Set(
-    objectsOf(record)
-      .filter(isApplicable)
-      .flatMap((object) => [object.file, ownFileOf(object)]),
-  );
+  const files = new Set([...listedGraphs(objectsOf(record)), ...objectsOf(record).filter(isApplicable).map(ownFileOf)]);
   return [...files].flatMap((file) => {
     const list = path.posix.join(file, '..', KUSTOMIZATION_FILE);
     const isListed = lists.get(list)?.has(path.posix.basename(file));

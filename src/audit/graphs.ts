@@ -1,5 +1,5 @@
 import { groupBy } from '../model/collections.js';
-import type { AdoptionRecord } from '../record/record.js';
+import { type AdoptionRecord, formerGraphs, objectsOf } from '../record/record.js';
 import {
   type AckOnDisk,
   ackObjectsIn,
@@ -23,6 +23,7 @@ export async function auditGraphs(
   record: AdoptionRecord | undefined,
 ): Promise<AuditedGraphs> {
   const unitFiles = new Set(record?.resources.filter(({ slot }) => slot !== undefined).map(({ file }) => file));
+  const former = new Set(formerGraphs(record ? objectsOf(record) : []).map(({ file }) => file));
   const byKind = groupBy(objects, ({ json }) => json.kind);
   const problems: Problem[][] = [];
   const members: ObjectOnDisk[][] = [];
@@ -33,8 +34,10 @@ export async function auditGraphs(
       instances.filter((instance) => instance.isHeldBack === isHeldBack).map(({ json }) => json);
     const checked = await checkGraph(graph.json, jsonOf(false), jsonOf(true));
     const faults = [
-      ...(instances.length === 0 ? ['has no instance.'] : []),
-      ...(record && !unitFiles.has(graph.file) ? ['stands for no module, nested stack or component.'] : []),
+      ...(instances.length === 0 && !former.has(graph.file) ? ['has no instance.'] : []),
+      ...(record && !unitFiles.has(graph.file) && !former.has(graph.file)
+        ? ['stands for no module, nested stack or component.']
+        : []),
       ...checked.faults,
     ];
     problems.push(faults.map((fault) => problemIn(graph, fault)));

@@ -6,8 +6,17 @@ import type { Group } from '../plan/plan.js';
 export interface Graphs {
   readonly graphs: readonly Graph[];
   readonly fallbacks: readonly Fallback[];
-  /** The ids of the units whose instance files stay as they are, since nothing in them changed but their graph would. */
-  readonly unchanged: readonly string[];
+  readonly stays: readonly Stay[];
+}
+
+/** An instance whose file stays as it is, on a graph that cannot be updated, until the user moves it. */
+export interface Stay {
+  readonly group: Group;
+  readonly graph: string;
+  /** A clause that can follow "because". */
+  readonly why: string;
+  /** By resource id: whether the file still gives the member what the source does. */
+  readonly current: ReadonlyMap<string, boolean>;
 }
 
 /** What earlier runs into the same folder mean for the graphs. */
@@ -17,8 +26,10 @@ export interface EarlierGraphs {
   readonly settled: ReadonlySet<string>;
   /** The graph that the group's earlier instance is of. */
   graphOf(group: Group): EarlierGraph | undefined;
-  /** Its earlier instance has the same members, and none is known to have another spec. */
-  isUnchanged(group: Group): boolean;
+  /** The user lets it go to another graph. */
+  mayMove(group: Group): boolean;
+  /** The graphs that may still have an instance of the group in a cluster, once it is an instance of `graph`. */
+  leaves(group: Group, graph: string): readonly LeftGraph[];
   isRetired(space: string, name: string, holder: () => string | undefined): boolean;
   /** How the record names a module. */
   moduleOf(definition: string): string;
@@ -28,12 +39,38 @@ export interface EarlierGraph {
   readonly name: string;
   readonly kind: string;
   readonly module: string | undefined;
-  /** Set while an instance that this run leaves alone uses it: its `spec` on disk, which must then stay as it is. */
-  readonly pinned: JsonObject | undefined;
-  /** Set if it has a promoted instance in a gated folder: its `spec` on disk, which a new instance must not change. */
-  readonly closed: JsonObject | undefined;
+  /** It is in the record's first format, whose schemas had another shape. */
+  readonly isOfFirstRelease: boolean;
+  /** It has been in the kustomization, so a cluster may have its CRD. */
+  readonly mayBeLive: boolean;
+  /** An instance that this run leaves alone uses it. */
+  readonly hasHeldFiles: boolean;
+  readonly hasReleasedInstance: boolean;
+  readonly isEdited: boolean;
   /** This run may give its name to another module. */
   readonly isReplaceable: boolean;
+  /** Its last instance is moving to another graph, so it takes no new one. */
+  readonly isFormer: boolean;
+  onDisk(): GraphOnDisk;
+}
+
+export interface GraphOnDisk {
+  readonly spec: JsonObject;
+  /** Those that can be applied, by name. */
+  readonly instances: ReadonlyMap<string, JsonObject>;
+  /** Those of them that this run leaves alone. */
+  readonly held: readonly JsonObject[];
+}
+
+export interface LeftGraph {
+  readonly file: string;
+  readonly kind: string;
+  readonly digest: string;
+}
+
+/** A document without its undefined members. */
+export function asWritten({ document }: { readonly document: JsonObject }): JsonObject {
+  return JSON.parse(JSON.stringify(document));
 }
 
 /** The audit's check of a graph. It is handed in, so that the two share no code. Each fault is a sentence. */
@@ -76,4 +113,6 @@ export interface GraphInstance {
   readonly document: JsonObject;
   /** Each member's id in the graph, by resource id. */
   readonly slots: ReadonlyMap<string, string>;
+  /** Set while it moves from other graphs. */
+  readonly leaves?: readonly LeftGraph[];
 }

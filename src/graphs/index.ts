@@ -1,18 +1,18 @@
 import type { Plan, Proposal } from '../plan/plan.js';
-import type { EarlierGraphs, Graph, GraphAudit } from './graph.js';
+import type { EarlierGraphs, Graph, GraphAudit, Stay } from './graph.js';
 
 interface Decision {
   readonly plan: Plan;
   readonly graphs: readonly Graph[];
-  /** The ids of the units whose earlier instances need no new file. */
-  readonly unchanged: readonly string[];
+  readonly stays: readonly Stay[];
 }
 
 const FIRST_RUN: EarlierGraphs = {
   graphs: [],
   settled: new Set(),
   graphOf: () => undefined,
-  isUnchanged: () => false,
+  mayMove: () => false,
+  leaves: () => [],
   isRetired: () => false,
   moduleOf: (definition) => definition,
 };
@@ -27,20 +27,20 @@ export async function decideGraphs(
   earlier = FIRST_RUN,
 ): Promise<Decision> {
   let { plan } = proposal;
-  if (plan.groups.length === 0) return { plan, graphs: [], unchanged: [] };
+  if (plan.groups.length === 0) return { plan, graphs: [], stays: [] };
   const { graphsOf } = await import('./modules.js');
   const audit = await loadAudit();
 
   const isHeldWithin = (flat: ReadonlySet<string>): boolean =>
     plan.groups.some(({ unit, isHeldBack }) => isHeldBack && flat.has(unit.id));
   if (isHeldWithin(earlier.settled)) plan = proposal.withFlatGroups(earlier.settled);
-  let { graphs, fallbacks, unchanged } = graphsOf(plan, [], earlier, audit);
+  let { graphs, fallbacks, stays } = graphsOf(plan, [], earlier, audit);
   for (;;) {
     const flat = new Set([...earlier.settled, ...fallbacks.flatMap(({ units }) => units)]);
     if (!isHeldWithin(flat)) break;
     plan = proposal.withFlatGroups(flat);
-    ({ graphs, fallbacks, unchanged } = graphsOf(plan, fallbacks, earlier, audit));
+    ({ graphs, fallbacks, stays } = graphsOf(plan, fallbacks, earlier, audit));
   }
   const diagnostics = [...plan.diagnostics, ...fallbacks.map(({ diagnostic }) => diagnostic)];
-  return { plan: { ...plan, diagnostics }, graphs, unchanged };
+  return { plan: { ...plan, diagnostics }, graphs, stays };
 }

@@ -1,27 +1,25 @@
-import { asClause } from '../model/blocker.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { describeFailure, traceFailure } from '../model/internal-error.js';
-import type { JsonObject } from '../model/json.js';
 import type { Group, Plan } from '../plan/plan.js';
-import { assign } from './assign.js';
+import { assign, buildGraph } from './assign.js';
 import type { EarlierGraphs, Fallback, Graph, GraphAudit, Graphs } from './graph.js';
 import { contextOf } from './instances/context.js';
 import { NoGraphError } from './instances/layout.js';
+import { withJsonAt } from './json.js';
 import { nameGraphs } from './naming.js';
-import { assembleGraph } from './rgd/assemble.js';
 
 /** One graph for each module, but for the instances that earlier runs put on another. */
 export function graphsOf(plan: Plan, known: readonly Fallback[], earlier: EarlierGraphs, audit: GraphAudit): Graphs {
   const context = contextOf(plan);
-  const { fitted, unchanged, shares } = assign(plan, context, earlier);
+  const { continued, stays, shares } = assign(plan, context, earlier, audit);
 
-  const graphs = [...fitted];
+  const graphs = [...continued];
   const fallbacks = [...known];
   const flat = new Set(known.flatMap(({ units }) => units));
-  for (const [{ groups }, name] of nameGraphs(shares, earlier)) {
+  for (const [{ groups }, name] of nameGraphs(shares, continued, earlier)) {
     if (flat.has(groups[0].unit.id)) continue;
     try {
-      graphs.push(audited(assembleGraph(context, groups, name), audit));
+      graphs.push(buildGraph(context, groups, name, audit));
     } catch (error) {
       fallbacks.push({ units: groups.map(({ unit }) => unit.id), diagnostic: fallback(groups[0], error) });
     }
@@ -30,17 +28,19 @@ export function graphsOf(plan: Plan, known: readonly Fallback[], earlier: Earlie
   // In the plan's order, so that the next run, to which none of these graphs is new, lists them alike.
   const places = new Map(plan.groups.map((group, index) => [group, index]));
   const placeOf = ({ instances: [first] }: Graph): number => (first && places.get(first.group)) ?? 0;
-  return { graphs: graphs.sort((a, b) => placeOf(a) - placeOf(b)), fallbacks, unchanged };
+  const inOrder = graphs.sort((a, b) => placeOf(a) - placeOf(b));
+  return { graphs: inOrder.map((graph) => withMovesSuspended(graph, earlier)), fallbacks, stays };
 }
 
-/** Expanding a graph shows that its values are right, but kro also refuses one for its types and names. */
-function audited(graph: Graph, audit: GraphAudit): Graph {
-  const asWritten = ({ document }: { document: JsonObject }): JsonObject => JSON.parse(JSON.stringify(document));
-  const instances = (isHeldBack: boolean): JsonObject[] =>
-    graph.instances.filter(({ group }) => group.isHeldBack === isHeldBack).map(asWritten);
-  const [fault] = audit(asWritten(graph), instances(false), instances(true)).faults;
-  if (fault) throw new NoGraphError(`the graph would fail the audit: ${asClause(fault)}`);
-  return graph;
+/** Two instances would compete for the same objects, so one that moves does nothing until the old one is gone. */
+function withMovesSuspended(graph: Graph, earlier: EarlierGraphs): Graph {
+  const instances = graph.instances.map((instance) => {
+    const leaves = earlier.leaves(instance.group, graph.name);
+    if (leaves.length === 0) return instance;
+    const document = withJsonAt(instance.document, 'metadata.annotations', { 'kro.run/reconcile': 'suspended' });
+    return { ...instance, document, leaves };
+  });
+  return { ...graph, instances };
 }
 
 function fallback({ unit }: Group, error: unknown): Diagnostic {

@@ -1,5 +1,7 @@
+import type { Stay } from '../graphs/graph.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { whereaboutsIn } from '../model/scope.js';
+import { specDigestOf } from '../plan/earlier.js';
 import type { AckObject, Plan } from '../plan/plan.js';
 import { isApplicable, ownFileOf, type RecordedObject } from '../record/record.js';
 import { objectScope } from '../record/scopes.js';
@@ -26,20 +28,21 @@ const LEFT = {
 } as const;
 const GONE = 'The source no longer gives its AWS resource.';
 const RELEASED = 'It is released.';
+const OUTDATED = 'Its spec has changed, but its instance stays on a graph that cannot be updated.';
 const BEHIND =
   'Its file stays as it is for the sake of another member of its graph instance, and is behind the source.';
 
-/** The objects in the `staying` files, and in the earlier instances of the `unchanged` units. */
+/** The objects in the `staying` files, and in the instances that stay on an outdated graph. */
 export function carryOver(
   history: History,
   plan: Plan,
   staying: ReadonlySet<string>,
-  unchanged: readonly string[],
+  stays: readonly Stay[],
 ): Carried[] {
   const fates = decideFates(history, plan);
   const whereaboutsOf = whereaboutsIn(plan.estate);
-  const units = new Set(unchanged);
-  const names = new Set(plan.groups.filter(({ unit }) => units.has(unit.id)).map(({ name }) => name));
+  const names = new Set(stays.map(({ group }) => group.name));
+  const current = new Map([...new Set(stays.map((stay) => stay.current))].flatMap((members) => [...members]));
   const instances = new Set(
     history.recorded
       .filter(isApplicable)
@@ -58,13 +61,25 @@ export function carryOver(
     return objects.map((before): Carried => {
       const fate = fates.of.get(before) ?? { is: 'dropped' };
       const object = fate.fresh && fate.is !== 'left' ? placed(before, fate.fresh) : before;
-      const carried = isReleasedFile ? inReleasedFile(object, fate) : inStayingFile(object, fate);
+      if (isReleasedFile) return { before, fate, ...inReleasedFile(object, fate) };
+      const { fresh } = fate;
+      const isOnOutdated = fresh && instances.has(file);
+      const carried = isOnOutdated
+        ? onOutdatedGraph(object, fresh, current.get(fresh.resource.id))
+        : inStayingFile(object, fate);
       return { before, fate, ...carried };
     });
   });
 }
 
 type Outcome = Omit<Carried, 'before' | 'fate'>;
+
+/** Format 1 has no digest of a spec, so `isCurrent` says what expanding the file showed. */
+function onOutdatedGraph(object: RecordedObject, fresh: AckObject, isCurrent: boolean | undefined): Outcome {
+  const known = isCurrent ? { ...object, specDigest: specDigestOf(fresh.spec) } : object;
+  if (hasSameSpec(known, fresh)) return inStayingFile(known, { is: 'updated', fresh });
+  return { after: { ...readOnly(object, OUTDATED), kept: undefined }, reason: OUTDATED };
+}
 
 function inStayingFile(object: RecordedObject, fate: Fate): Outcome {
   if (fate.is === 'left') return { after: object, reason: LEFT[fate.why] };

@@ -22,6 +22,7 @@ export function entriesFor(
   const { scanned } = history.run;
   const whereaboutsOf = whereaboutsIn(plan.estate);
   const graphsByName = new Map(graphs.map((graph) => [graph.name, graph]));
+  const leaves = new Map(graphs.flatMap(({ instances }) => instances.map((one) => [one.group.name, one.leaves])));
   const digests = new Map([
     ...history.recorded.flatMap(({ file, graph }) => (graph ? [[file, graph.digest] as const] : [])),
     ...files.map(({ path, content }) => [path, digestOf(content)] as const),
@@ -42,7 +43,12 @@ export function entriesFor(
       ...entry,
       wave: object.wave,
       digest: digests.get(instance ?? file),
-      graph: graph && { module: graph.module, kind: graph.kind, digest: digests.get(file) },
+      graph: graph && {
+        module: graph.module,
+        kind: graph.kind,
+        digest: digests.get(file),
+        leaves: leaves.get(nameInPath(instance ?? '')),
+      },
       specDigest: specDigestOf(object.spec),
       refersTo: referred.length > 0 ? referred : undefined,
       ignoredDrift: ignoredDriftText(object) || undefined,

@@ -1,3 +1,4 @@
+import type { Stay } from '../graphs/graph.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { idOf } from '../model/estate.js';
 import type { Plan } from '../plan/plan.js';
@@ -11,12 +12,14 @@ import type { Carried } from './carry-over.js';
 import { entriesWithoutObjects } from './children.js';
 import type { History } from './history.js';
 import { foldersAfter } from './layout.js';
+import { warningsOfMoving, warningsOfStays, withGraphEntries } from './moves.js';
 import { retiredAfter } from './names-in-use.js';
 import { type Switch, switchedFiles, withDigests } from './switches.js';
 import { releasedReadOnly, warningsOfLeft, warningsOfMove, warningsOfOptions } from './warnings.js';
 
 interface Fresh {
   readonly plan: Plan;
+  readonly stays: readonly Stay[];
   /** An entry for each resource of this run, as if there had been no other. */
   readonly resources: readonly RecordedResource[];
   readonly options: AdoptionRecord['options'];
@@ -55,7 +58,7 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
     accountedFor.add(before);
     if (hasChanged(before, object)) changes.changed.push(changeOf(object));
     noteStage(changes, before, object, object.reasons[0]);
-    moves.push(...warningsOfMove(before, object));
+    if (!object.graph?.leaves) moves.push(...warningsOfMove(before, object));
     return { ...object, wasWritable: object.wasWritable ?? before.wasWritable };
   });
   changes.removed.push(...history.recorded.filter((one) => !accountedFor.has(one)).map((one) => changeOf(one)));
@@ -72,7 +75,8 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
   moves.push(...warningsOfOptions(history, fresh.options, changes));
   const switched = await switchedFiles(run.folder, switches);
   const kept = carried.map(({ after }) => after);
-  const objects = [...written, ...withDigests(kept, switched)];
+  const objects = withGraphEntries(history.recorded, written, withDigests(kept, switched));
+  diagnostics.push(...warningsOfStays(fresh.stays, objects), ...warningsOfMoving(objects));
 
   const otherSources = record?.sources.filter(({ scanned }) => scanned !== run.scanned) ?? [];
   const inUse = new Set(objects.map(({ scanned }) => scanned));

@@ -4,7 +4,7 @@ import { BINDING_WAYS } from '../model/account.js';
 import { BLOCKER_KINDS } from '../model/blocker.js';
 import { distinct, groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
-import { isJsonObject, type Json, type JsonObject, parseJsonIfValid } from '../model/json.js';
+import { isJsonObject, type Json, type JsonObject, objectOf, parseJsonIfValid } from '../model/json.js';
 import { textOnDisk } from '../workspace/output-changes.js';
 import { RECORD_FILE } from '../workspace/output-paths.js';
 import { isFile } from '../workspace/scan.js';
@@ -117,6 +117,9 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
     hasTexts(row, 'scanned', 'deployment') &&
     (row.stage === undefined || STAGES.some((stage) => stage === row.stage)) &&
     (row.blockers === undefined || isListOf(row.blockers, isBlocker)) &&
+    isListOf(objectOf(row.graph).leaves ?? [], isFormerGraph) &&
+    (row.aliases === undefined ||
+      (Array.isArray(row.aliases) && row.aliases.every((alias) => typeof alias === 'string'))) &&
     (row.units === undefined || isListOf(row.units, (unit) => hasTexts(unit, 'address', 'file')));
   return (
     json.formatVersion === RECORD_VERSION &&
@@ -133,6 +136,10 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
     isListOf(json.sources, (entry) => hasTexts(entry, 'scanned', 'file', 'digest')) &&
     isListOf(json.resources, isEntry)
   );
+}
+
+function isFormerGraph(json: JsonObject): boolean {
+  return hasTexts(json, 'file', 'kind', 'digest') && isInside(String(json.file));
 }
 
 function isFolder(json: JsonObject): boolean {

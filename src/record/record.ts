@@ -110,6 +110,7 @@ export interface InventoryRow {
 export interface RecordedResource extends InventoryRow {
   /** The folder that it was found in, from the output folder. */
   readonly scanned: string;
+  readonly aliases?: readonly string[];
   readonly units?: readonly UnitLabel[];
   readonly stack?: string;
   /** The scopes of the run that wrote it. */
@@ -148,13 +149,33 @@ export interface RecordedGraph {
   readonly module?: string;
   readonly kind: string;
   readonly digest: string;
+  /** It has no applicable instance now, but had one, so a cluster may have its CRD. */
+  readonly wasListed?: true;
+  /** While the instance moves: the graphs that it comes from, which must stay until kro has deleted it there. */
+  readonly leaves?: readonly FormerGraph[];
+}
+
+export interface FormerGraph {
+  readonly file: string;
+  readonly kind: string;
+  readonly digest: string;
+}
+
+export function formerGraphs(objects: readonly RecordedObject[]): FormerGraph[] {
+  return [...new Map(objects.flatMap(({ graph }) => graph?.leaves ?? []).map((one) => [one.file, one])).values()];
+}
+
+/** The graphs that a cluster needs: those with an instance that can be applied, or that is moving away. */
+export function listedGraphs(objects: readonly RecordedObject[]): string[] {
+  const inUse = objects.filter((object) => object.graph && isApplicable(object));
+  return [...new Set([...inUse, ...formerGraphs(objects)].map(({ file }) => file))].sort();
 }
 
 export function isObject(resource: RecordedResource): resource is RecordedObject {
   return resource.verdict !== 'folded' && resource.verdict !== 'skipped';
 }
 
-export function objectsOf({ resources }: AdoptionRecord): RecordedObject[] {
+export function objectsOf({ resources }: Pick<AdoptionRecord, 'resources'>): RecordedObject[] {
   return resources.filter(isObject);
 }
 
@@ -179,7 +200,7 @@ export function releasedFiles(record: AdoptionRecord): Set<string> {
 
 /** The digest of each manifest, instance and graph, by path. */
 export function manifestDigests(record: AdoptionRecord): Map<string, string> {
-  const digests = new Map<string, string>();
+  const digests = new Map(formerGraphs(objectsOf(record)).map(({ file, digest }) => [file, digest]));
   for (const object of objectsOf(record)) {
     digests.set(ownFileOf(object), object.digest);
     if (object.graph) digests.set(object.file, object.graph.digest);

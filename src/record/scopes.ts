@@ -3,7 +3,7 @@ import { matchesScope } from '../model/scope.js';
 import { type AdoptionRecord, objectsOf, ownFileOf, type RecordedObject } from './record.js';
 
 /** A mistyped scope must not pass for an empty one. */
-export function objectsInScope(record: AdoptionRecord, only: readonly string[]): RecordedObject[] {
+export function objectsInScope(record: Pick<AdoptionRecord, 'resources'>, only: readonly string[]): RecordedObject[] {
   const objects = objectsOf(record);
   const unmatched = only.find((scope) => !objects.some((object) => isNamedBy(scope, object)));
   if (unmatched !== undefined) {

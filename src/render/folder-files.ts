@@ -3,7 +3,14 @@ import { groupBy } from '../model/collections.js';
 import { compareText } from '../model/json.js';
 import { tierOf } from '../plan/arrange/order.js';
 import { appliedFolders } from '../record/layout.js';
-import { type AdoptionRecord, isApplicable, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
+import {
+  type AdoptionRecord,
+  isApplicable,
+  listedGraphs,
+  objectsOf,
+  ownFileOf,
+  type RecordedObject,
+} from '../record/record.js';
 import { yamlText } from '../text/yaml.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import {
@@ -25,7 +32,7 @@ export function kustomizations(record: AdoptionRecord, folders = appliedFolders(
   const objects = objectsOf(record).toSorted(
     (a, b) => a.wave - b.wave || tierOfObject(a) - tierOfObject(b) || compareText(ownFileOf(a), ownFileOf(b)),
   );
-  const graphs = objects.flatMap(({ graph, file }) => (graph ? file : [])).sort();
+  const graphs = listedGraphs(objects);
   const byFolder = groupBy(new Set([...graphs, ...objects.filter(isApplicable).map(ownFileOf)]), folderOfPath);
   return folders.map((folder) => {
     const resources = (byFolder.get(folder) ?? []).map(fromOwnFolder);

@@ -58,7 +58,8 @@ export function renderManifests(
   for (const graph of graphs) {
     const [first] = graph.instances;
     if (!first) continue;
-    const about = { is: 'graph', source: first.group.unit.at, objects: [], wave: 0, isHeldBack: false } as const;
+    const isUnused = graph.instances.every(({ group }) => group.isHeldBack);
+    const about = { is: 'graph', source: first.group.unit.at, objects: [], wave: 0, isHeldBack: isUnused } as const;
     const file = inFolder(layout.graphsFolder, graphFile(graph.name));
     if (!graph.isPinned) add(file, graph.document, graphComments(graph), about);
 

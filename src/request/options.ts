@@ -24,6 +24,19 @@ export const OPTIONS = {
     details: "A resource's address works too. Children are still folded from the whole estate.",
   },
   exclude: { type: 'texts', flag: 'exclude', placeholder: 'SCOPE', help: 'Leave these out; the opposite of only' },
+  move: {
+    type: 'texts',
+    flag: 'move',
+    placeholder: 'SCOPE',
+    help: 'Start moving these kro instances off an outdated graph',
+    details: 'See [changing graphs](changing-graphs.md).',
+  },
+  moved: {
+    type: 'texts',
+    flag: 'moved',
+    placeholder: 'SCOPE',
+    help: 'Finish their move; the old instances have left the cluster',
+  },
   discovered: { type: 'path', flag: 'discovered', placeholder: 'DIR', help: 'Folder that discover.sh filled' },
   crds: {
     type: 'path',

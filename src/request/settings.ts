@@ -33,6 +33,9 @@ export class Settings {
   readonly out: string;
   readonly only: readonly string[];
   readonly exclude: readonly string[];
+  /** Steps of one run. In the file, `moved` would finish every later move unasked, so only the request counts. */
+  readonly move: readonly string[];
+  readonly moved: readonly string[];
   readonly discovered: string | undefined;
   readonly crds: string | undefined;
   readonly layout: 'flat' | 'folders' | undefined;
@@ -86,6 +89,13 @@ export class Settings {
     this.out = this.get('out') ?? DEFAULT_OUT;
     this.only = this.get('only') ?? [];
     this.exclude = this.get('exclude') ?? [];
+    this.move = this.#request.move ?? [];
+    this.moved = this.#request.moved ?? [];
+    if (this.#top.move || this.#top.moved) {
+      throw new UsageError(
+        'move and moved are steps of one run. Take them out of ack-adopt.yaml, and pass them as flags.',
+      );
+    }
     this.discovered = this.get('discovered');
     this.crds = this.get('crds');
     this.layout = this.get('layout') as Settings['layout'];
@@ -106,7 +116,16 @@ export class Settings {
 
   /** The request's own options, but for where and on what it works. A variable may be a secret, so it has only its name. */
   forRecord(): Record<string, Json> {
-    const { out: _out, only: _only, exclude: _exclude, variables = [], env = {}, ...others } = this.#request;
+    const {
+      out: _out,
+      only: _only,
+      exclude: _exclude,
+      move: _move,
+      moved: _moved,
+      variables = [],
+      env = {},
+      ...others
+    } = this.#request;
     const vars = variables.flatMap((source) => ('name' in source ? source.name : []));
     const varFiles = variables.flatMap((source) => ('file' in source ? source.file : []));
     const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));

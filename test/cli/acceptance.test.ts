@@ -84,7 +84,7 @@ describe('a module with a topic and a parameter that holds its ARN', () => {
     const run = generate(project(files));
     expect(run.status).toBe(0);
     expect(run.text('needs-discovery/instance-billing-alerts.yaml')).toMatch(/# TODO\(discovery\): aws sns /);
-    expect(run.yaml('kustomization.yaml').resources).toEqual(['rgd-sns-with-arn.yaml']);
+    expect(run.yaml('kustomization.yaml').resources).toEqual([]);
   });
 
   it('is plain manifests with --flat', () => {

@@ -1,17 +1,9 @@
 import { appendFileSync } from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { filesIn } from '../support/cli.js';
-import { applied, call, migration, removed, summed } from './support.js';
+import { applied, call, migration, removed, FORMAT_1 as STORED, summed } from './support.js';
 
-/** Commit 57f1a00 wrote the output and the discovery results, with moto as AWS. Git ignores the output's usual name. */
-const STORED = Object.fromEntries(
-  Object.entries(filesIn(fileURLToPath(new URL('fixtures/format-1', import.meta.url)))).map(([file, text]) => [
-    file.replace(/^output/, 'ack-adoption'),
-    text,
-  ]),
-);
 const MANIFESTS = ['ec2-vpc-main.yaml', 'instance-billing.yaml', 'instance-orders.yaml', 'rgd-svc.yaml'];
 const AS_STORED = MANIFESTS.map((file) => STORED[`ack-adoption/${file}`]);
 

@@ -18,14 +18,15 @@ describe('a graph', () => {
   });
 
   it('is not rewritten under an instance that is out of scope', async () => {
-    const { generate, edit, text, out } = migration(TWO_MODULES);
+    const { generate, edit, text, out, writable } = migration(TWO_MODULES);
     generate(...TRUSTED);
     const before = text('rgd-svc.yaml');
     edit('svc/main.tf', SVC.replace('{ name =', '{\n delay_seconds = 9\n name =').replace('-dead" }', '-dead"\n}'));
-    const run = generate(...TRUSTED, '--only', 'module.billing');
+    expect(codesOf(generate(...TRUSTED, '--only', 'module.billing'))).toContain('graph-outdated');
+    expect(await writable()).toMatchObject({ 'orders-dead': true, 'billing-jobs': true, 'billing-dead': false });
+    generate(...TRUSTED, '--only', 'module.billing', '--move', 'module.billing');
 
     expect(text('rgd-svc.yaml')).toBe(before);
-    expect(codesOf(run)).toContain('object-moved');
     const delays = Object.fromEntries((await applied(out)).map(({ name, json }) => [name, json.spec.delaySeconds]));
     expect(delays).toMatchObject({ 'orders-dead': '0', 'billing-dead': '9' });
   });

@@ -6,6 +6,7 @@ import { discovered } from '../support/discovered.js';
 import { project } from '../support/project.js';
 import {
   ACCOUNT,
+  applied,
   call,
   migration,
   OPTIONAL,
@@ -170,13 +171,15 @@ describe('promote', () => {
     expect(text('instance-orders.yaml')).not.toContain('ReadOnly: false');
   });
 
-  it("keeps a new instance from changing a promoted one's graph", async () => {
-    const { generate, promote, text } = migration({ ...TWO_MODULES, 'svc/main.tf': OPTIONAL });
+  it("lets a new instance share a promoted one's graph, and changes none of its objects", async () => {
+    const { generate, promote, out } = migration({ ...TWO_MODULES, 'svc/main.tf': OPTIONAL });
     generate(...GATED, '--only', 'billing');
     await promote();
-    const before = ['rgd-svc.yaml', 'instance-billing.yaml'].map(text);
+    const before = await applied(out);
     expect(generate(...GATED).status).toBe(0);
-    expect(['rgd-svc.yaml', 'instance-billing.yaml'].map(text)).toEqual(before);
+    const after = await applied(out);
+    expect(after.filter(({ name }) => name.startsWith('billing'))).toEqual(before);
+    expect(after.map(({ graphKind }) => graphKind)).toEqual(Array(5).fill('Svc'));
   });
 
   it('promotes nothing on an empty log, and changes no edited file', async () => {

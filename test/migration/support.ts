@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
 import { checkGraph } from '../../src/audit/kro/index.js';
-import { ackAdopt, generate } from '../support/cli.js';
+import { ackAdopt, filesIn, generate } from '../support/cli.js';
 import { project } from '../support/project.js';
 
 export const ACCOUNT = '123456789012';
@@ -39,6 +40,14 @@ export const removed = (address, destroy = false) =>
 
 export const TWO_MODULES = { 'main.tf': call('orders') + call('billing'), 'svc/main.tf': SVC };
 
+/** Commit 57f1a00 wrote the output and the discovery results, with moto as AWS. Git ignores the output's usual name. */
+export const FORMAT_1 = Object.fromEntries(
+  Object.entries(filesIn(fileURLToPath(new URL('fixtures/format-1', import.meta.url)))).map(([file, text]) => [
+    file.replace(/^output/, 'ack-adoption'),
+    text,
+  ]),
+);
+
 export function save(file: string, text: string) {
   mkdirSync(path.dirname(file), { recursive: true });
   writeFileSync(file, text);
@@ -66,6 +75,15 @@ export function migration(files) {
     /** Whether each object that a cluster would get is writable, by its name. */
     writable: async () => Object.fromEntries((await applied(out)).map(({ name, isWritable }) => [name, isWritable])),
   };
+}
+
+/** The folder in format 1, with an input of its module renamed, so that no new graph can have the old schema. */
+export function firstRelease() {
+  const folder = migration(FORMAT_1);
+  folder.edit('svc/main.tf', FORMAT_1['svc/main.tf'].replaceAll('var.name', 'var.label').replace('"name"', '"label"'));
+  folder.edit('main.tf', FORMAT_1['main.tf'].replace(/(source.*\n\s*)name/g, '$1label'));
+  const rerun = (...flags) => folder.generate('--discovered', path.join(folder.directory, 'ack-discovery'), ...flags);
+  return { ...folder, rerun };
 }
 
 /** The addresses in each of a command's lists of changes that is not empty. */

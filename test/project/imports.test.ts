@@ -80,6 +80,7 @@ const ROOMS = {
       schema: ['cel', 'instances'],
       express: ['cel', 'instances', 'schema'],
       rgd: ['cel', 'instances', 'schema', 'express'],
+      updates: ['cel'],
     },
   },
   plan: {

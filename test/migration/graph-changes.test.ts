@@ -1,0 +1,122 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { ackAdopt } from '../support/cli.js';
+import { applied, call, FORMAT_1, firstRelease, migration, OPTIONAL, SVC, TRUSTED, TWO_MODULES } from './support.js';
+
+const codesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);
+const graphsOf = ({ yaml }) => yaml('kustomization.yaml').resources.filter((file) => file.startsWith('rgd-'));
+const kindsIn = async (out) => Object.fromEntries((await applied(out)).map(({ name, graphKind }) => [name, graphKind]));
+const isSuspended = (text) => parse(text).metadata.annotations?.['kro.run/reconcile'] === 'suspended';
+
+describe('one graph serves all the instances of a module', () => {
+  it.each([
+    ['orders', 'billing'],
+    ['billing', 'orders'],
+  ])('when %s is generated before %s, and only orders has the third member', async (first, second) => {
+    const svc = OPTIONAL.replace(/length\(.*/, 'var.name == "orders" ? 1 : 0');
+    const { generate, text, out } = migration({ ...TWO_MODULES, 'svc/main.tf': svc });
+    generate(...TRUSTED, '--only', first);
+    const before = text(`instance-${first}.yaml`);
+    const run = generate(...TRUSTED, '--only', second);
+
+    expect([run.status, graphsOf(run), text(`instance-${first}.yaml`)]).toEqual([0, ['rgd-svc.yaml'], before]);
+    const names = Object.keys(await kindsIn(out)).sort();
+    expect(names).toEqual([
+      'billing-dead',
+      'billing-jobs',
+      'orders-dead',
+      expect.stringMatching(/^orders-extra/),
+      'orders-jobs',
+    ]);
+    expect(generate(...TRUSTED, '--only', second, '--check').stale).toEqual([]);
+  });
+
+  it('and keeps, but refuses, a field that the module no longer has', () => {
+    const { generate, edit } = migration(TWO_MODULES);
+    generate(...TRUSTED);
+    edit('svc/main.tf', SVC.replace('var.timeout', '30').replace(/variable "timeout".*/, ''));
+    edit('main.tf', TWO_MODULES['main.tf'].replace(/.*timeout.*\n/g, ''));
+    const run = generate(...TRUSTED);
+    expect([run.status, graphsOf(run)]).toEqual([0, ['rgd-svc.yaml']]);
+    expect(run.yaml('rgd-svc.yaml').spec.schema.spec.timeout).toMatch(/^integer \| validation="false"/);
+    expect(generate(...TRUSTED, '--check').stale).toEqual([]);
+  });
+});
+
+describe('a graph is not updated', () => {
+  const outdated = (run) => run.diagnostics.find(({ code }) => code === 'graph-outdated')?.message;
+
+  it('if a field changes its type', () => {
+    const { generate, edit, text } = migration(TWO_MODULES);
+    generate(...TRUSTED);
+    const before = text('rgd-svc.yaml');
+    edit('svc/main.tf', SVC.replace('default = 30', 'type = string'));
+    expect(outdated(generate(...TRUSTED))).toContain('kro refuses the new type of spec.timeout');
+    expect(text('rgd-svc.yaml')).toBe(before);
+  });
+
+  it('if the old instances would give it other names for a moment', () => {
+    const { generate, edit } = migration(TWO_MODULES);
+    generate(...TRUSTED);
+    edit('svc/main.tf', SVC.replaceAll('}-', '}'));
+    edit('main.tf', call('orders', { name: 'orders-' }) + call('billing', { name: 'billing-' }));
+    expect(outdated(generate(...TRUSTED))).toContain('between applying the graph and its instance');
+  });
+});
+
+it('leaves a graph out of the kustomization while no instance can be applied', () => {
+  const { generate } = migration({ ...TWO_MODULES, 'svc/main.tf': `${SVC}resource "aws_sqs_queue" "unnamed" {}` });
+  const run = generate(...TRUSTED);
+  expect([run.status, graphsOf(run), existsSync(path.join(run.out, 'rgd-svc.yaml'))]).toEqual([0, [], true]);
+});
+
+describe('a graph of the first release', () => {
+  it('stays for its instances, and a new one gets another name and Kind', async () => {
+    const { rerun, edit, text, out, writable } = firstRelease();
+    edit('more.tf', 'module "audit" {\n  source = "./svc"\n  label = "audit"\n}\n');
+    const run = rerun();
+    expect([run.status, codesOf(run)]).toEqual([0, ['graph-outdated']]);
+    for (const file of ['rgd-svc.yaml', 'instance-orders.yaml'])
+      expect(text(file)).toBe(FORMAT_1[`ack-adoption/${file}`]);
+    expect(await kindsIn(out)).toMatchObject({ 'orders-jobs': 'Svc', 'audit-jobs': 'SvcV2' });
+    expect(await writable()).toMatchObject({ 'orders-jobs': true });
+    expect(rerun('--check').stale).toEqual([]);
+  });
+
+  it('makes a member read-only whose spec it can no longer give', async () => {
+    const { rerun, edit, writable } = firstRelease();
+    const [reply] = Object.entries(FORMAT_1).filter(([, text]) => /orders-jobs"[^$]*VisibilityTimeout/.test(text));
+    edit(reply[0], reply[1].replace(/(VisibilityTimeout": ?)"30"/, '$1"45"'));
+    rerun();
+    expect(await writable()).toMatchObject({ 'orders-jobs': false, 'orders-dead': true });
+  });
+
+  it('is left in two steps, and stays in the kustomization until the last is done', async () => {
+    const { rerun, text, out } = firstRelease();
+    const specs = async () =>
+      Object.fromEntries((await applied(out)).map(({ name, json, isWritable }) => [name, [json.spec, isWritable]]));
+    const before = await specs();
+
+    const first = rerun('--move', 'orders');
+    expect([first.status, codesOf(first).sort()]).toEqual([0, ['graph-outdated', 'instance-moving']]);
+    expect(await kindsIn(out)).toMatchObject({ 'orders-jobs': 'SvcV2', 'billing-jobs': 'Svc' });
+    rerun('--move', 'instance-billing.yaml');
+    const between = rerun('--moved', 'orders');
+    expect([between.status, graphsOf(between)]).toEqual([0, ['rgd-svc-v2.yaml', 'rgd-svc.yaml']]);
+    expect(['orders', 'billing'].map((name) => isSuspended(text(`instance-${name}.yaml`)))).toEqual([false, true]);
+    expect(rerun('--check').stale).toEqual([]);
+
+    const last = rerun('--moved', 'billing');
+    expect([last.status, codesOf(last), graphsOf(last)]).toEqual([0, [], ['rgd-svc-v2.yaml']]);
+    expect(existsSync(path.join(out, 'rgd-svc.yaml'))).toBe(false);
+    expect(await specs()).toEqual(before);
+  });
+
+  it('says when a scope moves nothing', () => {
+    const { rerun, directory } = firstRelease();
+    expect(codesOf(rerun('--only', 'billing', '--move', 'orders'))).toContain('not-moved');
+    expect(ackAdopt(['generate', directory, '--move', 'ordres'])).toMatchObject({ status: 2 });
+  });
+});
