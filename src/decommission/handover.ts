@@ -1,3 +1,4 @@
+import type { Resource } from '../model/estate.js';
 import type { Plan } from '../plan/plan.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -25,4 +26,6 @@ export interface Handover {
   readonly files: readonly FileToWrite[];
   /** What to do for this deployment now, in Markdown without a heading. */
   readonly steps?: string;
+  /** The promoted resources that its patch does not let go of. */
+  readonly leftOut?: readonly Resource[];
 }

@@ -56,6 +56,20 @@ test('a shared module must be copied unless every call releases the same', async
   expect((await stepsFor(files)).text).not.toContain('other calls use this module');
 });
 
+test('and always if another root calls it, since that plan is not checked', async () => {
+  const root = (name: string) => `module "m" {\n source = "../m"\n name = "${name}"\n}\n`;
+  const { written } = await stepsFor({ 'a/main.tf': root('a'), 'b/main.tf': root('b'), 'm/main.tf': MODULE + STAYS });
+  expect(written['decommission/a.tf.txt']).toContain('other calls use this module');
+});
+
+test('the call of a module with a provider block stays', async () => {
+  const { removed } = await stepsFor({
+    'main.tf': call('m', 'name = "a"'),
+    'm/main.tf': `provider "aws" {}\n${MODULE}`,
+  });
+  expect(removed).toEqual(['module.m.aws_iam_user.this']);
+});
+
 test('what stays and refers to something released is named', async () => {
   const { section } = await stepsFor({ 'main.tf': user('this', '"a"') + STAYS });
   expect(section).toContain('| `terraform_data.stays` | `main.tf:5` | `aws_iam_user.this` |');

@@ -1,3 +1,5 @@
+import { rootModuleOf } from '../../frontends/terraform/evaluate.js';
+import type { ModuleInstance } from '../../frontends/terraform/module-instance.js';
 import { addTo } from '../../model/collections.js';
 import { type Estate, idOf, type Resource } from '../../model/estate.js';
 import { formatSpan, type Span } from '../../model/span.js';
@@ -6,6 +8,7 @@ const STEP = /([^.[]+\.[^.[]+)(?:\[(\d+|"(?:[^"\\]|\\.)*"|[^\]]*)\])?/g;
 
 /** A `resource` or `module` block as one chain of calls reaches it. */
 export interface Block {
+  readonly deployment: string;
   /** Without keys, as a `removed` block needs it. */
   readonly address: string;
   /** `module`, or the resource's type. */
@@ -22,7 +25,7 @@ export interface Instance {
   readonly address: string;
   /** As the address spells it, without the brackets. */
   readonly key: string | undefined;
-  /** Nothing in it stays in Terraform. */
+  /** Nothing in it stays in Terraform, not even a provider block, which Terraform needs to forget a resource. */
   isReleased: boolean;
 }
 
@@ -31,6 +34,7 @@ export function instancePaths(estate: Estate, released: ReadonlySet<Resource>): 
   const ids = new Set(estate.deployments.filter(({ flavour }) => flavour === 'terraform').map(({ id }) => id));
   const calls = new Map(estate.units.map(({ deployment, address, at }) => [idOf(deployment, address), at]));
   const blocks = new Map<string, Block>();
+  const withProviders = new Set(estate.deployments.flatMap((one) => holdersOfProviders(rootModuleOf(one))));
 
   function pathOf(resource: Resource): Instance[] {
     let outer: Instance | undefined;
@@ -38,14 +42,14 @@ export function instancePaths(estate: Estate, released: ReadonlySet<Resource>): 
       const address = resource.address.slice(0, index + text.length);
       const blockAddress = outer ? `${outer.block.address}.${name}` : name;
       const id = idOf(resource.deployment, blockAddress);
-      const block = blocks.get(id) ?? newBlock(blockAddress, name);
+      const block = blocks.get(id) ?? newBlock(resource.deployment, blockAddress, name);
       blocks.set(id, block);
       block.at ??=
         block.type === 'module' ? calls.get(idOf(resource.deployment, address)) : resource.attributes && resource.at;
 
       outer = block.instances.get(address) ?? { block, address, key, isReleased: true };
       block.instances.set(address, outer);
-      outer.isReleased &&= released.has(resource);
+      outer.isReleased &&= released.has(resource) && !withProviders.has(idOf(resource.deployment, address));
       return outer;
     });
   }
@@ -57,8 +61,23 @@ export function instancePaths(estate: Estate, released: ReadonlySet<Resource>): 
   return paths;
 }
 
-function newBlock(address: string, name: string): Block {
-  return { address, type: name.slice(0, name.indexOf('.')), at: undefined, sharers: [], instances: new Map() };
+/** The ids of the module instances that have a provider block, or call one that has. */
+function holdersOfProviders(module: ModuleInstance | undefined): string[] {
+  if (!module) return [];
+  const { calls, providers } = module.source.config;
+  const inner = [...calls.keys()].flatMap((name) => module.children(name)?.instances ?? []).flatMap(holdersOfProviders);
+  return providers.size + inner.length > 0 ? [module.id, ...inner] : [];
+}
+
+function newBlock(deployment: string, address: string, name: string): Block {
+  return {
+    deployment,
+    address,
+    type: name.slice(0, name.indexOf('.')),
+    at: undefined,
+    sharers: [],
+    instances: new Map(),
+  };
 }
 
 function linkSharers(blocks: Iterable<Block>): void {

@@ -1,6 +1,6 @@
 import { ACK_TAG_PREFIX, GRAPH_TAGS } from '../../mapping/tags.js';
-import { blocks, codeBlock } from '../../text/markdown.js';
-import { numbered, ON_EKS_CAPABILITIES } from '../guide.js';
+import { blocks, bullets, codeBlock } from '../../text/markdown.js';
+import { ON_EKS_CAPABILITIES } from '../guide.js';
 
 const GRAPH_TAG_LIST = GRAPH_TAGS.map((tag) => `"${tag}"`).join(', ');
 
@@ -14,19 +14,13 @@ export const GUIDE = blocks(
     '}',
   ]),
   ON_EKS_CAPABILITIES,
-  numbered([
-    'Back up the state: `terraform state pull > before-ack.tfstate`. It holds secrets, so keep it out of git.',
-    "Make each `EDIT` in the root's file, and copy that file into the root module as `released.tf`. A module that is " +
-      'also called from outside the scanned folder must be copied first, or those callers lose their resources.',
-    'Replace what `terraform validate` finds still referring to them. ' +
-      'Other roots may read the outputs that you remove.',
-    "Check the plan, giving this report's folder for `OUTPUT`. It passes only if it forgets exactly the released " +
-      'resources and changes nothing else.',
+  'Once objects are promoted, generate again. Each deployment then has a patch for `git apply`, and the commands that ' +
+    'check it. The patch needs Terraform 1.7 or OpenTofu 1.10, or later. Its `.tf.txt` has the same steps by hand.',
+  bullets([
+    'Back up the state first: `terraform state pull > before-ack.tfstate`. Keep that and the plan files out of git, ' +
+      'since they hold secrets.',
+    'Apply only a plan that passes `ack-adopt check-plan`: it forgets exactly the released resources, and changes ' +
+      'nothing else.',
+    'Generate once more after the apply. That run sees the `removed` blocks, and records the release.',
   ]),
-  codeBlock('sh', [
-    'terraform plan -out=release.tfplan &&',
-    '  terraform show -json release.tfplan > release.json &&',
-    '  ack-adopt check-plan OUTPUT --plan release.json',
-  ]),
-  'Then run `terraform apply release.tfplan`, and delete both plan files, which hold secrets too.',
 );

@@ -3,9 +3,11 @@ import { formatSpan } from '../../model/span.js';
 import { oneLine } from '../../text/one-line.js';
 import type { Release } from '../release.js';
 import type { Block, Instance } from './blocks.js';
+import { movedBlock, removedBlock } from './hcl.js';
 
 const HEADER = [
-  '# Releases resources from Terraform 1.7 or later without destroying them.',
+  '# The steps by hand, for what no patch covers. They list all that has an object: follow only those of promoted ones.',
+  '# They release resources from Terraform 1.7 or OpenTofu 1.10, or later, without destroying them.',
   '# Make each EDIT, copy this file into the root module as released.tf, and hold the plan against adoption.json with',
   '# `ack-adopt check-plan`. Apply nothing that fails that check: a slip here destroys with no warning.',
 ].join('\n');
@@ -13,7 +15,8 @@ const HEADER = [
 /** Writes the `removed` blocks of each root, with the edit to the code that each needs. */
 export class TerraformSteps {
   readonly #whole = new Map<Block, boolean>();
-  readonly #wholeEverywhere = new Map<readonly Block[], boolean>();
+  /** One edit and one plan cover every call of the code. */
+  readonly #needsNoCopy = new Map<readonly Block[], boolean>();
 
   constructor(private readonly paths: ReadonlyMap<Resource, readonly Instance[]>) {}
 
@@ -40,27 +43,32 @@ export class TerraformSteps {
     return isWhole;
   }
 
-  #copyFirst({ at, sharers }: Block): string[] {
-    const how = 'Copy it, and any shared module above it, and point this call at the copy.';
+  #copyFirst({ address, at, sharers }: Block): string[] {
+    const how =
+      address.split('.').length > 2
+        ? 'Copy it, and any shared module above it, and point this call at the copy.'
+        : 'Give this deployment a copy of that code, with the same backend and workspace.';
     if (/(^|\/)\.(terraform|terragrunt-cache)\//.test(at?.file ?? ''))
       return [`# EDIT: this is in a downloaded module. ${how}`];
     if (sharers.length < 2) return [];
 
-    const goesEverywhere = this.#wholeEverywhere.get(sharers) ?? sharers.every((block) => this.#isWhole(block));
-    this.#wholeEverywhere.set(sharers, goesEverywhere);
-    return goesEverywhere ? [] : [`# EDIT: other calls use this module, and would lose their resources. ${how}`];
+    const [first] = sharers;
+    const isEnough = (block: Block): boolean => block.deployment === first?.deployment && this.#isWhole(block);
+    const needsNoCopy = this.#needsNoCopy.get(sharers) ?? sharers.every(isEnough);
+    this.#needsNoCopy.set(sharers, needsNoCopy);
+    return needsNoCopy ? [] : [`# EDIT: other calls use this module, and would lose their resources. ${how}`];
   }
 }
 
 function wholeBlock(block: Block): string[] {
-  return [...edit(block, 'delete the block'), removed(block.address)];
+  return [...edit(block, 'delete the block'), removedBlock(block.address)];
 }
 
 /** A `removed` block takes no key, so each instance first moves to an address that has none. */
 function someInstances(block: Block, leaving: readonly Instance[], spareFor: (block: Block) => string): string[] {
   const handovers = leaving.flatMap(({ address }) => {
     const spare = spareFor(block);
-    return [moved(address, spare), removed(spare)];
+    return [movedBlock(address, spare), removedBlock(spare)];
   });
   if (leaving.every(({ key }) => key === undefined)) {
     return [...edit(block, 'add a count that is 0 for the instances below and 1 for the others, to'), ...handovers];
@@ -78,7 +86,7 @@ function someInstances(block: Block, leaving: readonly Instance[], spareFor: (bl
   const keys = [...new Set(staying.map(({ key }) => `"${key}"`))].join(', ');
   return [
     ...edit(block, `replace count with for_each = toset([${keys}]), and count.index with tonumber(each.key), in`),
-    ...staying.map(({ address }) => moved(address, address.replace(/\[(\d+)\]$/, '["$1"]'))),
+    ...staying.map(({ address }) => movedBlock(address, address.replace(/\[(\d+)\]$/, '["$1"]'))),
     ...handovers,
   ];
 }
@@ -89,12 +97,4 @@ function isIndex(key: string | undefined): boolean {
 
 function edit({ address, at }: Block, what: string): string[] {
   return at ? [oneLine(`# EDIT ${formatSpan(at)}: ${what} ${address}`)] : [];
-}
-
-function moved(from: string, to: string): string {
-  return ['moved {', `  from = ${from}`, `  to   = ${to}`, '}'].join('\n');
-}
-
-function removed(address: string): string {
-  return ['removed {', `  from = ${address}`, '  lifecycle {', '    destroy = false', '  }', '}'].join('\n');
 }

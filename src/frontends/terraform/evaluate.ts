@@ -14,6 +14,15 @@ import type { DeploymentRun } from './run.js';
 
 const NOTHING: Inventory = { units: [], resources: [], mentions: [] };
 
+interface TerraformDeployment extends EvaluatedDeployment {
+  readonly rootModule: ModuleInstance | undefined;
+}
+
+/** Its code as it was evaluated, for the release patch. Undefined if that failed, and for another flavour. */
+export function rootModuleOf(deployment: Partial<TerraformDeployment>): ModuleInstance | undefined {
+  return deployment.rootModule;
+}
+
 /** One deployment. Others may read its outputs before, while or after its inventory is taken. */
 export class Evaluation {
   readonly run: DeploymentRun;
@@ -71,7 +80,7 @@ export class Evaluation {
     const { run } = this;
     const { id, root } = run.deployment;
     const config = this.#config;
-    const deployment: EvaluatedDeployment = {
+    const deployment: TerraformDeployment = {
       id,
       root,
       flavour: 'terraform',
@@ -84,6 +93,7 @@ export class Evaluation {
       mentions,
       missingModules: [...run.missingModules.values()],
       releases: run.removals.covers,
+      rootModule: this.#hasFailed ? undefined : this.#root,
     };
     return {
       deployments: [deployment],

@@ -15,6 +15,8 @@ export interface LoadedModule {
   readonly errors: readonly Diagnostic[];
   /** The folders of the local modules that it calls, as far as its files can be read. */
   readonly callees: readonly string[];
+  /** What each file holds, before overrides are applied. Code that is on no disk comes last, without a file. */
+  readonly bodies?: readonly { readonly file?: string; readonly body: Body }[];
 }
 
 /** Code that is on no disk. Its name says whether it is an override file. */
@@ -32,12 +34,18 @@ export interface InstalledModule {
 const EXTENSION = /\.(tf|tofu)(\.json)?$/i;
 const LOCAL_SOURCE = /^\.\.?(?:[/\\]|$)/;
 const SOURCE_IN_BROKEN_FILE = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
+const FORMER_SOURCE = /^# Its source was "([^"\n]+)"\.\r?$/gm;
+
+/** What a release patch leaves of a call, so that a module which nothing calls any more does not pass for a root. */
+export function formerSourceComment(source: string): string {
+  return `# Its source was "${source}".`;
+}
 
 export function isConfigurationFile(file: string): boolean {
   return EXTENSION.test(file) && !posix.basename(file).startsWith('.');
 }
 
-function isOverrideFile(file: string): boolean {
+export function isOverrideFile(file: string): boolean {
   return /(^|[/_])override$/.test(file.replace(EXTENSION, ''));
 }
 
@@ -104,28 +112,35 @@ export class ModuleLoader {
     const primaries: Body[] = [];
     const overrides: Body[] = [];
     const sources: (string | undefined)[] = [];
+    const bodies: { file?: string; body: Body }[] = [];
 
     for (const file of files) {
       const parse = /\.json$/i.test(file) ? parseJsonConfiguration : parseNative;
-      const body = unlessUnreadable(() => parse(this.#workspace.readText(file), file), errors);
+      const body = unlessUnreadable(() => {
+        const text = this.#workspace.readText(file);
+        for (const [, source] of text.matchAll(FORMER_SOURCE)) sources.push(source);
+        return parse(text, file);
+      }, errors);
       if (!body) {
         const text = unlessUnreadable(() => this.#workspace.skimText(file)) ?? '';
         // Otherwise the modules of a broken root would pass for roots.
         for (const [, source] of text.matchAll(SOURCE_IN_BROKEN_FILE)) sources.push(source);
         continue;
       }
+      bodies.push({ file, body });
       if (isOverrideFile(file)) overrides.push(body);
       else primaries.push(body);
       for (const call of blocksOf(body, 'module')) sources.push(sourceOf(call));
     }
     for (const { name, body } of written) {
+      bodies.push({ body });
       (isOverrideFile(name) ? overrides : primaries).push(body);
       sources.push(...blocksOf(body, 'module').map(sourceOf));
     }
     const build = (): ModuleConfig => buildModule(directory, primaries, overrides);
     const config = errors.length > 0 ? undefined : unlessUnreadable(build, errors);
     const callees = [...new Set(sources)].flatMap((source) => localFolder(directory, source) ?? []);
-    return { files, config, errors, callees: callees.map((folder) => this.canonical(folder)) };
+    return { files, config, errors, bodies, callees: callees.map((folder) => this.canonical(folder)) };
   }
 
   #filesIn(directory: string): string[] {

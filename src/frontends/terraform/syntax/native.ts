@@ -33,7 +33,7 @@ function parseBody(cursor: Cursor, opened: Span | undefined): Body {
     const name = cursor.expectIdentifier('an argument or a block');
     if (cursor.accept('=')) {
       if (attributes.has(name)) cursor.fail(`the argument ${name} is set twice`, at);
-      attributes.set(name, { expression: parseExpression(cursor), at });
+      attributes.set(name, { expression: parseExpression(cursor), at, end: cursor.offset });
     } else {
       blocks.push(parseBlock(cursor, name, at));
     }
@@ -49,5 +49,5 @@ function parseBlock(cursor: Cursor, type: string, at: Span): Block {
     const label = cursor.sees('"') ? literalText(parseQuoted(cursor, GRAMMAR)) : cursor.identifier();
     labels.push(label ?? cursor.fail('expected "=" for an argument, or labels and "{" for a block'));
   }
-  return { type, labels, body: cursor.nested('significant', () => parseBody(cursor, at)), at };
+  return { type, labels, body: cursor.nested('significant', () => parseBody(cursor, at)), at, end: cursor.offset };
 }

@@ -17,7 +17,7 @@ export function referencesInBody({ attributes, blocks }: Body): ExpressionOf<'re
   return [...own, ...blocks.flatMap(({ body }) => referencesInBody(body))];
 }
 
-function partsOf(node: Expression): readonly Expression[] {
+export function partsOf(node: Expression): readonly Expression[] {
   switch (node.is) {
     case 'literal':
       return [];

@@ -49,6 +49,8 @@ export type ExpressionOf<Kind extends Expression['is']> = Extract<Expression, { 
 export interface Attribute {
   readonly expression: Expression;
   readonly at: Span;
+  /** In the native syntax, the offset after it and any comment on its line, in the text with LF line ends. */
+  readonly end?: number;
 }
 
 export interface Block {
@@ -56,6 +58,8 @@ export interface Block {
   readonly labels: readonly string[];
   readonly body: Body;
   readonly at: Span;
+  /** In the native syntax, the offset after its closing brace, in the text with LF line ends. */
+  readonly end?: number;
 }
 
 export interface Body {
