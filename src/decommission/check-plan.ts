@@ -47,7 +47,7 @@ export function checkPlan(record: AdoptionRecord, json: unknown, requestedRoot?:
   }
   const changes = plan.resource_changes.filter(({ mode }) => mode === 'managed');
   const [root, ofRoot] = chooseRoot(record, changes, requestedRoot);
-  const resources = dueIn(ofRoot, changes);
+  const resources = expectedOf(dueIn(ofRoot, changes), changes);
   const released = new Set(resources.map(({ address }) => address));
   const planned = new Set(changes.map(originOf));
 
@@ -62,9 +62,13 @@ export function checkPlan(record: AdoptionRecord, json: unknown, requestedRoot?:
     problems.unshift({ code: 'incomplete-plan', message });
   }
 
+  const unpromoted = resources.filter(({ stage }) => stage === 'observing').map(notReady);
+  // In a gated folder, only a command moves an object on.
+  if (record.gated) problems.push(...unpromoted);
+
   const outputs = Object.entries(plan.output_changes).filter(([, { actions }]) => actions.join() !== 'no-op');
   const warnings = [
-    ...resources.filter(({ stage }) => stage === 'observing').map(notReady),
+    ...(record.gated ? [] : unpromoted),
     ...outputs.map(([name]) => ({
       code: 'output-changes',
       message: `The output ${name} changes. Check whatever reads this state.`,
@@ -87,6 +91,16 @@ function dueIn(resources: readonly RecordedResource[], changes: readonly Resourc
   const isDone = ({ address, parents = [] }: RecordedResource): boolean =>
     !planned.has(address) && [address, ...parents].some((one) => done.has(one));
   return (started.length > 0 ? started : waves).flat().filter((resource) => !isDone(resource));
+}
+
+/** A patch covers promoted objects only. Beside those, the others count only if the plan lets go of them. */
+function expectedOf(resources: readonly RecordedResource[], changes: readonly ResourceChange[]): RecordedResource[] {
+  const observing = new Set(resources.filter(({ stage }) => stage === 'observing').map(({ address }) => address));
+  const isPatched = ({ address, verdict, parents = [] }: RecordedResource): boolean =>
+    !(verdict === 'folded' ? parents : [address]).some((one) => observing.has(one));
+  if (!resources.some(isPatched)) return [...resources];
+  const forgotten = new Set(changes.filter(isForget).map(originOf));
+  return resources.filter((resource) => isPatched(resource) || forgotten.has(resource.address));
 }
 
 function notReady({ address, verdict }: RecordedResource): PlanFinding {

@@ -50,6 +50,23 @@ test('a read-only object and a changed output are warned of', () => {
   expect(warnings.map(({ code }) => code)).toEqual(['not-ready', 'output-changes']);
 });
 
+test('beside promoted objects, a read-only one may stay, and in a gated folder it must', () => {
+  const resources = [
+    released('aws_x.a', { stage: 'promoted' }),
+    released('aws_x.b', { stage: 'observing', verdict: 'ready' }),
+    released('aws_x.c', { verdict: 'folded', parents: ['aws_x.b'] }),
+  ];
+  const codes = (gated: boolean, a: string, b: string) => {
+    const plan = planWith([change('aws_x.a', a), change('aws_x.b', b), change('aws_x.c', b)]);
+    return checkPlan({ gated, resources }, plan).problems.map(({ code }) => code);
+  };
+  expect(codes(true, 'forget', 'no-op')).toEqual([]);
+  expect(codes(true, 'no-op', 'no-op')).toEqual(['still-managed']);
+  expect(codes(true, 'forget', 'delete')).toEqual(['destroyed', 'destroyed']);
+  expect(codes(true, 'forget', 'forget')).toEqual(['not-ready']);
+  expect(codes(false, 'forget', 'forget')).toEqual([]);
+});
+
 test('the root is told by its addresses, and never guessed', () => {
   const record = (second: string) => ({
     resources: [released(second, { deployment: 'dev' }), released('aws_x.a', { deployment: 'prod' })],
