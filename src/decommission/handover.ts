@@ -22,7 +22,7 @@ export interface Source {
 /** What the user needs to release one deployment. */
 export interface Handover {
   readonly release: Release;
-  /** Each path starts with the release's `stem`. */
+  /** Those whose path does not start with the release's `stem` serve all the deployments of its flavour. */
   readonly files: readonly FileToWrite[];
   /** What to do for this deployment now, in Markdown without a heading. */
   readonly steps?: string;

@@ -13,26 +13,30 @@ export function decommissionSection(plan: Plan, handovers: readonly Handover[]):
   if (releases.length === 0) return 'Nothing can be released yet, because no object can be applied.';
   const flavours = new Set(releases.map(({ root }) => root.flavour));
   return blocks(
-    'These steps make the IaC forget each adopted or folded resource without deleting it. **Follow them only when ' +
-      'every object is `ready`, promoted and synced.** ACK does not manage a read-only object, so nothing would.',
+    'These steps make the IaC forget each adopted or folded resource without deleting it. **Release only objects that ' +
+      'are promoted and synced.** ACK does not manage a read-only object, so nothing would.',
     foldedIfLong(releases.length, count(releases.length, 'root'), overview(handovers)),
     ...releases.flatMap(gapsOf),
     ...Array.from(DECOMMISSIONERS, ([flavour, { guide }]) => (flavours.has(flavour) ? guide : undefined)),
     ...handovers.flatMap(({ release, steps }) => (steps ? [`### Releasing ${code(release.root.id)}`, steps] : [])),
     referrers(referrersOf(plan, releases)),
     '### Last',
-    'Once the IaC has let go, run `ack-adopt release . --only SCOPE` before you generate again; `.` is everything. ' +
-      'Otherwise that run finds the resources gone, and makes their objects read-only.',
+    'A `removed` block records a release by itself. Without one, once the IaC has let go, run ' +
+      '`ack-adopt release . --only SCOPE` before you generate again; `.` is everything. Otherwise that run finds the ' +
+      'resources gone, and makes their objects read-only.',
   );
 }
 
 function overview(handovers: readonly Handover[]): string {
-  const rows = handovers.map(({ release: { root, resources, released, unready }, files }) => [
+  const rows = handovers.map(({ release: { root, stem, resources, released, unready }, files }) => [
     code(root.id),
     String(released.length),
     String(resources.length - released.length),
     unready > 0 ? `**${unready}**` : '0',
-    files.map(({ path }) => `[${plain(path)}](${fromOwnFolder(path)})`).join(', '),
+    files
+      .filter(({ path }) => path.startsWith(`${stem}.`))
+      .map(({ path }) => `[${plain(path)}](${fromOwnFolder(path)})`)
+      .join(', '),
   ]);
   return table(['Root', 'Released', 'Not adopted', 'Objects not yet `ready`', 'Steps'], rows);
 }
@@ -51,7 +55,8 @@ function referrers(all: readonly Referrer[]): string | undefined {
   ]);
   return blocks(
     '### What stays and refers to something released',
-    'Replace each reference with a look-up or with its value, which is under `identifiers` in `adoption.json`.',
+    'A Terraform patch sees to these. By hand, replace each reference with a look-up or with its value, which is ' +
+      'under `identifiers` in `adoption.json`.',
     foldedIfLong(rows.length, count(rows.length, 'declaration'), table(['Stays', 'Source', 'Refers to'], rows)),
   );
 }

@@ -13,7 +13,10 @@ const STAYS = 'resource "terraform_data" "stays" { input = "arn is ${aws_iam_use
 async function stepsFor(files, options = {}) {
   const { plan, handovers } = await prepare({ directory: project(files), flat: true, ...WHERE, ...options });
   const written = Object.fromEntries(
-    handovers.flatMap(({ files }) => files).map(({ path, content }) => [path, content]),
+    handovers
+      .flatMap(({ files }) => files)
+      .filter(({ path }) => path.endsWith('.txt'))
+      .map(({ path, content }) => [path, content]),
   );
   const [text = ''] = Object.values(written);
   return {

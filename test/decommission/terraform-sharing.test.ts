@@ -143,6 +143,6 @@ describe.skipIf(!hasGit)('no patch changes another deployment', () => {
   });
 
   test('OpenTofu gets its own commands', async () => {
-    expect((await estate({ 'main.tofu': user('a') }).release()).steps).toContain('tofu plan -out=release.tfplan');
+    expect((await estate({ 'main.tofu': user('a') }).release()).steps).toContain('tofu plan -out=');
   });
 });

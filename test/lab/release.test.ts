@@ -67,7 +67,7 @@ async function release(folder: string, root: string): Promise<string> {
   const script = `${cli}\n${commands[first].trim()} &&\n${commands[first + 1]}`;
   const { status, stdout, stderr } = await run('bash', ['-c', script], { cwd: folder });
   expect(status, script + stdout + stderr).toBe(0);
-  return readFileSync(path.join(folder, root, 'release.json'), 'utf8');
+  return readFileSync(path.join(folder, /--plan (\S+)/.exec(script)?.[1] ?? ''), 'utf8');
 }
 
 function stagesOf(folder: string): Set<string> {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { digestOf } from '../../model/digest.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { type FileEdit, inOrder, spliced } from '../patch/edit.js';
 import type { Repository } from '../patch/repository.js';
@@ -6,7 +7,7 @@ import { type CodeFile, Obstacle } from './code-file.js';
 import type { Draft, Placed } from './draft.js';
 import type { SecretLines } from './secret-lines.js';
 
-const RELEASED_FILE = 'released.tf';
+export const RELEASED_FILE = 'released.tf';
 const RELEASED_HEADER = [
   '# ACK manages these now. The blocks below forget them without destroying them, and need Terraform 1.7 or',
   '# OpenTofu 1.10, or later. Delete them only once every state of this root has applied them.',
@@ -19,10 +20,16 @@ interface Context {
   readonly secrets: SecretLines;
 }
 
+/** The comment that starts a patch's blocks in the root, and so shows that it has been applied. */
+export function markOf({ blocks }: Draft): string {
+  return `# Release ${digestOf(blocks.join()).slice(-12)}`;
+}
+
 /** What a finished draft does to each file. Throws an `Obstacle`. */
-export function fileEditsOf({ placed, blocks }: Draft, context: Context): FileEdit[] {
+export function fileEditsOf(draft: Draft, context: Context): FileEdit[] {
+  const { placed, blocks } = draft;
   const [root] = placed;
-  const text = blocks.join('\n\n');
+  const text = `${markOf(draft)}\n${blocks.join('\n\n')}`;
   const earlier = root?.files.find(({ name }) => name === RELEASED_FILE);
   earlier?.append(text);
   const created = newFile(posix.join(root?.to ?? '', RELEASED_FILE), `${RELEASED_HEADER}\n\n${text}\n`);
@@ -62,6 +69,6 @@ function notices({ from, to, as }: Placed, { workspace, repository }: Context): 
   });
 }
 
-function newFile(file: string, text: string): FileEdit {
+export function newFile(file: string, text: string): FileEdit {
   return { file, from: undefined, before: '', splices: [{ start: 0, end: 0, text }] };
 }

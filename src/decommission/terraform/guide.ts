@@ -6,7 +6,8 @@ const GRAPH_TAG_LIST = GRAPH_TAGS.map((tag) => `"${tag}"`).join(', ');
 
 export const GUIDE = blocks(
   '### Terraform',
-  "Until the release, each apply strips ACK's tags. To stop that, add this to every `aws` provider block:",
+  "Until the release, each apply strips ACK's tags. To stop that, every `aws` provider needs this, " +
+    'which `decommission/ignore-tags.diff` adds:',
   codeBlock('hcl', [
     'ignore_tags {',
     `  key_prefixes = ["${ACK_TAG_PREFIX}"]`,

@@ -6,12 +6,12 @@ import { type EvaluatedDeployment, idOf, type Resource, type Unit } from '../../
 import type { Entry } from '../../plan/plan.js';
 import type { Source } from '../handover.js';
 import type { FileEdit } from '../patch/edit.js';
-import { Repository } from '../patch/repository.js';
+import type { Repository } from '../patch/repository.js';
 import type { Release } from '../release.js';
 import { Obstacle } from './code-file.js';
 import { Departures } from './departures.js';
 import { Draft } from './draft.js';
-import { fileEditsOf } from './file-edits.js';
+import { fileEditsOf, markOf } from './file-edits.js';
 import { Literals } from './literal.js';
 import { SecretLines } from './secret-lines.js';
 import { Selection } from './selection.js';
@@ -21,34 +21,40 @@ import { Sharing } from './sharing.js';
 export interface RootPatch {
   /** Empty if nothing can leave. */
   readonly edits: readonly FileEdit[];
+  /** A line of `released.tf` that only this patch adds. */
+  readonly mark: string;
   readonly leaving: readonly Resource[];
   readonly leftOut: ReadonlyMap<Resource, string>;
   /** The modules that it copies. */
   readonly copies: readonly { readonly from: string; readonly to: string }[];
 }
 
+type Changes = Pick<RootPatch, 'edits' | 'mark' | 'copies'>;
+
+const NO_CHANGES: Changes = { edits: [], mark: '', copies: [] };
+
 /** Makes the patches of an estate's Terraform roots. */
 export class RootPatches {
-  readonly repository: Repository;
+  readonly #repository: Repository;
   readonly #source: Source;
   readonly #deployments: ReadonlyMap<string, readonly EvaluatedDeployment[]>;
   readonly #entries: ReadonlyMap<string, readonly Entry[]>;
   readonly #units: ReadonlyMap<string, readonly Unit[]>;
   readonly #sharing: Sharing;
 
-  constructor(source: Source) {
+  constructor(source: Source, repository: Repository) {
     const { estate, entries } = source.plan;
     const deployments = estate.deployments.filter(({ flavour }) => flavour === 'terraform');
     const addressable = new Set(estate.resources);
     this.#source = source;
-    this.repository = new Repository(source.workspace);
+    this.#repository = repository;
     this.#deployments = groupBy(deployments, ({ root }) => root);
     this.#entries = groupBy(
       entries.filter(({ resource }) => addressable.has(resource)),
       ({ resource }) => resource.deployment,
     );
     this.#units = groupBy(estate.units, ({ deployment }) => deployment);
-    this.#sharing = new Sharing(deployments, source.workspace, this.repository);
+    this.#sharing = new Sharing(deployments, source.workspace, repository);
   }
 
   /** `releases` are all those of the root. */
@@ -67,7 +73,7 @@ export class RootPatches {
       'Only the state has it, so the next apply destroys it. Restore its code.',
     );
 
-    let changes: Pick<RootPatch, 'edits' | 'copies'> = { edits: [], copies: [] };
+    let changes = NO_CHANGES;
     try {
       if (selection.leaving.size > 0) changes = this.#change(deployments, [...present], selection);
     } catch (error) {
@@ -77,13 +83,9 @@ export class RootPatches {
     return { ...changes, leaving: [...selection.leaving.values()], leftOut: selection.leftOut };
   }
 
-  #change(
-    deployments: readonly EvaluatedDeployment[],
-    resources: readonly Resource[],
-    selection: Selection,
-  ): Pick<RootPatch, 'edits' | 'copies'> {
+  #change(deployments: readonly EvaluatedDeployment[], resources: readonly Resource[], selection: Selection): Changes {
     const { plan, workspace } = this.#source;
-    const { repository } = this;
+    const repository = this.#repository;
     const instances = deployments.map((deployment) => this.#rootOf(deployment));
     const [first] = instances;
     const obstacle = this.#sharing.whyUnlisted(instances.map(({ site }) => site.run));
@@ -103,9 +105,9 @@ export class RootPatches {
       const variables = instances.flatMap((one) => [...root.config.variables.keys()].map((name) => one.variable(name)));
       const secrets = new SecretLines(resources, units, variables);
       const edits = fileEditsOf(draft, { workspace, repository, secrets });
-      return { edits, copies: draft.placed.filter(({ as }) => as === 'copy') };
+      return { edits, mark: markOf(draft), copies: draft.placed.filter(({ as }) => as === 'copy') };
     }
-    return { edits: [], copies: [] };
+    return NO_CHANGES;
   }
 
   #rootOf(deployment: EvaluatedDeployment): ModuleInstance {
