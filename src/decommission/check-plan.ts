@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
-import type { AdoptionRecord, RecordedResource } from '../record/record.js';
+import { parentsAmong } from '../record/parents.js';
+import { type AdoptionRecord, objectsOf, type RecordedResource } from '../record/record.js';
 
 // Only addresses and actions are read: the rest of a plan may hold secrets.
 const ACTIONS = z.object({ actions: z.array(z.string()), importing: z.unknown().optional() });
@@ -47,7 +48,7 @@ export function checkPlan(record: AdoptionRecord, json: unknown, requestedRoot?:
   }
   const changes = plan.resource_changes.filter(({ mode }) => mode === 'managed');
   const [root, ofRoot] = chooseRoot(record, changes, requestedRoot);
-  const resources = expectedOf(dueIn(ofRoot, changes), changes);
+  const resources = expectedOf(record, dueIn(ofRoot, changes), changes);
   const released = new Set(resources.map(({ address }) => address));
   const planned = new Set(changes.map(originOf));
 
@@ -94,11 +95,19 @@ function dueIn(resources: readonly RecordedResource[], changes: readonly Resourc
 }
 
 /** A patch covers promoted objects only. Beside those, the others count only if the plan lets go of them. */
-function expectedOf(resources: readonly RecordedResource[], changes: readonly ResourceChange[]): RecordedResource[] {
-  const observing = new Set(resources.filter(({ stage }) => stage === 'observing').map(({ address }) => address));
-  const isPatched = ({ address, verdict, parents = [] }: RecordedResource): boolean =>
-    !(verdict === 'folded' ? parents : [address]).some((one) => observing.has(one));
-  if (!resources.some(isPatched)) return [...resources];
+function expectedOf(
+  record: AdoptionRecord,
+  resources: readonly RecordedResource[],
+  changes: readonly ResourceChange[],
+): readonly RecordedResource[] {
+  const parentsOf = parentsAmong(objectsOf(record));
+  const isPatched = (resource: RecordedResource): boolean => {
+    const holders = resource.verdict === 'folded' ? parentsOf(resource) : [resource];
+    // A child's later parents are known by address alone, which other deployments may have too.
+    const own = holders.filter(({ deployment }, index) => index === 0 || deployment === resource.deployment);
+    return own.every(({ stage }) => stage !== 'observing');
+  };
+  if (!resources.some(isPatched)) return resources;
   const forgotten = new Set(changes.filter(isForget).map(originOf));
   return resources.filter((resource) => isPatched(resource) || forgotten.has(resource.address));
 }

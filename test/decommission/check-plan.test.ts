@@ -53,8 +53,8 @@ test('a read-only object and a changed output are warned of', () => {
 test('beside promoted objects, a read-only one may stay, and in a gated folder it must', () => {
   const resources = [
     released('aws_x.a', { stage: 'promoted' }),
-    released('aws_x.b', { stage: 'observing', verdict: 'ready' }),
-    released('aws_x.c', { verdict: 'folded', parents: ['aws_x.b'] }),
+    released('aws_x.b', { stage: 'observing', verdict: 'ready', name: 'b' }),
+    released('aws_x.c', { verdict: 'folded', name: 'b', parents: ['aws_x.b'] }),
   ];
   const codes = (gated: boolean, a: string, b: string) => {
     const plan = planWith([change('aws_x.a', a), change('aws_x.b', b), change('aws_x.c', b)]);

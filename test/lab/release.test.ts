@@ -103,7 +103,7 @@ output "trust" { value = module.svc.trust }\n`;
   await generate(folder);
   expect(stagesOf(folder)).toEqual(new Set(['staging released', 'prod released']));
   expect((await aws('iam', 'list-attached-user-policies', '--user-name', 'prod')).AttachedPolicies).toHaveLength(1);
-}, 600_000);
+}, 3_600_000);
 
 test('every shape of call and reference plans no change, wave after wave', async () => {
   const folder = project({
@@ -162,7 +162,7 @@ output "zone" { value = [aws_route53_zone.main.tags, length(aws_route53_zone.mai
   expect(managed).toEqual(['a', 'b'].map((key) => `module.repeated["${key}"].terraform_data.stays`));
   await generate(folder);
   expect(stagesOf(folder)).toEqual(new Set(['. released']));
-}, 600_000);
+}, 3_600_000);
 
 test('the workspaces of a root share one patch', async () => {
   const folder = project({
@@ -186,7 +186,7 @@ output "arn" { value = aws_iam_user.a.arn }\n`,
       0,
     );
   }
-}, 600_000);
+}, 3_600_000);
 
 test('a Terragrunt unit lets go of what its shared module declares', async () => {
   const unit = (name: string) => `terraform { source = "../../modules/svc" }
@@ -210,4 +210,4 @@ inputs = { name = "${name}" }\n`;
   for (const name of ['staging', 'prod']) expect((await terragrunt(name, 'plan', '-detailed-exitcode')).status).toBe(0);
   await generate(folder);
   expect(stagesOf(folder)).toEqual(new Set(['live/staging released', 'live/prod promoted']));
-}, 600_000);
+}, 3_600_000);

@@ -72,7 +72,7 @@ export class Draft {
             ? selection.keptCalls.add(address)
             : selection.leaveOut(departure.ids, reason),
       );
-      this.blocks.push(...this.#forgetting(address, departure));
+      for (const block of this.#forgetting(address, departure)) this.blocks.push(block);
     }
 
     const byName = new Map(leaving.map((departure) => [departure.name, departure]));

@@ -1,5 +1,5 @@
 import { entryOf } from '../../frontends/terraform/expression/lazy.js';
-import { own } from '../../model/collections.js';
+import { addTo, own } from '../../model/collections.js';
 import type { Resource } from '../../model/estate.js';
 import { formatSpan } from '../../model/span.js';
 import { isScalar, type ListValue, type MapValue, type Reference, type Value } from '../../model/value.js';
@@ -51,7 +51,7 @@ export class Literals {
     for (const name of ofAll.length > 0 ? value.entries.keys() : []) byName.set(name, ofAll.map(rest));
     for (const read of reads) {
       const [step] = read.steps;
-      if (step?.is === 'name') byName.set(step.name, [...(byName.get(step.name) ?? []), rest(read)]);
+      if (step?.is === 'name') addTo(byName, step.name, rest(read));
     }
 
     const entries = [...byName].flatMap(([name, inner]) => {

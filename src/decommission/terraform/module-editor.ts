@@ -131,7 +131,11 @@ export class ModuleEditor {
   #standIn(departure: Departure, literals: Literals): string | undefined {
     const uses = this.usesOf(departure.name).filter(({ ordering }) => !ordering);
     if (uses.length === 0) return undefined;
-    const reads = uses.flatMap((use) => use.reads());
+    const alike = groupBy(
+      uses.flatMap((use) => use.reads()),
+      ({ steps, isWhole }) => JSON.stringify([steps, isWhole]),
+    );
+    const reads = [...alike.values()].flatMap(([first]) => first ?? []);
     const { expression, usesInstanceVariable } = standInFor(departure, this.module, reads, literals);
     this.needsInstance ||= usesInstanceVariable;
     const name = this.#claimLocal(`released_${departure.name.replace('.', '_')}`);

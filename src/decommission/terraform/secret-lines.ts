@@ -15,6 +15,7 @@ const TELLTALE = new RegExp(
 const SECRET_NAME = new RegExp(WORD, 'i');
 /** A shorter text is a part of too many others. */
 const SHORTEST_PART = 6;
+const LONGEST_SEARCHED = 2000;
 
 /** Finds the lines of a root's code that may hold a secret. A false alarm costs only a hunk's legibility. */
 export class SecretLines {
@@ -49,7 +50,7 @@ export class SecretLines {
   }
 
   #isSuspect(line: string): boolean {
-    return TELLTALE.test(line.slice(0, 2000));
+    return line.length > LONGEST_SEARCHED || TELLTALE.test(line);
   }
 
   #holdsSecret(expression: Expression, isNamed: boolean): boolean {
