@@ -59,7 +59,7 @@ const MAY_IMPORT = {
   stages: ['record', 'migration', 'plan', 'render', 'request', 'audit', 'verify', 'workspace'],
   graphs: ['plan', 'mapping', 'catalog', 'eval'],
   render: ['live', 'plan', 'graphs', 'kinds', 'mapping', 'catalog', 'eval', 'workspace', 'record', 'decommission'],
-  decommission: ['plan', 'mapping', 'record', 'workspace', 'eval', 'frontends/cloudformation'],
+  decommission: ['plan', 'mapping', 'record', 'workspace', 'eval', ...FRONTENDS],
   audit: ['catalog', 'kinds', 'mapping', 'record', 'workspace'],
   verify: ['audit', 'catalog', 'evidence', 'kinds', 'mapping', 'record', 'workspace'],
   generate: ['compile', 'decommission', 'record', 'migration', 'render', 'audit', 'request', 'workspace'],
