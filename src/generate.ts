@@ -14,6 +14,7 @@ import { type Changes, changesObjects, noChanges } from './record/changes.js';
 import { recordTextIn } from './record/read.js';
 import { type AdoptionRecord, type InventoryRow, objectsOf, ownFileOf } from './record/record.js';
 import { recordText } from './record/text.js';
+import { gitOpsWarnings } from './render/gitops/index.js';
 import { inventoryOf } from './render/inventory.js';
 import { type Manifests, renderManifests } from './render/manifests.js';
 import { renderCompanions } from './render/render.js';
@@ -74,7 +75,8 @@ export async function prepare(request: Request): Promise<Prepared> {
   await request.onProgress?.(`Rendering ${plan.objects.length} objects`);
   const staying = new Map(carried.flatMap(({ fate, after }) => (fate.fresh ? [[fate.fresh.resource.id, after]] : [])));
   const placements = new Map(Array.from(staying, ([id, { file, slot, instance }]) => [id, { file, slot, instance }]));
-  const manifests = renderManifests(plan, graphs, settings.syncWaves, placements, layout);
+  const gitops = settings.gitops === 'none' ? undefined : (settings.gitops ?? history.record?.gitops);
+  const manifests = renderManifests(plan, graphs, settings.syncWaves && (gitops ? 'gitops' : true), placements, layout);
   const { rows, diagnostics: unwritten } = withoutUnwrittenChildren(
     inventoryOf(plan, manifests),
     plan,
@@ -94,11 +96,18 @@ export async function prepare(request: Request): Promise<Prepared> {
     resources: entriesFor(history, plan, graphs, rows, manifests.files),
     options: settings.forRecord(),
     choices: settings,
+    gitops,
     layout,
     sourceDigests,
   });
   const { record, changes, switched } = update;
-  const reported = [...plan.diagnostics, ...update.diagnostics, ...unwritten, ...bindingWarnings(record, settings)];
+  const reported = [
+    ...plan.diagnostics,
+    ...update.diagnostics,
+    ...unwritten,
+    ...bindingWarnings(record, settings),
+    ...gitOpsWarnings(record),
+  ];
   const diagnostics = [
     ...reported,
     ...update.moves,

@@ -7,6 +7,7 @@ import { type Audited, readFolder } from './folder.js';
 import { auditGraphs } from './graphs.js';
 import { leftoverSyntaxProblems } from './leftover-syntax.js';
 import { changedSources, inSourceOf } from './sources.js';
+import { twinProblems } from './twins.js';
 
 export interface Criterion {
   readonly number: number;
@@ -35,8 +36,12 @@ const REPORT_SECTIONS = [
 ];
 
 /** Checks the exit criteria on files as they are on disk. It shares no code with the renderer, so it can disagree. */
-export function auditFolder(directory: string, allowedFolders?: readonly string[]): Promise<Audit> {
-  return audit(readFolder(directory, allowedFolders));
+export function auditFolder(
+  directory: string,
+  allowedFolders?: readonly string[],
+  checksSources = true,
+): Promise<Audit> {
+  return audit(readFolder(directory, allowedFolders), checksSources);
 }
 
 export function auditText(yaml: string): Promise<Audit> {
@@ -44,7 +49,7 @@ export function auditText(yaml: string): Promise<Audit> {
   return audit({ folder: undefined, files, reports: new Map(), record: undefined, allowedFolders: undefined });
 }
 
-async function audit(audited: Audited): Promise<Audit> {
+async function audit(audited: Audited, checksSources = true): Promise<Audit> {
   const { record, reports, files } = audited;
   const parsed = Array.from(files, ([file, text]) => parseObjects(file, text));
   const objects = parsed.flatMap((one) => one.objects).filter(({ json }) => json.apiVersion !== undefined);
@@ -69,6 +74,7 @@ async function audit(audited: Audited): Promise<Audit> {
         ? [
             ...coverageProblems(record, objects, [...acks, ...graphs.members]),
             ...unlisted(record, objects),
+            ...twinProblems(record, objects),
             ...bindingProblems(record, objects),
             ...doubles,
           ]
@@ -88,7 +94,7 @@ async function audit(audited: Audited): Promise<Audit> {
       'All YAML parses and fits its CRD',
       [...parsed.flatMap((one) => one.problems), ...(await misfitsAmong(applicable))],
     ],
-    ['The sources are unchanged', record && changedSources(record, audited)],
+    ['The sources are unchanged', record && checksSources ? changedSources(record, audited) : undefined],
     ['The report has every section', record || reports.size > 0 ? [...reports].flatMap(missingSections) : undefined],
   ];
   const criteria = results.map(([title, problems], index) => criterion(index + 1, title, problems));

@@ -12,7 +12,7 @@ import { initCommand } from './commands/init.js';
 import { installSkillCommand } from './commands/install-skill.js';
 import { mcpCommand } from './commands/mcp.js';
 import { readOnlyCommand } from './commands/read-only.js';
-import { forgetCommand, promoteCommand, releaseCommand } from './commands/stages.js';
+import { forgetCommand, promoteCommand, readAgainCommand, releaseCommand } from './commands/stages.js';
 import { statusCommand } from './commands/status.js';
 import { verifyCommand } from './commands/verify.js';
 import { inert, paint, print, printError, printJson } from './terminal.js';
@@ -22,6 +22,7 @@ const COMMANDS: ReadonlyMap<string, Command> = new Map([
   ['generate', generateCommand],
   ['status', statusCommand],
   ['promote', promoteCommand],
+  ['read-again', readAgainCommand],
   ['release', releaseCommand],
   ['forget', forgetCommand],
   ['audit', auditCommand],

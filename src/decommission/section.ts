@@ -10,14 +10,20 @@ import type { Release } from './release.js';
 /** The report's last section, without its heading. */
 export function decommissionSection(plan: Plan, handovers: readonly Handover[]): string {
   const releases = handovers.map(({ release }) => release);
-  if (releases.length === 0) return 'Nothing can be released yet, because no object can be applied.';
-  const flavours = new Set(releases.map(({ root }) => root.flavour));
+  const deployments = new Set(plan.objects.map(({ resource }) => resource.deployment));
+  const roots = [
+    ...releases.map(({ root }) => root),
+    ...plan.estate.deployments.filter(({ id }) => deployments.has(id)),
+  ];
+  const flavours = new Set(roots.map(({ flavour }) => flavour));
+  const guides = Array.from(DECOMMISSIONERS, ([flavour, { guide }]) => (flavours.has(flavour) ? guide : undefined));
+  if (releases.length === 0) return blocks('Nothing can be released yet, because no object can be applied.', ...guides);
   return blocks(
     'These steps make the IaC forget each adopted or folded resource without deleting it. **Release only objects that ' +
       'are promoted and synced.** ACK does not manage a read-only object, so nothing would.',
     foldedIfLong(releases.length, count(releases.length, 'root'), overview(handovers)),
     ...releases.flatMap(gapsOf),
-    ...Array.from(DECOMMISSIONERS, ([flavour, { guide }]) => (flavours.has(flavour) ? guide : undefined)),
+    ...guides,
     ...handovers.flatMap(({ release, steps }) => (steps ? [`### Releasing ${code(release.root.id)}`, steps] : [])),
     referrers(referrersOf(plan, releases)),
     '### Last',

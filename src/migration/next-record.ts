@@ -15,6 +15,7 @@ import { foldersAfter } from './layout.js';
 import { warningsOfMoving, warningsOfStays, withGraphEntries } from './moves.js';
 import { retiredAfter } from './names-in-use.js';
 import { type Switch, switchedFiles, withDigests } from './switches.js';
+import { withTwins } from './twins.js';
 import { releasedReadOnly, warningsOfLeft, warningsOfMove, warningsOfOptions } from './warnings.js';
 
 interface Fresh {
@@ -25,6 +26,7 @@ interface Fresh {
   readonly options: AdoptionRecord['options'];
   readonly choices: BindingChoices;
   readonly layout: Layout;
+  readonly gitops: AdoptionRecord['gitops'];
   /** By path from the scanned folder. */
   readonly sourceDigests: ReadonlyMap<string, string>;
 }
@@ -84,8 +86,9 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
   const sources = Array.from(fresh.sourceDigests, ([file, digest]) => ({ scanned: run.scanned, file, digest }));
   const resources = [...objects, ...entriesWithoutObjects(history, fresh.resources, objects)];
   return {
-    record: {
+    record: withTwins(record, {
       gated: run.gated,
+      gitops: fresh.gitops,
       layout: fresh.layout.name === 'flat' ? undefined : fresh.layout.name,
       folders: foldersAfter(history, fresh.layout, resources),
       scanned: run.scanned,
@@ -99,7 +102,7 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
         ...fresh.plan.unread.all.map((part) => ({ scanned: run.scanned, ...part })),
       ],
       unsealed: {},
-    },
+    }),
     changes,
     switched,
     diagnostics,

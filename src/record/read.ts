@@ -47,6 +47,7 @@ export function readRecord(folder: string, text = recordTextIn(folder)): Adoptio
   return {
     gated,
     layout: json.layout,
+    gitops: json.gitops,
     folders: json.folders && distinct(json.folders),
     scanned,
     options,
@@ -116,6 +117,7 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
     isRow(row) &&
     hasTexts(row, 'scanned', 'deployment') &&
     (row.stage === undefined || STAGES.some((stage) => stage === row.stage)) &&
+    (row.twin === undefined || Number.isSafeInteger(row.twin)) &&
     (row.blockers === undefined || isListOf(row.blockers, isBlocker)) &&
     isListOf(objectOf(row.graph).leaves ?? [], isFormerGraph) &&
     (row.aliases === undefined ||
@@ -127,6 +129,7 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
     typeof json.scanned === 'string' &&
     LAYOUTS.some((layout) => layout === (json.layout ?? 'flat')) &&
     isListOf(json.folders ?? [], isFolder) &&
+    (json.gitops === undefined || isListOf([json.gitops], isGitOps)) &&
     isJsonObject(json.options) &&
     isTextMap(json.unsealed) &&
     Object.keys(json.unsealed).every(isInside) &&
@@ -140,6 +143,12 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
 
 function isFormerGraph(json: JsonObject): boolean {
   return hasTexts(json, 'file', 'kind', 'digest') && isInside(String(json.file));
+}
+
+function isGitOps(json: JsonObject): boolean {
+  return json.tool === 'flux'
+    ? hasTexts(json, 'path', 'source')
+    : json.tool === 'argocd' && hasTexts(json, 'path', 'repository');
 }
 
 function isFolder(json: JsonObject): boolean {

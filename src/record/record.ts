@@ -1,5 +1,6 @@
 import type { BindingWay } from '../model/account.js';
 import type { Blocker, UnreadPart } from '../model/blocker.js';
+import type { GitOps } from '../model/gitops.js';
 import type { Json } from '../model/json.js';
 import type { UnitLabel } from '../model/scope.js';
 import { isHeldBackPath } from '../workspace/output-paths.js';
@@ -19,6 +20,8 @@ export interface AdoptionRecord {
   readonly layout?: LayoutName;
   /** In the `folders` layout, those of the deployments that some run has had in scope. */
   readonly folders?: readonly RecordedFolder[];
+  /** The tool that applies the folder. It stays until a run names another, or `none`. */
+  readonly gitops?: GitOps;
   /** The folder that the last run scanned, from the output folder. */
   readonly scanned: string;
   /** The last run's flags, with paths from `scanned`. Variables may be secrets, so it has only their names. */
@@ -135,6 +138,8 @@ export interface RecordedObject extends RecordedResource {
   /** The names of the objects in its `*Ref` fields. */
   readonly refersTo?: readonly string[];
   readonly blockers?: readonly Blocker[];
+  /** The number of the twin that stands for its file in a cluster. Absent if it has its own name there. */
+  readonly twin?: number;
   readonly wasWritable?: true;
   /** The source no longer gives its AWS resource. */
   readonly kept?: true;

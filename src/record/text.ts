@@ -4,8 +4,16 @@ import { type AdoptionRecord, RECORD_VERSION, type RecordedResource } from './re
 /** Git merges by line. Each entry has one, in a fixed order, and the blank lines keep changes to neighbours apart. */
 export function recordText(record: AdoptionRecord): string {
   const { gated, scanned, options, unsealed, bindings = [], retired, unread, sources, resources } = record;
-  const { layout, folders } = record;
-  const head = { formatVersion: RECORD_VERSION, gated, ...(layout && { layout }), scanned, options, unsealed };
+  const { layout, folders, gitops } = record;
+  const head = {
+    formatVersion: RECORD_VERSION,
+    gated,
+    ...(layout && { layout }),
+    ...(gitops && { gitops }),
+    scanned,
+    options,
+    unsealed,
+  };
   const lists = {
     ...(bindings.length > 0 ? { bindings } : {}),
     ...(folders && { folders: folders.toSorted((a, b) => compareText(a.folder, b.folder)) }),

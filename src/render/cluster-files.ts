@@ -5,6 +5,7 @@ import type { AdoptionRecord, RecordedBinding } from '../record/record.js';
 import { yamlText } from '../text/yaml.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { CLUSTER_FOLDER, KUSTOMIZATION_FILE } from '../workspace/output-paths.js';
+import { KRO_ROLE_FILE, kroRole } from './kro-role.js';
 
 /** Pruning a namespace would delete all that is in it, and pruning a binding would move its objects to another account. */
 const NEVER_PRUNED = {
@@ -12,16 +13,11 @@ const NEVER_PRUNED = {
   'kustomize.toolkit.fluxcd.io/prune': 'disabled',
 };
 
-/** The namespaces of every run and what binds them to their accounts. Applying them takes a cluster's administrator. */
+/** The namespaces of every run, what binds them to their accounts, and kro's role. These take a cluster's administrator. */
 export function clusterFiles(record: AdoptionRecord): FileToWrite[] {
-  const { bindings = [] } = record;
-  const [first] = bindings;
-  if (!first) return [];
-  const namespaces = namespacesOf(record);
-  const documents = new Map([
-    ...namespaces.map((one) => [`namespace-${one.name}.yaml`, namespace(one)] as const),
-    ...(first.by === 'selector' ? selectors(namespaces) : [['role-account-map.yaml', roleMap(bindings)] as const]),
-  ]);
+  const role = hasRoleFile(record) ? kroRole(record) : undefined;
+  const documents = new Map([...bindingFiles(record), ...(role ? [[KRO_ROLE_FILE, role] as const] : [])]);
+  if (documents.size === 0) return [];
   const kustomization = {
     apiVersion: 'kustomize.config.k8s.io/v1beta1',
     kind: 'Kustomization',
@@ -31,6 +27,23 @@ export function clusterFiles(record: AdoptionRecord): FileToWrite[] {
     path: `${CLUSTER_FOLDER}/${file}`,
     content: yamlText(json, ['Apply this folder before any object. See Prerequisites in the report.']),
   }));
+}
+
+/** A flat folder that is applied by hand has kro's role in its report instead. */
+export function hasRoleFile({ layout, gitops }: AdoptionRecord): boolean {
+  return layout === 'folders' || gitops !== undefined;
+}
+
+/** Without bindings there are no namespaces either: applying one could strip the annotations that bind it now. */
+function bindingFiles(record: AdoptionRecord): (readonly [string, JsonObject])[] {
+  const { bindings = [] } = record;
+  const [first] = bindings;
+  if (!first) return [];
+  const namespaces = namespacesOf(record);
+  return [
+    ...namespaces.map((one) => [`namespace-${one.name}.yaml`, namespace(one)] as const),
+    ...(first.by === 'selector' ? selectors(namespaces) : [['role-account-map.yaml', roleMap(bindings)] as const]),
+  ];
 }
 
 function namespace({ name, binding }: PlacedNamespace): JsonObject {

@@ -2,6 +2,7 @@ import type { Graph, GraphInstance } from '../graphs/graph.js';
 import type { JsonObject } from '../model/json.js';
 import { formatSpan, type Span } from '../model/span.js';
 import { flatDocument } from '../plan/ack-document.js';
+import { tierOf } from '../plan/arrange/order.js';
 import type { AckObject, Plan } from '../plan/plan.js';
 import { FLAT, type Layout } from '../record/layout.js';
 import { yamlText } from '../text/yaml.js';
@@ -33,11 +34,14 @@ export interface Manifests {
   readonly placements: ReadonlyMap<string, Placement>;
 }
 
+/** With `gitops`, a wave is split by tier, and nothing forbids pruning, which takes each twin away. */
+export type SyncWaves = boolean | 'gitops';
+
 /** `staying` has the objects, by resource id, that are in a file of an earlier run and get no new one. */
 export function renderManifests(
   plan: Plan,
   graphs: readonly Graph[],
-  syncWaves: boolean,
+  syncWaves: SyncWaves,
   staying: ReadonlyMap<string, Placement> = new Map(),
   layout: Layout = FLAT,
 ): Manifests {
@@ -50,7 +54,7 @@ export function renderManifests(
     comments: string[],
     file: Omit<ManifestFile, keyof FileToWrite>,
   ): string {
-    const annotated = syncWaves ? withSyncWave(document, file) : document;
+    const annotated = syncWaves ? withSyncWave(document, file, syncWaves) : document;
     files.push({ ...file, path, content: yamlText(annotated, comments) });
     return path;
   }
@@ -128,14 +132,22 @@ function todo({ verdict, command }: AckObject): string[] {
   return verdict === 'needs-discovery' ? [`TODO(discovery): ${command}`] : [];
 }
 
-function withSyncWave(document: JsonObject, { is, wave }: Pick<ManifestFile, 'is' | 'wave'>): JsonObject {
+function withSyncWave(
+  document: JsonObject,
+  { is, wave, objects }: Pick<ManifestFile, 'is' | 'wave' | 'objects'>,
+  way: SyncWaves,
+): JsonObject {
   const metadata = document.metadata as JsonObject;
   // An instance's CRD exists only once kro has read its graph.
-  const options = is === 'instance' ? 'Prune=false,SkipDryRunOnMissingResource=true' : 'Prune=false';
+  const options = [
+    ...(way === 'gitops' && is !== 'graph' ? [] : ['Prune=false']),
+    ...(is === 'instance' ? ['SkipDryRunOnMissingResource=true'] : []),
+  ];
+  const tier = is === 'graph' ? 0 : Math.min(...new Set(objects.map(({ kind }) => tierOf(kind))));
   const annotations = {
     ...(metadata.annotations as JsonObject | undefined),
-    'argocd.argoproj.io/sync-wave': String(wave),
-    'argocd.argoproj.io/sync-options': options,
+    'argocd.argoproj.io/sync-wave': String(way === 'gitops' ? wave * 10 + tier : wave),
+    'argocd.argoproj.io/sync-options': options.join(',') || undefined,
   };
   return { ...document, metadata: { ...metadata, annotations } };
 }

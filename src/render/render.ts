@@ -4,15 +4,20 @@ import { sealed } from '../workspace/seal.js';
 import { clusterFiles } from './cluster-files.js';
 import { discoverScript } from './discover/index.js';
 import { GIT_ATTRIBUTES, kustomizations } from './folder-files.js';
+import { gitOpsFiles } from './gitops/index.js';
 import type { ReportInput } from './report/context.js';
 import { renderReports } from './report/index.js';
+import { clusterScript } from './scripts/cluster-script.js';
 
 /** Everything that a run writes besides the manifests and the record. */
 export function renderCompanions(input: Omit<ReportInput, 'extras'>): FileToWrite[] {
   const { plan, record } = input;
+  const cluster = clusterFiles(record);
   const others: (readonly [FileToWrite, purpose: string])[] = [
     ...kustomizations(record).map((file) => [file, 'Every file that may be applied'] as const),
-    ...clusterFiles(record).map((file) => [file, 'Binds namespaces to accounts; applied first, and apart'] as const),
+    ...cluster.map((file) => [file, 'What the cluster needs first; applied apart'] as const),
+    ...gitOpsFiles(record, cluster.length > 0).map((file) => [file, 'Has the GitOps tool apply this folder'] as const),
+    ...clusterScript(record).map((file) => [file, 'Saves what a cluster shows, and runs the gate'] as const),
     [
       { path: DISCOVER_FILE, content: discoverScript(plan, input.accounts), executable: true },
       'Saves read-only AWS CLI calls',

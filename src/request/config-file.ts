@@ -22,6 +22,7 @@ const SCHEMAS: { readonly [Type in keyof ValueTypes]: z.ZodType<ValueTypes[Type]
 
 const BUILDERS: SchemaBuilders = {
   array: z.array,
+  boolean: z.boolean,
   record: z.record,
   enum: z.enum,
   strictObject: z.strictObject,

@@ -44,7 +44,10 @@ export interface PlainOption extends Described {
 }
 
 /** Handing over the whole of zod would bundle all of it, every locale included, and slow each start. */
-export type SchemaBuilders = Pick<typeof z, 'array' | 'enum' | 'record' | 'strictObject' | 'string' | 'union'>;
+export type SchemaBuilders = Pick<
+  typeof z,
+  'array' | 'boolean' | 'enum' | 'record' | 'strictObject' | 'string' | 'union'
+>;
 
 /** An option of the file alone, with a shape of its own. */
 interface StructuredOption extends Described {

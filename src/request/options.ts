@@ -1,4 +1,5 @@
 import { BINDING_WAYS } from '../model/account.js';
+import { gitOpsSchema } from './gitops.js';
 import type { Option, PlainOption } from './option.js';
 
 const ACCOUNT = { pattern: /^\d{12}$/, example: 'an account id of 12 digits' };
@@ -203,6 +204,12 @@ export const OPTIONS = {
     schema: (z) => z.enum([...BINDING_WAYS, 'none'], 'expected selector, annotation or none'),
     help: 'How `cluster/` binds namespaces to accounts: `selector`, `annotation` or `none`',
     details: 'Without it, as in earlier runs. See [binding](deployments.md#binding-namespaces-to-accounts).',
+  },
+  gitops: {
+    type: 'structured',
+    schema: gitOpsSchema,
+    help: 'The tool that applies the output folder, Flux or Argo CD, and where it finds it',
+    details: 'It gates the folder, and makes each step a commit. See [GitOps](gitops.md).',
   },
   identifiers: {
     type: 'structured',

@@ -2,12 +2,14 @@ import path from 'node:path';
 import type { Accounts, BindingWay } from '../model/account.js';
 import type { DeploymentSettings } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
+import type { GitOps } from '../model/gitops.js';
 import type { Json } from '../model/json.js';
 import type { RootChoices } from '../plan/options.js';
 import { isPulledState } from '../workspace/init-paths.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { checkAccounts } from './accounts.js';
 import type { Config, RootConfig } from './config-file.js';
+import { checkedGitOps } from './gitops.js';
 import type { Merge, Option } from './option.js';
 import { FLAG_OPTIONS, type FlagName, OPTIONS } from './options.js';
 import { filesThenVariables, type Given, locatedOptions, type Request } from './request.js';
@@ -43,6 +45,7 @@ export class Settings {
   readonly namesDeployments: boolean;
   readonly syncWaves: boolean;
   readonly gated: boolean;
+  readonly gitops: GitOps | 'none' | undefined;
   readonly accounts: Accounts;
   readonly accountBinding: BindingWay | 'none' | undefined;
   /** State files that were given for no root in particular. */
@@ -101,7 +104,8 @@ export class Settings {
     this.layout = this.get('layout') as Settings['layout'];
     this.namesDeployments = this.#named.size > 0;
     this.syncWaves = this.get('syncWaves') ?? false;
-    this.gated = this.get('gated') ?? false;
+    this.gitops = checkedGitOps(this.get('gitops'));
+    this.gated = typeof this.gitops === 'object' || (this.get('gated') ?? false);
     this.accounts = this.get('accounts') ?? {};
     this.accountBinding = this.get('accountBinding');
     checkAccounts(this.accounts, (this.accountBinding ?? 'none') !== 'none');

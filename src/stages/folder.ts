@@ -1,11 +1,15 @@
 import { outputFolderIn } from '../audit/folder.js';
 import { outputFor } from '../migration/output.js';
+import { withTwins } from '../migration/twins.js';
 import { UsageError } from '../model/diagnostic.js';
 import { digestOf } from '../model/digest.js';
 import type { Change, Changes } from '../record/changes.js';
+import { appliedFolders } from '../record/layout.js';
 import { readRecord } from '../record/read.js';
 import { type AdoptionRecord, isObject, type RecordedObject } from '../record/record.js';
 import { recordText } from '../record/text.js';
+import { kustomizations } from '../render/folder-files.js';
+import { withSeal } from '../render/render.js';
 import { checkAllowed } from '../workspace/boundary.js';
 import { compareOutput, type FileToWrite, type Output, textOnDisk } from '../workspace/output-changes.js';
 import { RECORD_FILE } from '../workspace/output-paths.js';
@@ -38,6 +42,8 @@ export interface StageResult {
 export interface Step extends StageResult {
   readonly record: AdoptionRecord;
   readonly files: readonly FileToWrite[];
+  /** The files that the controllers are to read anew, though nothing in them has changed. */
+  readonly reread?: ReadonlySet<string>;
 }
 
 export function openRecord({ directory, allowedFolders }: FolderRequest): { folder: string; record: AdoptionRecord } {
@@ -56,15 +62,28 @@ export async function takeStep(
 ): Promise<StageResult> {
   async function work(): Promise<StageResult> {
     const { folder, record: before } = openRecord(request);
-    const { record, files, ...result } = await step(before, folder);
+    const { record: after, files, reread, ...result } = await step(before, folder);
+    const record = withTwins(before, after, reread);
     const content = recordText(record);
     if (!request.preview && content !== recordText(before)) {
-      const output = outputFor(before, record, [...files, { path: RECORD_FILE, content }]);
+      const output = outputFor(before, record, [
+        ...files,
+        ...changedKustomizations(before, record),
+        { path: RECORD_FILE, content },
+      ]);
       writeOutput(folder, withEditedRemoved(folder, output, request.force), request.force ?? false);
     }
     return result;
   }
   return request.preview ? work() : withOutputFolder(openRecord(request).folder, work);
+}
+
+function changedKustomizations(before: AdoptionRecord, after: AdoptionRecord): FileToWrite[] {
+  const folders = appliedFolders(before);
+  const earlier = kustomizations(before, folders);
+  return kustomizations(after, folders)
+    .filter(({ content }, index) => content !== earlier[index]?.content)
+    .map(withSeal);
 }
 
 /** An edited instance that stayed behind would have lost its graph. */

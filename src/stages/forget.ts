@@ -1,12 +1,9 @@
 import { retiredAfter } from '../migration/names-in-use.js';
 import { groupBy } from '../model/collections.js';
 import { type Change, changeOf, noChanges } from '../record/changes.js';
-import { appliedFolders } from '../record/layout.js';
 import { withoutOrphans } from '../record/parents.js';
 import { isApplicable, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
 import { objectsInScope, scopeOf } from '../record/scopes.js';
-import { kustomizations } from '../render/folder-files.js';
-import { withSeal } from '../render/render.js';
 import { type StageRequest, type StageResult, takeStep, withObjects } from './folder.js';
 
 const IN_A_CLUSTER =
@@ -52,7 +49,7 @@ export function forget(request: StageRequest): Promise<StageResult> {
     const gone = [...leaving];
     return {
       record: next,
-      files: kustomizations(next, appliedFolders(record)).map(withSeal),
+      files: [],
       changes: { ...noChanges(), removed: gone.map((object) => changeOf(object)) },
       passed: refused.length === 0,
       refused,

@@ -1,8 +1,10 @@
 import { switchedFiles, withDigests } from '../migration/switches.js';
+import { filesWithFixedNames, usesTwins } from '../migration/twins.js';
 import { groupBy } from '../model/collections.js';
 import { type Change, changeOf, noChanges, noteStage } from '../record/changes.js';
 import { type AdoptionRecord, objectsOf, ownFileOf, type RecordedObject, releasedFiles } from '../record/record.js';
-import { objectsInScope } from '../record/scopes.js';
+import { objectScope, objectsInScope } from '../record/scopes.js';
+import { firstOf } from '../text/first-of.js';
 import { type VerifiedObject, type VerifyRequest, verifyAdoption } from '../verify/index.js';
 import { type StageRequest, type StageResult, type Step, takeStep, withObjects } from './folder.js';
 
@@ -36,9 +38,7 @@ export function promote(request: PromoteRequest): Promise<StageResult> {
         refused.length < inScope.length,
       refused,
       notes:
-        cleared.length > 0
-          ? [...warnings.map((warning) => `Warning: ${warning}`), `Commit and apply the folder. ${RESTART}`]
-          : [],
+        cleared.length > 0 ? [...warnings.map((warning) => `Warning: ${warning}`), howToApply(record, cleared)] : [],
     };
   });
 }
@@ -64,10 +64,18 @@ export function undoPromotion(request: StageRequest): Promise<StageResult> {
         ...(becomesGated
           ? ['The folder is now gated, since the next generate would otherwise make them writable again.']
           : []),
-        ...(promoted.length > 0 ? [`Commit and apply the folder. ${RESTART}`] : []),
+        ...(promoted.length > 0 ? [howToApply(record, promoted)] : []),
       ],
     };
   });
+}
+
+function howToApply(record: AdoptionRecord, moving: readonly RecordedObject[]): string {
+  if (!usesTwins(record)) return `Commit and apply the folder. ${RESTART}`;
+  const fixed = filesWithFixedNames(record);
+  const waiting = moving.filter((object) => fixed.has(ownFileOf(object))).map(objectScope);
+  const exception = ` But these can have no twin, and change only at their controller's next restart or resync: ${firstOf(waiting, ', ')}.`;
+  return `Commit the folder. It takes effect once it is applied with pruning.${waiting.length > 0 ? exception : ''}`;
 }
 
 function keyOf({ service, kind, name }: Pick<VerifiedObject, 'service' | 'kind' | 'name'>): string {

@@ -20,7 +20,7 @@ import { takesMany } from '../request/option.js';
 import { FLAG_OPTIONS } from '../request/options.js';
 import { shellWord } from '../text/shell.js';
 import { realPath } from '../workspace/boundary.js';
-import { DISCOVER_FILE, REPORT_FILE } from '../workspace/output-paths.js';
+import { CLUSTER_SCRIPT, DISCOVER_FILE, REPORT_FILE } from '../workspace/output-paths.js';
 import { type FolderRequest, openRecord } from './folder.js';
 
 export interface DeploymentStatus {
@@ -168,6 +168,15 @@ function nextStage(
 ): Next | undefined {
   const out = shellWord(shown());
   if (objects.some(({ verdict, stage }) => verdict === 'ready' && stage === 'observing')) {
+    if (record.gitops) {
+      const [{ deployment }] = objects as [RecordedObject];
+      const isAlone = objectsOf(record).every((object) => object.deployment === deployment);
+      const only = onlyFlags(isAlone ? [] : [idOf(deployment, '.')]);
+      return {
+        why: 'Commit the folder. Once it is applied, promote what passes the gate, and commit again.',
+        command: [shellWord(`./${shown(CLUSTER_SCRIPT)}`), 'promote', ...only].join(' '),
+      };
+    }
     const saved = (file: string): string => shellWord(shown(CLUSTER_FILES.folder, file));
     return {
       why: "Apply the folder, save the cluster's objects and logs as the report shows, and promote what passes the gate.",

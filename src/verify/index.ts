@@ -6,7 +6,7 @@ import { KINDS_BY_ID } from '../kinds/index.js';
 import { groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
 import { CLUSTER_FILES, MAX_AGE_MINUTES } from '../model/observation.js';
-import type { InventoryRow } from '../record/record.js';
+import type { InventoryRow, RecordedObject } from '../record/record.js';
 import { objectsInScope } from '../record/scopes.js';
 import { RECORD_FILE } from '../workspace/output-paths.js';
 import { refusalOf, withLogRefusal } from './gate.js';
@@ -14,6 +14,7 @@ import { openOutput, orUsageError } from './input.js';
 import { type Case, isRetained, judge, notApplied } from './judge.js';
 import { Manifests } from './manifests.js';
 import { type Judgement, OUTCOMES, type Outcome, type Step } from './outcomes.js';
+import { appliedAmong, asInFolder, unpruned } from './twins.js';
 
 export interface VerifyRequest {
   /** An output folder, or a scanned folder that holds one. */
@@ -65,32 +66,46 @@ export function verifyAdoption(request: VerifyRequest): Verification {
   const typed = [request.objects, path.join(request.objects, '..', CLUSTER_FILES.deployments), ...(request.logs ?? [])];
   const files = orUsageError(folder, typed, () => readClusterFiles(folder, folder.pathOf(request.objects), logFiles));
   const { objects: saved, log, deployments } = files;
-  const manifests = new Manifests(folder, saved);
+  const manifests = new Manifests(folder, saved.map(asInFolder));
   const savedAt = saved.reduce((latest, { reconciledAt = 0 }) => Math.max(latest, reconciledAt), log.savedAt);
   const maxAge = maxAgeMinutes * MINUTE;
-  const savedByName = groupBy(saved, nameOf);
+  const appliedOf = appliedAmong(saved, record);
+  const warnings = (before === 'promote' || before === 'merge') && savedAt > 0 ? oldFileWarnings(savedAt, maxAge) : [];
 
   function gated(subject: Case): Judgement {
     const { resource, object } = subject;
     const judgement = judge(subject);
     // Only a promotion would apply the folder over what has been adopted.
-    const isAsked = isPromotable(resource) && (before === 'promote' || (!before && !isWrittenTo(object)));
+    const isAsked =
+      before === 'merge'
+        ? isAboutToBeWritten(resource, object)
+        : isPromotable(resource) && (before === 'promote' || (!before && !isWrittenTo(object)));
     if (!isAsked) return judgement;
     if (!showsNoWrite(judgement, object)) return withLogRefusal(judgement, subject);
     const manifest = manifests.of(resource, object.namespace);
-    return { ...judgement, ...refusalOf({ ...subject, manifest, judgement, deployments, savedAt, maxAge }) };
+    const refusal = refusalOf({
+      ...subject,
+      object: asInFolder(object),
+      manifest,
+      judgement,
+      deployments,
+      savedAt,
+      maxAge,
+    });
+    // A merge is now, so files from earlier say nothing about it.
+    const [old] = before === 'merge' ? warnings : [];
+    return { ...judgement, ...(old && { refusal: 'stale', explanation: old, remedy: 'Save them again.' }), ...refusal };
   }
 
   const objects = objectsInScope(record, request.only ?? []).flatMap((resource) => {
     const kind = KINDS_BY_ID.get(`${resource.service}/${resource.kind}`);
     if (!kind) throw new UsageError(`${RECORD_FILE} names a Kind that this release lacks. Upgrade ack-adopt.`);
 
-    // A manifest without a namespace may have been applied to any, or to several.
-    const applied = (savedByName.get(nameOf(resource)) ?? []).filter(
-      ({ namespace }) => (resource.namespace ?? namespace) === namespace,
-    );
+    const applied = appliedOf(resource);
     if (applied.length === 0) return verified(resource, notApplied(resource), undefined, before);
-    return applied.map((object) => verified(resource, gated({ resource, kind, object, log }), object, before));
+    return applied.map((object) =>
+      verified(resource, unpruned(resource, object, applied) ?? gated({ resource, kind, object, log }), object, before),
+    );
   });
 
   const byOutcome = groupBy(objects, ({ outcome }) => outcome);
@@ -100,23 +115,19 @@ export function verifyAdoption(request: VerifyRequest): Verification {
     passed: !objects.some(({ fails }) => fails),
     totals: totals as Verification['totals'],
     objects: ranked.sort((a, b) => Number(b.fails) - Number(a.fails)),
-    warnings: before === 'promote' && savedAt > 0 ? oldFileWarnings(savedAt, maxAge) : [],
+    warnings,
   };
 }
 
-/** The outcome rests on the files alone, so that it is the same whenever they are checked. */
+/** But for a merge, the outcome rests on the files alone, so that it is the same whenever they are checked. */
 function oldFileWarnings(savedAt: number, maxAge: number): string[] {
   const age = Date.now() - savedAt;
   if (age <= maxAge) return [];
   return [`The files were saved ${durationText(age)} ago. ACK would undo whatever has changed in AWS since.`];
 }
 
-function nameOf({ service, kind, name }: Pick<InventoryRow, 'service' | 'kind' | 'name'>): string {
-  return `${service}/${kind}/${name}`;
-}
-
 function verified(
-  resource: InventoryRow,
+  resource: RecordedObject,
   judgement: Judgement,
   object: ClusterObject | undefined,
   before: Step | undefined,
@@ -143,16 +154,25 @@ function verified(
 }
 
 function isFailure(
-  resource: InventoryRow,
+  resource: RecordedObject,
   judgement: Judgement,
   object: ClusterObject | undefined,
   before: Step | undefined,
 ): boolean {
   const { outcome, differences, refusal } = judgement;
+  const isRefused = !object || !showsNoWrite(judgement, object) || refusal !== undefined;
+  // No other trouble may stop a merge, which might be its remedy.
+  if (before === 'merge') return isAboutToBeWritten(resource, object) && isRefused;
   if (outcome === 'created' || outcome === 'failed') return true;
   if (!isPromotable(resource)) return false;
-  if (before === 'promote') return !object || !showsNoWrite(judgement, object) || refusal !== undefined;
+  if (before === 'promote') return isRefused;
   return differences?.some(({ writes }) => writes) ?? false;
+}
+
+/** The folder has it writable, and the cluster does not yet. A released object may have moved elsewhere. */
+function isAboutToBeWritten({ stage, wasWritable }: RecordedObject, object: ClusterObject | undefined): boolean {
+  if (!object) return stage === 'promoted';
+  return !isWrittenTo(object) && (stage === 'promoted' || (stage === 'released' && wasWritable === true));
 }
 
 function isPromotable({ verdict, stage }: InventoryRow): boolean {

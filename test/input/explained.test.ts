@@ -136,7 +136,7 @@ it('applies an object on the server side when it is too large for an annotation'
     const definition = JSON.stringify({ Comment: 'x'.repeat(size), StartAt: 'a', States: { a: { Type: 'Succeed' } } });
     const main = `resource "aws_sfn_state_machine" "a" {\n name = "a"\n role_arn = "arn:aws:iam::123456789012:role/r"\n definition = ${JSON.stringify(definition)}\n}`;
     const { files } = await prepare({ directory: project({ 'main.tf': main }), ...WHERE, ...TRUSTED });
-    return files.find((file) => file.path === 'ADOPTION_REPORT.md').content;
+    return ['ADOPTION_REPORT.md', 'apply.sh'].map((name) => files.find((file) => file.path === name).content).join('');
   };
   expect(await report(322_000)).toMatch(
     /ServerSideApply=true[\s\S]*read-only sfn-\*.yaml \| kubectl apply --server-side -f -/,

@@ -195,12 +195,13 @@ test.for([
       ['apply', '-f', '-'],
       '{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "ack-system"}}',
     );
-    const [bind] = /^kubectl apply .* -k cluster$/m.exec(readFileSync(path.join(out, 'ADOPTION_REPORT.md'), 'utf8'));
-    await succeed('bash', ['-c', bind], out);
+    await succeed('./app-prod/apply.sh', ['prepare'], out);
     const proxy = await startProxy();
     onTestFinished(proxy.stop);
     for (const service of ['sqs', 'iam']) onTestFinished((await startController(service, proxy, flags)).stop);
-    await kubectl(['apply', '-k', out]);
+    for (const one of new Set<string>(objects.map(({ file }) => path.dirname(file)))) {
+      await kubectl(['apply', '-k', path.join(out, one)]);
+    }
 
     async function adopted(): Promise<string[]> {
       const { items } = JSON.parse(await kubectl(['get', TYPES, '--all-namespaces', '-o', 'json']));

@@ -62,6 +62,21 @@ describe('with deployments', () => {
     expect(audit(folder).status).toBe(0);
   });
 
+  it("keeps the steps of one off the other's objects, though their run had both in scope", () => {
+    const folder = estate('prod', 'staging');
+    folder.generate(...TRUSTED, '--gated');
+    folder.generate(...TRUSTED, '--only', 'module.orders');
+    expect(folder.text('staging/apply.sh')).toMatch(/ack-adopt promote .*log --only staging::module.orders\n/);
+  });
+
+  it('has the apply order and the way out of the IaC while everything needs discovery', () => {
+    const folder = estate('prod');
+    expect(folder.generate().totals).toMatchObject({ ready: 0, observe: 0, 'needs-discovery': 3 });
+    expect(folder.text('prod/ADOPTION_REPORT.md')).toMatch(
+      /^# .*\n\n\*\*Next step:[\s\S]*\*\*Wave 1[\s\S]*ignore_tags[\s\S]*## Inventory/,
+    );
+  });
+
   it('keeps live objects in their folder when their deployment is renamed', () => {
     const folder = estate('prod');
     folder.generate(...TRUSTED);
@@ -105,6 +120,10 @@ describe('a flat folder', () => {
     folder.generate(...flags, '--layout', 'flat');
     return folder;
   };
+
+  it('names the deployment in each row', () => {
+    expect(flat(...TRUSTED).text('ADOPTION_REPORT.md')).toContain('| `staging`: `aws_sqs_queue.audit` |');
+  });
 
   it('stays flat', () => {
     const folder = flat(...TRUSTED);

@@ -1,33 +1,42 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parseLog } from '../../src/evidence/controller-log-file.js';
 import { project } from '../support/project.js';
 import { generated, MODULES } from './support.js';
 
-async function runbookOf(files, options = {}) {
-  const report = (await generated(files, { trustSource: true, ...options })).text('ADOPTION_REPORT.md');
+const PROGRAM = `#!/bin/sh
+call="$(basename "$0") $*"
+echo "$call" >> calls
+case "$*" in
+  logs*) echo '{"ts":1,"msg":"one"}'; echo '{"ts":2,"msg":"two"}' ;;
+  *custom-columns*) echo platform ;;
+  'get crd'*) echo customresourcedefinition.apiextensions.k8s.io/queues.sqs.services.k8s.aws ;;
+esac
+case "$call" in "$FAILING"*) exit 1 ;; esac`;
+
+async function runbookOf(files) {
+  const { text } = await generated(files, { trustSource: true });
+  const report = text('ADOPTION_REPORT.md');
   const section = report.slice(report.indexOf('## Verify and roll back'), report.indexOf('## Decommission'));
-  return Array.from(section.matchAll(/```sh\n(.*?)\n```/gs), ([, commands]) => commands);
+  const blocks = Array.from(section.matchAll(/```sh\n(.*?)\n```/gs), ([, commands]) => commands);
+  return { blocks, scripts: { 'apply.sh': text('apply.sh'), 'cluster.sh': text('cluster.sh') } };
 }
 
-test('it starts with a dry run, and checks instances only once their graphs are active', async () => {
-  const [check] = await runbookOf(MODULES);
-  expect(check).toMatch(/^kubectl apply --dry-run=client .*=Active .*--dry-run=client -f 'instance-\*\.yaml'/s);
-});
-
-test('every deletion waits for verify to pass, and a graph goes after its instances', async () => {
-  const deleting = (await runbookOf(MODULES)).filter((commands) => commands.includes('kubectl delete'));
-  expect(deleting).toHaveLength(3);
-  for (const commands of deleting) {
-    expect(commands.split(' &&\n')).toHaveLength(commands.split('\n').length);
-    expect(commands).toMatch(/ack-adopt verify .* --before \w+ &&\n {2}kubectl delete .*'instance-\*\.yaml'/);
-  }
-  expect(deleting[0]).not.toContain('rgd-');
-  expect(deleting[1]).not.toContain('rgd-');
-  expect(deleting[2]).toMatch(/kubectl delete --ignore-not-found -f 'rgd-\*\.yaml'$/);
-});
+/** Runs commands with stand-ins for the programs. The call that starts with `failing` exits with 1. */
+async function paste(commands: string, failing = 'none', env = {}) {
+  const programs = { 'bin/kubectl': PROGRAM, 'bin/aws': PROGRAM, 'bin/ack-adopt': PROGRAM };
+  const files = { ...(await runbookOf(MODULES)).scripts, ...programs };
+  const cwd = project(files);
+  for (const file of Object.keys(files)) chmodSync(path.join(cwd, file), 0o755);
+  const { status } = spawnSync('sh', ['-c', commands], {
+    cwd,
+    env: { ...env, PATH: `${cwd}/bin:/usr/bin:/bin`, FAILING: failing },
+  });
+  const read = (file) => (existsSync(path.join(cwd, file)) ? readFileSync(path.join(cwd, file), 'utf8') : '');
+  return { status, calls: read('calls'), read };
+}
 
 test('the commands do not grow with the number of objects', async () => {
   const queues = (count) => ({
@@ -36,22 +45,45 @@ test('the commands do not grow with the number of objects', async () => {
   expect(await runbookOf(queues(200))).toEqual(await runbookOf(queues(1)));
 });
 
-test.skipIf(process.platform === 'win32').each([
-  ['kubectl logs', 0, true],
-  ['kubectl logs', 1, false],
-  ['aws logs', 0, true],
-  ['aws logs', 255, false],
-])('when %s exits with %i, whether the saved log is closed is %s', async (fetch, status, isClosed) => {
-  const commands = (await runbookOf(MODULES)).find((block) => block.includes(fetch));
-  const program = `#!/bin/sh
-case "$*" in
-  logs*) echo '{"ts":1,"msg":"one"}'; echo '{"ts":2,"msg":"two"}'; exit ${status} ;;
-  *custom-columns*) echo platform ;;
-esac`;
-  const cwd = project({ 'bin/kubectl': program, 'bin/aws': program, 'bin/ack-adopt': program });
-  // Pasted into a shell, the commands go on after a failure.
-  const env = { PATH: `${cwd}/bin:/usr/bin:/bin`, ACK_LOG_GROUP: 'ack' };
-  spawnSync('sh', ['-c', `chmod +x bin/*\n${commands}`], { cwd, env });
-  const { lines, closedAt, isDamaged } = parseLog(readFileSync(path.join(cwd, 'ack-cluster/controllers.log'), 'utf8'));
-  expect([lines.length, closedAt !== undefined, isDamaged]).toEqual([2, isClosed, false]);
+describe.skipIf(process.platform === 'win32')('the scripts', () => {
+  test('start with a dry run, and check instances only once their graphs are active', async () => {
+    const { calls } = await paste((await runbookOf(MODULES)).blocks[0]);
+    expect(calls).toMatch(/^kubectl apply --dry-run=client .*=Active .*--dry-run=client -f instance-\*\.yaml/s);
+  });
+
+  test.each(['promote', 'read-again', 'roll-back'])('%s deletes only once verify has passed', async (step) => {
+    const { calls } = await paste(`./apply.sh ${step}`);
+    expect(calls).toMatch(/ack-adopt verify .* --before \w+\nkubectl delete .*instance-\*\.yaml/);
+    expect(/rgd-\*\.yaml\n$/.test(calls)).toBe(step === 'roll-back');
+    expect(await paste(`./apply.sh ${step}`, 'ack-adopt verify')).toMatchObject({
+      status: 1,
+      calls: expect.not.stringContaining('kubectl delete'),
+    });
+  });
+
+  test('delete nothing if the objects could not be listed', async () => {
+    expect((await paste('./apply.sh roll-back', 'kubectl get crd')).calls).not.toMatch(/verify|delete/);
+  });
+
+  test('do nothing without a step', async () => {
+    expect(await paste('./apply.sh')).toMatchObject({ status: 2, calls: '' });
+  });
+
+  test.each(['check', 'verify', 'promote', 'gate'])('cluster.sh %s only reads', async (step) => {
+    const { status, calls } = await paste(`./cluster.sh ${step}`);
+    expect(status).toBe(0);
+    expect(calls).toContain('kubectl get');
+    expect(calls).not.toMatch(/^kubectl (?!get|logs)/m);
+  });
+
+  test.each([
+    ['none', '', true],
+    ['kubectl logs', '', false],
+    ['none', 'ack', true],
+    ['aws logs', 'ack', false],
+  ])('when %s fails, with the log group "%s", whether the log is closed is %s', async (failing, group, closed) => {
+    const { read } = await paste('./cluster.sh save', failing, { ACK_LOG_GROUP: group });
+    const { lines, closedAt, isDamaged } = parseLog(read('ack-cluster/controllers.log'));
+    expect([lines.length, closedAt !== undefined, isDamaged]).toEqual([2, closed, false]);
+  });
 });

@@ -5,10 +5,13 @@ import { print, printJson } from '../terminal.js';
 export const auditCommand: Command = {
   usage: '<dir>',
   summary: 'Check an output folder, or any folder of ACK manifests, against the exit criteria',
-  options: { json: JSON_OPTION },
+  options: {
+    'without-sources': { help: 'Do not check the sources, as in a repository that lacks them' },
+    json: JSON_OPTION,
+  },
   async run(args) {
     const { auditFolder } = await import('../../audit/audit.js');
-    const audit = await auditFolder(args.directory());
+    const audit = await auditFolder(args.directory(), undefined, !args.has('without-sources'));
     const verdict = `The audit of ${audit.objects} ACK objects ${audit.passed ? 'passed' : 'failed'}.`;
     if (args.has('json')) printJson(audit);
     else print([...auditLines(audit.criteria), '', verdict].join('\n'));

@@ -33,6 +33,17 @@ export const promoteCommand: Command = {
   },
 };
 
+export const readAgainCommand: Command = {
+  usage: '<dir>',
+  summary: 'Under GitOps, rename the observing objects, so that committing the folder gets a fresh reading',
+  options: { only: ONLY, force: OVERWRITE, preview: PREVIEW, json: JSON_OPTION },
+  examples: ['ack-adopt read-again ack-adoption --only module.orders'],
+  async run(args) {
+    const { readAgain } = await import('../../stages/read-again.js');
+    return report(await readAgain(requestFrom(args)), args);
+  },
+};
+
 export const releaseCommand: Command = {
   usage: '<dir> --only SCOPE',
   summary: 'Record that the IaC has let go of some objects, so that no run touches their files again',

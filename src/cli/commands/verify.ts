@@ -32,7 +32,10 @@ export const verifyCommand: Command = {
   options: {
     only: { value: 'SCOPE', multiple: true, help: 'Only these modules, stacks, addresses, paths or manifests' },
     ...EVIDENCE_OPTIONS,
-    before: { value: 'STEP', help: 'Pass only if it is safe to `promote`, or to `delete` the objects' },
+    before: {
+      value: 'STEP',
+      help: 'Pass only if it is safe to `promote`, to `merge` a promotion, or to `delete` the objects',
+    },
     json: JSON_OPTION,
   },
   examples: ['ack-adopt verify ack-adoption --objects objects.json --logs controllers.log'],

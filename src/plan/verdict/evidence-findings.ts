@@ -57,7 +57,7 @@ function findingOf(kind: Kind, problem: Problem, fields: readonly string[]): Fin
   if (!finding) {
     const harms = problem.harm ?? worstHarms(kind, fields);
     finding = observe(
-      `${problem.lead}: ${fields.join(', ')}. If the manifest is wrong, ACK would ${harms}.`,
+      `ACK would ${harms}, if the manifest is wrong. ${problem.lead}: ${fields.join(', ')}.`,
       problem.remedy,
       fields,
     );

@@ -4,9 +4,6 @@ import { type AdoptionRecord, objectsOf } from '../../record/record.js';
 import { blocks, bullets, code, codeBlock, table } from '../../text/markdown.js';
 import { CLUSTER_FOLDER } from '../../workspace/output-paths.js';
 
-/** On the server, so that the role map keeps the entries that others have made. */
-export const APPLY_BINDINGS = `kubectl apply --server-side --field-manager=ack-adopt -k ${CLUSTER_FOLDER}`;
-
 const NEEDS: Readonly<Record<BindingWay, readonly string[]>> = {
   selector: [
     'A self-managed controller needs `featureGates.IAMRoleSelector=true` and `enableCARM=false`, as the Helm commands ' +
@@ -19,7 +16,7 @@ const NEEDS: Readonly<Record<BindingWay, readonly string[]>> = {
     'Each controller needs `enableCARM=true`, which is the default, and must watch more than one namespace. With EKS ' +
       'Capabilities, use `accountBinding: selector` instead.',
     "The role map must be in the controllers' namespace. If that is not `ack-system`, copy its entries there.",
-    'If the cluster has a role map already, apply on the server, as step 1 does, so that its other entries stay.',
+    'If the cluster has a role map already, apply on the server, as the runbook does, so that its other entries stay.',
   ],
 };
 

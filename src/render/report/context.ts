@@ -2,6 +2,7 @@ import type { Handover } from '../../decommission/index.js';
 import type { Graph } from '../../graphs/graph.js';
 import type { Accounts } from '../../model/account.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
+import type { Resource } from '../../model/estate.js';
 import { formatSpan, type Span } from '../../model/span.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Change } from '../../record/changes.js';
@@ -35,6 +36,12 @@ export interface PageInput extends ReportInput {
 }
 
 export const NONE = 'None.';
+
+/** A resource's address, after its deployment on a page that is about several. */
+export function named({ plan, deployment }: PageInput, resource: Pick<Resource, 'deployment' | 'address'>): string {
+  const isAlone = deployment !== undefined || plan.estate.deployments.length < 2;
+  return isAlone ? code(resource.address) : `${code(resource.deployment)}: ${code(resource.address)}`;
+}
 
 export function place(at: Span | undefined): string {
   return at ? code(formatSpan(at)) : '';

@@ -110,7 +110,7 @@ function withHelm(objects: readonly Need[], usesSelectors: boolean): string {
     '### With Helm',
     '**The `ResourceAdoption` and `ReadOnlyResources` feature gates must be on**, and older charts have them off. With ' +
       'a gate off, its annotation is ignored without a word: read-only objects are written to, and resources are ' +
-      'created a second time. Step 1 under Verify and roll back checks the gates and the versions.',
+      'created a second time. `./cluster.sh check` checks the gates and the versions.',
     ignoring.length > 0 && `\`--ignore-drift\` also needs the \`IgnoreFieldDrift\` gate, for ${ignoring.join(', ')}.`,
     "**Install.** Set `ACK_CHARTS` to the `oci://` address in ACK's installation guide. This passes over any service " +
       'whose CRDs the cluster has, since a second controller would fight the first. The service account to bind the ' +
@@ -125,7 +125,7 @@ function withHelm(objects: readonly Need[], usesSelectors: boolean): string {
       `    ${allGates}`,
       'done',
     ]),
-    '**Upgrade.** For each controller that step 1 finds too old or with a gate off, set `service`, and the `release` ' +
+    '**Upgrade.** For each controller that the check finds too old or with a gate off, set `service`, and the `release` ' +
       'and `namespace` that it prints. Set `version` to the minimum, or to its own if that is later. Helm never ' +
       "upgrades CRDs, so they go first. The release's other values, such as its region, stay.",
     codeBlock('sh', [

@@ -3,20 +3,21 @@ import { objectsOf, ownFileOf } from '../../record/record.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong } from '../../text/markdown.js';
 import { shellWord } from '../../text/shell.js';
 import { discoveryPolicy } from '../discover/index.js';
-import { NONE, place, type ReportInput } from './context.js';
+import { NONE, named, type PageInput, place } from './context.js';
 import { findingText } from './inventory.js';
 
 const MOST_CANDIDATES_SHOWN = 20;
 
-export function requiresDiscovery(input: ReportInput): string {
+export function requiresDiscovery(input: PageInput): string {
   return blocks(ofThisRun(input), ofEarlierRuns(input)) || NONE;
 }
 
-function ofEarlierRuns({ record, kept }: ReportInput): string | false {
+function ofEarlierRuns(input: PageInput): string | false {
+  const { record, kept } = input;
   const files = new Set(kept.map(({ file }) => file));
   const waiting = objectsOf(record).filter((object) => object.command !== undefined && files.has(ownFileOf(object)));
-  const items = waiting.map(({ address, kind, command = '' }) =>
-    blocks(`**${code(address)}** (${kind})`, codeBlock('sh', [command])),
+  const items = waiting.map((object) =>
+    blocks(`**${named(input, object)}** (${object.kind})`, codeBlock('sh', [object.command ?? ''])),
   );
   return (
     items.length > 0 &&
@@ -27,7 +28,8 @@ function ofEarlierRuns({ record, kept }: ReportInput): string | false {
   );
 }
 
-function ofThisRun({ plan, record }: ReportInput): string | false {
+function ofThisRun(input: PageInput): string | false {
+  const { plan, record } = input;
   const objects = plan.objects.filter(({ verdict }) => verdict === 'needs-discovery');
   const isUnlisted = plan.estate.deployments.some(({ selection, incomplete }) => selection && incomplete.length > 0);
   if (!isUnlisted && plan.objects.every(({ verdict }) => verdict === 'ready')) return false;
@@ -48,19 +50,19 @@ function ofThisRun({ plan, record }: ReportInput): string | false {
       : foldedIfLong(
           objects.length * 3,
           count(objects.length, 'resource'),
-          objects.map((object) => oneResource(object, plan)).join('\n\n'),
+          objects.map((object) => oneResource(object, input)).join('\n\n'),
         ),
   );
 }
 
-function oneResource(object: AckObject, plan: Plan): string {
+function oneResource(object: AckObject, input: PageInput): string {
   const { resource, kind, findings, command } = object;
   const blockers = findings.filter(({ verdict }) => verdict === 'needs-discovery');
   return blocks(
-    `**${code(resource.address)}** (${kind.name}, ${place(resource.at)})`,
+    `**${named(input, resource)}** (${kind.name}, ${place(resource.at)})`,
     bullets(blockers.map(findingText)),
     codeBlock('sh', [command]),
-    object.candidates.length > 0 && candidates(object, plan),
+    object.candidates.length > 0 && candidates(object, input.plan),
   );
 }
 

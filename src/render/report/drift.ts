@@ -1,13 +1,14 @@
 import type { Json } from '../../model/json.js';
 import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
-import { NONE, place, type ReportInput } from './context.js';
+import { NONE, named, type PageInput, place } from './context.js';
 
 const LONGEST_VALUE_SHOWN = 300;
 
-export function driftAndAssumptions({ plan, diagnostics }: ReportInput): string {
+export function driftAndAssumptions(input: PageInput): string {
+  const { plan, diagnostics } = input;
   const rows = plan.objects.flatMap(({ resource, drift }) =>
     drift.map(({ path, source, deployed, harm }) => [
-      code(resource.address),
+      named(input, resource),
       code(path),
       shown(source),
       shown(deployed),

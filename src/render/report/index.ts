@@ -2,6 +2,8 @@ import { decommissionSection } from '../../decommission/index.js';
 import { blocks, code } from '../../text/markdown.js';
 import type { FileToWrite } from '../../workspace/output-changes.js';
 import { inFolder, PREREQUISITES_FILE, REPORT_FILE } from '../../workspace/output-paths.js';
+import { applyScript } from '../scripts/apply-script.js';
+import { scopeOf } from '../scripts/scope.js';
 import { applyOrder } from './apply-order.js';
 import type { PageInput, ReportInput } from './context.js';
 import { requiresDiscovery } from './discovery.js';
@@ -39,13 +41,23 @@ const TITLE = '# ACK adoption report';
 /** One page in the `flat` layout. Otherwise an overview, the prerequisites, and a page for each deployment in scope. */
 export function renderReports(all: ReportInput): FileToWrite[] {
   const input = { ...all, diagnostics: all.diagnostics.filter(({ dependsOnClock }) => !dependsOnClock) };
-  const pages = pagesOf(input).map((page) => file(inFolder(page.folder, REPORT_FILE), pageText(page)));
+  const pages = pagesOf(input).flatMap(withScript);
   if (input.layout.name === 'flat') return pages;
   return [
     ...pages,
     file(PREREQUISITES_FILE, blocks('# The cluster', '## Prerequisites', clusterPrerequisites(input.record))),
     file(REPORT_FILE, blocks(TITLE, overview(input))),
   ];
+}
+
+function withScript(page: PageInput): FileToWrite[] {
+  const scope = page.record.gitops ? undefined : scopeOf(page);
+  const scripts = scope?.objects.length ? [applyScript(scope, page.folder)] : [];
+  const extras = new Map([
+    ...page.extras,
+    ...scripts.map(({ path }) => [path, 'The steps that write to a cluster'] as const),
+  ]);
+  return [...scripts, file(inFolder(page.folder, REPORT_FILE), pageText({ ...page, extras }))];
 }
 
 function pageText(page: PageInput): string {

@@ -2,15 +2,15 @@ import { groupBy } from '../../model/collections.js';
 import type { AckObject, Entry, Finding } from '../../plan/plan.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { typeOf } from '../inventory.js';
-import { NONE, place, type ReportInput } from './context.js';
+import { NONE, named, type PageInput, place } from './context.js';
 
-export function inventory(input: ReportInput): string {
+export function inventory(input: PageInput): string {
   const { entries } = input.plan;
   const header = ['Resource', 'Source', 'Kind', 'File', 'adoption-fields', 'Verdict'];
   const rows = entries.map((entry) => inventoryRow(entry, input));
   return blocks(
     foldedIfLong(rows.length, count(rows.length, 'resource'), table(header, rows)),
-    readOnlyReasons(input.plan.objects.filter(({ verdict }) => verdict === 'observe')),
+    readOnlyReasons(input),
     takeOvers(input.plan.objects),
     precomputedFields(input),
     keptObjects(input),
@@ -19,13 +19,14 @@ export function inventory(input: ReportInput): string {
   );
 }
 
-function inventoryRow({ resource, verdict, object, parents }: Entry, { manifests }: ReportInput): string[] {
+function inventoryRow({ resource, verdict, object, parents }: Entry, input: PageInput): string[] {
+  const { manifests } = input;
   const holder = object ?? parents[0];
   const placement = holder && manifests.placements.get(holder.resource.id);
   const file = [placement?.file, placement?.instance].flatMap((path) => (path ? code(path) : [])).join(', ');
   const into = object ? '' : parents.map((parent) => code(parent.resource.address)).join(', ');
   return [
-    code(resource.address),
+    named(input, resource),
     place(resource.at),
     holder ? `${holder.kind.service} ${holder.kind.name}` : '',
     file,
@@ -35,18 +36,19 @@ function inventoryRow({ resource, verdict, object, parents }: Entry, { manifests
 }
 
 /** Objects of one Kind tend to be held for the same reason, so each reason is given once. */
-function readOnlyReasons(objects: readonly AckObject[]): string | false {
+function readOnlyReasons(input: PageInput): string | false {
+  const objects = input.plan.objects.filter(({ verdict }) => verdict === 'observe');
   const held = objects.flatMap((object) => object.findings.map((finding) => ({ object, finding })));
   const parts = Array.from(groupBy(held, ({ finding }) => finding.message + finding.remedy).values(), (alike) => {
     const [text] = alike.slice(0, 1).map(({ finding }) => findingText(finding));
-    const addresses = alike.map(({ object }) => code(object.resource.address));
+    const addresses = alike.map(({ object }) => named(input, object.resource));
     return blocks(text, foldedIfLong(addresses.length, count(addresses.length, 'object'), bullets(addresses)));
   });
   return (
     parts.length > 0 &&
     blocks(
       '### Why objects stay read-only',
-      foldedIfLong(parts.length, count(parts.length, 'reason'), parts.join('\n\n')),
+      foldedIfLong(parts.length + held.length, count(parts.length, 'reason'), parts.join('\n\n')),
     )
   );
 }
@@ -72,8 +74,8 @@ export function findingText({ message, remedy }: Finding): string {
   return remedy ? `${plain(message)} **To settle it:** ${plain(remedy)}` : plain(message);
 }
 
-function keptObjects({ kept }: ReportInput): string | false {
-  const rows = kept.map(({ address, file, reason = '' }) => [code(address), code(file), plain(reason)]);
+function keptObjects(input: PageInput): string | false {
+  const rows = input.kept.map((one) => [named(input, one), code(one.file), plain(one.reason ?? '')]);
   return (
     rows.length > 0 &&
     blocks(
@@ -84,7 +86,7 @@ function keptObjects({ kept }: ReportInput): string | false {
   );
 }
 
-function precomputedFields({ graphs }: ReportInput): string | false {
+function precomputedFields({ graphs }: PageInput): string | false {
   const rows = graphs.flatMap(({ name, precomputed }) =>
     precomputed.map(({ field, reason }) => [code(name), code(field), plain(reason)]),
   );
@@ -98,7 +100,7 @@ function precomputedFields({ graphs }: ReportInput): string | false {
   );
 }
 
-function files({ manifests, extras }: ReportInput): string {
+function files({ manifests, extras }: PageInput): string {
   const rows = [
     ...manifests.files.map(({ path, source }) => [code(path), place(source)]),
     ...Array.from(extras, ([path, purpose]) => [code(path), purpose]),
@@ -106,10 +108,10 @@ function files({ manifests, extras }: ReportInput): string {
   return foldedIfLong(rows.length, count(rows.length, 'file'), table(['File', 'From'], rows));
 }
 
-export function skipped({ plan }: ReportInput): string {
-  const entries = plan.entries.filter(({ verdict }) => verdict === 'skipped');
+export function skipped(input: PageInput): string {
+  const entries = input.plan.entries.filter(({ verdict }) => verdict === 'skipped');
   const rows = entries.map((entry) => [
-    code(entry.resource.address),
+    named(input, entry.resource),
     code(typeOf(entry)),
     place(entry.resource.at),
     plain(entry.reasons.join(' ')),
@@ -119,11 +121,11 @@ export function skipped({ plan }: ReportInput): string {
   return rows.length === 0 ? NONE : foldedIfLong(rows.length, count(rows.length, 'resource'), table(header, rows));
 }
 
-export function unmappedAttributes({ plan }: ReportInput): string {
-  const rows = plan.entries.flatMap(({ resource, leftovers }) =>
+export function unmappedAttributes(input: PageInput): string {
+  const rows = input.plan.entries.flatMap(({ resource, leftovers }) =>
     leftovers.map(({ attribute, at, is, reason }) => {
       const why = is === 'cannotExpress' ? `ACK cannot express ${reason}.` : reason;
-      return [code(resource.address), code(attribute), place(at ?? resource.at), plain(why)];
+      return [named(input, resource), code(attribute), place(at ?? resource.at), plain(why)];
     }),
   );
   const header = ['Resource', 'Attribute', 'Source', 'Why it is in no manifest'];

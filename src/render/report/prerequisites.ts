@@ -1,9 +1,9 @@
-import { pluralOf } from '../../graphs/cel/names.js';
 import { KINDS_BY_ID } from '../../kinds/index.js';
-import { groupBy } from '../../model/collections.js';
 import { type AdoptionRecord, objectsOf, type RecordedObject } from '../../record/record.js';
 import { blocks, bullets, code, codeBlock } from '../../text/markdown.js';
-import { PREREQUISITES_FILE } from '../../workspace/output-paths.js';
+import { CLUSTER_FOLDER, PREREQUISITES_FILE } from '../../workspace/output-paths.js';
+import { hasRoleFile } from '../cluster-files.js';
+import { KRO_ROLE_FILE, kroRole } from '../kro-role.js';
 import { accountBindings } from './accounts.js';
 import { ackTagsFirst } from './ack-tags-first.js';
 import { NONE, type PageInput } from './context.js';
@@ -25,7 +25,7 @@ export function prerequisites(input: PageInput): string {
       ...(namespaces.length > 0 ? [`These namespaces must exist: ${namespaces.map(code).join(', ')}.`] : []),
       'A controller logs the values in which a read-only object differs from AWS, **secrets included**, such as a ' +
         "function's environment. Limit who can read its log.",
-      'The steps below need `kubectl` and `ack-adopt` on your PATH.',
+      'The steps below need `bash`, `kubectl` and `ack-adopt` on your PATH.',
       "Stop the IaC's pipeline until it is decommissioned, so that the two do not write in turn.",
     ]),
     deployment === undefined && clusterPrerequisites(record),
@@ -37,11 +37,10 @@ export function prerequisites(input: PageInput): string {
 export function clusterPrerequisites(record: AdoptionRecord): string {
   const recorded = objectsOf(record);
   if (recorded.length === 0) return NONE;
-  const members = recorded.filter(({ graph }) => graph);
   return blocks(
     accountBindings(record),
     controllers(needsOf(recorded), record.bindings?.[0]?.by === 'selector'),
-    members.length > 0 && kro(members),
+    kro(record),
   );
 }
 
@@ -52,33 +51,25 @@ function needsOf(objects: readonly RecordedObject[]): Need[] {
   });
 }
 
-function kro(members: readonly RecordedObject[]): string {
-  const plurals = [...new Set(members.map(({ graph }) => pluralOf(graph?.kind.toLowerCase() ?? '')))].sort();
-  const rules = [
-    ['kro.run', plurals.flatMap((plural) => [plural, `${plural}/status`])] as const,
-    ...Array.from(
-      groupBy(needsOf(members), ({ kind }) => kind.service),
-      ([service, objects]) =>
-        [`${service}.services.k8s.aws`, [...new Set(objects.map(({ kind }) => kind.crd.plural))].sort()] as const,
-    ).sort(),
-  ];
+function kro(record: AdoptionRecord): string | undefined {
+  const role = kroRole(record);
+  if (!role) return undefined;
   return blocks(
     '### kro',
     'The graphs need kro 0.9.0 or later, with no feature gate. Unless kro runs with unrestricted access, it needs RBAC ' +
       "for their Kinds. With EKS Capabilities, bind this role to the kro capability's access entry.",
-    codeBlock('yaml', [
-      'apiVersion: rbac.authorization.k8s.io/v1',
-      'kind: ClusterRole',
-      'metadata:',
-      '  name: kro-ack-adoption',
-      '  labels:',
-      '    rbac.kro.run/aggregate-to-controller: "true"',
-      'rules:',
-      ...rules.flatMap(([group, plurals]) => [
-        `  - apiGroups: [${group}]`,
-        `    resources: [${plurals.join(', ')}]`,
-        '    verbs: [get, list, watch, create, update, patch, delete]',
-      ]),
-    ]),
+    hasRoleFile(record)
+      ? `The role is ${code(`${CLUSTER_FOLDER}/${KRO_ROLE_FILE}`)}.`
+      : codeBlock('yaml', [
+          `apiVersion: ${role.apiVersion}`,
+          `kind: ${role.kind}`,
+          `metadata: ${JSON.stringify(role.metadata)}`,
+          'rules:',
+          ...role.rules.flatMap(({ apiGroups, resources, verbs }) => [
+            `  - apiGroups: [${apiGroups.join(', ')}]`,
+            `    resources: [${resources.join(', ')}]`,
+            `    verbs: [${verbs.join(', ')}]`,
+          ]),
+        ]),
   );
 }

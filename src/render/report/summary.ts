@@ -6,7 +6,7 @@ import { firstOf } from '../../text/first-of.js';
 import { blocks, bullets, code, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { totalsOf, VERDICTS } from '../inventory.js';
 import { blockersIn, nextStep } from '../next-step.js';
-import { type PageInput, place } from './context.js';
+import { named, type PageInput, place } from './context.js';
 
 const MEANINGS: Readonly<Record<Verdict, string>> = {
   ready: "Applying it changes nothing in AWS but ACK's own tags.",
@@ -15,6 +15,10 @@ const MEANINGS: Readonly<Record<Verdict, string>> = {
   folded: "Lives in another object's spec.",
   skipped: 'Stays where it is.',
 };
+
+const THE_WAY =
+  'The whole way: [discover](#requires-discovery), [prepare the cluster](#prerequisites), ' +
+  '[observe and promote](#verify-and-roll-back), [release](#decommission-the-iac).';
 
 export function summary(input: PageInput): string {
   const { plan, diagnostics } = input;
@@ -29,11 +33,15 @@ export function summary(input: PageInput): string {
   const gaps = plan.estate.deployments
     .filter(({ id }) => id === (input.deployment ?? id))
     .flatMap(({ id, incomplete }) => incomplete.map((why) => `${code(id)}: ${plain(why)}`));
-  const risks = selfHostingRisks(plan.objects);
+  const risks = selfHostingRisks(input);
+  const verdicts = table(
+    ['Verdict', 'Resources', 'Meaning'],
+    [...rows, ['**Total**', `**${plan.entries.length}**`, '']],
+  );
+  const next = blocks(`**Next step:** ${plain(nextStep(plan, input.record))}`, plan.objects.length > 0 && THE_WAY);
 
   return blocks(
-    table(['Verdict', 'Resources', 'Meaning'], [...rows, ['**Total**', `**${plan.entries.length}**`, '']]),
-    `**Next step:** ${plain(nextStep(plan, input.record))}`,
+    ...(input.deployment === undefined ? [verdicts, next] : [next, verdicts]),
     `Run the commands on this page from the folder ${input.deployment === undefined ? 'that holds it' : 'above, which holds `adoption.json`'}.`,
     blockerTable(blockersIn(plan, input.record)),
     gaps.length > 0 && blocks('**The inventory is incomplete.**', foldedIfLong(gaps.length, 'Why', bullets(gaps))),
@@ -72,7 +80,8 @@ const SELF_HOSTING =
 const SERVICES_BY_NAME = new Map(SERVICES.map((service) => [service.name, service]));
 
 /** Clusters and their parts, the roles that pods and clusters assume, and the network that clusters stand on. */
-function selfHostingRisks(objects: readonly AckObject[]): string[] {
+function selfHostingRisks(input: PageInput): string[] {
+  const { objects } = input.plan;
   const byId = new Map(objects.map((object) => [object.resource.id, object]));
   const atRisk = new Set(objects.filter(isPartOfCluster));
   for (const object of atRisk) {
@@ -83,7 +92,7 @@ function selfHostingRisks(objects: readonly AckObject[]): string[] {
   }
   return objects
     .filter((object) => atRisk.has(object))
-    .map(({ kind, resource }) => `${kind.name} ${code(resource.address)}`);
+    .map(({ kind, resource }) => `${kind.name} ${named(input, resource)}`);
 }
 
 function isPartOfCluster({ kind, spec }: AckObject): boolean {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { canIgnoreDrift, findCrd } from '../../../../src/catalog/catalog.js';
-import type { InventoryRow } from '../../../../src/record/record.js';
+import type { InventoryRow, RecordedObject } from '../../../../src/record/record.js';
+import { nameInCluster } from '../../../../src/record/twins.js';
 import { type Controller, kubectl, type RecordingProxy, startController } from '../../support/index.js';
 import { declareDeployments } from './stand-ins.js';
 
@@ -103,7 +104,9 @@ export class Cluster {
       resource,
       live: items.find(
         ({ apiVersion, kind, metadata }) =>
-          apiVersion.startsWith(`${resource.service}.`) && kind === resource.kind && metadata.name === resource.name,
+          apiVersion.startsWith(`${resource.service}.`) &&
+          kind === resource.kind &&
+          metadata.name === nameInCluster(resource as RecordedObject),
       ),
     }));
   }
@@ -122,7 +125,9 @@ export class Cluster {
   }
 
   /** What a controller logged about an object. */
-  logOf({ service = '', kind = '', name }: InventoryRow): Record<string, unknown>[] {
+  logOf(resource: InventoryRow): Record<string, unknown>[] {
+    const { service = '', kind = '' } = resource;
+    const name = nameInCluster(resource as RecordedObject);
     return (this.controllers.get(service)?.log() ?? []).filter(
       (entry) => (entry.kind ?? entry.controllerKind) === kind && entry.name === name,
     );

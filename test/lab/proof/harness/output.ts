@@ -1,7 +1,16 @@
-import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { parse, stringify } from 'yaml';
-import type { InventoryRow } from '../../../../src/record/record.js';
+import type { RecordedObject } from '../../../../src/record/record.js';
 import { ackAdopt, run } from '../../support/index.js';
 import { NAMESPACE } from './cluster.js';
 import { type Deployment, targetFlags } from './deployment.js';
@@ -23,6 +32,8 @@ export class Output {
   readonly #evidence: string;
   readonly #commonFlags: readonly string[];
   #flags: string[];
+  /** In the `folders` layout, the folder of the deployment whose steps are followed. The first by default. */
+  page: string | undefined;
   /** By address: the fields that the report says others write, before the user has done anything about it. */
   sharedFields: ReadonlyMap<string, readonly string[]> = new Map();
 
@@ -41,8 +52,8 @@ export class Output {
   }
 
   /** The resources that became ACK objects. */
-  get objects(): InventoryRow[] {
-    const { resources } = JSON.parse(this.read('adoption.json')) as { resources: InventoryRow[] };
+  get objects(): RecordedObject[] {
+    const { resources } = JSON.parse(this.read('adoption.json')) as { resources: RecordedObject[] };
     return resources.filter(({ verdict }) => OBJECT_VERDICTS.includes(verdict));
   }
 
@@ -114,7 +125,11 @@ export class Output {
 
   /** The code blocks of one language between a heading or bold lead of the report and the next. */
   blocks(title: string, language = 'sh'): string[] {
-    const parts = this.read('ADOPTION_REPORT.md').split(/^(?=#{2,3} |\*\*(?:\d\. )?[A-Z][^*\n]*\.\*\*)/m);
+    const pages = ['.', ...readdirSync(this.folder)].map((folder) => join(folder, 'ADOPTION_REPORT.md'));
+    const text = [...(this.page ? [join(this.page, 'ADOPTION_REPORT.md')] : pages), 'cluster/README.md']
+      .filter((file) => existsSync(join(this.folder, file)))
+      .map((file) => this.read(file));
+    const parts = text.join('').split(/^(?=#{2,3} |\*\*(?:\d\. )?[A-Z][^*\n]*\.\*\*)/m);
     const part = parts.find((text) => /^[#*\d. ]+([^.\n]*)/.exec(text)?.[1] === title) ?? '';
     return Array.from(
       part.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)\\n\`\`\`$`, 'gms')),

@@ -25,7 +25,7 @@ export class Walk {
 
   /** The objects that the runbook applies. */
   get applied(): InventoryRow[] {
-    return this.output.objects.filter(({ file, instance }) => !(instance ?? file)?.startsWith('needs-discovery/'));
+    return this.output.objects.filter(({ file, instance }) => !(instance ?? file)?.includes('needs-discovery/'));
   }
 
   async observe(): Promise<void> {
@@ -49,17 +49,22 @@ export class Walk {
 
   /** Saves the objects and logs, and runs `ack-adopt verify` on them. */
   async verify(): Promise<void> {
+    await this.offerLogs();
+    await this.paste('Verify', { mayFail: true });
+  }
+
+  /** Gives the stand-in for `kubectl logs` what the controllers have logged so far. */
+  async offerLogs(): Promise<void> {
     // The time of saving is written in whole seconds, and must be later than the last reconcile's.
     await sleep(1000);
     writeFileSync(this.output.logFile, this.cluster.logText());
-    await this.paste('Verify', { mayFail: true });
   }
 
   /** The first of several instances goes ahead alone, in the way that the runbook describes. */
   async promote(): Promise<void> {
     const [first, ...others] = new Set(this.applied.flatMap(({ instance }) => instance ?? []));
     if (first && others.length > 0) {
-      await this.#pastePromotion((commands) => commands.replace(/-f '.*\*\.yaml'/g, `-f ${first}`));
+      await this.#pastePromotion((commands) => `${commands} -f ${first}`);
       await this.expectAdopted(this.applied.filter(({ instance }) => instance === first));
       const rest = await this.cluster.pairs(this.applied.filter(({ instance }) => instance !== first));
       for (const pair of rest.filter((one) => annotationOf(one, 'read-only') !== 'true')) {
@@ -74,7 +79,9 @@ export class Walk {
   async #pastePromotion(edit: (commands: string) => string): Promise<void> {
     if (await this.paste('Promote', { mayFail: true, edit })) return;
     // What would have happened says more than the refusal alone.
-    await this.paste('Promote', { edit: (commands) => edit(commands).replace(/^ack-adopt verify .*\n/m, '') });
+    const ungated = (commands: string): string =>
+      edit(commands).replace(/^\S+/, (script) => `sed '/ack-adopt verify/d' ${script} > ${script}~ && bash ${script}~`);
+    await this.paste('Promote', { edit: ungated });
   }
 
   /** After these were applied as generated, and without a restart. */
@@ -92,7 +99,7 @@ export class Walk {
   }
 
   /** A restart makes the controllers compare every object again. */
-  async restart(): Promise<void> {
+  async restart({ checksIds = true } = {}): Promise<void> {
     const before = Date.now();
     await sleep(1000 - (before % 1000));
     await this.cluster.restart();
@@ -103,7 +110,7 @@ export class Walk {
     for (const pair of pairs) {
       const hasFailed = ['Terminal', 'Recoverable'].some((type) => conditionOf(pair.live, type)?.status === 'True');
       if (!isFresh(pair) || hasFailed) this.#note(pair, 'is not synced after a restart');
-      else if (pair.resource.verdict === 'ready') this.#checkId(pair);
+      else if (checksIds && pair.resource.verdict === 'ready') this.#checkId(pair);
     }
     this.forbidWrites('after a restart');
   }

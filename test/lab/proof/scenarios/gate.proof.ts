@@ -131,10 +131,12 @@ test("the commands for EKS Capabilities read the controllers' lines from CloudWa
   await aws('logs', 'create-log-stream', ...stream);
   await aws('logs', 'put-log-events', ...stream, '--log-events', JSON.stringify(events));
 
-  const commands = output.blocks(VENDED).join('\n');
+  const commands = output.blocks('Verify').join('\n');
   await output.shell(commands, { ACK_LOG_GROUP: 'ack' });
   expect(await refusals(walk)).toEqual({ jobs: 'log-not-whole', worker: 'differs' });
-  await output.shell(commands.replace('date -u', "date -u -d '+6 minutes'"), { ACK_LOG_GROUP: 'ack' });
+  await output.shell(`sed "s/date -u/date -u -d '+6 minutes'/" cluster.sh > later.sh && bash later.sh verify`, {
+    ACK_LOG_GROUP: 'ack',
+  });
   expect(await refusals(walk)).toEqual({ worker: 'differs' });
   expect(walk.problems).toEqual([]);
 });

@@ -65,7 +65,7 @@ test('two modules go from discovery to a Terraform release, one after the other,
 
   // The second goes as under GitOps, with no object deleted, and is released by its removed block.
   await observe('module.emails');
-  await succeeds(`${output.blocks('Promote')[0]?.split(' &&')[0]} && kubectl apply --kustomize .`);
+  await succeeds('./cluster.sh promote --only module.emails && kubectl apply --kustomize .');
   await cluster.waitFor(walk.applied, (pair) => annotationOf(pair, 'read-only') !== 'true');
   await cluster.restart();
   await walk.expectAdopted(walk.applied);

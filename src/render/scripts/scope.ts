@@ -1,8 +1,10 @@
 import { groupBy } from '../../model/collections.js';
+import { idOf } from '../../model/estate.js';
+import { matchesScope } from '../../model/scope.js';
 import type { AckObject } from '../../plan/plan.js';
 import { isApplicable, objectsOf, ownFileOf, type RecordedObject, releasedFiles } from '../../record/record.js';
 import { shellWord } from '../../text/shell.js';
-import type { ReportInput } from './context.js';
+import type { PageInput } from '../report/context.js';
 
 /** What the runbook's steps work on: this run's objects, and never those of another wave. */
 export interface Scope {
@@ -15,6 +17,7 @@ export interface Scope {
   /** The flags that keep `verify` and `promote` to these objects, each after a space. */
   readonly only: string;
   readonly isGated: boolean;
+  readonly hasBindings: boolean;
   /** The objects that client-side apply refuses. */
   readonly oversized: readonly AckObject[];
 }
@@ -22,7 +25,7 @@ export interface Scope {
 /** It keeps a copy of the object in its annotations, which Kubernetes limits to 256 KiB. */
 const MOST_CLIENT_SIDE_BYTES = 250 * 1024;
 
-export function scopeOf({ plan, manifests, record }: ReportInput): Scope {
+export function scopeOf({ plan, manifests, record, deployment }: PageInput): Scope {
   const released = releasedFiles(record);
   const applicable = objectsOf(record).filter(isApplicable);
   const open = new Set(applicable.map(ownFileOf).filter((file) => !released.has(file)));
@@ -37,9 +40,8 @@ export function scopeOf({ plan, manifests, record }: ReportInput): Scope {
   const others = applicable.filter((object) => !files.has(ownFileOf(object)));
   const [graphs, othersGraphs] = [graphsOf(ours), graphsOf(others)];
   const ownGraphs = graphs.filter((graph) => !othersGraphs.includes(graph));
-  const scopes = others.some(({ stage }) => stage !== 'released')
-    ? (ours.find(({ only }) => only)?.only ?? [...files])
-    : [];
+  const unreleased = others.filter(({ stage }) => stage !== 'released');
+  const scopes = unreleased.length > 0 ? (scopesFor(deployment, ours, unreleased) ?? [...files]) : [];
   return {
     objects,
     patterns: patternsFor([...files], others.map(ownFileOf)),
@@ -50,8 +52,25 @@ export function scopeOf({ plan, manifests, record }: ReportInput): Scope {
     ownGraphs: patternsFor(ownGraphs, othersGraphs),
     only: scopes.map((scope) => ` --only ${shellWord(scope)}`).join(''),
     isGated: record.gated,
+    hasBindings: Boolean(record.bindings?.length),
     oversized: objects.filter(({ spec }) => jsonBytes(spec) > MOST_CLIENT_SIDE_BYTES),
   };
+}
+
+/** The shortest that take in our objects. A deployment's must not reach into another, as those of its run may. */
+function scopesFor(
+  deployment: string | undefined,
+  ours: readonly RecordedObject[],
+  others: readonly RecordedObject[],
+): readonly string[] | undefined {
+  const wave = ours.find(({ only }) => only)?.only;
+  if (deployment === undefined) return wave;
+  const matchesAny = (scope: string, objects: readonly RecordedObject[]): boolean =>
+    objects.some((object) => matchesScope(scope, object));
+  const own = (wave ?? []).filter((scope) => matchesAny(scope, ours));
+  return [[deployment], [idOf(deployment, '.')], own, own.map((scope) => idOf(deployment, scope))].find(
+    (scopes) => scopes.length > 0 && !scopes.some((scope) => matchesAny(scope, others)),
+  );
 }
 
 /** Go writes each of these characters as a six-byte escape. */
