@@ -89,6 +89,8 @@ export interface Unit {
   readonly parent?: string;
   /** Its resources' names start with its own even outside a graph, as a CDK construct's do. */
   readonly prefixesNames?: true;
+  /** Its users call it as a Kubernetes API already, so they are told why if it gives no graph. */
+  readonly expectsGraph?: true;
   /** The same for every instance of one module folder, template or class. */
   readonly definition: string;
   /** The folder, template or class name, without path or extension. */
@@ -174,18 +176,6 @@ export interface Resource {
   readonly urn?: string;
   /** The Pulumi provider that deploys it. */
   readonly provider?: ProviderOutline;
-  readonly managedResource?: ManagedResource;
-}
-
-/** Where a resource stands in Crossplane. */
-export interface ManagedResource {
-  /** As kubectl takes it: `queue.sqs.aws.upbound.io`. */
-  readonly type: string;
-  readonly namespace: string | undefined;
-  /** Undefined if Crossplane made it up, and no export shows it. */
-  readonly name: string | undefined;
-  /** A Composition makes it, and undoes any change to the object itself. */
-  readonly isComposed: boolean;
 }
 
 /** What is known of a resource that was selected in AWS, and that no code describes. */

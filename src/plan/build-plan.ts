@@ -4,6 +4,7 @@ import type { Diagnostic } from '../model/diagnostic.js';
 import { type Assumption, addressesOf, type Estate } from '../model/estate.js';
 import { jsonText } from '../model/json.js';
 import { type Grouping, groupAndName } from './arrange/grouping.js';
+import { unitsWithoutGraph } from './arrange/no-graph.js';
 import { isPartInScope, scopeFilter } from './arrange/scope.js';
 import { Failures } from './failures.js';
 import { type Survey, survey } from './identify/survey.js';
@@ -45,6 +46,7 @@ function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups
       ...estate.diagnostics,
       ...surveyed.diagnostics,
       ...unusedIdentifiers(surveyed, options),
+      ...unitsWithoutGraph(estate, objects, isInScope),
       ...unusedTakeOvers(surveyed, options),
       ...unmanagedNotes(entries),
     ];

@@ -6,7 +6,9 @@ export const ACCOUNT = '123456789012';
 
 /** Several objects as one YAML file. */
 export function manifests(...objects: object[]): string {
-  return objects.map((object) => stringify(object, { aliasDuplicateObjects: false })).join('---\n');
+  return objects
+    .map((object) => stringify(object, { aliasDuplicateObjects: false, version: '1.1', directives: false }))
+    .join('---\n');
 }
 
 /** `kind` is `sqs/Queue`, and may end in a version: `s3/Bucket/v1beta2`. A namespace makes it the namespaced kind. */
@@ -56,4 +58,66 @@ export async function adopt(files, options = {}) {
     verdicts: Object.fromEntries(plan.entries.map(({ resource, verdict }) => [resource.address, verdict])),
     codes: plan.diagnostics.map(({ code }) => code),
   };
+}
+
+const GROUP = 'example.org';
+
+/** An XRD for `XName`, with the claim `Name`. */
+export function definition(name: string, properties: object, required: string[] = []) {
+  const schema = { type: 'object', properties: { spec: { type: 'object', properties, required } } };
+  return {
+    apiVersion: 'apiextensions.crossplane.io/v1',
+    kind: 'CompositeResourceDefinition',
+    metadata: { name: `x${name.toLowerCase()}s.${GROUP}` },
+    spec: {
+      group: GROUP,
+      names: { kind: `X${name}` },
+      claimNames: { kind: name },
+      versions: [{ name: 'v1', schema: { openAPIV3Schema: schema } }],
+    },
+  };
+}
+
+export function composition(name: string, spec: object, metadata = {}) {
+  return {
+    apiVersion: 'apiextensions.crossplane.io/v1',
+    kind: 'Composition',
+    metadata: { name: name.toLowerCase(), ...metadata },
+    spec: { compositeTypeRef: { apiVersion: `${GROUP}/v1`, kind: `X${name}` }, ...spec },
+  };
+}
+
+/** The same templates as the input of function-patch-and-transform. */
+export function pipeline(input: object, ...others: object[]) {
+  const step = {
+    step: 'patch',
+    functionRef: { name: 'function-patch-and-transform' },
+    input: { apiVersion: 'pt.fn.crossplane.io/v1beta1', kind: 'Resources', ...input },
+  };
+  return { mode: 'Pipeline', pipeline: [...others, step] };
+}
+
+/** A kind that starts with X is a composite, and any other a claim. */
+export function instance(kind: string, name: string, spec = {}) {
+  return {
+    apiVersion: `${GROUP}/v1`,
+    kind,
+    metadata: { name, namespace: kind.startsWith('X') ? undefined : 'team' },
+    spec,
+  };
+}
+
+/** The metadata that Crossplane gives what it composes. */
+export function composedBy(kind: string, owner: string, template: string, claim?: string, outermost = owner) {
+  const claimLabels = claim && { 'crossplane.io/claim-name': claim, 'crossplane.io/claim-namespace': 'team' };
+  return {
+    labels: { 'crossplane.io/composite': outermost, ...claimLabels },
+    annotations: { 'crossplane.io/composition-resource-name': template },
+    ownerReferences: [{ apiVersion: `${GROUP}/v1`, kind, name: owner, uid: `uid-${owner}`, controller: true }],
+  };
+}
+
+/** A claim whose Composition has these templates. */
+export function claimed(resources: object[], properties = {}, spec = {}): string {
+  return manifests(definition('App', properties), composition('App', { resources }), instance('App', 'app', spec));
 }

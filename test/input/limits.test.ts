@@ -2,6 +2,7 @@ import { truncateSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { LIMITS } from '../../src/model/limits.js';
+import { claimed, managed, manifests } from '../crossplane/support.js';
 import { connect } from '../mcp/support.js';
 import { python, typescript } from '../pulumi/support.js';
 import { project } from '../support/project.js';
@@ -20,6 +21,16 @@ const terraform = (name: string, more = '') => ({
 });
 const state = (attributes: string) =>
   `{"version":4,"terraform_version":"1.9.0","resources":[{"mode":"managed","type":"aws_sns_topic","name":"t","instances":[{"attributes":${attributes}}]}]}`;
+
+const MANAGED = manifests(managed('sns/Topic', 't'));
+const patched = (...patches: object[]) => ({
+  'a.yaml': claimed([{ name: 't', base: managed('sns/Topic', 't'), patches }]),
+});
+const toStatus = (field: string) => ({
+  type: 'ToCompositeFieldPath',
+  fromFieldPath: 'spec',
+  toFieldPath: `status.${field}`,
+});
 
 interface Case {
   files: Record<string, string>;
@@ -91,6 +102,16 @@ const CASES: Record<string, Case> = {
     says: LIMITS.regexLength,
   },
   'a pattern that would backtrack': { files: terraform(`regex("^(a+)+$", "${'a'.repeat(99)}b")[0]`), says: 'match' },
+  'nesting in a manifest': { files: { 'a.yaml': `${MANAGED}status: ${DEEP}` }, says: 'too deeply' },
+  'aliases in a manifest': { files: { 'a.yaml': MANAGED + MANY_ALIASES }, says: LIMITS.collectionItems },
+  'a Composition that composes itself': {
+    files: { 'a.yaml': claimed([{ name: 'again', base: { apiVersion: 'example.org/v1', kind: 'XApp' } }]) },
+    says: LIMITS.unitDepth,
+  },
+  'a status that doubles on every pass': {
+    files: patched({ fromFieldPath: 'status', toFieldPath: 'spec.copy' }, toStatus('a'), toStatus('b')),
+    says: 'larger or deeper',
+  },
   'interpreter steps': { files: typescript('while (true) {}'), says: LIMITS.interpreterSteps },
 };
 

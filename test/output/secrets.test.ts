@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { claimed, exported, managed, manifests, stored } from '../crossplane/support.js';
 import { role, roleInAws, roleInState, state } from '../plan/support.js';
 import { ackAdopt, filesIn } from '../support/cli.js';
 import { discovered } from '../support/discovered.js';
@@ -64,6 +65,23 @@ const PROGRAM = `
   const key = new pulumi.Config().requireSecret('key');
   new aws.sqs.Queue('web', { name: 'web', tags: { a: key.apply((text) => text.toUpperCase()) } });
   new aws.s3.Bucket('named', { bucket: pulumi.interpolate\`acme-\${key}\` });`;
+
+const TAGGED = ['ToUpper', 'ToBase64'].map((convert) => ({
+  name: convert.toLowerCase(),
+  base: managed('sqs/Queue', convert.toLowerCase(), { name: convert }),
+  patches: [
+    { type: 'string', string: { type: 'Convert', convert } },
+    { type: 'convert', convert: { toType: 'int' } },
+    { type: 'match', match: { patterns: [{ literal: CANARY, result: CANARY }] } },
+  ].map((transform, index) => ({
+    fromFieldPath: 'spec.key',
+    toFieldPath: `spec.forProvider.tags.t${index}`,
+    transforms: [transform],
+  })),
+}));
+const FUNCTION = { role: 'arn:aws:iam::123456789012:role/api', environment: { variables: { KEY: CANARY } } };
+const PARAMETER = managed('ssm/Parameter', 'key', { type: 'String', valueSecretRef: { name: 'key', key: 'key' } });
+const SECRET = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'key' }, stringData: { key: CANARY } };
 
 describe('a secret appears nowhere when it comes from', () => {
   it.each([
@@ -150,6 +168,35 @@ describe('a secret appears nowhere when it comes from', () => {
           'main.tf': `resource "aws_db_instance" "db" {\n identifier = "db"\n engine = "mysql"\n instance_class = "db.t3.micro"\n password = "${CANARY}"\n}`,
         },
       ],
+    ],
+    [
+      "a claim's password",
+      () => [{ 'a.yaml': claimed(TAGGED, { key: { type: 'string', format: 'password' } }, { key: CANARY }) }],
+    ],
+    [
+      "a function's environment in Crossplane's export",
+      () => [{ 'a.yaml': exported(stored(managed('lambda/Function/v1beta2', 'api', FUNCTION), 'api', FUNCTION)) }],
+    ],
+    [
+      'a Kubernetes Secret, with the export and discovery showing its value',
+      () => [
+        {
+          'a.yaml': manifests(PARAMETER, SECRET),
+          'managed.yaml': exported(stored(PARAMETER, 'key', { type: 'String', insecureValue: CANARY })),
+        },
+        '--discovered',
+        discovered({
+          'ssm describe-parameters --parameter-filters Key=Name,Values=key': {
+            Parameters: [{ Name: 'key', Type: 'String' }],
+          },
+          'ssm get-parameter --name key': { Parameter: { Value: CANARY } },
+          'ssm list-tags-for-resource --resource-type Parameter --resource-id key': { TagList: [] },
+        }),
+      ],
+    ],
+    [
+      'a broken manifest',
+      () => [{ 'main.tf': role('web'), 'a.yaml': `${manifests(PARAMETER)}x: "${CANARY}\n  - *${CANARY}` }],
     ],
     ['a NoEcho parameter', () => [{ 'stack.yaml': TEMPLATE }]],
     [

@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { shellWord } from '../../src/text/shell.js';
 import { yamlText } from '../../src/text/yaml.js';
+import { claimed, managed, manifests } from '../crossplane/support.js';
 import { generate } from '../support/cli.js';
 import { project } from '../support/project.js';
 
@@ -97,5 +98,31 @@ it('keeps text from the IaC text in every file', () => {
   expect(/```mermaid[^`]*/.exec(report)[0]).not.toContain('click');
   const prose = report.replace(/^(`{3,}).*?^\1$/gms, '').replace(/(?<![\\`])(`+)[^`].*?(?<!`)\1(?!`)/g, '');
   expect(prose).not.toMatch(/(?<!\\)<img/);
+  expect(spawnSync('bash', ['-n', `${run.out}/discover.sh`]).status).toBe(0);
+});
+
+it("keeps text from Crossplane's manifests text in every file", () => {
+  const key = 'x"]\n## Injected\nkind: Secret | <img src=x> `tick` $(touch pwned) %s ${1 + 1}';
+  const tags = Object.fromEntries([
+    ['__proto__', 'a'],
+    ['on', 'No'],
+    ['note', key],
+  ]);
+  const queue = (name: string) => ({
+    name: `${name}${key}`,
+    base: managed('sqs/Queue', name, { name }),
+    patches: [{ fromFieldPath: 'spec.tags', toFieldPath: 'spec.forProvider.tags' }],
+  });
+  const schema = { tags: { type: 'object', description: key, additionalProperties: { type: 'string' } } };
+  const files = {
+    'a.yaml': claimed([queue('a'), queue('b')], schema, { tags }),
+    'b.yaml': manifests(managed('sqs/Queue', key, { name: 'c', tags })),
+  };
+  const run = generate(project(files), '--account', '123456789012', '--trust-source');
+
+  expect([run.status, run.diagnostics, run.files]).toEqual([0, [], expect.arrayContaining(['rgd-app.yaml'])]);
+  const { spec } = run.yaml(run.resources.find(({ source }) => source.file === 'b.yaml').file);
+  expect(Object.entries(spec.tags)).toEqual(expect.arrayContaining(Object.entries(tags)));
+  for (const file of run.files) expect(run.text(file), file).not.toMatch(/^(## Injected|kind: Secret)/m);
   expect(spawnSync('bash', ['-n', `${run.out}/discover.sh`]).status).toBe(0);
 });

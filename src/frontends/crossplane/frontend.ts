@@ -1,6 +1,7 @@
 import type { Deployment } from '../../model/deployment.js';
 import type { Estate } from '../../model/estate.js';
 import type { DeploymentsOf, Found, Frontend, FrontendInput } from '../frontend.js';
+import { compositionNotes } from './composition/notes.js';
 import { evaluateDeployment } from './evaluate.js';
 import { ExportFiles } from './exports.js';
 import { findRoots } from './roots.js';
@@ -37,6 +38,7 @@ export class CrossplaneFrontend implements Frontend {
   }
 
   finish(estate: Estate): Estate {
-    return { ...estate, diagnostics: [...this.#files.diagnostics, ...estate.diagnostics] };
+    const notes = compositionNotes(this.#scan.library, estate.units);
+    return { ...estate, diagnostics: [...this.#files.diagnostics, ...estate.diagnostics, ...notes] };
   }
 }

@@ -11,7 +11,8 @@ import {
   textIn,
 } from './objects.js';
 
-export const PASS_EXPORT = 'Save the output of `kubectl get managed -o yaml`, and pass it as --state.';
+export const PASS_EXPORT =
+  'Save the output of `kubectl get managed,composite --all-namespaces -o yaml`, and pass it as --state.';
 
 /** A managed resource, as the code has it and as the cluster does. */
 export interface Managed {
@@ -58,7 +59,7 @@ export function confirmed(declared: Value | undefined, deployed: string | undefi
 
 export function objectName({ object, exported, address }: Managed): Value {
   const name = confirmed(fieldIn(object.body, 'metadata', 'name'), exported?.name);
-  return name ?? inCluster(`Crossplane makes up the name of ${address}`);
+  return name ?? inCluster(`Crossplane chooses the name of ${address}`);
 }
 
 /** Undefined if nothing sets it. It then defaults to the object's name, unless AWS chooses it. */

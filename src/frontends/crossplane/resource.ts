@@ -8,7 +8,7 @@ import { withSecretsLike, withSecretTags } from '../secrecy.js';
 import type { Accounts } from './accounts.js';
 import { deployedOf } from './attributes.js';
 import { externalName, type Managed, objectName } from './managed.js';
-import { COMPOSITE, fieldIn, labelOf, textIn, typeOf } from './objects.js';
+import { addressOf, fieldIn, textIn, typeOf } from './objects.js';
 import { ignoredChanges, whyNotOwned, whyStale } from './policies.js';
 import { type CommunityType, communityType } from './provider/community.js';
 import { importIdIn, nameFrom, withArgument } from './provider/external-name.js';
@@ -28,12 +28,14 @@ export function resourceOf(managed: Managed, context: Context): Resource {
   const upjet = upjetType(object);
   const community = communityType(object);
   const declaredType = `${object.kind}.${object.group}`;
+  const inCluster = exported ?? object;
   const common: Resource = {
     id: idOf(deployment.id, address),
     deployment: deployment.id,
     // Nothing of the community's resources follows from a composite's fields, so they make no graph.
     unit: community ? undefined : managed.unit,
     address,
+    aliases: inCluster.name !== undefined && addressOf(inCluster) !== address ? [addressOf(inCluster)] : undefined,
     dialect: 'terraform',
     type: upjet?.name ?? community?.name ?? declaredType,
     declaredType,
@@ -47,12 +49,6 @@ export function resourceOf(managed: Managed, context: Context): Resource {
     doubts: [],
     skip: managed.skip ?? (upjet || community ? undefined : skipOf(managed)),
     notOwned: whyNotOwned(managed),
-    managedResource: {
-      type: typeOf(object),
-      namespace: (exported ?? object).namespace,
-      name: exported?.name ?? object.name,
-      isComposed: managed.controller !== undefined || labelOf(exported, COMPOSITE) !== undefined,
-    },
   };
   if (upjet) return { ...common, ...upjetParts(managed, upjet, context) };
   return community ? { ...common, ...communityParts(managed, community) } : common;
@@ -85,12 +81,19 @@ function upjetParts(managed: Managed, type: UpjetType, { references }: Context):
   if (!isOwned && !deployed) doubts.push('Crossplane does not enforce its forProvider');
   return {
     attributes,
-    deployed: deployed && withSecretTags(withSecretsLike(deployed, attributes) as MapValue, []),
+    deployed: deployed && withSecretsOf(attributes, deployed),
     physicalId,
     inheritedTags: isOwned && type.shape.tags?.is === 'map' ? providerTags(managed) : undefined,
     ignoredChanges: isOwned ? ignoredChanges(managed, type.shape) : [],
     doubts: [...new Set([...doubts, ...(exported ? whyStale(exported) : [])])],
   };
+}
+
+function withSecretsOf(attributes: MapValue, deployed: MapValue): MapValue {
+  // A parameter's value comes from a Secret under one name, and is observed under another.
+  const value = attributes.entries.get('value');
+  const declared = value ? withArgument(attributes, 'insecure_value', value) : attributes;
+  return withSecretTags(withSecretsLike(deployed, declared) as MapValue, []);
 }
 
 /** `initProvider` fills what `forProvider` leaves out. */
@@ -145,7 +148,12 @@ function regionOf({ object, exported }: Managed, deployment: Deployment): Value 
 
 function skipOf({ object }: Managed): Skip {
   const alternative = 'Keep it in Crossplane.';
-  if (!isAwsManaged(object)) return { reason: 'Not a managed resource of an AWS provider.', alternative };
+  if (!isAwsManaged(object)) {
+    return {
+      reason: 'Not a managed resource of an AWS provider. If it is a composite, its XRD was not read.',
+      alternative,
+    };
+  }
   if (object.group.endsWith('.upbound.io')) {
     return { reason: `This release does not know the kind ${object.kind} of ${object.group}.`, alternative };
   }

@@ -3,7 +3,7 @@ import type { Workspace } from '../../workspace/workspace.js';
 import { chartOf, readObjects } from './files.js';
 import { type Kustomized, readKustomizations } from './kustomize.js';
 import { Library } from './library.js';
-import { isExported, type KubeObject, textIn, typeOf } from './objects.js';
+import { fieldIn, isExported, type KubeObject, textIn, typeOf } from './objects.js';
 import { isAwsManaged, isManaged } from './provider/table.js';
 
 export const DEFINITION = 'compositeresourcedefinition.apiextensions.crossplane.io';
@@ -69,7 +69,10 @@ export function scanFiles(
   const code = new Map<string, readonly KubeObject[]>();
   const exports: string[] = [];
   for (const [file, all] of objects) {
-    const declared = all.filter((object) => !isExported(object) && (isManaged(object) || isInstance(object)));
+    // `crossplane render` repeats the composite, with a status, above its resources.
+    const isWritten = (object: KubeObject): boolean =>
+      isInstance(object) && !fieldIn(object.body, 'status', 'conditions');
+    const declared = all.filter((object) => !isExported(object) && (isManaged(object) || isWritten(object)));
     if (all.some((object) => isExported(object) && isAwsManaged(object))) exports.push(file);
     else if (!stateFiles.includes(file) && declared.some((object) => isAwsManaged(object) || isInstance(object)))
       code.set(file, declared);
