@@ -4,6 +4,7 @@ import { nearestOf } from '../text/nearest.js';
 import { Arguments, type Command, EXIT } from './command.js';
 import { auditCommand } from './commands/audit.js';
 import { checkControllersCommand } from './commands/check-controllers.js';
+import { checkExportCommand } from './commands/check-export.js';
 import { checkPlanCommand } from './commands/check-plan.js';
 import { checkPreviewCommand } from './commands/check-preview.js';
 import { checkStackCommand } from './commands/check-stack.js';
@@ -32,6 +33,7 @@ const COMMANDS: ReadonlyMap<string, Command> = new Map([
   ['check-plan', checkPlanCommand],
   ['check-stack', checkStackCommand],
   ['check-preview', checkPreviewCommand],
+  ['check-export', checkExportCommand],
   ['mcp', mcpCommand],
   ['install-skill', installSkillCommand],
 ]);

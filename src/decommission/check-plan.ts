@@ -154,8 +154,8 @@ function chooseRoot(
   changes: readonly ResourceChange[],
   requested: string | undefined,
 ): [string, RecordedResource[]] {
-  // The types of CloudFormation and Pulumi have colons.
-  const ofTerraform = resources.filter(({ released, type }) => released && !type.includes(':'));
+  // The types of CloudFormation and Pulumi have colons, and those of Crossplane dots.
+  const ofTerraform = resources.filter(({ released, type }) => released && !/[:.]/.test(type));
   const roots = groupBy(ofTerraform, ({ deployment }) => deployment);
   if (roots.size === 0) {
     throw new UsageError('adoption.json releases no Terraform resource, so no plan can be checked.');

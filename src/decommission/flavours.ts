@@ -1,6 +1,7 @@
 import type { Flavour } from '../model/estate.js';
 import type { AdoptionRecord } from '../record/record.js';
 import { cloudformation } from './cloudformation/index.js';
+import { crossplane } from './crossplane/index.js';
 import type { Decommissioner, Handover, Source } from './handover.js';
 import { pulumi } from './pulumi/index.js';
 import { type Release, releasesOf } from './release.js';
@@ -11,6 +12,7 @@ export const DECOMMISSIONERS: ReadonlyMap<Flavour, Decommissioner> = new Map([
   ['terraform', terraform],
   ['cloudformation', cloudformation],
   ['pulumi', pulumi],
+  ['crossplane', crossplane],
   ['live', withoutCode],
 ]);
 
