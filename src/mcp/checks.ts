@@ -1,6 +1,8 @@
 import { checkPlan } from '../decommission/check-plan.js';
 import { checkStack } from '../decommission/cloudformation/check-stack.js';
+import { checkExport } from '../decommission/crossplane/check-export.js';
 import { checkPreview } from '../decommission/pulumi/check-preview.js';
+import { UsageError } from '../model/diagnostic.js';
 import type { Json } from '../model/json.js';
 import type { AdoptionRecord } from '../record/record.js';
 import { checkControllers } from '../verify/check-controllers.js';
@@ -11,6 +13,7 @@ interface CheckRequest {
   readonly directory: string;
   readonly file: string;
   readonly root?: string;
+  readonly only?: readonly string[];
   readonly allowDelete?: readonly string[];
   readonly allowedFolders: readonly string[];
 }
@@ -55,10 +58,20 @@ const CHECKS = {
     const passes = `The preview passes: it lets go of what ${check.root} releases (${check.forgotten}), and changes nothing else.`;
     return { ...check, verdict: check.passed ? passes : 'The preview FAILS. Do not run the update.' };
   },
+  export(record, saved, { root, only }) {
+    const check = checkExport(record, saved(), { root, only });
+    const passes = `The export passes: deleting what ${check.root} releases (${check.orphaned}) leaves it in AWS.`;
+    return {
+      ...check,
+      verdict: check.passed ? passes : 'The export FAILS. Delete no claim, composite or managed resource.',
+    };
+  },
 } as const satisfies Record<string, Check>;
 
 export async function runCheck(what: keyof typeof CHECKS, request: CheckRequest): Promise<Outcome> {
   const { directory, file, allowedFolders } = request;
+  if (request.only?.length && what !== 'export')
+    throw new UsageError('only narrows the check of an export alone. Leave it out.');
   checkAllowed(file, allowedFolders);
   const { record, folder } = openOutput(directory, allowedFolders);
   const check: Check = CHECKS[what];

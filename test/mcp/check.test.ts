@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
+import { exported, managed, stored } from '../crossplane/support.js';
 import { ACCOUNT, migration, queue, REGION, TRUSTED } from '../migration/support.js';
 import { ackAdopt } from '../support/cli.js';
 import { project } from '../support/project.js';
@@ -8,6 +9,12 @@ import { connect } from './support.js';
 const cloudFormationQueue = (policies) => ({
   Resources: { Jobs: { Type: 'AWS::SQS::Queue', Properties: { QueueName: 'jobs' }, ...policies } },
 });
+
+const crossplaneQueue = (name, policies = {}) =>
+  stored(managed('sqs/Queue', name, { name }, policies), `https://sqs.eu-west-1.amazonaws.com/${ACCOUNT}/${name}`, {
+    name,
+  });
+const OBSERVE = { managementPolicies: ['Observe'] };
 
 /** For each check, a source and what the user saves: with the resource protected, or not. */
 const RELEASES = {
@@ -72,6 +79,10 @@ const RELEASES = {
       changeSummary: { delete: 1 },
     }),
   },
+  export: {
+    files: { 'managed.yaml': exported(crossplaneQueue('jobs')) },
+    saved: (isSafe) => ({ kind: 'List', items: [crossplaneQueue('jobs', isSafe ? OBSERVE : {})] }),
+  },
 };
 
 it.each(Object.entries(RELEASES))('passes a safe %s, and fails one that deletes', async (what, { files, saved }) => {
@@ -86,6 +97,19 @@ it.each(Object.entries(RELEASES))('passes a safe %s, and fails one that deletes'
       expect.stringMatching(isSafe ? /^The \w+ passes/ : /^The \w+ FAILS.*\nerror: .*jobs/i),
     ]);
   }
+});
+
+it('checks one wave of an export, and narrows no other check', async () => {
+  const { directory, generate, edit } = migration({
+    'managed.yaml': exported(crossplaneQueue('a'), crossplaneQueue('b')),
+  });
+  generate(...TRUSTED);
+  edit('saved.txt', JSON.stringify({ kind: 'List', items: [crossplaneQueue('a', OBSERVE), crossplaneQueue('b')] }));
+  const { call } = await connect(directory);
+  const check = (what, only) => call('check', { path: '.', what, file: 'saved.txt', only });
+  expect((await check('export', [])).data.passed).toBe(false);
+  expect((await check('export', ['queue.sqs.aws.upbound.io/a'])).data.passed).toBe(true);
+  expect((await check('plan', ['a'])).text).toContain('Leave it out');
 });
 
 it('has every check of the command line', async () => {

@@ -13,9 +13,10 @@ export default defineTool({
     'letting go in the IaC delete or change nothing?',
   input: z.strictObject({
     path: OUTPUT_PATH,
-    what: z.enum(['controllers', 'plan', 'stack', 'preview']),
+    what: z.enum(['controllers', 'plan', 'stack', 'preview', 'export']),
     file: z.string().describe('The report has the command that saves it'),
     root: z.string().optional().describe('Its deployment, if several could be meant'),
+    only: z.array(z.string()).optional().describe("The part of Crossplane's export that is to go"),
     allowDelete: z
       .array(z.string())
       .optional()
