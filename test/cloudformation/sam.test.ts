@@ -96,6 +96,15 @@ describe('what is not expanded', () => {
     expect(estate.deployments[0].incomplete).toEqual([expect.stringContaining('FC (AWS::Serverless::Connector)')]);
   });
 
+  test('a usage plan that a conditional API shares', async () => {
+    const api = (more: string) =>
+      `{ Type: "AWS::Serverless::Api", ${more} Properties: { StageName: s, Auth: { UsagePlan: { CreateUsagePlan: SHARED } } } }`;
+    const apis = sam(`  A: ${api('')}\n  B: ${api('Condition: Always,')}\n  C: ${api('')}`);
+    const estate = await read(`${apis}\nConditions: { Always: !Equals [a, a] }`);
+    expect(estate.addresses.filter((address) => address.startsWith('Serverless'))).toEqual([]);
+    expect(estate.deployments[0].incomplete).toContainEqual(expect.stringContaining('the usage plan of B'));
+  });
+
   test('a domain whose name is not known', async () => {
     const api =
       '{ Type: "AWS::Serverless::HttpApi", Properties: { Domain: { DomainName: !Sub "${AWS::StackName}.x" } } }';

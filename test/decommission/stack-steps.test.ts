@@ -116,6 +116,9 @@ describe.skipIf(!hasGit)('the patch', () => {
 
   test.each([
     'Resources:\n  Db: { Type: AWS::RDS::DBCluster, Properties: { MasterUserPassword: hunter2 } }\n',
+    'Resources:\n  U: { Type: AWS::ElastiCache::User, Properties: { Passwords: [hunter2] } }\n',
+    'Resources:\n  K: { Type: AWS::ApiGateway::ApiKey, Properties: { Value: hunter2 } }\n',
+    'Resources:\n  S: { Type: AWS::SecretsManager::Secret, Properties: { SecretString: !Sub hunter2 } }\n',
     'Parameters:\n  Key: { Type: String, NoEcho: true, Default: hunter2 }\nResources:\n',
   ])('shows no secret', async (head) => {
     const { patch, read } = await patched({ 'stack.yaml': head + QUEUE });
@@ -157,9 +160,10 @@ ${QUEUE}  Web:
     Type: AWS::Serverless::Function
     Properties: { InlineCode: x, AutoPublishAlias: live, DeploymentPreference: { Type: AllAtOnce } }
   Tools: { Type: AWS::Serverless::LayerVersion, Properties: { ContentUri: ., RetentionPolicy: Delete } }
+  Graph: { Type: AWS::Serverless::GraphQLApi, Properties: { DataSources: { Lambda: { L: { FunctionArn: f } } } } }
 `;
   const { steps } = await stepsFor({ 'template.yaml': template });
-  expect(steps).toMatch(/`DeploymentPreference` of Web.*\n.*the layer Tools/);
+  expect(steps).toMatch(/`DeploymentPreference` of Web.*\n.*the layer Tools.*\n.*data sources of Graph/);
   expect(steps.match(/(?<=--allow-delete )\w+/g)).toEqual([
     'ServerlessDeploymentApplication',
     'WebDeploymentGroup',

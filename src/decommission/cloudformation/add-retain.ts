@@ -1,5 +1,3 @@
-import { snakeCase } from 'change-case';
-import { isSecretAttribute } from '../../eval/secrets.js';
 import { Findings } from '../../frontends/cloudformation/findings.js';
 import { type Layout, layoutOf, type Member } from '../../frontends/cloudformation/source/layout.js';
 import { parseSyntax } from '../../frontends/cloudformation/source/parse.js';
@@ -16,6 +14,9 @@ import { Lines } from '../../text/lines.js';
 import { inOrder, type Splice, spliced } from '../patch/edit.js';
 
 const LOOP = 'Fn::ForEach::';
+/** It may match too much, which only costs the patch some lines of context. */
+const SECRET_NAME =
+  /(passwords?|passphrase|secret(string)?|token|credentials?|(private|shared|api|access|secret)_?key)$/i;
 
 export interface Retained {
   readonly splices: readonly Splice[];
@@ -144,13 +145,21 @@ function withoutPolicies(template: Syntax): string {
   return describe(template);
 }
 
-/** Where the template states a secret: the default of a `NoEcho` parameter, or a property with a secret's name. */
+/** Where the template states a secret: the default of a `NoEcho` parameter, or a value under a secret's name. */
 function secretSpans(node: Syntax | undefined, layout: Layout, name: string): Layout[] {
-  const isHidden = /^true$/i.test(printableText(field(node, 'NoEcho')) ?? '') && field(node, 'Default') !== undefined;
-  const isText = node !== undefined && isScalar(node) && node.is !== 'bool';
-  if (isHidden) return [memberOf(layout, 'Default')?.value ?? layout];
-  const statesNothing = ['Ref', 'Fn::GetAtt'].some((key) => field(node, key)) || (!isText && !functionOf(node));
-  if (!statesNothing && isSecretAttribute('', snakeCase(name))) return [layout];
+  const isNamedSo = SECRET_NAME.test(name);
+  const isHidden = isNamedSo || /^true$/i.test(printableText(field(node, 'NoEcho')) ?? '');
+  const fallback = memberOf(layout, 'Default');
+  if (isHidden && fallback) return [fallback.value];
+  const call = functionOf(node);
+  const statesValue = call
+    ? !['Ref', 'Fn::GetAtt'].includes(call.name)
+    : node?.is === 'string' || node?.is === 'number';
+  if (isNamedSo && statesValue) return [layout];
+
+  const isApiKey =
+    printableText(field(node, 'Type')) === 'AWS::ApiGateway::ApiKey' && field(node, 'Properties', 'Value');
+  if (isApiKey) return [layout];
   const items = (layout.items ?? []).flatMap((item, index) => secretSpans(itemsOf(node)[index], item, name));
   return [
     ...items,

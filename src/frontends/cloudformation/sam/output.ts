@@ -21,6 +21,7 @@ export class Output implements Expansion {
   readonly conditions = new Map<string, Syntax>();
   readonly nicknames = new Map<string, string>();
   readonly unretainable: Unretainable[] = [];
+  isSharedPlanLeft = false;
 
   constructor(
     readonly source: Expansion,

@@ -1,12 +1,12 @@
 import { printableText, type Value } from '../../../model/value.js';
 import { type Declaration, type Expansion, NESTED_STACK } from '../source/declaration.js';
 import { invalidTemplate } from '../source/problems.js';
-import { field, functionOf, type Syntax } from '../source/syntax.js';
+import { entriesOf, field, functionOf, itemsOf, type Syntax } from '../source/syntax.js';
 import { expandHttpApi, expandRestApi } from './api.js';
 import { embeddedConnectors, expandConnector } from './connector.js';
 import { isOn, notExpanded, omit, tagList } from './fragment.js';
 import { CREATED_BY_SAM, expandFunction } from './function.js';
-import { addImplicitApis } from './implicit-api.js';
+import { addImplicitApis, addRouteSettings } from './implicit-api.js';
 import { expandLayer } from './layer.js';
 import { Generator, Output } from './output.js';
 import { expandStateMachine } from './state-machine.js';
@@ -22,6 +22,7 @@ const EXPANDERS = new Map<string, (generator: Generator) => void>([
   ['HttpApi', expandHttpApi],
   ['LayerVersion', expandLayer],
   ['Connector', expandConnector],
+  ['GraphQLApi', noteDataSourcePolicies],
 ]);
 
 /** These add nothing to the other resources of the template. */
@@ -44,7 +45,8 @@ export function expandSam(
   if (![...source.declarations.values()].some(isSam)) return source;
 
   const output = new Output(source, evaluate, deployed);
-  addImplicitApis(output);
+  addImplicitApis(output, globals);
+  addRouteSettings(output);
   for (const connector of [...source.declarations.values()].flatMap(embeddedConnectors)) {
     const { logicalId, at } = connector;
     if (output.declarations.has(logicalId)) throw invalidTemplate(`gives a connector the id ${logicalId} twice`, at);
@@ -55,7 +57,7 @@ export function expandSam(
   for (const declaration of [...all.filter((one) => !isConnector(one)), ...all.filter(isConnector)]) {
     const { type, body } = declaration;
     const kind = type.startsWith(PREFIX) ? type.slice(PREFIX.length) : '';
-    const properties = withGlobals(field(globals, kind), field(body, 'Properties'));
+    const properties = withGlobals(globalsFor(declaration, field(globals, kind)), field(body, 'Properties'));
     EXPANDERS.get(kind)?.(new Generator(output, declaration, properties));
   }
   for (const { logicalId, type, at } of output.declarations.values()) {
@@ -65,6 +67,13 @@ export function expandSam(
   return output;
 }
 
+/** Without those that the resource's `IgnoreGlobals` names. */
+function globalsFor({ body }: Declaration, globals: Syntax | undefined): Syntax | undefined {
+  const ignored = itemsOf(field(body, 'IgnoreGlobals')).map(printableText);
+  if (globals?.is !== 'map' || ignored.includes('*')) return undefined;
+  return { ...globals, entries: new Map([...globals.entries].filter(([name]) => !ignored.includes(name))) };
+}
+
 /** Maps are merged and lists are joined; anything else, a function included, is replaced. */
 function withGlobals(global: Syntax | undefined, local: Syntax | undefined): Syntax | undefined {
   if (global?.is === 'list' && local?.is === 'list') return { ...local, items: [...global.items, ...local.items] };
@@ -72,6 +81,21 @@ function withGlobals(global: Syntax | undefined, local: Syntax | undefined): Syn
   const entries = new Map(global.entries);
   for (const [key, child] of local.entries) entries.set(key, withGlobals(entries.get(key), child) ?? child);
   return { ...local, entries };
+}
+
+/** A GraphQL API is not expanded. A data source without a role gets one through a connector, which has no policy. */
+function noteDataSourcePolicies(generator: Generator): void {
+  const sources = [...entriesOf(generator.property('DataSources')).values()].flatMap((kind) => [
+    ...entriesOf(kind).values(),
+  ]);
+  if (sources.every((source) => field(source, 'ServiceRoleArn'))) return;
+  generator.output.unretainable.push({
+    what: `the IAM policies of the data sources of ${generator.logicalId}`,
+    remedy:
+      'The API would lose its access. Give each data source a `ServiceRoleArn`, of a role that the template declares.',
+    addresses: [],
+    at: generator.at,
+  });
 }
 
 function expandSimpleTable(generator: Generator): void {
