@@ -23,6 +23,28 @@ export function mappingPage(): string {
     GENERATED,
     'A Pulumi type maps as the Terraform type that it is bridged from. A folded type has no object of its own: ' +
       "it lives in its parent's spec. Any type that is not on this page is skipped, and stays in the IaC.",
+    table(
+      ['Source', 'Maps as'],
+      [
+        [
+          "Pulumi's `aws-native`",
+          'The CloudFormation type of the same name: `aws-native:s3:Bucket` is `AWS::S3::Bucket`.',
+        ],
+        [
+          'SAM',
+          'The CloudFormation types that its functions, state machines, tables, APIs, layers and connectors expand to.',
+        ],
+        ['CDK', 'Its templates in `cdk.out`. The user runs `cdk synth` first.'],
+        [
+          'Serverless Framework',
+          'Its template in `.serverless`. The user runs `serverless package` first, for the deployed stage.',
+        ],
+        [
+          'A Python package under `src/`',
+          'Part of the Pulumi program that imports it. Scan the folder with its `pyproject.toml`.',
+        ],
+      ],
+    ),
     ...services,
   );
 }

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { groupBy } from '../../model/collections.js';
+import type { Resource } from '../../model/estate.js';
+import type { StackOutline } from '../../model/stack-outline.js';
 import { PAGING, PATH } from '../arguments.js';
 import { BUDGET, lines, page } from '../budget.js';
 import { DIAGNOSTICS, diagnosticsResult } from '../results.js';
@@ -10,6 +12,7 @@ const ROOT = z.object({
   deployment: z.string(),
   root: z.string(),
   flavour: FLAVOUR,
+  frameworks: z.array(z.enum(['sam', 'cdk', 'serverless', 'aws-native'])),
   files: z.number(),
   resources: z.number(),
   units: z.number(),
@@ -44,7 +47,7 @@ export default defineTool({
       estate.deployments,
       args,
       BUDGET * 0.7,
-      ({ id, root, flavour, files, stateFiles, stack, isCodeless }) => {
+      ({ id, root, flavour, files, stateFiles, stack, isCodeless, stackOutline }) => {
         const own = resources.get(id) ?? [];
         const unknown: string[] = (['region', 'account'] as const).filter((part) =>
           own.some(({ environment }) => environment[part].is === 'unknown'),
@@ -55,6 +58,7 @@ export default defineTool({
           deployment: id,
           root,
           flavour,
+          frameworks: frameworksOf(own, stackOutline),
           ...sizes,
           hasState: stateFiles.length > 0,
           hasCode: !isCodeless,
@@ -84,6 +88,19 @@ export default defineTool({
   },
 });
 
+function frameworksOf(
+  resources: readonly Resource[],
+  outline: StackOutline | undefined,
+): z.infer<typeof ROOT>['frameworks'] {
+  const declares = (prefix: string): boolean =>
+    resources.some(({ type, declaredType = type }) => declaredType.startsWith(prefix));
+  return [
+    ...(outline?.madeBy ? [outline.madeBy] : []),
+    ...(declares('AWS::Serverless::') ? (['sam'] as const) : []),
+    ...(declares('aws-native:') ? (['aws-native'] as const) : []),
+  ];
+}
+
 function nextStep(isEmpty: boolean, hasRecord: boolean): string {
   if (hasRecord) return 'This folder has earlier runs. Call status.';
   if (isEmpty)
@@ -95,6 +112,7 @@ function rootText({
   deployment,
   root,
   flavour,
+  frameworks,
   resources,
   units,
   hasState,
@@ -102,7 +120,7 @@ function rootText({
   unknown,
 }: z.infer<typeof ROOT>): string {
   const parts = [
-    flavour,
+    [flavour, ...frameworks].join(', '),
     `${resources} resources, ${units} modules, nested stacks or components`,
     hasState ? 'with state' : 'no state',
   ];
