@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Audit, auditFolder } from './audit/audit.js';
 import { type Compilation, compile } from './compile.js';
-import { type Handover, handoversOf } from './decommission/index.js';
+import { type Handover, handoversOf, withLeftOut } from './decommission/index.js';
 import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { warningsOfIdleMoves } from './migration/moves.js';
@@ -100,7 +100,9 @@ export async function prepare(request: Request): Promise<Prepared> {
     layout,
     sourceDigests,
   });
-  const { record, changes, switched } = update;
+  const { changes, switched } = update;
+  const handovers = await handoversOf({ plan, workspace, out: settings.out }, update.record);
+  const record = withLeftOut(update.record, handovers);
   const reported = [
     ...plan.diagnostics,
     ...update.diagnostics,
@@ -114,7 +116,6 @@ export async function prepare(request: Request): Promise<Prepared> {
     ...warningsOfIdleMoves(history, settings, graphs),
     ...layout.diagnostics,
   ];
-  const handovers = await handoversOf({ plan, workspace, out: settings.out }, record);
   const filesFor = (record: AdoptionRecord): FileToWrite[] => [
     ...manifests.files,
     ...switched,

@@ -94,7 +94,7 @@ function dueIn(resources: readonly RecordedResource[], changes: readonly Resourc
   return (started.length > 0 ? started : waves).flat().filter((resource) => !isDone(resource));
 }
 
-/** A patch covers promoted objects only. Beside those, the others count only if the plan lets go of them. */
+/** A patch covers promoted objects only, and not all. Beside those, the others count only if the plan lets go of them. */
 function expectedOf(
   record: AdoptionRecord,
   resources: readonly RecordedResource[],
@@ -105,7 +105,7 @@ function expectedOf(
     const holders = resource.verdict === 'folded' ? parentsOf(resource) : [resource];
     // A child's later parents are known by address alone, which other deployments may have too.
     const own = holders.filter(({ deployment }, index) => index === 0 || deployment === resource.deployment);
-    return own.every(({ stage }) => stage !== 'observing');
+    return !resource.leftOut && own.every(({ stage }) => stage !== 'observing');
   };
   if (!resources.some(isPatched)) return resources;
   const forgotten = new Set(changes.filter(isForget).map(originOf));

@@ -1,4 +1,5 @@
 export { handoversOf } from './flavours.js';
 export type { Handover } from './handover.js';
+export { withLeftOut } from './left-out.js';
 export { releasedEntries } from './release.js';
 export { decommissionSection } from './section.js';

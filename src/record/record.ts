@@ -118,6 +118,8 @@ export interface RecordedResource extends InventoryRow {
   readonly stack?: string;
   /** The scopes of the run that wrote it. */
   readonly only?: readonly string[];
+  /** It is promoted, but no safe patch makes the IaC forget it. */
+  readonly leftOut?: true;
 }
 
 export interface RecordedObject extends RecordedResource {

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { checkPlan } from '../../src/decommission/check-plan.js';
 import { hasGit } from './git.js';
 import { call, estate, stays, user } from './terraform-support.js';
 
@@ -137,6 +138,12 @@ output "arns" { value = { for key, one in local.released_aws_iam_user_k : key =>
     await estate({ ...files, 'main.tf': `\uFEFF${files['main.tf']}` }).release();
   });
 
+  test('warns before it releases part of a graph instance', async () => {
+    const waiting = user('other', '"other"', 'lifecycle { ignore_changes = [tags] }');
+    const { generate } = estate({ 'main.tf': call('m', './m', 'name = "a"'), 'm/main.tf': MODULE + waiting });
+    expect((await generate()).steps).toMatch(/Promote these first.*\n\n- `module.m.aws_iam_user.other`\n/);
+  });
+
   test('keeps the types of collections', async () => {
     const zone = { id: 'Z1', zone_id: 'Z1', name: 'example.com', name_servers: ['b', 'a'], tags: { A: '${x}' } };
     const { release, read } = estate({
@@ -195,11 +202,28 @@ describe.skipIf(!hasGit)('what has no safe patch is left out by name', () => {
       'may be a secret',
     ],
   ])('%s', async (_, files, reason) => {
-    const { leftOut, steps, patch, after } = await estate({ ...files, 'b.tf': user('b') }).release();
+    const { leftOut, steps, patch, after, record } = await estate({ ...files, 'b.tf': user('b') }).release();
     expect(leftOut).toEqual(['aws_iam_user.a']);
     expect(steps.replaceAll('\\', '')).toContain(reason);
     expect(patch).toContain('# Left out: aws_iam_user.a.');
     expect(patch).not.toContain('HUSH');
+    const plan = (a: string) => ({
+      format_version: '1.2',
+      planned_values: {},
+      resource_changes: Object.entries({ a, b: 'forget' }).map(([name, action]) => ({
+        address: `aws_iam_user.${name}`,
+        mode: 'managed',
+        change: { actions: [action] },
+      })),
+    });
+    // It may stay, or be released by hand.
+    for (const one of [record, after.record]) {
+      expect(['no-op', 'forget', 'delete'].map((action) => checkPlan(one, plan(action)).passed)).toEqual([
+        true,
+        true,
+        false,
+      ]);
+    }
     expect(after).toMatchObject({ promoted: ['. aws_iam_user.a'], released: ['. aws_iam_user.b'] });
   });
 

@@ -17,7 +17,7 @@ import { IGNORE_TAGS_FILE, ignoreTagsEdits } from './ignore-tags.js';
 import { TerraformSteps } from './manual-steps.js';
 import { type RootPatch, RootPatches } from './root-patch.js';
 import { releaseScript } from './script.js';
-import { leftOutSteps, patchSteps } from './steps.js';
+import { leftOutSteps, patchSteps, splitInstances } from './steps.js';
 
 /** A deployment's part in its root's patch. */
 interface Patched extends Omit<Handover, 'release'> {
@@ -54,7 +54,8 @@ function patchesOf(releases: readonly Release[], source: Source, repository: Rep
   const promoting = releases.filter(({ promoted }) => promoted.length > 0);
   if (promoting.length === 0) return patched;
   const patches = new RootPatches(source, repository);
-  const { out } = source;
+  const { out, plan } = source;
+  const groups = groupBy(plan.groups, ({ unit }) => unit.deployment);
 
   for (const [root, own] of groupBy(promoting, (release) => release.root.root)) {
     const patch = patches.of(root, own);
@@ -70,7 +71,11 @@ function patchesOf(releases: readonly Release[], source: Source, repository: Rep
       const commands = run && commandsFor(run, { ...applying, name: `release-${posix.basename(release.stem)}`, out });
       patched.set(release, {
         files: release === first ? [{ path, content: patchText(notesOn(patch, ids), patch.edits, repository) }] : [],
-        steps: blocks(run && commands && patchSteps(run, patch, commands, out), leftOutSteps(release, patch)),
+        steps: blocks(
+          splitInstances(groups.get(release.root.id) ?? [], patch, release.promoted),
+          run && commands && patchSteps(run, patch, commands, out),
+          leftOutSteps(release, patch),
+        ),
         leftOut: [...patch.leftOut.keys()].filter(({ deployment }) => deployment === release.root.id),
         commands,
       });

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import type { DeploymentRun } from '../../frontends/terraform/run.js';
 import { groupBy } from '../../model/collections.js';
+import type { Resource } from '../../model/estate.js';
+import type { Group } from '../../plan/plan.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { shellWord } from '../../text/shell.js';
 import type { Release } from '../release.js';
@@ -42,5 +44,25 @@ export function leftOutSteps({ root, stem }: Release, { leftOut }: RootPatch): s
   return blocks(
     `**No safe patch exists for these, so they stay in Terraform.** ${code(`${stem}.tf.txt`)} has the steps by hand.`,
     foldedIfLong(rows.length, count(rows.length, 'reason'), table(['Left out', 'Why'], rows)),
+  );
+}
+
+/** No command changes an instance once one of its members is released. `groups` are the deployment's. */
+export function splitInstances(
+  groups: readonly Group[],
+  { leaving }: RootPatch,
+  promoted: readonly Resource[],
+): string | undefined {
+  const [leaves, isPromoted] = [new Set(leaving), new Set(promoted)];
+  const stranded = groups
+    .filter(({ members }) => members.some(({ resource }) => leaves.has(resource)))
+    .flatMap(({ members }) =>
+      members.flatMap(({ resource }) => (isPromoted.has(resource) ? [] : code(resource.address))),
+    );
+  if (stranded.length === 0) return undefined;
+  return blocks(
+    '**Promote these first, if you ever mean to.** Each shares a graph instance with what the patch releases, and no ' +
+      'command changes an instance after that:',
+    foldedIfLong(stranded.length, count(stranded.length, 'object'), bullets(stranded)),
   );
 }
