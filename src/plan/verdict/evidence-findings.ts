@@ -13,8 +13,8 @@ export function gapFindings({ subject: { kind }, gaps, writers }: Case): Finding
   return [...firstByField].toReversed().flatMap(([field, { path, why, isPointer }]) => {
     const omission = omissionClasses(kind).get(field);
     if ((omission === 'ignored' || isDriftIgnored(field, writers)) && !isPointer) return [];
-    const harm = omission === 'kept' || omission === 'ignored' ? '' : ` ACK would ${harmOf(kind, field)}.`;
-    return [unsettled('observe', `${path} is not settled, because ${why.message}.${harm}`, why, [field])];
+    const harm = omission === 'kept' || omission === 'ignored' ? '' : `ACK would ${harmOf(kind, field)}: `;
+    return [unsettled('observe', `${harm}${path} is not settled, because ${why.message}.`, why, [field])];
   });
 }
 
