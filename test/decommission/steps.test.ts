@@ -65,6 +65,23 @@ test('and always if another root calls it, since that plan is not checked', asyn
   expect(written['decommission/a.tf.txt']).toContain('other calls use this module');
 });
 
+test("and if it lies outside the root's folder, since a caller may be unreadable", async () => {
+  const root = (name: string) => `module "m" {\n source = "../m"\n name = "${name}"\n}\n`;
+  const { text } = await stepsFor({
+    'a/main.tf': root('a'),
+    'b/main.tf': `${root('b')}{`,
+    'm/main.tf': MODULE + STAYS,
+  });
+  expect(text).toContain('# EDIT: others may use this module');
+});
+
+test("a Terragrunt unit edits a copy of its module's file", async () => {
+  const unit = 'terraform { source = "../../m" }\ninputs = { name = "a" }\n';
+  const { text } = await stepsFor({ 'live/a/terragrunt.hcl': unit, 'm/main.tf': MODULE });
+  expect(text).toContain("released.tf in the unit's folder");
+  expect(text).toMatch(/Copy m\/main.tf into live\/a, and edit only that copy.*\n# EDIT m\/main.tf:2: delete/);
+});
+
 test('the call of a module with a provider block stays', async () => {
   const { removed } = await stepsFor({
     'main.tf': call('m', 'name = "a"'),

@@ -29,7 +29,7 @@ export const terraform: Decommissioner = {
   handOver(releases, source) {
     const repository = new Repository(source.workspace);
     const released = new Set(releases.flatMap((release) => release.released));
-    const byHand = new TerraformSteps(instancePaths(source.plan.estate, released));
+    const byHand = new TerraformSteps(instancePaths(source.plan.estate, released), source.workspace);
     const patched = patchesOf(releases, source, repository);
     const tags = tagSteps(source, repository);
     const commands = [...patched.values()].flatMap((one) => one.commands ?? []);

@@ -1,16 +1,23 @@
+import { isConfigurationFile } from '../../frontends/terraform/config/loader.js';
+import { rootModuleOf } from '../../frontends/terraform/evaluate.js';
 import type { Resource } from '../../model/estate.js';
 import { formatSpan } from '../../model/span.js';
 import { oneLine } from '../../text/one-line.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import type { Release } from '../release.js';
 import type { Block, Instance } from './blocks.js';
 import { movedBlock, removedBlock } from './hcl.js';
 
-const HEADER = [
-  '# The steps by hand, for what no patch covers. They list all that has an object: follow only those of promoted ones.',
-  '# They release resources from Terraform 1.7 or OpenTofu 1.10, or later, without destroying them.',
-  '# Make each EDIT, copy this file into the root module as released.tf, and hold the plan against adoption.json with',
-  '# `ack-adopt check-plan`. Apply nothing that fails that check: a slip here destroys with no warning.',
-].join('\n');
+const DOWNLOADED = /(^|\/)\.(terraform|terragrunt-cache)\//;
+
+function header(folder: string): string {
+  return [
+    '# The steps by hand, for what no patch covers. They list all that has an object: follow only those of promoted ones.',
+    '# They release resources from Terraform 1.7 or OpenTofu 1.10, or later, without destroying them.',
+    `# Make each EDIT, add these blocks to released.tf in ${folder}, and hold the plan against adoption.json with`,
+    '# `ack-adopt check-plan`. Apply nothing that fails that check: a slip here destroys with no warning.',
+  ].join('\n');
+}
 
 /** Writes the `removed` blocks of each root, with the edit to the code that each needs. */
 export class TerraformSteps {
@@ -18,9 +25,14 @@ export class TerraformSteps {
   /** One edit and one plan cover every call of the code. */
   readonly #needsNoCopy = new Map<readonly Block[], boolean>();
 
-  constructor(private readonly paths: ReadonlyMap<Resource, readonly Instance[]>) {}
+  constructor(
+    private readonly paths: ReadonlyMap<Resource, readonly Instance[]>,
+    private readonly workspace: Workspace,
+  ) {}
 
-  of({ released }: Release): string {
+  of({ root: deployment, released }: Release): string {
+    const { root } = deployment;
+    const isUnit = rootModuleOf(deployment)?.site.run.unit !== undefined;
     // The outermost instance that goes whole stands for everything in it.
     const leaving = new Map<Block, Set<Instance>>();
     for (const resource of released) {
@@ -32,9 +44,11 @@ export class TerraformSteps {
     const spareFor = ({ type }: Block): string => `${type}.released_to_ack_${++spares}`;
     const steps = Array.from(leaving, ([block, instances]) => {
       const lines = this.#isWhole(block) ? wholeBlock(block) : someInstances(block, [...instances], spareFor);
-      return [...this.#copyFirst(block), ...lines].join('\n');
+      const why = this.#whyCopy(block, root);
+      const how = isUnit ? copyForUnit(block, root) : copyForRoot(block);
+      return [...(why ? [oneLine(`# EDIT: ${why}. ${how}`)] : []), ...lines].join('\n');
     });
-    return `${[HEADER, ...steps].join('\n\n')}\n`;
+    return `${[header(isUnit ? "the unit's folder" : 'the root module'), ...steps].join('\n\n')}\n`;
   }
 
   #isWhole(block: Block): boolean {
@@ -43,21 +57,37 @@ export class TerraformSteps {
     return isWhole;
   }
 
-  #copyFirst({ address, at, sharers }: Block): string[] {
-    const how =
-      address.split('.').length > 2
-        ? 'Copy it, and any shared module above it, and point this call at the copy.'
-        : 'Give this deployment a copy of that code, with the same backend and workspace.';
-    if (/(^|\/)\.(terraform|terragrunt-cache)\//.test(at?.file ?? ''))
-      return [`# EDIT: this is in a downloaded module. ${how}`];
-    if (sharers.length < 2) return [];
-
+  /** Why the block may not be edited where it is. */
+  #whyCopy({ at, sharers }: Block, root: string): string | undefined {
+    if (!at) return undefined;
+    if (DOWNLOADED.test(at.file)) return 'this is in a downloaded module';
     const [first] = sharers;
     const isEnough = (block: Block): boolean => block.deployment === first?.deployment && this.#isWhole(block);
-    const needsNoCopy = this.#needsNoCopy.get(sharers) ?? sharers.every(isEnough);
+    const needsNoCopy = this.#needsNoCopy.get(sharers) ?? (sharers.length < 2 || sharers.every(isEnough));
     this.#needsNoCopy.set(sharers, needsNoCopy);
-    return needsNoCopy ? [] : [`# EDIT: other calls use this module, and would lose their resources. ${how}`];
+    if (!needsNoCopy) return 'other calls use this module, and would lose their resources';
+    // A caller may lie outside the scan, or have errors.
+    return this.workspace.isInside(at.file, root)
+      ? undefined
+      : 'others may use this module, and would lose their resources';
   }
+}
+
+function copyForRoot(block: Block): string {
+  return isInCall(block)
+    ? 'Copy it, and any shared module above it, and point this call at the copy.'
+    : 'Give this deployment a copy of that code, with the same backend and workspace.';
+}
+
+function copyForUnit(block: Block, unit: string): string {
+  const file = block.at?.file ?? '';
+  return isInCall(block) || !isConfigurationFile(file)
+    ? 'Copy it, and any shared code that leads to it, and have only this unit use the copy.'
+    : `Copy ${file} into ${unit}, and edit only that copy. Terragrunt lays it over the module's.`;
+}
+
+function isInCall({ address }: Block): boolean {
+  return address.split('.').length > 2;
 }
 
 function wholeBlock(block: Block): string[] {
