@@ -1,6 +1,6 @@
 import type { AckObject, Plan } from '../plan/plan.js';
 import { amountOf, blockerText, type RankedBlocker, rankBlockers, titleOf } from '../record/blockers.js';
-import { type AdoptionRecord, objectsOf } from '../record/record.js';
+import { type AdoptionRecord, objectsOf, type RecordedObject } from '../record/record.js';
 import { count } from '../text/markdown.js';
 import { shellWord } from '../text/shell.js';
 
@@ -33,6 +33,9 @@ export function nextStep(plan: Plan, record: AdoptionRecord, script = './discove
   if (open.some(({ verdict }) => verdict === 'needs-discovery')) {
     return 'Settle what the report lists under Requires Discovery. The rest can be applied meanwhile.';
   }
+  if (record.gated && open.every(atStage('promoted', record))) {
+    return 'Every object is promoted. Once `verify` shows that ACK holds them, follow Decommission the IaC in the report.';
+  }
   return 'Meet the Prerequisites in the report, then follow its section Verify and roll back.';
 }
 
@@ -50,8 +53,13 @@ function discoveryText(blocker: RankedBlocker, script: string): string {
 }
 
 function openObjects({ objects }: Plan, record: AdoptionRecord): AckObject[] {
-  const done = new Set(
-    objectsOf(record).flatMap(({ stage, kind, name }) => (stage === 'released' ? `${kind}/${name}` : [])),
+  const isReleased = atStage('released', record);
+  return objects.filter((object) => !isReleased(object));
+}
+
+function atStage(wanted: RecordedObject['stage'], record: AdoptionRecord): (object: AckObject) => boolean {
+  const names = new Set(
+    objectsOf(record).flatMap(({ stage, kind, name }) => (stage === wanted ? `${kind}/${name}` : [])),
   );
-  return objects.filter(({ kind, name }) => !done.has(`${kind.name}/${name}`));
+  return ({ kind, name }) => names.has(`${kind.name}/${name}`);
 }

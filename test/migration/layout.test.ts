@@ -16,6 +16,14 @@ const listed = (folder, name) => parse(folder.text(`${name}/kustomization.yaml`)
 const below = (folder, name) => filesIn(path.join(folder.out, name));
 const audit = (folder) => ackAdopt(['audit', folder.out]);
 
+const SCREEN = { columns: 120, rows: 45 };
+
+/** With lines wrapped, and without what a browser hides: folds, comments and the targets of links. */
+function rowsOnScreen(page: string): number {
+  const shown = page.replace(/<\/summary>[\s\S]*?<\/details>|<!--.*|\]\([^)]*\)/g, '');
+  return shown.split('\n').reduce((rows, line) => rows + Math.max(1, Math.ceil(line.length / SCREEN.columns)), 0);
+}
+
 describe('with deployments', () => {
   it('gives each a folder with its manifests, report and release steps, and shares the graphs', () => {
     const folder = estate('prod', 'staging');
@@ -109,8 +117,39 @@ describe('with deployments', () => {
     const folder = estate(...Array.from({ length: 40 }, (_, index) => `env${index}`));
     expect(folder.generate().audit.passed).toBe(true);
     const page = folder.text('ADOPTION_REPORT.md');
-    expect(page.split('\n').length).toBeLessThan(40);
+    expect(rowsOnScreen(page)).toBeLessThan(SCREEN.rows);
     expect(page.match(/\]\(env\d+\/ADOPTION_REPORT\.md\)/g)).toHaveLength(40);
+  });
+
+  it('keeps it to one screen with many blockers, and with long names and causes', () => {
+    const long = 'very_'.repeat(400);
+    const blocked = [
+      `module "${long}" { source = "acme/x/aws" }`,
+      '{',
+      `variable "v" {}\n${queue('a', { name: '${var.v}' })}`,
+      queue('a', { name: '${terraform.workspace}' }),
+      `resource "random_id" "a" { byte_length = 4 }\n${queue('a', { name: '${random_id.a.hex}' })}`,
+      queue('b'),
+    ];
+    const roots = [...blocked, ...blocked].map((code, index) => [
+      `${'deep/'.repeat(30)}root${index}/main.tf`,
+      `provider "aws" {}\n${code}`,
+    ]);
+    const folder = migration(Object.fromEntries(roots));
+    ackAdopt(['generate', folder.directory, ...WHERE, '--layout', 'folders']);
+    const page = folder.text('ADOPTION_REPORT.md');
+    expect(page).toContain('Lesser blockers');
+    expect(rowsOnScreen(page)).toBeLessThan(SCREEN.rows);
+  });
+
+  it('tells each what to do at its own stage', async () => {
+    const folder = estate('prod', 'staging');
+    folder.generate(...TRUSTED, '--gated');
+    await folder.promote('--only', 'staging');
+    folder.generate(...TRUSTED);
+    const next = (name) => /Next step:.*/.exec(folder.text(`${name}/ADOPTION_REPORT.md`))?.[0];
+    expect(next('staging')).toContain('follow Decommission the IaC');
+    expect(next('prod')).toContain('Verify and roll back');
   });
 });
 

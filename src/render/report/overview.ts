@@ -10,6 +10,8 @@ import type { ReportInput } from './context.js';
 
 const MOST_BLOCKERS = 4;
 const MOST_DEPLOYMENTS = 8;
+const LONGEST_STEP = 450;
+const LONGEST_NAME = 60;
 
 interface Row {
   readonly name: string;
@@ -26,7 +28,7 @@ export function overview({ plan, record }: ReportInput): string {
   const counts = VERDICTS.map((verdict) => `${totals[verdict]} ${code(verdict)}`).join(', ');
   return blocks(
     `**${count(record.resources.length, 'resource')}:** ${counts}.`,
-    `**Next step:** ${plain(nextStep(plan, record))}`,
+    `**Next step:** ${plain(withoutMiddle(nextStep(plan, record), LONGEST_STEP))}`,
     blockerTable(blockersOf(record.resources, record.unread)),
     deployments(rows),
     "Each deployment's page starts with what to do now, and has its blockers in full. The cluster needs " +
@@ -44,11 +46,22 @@ function blockersOf(resources: readonly RecordedResource[], unread: AdoptionReco
 function blockerTable(blockers: readonly RankedBlocker[]): string | false {
   const places = ({ steps }: RankedBlocker): string => {
     const names = [...new Set(steps.flatMap((step) => step.deployments))];
-    return names.length > 2 ? count(names.length, 'deployment') : names.map(code).join(', ');
+    return names.length > 2 ? count(names.length, 'deployment') : names.map(shortName).map(code).join(', ');
   };
   const rows = blockers.slice(0, MOST_BLOCKERS).map((one) => [titleOf(one), amountOf(one), places(one)]);
   const rest = blockers.slice(MOST_BLOCKERS).map(titleOf).join('; ');
-  return rows.length > 0 && table(['Blocker', 'Holds back', 'In'], rest ? [...rows, [rest, 'less', '']] : rows);
+  return rows.length > 0 && blocks(table(['Blocker', 'Holds back', 'In'], rows), rest && `Lesser blockers: ${rest}.`);
+}
+
+function shortName(name: string): string {
+  return withoutMiddle(name, LONGEST_NAME);
+}
+
+/** The deployment's own page has the whole text. */
+function withoutMiddle(text: string, longest: number): string {
+  const characters = [...text];
+  if (characters.length <= longest) return text;
+  return [...characters.slice(0, longest / 2), '…', ...characters.slice(-longest / 2)].join('');
 }
 
 /** The largest first. */
@@ -60,7 +73,7 @@ function rowsOf({ folders = [], resources, unread }: AdoptionRecord): Row[] {
     const name = one.deployment === '.' ? one.folder : one.deployment;
     return {
       name,
-      link: `[${plain(name)}](${inFolder(one.folder, REPORT_FILE)})`,
+      link: `[${plain(shortName(name))}](${inFolder(one.folder, REPORT_FILE)})`,
       totals: totalsOf(own),
       objects: own.filter(isObject).length,
       worst: blockersOf(own, parts.get(keyOf(one)) ?? [])[0],
