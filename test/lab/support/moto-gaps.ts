@@ -53,6 +53,12 @@ function gapPatches(): Map<string, Patch> {
         return isUnset ? { status: 200, headers: {}, body: Buffer.from(DEFAULT_ENCRYPTION) } : reply;
       },
 
+      // With moto's spaces in it, Terraform plans an update for ever.
+      'sqs:GetQueueAttributes': async (_, forward) =>
+        amend(await forward(), 'Attributes', ({ RedrivePolicy } = {}) => ({
+          RedrivePolicy: typeof RedrivePolicy === 'string' ? JSON.stringify(JSON.parse(RedrivePolicy)) : undefined,
+        })),
+
       // SNS leaves out a delivery policy that is not set.
       'sns:GetTopicAttributes': async (_, forward) => {
         const unset = /<entry>\s*<key>DeliveryPolicy<\/key>\s*(<value\/>|<value><\/value>)\s*<\/entry>/;
