@@ -77,6 +77,7 @@ export async function prepare(request: Request): Promise<Prepared> {
   const placements = new Map(Array.from(staying, ([id, { file, slot, instance }]) => [id, { file, slot, instance }]));
   const gitops = settings.gitops === 'none' ? undefined : (settings.gitops ?? history.record?.gitops);
   const manifests = renderManifests(plan, graphs, settings.syncWaves && (gitops ? 'gitops' : true), placements, layout);
+  const rewritten = manifests.files.filter(({ isPinned }) => !isPinned);
   const { rows, diagnostics: unwritten } = withoutUnwrittenChildren(
     inventoryOf(plan, manifests),
     plan,
@@ -93,7 +94,7 @@ export async function prepare(request: Request): Promise<Prepared> {
   const update = await nextRecord(history, carried, {
     plan,
     stays: compilation.stays,
-    resources: entriesFor(history, plan, graphs, rows, manifests.files),
+    resources: entriesFor(history, plan, graphs, rows, rewritten),
     options: settings.forRecord(),
     choices: settings,
     gitops,
@@ -117,7 +118,7 @@ export async function prepare(request: Request): Promise<Prepared> {
     ...layout.diagnostics,
   ];
   const filesFor = (record: AdoptionRecord): FileToWrite[] => [
-    ...manifests.files,
+    ...rewritten,
     ...switched,
     ...renderCompanions({
       plan,

@@ -66,6 +66,11 @@ export function isInstanceOf(graph: ObjectOnDisk, { json }: ObjectOnDisk): boole
   return json.kind === kind && json.apiVersion === `${group}/${apiVersion}`;
 }
 
+/** In a graph with no `adopt`, `create` is an input of the module like any other. */
+export function creates(rgd: JsonObject, instance: JsonObject): boolean {
+  return objectAt(rgd, 'spec', 'schema', 'spec').adopt !== undefined && objectAt(instance, 'spec').create === true;
+}
+
 /** The ACK objects among these, and in the graphs among them. */
 export function ackObjectsIn(objects: readonly ObjectOnDisk[]): AckOnDisk[] {
   return objects.flatMap((object) => {

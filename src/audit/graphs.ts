@@ -1,8 +1,9 @@
 import { groupBy } from '../model/collections.js';
-import { type AdoptionRecord, formerGraphs, objectsOf } from '../record/record.js';
+import { type AdoptionRecord, formerGraphs, objectsOf, releasedFiles } from '../record/record.js';
 import {
   type AckOnDisk,
   ackObjectsIn,
+  creates,
   isGraph,
   isInstanceOf,
   type ObjectOnDisk,
@@ -18,12 +19,17 @@ interface AuditedGraphs {
   readonly members: readonly AckOnDisk[];
 }
 
+const MUST_NOT_CREATE =
+  'adopts resources that exist. Remove its `create`, with which a lost identifier would make a duplicate.';
+
 export async function auditGraphs(
   objects: readonly ObjectOnDisk[],
   record: AdoptionRecord | undefined,
 ): Promise<AuditedGraphs> {
   const unitFiles = new Set(record?.resources.filter(({ slot }) => slot !== undefined).map(({ file }) => file));
   const former = new Set(formerGraphs(record ? objectsOf(record) : []).map(({ file }) => file));
+  const released = record ? releasedFiles(record) : new Set();
+  const adopting = new Set(record?.resources.map(({ instance }) => instance).filter((file) => !released.has(file)));
   const byKind = groupBy(objects, ({ json }) => json.kind);
   const problems: Problem[][] = [];
   const members: ObjectOnDisk[][] = [];
@@ -42,7 +48,11 @@ export async function auditGraphs(
     ];
     problems.push(faults.map((fault) => problemIn(graph, fault)));
     for (const instance of instances) {
-      members.push((checked.members.get(instance.json) ?? []).map(({ object }) => ({ ...instance, json: object })));
+      const isNew = creates(graph.json, instance.json);
+      if (isNew && adopting.has(instance.file)) problems.push([problemIn(instance, MUST_NOT_CREATE)]);
+      // What AWS is yet to identify claims no resource.
+      const made = checked.members.get(instance.json)?.filter(({ lacksIdentifier }) => !(isNew && lacksIdentifier));
+      members.push((made ?? []).map(({ object }) => ({ ...instance, json: object })));
     }
   }
   return { problems: problems.flat(), members: ackObjectsIn(members.flat()) };

@@ -10,7 +10,8 @@ export function asLearnt(value: Value, source: Reference = LOOK_UP, declared?: V
   return withScalars(value, declared, (scalar, stated) => {
     const isStated = (stated?.is === 'string' || stated?.is === 'number') && scalarText(stated) === scalarText(scalar);
     const learntFrom = isStated ? stated.learntFrom : [source];
-    return learntFrom ? { ...scalar, learntFrom } : scalar;
+    const derived = isStated && stated.from ? { ...scalar, from: stated.from } : scalar;
+    return learntFrom ? { ...derived, learntFrom } : derived;
   });
 }
 

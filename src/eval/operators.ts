@@ -1,7 +1,7 @@
 import { contentsOf } from '../model/contents.js';
 import { jsonText } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
-import { asSecret, isScalar, numberValue, scalarText, stringValue, type Value } from '../model/value.js';
+import { asSecret, isScalar, type Loop, numberValue, scalarText, stringValue, type Value } from '../model/value.js';
 import { type Builtin, call, EvaluationError } from './call.js';
 import { withLearntOf } from './learnt.js';
 
@@ -64,12 +64,21 @@ export function branch(condition: Value, taken: boolean, whenTrue: Value, whenFa
 
 /** Marks a result that was computed from `reads` in a way that no operator describes, such as a loop. */
 export function computedFrom(reads: readonly Value[], result: Value): Value {
+  return markedBy('opaque', reads, result);
+}
+
+/** The same, where only the keys or length of the collections among `reads` count, and not what they hold. */
+export function shapedBy(reads: readonly Value[], result: Value): Value {
+  return markedBy('shaped', reads, result);
+}
+
+function markedBy(operator: 'opaque' | 'shaped', reads: readonly Value[], result: Value): Value {
   const derived = reads.some((read) => contentsOf(read).derived);
   const spread = withLearntOf(
     reads.filter((read) => read.learntFrom),
     result,
   );
-  const marked: Value = derived ? { ...spread, from: { op: 'call', operator: 'opaque', args: reads } } : spread;
+  const marked: Value = derived ? { ...spread, from: { op: 'call', operator, args: reads } } : spread;
   return reads.some((read) => read.secret) ? asSecret(marked) : marked;
 }
 
@@ -81,6 +90,16 @@ export function asInput(unit: string, name: string, given: Value): Value {
 /** The index, key or item of the loop that repeats a resource. */
 export function asLoopVariable(value: Value): Value {
   return { ...value, from: { op: 'each' } };
+}
+
+/** The same, where the loop is known. An item comes with its key. */
+export function inLoop(loop: Loop | undefined, value: Value, key?: Value): Value {
+  return { ...value, from: { op: 'each', loop, key } };
+}
+
+/** A value that every module of a deployment is given without asking. */
+export function asContext(name: 'region' | 'account' | 'tags', value: Value): Value {
+  return { ...value, from: { op: 'context', name } };
 }
 
 function asValue(key: Value | string | number): Value {

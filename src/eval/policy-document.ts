@@ -11,7 +11,7 @@ import {
   type Value,
 } from '../model/value.js';
 import { type Builtin, call, EvaluationError } from './call.js';
-import { computedFrom, concat, encodeJson, itemOf } from './operators.js';
+import { computedFrom, concat, encodeJson, itemOf, shapedBy } from './operators.js';
 
 const LISTS = [
   ['actions', 'Action'],
@@ -36,7 +36,7 @@ export function policyDocument(declared: MapValue): Value {
   try {
     const builder = new Builder();
     const document = builder.document(declared);
-    return encodeJson(computedFrom(builder.deciders, document));
+    return encodeJson(shapedBy(builder.deciders, document));
   } catch (error) {
     if (error instanceof ShapeUnknown) return call(WHEN_KNOWN, [declared]);
     throw error;

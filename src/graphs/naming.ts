@@ -1,5 +1,6 @@
 import { allocateNames, kubernetesName, type NameRequest } from '../plan/arrange/names.js';
 import type { Group } from '../plan/plan.js';
+import { isBuiltIn } from './built-in-kinds.js';
 import { pascalName, pluralOf } from './cel/names.js';
 import { type EarlierGraph, type EarlierGraphs, GRAPH_KINDS, GRAPH_NAMES } from './graph.js';
 import type { GraphName } from './rgd/assemble.js';
@@ -47,7 +48,10 @@ export function nameGraphs(
     const { module } = share;
     if (share.earlier) return [share, nameOfEarlier(share.earlier, module)];
     const name = names.get(module) ?? '';
-    const wanted = pascalName([/^\d/.test(name) ? 'module' : '', name]).slice(0, MAX_KIND_LENGTH);
+    const wanted = pascalName([/^\d/.test(name) ? 'module' : '', name, isBuiltIn(name) ? 'module' : '']).slice(
+      0,
+      MAX_KIND_LENGTH,
+    );
     const isTaken = (kind: string): boolean =>
       takenPlurals.has(pluralOfKind(kind)) || earlier.isRetired(GRAPH_KINDS, kind, () => module);
     let kind = wanted;

@@ -1,5 +1,5 @@
 import { propertyOf, type Schema } from '../catalog/schema.js';
-import { computedFrom } from '../eval/operators.js';
+import { shapedBy } from '../eval/operators.js';
 import { InternalError } from '../model/internal-error.js';
 import { fromJson } from '../model/json.js';
 import { isScalar, listValue, mapValue, type Value } from '../model/value.js';
@@ -129,5 +129,5 @@ function fitObject(input: Input, rules: Rules, schema: Schema, fitting: Fitting)
 
 /** A collection that came from an input still depends on it, for its length if for nothing else. */
 function inheriting(original: Value, rebuilt: Value): Value {
-  return original.from ? computedFrom([original], rebuilt) : rebuilt;
+  return original.from ? shapedBy([original], rebuilt) : rebuilt;
 }

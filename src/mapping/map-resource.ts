@@ -1,3 +1,4 @@
+import { asContext } from '../eval/operators.js';
 import type { Resource } from '../model/estate.js';
 import type { MapValue, Value } from '../model/value.js';
 import { spellingOf } from './dialects.js';
@@ -22,7 +23,7 @@ export function mapResource(
   const declaredTags = source.tags ?? spelling.tags;
   const hasAllTags = host.layer === 'state' && effectiveTagsOf(resource)?.is === 'map';
   const allTags = hasAllTags ? spelling.effectiveTags : undefined;
-  const tags = allTags ? { attribute: allTags } : { attribute: declaredTags, inherited: resource.inheritedTags };
+  const tags = allTags ? { attribute: allTags } : { attribute: declaredTags, inherited: inheritedTagsOf(resource) };
   const others = [source.namePrefix ?? spelling.namePrefix, source.takesOver, allTags && declaredTags];
   const handled = [...spelling.common, ...others.filter((attribute) => attribute !== undefined)];
   return mapAttributes({ kind, attributes, rules: source.rules ?? NO_RULES, host, only, tags, handled });
@@ -45,6 +46,11 @@ export function mapLive(kind: Kind, attributes: MapValue, host: MappingHost, onl
 export function effectiveTagsOf(resource: Resource): Value | undefined {
   const { effectiveTags } = spellingOf(resource);
   return effectiveTags === undefined ? undefined : resource.deployed?.entries.get(effectiveTags);
+}
+
+/** A module's kro graph says them once. Those that the module works out itself keep their own derivation. */
+function inheritedTagsOf({ inheritedTags: tags, unit }: Resource): Value | undefined {
+  return tags?.is === 'map' && unit !== undefined && !tags.from ? asContext('tags', tags) : tags;
 }
 
 function attributesIn({ attributes, deployed }: Resource, { layer }: MappingHost): MapValue | undefined {

@@ -62,7 +62,7 @@ const TAG_LIST: Builtin = {
 
 /** Tags in any of AWS's shapes, as a map. Members other than key and value stay unclaimed. */
 export function readTags(input: Input): Value | undefined {
-  if (input.value?.is !== 'list') return isEmpty(input.value) ? undefined : input.take();
+  if (input.value?.is !== 'list') return isEmpty(input.value) ? input.value : input.take();
   return mapValue(
     input.items().flatMap((tag) => {
       const members = tag.entries();
@@ -78,7 +78,8 @@ export function readTags(input: Input): Value | undefined {
 
 /** Merges tag maps, later ones winning, into the shape of the CRD's field. */
 export function shapeTags(maps: readonly (Value | undefined)[], schema: Schema): Value | undefined {
-  const given = maps.filter((map): map is Value => !isEmpty(map));
+  // An input that is empty here still adds its tags in a kro graph.
+  const given = maps.filter((map): map is Value => !isEmpty(map) || (map?.is === 'map' && map.from !== undefined));
   const [only] = given;
   if (!only) return undefined;
 

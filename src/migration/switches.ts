@@ -6,7 +6,7 @@ import { digestOf } from '../model/digest.js';
 import type { JsonObject } from '../model/json.js';
 import { ownFileOf, type RecordedObject } from '../record/record.js';
 import { yamlText } from '../text/yaml.js';
-import { READ_ONLY, switchOf } from '../verify/read-only.js';
+import { adoptEntryOf, READ_ONLY, switchOf, withReadOnly } from '../verify/read-only.js';
 import { type FileToWrite, textOnDisk } from '../workspace/output-changes.js';
 
 /** An object as the record has it, and whether it is to be writable. */
@@ -34,7 +34,7 @@ export async function switchedFiles(folder: string, switches: readonly Switch[])
       for (const [member, writable] of byInstance.get(instance.file) ?? []) {
         const ofSlot = members.get(instance.json)?.filter(({ id }) => id === member.slot) ?? [];
         const index = ofSlot.findIndex(({ object }) => objectAt(object, 'metadata').name === member.name);
-        spec = withField(spec, onDisk, member, index, !writable);
+        spec = withField(spec, onDisk, member, index, ofSlot[index]?.key, !writable);
       }
       files.push(rewritten(instance, { ...instance.json, spec }));
     }
@@ -78,9 +78,12 @@ function withField(
   graph: ObjectOnDisk,
   { slot, address }: RecordedObject,
   index: number,
+  key: string | undefined,
   isReadOnly: boolean,
 ): JsonObject {
   const resource = listAt(objectAt(graph.json, 'spec'), 'resources').find((one) => objectAt(one).id === slot);
+  const entry = index < 0 ? undefined : adoptEntryOf(objectAt(resource));
+  if (entry) return withReadOnly(spec, entry.isKeyed ? [entry.id, key ?? ''] : [entry.id], isReadOnly);
   const found = index < 0 ? undefined : switchOf(objectAt(resource));
   if (!found) {
     throw new UsageError(

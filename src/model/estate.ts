@@ -5,7 +5,7 @@ import type { Diagnostic } from './diagnostic.js';
 import type { Selection } from './selection.js';
 import type { Span } from './span.js';
 import type { ProviderOutline, StackOutline } from './stack-outline.js';
-import type { MapValue, Value } from './value.js';
+import type { Loop, MapValue, Value } from './value.js';
 
 /** `live` is no tool's: resources that were selected in AWS by their tags or ARNs. */
 export type Flavour = 'cloudformation' | 'terraform' | 'pulumi' | 'crossplane' | 'live';
@@ -86,6 +86,9 @@ export interface Unit {
   /** The call's logical name, and its key when the call is repeated. */
   readonly name: string;
   readonly key?: InstanceKey;
+  readonly loop?: Loop;
+  /** What repeats or switches each of its blocks, even one with no instance. Undefined if its language hides that. */
+  readonly loops?: ReadonlyMap<string, Loop>;
   readonly parent?: string;
   /** Its resources' names start with its own even outside a graph, as a CDK construct's do. */
   readonly prefixesNames?: true;
@@ -97,7 +100,7 @@ export interface Unit {
   readonly definitionName: string;
   readonly at: Span;
   readonly inputs: ReadonlyMap<string, UnitInput>;
-  /** The outputs that something outside the unit reads. */
+  /** Its outputs, or at least those that something outside the unit reads. */
   readonly outputs: ReadonlyMap<string, Value>;
 }
 
@@ -136,6 +139,7 @@ export interface Resource {
   readonly name: string;
   /** Set when a loop repeats the declaration. */
   readonly key?: InstanceKey;
+  readonly loop?: Loop;
   /** The same for every instance of one declaration, across loops and across instances of its unit. */
   readonly declaration: string;
   readonly at: Span;

@@ -40,14 +40,26 @@ export type Operator =
   | 'merge' // maps
   | 'coalesce'
   | 'tagList' // map, name of the key field, name of the value field
+  | 'shaped' // collections whose keys or length, and scalars whose values, chose the items; those keep their own marks
   | 'opaque';
+
+/** What repeats a block, or switches it on. */
+export interface Loop {
+  /** A count, a collection or a condition. */
+  readonly over: Value;
+  /** It gives one instance at most, whatever the inputs. */
+  readonly isSwitch: boolean;
+}
 
 /** How a value follows from a unit's inputs or from other resources. A constant has no derivation. */
 export type Derivation =
   | { readonly op: 'input'; readonly unit: string; readonly name: string; readonly given: Value }
-  /** The index, key or item of the loop that repeats the resource. */
-  | { readonly op: 'each' }
-  | { readonly op: 'call'; readonly operator: Operator; readonly args: readonly Value[] };
+  /** The index, key or item of the loop that repeats the resource. An item comes with its `key`. */
+  | { readonly op: 'each'; readonly loop?: Loop; readonly key?: Value }
+  /** The region, account or default tags of the deployment. */
+  | { readonly op: 'context'; readonly name: 'region' | 'account' | 'tags' }
+  /** `name` is that of a Terraform function that has no operator. */
+  | { readonly op: 'call'; readonly operator: Operator; readonly args: readonly Value[]; readonly name?: string };
 
 interface Marks {
   readonly at?: Span;

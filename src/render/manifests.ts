@@ -18,6 +18,8 @@ export interface ManifestFile extends FileToWrite {
   /** Graphs come first, in wave 0. */
   readonly wave: number;
   readonly isHeldBack: boolean;
+  /** A graph whose file stays as an earlier run wrote it. */
+  readonly isPinned?: boolean;
 }
 
 /** Where an ACK object was written. */
@@ -65,7 +67,7 @@ export function renderManifests(
     const isUnused = graph.instances.every(({ group }) => group.isHeldBack);
     const about = { is: 'graph', source: first.group.unit.at, objects: [], wave: 0, isHeldBack: isUnused } as const;
     const file = inFolder(layout.graphsFolder, graphFile(graph.name));
-    if (!graph.isPinned) add(file, graph.document, graphComments(graph), about);
+    add(file, graph.document, graphComments(graph), { ...about, isPinned: graph.isPinned });
 
     for (const instance of graph.instances) {
       const { members, name, unit, isHeldBack } = instance.group;

@@ -16,12 +16,18 @@ function quoteJson(layout: ScalarLayout): void {
   if (isJson && layout.style === SCALAR_STYLE.PLAIN) layout.style = SCALAR_STYLE.SINGLE_QUOTED;
 }
 
+/** So do kro's expressions and markers. */
+function quoteKro(layout: ScalarLayout): void {
+  const hasQuotes = /^(\$\{|[\w[\]]+ \| )[ -&(-~]*$/.test(layout.node.value) && layout.node.value.includes('"');
+  if (hasQuotes && layout.style === SCALAR_STYLE.DOUBLE_QUOTED) layout.style = SCALAR_STYLE.SINGLE_QUOTED;
+}
+
 const OPTIONS: DumpOptions = {
   lineWidth: -1,
   noRefs: true,
   skipInvalid: true,
   quoteStyle: 'double',
-  scalarStyleRules: [quoteLookalikes, quoteJson, ...Object.values(DEFAULT_SCALAR_STYLE_RULES)],
+  scalarStyleRules: [quoteLookalikes, quoteJson, ...Object.values(DEFAULT_SCALAR_STYLE_RULES), quoteKro],
 };
 
 /** A YAML document under comment lines. */

@@ -1,4 +1,3 @@
-import type { Environment } from '@marcbachmann/cel-js';
 import { isGraph, isInstanceOf, listAt, type ObjectOnDisk, objectAt, parseObjects } from '../audit/documents.js';
 import { type Member, membersOf } from '../audit/kro/members.js';
 import { readSimpleSchema } from '../audit/kro/simple-schema.js';
@@ -7,13 +6,13 @@ import { serviceOf } from '../catalog/schema.js';
 import type { ClusterObject } from '../evidence/cluster-objects.js';
 import { groupBy } from '../model/collections.js';
 import { unlessUnreadable } from '../model/diagnostic.js';
-import { compareText, goJson, type Json, type JsonObject, textAt } from '../model/json.js';
+import { type JsonObject, textAt } from '../model/json.js';
 import type { InventoryRow } from '../record/record.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** What applying the output folder would put in the cluster, read from its files as they are now. */
 export class Manifests {
-  readonly #parser = new Parser(addKroFunctions);
+  readonly #parser = new Parser();
   readonly #files = new Map<string, readonly ObjectOnDisk[]>();
   readonly #members = new Map<string, readonly Member[]>();
   readonly #saved: ReadonlyMap<string, readonly ClusterObject[]>;
@@ -76,15 +75,4 @@ export class Manifests {
 
 function nameOf(json: JsonObject): string {
   return `${serviceOf(json.apiVersion)}/${json.kind}/${textAt(json, 'metadata.name')}`;
-}
-
-/** A template that calls any other of kro's functions cannot be filled in, and so does not pass the gate. */
-function addKroFunctions(environment: Environment): void {
-  const asJson = (value: unknown): Json =>
-    JSON.parse(JSON.stringify(value, (_, member) => (typeof member === 'bigint' ? Number(member) : member)));
-  environment
-    .registerFunction('list.sort(): list', (items: string[]) => items.toSorted(compareText))
-    .registerFunction('map.merge(map): map', (base: object, more: object) => ({ ...base, ...more }))
-    .registerConstant('json', 'string', 'json')
-    .registerFunction('string.marshal(dyn): string', (_: string, value: unknown) => goJson(asJson(value)));
 }

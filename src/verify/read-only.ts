@@ -15,8 +15,10 @@ import { isFile } from '../workspace/scan.js';
 import { decodeText } from '../workspace/text.js';
 
 export const READ_ONLY = 'services.k8s.aws/read-only';
-// In a collection that may be empty, the expression is bound to the item.
+// In a collection that may be empty, the expression is bound to the item. `SWITCH` and `LIST` are of format 1.
 const SWITCH = /^\$\{(?:cel\.bind\(\w+, \w+, )?string\((schema\.spec|\w+)\.(\w+)\)\)?\}$/;
+const UNDER_ADOPT =
+  /^\$\{(?:cel\.bind\(\w+, \w+, )?string\(schema\.spec\.\?adopt\.\?(\w+)(\[\?\w+\])?\.\?readOnly\.orValue\(!schema\.spec\.create\)/;
 const LIST = /^\$\{schema\.spec\.(\w+)\}$/;
 
 /** The objects and instances in these files, all made read-only. It refuses any that cannot be. */
@@ -45,7 +47,20 @@ function annotated(json: JsonObject): JsonObject {
   return { ...json, metadata: { ...objectAt(json, 'metadata'), annotations } };
 }
 
-/** The field that a member's annotation reads: one of the instance, or of each item of one of its lists. */
+/** The entry of `adopt` whose `readOnly` a member's annotation reads. A collection's has one for each key. */
+export function adoptEntryOf(member: JsonObject): { readonly id: string; readonly isKeyed: boolean } | undefined {
+  const [, id, key] = UNDER_ADOPT.exec(String(annotationOf(member))) ?? [];
+  return id === undefined ? undefined : { id, isKeyed: key !== undefined };
+}
+
+/** `spec` with the `readOnly` of the entry that these keys lead to under `adopt`. */
+export function withReadOnly(spec: JsonObject, keys: readonly string[], readOnly: boolean): JsonObject {
+  const within = (json: JsonObject, [key, ...rest]: readonly string[]): JsonObject =>
+    key === undefined ? { ...json, readOnly } : { ...json, [key]: within(objectAt(json, key), rest) };
+  return within(spec, ['adopt', ...keys]);
+}
+
+/** In a graph with no `adopt`, the field that a member's annotation reads: one of the instance, or of each item of one of its lists. */
 export function switchOf(member: JsonObject): { readonly field: string; readonly list?: string } | undefined {
   const [, owner = '', field = ''] = SWITCH.exec(String(annotationOf(member))) ?? [];
   if (owner === 'schema.spec') return { field };
@@ -59,6 +74,14 @@ function annotationOf(member: JsonObject): Json | undefined {
 
 function switchedOn(spec: JsonObject, member: JsonObject, graph: ObjectOnDisk): JsonObject {
   if (annotationOf(member) === 'true') return spec;
+  const entry = adoptEntryOf(member);
+  if (entry) {
+    // Without `create`, a member that has no entry is read-only as it is.
+    const { create, ...adopting } = spec;
+    const given = objectAt(spec, 'adopt')[entry.id];
+    const places = entry.isKeyed ? Object.keys(objectAt(given)).map((key) => [entry.id, key]) : [[entry.id]];
+    return given ? places.reduce<JsonObject>((soFar, keys) => withReadOnly(soFar, keys, true), adopting) : adopting;
+  }
   const found = switchOf(member);
   if (!found) {
     throw new UsageError(

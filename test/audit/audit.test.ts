@@ -83,6 +83,12 @@ it.each([
   [3, 'no command', ({ edit }) => edit(LOST, /# TODO.*\n/, ''), /TODO\(discovery\)/],
   [3, 'a held-back object made writable', ({ edit }) => edit(LOST, /.*read-only.*\n/, ''), /must be read-only/],
   [3, 'an unlisted object', ({ edit }) => edit('ADOPTION_REPORT.md', /aws ec2 describe-vpcs.*/g, ''), /not listed/],
+  [
+    4,
+    'an adopting instance that creates',
+    ({ edit }) => edit('instance-jobs.yaml', 'spec:', 'spec:\n  create: true'),
+    /Remove its `create`/,
+  ],
   [4, 'a graph with no instance', ({ at }) => rmSync(at('instance-jobs.yaml')), /has no instance/],
   [
     4,

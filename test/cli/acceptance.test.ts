@@ -75,9 +75,12 @@ describe('a module with a topic and a parameter that holds its ARN', () => {
     expect(spec.schema.spec.signatureVersion).toMatch(/^integer \| default=2/);
     expect(templates.topic.spec.name).toBe('${schema.spec.topicName}-alerts');
     expect(templates.address.spec.value).toBe('${topic.status.ackResourceMetadata.arn}');
-    expect(Object.values(run.yaml('instance-billing-alerts.yaml').spec)).toEqual(
-      expect.arrayContaining(['billing', 2, 'arn:aws:sns:eu-west-1:123456789012:billing-alerts']),
-    );
+    expect(templates.topic.metadata.annotations['services.k8s.aws/adoption-fields']).toContain('"arn:aws:sns:" + ');
+    expect(run.yaml('instance-billing-alerts.yaml').spec).toMatchObject({
+      topicName: 'billing',
+      signatureVersion: 2,
+      context: { region: 'eu-west-1', account: '123456789012' },
+    });
   });
 
   it('holds its instance back until the account and region are known', () => {

@@ -1,10 +1,11 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are kro's templates
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { auditText } from '../../src/audit/audit.js';
 import { checkGraph } from '../../src/audit/kro/index.js';
 import { FAULTS, soundGraph } from './faulty-graphs.js';
+import { graphOf, WHERE } from './support.js';
 
 test('a sound graph has no fault', async () => {
   const { rgd, instance } = soundGraph();
@@ -65,4 +66,28 @@ test('no damage to a graph or instance makes the check throw', async () => {
     await expect(checkGraph(rgd, [instance])).resolves.toHaveProperty('faults');
   });
   await fc.assert(property, { seed: 1, numRuns: 400 });
+});
+
+describe('an instance that creates its resources', () => {
+  async function problemsWith(name: string) {
+    const { rgd, instances } = await graphOf({
+      'main.tf': 'module "orders" {\nsource = "./jobs"\nname = "orders"\n}',
+      'jobs/main.tf': `variable "name" { type = string }
+        resource "aws_sqs_queue" "work" { name = var.name }
+        resource "aws_vpc" "own" { cidr_block = "10.0.0.0/16" }`,
+    });
+    const [adopting] = instances;
+    adopting.spec.adopt.own.vpcID = 'vpc-0123456789abcdef0';
+    const fresh = { ...adopting, metadata: { name: 'next' }, spec: { name, context: WHERE, create: true } };
+    const { criteria } = await auditText([rgd, adopting, fresh].map((json) => stringify(json)).join('---\n'));
+    return criteria.flatMap(({ problems }) => problems.map(({ message }) => message));
+  }
+
+  test('needs no identifier', async () => {
+    expect(await problemsWith('search')).toEqual([]);
+  });
+
+  test('must not have the name of a resource that another adopts', async () => {
+    expect(await problemsWith('orders')).toEqual([expect.stringContaining('claims the same AWS resource')]);
+  });
 });

@@ -58,10 +58,8 @@ test('the members of a module that falls back are not held back by the one that 
 
 test('a graph that points to such a member is built on the final verdicts', () => {
   const pointer = { from: { name: 'base-pods' } };
-  expect(run().yaml('instance-fargate.yaml').spec).toMatchObject({
-    webPodExecutionRoleRef: pointer,
-    jobsPodExecutionRoleRef: pointer,
-    webReadOnly: false,
-    jobsReadOnly: false,
+  expect(run().yaml('instance-fargate.yaml').spec.adopt).toMatchObject({
+    web: { podExecutionRoleRef: pointer, readOnly: false },
+    jobs: { podExecutionRoleRef: pointer, readOnly: false },
   });
 });

@@ -108,17 +108,34 @@ function moduleText(declarations) {
 resource "aws_sqs_queue" "spare" { name = "\${var.name}-spare" }\n${blocks.join('\n')}`;
 }
 
+function callsText(name: string, given: readonly object[], prefix: string): string {
+  const calls = given.map((values, index) => {
+    const lines = Object.entries(values).map(([input, value]) => `${input} = ${value}`);
+    return `module "${prefix}${index}" {\nsource = "./${name}"\nname = "${prefix}${index}"\n${lines.join('\n')}\n}\n`;
+  });
+  return calls.join('\n');
+}
+
 /** A Terraform project that calls one module a few times. `name` is the module's folder. */
 export function generatedProject(name: string) {
   const calls = fc.array(inputs, { minLength: 1, maxLength: 4 });
   return fc.tuple(fc.array(declaration, { minLength: 1, maxLength: 4 }), calls).map(([declarations, given]) => ({
     [`${name}/main.tf`]: moduleText(declarations),
-    'main.tf': given
-      .map((values, index) => {
-        const lines = Object.entries(values).map(([input, value]) => `${input} = ${value}`);
-        const call = `${name}${index}`;
-        return `module "${call}" {\nsource = "./${name}"\nname = "${call}"\n${lines.join('\n')}\n}\n`;
-      })
-      .join('\n'),
+    'main.tf': callsText(name, given, name),
   }));
+}
+
+/** Two projects with one module. Each call of the second has a new name, and one input that the first call may not. */
+export function projectAndNewCalls() {
+  const others = fc.array(inputs, { minLength: 3, maxLength: 3 });
+  const calls = fc.array(inputs, { minLength: 1, maxLength: 3 });
+  const declarations = fc.array(declaration, { minLength: 1, maxLength: 2 });
+  return fc.tuple(declarations, calls, others).map(([blocks, given, changes]) => {
+    const changed = changes.flatMap(Object.entries).map(([input, value]) => ({ ...given[0], [input]: value }));
+    const module = { 'generated/main.tf': moduleText(blocks) };
+    return {
+      existing: { ...module, 'main.tf': callsText('generated', given, 'old') },
+      fresh: { ...module, 'main.tf': callsText('generated', [given[0], ...changed], 'new') },
+    };
+  });
 }

@@ -1,40 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkGraph } from '../../src/audit/kro/index.js';
-import { Expander, toCelValue } from '../../src/graphs/cel/expander.js';
-import { generatedProject } from './generated-module.js';
-import { expectedOf, graphOf, statusOf } from './support.js';
+import { compile } from '../../src/compile.js';
+import { toJson } from '../../src/model/json.js';
+import { project } from '../support/project.js';
+import { expand, refusals } from './expand.js';
+import { generatedProject, projectAndNewCalls } from './generated-module.js';
+import { asWritten, expectedOf, graphOf, WHERE } from './support.js';
 
-/** Does what kro does, from the two documents alone. The lab holds the same modules against kro itself. */
-function expand(rgd, instance, members) {
-  const expander = new Expander();
-  const scope = new Map([['schema', toCelValue(instance)]]);
-  const ids = rgd.spec.resources.map(({ id }) => id);
-  const excluded = new Set();
-  const objects = [];
-
-  const waiting = [...rgd.spec.resources];
-  while (waiting.length > 0) {
-    const needs = ({ template }) => ids.filter((id) => expander.pathsIn(template).has(id));
-    const next = waiting.findIndex((resource) => needs(resource).every((id) => scope.has(id) || excluded.has(id)));
-    expect(next).not.toBe(-1);
-    const [resource] = waiting.splice(next, 1);
-    const { id, includeWhen = [], forEach, template } = resource;
-    if (needs(resource).some((other) => excluded.has(other)) || expander.expand(includeWhen, scope).includes(false)) {
-      excluded.add(id);
-      continue;
-    }
-    const [variable, items] = forEach ? Object.entries(expander.expand(forEach[0], scope))[0] : ['_', [null]];
-    const made = items.map((item) => expander.expand(template, new Map(scope).set(variable, toCelValue(item))));
-    const observed = made.map((object) => {
-      const member = members.find(({ name, kind }) => name === object.metadata.name && kind.name === object.kind);
-      return { ...object, status: statusOf(member) };
-    });
-    scope.set(id, toCelValue(forEach ? observed : observed[0]));
-    objects.push(...made);
-  }
-  return objects.map(({ metadata: { name, annotations }, spec }) => ({ name, annotations, spec }));
-}
+const RUNS = { seed: 20_261_225, numRuns: Number(process.env.KRO_PROPERTY_RUNS ?? 60) };
 
 const byName = (a, b) => a.name.localeCompare(b.name);
 
@@ -47,5 +21,54 @@ test('every instance of a generated module expands to its flat objects', { timeo
       expect(expanded.sort(byName)).toEqual(group.members.map(expectedOf).sort(byName));
     }
   });
-  await fc.assert(property, { seed: 20_261_225, numRuns: Number(process.env.KRO_PROPERTY_RUNS ?? 60) });
+  await fc.assert(property, RUNS);
+});
+
+/** The call's inputs as an instance says them. Undefined if it cannot: there is no null in place of a default. */
+function specFor({ inputs }, declared, module: string) {
+  const spec = { context: WHERE, create: true };
+  for (const [name, input] of inputs) {
+    if (!new RegExp(`var\\.${name}\\b`).test(module)) continue;
+    const json = toJson(input.value);
+    const isDefault = input.default && JSON.stringify(json) === JSON.stringify(toJson(input.default));
+    if (json === null && !isDefault && (declared[name] ?? 'default=').includes('default=')) return undefined;
+    if (json !== null && (!isDefault || name in declared)) spec[name] = json;
+  }
+  return spec;
+}
+
+/** A template has an empty text, list or map where a manifest has nothing. */
+function comparable(objects) {
+  const specs = objects.map(({ spec }) =>
+    Object.entries(asWritten(spec)).filter(([, json]) => typeof json === 'number' || Object.keys(json).length > 0),
+  );
+  return Object.fromEntries(specs.map(Object.fromEntries).map((spec) => [spec.queueName ?? spec.name, spec]));
+}
+
+test('new inputs give the flat objects for those inputs, or the schema refuses them', {
+  timeout: 900_000,
+}, async () => {
+  const outcomes = { equal: 0, refused: 0 };
+  const property = fc.asyncProperty(projectAndNewCalls(), fc.boolean(), async ({ existing, fresh }, trustSource) => {
+    const { rgd, schema } = await graphOf(existing, { ...WHERE, trustSource });
+    const { plan } = await compile({ directory: project(fresh), ...WHERE, trustSource, flat: true });
+    for (const unit of plan.estate.units) {
+      const spec = specFor(unit, schema.spec, fresh['generated/main.tf']);
+      if (!spec || refusals(rgd, spec).length > 0) {
+        outcomes.refused += 1;
+        continue;
+      }
+      const flat = plan.objects.filter(({ resource }) => resource.unit === unit.id);
+      const expanded = expand(rgd, { metadata: { name: unit.name }, spec }, flat);
+      expect(comparable(expanded), unit.address).toEqual(comparable(flat));
+      expect(new Set(expanded.map(({ annotations }) => annotations['services.k8s.aws/read-only']))).toEqual(
+        new Set(['false']),
+      );
+      outcomes.equal += 1;
+    }
+  });
+  await fc.assert(property, { ...RUNS, endOnFailure: true });
+  // A schema that refuses everything would pass otherwise.
+  expect(outcomes.equal, JSON.stringify(outcomes)).toBeGreaterThan(outcomes.refused / 8);
+  if (process.env.KRO_PROPERTY_RUNS) console.log(outcomes);
 });

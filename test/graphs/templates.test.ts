@@ -44,44 +44,52 @@ describe('a module', () => {
     expect(schema.spec).toMatchObject({
       queueName: 'string | required=true',
       maxReceiveCount: `integer | default=5 description="Tries before a message is 'dead' ' gone."`,
-      queueURL: expect.stringMatching(/^string \| required=true minLength=1 /),
+      adopt: { queue: { queueURL: expect.stringMatching(/^string \| minLength=1 /) } },
     });
     expect(schema.spec).not.toHaveProperty('unused');
     expect(spec('dlq').queueName).toBe('${schema.spec.queueName}-dlq');
     expect(spec('queue').redrivePolicy).toBe(REDRIVE);
-    expect(instances[0].spec).toMatchObject({ queueName: 'orders', maxReceiveCount: 5, queueReadOnly: true });
+    expect(instances[0].spec).toEqual({
+      queueName: 'orders',
+      maxReceiveCount: 5,
+      context: WHERE,
+      adopt: { dlq: { readOnly: true }, queue: { readOnly: true } },
+    });
   });
 
   test('keeps its references with no account, and its instance lacks the identifiers', async () => {
     const { spec, schema, instances } = await graphOf(QUEUE_WITH_DLQ, {});
     expect(spec('queue').redrivePolicy).toBe(REDRIVE);
-    expect(schema.spec.dlqQueueURL).toMatch(/required=true/);
-    expect(Object.keys(instances[0].spec)).toEqual(['queueName', 'maxReceiveCount', 'dlqReadOnly', 'queueReadOnly']);
+    expect(schema.spec.adopt).toEqual((await graphOf(QUEUE_WITH_DLQ)).schema.spec.adopt);
+    expect(instances[0].spec.adopt).toEqual({ dlq: { readOnly: true }, queue: { readOnly: true } });
   });
 
   test('never borrows a name for an instance whose own is generated', async () => {
     const module = `${MAIN}variable "exact" {}\n${queue('other', 'name = var.exact ? "${var.name}-x" : null')}`;
     const { spec, schema, instances } = await graphOf(calling(module, 'name="a"\nexact=true', 'name="b"\nexact=false'));
-    expect(spec('other').queueName).toBe('${schema.spec.otherQueueName}');
-    expect(schema.spec.otherQueueName).toMatch(/required=true/);
-    expect(instances.map((instance) => instance.spec.otherQueueName)).toEqual(['a-x', undefined]);
+    expect(spec('other').queueName).toBe('${schema.spec.adopt.other.queueName}');
+    expect(schema.spec.create).toContain('the inputs do not give other its queueName');
+    expect(instances.map((instance) => instance.spec.adopt.other.queueName)).toEqual(['a-x', undefined]);
   });
 
   test('is promoted member by member', async () => {
     const files = calling(beside('kms_master_key_id = data.aws_kms_key.k.id'), 'name = "a"');
     files['thing/main.tf'] += 'data "aws_kms_key" "k" { key_id = "alias/k" }';
     const { instances } = await graphOf(files, { ...WHERE, trustSource: true });
-    expect(instances[0].spec).toMatchObject({ mainReadOnly: false, otherReadOnly: true });
+    expect(instances[0].spec.adopt).toEqual({ main: { readOnly: false }, other: { readOnly: true } });
   });
 
-  test('gives its outputs in use as status', async () => {
+  test('gives its outputs as status', async () => {
     const files = calling(
       `${beside()}output "queue_arn" { value = aws_sqs_queue.main.arn }
       output "spare" { value = aws_sqs_queue.other.arn }`,
       'name = "a"',
     );
     files['main.tf'] += `\n${queue('outside', 'name = "x"', 'tags = { A = module.a.queue_arn }')}`;
-    expect((await graphOf(files)).schema.status).toEqual({ queueARN: '${main.status.ackResourceMetadata.arn}' });
+    expect((await graphOf(files)).schema.status).toEqual({
+      queueARN: '${main.status.ackResourceMetadata.arn}',
+      spare: '${other.status.ackResourceMetadata.arn}',
+    });
   });
 
   test('inlines the modules that it calls', async () => {
@@ -138,9 +146,9 @@ describe('a value', () => {
 
   test('has only the part that CEL cannot express precomputed, and that is reported', async () => {
     const { template, graph, instances } = await tag('"${var.name}-${substr(md5(var.name), 0, 4)}"', 'name = "b"');
-    expect(template).toBe('${schema.spec.name}-${schema.spec.otherName}');
-    expect(instances.map(({ spec }) => spec.otherName)).toEqual(['0cc1', '92eb']);
-    expect(graph.precomputed).toEqual([{ field: 'otherName', reason: expect.stringContaining('from name') }]);
+    expect(template).toBe('${schema.spec.name}-${schema.spec.adopt.other.name}');
+    expect(instances.map(({ spec }) => spec.adopt.other.name)).toEqual(['0cc1', '92eb']);
+    expect(graph.precomputed).toEqual([{ field: 'adopt.other.name', reason: expect.stringContaining('from name') }]);
   });
 
   test('is not made up from a sibling that is not known yet', async () => {
@@ -203,10 +211,7 @@ describe('a resource', () => {
   test('that others can do without is a collection of none or one', async () => {
     const reader = beside('tags = { Dead = var.flag ? aws_sqs_queue.dlq[0].arn : "none" }');
     const { resources, spec } = await graphOf(calling(FLAG + reader + OPTIONAL, ...BOTH));
-    expect(resources.dlq.forEach).toEqual([{ name: '${schema.spec.flag ? [schema.metadata.name + "-dlq-0"] : []}' }]);
-    expect(resources.dlq.template.metadata.annotations['services.k8s.aws/adoption-fields']).toBe(
-      '{"queueURL":"${cel.bind(perItem, name, schema.spec.dlqQueueURL)}"}',
-    );
+    expect(resources.dlq.forEach).toEqual([{ name: '${schema.spec.flag ? [schema.metadata.name + "-dlq"] : []}' }]);
     expect(spec('other').tags.Dead).toBe('${schema.spec.flag ? dlq[0].status.ackResourceMetadata.arn : "none"}');
   });
 
@@ -218,32 +223,28 @@ describe('a resource', () => {
     expect(resources.dlq.includeWhen).toBeUndefined();
   });
 
-  test('in a loop has forEach over typed items, and is found by name', async () => {
-    const module = `${NAME}variable "jobs" {}
-      ${queue('dead', 'for_each = var.jobs', 'name = "${var.name}-${each.key}-dead"')}
-      ${queue('job', 'for_each = var.jobs', 'name = "${var.name}-${each.key}"', 'delay_seconds = each.value.delay', 'tags = { D = aws_sqs_queue.dead[each.key].arn }')}`;
-    const { resources, spec, instances } = await graphOf(
-      calling(module, 'name = "a"\njobs = { mail = { delay = 1 }, sms = { delay = 2 } }'),
+  test('in a loop has forEach over the keys of its input, and is found by name', async () => {
+    const module = `${NAME}variable "delays" { type = map(number) }
+      ${queue('dead', 'for_each = var.delays', 'name = "${var.name}-${each.key}-dead"')}
+      ${queue('job', 'for_each = var.delays', 'name = "${var.name}-${each.key}"', 'delay_seconds = each.value', 'tags = { D = aws_sqs_queue.dead[each.key].arn }')}`;
+    const { resources, spec, schema, instances } = await graphOf(
+      calling(module, 'name = "a"\ndelays = { mail = 1, sms = 2 }'),
     );
-    expect(resources.job.forEach).toEqual([{ queue: '${schema.spec.jobs}' }]);
+    expect(resources.job.forEach).toEqual([{ key: '${schema.spec.delays.map(k, k).sort()}' }]);
     expect(spec('job')).toMatchObject({
-      queueName: '${schema.spec.name}-${queue.key}',
-      delaySeconds: '${queue.delay}',
-      tags: {
-        D: '${dead.filter(m, m.metadata.name == schema.metadata.name + "-dead-" + queue.key)[0].status.ackResourceMetadata.arn}',
-      },
+      queueName: '${schema.spec.name}-${key}',
+      delaySeconds: '${string(schema.spec.delays[key])}',
+      tags: { D: expect.stringContaining('dead.filter(m, m.metadata.name == schema.metadata.name + "-dead-" + key') },
     });
-    expect(instances[0].spec.jobs).toMatchObject([
-      { key: 'mail', delay: '1' },
-      { key: 'sms', delay: '2' },
-    ]);
+    expect(schema.spec.delays).toBe('map[string]integer | required=true');
+    expect(instances[0].spec.adopt.job).toEqual({ mail: { readOnly: true }, sms: { readOnly: true } });
   });
 
   test('in a cycle reads the identifier that the instance has for the other', async () => {
     const { rgd, spec, instances } = await graphOf(path.join(import.meta.dirname, 'fixtures/security-groups'));
     expect(spec('app').egressRules[0].userIDGroupPairs).toMatchObject([{ groupID: '${db.status.id}' }]);
-    expect(spec('db').ingressRules[0].userIDGroupPairs).toMatchObject([{ groupID: '${schema.spec.appID}' }]);
-    expect(instances[0].spec.appVPCRef).toEqual({ from: { name: 'main' } });
+    expect(spec('db').ingressRules[0].userIDGroupPairs).toMatchObject([{ groupID: '${schema.spec.adopt.app.id}' }]);
+    expect(spec('app').vpcID).toBe('${schema.spec.vpcID}');
     expect((await checkGraph(rgd, [], instances)).faults).toEqual([]);
   });
 
@@ -295,6 +296,6 @@ test.each(['string', 'number'])('an unknown %s input fits an integer field', asy
     resource "aws_autoscaling_group" "g" {\nname = var.name\nmin_size = var.size\nmax_size = 9\n}`;
   const files = calling(module, 'name = "a"\nsize = var.size');
   const { spec, schema } = await graphOf({ ...files, 'variables.tf': 'variable "size" {}' });
-  const [, cast, field] = /^\$\{(int\()?schema\.spec\.(\w+)/.exec(spec('g').minSize);
-  expect(schema.spec[field]).toMatch(cast ? /^string/ : /^integer/);
+  const [, cast, field] = /^\$\{(int\()?schema\.spec\.([\w.]+)/.exec(spec('g').minSize);
+  expect(field.split('.').reduce((parent, name) => parent[name], schema.spec)).toMatch(cast ? /^string/ : /^integer/);
 });

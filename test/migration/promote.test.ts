@@ -162,13 +162,13 @@ describe('promote', () => {
     });
     generate(...TRUSTED);
     const rgd = text('rgd-svc.yaml').replace(
-      /\$\{(string\(schema.spec.dlqReadOnly\))\}/,
+      /\$\{(string\(schema.spec.\?adopt.\?dlq.\?readOnly.*)\}/,
       '${cel.bind(perItem, name, $1)}',
     );
-    expect(rgd).toContain('cel.bind(perItem, name, string(schema.spec.dlqReadOnly))');
+    expect(rgd).toContain('cel.bind(perItem, name, string(schema.spec.?adopt.?dlq.?readOnly');
     writeFileSync(path.join(out, 'rgd-svc.yaml'), rgd);
     expect(command('promote', '--undo').changes.madeReadOnly).toHaveLength(4);
-    expect(text('instance-orders.yaml')).not.toContain('ReadOnly: false');
+    expect(text('instance-orders.yaml')).not.toContain('readOnly: false');
   });
 
   it("lets a new instance share a promoted one's graph, and changes none of its objects", async () => {

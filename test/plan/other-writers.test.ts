@@ -254,7 +254,7 @@ describe('in a graph', () => {
   it('each instance does, where they differ', async () => {
     const config = 'takeOver: { module.b.aws_sqs_queue.work: [delaySeconds] }';
     const { resources, instances } = await graphOf({ ...files, 'ack-adopt.yaml': config }, options);
-    expect(resources.work.template.metadata.annotations[ANNOTATION]).toContain('schema.spec.workIgnoreDrift');
-    expect(instances.map(({ spec }) => spec.workIgnoreDrift)).toEqual(['spec.delaySeconds', '']);
+    expect(resources.work.template.metadata.annotations[ANNOTATION]).toContain('.?work.?ignoreDrift');
+    expect(instances.map(({ spec }) => spec.adopt.work.ignoreDrift)).toEqual(['spec.delaySeconds', undefined]);
   });
 });

@@ -47,6 +47,8 @@ async function objectsOf(files) {
 
 async function rgdOf(files) {
   const { schema, resources, instances } = await graphOf(files);
+  // A program may have branches that were not taken, so only Terraform's graph can create.
+  delete schema.spec.create;
   // A description names inputs as their language does.
   const inCamelCase = (description) => description.replace(/\w+_\w+/g, (name) => camelCase(name));
   const described = JSON.parse(JSON.stringify(schema).replace(/works it out from .*? in a way/g, inCamelCase));

@@ -17,7 +17,7 @@ test('an instance becomes what --observe generates, collections included', async
   const ready = await generated(MODULES, { trustSource: true });
   const observed = await generated(MODULES, { trustSource: true, observe: true });
   const file = 'instance-orders.yaml';
-  expect(ready.yaml(file).spec.consumers).toMatchObject([{ readOnly: false }, { readOnly: false }]);
+  expect(Object.values(ready.yaml(file).spec.adopt.consumer)).toMatchObject([{ readOnly: false }, { readOnly: false }]);
   expect(readOnlyObjects([path.join(ready.folder, file)])).toEqual([observed.yaml(file)]);
 });
 
@@ -27,7 +27,7 @@ test('what cannot be made read-only is refused', async () => {
   expect(attempt('rgd-queue-with-dlq.yaml')).toThrow('neither an ACK object nor an instance');
   expect(attempt('s3-*.yaml')).toThrow('There is no file');
 
-  const graph = text('rgd-queue-with-dlq.yaml').replace('${string(schema.spec.dlqReadOnly)}', '"false"');
+  const graph = text('rgd-queue-with-dlq.yaml').replace(/\$\{string\(schema.spec.\?adopt.\?dlq.*/, '"false"');
   writeFileSync(path.join(folder, 'rgd-queue-with-dlq.yaml'), graph);
   expect(attempt('instance-orders.yaml')).toThrow('no field of the instance makes dlq read-only');
 });

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../model/json.js';
-import { listAt, objectAt } from '../documents.js';
+import { creates, listAt, objectAt } from '../documents.js';
 import { type Member, membersOf } from './members.js';
 import { headerFaults, isObjectName } from './names.js';
 import { cycleIn, literalReferences } from './references.js';
@@ -36,13 +36,13 @@ export function inspect(
     const { name } = objectAt(instance, 'metadata');
     const clauses = misfits(instance.spec ?? {}, spec, 'spec', members.has(instance));
     if (!isObjectName(name)) clauses.push('has a name that cannot be a label value');
-    if (clauses.length === 0) clauses.push(...unidentified(members.get(instance) ?? []));
+    if (clauses.length === 0 && !creates(rgd, instance)) clauses.push(...unidentified(members.get(instance) ?? []));
     faults.push(...clauses.map((clause) => `the instance ${name} ${clause}.`));
   }
   return { faults: [...faults, ...literalReferences(resources, [...members.values()].flat())], members };
 }
 
-/** The identifier of a conditional resource cannot be required, and without it kro waits for ever. */
+/** The schema cannot require an identifier, and without one a member adopts nothing. */
 function unidentified(members: readonly Member[]): string[] {
   return members.filter(({ lacksIdentifier }) => lacksIdentifier).map(({ id }) => `lacks the identifier of ${id}`);
 }

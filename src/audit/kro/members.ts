@@ -1,12 +1,14 @@
 import { isJsonObject, type Json, type JsonObject, mapMembers } from '../../model/json.js';
 import { listAt, objectAt } from '../documents.js';
 import { type Declared, defaultOf } from './simple-schema.js';
-import { type Parser, piecesOf } from './syntax.js';
+import { forCel, type Parser, piecesOf } from './syntax.js';
 
 /** One object that an instance yields. It has the parts that follow from the instance and the siblings that are given. */
 export interface Member {
   readonly id: string;
   readonly object: JsonObject;
+  /** The item of its `forEach`, where that is a text. */
+  readonly key: string | undefined;
   /** Its adoption-fields read a field that the instance does not have. */
   readonly lacksIdentifier: boolean;
   /** Every expression in its template had a value. */
@@ -67,8 +69,11 @@ export function membersOf(
         const object = objectAt(expand(resource.template, variables));
         const metadata = { namespace, ...objectAt(object, 'metadata') };
         const [written, expanded] = [resource.template, object].map(adoptionFieldsText);
-        const lacksIdentifier = expanded === undefined && READS_FIELDS_ONLY.test(String(written ?? '('));
-        return { id: String(resource.id), object: { ...object, metadata }, lacksIdentifier, isWhole: gaps === 0 };
+        const readsFields = READS_FIELDS_ONLY.test(String(written ?? '(')) || String(written).includes('.?adopt.');
+        const lacksIdentifier = (expanded === undefined || expanded === '{}') && readsFields;
+        const item = variables[Object.keys(objectAt(listAt(resource, 'forEach')[0]))[0] ?? ''];
+        const key = typeof item === 'string' ? item : undefined;
+        return { id: String(resource.id), key, object: { ...object, metadata }, lacksIdentifier, isWhole: gaps === 0 };
       }),
     );
 }
@@ -81,10 +86,17 @@ function withDefaults(json: Json, { properties, items }: Declared): Json {
   if (Array.isArray(json)) return json.map((item) => withDefaults(item, items ?? {}));
   if (!isJsonObject(json)) return json;
   const filled = Object.entries(properties ?? {}).map(([name, field]) => {
-    const given = Object.hasOwn(json, name) ? json[name] : defaultOf(field);
+    const given = Object.hasOwn(json, name) ? json[name] : (defaultOf(field) ?? impliedDefault(field));
     return [name, given === undefined ? undefined : withDefaults(given, field)];
   });
   return { ...json, ...Object.fromEntries(filled) };
+}
+
+/** kro gives a nested map the default `{}` if one of its fields has a default and none is required. */
+function impliedDefault({ properties = {} }: Declared): Json | undefined {
+  const fields = Object.values(properties);
+  const hasDefault = fields.some((field) => (defaultOf(field) ?? impliedDefault(field)) !== undefined);
+  return hasDefault && !fields.some(({ markers }) => markers?.get('required') === 'true') ? {} : undefined;
 }
 
 /** Undefined for an expression that reads a sibling or an absent field, or that calls one of kro's own functions. */
@@ -101,8 +113,4 @@ function evaluate(source: string, parser: Parser, variables: Scope): Json | unde
   } catch {
     return undefined;
   }
-}
-
-function forCel(json: Json): unknown {
-  return JSON.parse(JSON.stringify(json), (_, value) => (Number.isSafeInteger(value) ? BigInt(value) : value));
 }

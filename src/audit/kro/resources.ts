@@ -114,7 +114,11 @@ export class GraphBody {
     for (const iterator of iterators.filter((name) => !inName.has(name))) {
       this.faults.push(`${id} does not use the forEach variable ${iterator} in its name.`);
     }
-    for (const path of this.#readsOf(adoptionFieldsText(template), variables)) {
+    const reads = this.#readsOf(adoptionFieldsText(template), variables);
+    // Beside `adopt`, the other fields are the inputs from which the identifier is worked out.
+    const isIdentifier = (path: string): boolean =>
+      !reads.has('schema.spec.adopt') || path.startsWith('schema.spec.adopt.');
+    for (const path of [...reads].filter(isIdentifier)) {
       const [root = '', ...names] = path.split('.');
       const field = names.reduce<Declared | undefined>(propertyOf, variables.get(root));
       if (field && defaultOf(field) !== undefined) {

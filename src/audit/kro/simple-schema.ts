@@ -1,5 +1,6 @@
 import { own } from '../../model/collections.js';
 import { isJsonObject, type Json, type JsonObject, parseJsonIfValid } from '../../model/json.js';
+import { forCel, Parser } from './syntax.js';
 import type { Type } from './types.js';
 
 /** A field of an instance, as SimpleSchema declares it. */
@@ -111,10 +112,24 @@ function brokenMarker(json: Json, { markers = new Map() }: Declared): string | u
   const size = typeof json === 'string' || Array.isArray(json) ? [...json].length : Number(json);
   const isBroken = ([marker, text]: readonly [string, string]): boolean => {
     if (marker === 'enum') return !text.split(',').some((choice) => choice.trim() === String(json));
+    if (marker === 'validation') return breaksRule(json, text);
     if (marker.startsWith('min')) return size < Number(text);
     return marker.startsWith('max') && size > Number(text);
   };
   return [...markers].find(isBroken)?.[0];
+}
+
+let rules: Parser | undefined;
+
+/** A rule that calls what only the API server has is left to it. */
+function breaksRule(json: Json, rule: string): boolean {
+  rules ??= new Parser();
+  const expression = rules.parse(rule);
+  try {
+    return typeof expression !== 'string' && expression({ self: forCel(json) }) === false;
+  } catch {
+    return false;
+  }
 }
 
 /** `a=1 b="x y" c=[1, 2]`. Undefined if that is not the form. */

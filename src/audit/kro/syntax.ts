@@ -1,7 +1,11 @@
 import { Environment, type ParseResult } from '@marcbachmann/cel-js';
+import { compareText, goJson, type Json } from '../../model/json.js';
 
 /** A string of a template, as literal text and the sources of its expressions. */
 type Piece = string | { readonly source: string };
+
+/** Longer than any collection that kro takes. */
+const MAX_RANGE = 1001;
 
 // The parser lacks optional entries (`{?"k": v}`); without the mark they read as ordinary ones.
 const OPTIONAL_MARK = /("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|([{[,]\s*)\?/g;
@@ -34,6 +38,30 @@ function endOfExpression(text: string, start: number): number | undefined {
   return undefined;
 }
 
+/** A template that calls any other of kro's functions cannot be filled in, and so does not pass the gate. */
+function addKroFunctions(environment: Environment): void {
+  const asJson = (value: unknown): Json =>
+    JSON.parse(JSON.stringify(value, (_, member) => (typeof member === 'bigint' ? Number(member) : member)));
+  environment
+    .registerFunction('list.sort(): list', (items: string[]) => items.toSorted(compareText))
+    .registerFunction('list.distinct(): list', (items: unknown[]) => [...new Set(items)])
+    .registerFunction('map.merge(map): map', (base: object, more: object) => ({ ...base, ...more }))
+    .registerFunction('string.replace(string, string): string', (text: string, old: string, by: string) =>
+      text.split(old).join(by),
+    )
+    .registerConstant('json', 'string', 'json')
+    .registerFunction('string.marshal(dyn): string', (_: string, value: unknown) => goJson(asJson(value)))
+    .registerConstant('lists', 'string', 'lists')
+    .registerFunction('string.range(int): list', (_: string, end: bigint) =>
+      Array.from({ length: Math.min(Number(end), MAX_RANGE) }, (_item, index) => BigInt(index)),
+    )
+    // An adopting instance has its names, so this is never called for one that is whole.
+    .registerConstant('random', 'string', 'random')
+    .registerFunction('string.seededString(int, string): string', () => {
+      throw new RangeError('only kro knows the uid of an instance');
+    });
+}
+
 /** Parses each expression once. */
 export class Parser {
   readonly #parsed = new Map<string, ParseResult | string>();
@@ -44,9 +72,8 @@ export class Parser {
     limits: { maxListElements: 100_000, maxMapEntries: 100_000 },
   });
 
-  /** `extend` adds the functions that its expressions may call. */
-  constructor(extend?: (environment: Environment) => void) {
-    extend?.(this.#environment);
+  constructor() {
+    addKroFunctions(this.#environment);
   }
 
   /** The expression, or what is wrong with it. */
@@ -62,4 +89,8 @@ export class Parser {
     }
     return parsed;
   }
+}
+
+export function forCel(json: Json): unknown {
+  return JSON.parse(JSON.stringify(json), (_, value) => (Number.isSafeInteger(value) ? BigInt(value) : value));
 }

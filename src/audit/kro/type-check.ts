@@ -37,8 +37,9 @@ export class TypeCheck {
         this.reads.add(pathOf(node));
         return this.#field(of(node.args[0]), node.args[1], node.op === '.?');
       case '[]':
-      case '[?]':
         return this.#item(of(node.args[0]), of(node.args[1]));
+      case '[?]':
+        return { ...this.#item(of(node.args[0]), of(node.args[1])), isOptional: true };
       case 'list':
         return listOf(joined(node.args.map(of)));
       case 'map':

@@ -1,4 +1,4 @@
-import { computedFrom } from '../../eval/operators.js';
+import { computedFrom, shapedBy } from '../../eval/operators.js';
 import { listValue, type MapValue, mapValue, unknownValue, type Value } from '../../model/value.js';
 import { nestedName } from './config/module.js';
 import { pairsOf } from './expression/collections.js';
@@ -68,5 +68,5 @@ function evaluateBlocks(blocks: readonly Block[], scope: Scope, run: DeploymentR
     for (const [key, value] of pairs) addItem(block, bind(scope, iterator, mapValue(Object.entries({ key, value }))));
   }
   const marked = collections.filter((collection) => collection.from || collection.secret);
-  return computedFrom(marked, listValue(items));
+  return shapedBy(marked, listValue(items));
 }

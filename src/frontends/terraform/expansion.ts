@@ -1,12 +1,13 @@
 import { EvaluationError } from '../../eval/call.js';
 import { withLearntOf } from '../../eval/learnt.js';
-import { asLoopVariable, computedFrom } from '../../eval/operators.js';
+import { computedFrom, inLoop } from '../../eval/operators.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { InstanceKey } from '../../model/estate.js';
 import { compareText } from '../../model/json.js';
 import type { Span } from '../../model/span.js';
 import {
   boolValue,
+  type Loop,
   listValue,
   mapValue,
   NULL,
@@ -39,15 +40,17 @@ export interface Site {
 /** One instance of a resource or module block. */
 export interface Repetition extends Site {
   readonly key: InstanceKey | undefined;
+  readonly loop?: Loop;
 }
 
 export interface Expansion<Instance> {
   readonly instances: readonly Instance[];
   /** What a reference to the block gives: an object, a tuple or an object of objects. */
   readonly value: Value;
+  readonly loop?: Loop;
 }
 
-type Loop = 'count' | 'for_each';
+type LoopKind = 'count' | 'for_each';
 /** For each instance, its key and `each.value`. */
 type Members = readonly (readonly [InstanceKey, Value])[];
 
@@ -63,20 +66,21 @@ export function expand<Instance extends { readonly value: Value }>(
   const { run } = site;
   const admit = (count: number): void =>
     run.countInstances(isModuleName(name) ? 'modules' : 'resources', count, block.at);
-  const instanceAt = (key: InstanceKey | undefined, scope: Scope, exists: Value): Instance => {
+  const instanceAt = (key: InstanceKey | undefined, scope: Scope, exists: Value, loop?: Loop): Instance => {
     const address = addressOf(site.address, { name, key });
-    return create({ run, address, key, scope, exists, state: site.state?.instance({ name, key }) });
+    return create({ run, address, key, scope, exists, loop, state: site.state?.instance({ name, key }) });
   };
 
   const loop = block.body.attributes.has('count') ? 'count' : 'for_each';
   const source = argumentOf(block.body, loop);
   if (!source) {
     const enabled = enabledOf(site, name, block);
-    if (enabled.is === 'bool' && !enabled.value) return { instances: [], value: computedFrom([enabled], NULL) };
+    const loop = enabled.from && { over: enabled, isSwitch: true };
+    if (enabled.is === 'bool' && !enabled.value) return { instances: [], value: computedFrom([enabled], NULL), loop };
     admit(1);
     const exists = enabled.is === 'unknown' ? enabled : bothHold(site.exists, { ...TRUE, from: enabled.from });
-    const only = instanceAt(undefined, { ...site.scope, isHypothetical: exists.is === 'unknown' }, exists);
-    return { instances: [only], value: enabled.is === 'unknown' ? enabled : only.value };
+    const only = instanceAt(undefined, { ...site.scope, isHypothetical: exists.is === 'unknown' }, exists, loop);
+    return { instances: [only], value: enabled.is === 'unknown' ? enabled : only.value, loop };
   }
   const clash = enabledIn(block);
   if (clash) run.refuse(`The enabled of ${name}`, clash.at, `it cannot be used with ${loop}`);
@@ -104,20 +108,30 @@ export function expand<Instance extends { readonly value: Value }>(
     if (block.type !== 'data' && block.type !== 'ephemeral') run.report(undecidable(address, unknown.why, source.at));
     const scope = loopScope({ ...site.scope, isHypothetical: true }, loop, unknown, unknown);
     const placeholder = create({ run, address, key: undefined, scope, exists: unknown, state: undefined });
-    return { instances: [placeholder], value: unknown };
+    return { instances: [placeholder], value: unknown, loop: { over: driver, isSwitch: false } };
   }
 
   const exists = bothHold(site.exists, conditionOf(driver));
+  const repeated = { over: driver, isSwitch: loop === 'count' && isAtMostOne(driver) };
   const made = members.map(([key, item]) => {
     const plainKey = typeof key === 'number' ? numberValue(key) : stringValue(key);
     const keyValue = driver.is === 'list' ? withLearntOf([item], plainKey) : plainKey;
-    return [key, instanceAt(key, loopScope(site.scope, loop, keyValue, item), exists)] as const;
+    return [key, instanceAt(key, loopScope(site.scope, loop, keyValue, item, repeated), exists, repeated)] as const;
   });
   const instances = made.map(([, instance]) => instance);
-  if (loop === 'for_each') return { instances, value: mapValue(made.map(([key, { value }]) => [String(key), value])) };
+  if (loop === 'for_each') {
+    return { instances, value: mapValue(made.map(([key, { value }]) => [String(key), value])), loop: repeated };
+  }
   // State may lack an index, and the later instances must not slip into its place.
   const hasGaps = made.some(([key], index) => key !== index);
-  return { instances, value: hasGaps ? driver : listValue(instances.map(({ value }) => value)) };
+  return { instances, value: hasGaps ? driver : listValue(instances.map(({ value }) => value)), loop: repeated };
+}
+
+/** `condition ? 1 : 0`, however deeply nested. */
+function isAtMostOne(count: Value | undefined): boolean {
+  const from = count?.from;
+  if (from) return from.op === 'call' && from.operator === 'if' && from.args.slice(1).every(isAtMostOne);
+  return count?.is === 'number' && count.value.lessThanOrEqualTo(1);
 }
 
 /** OpenTofu's `lifecycle { enabled = … }`. */
@@ -146,17 +160,17 @@ function undecidable(address: string, { message, remedy = 'Pass --state.' }: Rea
   return { severity: 'warning', code: 'undecidable-count', message: warning, remedy, at };
 }
 
-export function loopScope(scope: Scope, loop: Loop, key: Value, item: Value): Scope {
-  if (loop === 'count') return bind(scope, 'count', mapValue([['index', asLoopVariable(key)]]));
+export function loopScope(scope: Scope, kind: LoopKind, key: Value, item: Value, loop?: Loop): Scope {
+  if (kind === 'count') return bind(scope, 'count', mapValue([['index', loop?.isSwitch ? key : inLoop(loop, key)]]));
   const each = mapValue([
-    ['key', asLoopVariable(key)],
-    ['value', asLoopVariable(item)],
+    ['key', inLoop(loop, key)],
+    ['value', inLoop(loop, item, key)],
   ]);
   return bind(scope, 'each', each);
 }
 
 /** A count as a number or a `for_each` as a collection; unknown unless all the keys are known. */
-function checked(loop: Loop, driver: Value): Value {
+function checked(loop: LoopKind, driver: Value): Value {
   if (driver.is === 'unknown') return driver;
   if (loop === 'count') {
     const count = toNumber(driver);

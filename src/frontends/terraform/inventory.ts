@@ -1,6 +1,6 @@
 import { EvaluationError } from '../../eval/call.js';
 import { idOf, type Mention, type Resource, type Unit, type UnitInput } from '../../model/estate.js';
-import { NULL, stringValue } from '../../model/value.js';
+import { type Loop, NULL, stringValue } from '../../model/value.js';
 import { TERRAFORM_NAMING } from '../naming.js';
 import { objectOfArguments } from './arguments.js';
 import { variableOf } from './config/variable.js';
@@ -25,6 +25,9 @@ export interface Inventory {
   readonly resources: readonly Resource[];
   readonly mentions: readonly Mention[];
 }
+
+/** A module with more outputs than this is a library, of which only those in use are of interest. */
+const MANY_OUTPUTS = 20;
 
 // All the instances of a block share one list, which may be as long as the estate.
 const dependencies = new WeakMap<ModuleInstance, Map<Block, readonly string[]>>();
@@ -82,6 +85,7 @@ function resourceOf(
     type: instance.type,
     name: block.labels[1] ?? '',
     key: repetition.key,
+    loop: repetition.loop,
     declaration: idOf(module.source.definition, block.labels.join('.')),
     at: block.at,
     attributes: instance.declared(),
@@ -141,6 +145,16 @@ function idsOf(target: Expression, module: ModuleInstance): string[] {
   return instances?.map(({ id }) => id) ?? [];
 }
 
+function loopsIn(module: ModuleInstance): Map<string, Loop> {
+  const { resources, calls } = module.source.config;
+  const managed = [...resources].filter(([, block]) => block.type === 'resource');
+  const loops = [
+    ...managed.map(([name]) => [name, module.resources(name)?.loop] as const),
+    ...Array.from(calls.keys(), (name) => [`module.${name}`, module.children(name)?.loop] as const),
+  ];
+  return new Map(loops.flatMap(([name, loop]) => (loop ? [[name, loop] as const] : [])));
+}
+
 function unitOf(module: ModuleInstance): Unit | undefined {
   const { caller, source, site } = module;
   if (!caller) return undefined;
@@ -155,13 +169,17 @@ function unitOf(module: ModuleInstance): Unit | undefined {
       if (!(error instanceof EvaluationError)) throw error;
     }
   }
-  const outputNames = [...source.config.outputs.keys()].filter((name) => module.outputsRead.has(name));
+  const declared = [...source.config.outputs.keys()];
+  const givesAll = !caller.module.caller && declared.length <= MANY_OUTPUTS;
+  const outputNames = declared.filter((name) => givesAll || module.outputsRead.has(name));
   return {
     id: module.id,
     deployment: site.run.deployment.id,
     address: site.address,
     name: caller.block.labels[0] ?? '',
     key: module.key,
+    loop: caller.site.loop,
+    loops: loopsIn(module),
     parent: caller.module.caller && caller.module.id,
     definition: source.definition,
     definitionName: source.definitionName,

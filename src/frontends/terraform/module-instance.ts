@@ -35,7 +35,7 @@ interface DeploymentServices {
 interface Caller {
   readonly module: ModuleInstance;
   readonly block: Block;
-  readonly site: Site;
+  readonly site: Repetition;
 }
 
 /** One instance of a module. Everything in it is evaluated when first needed, so no order has to be worked out. */

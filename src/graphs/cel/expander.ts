@@ -1,4 +1,5 @@
 import { type ASTNode, Environment, type ParseResult } from '@marcbachmann/cel-js';
+import { digestOf } from '../../model/digest.js';
 import { compareText, goJson, isJsonObject, type Json, mapMembers } from '../../model/json.js';
 
 /** The variables of an expression, in the form that `toCelValue` gives. */
@@ -31,7 +32,7 @@ export class Expander {
     }
   }
 
-  /** Every dotted path that the expressions read, and each of its beginnings: `dlq`, `dlq.status`. */
+  /** Every dotted path that the expressions read, and each of its beginnings: `dlq`, `dlq.status`. Indexes are left out. */
   pathsIn(template: Json | undefined, found = new Set<string>()): Set<string> {
     if (typeof template === 'string') {
       for (const part of this.#compile(template)) if (typeof part !== 'string') collectPaths(part.ast, found);
@@ -127,10 +128,13 @@ function collectPaths(node: unknown, found: Set<string>): string | undefined {
   if (typeof node !== 'object' || node === null || !('op' in node)) return undefined;
 
   const { op, args } = node as ASTNode;
-  const parent = collectPaths(op === '.' ? args[0] : args, found);
-  let path: string | undefined;
+  const isField = op === '.' || op === '.?';
+  const isItem = op === '[]' || op === '[?]';
+  const parent = collectPaths(isField || isItem ? args[0] : args, found);
+  if (isItem) collectPaths(args[1], found);
+  let path = isItem ? parent : undefined;
   if (op === 'id') path = args;
-  if (op === '.' && parent) path = `${parent}.${args[1]}`;
+  if (isField && parent) path = `${parent}.${args[1]}`;
   if (path) found.add(path);
   return path;
 }
@@ -138,9 +142,26 @@ function collectPaths(node: unknown, found: Set<string>): string | undefined {
 /** Standard CEL with those of kro's extensions that templates use. */
 function kroEnvironment(): Environment {
   const limits = { maxListElements: 100_000, maxMapEntries: 100_000 };
-  return new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregateLiterals: false, limits })
+  return new Environment({
+    unlistedVariablesAreDyn: true,
+    enableOptionalTypes: true,
+    homogeneousAggregateLiterals: false,
+    limits,
+  })
     .registerFunction('list.sort(): list', (list: string[]) => list.toSorted(compareText))
+    .registerFunction('list.distinct(): list', (list: unknown[]) => [...new Set(list)])
     .registerFunction('map.merge(map): map', (a: object, b: object) => new Map([...entriesOf(a), ...entriesOf(b)]))
+    .registerFunction('string.replace(string, string): string', (text: string, old: string, by: string) =>
+      text.replaceAll(old, () => by),
+    )
+    .registerConstant('lists', 'string', 'lists')
+    .registerFunction('string.range(int): list', (_: string, end: bigint) =>
+      Array.from({ length: Number(end) }, (_, at) => BigInt(at)),
+    )
+    .registerConstant('random', 'string', 'random')
+    .registerFunction('string.seededString(int, string): string', (_: string, length: bigint, seed: string) =>
+      digestOf(seed).slice(-Number(length)),
+    )
     .registerConstant('json', 'string', 'json')
     .registerFunction('string.marshal(dyn): string', (_: string, value: unknown) => goJson(fromCelValue(value)));
 }

@@ -10,9 +10,10 @@ import {
   toCel,
   typeOf,
 } from '../cel/expression.js';
-import { argsOf, isTrue } from '../instances/origin.js';
+import { type Aspect, argsOf, isTrue } from '../instances/origin.js';
 import { MISSING } from '../instances/placeholder.js';
 import { isEmptyJson } from '../json.js';
+import type { Field } from '../schema/fields.js';
 import { expressOperand, type Place, samplesOf } from './place.js';
 import { allOf, argument, type Sample, type Samples, shared } from './samples.js';
 
@@ -27,7 +28,12 @@ export function expressCondition(samples: Samples | undefined, place: Place): Ex
 }
 
 export function isDormant(samples: Samples, { builder }: Place): boolean {
-  return samples.every(({ expansion, value }) => builder.inputs.isDormant(value, expansion.instance));
+  return samples.every(({ expansion, value }) => builder.isDormant(expansion, value));
+}
+
+/** Notes that the template is right only while these stay as they are. */
+export function assumeAll(samples: Samples, { builder }: Place, aspect: Aspect = 'value'): void {
+  for (const { expansion, value } of samples) builder.assume(expansion, value, aspect);
 }
 
 /** Keeps the conditional if that costs nothing. Otherwise, where all samples go the same way, only that way is left. */
@@ -54,8 +60,9 @@ export function expressIf(samples: Samples, place: Place): Expression | undefine
     return isOneWay && !isPlain ? undefined : choice(condition, whenTrue, whenFalse);
   }
 
-  const kept = isDormant(conditions, place) ? undefined : place.builder.fields.attempt(whole);
+  const kept = isDormant(conditions, place) ? undefined : place.builder.attempt(whole);
   if (kept) return kept;
+  assumeAll(conditions, place);
   // With samples on both sides, the two arms may still turn out to be one expression.
   const taken = [...withValues(yes, 1), ...withValues(no, 2)];
   return place.express(taken, yes.length > 0 && no.length > 0 ? { ...place, mayPrecompute: false } : place);
@@ -70,7 +77,10 @@ function firstFrom(index: number, samples: Samples, place: Place): Expression | 
   if (!candidates || candidates.some(({ json }) => json === MISSING)) return undefined;
   const isSet = (position: number): boolean => ![null, ''].some((nothing) => candidates[position]?.json === nothing);
   const [set, unset] = [samples.filter((_, at) => isSet(at)), samples.filter((_, at) => !isSet(at))];
-  if (unset.length === 0) return place.express(withValues(set, index), place);
+  if (unset.length === 0) {
+    assumeAll(candidates, place, 'shape');
+    return place.express(withValues(set, index), place);
+  }
 
   function withFallback(): Expression | undefined {
     const input = inputIn(candidates ?? [], place);
@@ -80,15 +90,17 @@ function firstFrom(index: number, samples: Samples, place: Place): Expression | 
     const isFilled = infix('!=', [input, literal('')], BOOLEAN);
     const tests = [
       ...(candidates?.some(({ json }) => json === null) ? [has] : []),
-      ...(candidates?.some(({ json }) => json === '') ? [isFilled] : []),
+      ...(typeOf(input)?.type === 'string' ? [isFilled] : []),
     ];
     const type = typeOf(fallback)?.type;
     const value = type === 'string' && typeOf(input)?.type !== type ? code(`string(${toCel(input)})`, { type }) : input;
     return commonType([value, fallback]) && choice(allTrue(tests), value, fallback);
   }
 
-  const kept = isDormant(candidates, place) ? undefined : place.builder.fields.attempt(withFallback);
-  return kept ?? (set.length === 0 ? firstFrom(index + 1, samples, place) : undefined);
+  const kept = isDormant(candidates, place) ? undefined : place.builder.attempt(withFallback);
+  if (kept || set.length > 0) return kept;
+  assumeAll(candidates, place, 'shape');
+  return firstFrom(index + 1, samples, place);
 }
 
 export function expressEquals(samples: Samples, place: Place): Expression | undefined {
@@ -120,6 +132,7 @@ export function expressLogic(operator: '&&' | '||'): (samples: Samples, place: P
       samplesOf(samples, place, (sample) => argument(sample, index)),
     );
     const live = args?.filter((one) => !isDormant(one, place));
+    for (const one of args ?? []) if (!live?.includes(one)) assumeAll(one, place);
     const operands = live && allOf(live, (one) => expressCondition(one, place));
     return operands && operands.length > 1 ? infix(operator, operands, BOOLEAN) : operands?.[0];
   };
@@ -131,11 +144,12 @@ export function allTrue(conditions: readonly Expression[]): Expression {
 
 /** The field of the input that the samples come from, which some expansions may lack. */
 export function inputIn(samples: Samples, { builder }: Place): Expression | undefined {
-  const name = shared(samples, ({ expansion: { instance }, value }) => {
-    const { from } = builder.tracerOf(instance).origin(value);
-    return from?.op === 'input' && from.unit === instance.group.unit.id ? from.name : undefined;
-  });
-  return name === undefined ? undefined : builder.inputs.expose([name])?.expression;
+  return inputFieldIn(samples, builder)?.expression;
+}
+
+export function inputFieldIn(samples: Samples, builder: Place['builder']): Field | undefined {
+  const path = shared(samples, ({ expansion, value }) => JSON.stringify(builder.inputPathOf(expansion, value)));
+  return path === undefined ? undefined : builder.inputs.expose(JSON.parse(path));
 }
 
 /** The same results, as coming from one of their arguments. */

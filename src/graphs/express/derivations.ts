@@ -1,8 +1,10 @@
 import { own } from '../../model/collections.js';
+import { contentsOf } from '../../model/contents.js';
 import { compareText } from '../../model/json.js';
-import { type Operator, printableText, type Value } from '../../model/value.js';
+import { mapValue, type Operator, printableText, type Value } from '../../model/value.js';
 import {
   BOOLEAN,
+  choice,
   code,
   commonType,
   dynamic,
@@ -15,30 +17,68 @@ import {
   STRING,
   text,
   toCel,
+  toTemplate,
   typeOf,
 } from '../cel/expression.js';
 import type { Words } from '../cel/names.js';
+import { inputsAmong } from '../instances/causes.js';
 import { argsOf } from '../instances/origin.js';
 import { isEmptyJson } from '../json.js';
-import { expressCoalesce, expressEquals, expressIf, expressLogic, expressNot, inputIn } from './conditions.js';
+import type { Rule as InputRule } from '../schema/assumptions.js';
+import {
+  assumeAll,
+  expressCoalesce,
+  expressEquals,
+  expressIf,
+  expressLogic,
+  expressNot,
+  inputIn,
+} from './conditions.js';
+import { expressFunction, restrictInputs } from './functions.js';
 import { expressJson } from './json-text.js';
 import { argumentSamples, expressOperand, type Place, samplesOf } from './place.js';
-import { keyField } from './references.js';
 import { allOf, argument, type Sample, type Samples, shared } from './samples.js';
 
 type Rule = (samples: Samples, place: Place) => Expression | undefined;
 
-const MAX_ATTRIBUTE_DEPTH = 2;
-
 /** Repeats in CEL the step that gave the samples, if it is the same step in all of them. */
 export function expressDerivation(samples: Samples, place: Place): Expression | undefined {
-  const path = shared(samples, (sample) => JSON.stringify(inputPath(sample.value, sample, place)));
-  const input = path === undefined ? undefined : place.builder.inputs.expose(JSON.parse(path));
-  if (input) return input.expression;
+  const input = inputIn(samples, place) ?? place.builder.attempt(() => expressDefaultTags(samples, place));
+  if (input) return input;
 
   const step = shared(samples, ({ value: { from } }) => (from?.op === 'call' ? from.operator : from?.op));
-  if (step === 'each') return place.slot?.iterator ? keyField(place, place.slot).expression : undefined;
+  if (step === 'each') return expressLoopVariable(samples, place);
+  if (step === 'context') {
+    const name = shared(samples, ({ value: { from } }) => (from?.op === 'context' ? from.name : undefined));
+    return name && place.builder.inputs.context(name)?.expression;
+  }
   return step === undefined || step === 'input' ? undefined : ruleFor(step)?.(samples, place);
+}
+
+function expressLoopVariable(samples: Samples, place: Place): Expression | undefined {
+  const key = place.slot?.iterator;
+  if (!key) return undefined;
+  const maps = samplesOf(samples, place, ({ value: { from } }) =>
+    from?.op === 'each' && from.key && from.loop?.over.is === 'map' ? from.loop.over : undefined,
+  );
+  if (!maps) return code(key, STRING);
+  const map = expressOperand(maps, place, false);
+  return map?.is === 'code' ? code(`${operand(map)}[${key}]`, map.type?.additionalProperties) : undefined;
+}
+
+/** Default tags come first in a merge, and an instance that has none lacks that argument. */
+function expressDefaultTags(samples: Samples, place: Place): Expression | undefined {
+  const isDefault = (value: Value | undefined): boolean => value?.from?.op === 'context' && value.from.name === 'tags';
+  function ownTags({ value }: Sample): Value {
+    const [first, second] = argsOf(value, 'merge') ?? [];
+    if (isDefault(value)) return mapValue();
+    return isDefault(first) && second ? second : value;
+  }
+  if (samples.every((sample) => ownTags(sample) === sample.value)) return undefined;
+  const defaults = place.builder.inputs.context('tags')?.expression;
+  const own = samplesOf(samples, place, ownTags);
+  const more = defaults && own && contribution(own, place);
+  return more && merged([defaults, ...more]);
 }
 
 function ruleFor(operator: Operator): Rule | undefined {
@@ -58,8 +98,8 @@ function ruleFor(operator: Operator): Rule | undefined {
     add: onIntegers('+'),
     subtract: onIntegers('-'),
     multiply: onIntegers('*'),
-    lower: onText('lowerAscii'),
-    upper: onText('upperAscii'),
+    lower: inOtherCase('lowerAscii'),
+    upper: inOtherCase('upperAscii'),
     length: exactly(
       ([list]) => list && isOfType(list, 'array', 'object', 'string') && code(`size(${toCel(list)})`, INTEGER),
     ),
@@ -71,22 +111,9 @@ function ruleFor(operator: Operator): Rule | undefined {
     merge: expressMerge,
     coalesce: expressCoalesce,
     tagList: expressTagList,
+    opaque: expressFunction,
   };
   return own(rules, operator);
-}
-
-/** `var.name`, or `var.settings.port` where the input is an object. */
-function inputPath(value: Value, sample: Sample, place: Place): Words | undefined {
-  const { instance } = sample.expansion;
-  const tracer = place.builder.tracerOf(instance);
-  const origin = tracer.origin(value);
-  if (origin.from?.op === 'input') return origin.from.unit === instance.group.unit.id ? [origin.from.name] : undefined;
-
-  const [object, key] = argsOf(origin, 'get', 'lookup') ?? [];
-  const attribute = key && !key.from ? printableText(key) : undefined;
-  if (object?.is !== 'map' || object.collection || attribute === undefined) return undefined;
-  const path = inputPath(object, sample, place);
-  return path && path.length <= MAX_ATTRIBUTE_DEPTH ? [...path, attribute] : undefined;
 }
 
 /** A rule for a function whose arguments must all follow from inputs: it would be no use with one precomputed. */
@@ -103,8 +130,22 @@ function onIntegers(operator: string): Rule {
   return exactly((args) => args.every((arg) => isOfType(arg, 'integer')) && infix(operator, args, type));
 }
 
-function onText(method: string): Rule {
-  return exactly(([arg]) => arg && isOfType(arg, 'string') && code(`${operand(arg)}.${method}()`, STRING));
+const ASCII: InputRule = {
+  cel: "self.matches('^[ -~]*$')",
+  meaning: 'ASCII',
+  accepts: (json) => /^[ -~]*$/.test(String(json)),
+};
+
+/** CEL changes the case of ASCII only. */
+function inOtherCase(method: string): Rule {
+  return (samples, place) =>
+    exactly(
+      ([arg]) =>
+        arg &&
+        isOfType(arg, 'string') &&
+        restrictInputs(arg, ASCII, place) &&
+        code(`${operand(arg)}.${method}()`, STRING),
+    )(samples, place);
 }
 
 function isOfType(expression: Expression, ...types: string[]): boolean {
@@ -115,15 +156,42 @@ function isListOf(list: Expression, item: Expression): boolean {
   return isOfType(item, typeOf(list)?.items?.type ?? 'none');
 }
 
-/** An item of a list or map that is an input. */
+/** An item of a list or map of scalars. */
 function expressItem(samples: Samples, place: Place): Expression | undefined {
-  const [containers, keys] = [0, 1].map((index) => samplesOf(samples, place, (sample) => argument(sample, index)));
-  const container = containers && inputIn(containers, place);
+  const [containers, keys, fallbacks] = [0, 1, 2].map((at) => samplesOf(samples, place, (one) => argument(one, at)));
+  const isPlain = ({ json, value }: Sample): boolean =>
+    !value.refersTo && Object.values(json ?? {}).every((item) => typeof item !== 'object');
+  const container = containers?.every(isPlain) ? expressWhole(containers, place) : undefined;
   const type = container && typeOf(container);
   const item = type?.items ?? type?.additionalProperties;
   const key = item && expressOperand(keys, place, false);
-  if (!container || !key || !isOfType(key, type?.items ? 'integer' : 'string')) return undefined;
-  return code(`${operand(container)}[${toCel(key)}]`, item);
+  if (!containers || !container || !key || !isOfType(key, type?.items ? 'integer' : 'string')) return undefined;
+
+  // A constant for each member reads better as a table by key.
+  const isByMember = place.builder.context.expander.pathsIn(toTemplate(key)).has(place.slot?.iterator ?? '');
+  if (container.is === 'literal' && (isByMember || isEmptyJson(container.json))) return undefined;
+
+  const isElement = samples.some(({ value }) => argsOf(value, 'element'));
+  const wraps = isElement && key.is !== 'literal';
+  const index = wraps ? `${operand(key)} % size(${toCel(container)})` : toCel(key);
+  const taken = code(`${operand(container)}[${index}]`, item);
+  const fallback = fallbacks?.every(({ json }) => json !== null) ? expressOperand(fallbacks, place, false) : undefined;
+  if (fallback) return choice(infix('in', [key, container], BOOLEAN), taken, fallback);
+  // Where the item is missing, the module may have something else to say: a fallback, or the next argument of `try`.
+  if (key.is === 'literal' || samples.some(({ value }) => argsOf(value, 'lookup'))) {
+    assumeAll(containers, place, 'shape');
+    assumeAll(keys ?? [], place);
+  }
+  return taken;
+}
+
+/** A collection that is constant, or that CEL gives as one. Taking it apart would lead back to its items. */
+function expressWhole(given: Samples, place: Place): Expression | undefined {
+  const { builder } = place;
+  const samples = given.map((sample) => ({ ...sample, value: builder.originOf(sample.expansion, sample.value) }));
+  if (!samples.some(({ value }) => contentsOf(value).derived)) return expressOperand(samples, place, false);
+  const whole = expressDerivation(samples, { ...place, schema: undefined, mayPrecompute: false });
+  return whole?.is === 'code' && builder.reproduces(whole, samples) ? whole : undefined;
 }
 
 function expressConcat(samples: Samples, place: Place): Expression | undefined {
@@ -136,37 +204,42 @@ function expressConcat(samples: Samples, place: Place): Expression | undefined {
 
 /** A part of a value is named after the input that it mostly comes from. */
 function wordsForPart([sample]: Samples, { builder }: Place, otherwise: Words): Words {
-  const [input] = sample ? builder.tracerOf(sample.expansion.instance).inputsOf(sample.value) : [];
+  const [input] = sample ? inputsAmong(builder.causesIn(sample.expansion.instance).of(sample.value)) : [];
   return input ? [input] : otherwise;
 }
 
 /** The arguments of a merge or concatenation, without those that are empty everywhere and that nobody needs to see. */
 function contributions(samples: Samples, place: Place): Expression[] | undefined {
-  const expressions = allOf(argumentSamples(samples, place) ?? [], (part) => {
-    if (!part.every(({ json }) => isEmptyJson(json))) {
-      const filled = part.map((sample) => ({ ...sample, json: sample.json ?? {} }));
-      const expression = expressOperand(filled, place);
-      return expression && [expression];
-    }
-    const isIdle = part.every(
-      ({ expansion, value, json }) => json === null || place.builder.inputs.isDormant(value, expansion.instance),
-    );
-    const expression = isIdle ? undefined : expressOperand(part, place, false);
-    return expression?.is === 'code' ? [expression] : [];
-  });
-  return expressions?.flat();
+  return allOf(argumentSamples(samples, place) ?? [], (part) => contribution(part, place))?.flat();
+}
+
+function contribution(part: Samples, place: Place): Expression[] | undefined {
+  if (!part.every(({ json }) => isEmptyJson(json))) {
+    const filled = part.map((sample) => ({ ...sample, json: sample.json ?? {} }));
+    const expression = expressOperand(filled, place);
+    return expression && [expression];
+  }
+  const isIdle = part.every(({ expansion, value, json }) => json === null || place.builder.isDormant(expansion, value));
+  const expression = isIdle ? undefined : expressOperand(part, place, false);
+  if (expression?.is === 'code') return [expression];
+  assumeAll(part, place, 'shape');
+  return [];
 }
 
 function expressMerge(samples: Samples, place: Place): Expression | undefined {
   const maps = contributions(samples, place);
-  if (!maps || maps.length <= 1) return maps?.[0];
+  return maps && merged(maps);
+}
+
+function merged(maps: readonly Expression[]): Expression | undefined {
+  if (maps.length <= 1) return maps[0];
   // Maps that all spell out their keys read better as one.
   if (maps.every((map) => map.is !== 'code')) return undefined;
 
   const type = commonType(maps);
   const [first, ...others] = maps.map((map) => (type ? operand(map) : dynamic(map)));
-  const merged = `${first}${others.map((other) => `.merge(${other})`).join('')}`;
-  return type ? code(merged, type) : code(`dyn(${merged})`);
+  const cel = `${first}${others.map((other) => `.merge(${other})`).join('')}`;
+  return type ? code(cel, type) : code(`dyn(${cel})`);
 }
 
 function expressAppend(samples: Samples, place: Place): Expression | undefined {

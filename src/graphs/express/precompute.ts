@@ -1,32 +1,43 @@
 import { digestOf } from '../../model/digest.js';
 import type { Json } from '../../model/json.js';
 import { printableText } from '../../model/value.js';
-import { camelName, joinedName, type Words } from '../cel/names.js';
+import { BOOLEAN, choice, code, commonType, type Expression, toCel } from '../cel/expression.js';
+import { camelName, type Words } from '../cel/names.js';
 import { schemaOf } from '../cel/types.js';
+import { inputsAmong } from '../instances/causes.js';
 import type { Expansion } from '../instances/layout.js';
 import { argsOf } from '../instances/origin.js';
 import { holdsPendingFact, holdsPlaceholder, MISSING } from '../instances/placeholder.js';
-import type { Field, FieldDefinition } from '../schema/fields.js';
+import { type Field, type FieldDefinition, optionalOf } from '../schema/fields.js';
 import type { Place } from './place.js';
 import type { Expected, Sample, Samples } from './samples.js';
 
-/** A field that each instance, or each item of a collection, fills in for one resource. */
+/** A field of one resource's entry in `adopt`. */
 export function ownField(
   { builder, slot, words }: Pick<Place, 'builder' | 'slot' | 'words'>,
   purpose: string,
   values: Expected,
   details: Omit<FieldDefinition, 'owner' | 'values'>,
 ): Field {
-  const owner = slot?.iterator ? slot : undefined;
-  const name = owner ? camelName(words) : joinedName([slot?.id ?? ''], words);
-  const names = !owner && builder.inputs.claims(name) ? [`${name}Value`] : [name];
   const byExpansion = new Map<Expansion, Json>(
-    values.map(({ expansion, json }) => [owner ? expansion : expansion.instance, json]),
+    values.map(({ expansion, json }) => [slot?.iterator ? expansion : expansion.instance, json]),
   );
-  return builder.fields.add(`${owner?.id ?? ''} ${purpose}`, names, { ...details, owner, values: byExpansion });
+  const names = [camelName(words), camelName([...words, 'value'])];
+  return builder.fields.add(`${slot?.id} ${purpose}`, names, { ...details, owner: slot, values: byExpansion });
 }
 
-/** Moves the samples' values into the instances. Places with the same values for the same reason share a field. */
+/** The field if the instance has it, and otherwise `fallback`. */
+export function orElse(field: Field, fallback: Expression, key?: string): Expression {
+  const optional = optionalOf(field, key);
+  if (commonType([field.expression, fallback])) return code(`${optional}.orValue(${toCel(fallback)})`, field.schema);
+  return choice(isGiven(field), field.expression, fallback);
+}
+
+export function isGiven(field: Field): Expression {
+  return code(field.owner ? `${optionalOf(field)}.hasValue()` : `has(${field.expression.code})`, BOOLEAN);
+}
+
+/** Moves the samples' values into the instances. No new instance can then be made. */
 export function precompute(samples: Samples, place: Place): Field | undefined {
   const [first] = samples;
   if (!first || !place.mayPrecompute || samples.some(({ json }) => json === null || holdsPendingFact(json)))
@@ -35,13 +46,12 @@ export function precompute(samples: Samples, place: Place): Field | undefined {
   const schema = schemaOf(known, place.schema ?? (known.length === 0 ? { type: 'string' } : undefined));
   if (!schema) return undefined;
 
-  const inputs = place.builder.tracerOf(first.expansion.instance).inputsOf(first.value);
-  const isShared = inputs.length > 0 && known.length === samples.length && schema.type === 'string';
-  const byExpansion = samples.map(({ expansion, json }) => [
-    place.slot?.iterator ? expansion.index : expansion.instance.index,
-    json,
-  ]);
-  const purpose = digestOf(JSON.stringify([isShared ? inputs : [place.slot?.id, place.words], schema, byExpansion]));
+  const { builder, slot } = place;
+  const inputs = inputsAmong(builder.causesIn(first.expansion.instance).of(first.value));
+  for (const { expansion, value } of samples) builder.assume(expansion, value);
+  builder.refuseCreation(`${[slot?.id, ...place.words].join('.')} is worked out ahead for each instance`);
+  const byExpansion = samples.map(({ expansion, json }) => [expansion.index, json]);
+  const purpose = digestOf(JSON.stringify([place.words, schema, byExpansion]));
   const words = attributeOfItem(first) ?? place.words;
   return ownField({ ...place, words }, purpose, samples, { schema, precomputed: reasonFor(samples, place, inputs) });
 }

@@ -1,8 +1,11 @@
 import type { Schema } from '../../catalog/schema.js';
+import { groupBy } from '../../model/collections.js';
 import { contentsOf } from '../../model/contents.js';
 import {
   BOOLEAN,
   code,
+  commonType,
+  dynamic,
   type Expression,
   INTEGER,
   infix,
@@ -12,21 +15,26 @@ import {
   toCel,
   typeOf,
 } from '../cel/expression.js';
+import { only } from '../instances/causes.js';
 import type { Slot } from '../instances/layout.js';
 import { holdsPlaceholder } from '../instances/placeholder.js';
 import type { GraphBuilder } from './builder.js';
+import { assumeAll } from './conditions.js';
 import { expressDerivation } from './derivations.js';
+import { expressOrDefault } from './guards.js';
 import { expressIdentifiersInText } from './json-text.js';
 import type { Place } from './place.js';
 import { precompute } from './precompute.js';
 import { expressReference, expressReferenceList } from './references.js';
-import { type Samples, shared } from './samples.js';
+import { allOf, argument, type Sample, type Samples, shared } from './samples.js';
 import { expressAlternatives, expressStructure } from './structure.js';
 
 type Strategy = (samples: Samples, place: Place) => Expression | undefined;
 
 /** Derivations share their parts, so following every path through them could take for ever. */
 const STEPS = 20_000;
+/** A longer table is no easier to read than a field for each member. */
+const MAX_KEYS = 12;
 
 /** Where a template, or with no slot the graph's status, begins. */
 export function placeIn(builder: GraphBuilder, slot: Slot | undefined): Place {
@@ -37,43 +45,109 @@ export function placeIn(builder: GraphBuilder, slot: Slot | undefined): Place {
     expressReferenceList,
     expressConstant,
     derive,
+    expressOrDefault,
     expressAlternatives,
     expressIdentifiersInText,
   ];
-  const express: Strategy = (samples, place) => expressWith(strategies, samples, place);
+  const express: Strategy = (samples, place) =>
+    builder.about(samples, () => builder.attempt(() => expressWith(strategies, samples, place)));
   return { builder, slot, words: [], mayPrecompute: slot !== undefined, express };
 }
 
-/** The first expression that gives all the samples. Failing that its parts, and failing that a field. */
+/** The first expression that gives all the samples. Failing that its parts, then a constant, and last a field. */
 function expressWith(strategies: readonly Strategy[], given: Samples, place: Place): Expression | undefined {
   const { builder } = place;
   const samples = given.map(({ expansion, json, value }) => ({
     expansion,
     json,
-    value: builder.tracerOf(expansion.instance).origin(value),
+    value: builder.originOf(expansion, value),
   }));
-  for (const strategy of strategies) {
-    const expression = builder.fields.attempt(() => {
-      const found = strategy(samples, place);
-      const typed = found && converted(found, samples, place);
-      return typed && builder.reproduces(typed, samples) ? typed : undefined;
-    });
-    if (expression) return expression;
+  function firstOf(some: readonly Strategy[]): Expression | undefined {
+    for (const strategy of some) {
+      const expression = builder.attempt(() => {
+        const found = strategy(samples, place);
+        const typed = found && converted(found, samples, place);
+        return typed && builder.reproduces(typed, samples) ? typed : undefined;
+      });
+      if (expression) return expression;
+    }
+    return undefined;
   }
-  return builder.fields.attempt(() => expressStructure(samples, place)) ?? precompute(samples, place)?.expression;
+  return (
+    firstOf(strategies) ??
+    builder.attempt(() => expressStructure(samples, place)) ??
+    firstOf([expressByKey, expressSettled, expressUnchanged]) ??
+    precompute(samples, place)?.expression
+  );
 }
 
-function expressConstant(samples: Samples, { builder }: Place): Expression | undefined {
-  const isConstant = samples.every(({ expansion: { instance }, value }) => {
-    if (!contentsOf(value).derived) return true;
+function expressConstant(samples: Samples, place: Place): Expression | undefined {
+  const { builder } = place;
+  const isConstant = samples.every(({ expansion, value }) => {
+    if (!contentsOf(value).derived || builder.causesIn(expansion.instance).of(value).size === 0) return true;
     // An input that reaches a manifest as it is stays an input, even if nobody sets it.
     const isComputed = value.from?.op === 'call' && value.is !== 'list' && value.is !== 'map';
-    return isComputed && value.from.operator !== 'if' && builder.inputs.isDormant(value, instance);
+    return isComputed && value.from.operator !== 'if' && builder.isDormant(expansion, value);
   });
+  return isConstant ? asLiteral(samples, place) : undefined;
+}
+
+/** What CEL cannot repeat, but is the same in every instance. The schema then fixes the inputs that it follows from. */
+function expressSettled(samples: Samples, place: Place): Expression | undefined {
+  const isOwn = ({ expansion, value }: Sample): boolean =>
+    [...place.builder.causesIn(expansion.instance).of(value).values()].some(
+      ({ is }) => is === 'other' || is === 'sibling',
+    );
+  return place.mayPrecompute && !samples.some(isOwn) ? asLiteral(samples, place) : undefined;
+}
+
+function asLiteral(samples: Samples, place: Place): Expression | undefined {
   const [first] = samples;
-  if (!first || !isConstant || shared(samples, ({ json }) => JSON.stringify(json)) === undefined) return undefined;
-  const namesSibling = builder.siblingsOf(first.expansion.instance).identifiersIn(first.json).length > 0;
-  return namesSibling || holdsPlaceholder(first.json) ? undefined : literal(first.json);
+  if (!first || shared(samples, ({ json }) => JSON.stringify(json)) === undefined) return undefined;
+  const namesSibling = place.builder.siblingsOf(first.expansion.instance).identifiersIn(first.json).length > 0;
+  if (namesSibling || holdsPlaceholder(first.json)) return undefined;
+  assumeAll(samples, place);
+  return literal(first.json);
+}
+
+/** A function that CEL lacks, and that changes no instance's value. */
+function expressUnchanged(samples: Samples, place: Place): Expression | undefined {
+  if (!samples.every(({ expansion, value }) => place.builder.tracerOf(expansion).leavesAsIs(value))) return undefined;
+  for (const { expansion, value } of samples) {
+    const causes = place.builder.causesIn(expansion.instance).of(value);
+    place.builder.assumeCauses(
+      expansion.instance,
+      only(causes, ({ is }) => is !== 'sibling'),
+    );
+  }
+  return place.express(
+    samples.map((sample) => ({ ...sample, value: argument(sample, 0) ?? sample.value })),
+    { ...place, mayPrecompute: false },
+  );
+}
+
+/** In a collection, one expression for each key, in which the key is a constant. */
+function expressByKey(samples: Samples, place: Place): Expression | undefined {
+  const { builder, slot } = place;
+  const byKey = groupBy(samples, ({ expansion }) => expansion.member?.key ?? '');
+  const fields = builder.fields.count;
+  if (!slot?.iterator || byKey.size > MAX_KEYS) return undefined;
+  const entries = builder.withFixedKeys(() =>
+    allOf([...byKey], ([key, some]) => {
+      const expression = place.express(some, place);
+      return expression && ([key, { expression }] as const);
+    }),
+  );
+  if (!entries || builder.fields.all.slice(fields).some(({ precomputed }) => precomputed)) return undefined;
+  const expressions = entries.map(([, { expression }]) => expression);
+  if (shared(expressions, toCel) !== undefined) return expressions[0];
+
+  for (const { expansion } of samples) builder.assumeKeysOf(slot, expansion);
+  const type = commonType(expressions);
+  const table = entries.map(
+    ([key, { expression }]) => [key, { expression: type ? expression : code(dynamic(expression)) }] as const,
+  );
+  return code(`${toCel({ is: 'map', entries: table })}[${slot.iterator}]`, type);
 }
 
 const JSON_TYPES: ReadonlyMap<string | undefined, string> = new Map([

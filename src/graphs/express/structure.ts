@@ -1,13 +1,15 @@
 import { isReferenceField, propertyOf } from '../../catalog/schema.js';
 import { contentsOf } from '../../model/contents.js';
 import { fromJson, isJsonObject } from '../../model/json.js';
-import { BOOLEAN, choice, code, type Expression, not, type Part, toTemplate } from '../cel/expression.js';
+import { childrenOf } from '../../model/value.js';
+import { choice, type Expression, not, type Part, toTemplate } from '../cel/expression.js';
 import { argsOf, isTrue, PER_INSTANCE } from '../instances/origin.js';
 import { holdsPendingFact } from '../instances/placeholder.js';
 import { childJson } from '../json.js';
-import { allTrue, expressCondition } from './conditions.js';
+import { allTrue, assumeAll, expressCondition } from './conditions.js';
+import { guardedAsInSource, isFilled } from './guards.js';
 import { type Place, samplesOf } from './place.js';
-import { precompute, precomputeFlag } from './precompute.js';
+import { isGiven, precompute, precomputeFlag } from './precompute.js';
 import { referringPart } from './references.js';
 import { allOf, argument, type Expected, type Sample, type Samples, shared } from './samples.js';
 
@@ -21,6 +23,7 @@ export function expressStructure(samples: Samples, place: Place): Expression | u
 
   const keys = keysOf(samples);
   if (place.mayPrecompute && !isWorthOpening(samples, keys, place)) return undefined;
+  assumeAll(samples, place, 'shape');
   const parts = allOf(keys, (key) => expressPart(samples, key, place));
   if (!parts) return undefined;
   return isList
@@ -47,6 +50,7 @@ export function expressAlternatives(samples: Samples, place: Place): Expression 
     );
   const presence = samples.map((sample) => ({ expansion: sample.expansion, json: chosen.has(sample) }));
   const guard = other && guardFor([sibling, other], referring, presence, { ...place, words: ['own', ...place.words] });
+  place.builder.refuseCreation(`${place.slot?.id} refers to a member in only some instances`);
   return guard && sibling && other && choice(guard, sibling, other);
 }
 
@@ -55,12 +59,17 @@ export function expressPart(samples: Samples, key: string, place: Place): Part |
   const isItem = samples.every(({ json }) => Array.isArray(json));
   const schema = isItem ? place.schema?.items : propertyOf(place.schema, key);
   const inner = { ...place, schema, words: isItem ? place.words : [...place.words.slice(-1), key] };
-  const children = samples.map((sample) => childSample(sample, key, inner));
+  const children = place.builder.about(inner, () => samples.map((sample) => childSample(sample, key, inner)));
   const present = children.filter((sample) => sample !== undefined);
+
+  const presence = samples.map(({ expansion }, index) => ({ expansion, json: children[index] !== undefined }));
+  const guarded = present.length < samples.length ? guardedAsInSource(present, presence, inner) : undefined;
+  if (guarded) return guarded;
 
   const expression = place.express(present, inner);
   if (!expression || present.length === samples.length) return expression && { expression };
-  const presence = samples.map(({ expansion }, index) => ({ expansion, json: children[index] !== undefined }));
+  // A test that merely fits the instances proves nothing about another.
+  place.builder.refuseCreation(`only some instances set ${[place.slot?.id, ...inner.words].join('.')}`);
   const guard = guardFor([expression], present, presence, {
     ...inner,
     mayPrecompute: inner.mayPrecompute && expression.is !== 'literal',
@@ -68,8 +77,8 @@ export function expressPart(samples: Samples, key: string, place: Place): Part |
   if (guard) return { expression, guard };
 
   // An optional field says more than a switch for a constant.
-  const field = precompute(present, inner)?.expression;
-  return field && { expression: field, guard: code(`has(${field.code})`, BOOLEAN) };
+  const field = precompute(present, inner);
+  return field && { expression: field.expression, guard: isGiven(field) };
 }
 
 function childSample(
@@ -79,7 +88,7 @@ function childSample(
 ): Sample | undefined {
   const json = childJson(parent, key);
   if (json === undefined) return undefined;
-  const child = builder.tracerOf(expansion.instance).child(value, key);
+  const child = builder.childOf(expansion, value, key);
   // A `*Ref` names an object outside the graph, which is the instance's business.
   const from = isReferenceField(key, schema ?? {}) || value.from ? PER_INSTANCE : undefined;
   return { expansion, json, value: child ?? { ...fromJson(json), from } };
@@ -93,7 +102,9 @@ function isWorthOpening(samples: Samples, keys: readonly string[], { builder, sc
   }
   const isComputed = ({ value }: Sample): boolean =>
     value.from !== undefined && !argsOf(value, 'merge', 'append', 'tagList');
-  if (samples.some(isComputed)) return false;
+  const hasDerivedItem = ({ value }: Sample): boolean =>
+    [...childrenOf(value)].some((item) => contentsOf(item).derived);
+  if (samples.some(isComputed)) return hasOneShape && samples.every(hasDerivedItem);
 
   const isDerived = samples.some(({ value }) => contentsOf(value).derived);
   return schema?.properties ? hasOneShape || isDerived : hasOneShape && isDerived;
@@ -110,7 +121,7 @@ function guardFor(
   const tests = expressions.flatMap((expression) => testsOfReads(expression, place));
   const candidates = [...tests, ...tests.map(not)].map((test) => (): Expression | undefined => test);
   for (const candidate of [...candidates, () => wayTaken(present, place)]) {
-    const guard = builder.fields.attempt(() => {
+    const guard = builder.attempt(() => {
       const test = candidate();
       return test && builder.reproduces(test, presence) ? test : undefined;
     });
@@ -125,13 +136,12 @@ function guardFor(
 function testsOfReads(expression: Expression, { builder, slot }: Place): Expression[] {
   const paths = builder.context.expander.pathsIn(toTemplate(expression));
   const fields = builder.fields.all.filter(
-    (field) => !field.isSwitch && paths.has(field.expression.code) && (field.owner ?? slot) === slot,
+    (field) => !field.isSwitch && paths.has(field.path) && (field.owner ?? slot) === slot,
   );
   const lists = builder.layout.slots.filter((other) => paths.has(other.id) && builder.isList(other));
-  const isFilled = (path: string): Expression => ({ ...code(`size(${path}) > 0`, BOOLEAN), isLoose: true });
 
-  const fieldTests = fields.flatMap(({ expression: read, schema: { type } }) => {
-    const has = code(`has(${read.code})`, BOOLEAN);
+  const fieldTests = fields.flatMap((field) => {
+    const [read, type, has] = [field.expression, field.schema.type, isGiven(field)];
     if (type === 'integer' || type === 'number') return [has];
     const isSet = type === 'boolean' ? read : isFilled(read.code);
     return [has, isSet, allTrue([has, isSet])];
@@ -142,7 +152,7 @@ function testsOfReads(expression: Expression, { builder, slot }: Place): Express
 /** The condition of `condition ? value : null`. */
 function wayTaken(present: Samples, place: Place): Expression | undefined {
   const conditions = samplesOf(present, place, (sample) => {
-    const value = place.builder.tracerOf(sample.expansion.instance).origin(sample.value);
+    const value = place.builder.tracerOf(sample.expansion).origin(sample.value);
     return argsOf(value, 'if') && argument({ ...sample, value }, 0);
   });
   const way = conditions && shared(conditions, ({ value }) => isTrue(value));

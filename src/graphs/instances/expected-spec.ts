@@ -39,6 +39,18 @@ export function expectedSpecOf(
   return { json: withMissing(spec, object), value: withOwnNames(mapValue(fields), object) };
 }
 
+/** What the source alone says of one field. Undefined unless that is known. */
+export function declaredFieldOf(
+  object: AckObject,
+  field: string,
+  siblings: SiblingFacts,
+): { json: Json; value: Value } | undefined {
+  const declared = object.declared.get(field);
+  const value = declared && siblings.fill(declared);
+  const json = value && printableSpec(object.kind, new Map([[field, value]]), () => undefined).spec[field];
+  return value && json !== undefined ? { json, value } : undefined;
+}
+
 function withMissing(spec: JsonObject, { kind, verdict }: AckObject): JsonObject {
   if (verdict !== 'needs-discovery') return spec;
   const keyPaths = kind.identity.key.flatMap((fact) => kind.facts[fact]?.spec ?? []);

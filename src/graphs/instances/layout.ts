@@ -1,7 +1,9 @@
 import type { Kind } from '../../mapping/kind.js';
-import { addTo } from '../../model/collections.js';
-import type { InstanceKey, Unit } from '../../model/estate.js';
+import { addTo, groupBy } from '../../model/collections.js';
+import type { Unit } from '../../model/estate.js';
+import { compareText } from '../../model/json.js';
 import { unitsAround } from '../../model/scope.js';
+import type { Loop } from '../../model/value.js';
 import { kubernetesName } from '../../plan/arrange/names.js';
 import type { AckObject, Group } from '../../plan/plan.js';
 import { camelName, joinedName, NamePool, type Words } from '../cel/names.js';
@@ -27,8 +29,12 @@ export interface Instance extends Expansion {
 export interface Member extends Expansion {
   readonly object: AckObject;
   readonly slot: Slot;
-  /** What its name has after its slot's prefix. */
+  /** In a collection: the key of its loop, or failing that the end of its name. */
   readonly key: string;
+  /** The loops and switches of its block and of the modules around that, where the front end tells them. */
+  readonly loops: readonly Loop[];
+  /** The loop that its key is of, if there is just one. */
+  readonly loop: Loop | undefined;
 }
 
 /** One resource of the graph: a declaration of the module, with the objects that it gave in all the instances. */
@@ -37,10 +43,12 @@ export interface Slot {
   readonly kind: Kind;
   readonly members: readonly Member[];
   readonly byInstance: ReadonlyMap<Instance, readonly Member[]>;
-  /** What follows the instance's name in every member's, up to its key. Undefined if a key is a whole name. */
-  readonly prefix: string | undefined;
-  /** Set for a collection: the variable of its `forEach`. */
+  /** What follows the instance's name in a member's, up to its key. A member may have a name of its own. */
+  readonly prefix: string;
+  /** Set for a collection: the variable of its `forEach`, which is each member's key. */
   readonly iterator: string | undefined;
+  /** The keys are `for_each`'s, which may be any text. */
+  readonly hasFreeKeys: boolean;
 }
 
 export interface Layout {
@@ -50,10 +58,13 @@ export interface Layout {
   readonly ids: NamePool;
 }
 
+type Level = Pick<Unit, 'key' | 'loop'>;
+
 interface Placed {
   readonly object: AckObject;
   readonly instance: Instance & { readonly members: Map<string, Member> };
-  readonly loopKeys: readonly InstanceKey[];
+  /** The modules around it inside the instance, and then itself. */
+  readonly levels: readonly Level[];
 }
 
 interface Declaration {
@@ -78,8 +89,7 @@ export function layOut(groups: readonly Group[], units: ReadonlyMap<string, Unit
       const place = JSON.stringify([words, resource.declaration, kind.id]);
       const declaration = declarations.get(place) ?? { words, kind, placed: [] };
       declarations.set(place, declaration);
-      const loopKeys = [...inner, resource].flatMap(({ key }) => key ?? []);
-      declaration.placed.push({ object, instance, loopKeys });
+      declaration.placed.push({ object, instance, levels: [...inner, resource] });
     }
     return instance;
   });
@@ -116,26 +126,44 @@ function idFor({ words, kind }: Declaration, isUnique: boolean, ids: NamePool): 
 }
 
 function newSlot({ kind, placed }: Declaration, id: string, ids: NamePool): Slot {
-  const spellings = new Set(placed.map(({ loopKeys }) => JSON.stringify(loopKeys)));
-  // A lone `count` index is a condition; any other key belongs to a loop.
+  const repeating = ({ levels }: Placed): Level[] =>
+    levels.filter(({ key, loop }) => key !== undefined && !loop?.isSwitch);
   const isCollection =
-    spellings.size > 1 ||
     new Set(placed.map(({ instance }) => instance)).size < placed.length ||
-    placed.some(({ loopKeys }) => loopKeys.some((key) => key !== 0));
-  const prefix = commonPrefix(placed, isCollection);
+    // Where the loop is not known, a lone index is taken for a condition.
+    placed.flatMap(repeating).some(({ key, loop }) => key !== 0 || loop?.over.from !== undefined);
+  const keyOf = (one: Placed): string =>
+    repeating(one)
+      .map(({ key }) => key)
+      .join('-');
+  const hasKeys = new Set(placed.map((one) => `${one.instance.index} ${keyOf(one)}`)).size === placed.length;
+  const keyed = placed.map((one) => {
+    const rest = one.object.name.replace(`${one.instance.group.name}-`, '');
+    return { ...one, key: isCollection ? (hasKeys && keyOf(one)) || rest : '' };
+  });
 
   const members: Member[] = [];
   const byInstance = new Map<Instance, Member[]>();
-  const iterator = isCollection ? freeVariable(ids, camelName([kind.name]), 'entry') : undefined;
-  const slot = { id, kind, members, byInstance, prefix, iterator };
-  for (const { object, instance } of placed) {
-    const key = prefix === undefined ? object.name : object.name.slice(instance.group.name.length + prefix.length);
+  const iterator = isCollection ? freeVariable(ids, 'key', 'entry') : undefined;
+  const hasFreeKeys = placed.flatMap(repeating).some(({ key }) => typeof key === 'string');
+  const prefix = commonPrefix(keyed) ?? `-${kubernetesName([id])}${isCollection ? '-' : ''}`;
+  const slot = { id, kind, members, byInstance, prefix, iterator, hasFreeKeys };
+  // In the order in which a template lists the keys.
+  const isCounted = keyed.every(({ key }) => /^\d+$/.test(key)) && !hasFreeKeys;
+  keyed.sort(
+    (a, b) => a.instance.index - b.instance.index || (isCounted ? +a.key - +b.key : compareText(a.key, b.key)),
+  );
+  for (const one of keyed) {
+    const { object, instance, key, levels } = one;
+    const [level, another] = repeating(one);
     const member: Member = {
       index: members.length,
       instance,
       object,
       slot,
       key,
+      loops: levels.flatMap(({ loop }) => loop ?? []),
+      loop: isCollection && !another ? level?.loop : undefined,
       get member(): Member {
         return this;
       },
@@ -157,13 +185,13 @@ export function freeVariable(ids: NamePool, ...choices: string[]): string {
   return name;
 }
 
-function commonPrefix(placed: readonly Placed[], isCollection: boolean): string | undefined {
-  if (!placed.every(({ object, instance }) => object.name.startsWith(`${instance.group.name}-`))) return undefined;
-  const rests = placed.map(({ object, instance }) => object.name.slice(instance.group.name.length));
-  const [first = ''] = rests;
-  if (!isCollection) return rests.every((rest) => rest === first) ? first : undefined;
-
-  const named = `-${kubernetesName([placed[0]?.object.resource.name])}-`;
-  const upToName = first.slice(0, first.indexOf(named) + named.length);
-  return first.includes(named) && rests.every((rest) => rest.startsWith(upToName)) ? upToName : '-';
+/** What most of the names have between the instance's name and the key. */
+function commonPrefix(placed: readonly (Placed & { readonly key: string })[]): string | undefined {
+  const prefixes = placed.flatMap(({ object: { name }, instance: { group }, key }) => {
+    const ending = key && kubernetesName([key]);
+    const fits = name.startsWith(group.name) && name.slice(group.name.length).endsWith(ending);
+    return fits ? [name.slice(group.name.length, name.length - ending.length)] : [];
+  });
+  const counted = [...groupBy(prefixes, (prefix) => prefix)];
+  return counted.sort(([a, some], [b, more]) => more.length - some.length || b.length - a.length)[0]?.[0];
 }

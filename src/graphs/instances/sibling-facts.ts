@@ -8,7 +8,7 @@ import { asSecret, type Operator, type Reference, stringValue, type Value } from
 import type { Plan } from '../../plan/plan.js';
 import { withJsonAt } from '../json.js';
 import type { Instance, Member } from './layout.js';
-import { PENDING_FACT, pendingFact } from './placeholder.js';
+import { MISSING, PENDING_FACT, pendingFact } from './placeholder.js';
 
 /** Something that kro can read from a member's object. */
 export interface MemberFact {
@@ -81,7 +81,7 @@ export class SiblingFacts {
     return pieces;
   }
 
-  /** The value with a placeholder for each fact of a sibling that it waits for. The same value if there is none. */
+  /** The value with a placeholder for each fact of a sibling that it waits for, and each input that is still to come. */
   fill(value: Value): Value {
     if (isKnown(value)) return value;
     const filled = this.#filled.get(value) ?? this.#fillUnsettled(value);
@@ -100,10 +100,15 @@ export class SiblingFacts {
       return isUnchanged ? value : { ...value, entries: new Map(entries) };
     }
     const fact = this.behind(value.refersTo);
-    const found = fact ? stringValue(textOf(fact)) : this.#finish(value);
+    const isAwaited = this.instance.isHeldBack && this.#isInput(value);
+    const found = fact || isAwaited ? stringValue(fact ? textOf(fact) : MISSING) : this.#finish(value);
     if (!found || found.is === 'unknown') return value;
     const marked = { ...found, from: value.from ?? found.from, refersTo: value.refersTo, at: value.at };
     return value.secret ? asSecret(marked) : marked;
+  }
+
+  #isInput({ from }: Value): boolean {
+    return from?.op === 'input' && (from.unit === this.instance.group.unit.id || this.#isInput(from.given));
   }
 
   #finish(value: Value): Value | undefined {

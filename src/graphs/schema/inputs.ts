@@ -1,45 +1,49 @@
 import { valueAt } from '../../mapping/combine.js';
+import { belongsInManifest } from '../../mapping/tags.js';
 import { contentsOf } from '../../model/contents.js';
 import type { InputType, UnitInput } from '../../model/estate.js';
 import { isJsonObject, type Json, stringsIn, toJson } from '../../model/json.js';
 import { childrenOf, printableText, type Value } from '../../model/value.js';
+import { STRING } from '../cel/expression.js';
 import { camelName, type Words } from '../cel/names.js';
 import { declaredSchema, isSimple, schemaOf } from '../cel/types.js';
 import type { GraphContext } from '../instances/context.js';
 import type { Expansion, Instance } from '../instances/layout.js';
-import { argsOf, isTrue } from '../instances/origin.js';
+import { argsOf } from '../instances/origin.js';
 import { MISSING, matches } from '../instances/placeholder.js';
-import type { Field, Fields } from './fields.js';
+import type { Field, FieldDefinition, Fields } from './fields.js';
 
 /** A module with more inputs than this is a library, and its graph leaves out the features that nobody turned on. */
 const MANY_INPUTS = 20;
 
 const SOUNDS_SECRET = /pass(word|wd|phrase)|secret|token|credential|(private|api|access|licen[cs]e).?key/i;
 
+const CONTEXT: Readonly<Record<string, Partial<FieldDefinition>>> = {
+  region: { description: 'The AWS region.' },
+  account: { description: 'The AWS account, from which ARNs and URLs are worked out.' },
+  tags: {
+    schema: { type: 'object', additionalProperties: STRING },
+    default: {},
+    description: 'The default tags of every resource.',
+  },
+};
+
 /** The module's inputs, across its instances. */
 export class Inputs {
   readonly #declared: ReadonlyMap<string, UnitInput>;
-  readonly #fieldNames: ReadonlySet<string>;
   /** In a library, the inputs that every instance leaves at their defaults. */
   readonly #dormant: ReadonlySet<string>;
-  readonly #dormantValues = new Map<Value, boolean>();
   readonly #refused = new Set<string>();
   readonly #texts = new Map<Instance, { readonly shown: string; taken?: string }>();
 
   constructor(
     private readonly instances: readonly Instance[],
     private readonly fields: Fields,
-    private readonly context: GraphContext,
+    private readonly graphs: GraphContext,
   ) {
     this.#declared = instances[0]?.group.unit.inputs ?? new Map();
     const names = [...this.#declared.keys()];
-    this.#fieldNames = new Set(names.map((name) => camelName([name])));
-    this.#dormant = new Set(names.length > MANY_INPUTS ? names.filter((name) => this.#isAtDefault(name)) : []);
-  }
-
-  /** Whether an input would want this name for its field. */
-  claims(name: string): boolean {
-    return this.#fieldNames.has(name);
+    this.#dormant = new Set(names.length > MANY_INPUTS ? names.filter((name) => this.isAtDefault([name])) : []);
   }
 
   /** The schema field for an input, or for an attribute of one. Undefined if kro cannot type it, or must not show it. */
@@ -51,36 +55,51 @@ export class Inputs {
     return field;
   }
 
-  /** Whether the value follows from nothing but constants and dormant inputs. */
-  isDormant(value: Value, instance: Instance): boolean {
-    if (this.#dormant.size === 0) return false;
-    const answer = this.#dormantValues.get(value) ?? this.#followsFromDormant(value, instance);
-    this.#dormantValues.set(value, answer);
-    return answer;
-  }
-
-  #followsFromDormant(value: Value, instance: Instance): boolean {
-    const isDormant = (other: Value | undefined): boolean => other !== undefined && this.isDormant(other, instance);
-    const { from } = value;
-    if (value.refersTo || value.secret || value.is === 'unknown' || from?.op === 'each') return false;
-    if (!from) return !contentsOf(value).derived || [...childrenOf(value)].every(isDormant);
-    if (from.op === 'input') {
-      return from.unit === instance.group.unit.id ? this.#dormant.has(from.name) : isDormant(from.given);
+  /** The field of `context` with this name. Undefined for default tags that are not known, or are secret. */
+  context(name: string): Field | undefined {
+    const found = this.fields.find(`context ${name}`);
+    if (found) return found;
+    const values = new Map<Expansion, Json>();
+    for (const instance of this.instances) {
+      const json = name === 'tags' ? this.#defaultTagsOf(instance) : placeOf(instance, name);
+      if (json !== undefined) values.set(instance, json);
+      else if (name === 'tags') return undefined;
     }
-
-    const [condition, whenTrue, whenFalse] = argsOf(value, 'if') ?? [];
-    if (condition) return isDormant(condition) && isDormant(isTrue(condition) ? whenTrue : whenFalse);
-    const isDecisive = (arg: Value): boolean => isTrue(arg) === (from.operator === 'or') && isDormant(arg);
-    if (argsOf(value, 'and', 'or')?.some(isDecisive)) return true;
-    return from.args.length > 0 && from.args.every(isDormant) && [...childrenOf(value)].every(isDormant);
+    return this.fields.add(`context ${name}`, [name], {
+      ...CONTEXT[name],
+      schema: CONTEXT[name]?.schema ?? STRING,
+      values,
+      isContext: true,
+    });
   }
 
-  #isAtDefault(name: string): boolean {
+  isDormant(name: string): boolean {
+    return this.#dormant.has(name);
+  }
+
+  isAtDefault([name = '', ...attributes]: Words): boolean {
     return this.instances.every(({ group }) => {
       const input = group.unit.inputs.get(name);
-      const json = printable(input?.value);
-      return json !== undefined && matches(json, printable(input?.default));
+      const json = printable(within(input?.value, attributes));
+      return json !== undefined && matches(json, printable(within(input?.default, attributes)));
     });
+  }
+
+  /** Whether it is an object with the same attributes in all the instances. Those are fields of their own. */
+  hasOneShape([name = '', ...attributes]: Words): boolean {
+    const shapes = this.instances.map(({ group }) => {
+      const value = within(group.unit.inputs.get(name)?.value, attributes);
+      return value?.is === 'map' && !value.collection ? [...value.entries.keys()].sort().join() : undefined;
+    });
+    return shapes.every((shape) => shape !== undefined && shape === shapes[0]);
+  }
+
+  #defaultTagsOf({ group }: Instance): Json | undefined {
+    const tags = group.members.find(({ resource }) => resource.inheritedTags)?.resource.inheritedTags;
+    const json = tags ? printable(this.graphs.plan.resolve(tags)) : {};
+    if (!isJsonObject(json)) return undefined;
+    const own = Object.entries(json).filter(([key, value]) => belongsInManifest(key) && value !== null);
+    return Object.fromEntries(own.map(([key, value]) => [key, String(value)]));
   }
 
   #add(purpose: string, path: Words): Field | undefined {
@@ -106,7 +125,7 @@ export class Inputs {
     return this.fields.add(purpose, [camelName(path), camelName([...path, 'input'])], {
       schema,
       values,
-      isInput: true,
+      input: path,
       default:
         fits(fallback) && !(schema.type === 'string' && SOUNDS_SECRET.test(path.join(' '))) ? fallback : undefined,
       description: declared.description,
@@ -120,7 +139,7 @@ export class Inputs {
       const input = instance.group.unit.inputs.get(name);
       const given = within(input?.value, attributes);
       if (!given || given.is === 'null') continue;
-      const value = this.context.plan.resolve(given);
+      const value = this.graphs.plan.resolve(given);
       const { secret, unknown } = contentsOf(value);
       if (secret) return undefined;
       if (unknown && instance.isHeldBack) values.set(instance, MISSING);
@@ -142,10 +161,14 @@ export class Inputs {
     if (unseen.length === 0) return true;
     if (SOUNDS_SECRET.test(name) || isJsonObject(json)) return false;
 
-    const resources = this.context.resources.get(instance.group.unit) ?? [];
+    const resources = this.graphs.resources.get(instance.group.unit) ?? [];
     texts.taken ??= resources.flatMap(({ attributes }) => textsIn(attributes)).join('\n');
     return unseen.every((text) => !texts.taken?.includes(text));
   }
+}
+
+function placeOf({ group }: Instance, name: string): string | undefined {
+  return group.members.map(({ region, account }) => (name === 'region' ? region : account)).find(Boolean);
 }
 
 function within(value: Value | undefined, attributes: Words): Value | undefined {

@@ -2,6 +2,7 @@ import type { Schema } from '../../catalog/schema.js';
 import type { Json, JsonObject } from '../../model/json.js';
 import { stringsIn } from '../../model/json.js';
 import { NamePool, pascalName, type Words } from '../cel/names.js';
+import type { Rule } from './assumptions.js';
 import type { Field } from './fields.js';
 
 /** A default or an enum is not escaped the way JSON is, so only plain text can be one. */
@@ -17,24 +18,24 @@ export class SchemaWriter {
     return this.#types.size > 0 ? Object.fromEntries(this.#types) : undefined;
   }
 
-  /** `type` stands in for the field's own, which a list of items does not have. */
-  declare(
-    field: Field,
-    isRequired: boolean,
-    type = this.#typeOf(field.schema, [field.owner?.id ?? '', field.name]),
-  ): string {
+  declare(field: Field, isRequired: boolean, rules: readonly Rule[] = []): string {
+    const type = this.#typeOf(field.schema, [field.owner?.id ?? '', field.name]);
     const { allowed, isIdentifier } = field;
-    const hasDefault = field.default !== undefined && isPlain(field.default);
+    const hasDefault =
+      field.default !== undefined && isPlain(field.default) && rules.every((rule) => rule.accepts(field.default));
     const isEnum = allowed?.every((json) => isPlain(json) && /^[^,\s]([^,]*[^,\s])?$/.test(String(json)));
-    const description = (field.description ?? field.precomputed)
-      ?.replace(/["\\|]/g, "'")
-      .replace(/[\s\p{C}]+/gu, ' ')
-      .trim();
+    const validation = rules.map(({ cel }) => cel).join(' && ');
+    // kro's message for a broken rule names none, and it updates no CRD in which only a rule has changed.
+    const limit = rules
+      .map(({ cel, meaning }) => (meaning ? `It must be ${meaning}.` : `The graph needs ${cel}.`))
+      .join(' ');
+    const description = plainText([field.description ?? field.precomputed, limit].join(' '));
     const markers = [
       isRequired && !hasDefault && 'required=true',
       hasDefault && `default=${JSON.stringify(field.default)}`,
       isIdentifier && 'minLength=1',
       isEnum && allowed?.length && field.schema.type !== 'boolean' && `enum="${allowed.join(',')}"`,
+      validation && `validation="${validation}"`,
       description && `description="${description}"`,
     ].filter(Boolean);
     return markers.length > 0 ? `${type} | ${markers.join(' ')}` : type;
@@ -56,6 +57,13 @@ export class SchemaWriter {
     const members = Object.entries(properties).map(([name, member]) => [name, this.#typeOf(member, [...words, name])]);
     return this.nameType(words, Object.fromEntries(members));
   }
+}
+
+export function plainText(text: string): string {
+  return text
+    .replace(/["\\|]/g, "'")
+    .replace(/[\s\p{C}]+/gu, ' ')
+    .trim();
 }
 
 function isPlain(json: Json): boolean {

@@ -108,12 +108,17 @@ export function inAwsShape(rules: Input, _: Input, context: RuleContext): RuleRe
   for (const rule of rules.items()) {
     const protocol = protocolOf(rule);
     const ports = PROTOCOLS_WITH_PORTS.has(protocol) ? ['fromPort', 'toPort'] : [];
-    const range = [protocol, ...ports.map((port) => rule.get(port).number() ?? -1)].join('/');
+    const range = [protocol, ...ports.map((port) => portOf(rule.get(port)))].join('/');
     const earlier = byRange.get(range);
     if (earlier) earlier.push(rule);
     else byRange.set(range, [rule]);
   }
   return [...byRange.values()].map((alike) => merged(alike, context));
+}
+
+/** Ports only group the rules, so they are not read in a way that ties the whole list to them. */
+function portOf(port: Input): string {
+  return (port.value?.is === 'number' && printableText(port.value)) || String(port.number() ?? -1);
 }
 
 function protocolOf(rule: Input): string {

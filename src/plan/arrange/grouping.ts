@@ -1,6 +1,6 @@
 import { addTo, groupBy } from '../../model/collections.js';
 import { wordsOfDeployment } from '../../model/deployment-words.js';
-import type { Unit } from '../../model/estate.js';
+import type { InstanceKey, Unit } from '../../model/estate.js';
 import { unitsAround } from '../../model/scope.js';
 import { type Earlier, type EarlierObject, INSTANCE_NAMES, identityOf, instanceIdentity } from '../earlier.js';
 import type { Subject } from '../identify/subject.js';
@@ -132,6 +132,11 @@ function requestForUnit(
   };
 }
 
+/** `this` says nothing, and neither does the index of a block that is only switched on or off. */
+function tellingWords({ name, key, loop }: Pick<Unit, 'name' | 'key' | 'loop'>): (InstanceKey | undefined)[] {
+  return [name === 'this' ? undefined : name, loop?.isSwitch ? undefined : key];
+}
+
 function requestForSubject(
   { resource, kind }: Subject,
   group: string | undefined,
@@ -148,7 +153,10 @@ function requestForSubject(
       id,
       space: kind.id,
       earlier: fits ? object?.name : undefined,
-      choices: [[group, ...innerWords, name, key]],
+      choices: [
+        [group, ...[...inner, resource].flatMap(tellingWords)],
+        [group, ...innerWords, name, key],
+      ],
     };
   }
 

@@ -1,5 +1,5 @@
 import { asLearnt } from '../../../eval/learnt.js';
-import { concat } from '../../../eval/operators.js';
+import { asContext, computedFrom, concat } from '../../../eval/operators.js';
 import { policyDocument } from '../../../eval/policy-document.js';
 import { partitionValue } from '../../../model/environment.js';
 import { stringValue, type Value } from '../../../model/value.js';
@@ -29,10 +29,24 @@ export function readDataSource(source: DataSource, attribute: string): Value | u
     return document.is === 'unknown' ? (stored ?? document) : document;
   }
   const workedOut = WORKED_OUT.get(source.type)?.(source, attribute);
-  if (workedOut) return source.deployed(attribute) ?? workedOut;
-  if (stored) return stored;
+  if (workedOut) return inContext(source, source.deployed(attribute) ?? workedOut);
+  if (stored) return lookedUpBy(source, stored);
   const found = source.type === 'aws_availability_zones' ? readAvailabilityZones(source, attribute) : undefined;
-  return found ? asLearnt(found) : readSearched(source, attribute);
+  const result = found ? asLearnt(found) : readSearched(source, attribute);
+  return result && lookedUpBy(source, result);
+}
+
+/** Only a module's kro graph has any use for the mark. */
+function inContext({ type, repetition }: DataSource, value: Value): Value {
+  const isInModule = repetition.address.startsWith('module.');
+  if (isInModule && type === 'aws_caller_identity') return asContext('account', value);
+  return isInModule && type === 'aws_region' ? asContext('region', value) : value;
+}
+
+/** Other inputs may find something else. */
+function lookedUpBy(source: DataSource, value: Value): Value {
+  if (value.from || value.refersTo || !source.repetition.address.startsWith('module.')) return value;
+  return computedFrom([source.declared()], value);
 }
 
 function documentOf(source: DataSource): Value {

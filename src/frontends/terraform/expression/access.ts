@@ -1,5 +1,5 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
-import { computedFrom, itemOf } from '../../../eval/operators.js';
+import { itemOf, shapedBy } from '../../../eval/operators.js';
 import { type ListValue, listValue, type MapValue, numberValue, type Value } from '../../../model/value.js';
 import { isUnsettledSet, itemsOf } from '../functions/compare.js';
 import { mismatch, toNumber, toText } from '../functions/scalars.js';
@@ -55,7 +55,8 @@ export function splat(source: Value, each: (item: Value) => Value): Value {
   } else {
     result = listValue(source.is === 'null' ? [] : [each(source)]);
   }
-  return source.from || source.secret ? computedFrom([source], result) : result;
+  const isOverResources = source.is === 'list' && source.items[0]?.refersTo?.attribute === '';
+  return source.from || source.secret || isOverResources ? shapedBy([source], result) : result;
 }
 
 /** Waits until the collection's items, and their order, are known. */

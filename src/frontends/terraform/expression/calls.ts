@@ -1,5 +1,5 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
-import { branch, computedFrom, itemOf } from '../../../eval/operators.js';
+import { branch, computedFrom, itemOf, shapedBy } from '../../../eval/operators.js';
 import { contentsOf } from '../../../model/contents.js';
 import { asSecret, boolValue, childrenOf, NULL, numberValue, unknownValue, type Value } from '../../../model/value.js';
 import { isUnsettledSet, itemsOf } from '../functions/compare.js';
@@ -36,10 +36,17 @@ export function evaluateCall(expression: ExpressionOf<'call'>, scope: Scope, eva
   const sliced = name === 'slice' && !scope.reads ? sliceOfUnknown(args) : undefined;
   if (sliced) return sliced;
   try {
-    return expression.expandsLast ? callExpanded(builtin, args) : call(builtin, args);
+    return expression.expandsLast ? callExpanded(builtin, args) : named(name, args, call(builtin, args));
   } catch (error) {
     throw error instanceof EvaluationError ? new EvaluationError(`${name}(): ${error.message}`) : error;
   }
+}
+
+/** A kro graph can repeat some functions that have no operator. */
+function named(name: string, args: readonly Value[], result: Value): Value {
+  const { from } = result;
+  const isOwn = from?.op === 'call' && from.operator === 'opaque' && from.args === args;
+  return isOwn ? { ...result, from: { ...from, name } } : result;
 }
 
 /** Wherever `slice(zones, 0, 3)` was applied it gave three items, so a count that rests on it is decidable. */
@@ -90,7 +97,7 @@ function evaluateTry({ args, at }: ExpressionOf<'call'>, scope: Scope, evaluate:
     } else {
       // That the earlier arguments failed may hold only for these inputs.
       const deciders = outcome.refersTo ? [] : reads.slice(0, readsOfFailures);
-      return branch(computedFrom(deciders, boolValue(true)), true, outcome, NULL);
+      return branch(shapedBy(deciders, boolValue(true)), true, outcome, NULL);
     }
   }
   throw failure;

@@ -1,5 +1,5 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
-import { computedFrom, concat, itemOf } from '../../../eval/operators.js';
+import { concat, itemOf, shapedBy } from '../../../eval/operators.js';
 import { addTo } from '../../../model/collections.js';
 import {
   boolValue,
@@ -35,7 +35,7 @@ const TRUE = boolValue(true);
 /** The keys and items of a collection in Terraform's order, each marked as coming from it. */
 export function pairsOf(collection: Value): Pair[] {
   const isMarked = collection.from !== undefined || collection.secret;
-  const marked = (value: Value): Value => (isMarked ? computedFrom([collection], value) : value);
+  const marked = (value: Value): Value => (isMarked ? shapedBy([collection], value) : value);
   if (collection.is === 'map') {
     return sortedEntries(collection).map(([key, item]) => [marked(stringValue(key)), itemOf(collection, key, item)]);
   }
@@ -96,7 +96,7 @@ function assemble(rows: readonly Row[], shape: Shape, sources: readonly Value[])
   const kept = rows.filter((row) => toBool(row.kept));
   const result = shape === 'tuple' ? listValue(kept.map((row) => row.item)) : objectOf(kept, shape);
   const reads = [...sources, ...deciders].filter((read) => read.from || read.secret || read.refersTo);
-  return reads.length > 0 ? computedFrom(reads, result) : result;
+  return reads.length > 0 ? shapedBy(reads, result) : result;
 }
 
 function waitingFor(shape: Shape): Builtin {

@@ -43,8 +43,11 @@ function evaluateReference(expression: ExpressionOf<'reference'>, scope: Scope):
   const { name, steps } = expression;
   const bound = boundValue(scope, name);
   const [start, namesUsed] = bound ? [bound, 1] : scope.host.resolve(leadingNames(expression));
-  if (bound || name === 'var' || name === 'local') scope.reads?.push(start);
-  return follow(start, steps.slice(namesUsed - 1), scope);
+  const reads = bound || name === 'var' || name === 'local' ? scope.reads : undefined;
+  reads?.push(start);
+  const value = follow(start, steps.slice(namesUsed - 1), scope);
+  if (value !== start) reads?.push(value);
+  return value;
 }
 
 function follow(start: Value, steps: readonly Step[], scope: Scope): Value {

@@ -1,0 +1,161 @@
+import { valueAt } from '../../mapping/combine.js';
+import { withheldPaths } from '../../mapping/fields.js';
+import { isEmpty } from '../../mapping/input.js';
+import { groupBy } from '../../model/collections.js';
+import { contentsOf, isKnown } from '../../model/contents.js';
+import type { Resource } from '../../model/estate.js';
+import { stringsIn } from '../../model/json.js';
+import { unitsAround } from '../../model/scope.js';
+import { type Loop, mapValue, printableText, type Value } from '../../model/value.js';
+import type { GraphBuilder } from '../express/builder.js';
+import { causesOf, only } from '../instances/causes.js';
+import type { Instance, Member, Slot } from '../instances/layout.js';
+import { argsOf, aspectOfKeys, isSameLoop } from '../instances/origin.js';
+import type { GraphResource } from './resources.js';
+
+/** One value of an attribute, at a place that is the same in every instance. */
+interface Leaf {
+  readonly place: string;
+  readonly member: Member;
+  readonly value: Value;
+}
+
+const OF_AWS = /^(aws[_:-]|AWS::)/;
+
+/**
+ * Works by subtraction. Whatever in the module follows from an input, and is not in a template, is taken for granted:
+ * a block with no instance, an argument that is null everywhere, a value that the mapping only looked at.
+ */
+export function assumeLeftovers(
+  builder: GraphBuilder,
+  resources: readonly GraphResource[],
+  followed: ReadonlySet<Loop>,
+): void {
+  const { instances, slots } = builder.layout;
+  assumeLoops(builder, followed);
+  for (const instance of instances) refuseIfIncomplete(builder, instance);
+
+  const read = new Map(slots.map((slot, index) => [slot, inputsReadBy(resources[index], builder)]));
+  for (const [place, leaves] of groupBy(
+    instances.flatMap((one) => leavesOf(one, builder)),
+    (leaf) => leaf.place,
+  )) {
+    const isSetSomewhere = leaves.some(({ value }) => !isEmpty(value));
+    builder.about(place, () => {
+      for (const leaf of leaves) assumeLeaf(leaf, isSetSomewhere, read, builder);
+    });
+  }
+
+  // Evidence and `*Ref`s spell out the account and region, and so does a zone.
+  const texts = stringsIn(resources.map(({ template }) => template)).join('\n');
+  for (const name of ['region', 'account']) {
+    const values = builder.inputs.context(name)?.values ?? new Map();
+    if (![...values.values()].some((text) => texts.includes(String(text)))) continue;
+    const causes = causesOf({ is: 'context', path: [name], aspect: 'value' });
+    builder.about(name, () => {
+      for (const instance of instances) builder.assumeCauses(instance, causes);
+    });
+  }
+}
+
+function assumeLeaf(
+  { member, value }: Leaf,
+  isSetSomewhere: boolean,
+  read: ReadonlyMap<Slot, ReadonlySet<string>>,
+  builder: GraphBuilder,
+): void {
+  const isNothing = isEmpty(value);
+  const filled = builder.siblingsOf(member.instance).fill(builder.context.plan.resolve(value));
+  // A graph that lacks a field for want of its value creates nothing anyway.
+  if ((isNothing && isSetSomewhere) || !isKnown(filled)) return;
+  const causes = builder.causesIn(member.instance).of(value, isNothing ? 'shape' : 'value');
+  // A template that reads an input elsewhere says nothing of a field that it lacks.
+  const mayBeRead = !isNothing || value.is === 'map' || value.is === 'list';
+  const isRead = (path: readonly string[]): boolean => mayBeRead && read.get(member.slot)?.has(path.join('.')) === true;
+  builder.assumeCauses(
+    member.instance,
+    only(causes, (cause) => cause.is === 'input' && !isRead(cause.path)),
+  );
+}
+
+function assumeLoops(builder: GraphBuilder, followed: ReadonlySet<Loop>): void {
+  const { units, unitsWithin } = builder.context;
+  const loops = builder.layout.instances.flatMap((instance) =>
+    (unitsWithin.get(instance.group.unit) ?? []).flatMap((unit) => {
+      if (!unit.loops) builder.refuseCreation('its code may have branches that no instance takes');
+      const path = unitsAround({ unit: unit.id }, units)
+        .slice(1)
+        .map(({ name }) => name);
+      return Array.from(unit.loops ?? [], ([block, loop]) => ({ place: [...path, block].join('/'), instance, loop }));
+    }),
+  );
+  const byInstance = groupBy(
+    loops.filter(({ loop }) => followed.has(loop)),
+    ({ instance }) => instance,
+  );
+  const isInStep = (loop: Loop, instance: Instance): boolean =>
+    byInstance.get(instance)?.some((other) => isSameLoop(loop, other.loop)) ?? false;
+  for (const [place, alike] of groupBy(loops, (one) => one.place)) {
+    if (alike.some(({ loop, instance }) => followed.has(loop) || isInStep(loop, instance))) continue;
+    builder.about(place, () => {
+      for (const { instance, loop } of alike) builder.assume(instance, loop.over, aspectOfKeys(loop));
+    });
+  }
+}
+
+/** A new instance would lack something that the module makes. */
+function refuseIfIncomplete(builder: GraphBuilder, instance: Instance): void {
+  const { entries, resources } = builder.context;
+  const isInside = ({ id }: Resource): boolean => instance.members.has(id);
+  for (const resource of resources.get(instance.group.unit) ?? []) {
+    const entry = entries.get(resource.id);
+    const isFolded = !entry?.object && entry?.parents.length && entry.parents.every((one) => isInside(one.resource));
+    const isStack = resource.type === 'AWS::CloudFormation::Stack';
+    if (!isInside(resource) && !isFolded && !isStack && OF_AWS.test(resource.type)) {
+      builder.refuseCreation(`it lacks the module's ${resource.type}`);
+    }
+    if (resource.type.startsWith('aws_default_')) builder.refuseCreation(`ACK cannot take over a new ${resource.type}`);
+    const lost = entry?.leftovers.find(({ is }) => is === 'unrecognised');
+    if (lost) builder.refuseCreation(`it lacks the ${lost.attribute} of ${resource.type}`);
+  }
+  for (const member of instance.members.values()) {
+    const { declared, fields, kind } = member.object;
+    const { json, value } = builder.expectedSpecOf(member);
+    const lacking = [...declared.keys()].filter((field) => {
+      if (printableText(declared.get(field)) === 'false') return false;
+      const { unknown, secret } = contentsOf(valueAt(value, field) ?? mapValue());
+      return unknown || secret
+        ? json[field] === undefined || typeof json[field] === 'object'
+        : !fields.has(field) && !builder.fields.find(`${member.slot.id} no ${field}`);
+    });
+    const withheld = [...withheldPaths(kind).keys()].filter((path) => valueAt(mapValue(declared), path));
+    for (const field of [...lacking, ...withheld]) builder.refuseCreation(`it lacks ${member.slot.id}.${field}`);
+  }
+}
+
+function inputsReadBy(resource: GraphResource | undefined, { fields, context }: GraphBuilder): Set<string> {
+  const paths = context.expander.pathsIn(resource);
+  return new Set(fields.all.flatMap(({ input, path }) => (input && paths.has(path) ? [input.join('.')] : [])));
+}
+
+/** Of the members, and of the resources that are folded into them. */
+function leavesOf(instance: Instance, { context }: GraphBuilder): Leaf[] {
+  const leaves: Leaf[] = [];
+  function collect(value: Value, place: string, member: Member): void {
+    if (!contentsOf(value).derived) return;
+    const isOpen = !value.refersTo && !isEmpty(value) && (!value.from || argsOf(value, 'shaped'));
+    if (isOpen && value.is === 'map')
+      for (const [key, child] of value.entries) collect(child, `${place}.${key}`, member);
+    if (isOpen && value.is === 'list') for (const item of value.items) collect(item, place, member);
+    if (value.from) leaves.push({ place, member, value });
+  }
+  for (const resource of context.resources.get(instance.group.unit) ?? []) {
+    const { object, parents = [], leftovers = [] } = context.entries.get(resource.id) ?? {};
+    const members = [object, ...parents].flatMap((one) => instance.members.get(one?.resource.id ?? '') ?? []);
+    for (const [name, value] of resource.attributes?.entries ?? []) {
+      if (leftovers.some(({ attribute }) => attribute === name)) continue;
+      for (const member of members) collect(value, `${member.slot.id} ${resource.declaration} ${name}`, member);
+    }
+  }
+  return leaves;
+}
