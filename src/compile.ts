@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { loadGraphCheck } from './audit/kro/index.js';
-import type { DeploymentInput } from './deployments/define.js';
-import { readDeployments } from './deployments/index.js';
+import { type DeploymentInput, placeOf } from './deployments/define.js';
+import { checkDistinct, readDeployments } from './deployments/index.js';
 import { accountWarnings } from './evidence/age.js';
 import { readDiscovery } from './evidence/discovery.js';
 import { loadCloudFormation } from './frontends/cloudformation/index.js';
@@ -20,7 +20,7 @@ import { History, scannedFrom } from './migration/history.js';
 import { decideLayout } from './migration/layout.js';
 import { type Discovery, NO_DISCOVERY } from './model/aws-call.js';
 import { UsageError } from './model/diagnostic.js';
-import type { Estate } from './model/estate.js';
+import { combineEstates, type Estate } from './model/estate.js';
 import { proposePlan } from './plan/build-plan.js';
 import type { Plan } from './plan/plan.js';
 import type { Layout } from './record/layout.js';
@@ -158,8 +158,25 @@ async function readEstate(
     ? workspace.files.filter((file) => isStateFileName(file) && !workspace.isEmpty(file))
     : [];
   if (stateFiles.length > 0) scanned = await readDeployments(FRONTENDS, { ...input, stateFiles });
-  const estate = scanned;
+  const estate = await withSelections(scanned, settings, discovery, isBare() && scanned.diagnostics.length === 0);
   const foreign = accountWarnings(discovery, estate);
   const diagnostics = [...workspace.diagnostics, ...estate.diagnostics, ...foreign];
   return withUnusedInputs(settings, withUnpulledStates(settings, { ...estate, diagnostics }));
+}
+
+async function withSelections(
+  estate: Estate,
+  settings: Settings,
+  discovery: Discovery,
+  orStack: boolean,
+): Promise<Estate> {
+  const selections = settings.selections(orStack).map((one) => ({ ...one, ...placeOf(one, discovery) }));
+  if (selections.length === 0) {
+    if (!settings.get('types')?.length) return estate;
+    throw new UsageError('--type narrows --tag, --arn or --deployed-stack, and none is given. For code, use --only.');
+  }
+  const { readSelections } = await import('./live/index.js');
+  const all = combineEstates([estate, readSelections(selections, KINDS, discovery)]);
+  checkDistinct(all.deployments);
+  return all;
 }

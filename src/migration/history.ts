@@ -248,6 +248,7 @@ export class History implements Earlier {
       isPromoted: object.stage === 'promoted',
       isReleased: this.isReleased(object),
       isKept: object.kept === true,
+      wasDiscovered: object.evidence === 'discovery',
       hasSource: object.codeless && object.stack ? true : this.isSourceInPlace(object),
       mayMove:
         id === undefined

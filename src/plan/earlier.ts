@@ -45,6 +45,8 @@ export interface EarlierObject {
   readonly mayMove: boolean;
   /** It came from a stack, or from code or state that is still where it was. */
   readonly hasSource: boolean;
+  /** Its spec came from discovery. */
+  readonly wasDiscovered: boolean;
 }
 
 export function specDigestOf(spec: JsonObject): string {

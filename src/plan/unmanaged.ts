@@ -3,6 +3,7 @@ import type { Diagnostic } from '../model/diagnostic.js';
 import { firstOf } from '../text/first-of.js';
 import { count } from '../text/markdown.js';
 import type { Entry } from './plan.js';
+import { AWS_MANAGES } from './verdict/aws-owned.js';
 
 /** Who manages a resource that was selected by a tag or an ARN. */
 export type Manager =
@@ -16,6 +17,7 @@ export function managerOf({ resource: { selected, skip }, object, reasons }: Ent
   const { declaredBy, owner } = selected;
   if (declaredBy !== undefined) return { is: 'code', name: declaredBy };
   if (owner && reasons[0] === owner.reason) return { is: 'owner', name: owner.name };
+  if (reasons[0]?.startsWith(AWS_MANAGES)) return { is: 'owner', name: 'AWS' };
   if (!object) return skip && !selected.hasNoKind ? undefined : { is: 'unknown' };
   const isInDoubt =
     object.evidence !== 'discovery' || object.findings.some(({ because }) => because === 'may-be-managed');

@@ -43,7 +43,14 @@ function shapeOf(isWanted: (option: Option) => boolean | undefined): Record<stri
 
 const rootSchema = z.strictObject(shapeOf(({ perRoot }) => perRoot)).partial();
 
-const deploymentSchema = rootSchema.extend({ root: text });
+const SELECTING = ['tags', 'arns', 'deployedStacks', 'types'] as const;
+const deploymentSchema = rootSchema
+  .extend({ root: text.optional(), ...Object.fromEntries(SELECTING.map((name) => [name, texts.optional()])) })
+  .refine((entry: Readonly<Record<string, unknown>>) => {
+    const { root, tags, arns, deployedStacks = [], types } = entry;
+    const ways = [root, tags, arns].filter((way) => way !== undefined && String(way) !== '');
+    return [...ways, ...[deployedStacks].flat()].length === 1 && !(root && types);
+  }, 'expected one of root, tags, arns and a single deployedStacks; types goes with the last three');
 const deploymentName = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, 'expected a name of letters, digits, dots and dashes');
@@ -64,9 +71,12 @@ const configSchema = z
 
 export type RootConfig = OptionValues<NamesWhere<{ perRoot: true }>>;
 
+/** With no root, it is selected in AWS. */
+type DeploymentConfig = RootConfig & OptionValues<(typeof SELECTING)[number]> & { readonly root?: string };
+
 export interface Config extends OptionValues<OptionName> {
   readonly roots?: Readonly<Record<string, RootConfig>>;
-  readonly deployments?: Readonly<Record<string, RootConfig & { readonly root: string }>>;
+  readonly deployments?: Readonly<Record<string, DeploymentConfig>>;
 }
 
 /** A mistake here could point a run at the wrong account, so it stops the run. */

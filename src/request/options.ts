@@ -38,6 +38,27 @@ export const OPTIONS = {
     placeholder: 'SCOPE',
     help: 'Finish their move; the old instances have left the cluster',
   },
+  tags: {
+    type: 'texts',
+    flag: 'tag',
+    placeholder: 'K=V',
+    help: 'Adopt what has all these tags in AWS, each as key=value',
+    details: 'See [adopting without code](without-code.md).',
+  },
+  arns: { type: 'texts', flag: 'arn', placeholder: 'ARN', help: 'Adopt these ARNs, with no code' },
+  deployedStacks: {
+    type: 'texts',
+    flag: 'deployed-stack',
+    placeholder: 'NAME',
+    help: 'Adopt these CloudFormation stacks, with no template',
+  },
+  types: {
+    type: 'texts',
+    flag: 'type',
+    placeholder: 'TYPE',
+    help: 'Narrow those three to a service, Kind or IaC type',
+    details: 'Such as `sqs`, `sqs/Queue`, `aws_sqs_queue` or `AWS::SQS::Queue`.',
+  },
   discovered: { type: 'path', flag: 'discovered', placeholder: 'DIR', help: 'Folder that discover.sh filled' },
   crds: {
     type: 'path',

@@ -4,6 +4,7 @@ import type { DeploymentSettings } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
 import type { GitOps } from '../model/gitops.js';
 import type { Json } from '../model/json.js';
+import type { Selection } from '../model/selection.js';
 import type { RootChoices } from '../plan/options.js';
 import { isPulledState } from '../workspace/init-paths.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -13,6 +14,7 @@ import { checkedGitOps } from './gitops.js';
 import type { Merge, Option } from './option.js';
 import { FLAG_OPTIONS, type FlagName, OPTIONS } from './options.js';
 import { filesThenVariables, type Given, locatedOptions, type Request } from './request.js';
+import { inOrderOfClaim, labelOf, selectorsIn } from './selections.js';
 
 export const CONFIG_NAME = /^ack-adopt\.ya?ml$/i;
 const DEFAULT_OUT = 'ack-adoption';
@@ -54,7 +56,7 @@ export class Settings {
   readonly #request: Given;
   readonly #top: Given;
   readonly #roots = new Map<string, Given>();
-  readonly #named = new Map<string, { readonly root: string; readonly given: Given }>();
+  readonly #named = new Map<string, { readonly root: string | undefined; readonly given: Given }>();
   readonly #choices = new Map<string, RootChoices>();
 
   static async read(request: Request, workspace: Workspace): Promise<Settings> {
@@ -86,7 +88,7 @@ export class Settings {
     }
 
     for (const [name, { root, ...options }] of Object.entries(config.deployments ?? {})) {
-      this.#named.set(name, { root: rootAt(root), given: givenIn(options, workspace) });
+      this.#named.set(name, { root: root === undefined ? root : rootAt(root), given: givenIn(options, workspace) });
     }
 
     this.out = this.get('out') ?? DEFAULT_OUT;
@@ -141,7 +143,7 @@ export class Settings {
   /** The roots that the file names and that are not among these. */
   strayRoots(roots: readonly string[]): string[] {
     const known = new Set(roots.flatMap(namesOfRoot));
-    const named = [...this.#roots.keys(), ...Array.from(this.#named.values(), ({ root }) => root)];
+    const named = [...this.#roots.keys(), ...[...this.#named.values()].flatMap(({ root }) => root ?? [])];
     return [...new Set(named)].filter((root) => !known.has(root));
   }
 
@@ -152,7 +154,23 @@ export class Settings {
   /** The names under `deployments:` that have this root. */
   namesFor(root: string): string[] {
     const spellings = namesOfRoot(root);
-    return [...this.#named].flatMap(([name, entry]) => (spellings.includes(entry.root) ? name : []));
+    return [...this.#named].flatMap(([name, entry]) => (spellings.includes(entry.root ?? '') ? name : []));
+  }
+
+  /** The deployments to read from AWS. With `orStack`, `--stack` names one too, since no template has a use for it. */
+  selections(orStack: boolean): Selection[] {
+    const stack = orStack ? this.get('stack') : undefined;
+    const unnamed = selectorsIn({
+      tags: this.get('tags'),
+      arns: this.get('arns'),
+      deployedStacks: [...(this.get('deployedStacks') ?? []), ...(stack === undefined ? [] : [stack])],
+    }).map((selector) => ({ id: labelOf(selector), selector, types: this.get('types') }));
+    const named = [...this.#named].flatMap(([id, { given }]) =>
+      selectorsIn(given).map((selector) => ({ id, selector, types: given.types ?? this.get('types') })),
+    );
+    return inOrderOfClaim([...named, ...unnamed]).map(({ id, selector, types = [] }) => {
+      return { id, selector, types, region: this.get('region', id), account: this.get('account', id) };
+    });
   }
 
   forDeployment(id: string): DeploymentSettings {
@@ -208,7 +226,7 @@ export class Settings {
   /** A named deployment's entry adds to its root's, or outranks it. */
   #own<Name extends keyof Given>(name: Name, id: string): Given[Name] {
     const named = this.#named.get(id);
-    const roots = named ? [named.root] : [...namesOfRoot(id), id.replace(/@[^@/]*$/, '') || '.'];
+    const roots = named ? [named.root ?? ''] : [...namesOfRoot(id), id.replace(/@[^@/]*$/, '') || '.'];
     const ofRoot = roots.flatMap((root) => this.#roots.get(root) ?? [])[0]?.[name];
     return mergeOf(name)(ofRoot, named?.given[name], undefined) as Given[Name];
   }

@@ -1,6 +1,8 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { ACCOUNT, folderWith, queue, queueArn, queueUrl } from './support.js';
+import { connect } from '../mcp/support.js';
+import { project } from '../support/project.js';
+import { ACCOUNT, folderWith, queue, queueArn, queueUrl, role, stackId, stackResources, tagged } from './support.js';
 
 function stored(module: string | undefined, name: string, queueName: string) {
   const attributes = {
@@ -33,6 +35,21 @@ describe('a state file alone', () => {
     expect(new Set(resources.map(({ file, instance }) => `${file} ${instance}`))).toEqual(
       new Set(['rgd-jobs.yaml instance-jobs-a.yaml', 'rgd-jobs.yaml instance-jobs-b.yaml']),
     );
+  });
+
+  test('a second state leaves the objects of the first alone, and a tag does not take them over', async () => {
+    const { generate, directory } = folderWith({
+      'a.json': JOBS,
+      'b.json': stateOf(stored(undefined, 'more', 'more')),
+    });
+    await generate({ state: [`${directory}/a.json`] }, queue('jobs'));
+    await generate({ state: [`${directory}/b.json`] }, queue('more'));
+    const { stages, verdicts } = await generate(
+      { tags: ['Team=shop'] },
+      { ...tagged([queueArn('jobs')]), ...queue('jobs') },
+    );
+    expect(stages).toEqual({ work: 'promoted', more: 'promoted' });
+    expect(verdicts).toEqual({ [queueArn('jobs')]: 'skipped' });
   });
 
   test('beside code, it must be named as a root', async () => {
@@ -73,3 +90,69 @@ describe('a state file alone', () => {
     expect((await folderWith({ 'a.tfstate': '{"version": 4,' }).generate({})).codes).toEqual(['invalid-json']);
   });
 });
+
+describe('a deployed stack', () => {
+  const TOP = stackResources('shop', {
+    Jobs: ['AWS::SQS::Queue', queueUrl('jobs')],
+    Grant: ['AWS::IAM::Policy', 'shop-Grant-1'],
+    Inner: ['AWS::CloudFormation::Stack', stackId('shop-Inner-1')],
+    Hook: ['Custom::Hook', 'x'],
+  });
+  const SHOP = {
+    ...TOP,
+    ...stackResources(stackId('shop-Inner-1'), { Web: ['AWS::IAM::Role', 'web'] }),
+    ...queue('jobs'),
+    ...role('web'),
+  };
+
+  test.each([{ deployedStacks: ['shop'] }, { stack: 'shop' }])(
+    '%j reaches ready, with what is nested in it',
+    async (options) => {
+      const { generate, text } = folderWith();
+      expect((await generate(options)).codes).toEqual(['not-discovered']);
+      const { verdicts } = await generate(options, SHOP);
+      expect(verdicts).toEqual({
+        Jobs: 'ready',
+        Grant: 'skipped',
+        Hook: 'skipped',
+        Inner: 'skipped',
+        'Inner/Web': 'ready',
+      });
+      expect(text('decommission/stack-shop.retain.txt').match(/^\w+/gm)).toEqual(['Grant', 'Hook', 'Jobs', 'Web']);
+    },
+  );
+
+  test('--type leaves nothing off the list of what to retain', async () => {
+    const { generate, text } = folderWith();
+    expect((await generate({ deployedStacks: ['shop'], types: ['iam'] }, SHOP)).verdicts.Jobs).toBe('skipped');
+    expect(text('decommission/stack-shop.retain.txt')).toMatch(/^Jobs /m);
+  });
+
+  test('one that is gone, or whose nested stack was not listed, changes nothing', async () => {
+    const { generate } = folderWith();
+    const { stages } = await generate({ stack: 'shop' }, SHOP);
+    const gone = await generate({ stack: 'shop' }, { [Object.keys(TOP)[0]]: 'ValidationError' });
+    expect(gone).toMatchObject({ stages, codes: expect.arrayContaining(['no-such-stack']) });
+    const partly = await generate({ stack: 'shop' }, { ...TOP, ...queue('jobs') });
+    expect(partly).toMatchObject({ stages, codes: expect.arrayContaining(['listing-failed']) });
+  });
+
+  test("the retired extension's cluster is a cluster", async () => {
+    const { row } = await folderWith().generate(
+      { stack: 'eks' },
+      stackResources('eks', { Plane: ['AWSQS::EKS::Cluster', 'prod'] }),
+    );
+    expect(row('Plane')).toMatchObject({ service: 'eks', kind: 'Cluster', identifiers: { name: 'prod' } });
+  });
+});
+
+test('detect_iac shows what has no code, and names the ways in where there is nothing', async () => {
+  const config = { deployments: { shop: { tags: 'Team=shop' }, old: { deployedStacks: 'old' } } };
+  const { call } = await connect(project({ 'a/prod.tfstate': JOBS, 'a/ack-adopt.yaml': config, 'b/notes.txt': '' }));
+  expect((await call('detect_iac', { path: 'a' })).data.roots).toMatchObject([
+    { deployment: 'prod.tfstate', flavour: 'terraform', hasCode: false, resources: 1 },
+    { deployment: 'old', flavour: 'cloudformation', hasCode: false },
+    { deployment: 'shop', flavour: 'live', hasCode: false },
+  ]);
+  expect((await call('detect_iac', { path: 'b' })).data.next).toContain('deployedStacks, arns or tags');
+}, 60_000);

@@ -4,12 +4,14 @@ import type { Skip } from '../../model/estate.js';
 import type { FactBook } from '../identify/facts.js';
 import { liveAttributes, type Subject } from '../identify/subject.js';
 
+export const AWS_MANAGES = 'AWS manages this';
+
 /** AWS refuses writes to its own resources, or undoes them, and ACK's tags are such a write. */
 export function skipIfAwsOwned(subject: Subject, book: FactBook): Skip | undefined {
   const sign = signOf(subject, book);
   if (sign === undefined) return undefined;
   return {
-    reason: `AWS manages this ${subject.kind.name} itself: ${sign}.`,
+    reason: `${AWS_MANAGES} ${subject.kind.name} itself: ${sign}.`,
     alternative: 'Refer to it by its name or ARN, and release it from the IaC without deleting it.',
   };
 }

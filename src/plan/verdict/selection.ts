@@ -68,8 +68,9 @@ export function select(
     const awsOwned = skipIfAwsOwned(subject, book);
     if (awsOwned) return awsOwned;
     const owner = resource.selected?.owner;
-    const isRecorded = survey.recall.earlier.has(resource.id) || survey.recall.rivals.has(resource.id);
-    if (owner && !(owner.isAck && isRecorded)) return owner;
+    // ACK's tags are this folder's own if they came after its object did.
+    const earlier = survey.recall.earlier.get(resource.id);
+    if (owner && !(owner.isAck && (earlier?.isPermanent || earlier?.wasDiscovered))) return owner;
 
     let { settled, doubts } = weighDoubts(subject, settle(subject, views, logs, book), around);
     const writers = otherWritersOf(subject, settled, survey, neighbours);
