@@ -34,6 +34,16 @@ export function mappingPage(): string {
           'SAM',
           'The CloudFormation types that its functions, state machines, tables, APIs, layers and connectors expand to.',
         ],
+        [
+          "Crossplane's provider-upjet-aws",
+          'The Terraform type that it is generated from: `Queue.sqs.aws.upbound.io` is `aws_sqs_queue`. Its state is the ' +
+            'output of `kubectl get managed,composite --all-namespaces -o yaml`.',
+        ],
+        [
+          'A Crossplane Composition',
+          'A kro graph, if it only patches and transforms. For any other function, pass the export or scan the output of `crossplane render`.',
+        ],
+        ["Crossplane's community provider-aws", 'A Kind and an external name only. Discovery supplies the spec.'],
         ['CDK', 'Its templates in `cdk.out`. The user runs `cdk synth` first.'],
         [
           'Serverless Framework',

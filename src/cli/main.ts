@@ -92,7 +92,7 @@ function helpFor(name: string): string {
 
 function generalHelp(): string {
   return [
-    'Turns CloudFormation, Terraform and Pulumi code into ACK manifests that adopt what it deployed.',
+    'Turns CloudFormation, Terraform, Pulumi and Crossplane code into ACK manifests that adopt what it deployed.',
     'It never contacts AWS or a cluster, and never changes or runs your code.',
     '',
     'Usage: ack-adopt <command> [options]',

@@ -9,7 +9,7 @@ const NEVER =
   'Never write or edit a manifest, invent an identifier, change the IaC, or run a command against AWS or a cluster.';
 
 export const INSTRUCTIONS =
-  'Converts CloudFormation, Terraform and Pulumi code to ACK adoption manifests and kro graphs. ' +
+  'Converts CloudFormation, Terraform, Pulumi and Crossplane code to ACK adoption manifests and kro graphs. ' +
   `Call detect_iac, then run_adoption; for a folder with earlier runs, status first. The folder remembers options. For pasted code, call generate_manifest. ${NEVER}`;
 
 export const PROMPTS: readonly Prompt[] = [

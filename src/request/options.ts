@@ -123,7 +123,7 @@ export const OPTIONS = {
     placeholder: 'FILE',
     perRoot: true,
     merge: 'add',
-    help: 'Terraform state files or Pulumi stack exports',
+    help: 'Terraform state files, or exports of Pulumi or Crossplane',
     details: 'The output of `terraform show -json` works too.',
   },
   varFiles: {

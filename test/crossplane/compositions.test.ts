@@ -190,6 +190,14 @@ describe('a claim', () => {
     expect(Object.keys((await adopt(files(buckets(), other, gold))).verdicts)).toHaveLength(2);
   });
 
+  it('is not rendered if two XRDs are equally near, and both are named', async () => {
+    const apis = manifests(STORE, composition('Store', buckets()));
+    const claim = manifests(instance('Store', 'shop', { id: 'x' }));
+    const { plan } = await adopt({ 'new/a.yaml': apis, 'old/a.yaml': apis, 'claims/a.yaml': claim });
+    expect(plan.entries).toEqual([]);
+    expect(plan.diagnostics[0].message).toMatch(/new\/a.yaml:\d+ and old\/a.yaml:\d+ both define Store/);
+  });
+
   it('does not create what lacks a required field', async () => {
     const { entry } = await adopt(files(buckets(required(from('spec.absent', EXTERNAL_NAME)))));
     expect(entry('/data')).toMatchObject({

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { managed, manifests, stored } from '../crossplane/support.js';
 import { project } from '../support/project.js';
 import { connect } from './support.js';
 
@@ -32,4 +33,16 @@ it('names the framework behind each root, and the command that a service lacks',
     ['sam', ['sam'], 2],
   ]);
   expect(text).toMatch(/unpackaged.*serverless package/s);
+});
+
+it("asks for Crossplane's export until it has one", async () => {
+  const bucket = managed('s3/Bucket', 'logs');
+  const detect = async (more = {}) =>
+    (await connect(project({ 'bucket.yaml': manifests(bucket), ...more }))).call('detect_iac', { path: '.' });
+  const alone = await detect();
+  expect(alone.data.roots).toMatchObject([{ flavour: 'crossplane', resources: 1, hasState: false }]);
+  expect(alone.text).toContain('kubectl get managed');
+  const both = await detect({ 'managed.json': { kind: 'List', apiVersion: 'v1', items: [stored(bucket, 'logs')] } });
+  expect(both.data.roots).toMatchObject([{ flavour: 'crossplane', resources: 1, hasState: true }]);
+  expect(both.text).not.toContain('kubectl');
 });

@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { SAVE_EXPORT } from '../../decommission/crossplane/save-export.js';
 import { groupBy } from '../../model/collections.js';
-import type { Resource } from '../../model/estate.js';
+import type { EvaluatedDeployment, Resource } from '../../model/estate.js';
 import type { StackOutline } from '../../model/stack-outline.js';
 import { PAGING, PATH } from '../arguments.js';
 import { BUDGET, lines, page } from '../budget.js';
@@ -83,7 +84,7 @@ export default defineTool({
         nextOffset: shown.nextOffset,
         diagnostics: problems.data,
       },
-      next: nextStep(isEmpty, history.record !== undefined),
+      next: nextStep(estate.deployments, history.record !== undefined),
     };
   },
 });
@@ -101,11 +102,15 @@ function frameworksOf(
   ];
 }
 
-function nextStep(isEmpty: boolean, hasRecord: boolean): string {
+function nextStep(deployments: readonly EvaluatedDeployment[], hasRecord: boolean): string {
   if (hasRecord) return 'This folder has earlier runs. Call status.';
-  if (isEmpty)
+  if (deployments.length === 0)
     return 'Ask the user which folder holds the IaC. With no code, call run_adoption with state, deployedStacks, arns or tags, and a region.';
-  return 'Ask the user for what is unknown, if they can say. Then call run_adoption, or inventory to look first.';
+  const lacksExport = deployments.some(
+    ({ flavour, stateFiles }) => flavour === 'crossplane' && stateFiles.length === 0,
+  );
+  const request = `Only Crossplane's cluster has the deployed names: ask the user to run \`${SAVE_EXPORT} > managed.json\`, and pass that as state. `;
+  return `${lacksExport ? request : ''}Ask the user for what is unknown, if they can say. Then call run_adoption, or inventory to look first.`;
 }
 
 function rootText({

@@ -20,7 +20,7 @@ export function unitsWithoutGraph(
   return [...groupBy(expecting, ({ definition }) => definition).values()].flatMap((instances): Diagnostic | [] => {
     const [first] = instances;
     if (!first || instances.some(({ id }) => leftOut.has(id) || (members.get(id)?.length ?? 0) > 1)) return [];
-    const message = `${first.definitionName} gives no graph, because no instance has more than one ACK object.`;
+    const message = `${first.definitionName} (${first.definition}) gives no graph, because no instance has more than one ACK object.`;
     return { severity: 'note', code: 'no-graph', message, at: first.at };
   });
 }

@@ -1,3 +1,4 @@
+import { formatSpan } from '../../../model/span.js';
 import type { Value } from '../../../model/value.js';
 import type { Library } from '../library.js';
 import { entriesIn, fieldIn, hasLabels, itemsIn, type KubeObject, textIn } from '../objects.js';
@@ -18,7 +19,12 @@ export function definitionOf(instance: KubeObject, file: string, library: Librar
     .seenFrom(file, DEFINITION)
     .flat()
     .flatMap((object) => definitionIn(object, instance) ?? []);
-  if (another) throw new NotRenderable(`several XRDs define ${instance.kind}`);
+  if (definition && another) {
+    const places = [definition, another].map(({ object }) => formatSpan(object.at)).join(' and ');
+    throw new NotRenderable(
+      `${places} both define ${instance.kind}, and only the XRD that is installed should be scanned`,
+    );
+  }
   if (!definition) throw new NotRenderable(`no XRD that was read defines ${instance.kind} ${instance.version}`);
   return definition;
 }

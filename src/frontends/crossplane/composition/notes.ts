@@ -6,7 +6,7 @@ import type { KubeObject } from '../objects.js';
 import { COMPOSITION } from '../scan.js';
 
 /** What the instances of one Composition have in common. A graph that needs a longer name takes the file's. */
-export function definitionId({ at, name }: KubeObject): string {
+export function definitionId({ at, name }: Pick<KubeObject, 'at' | 'name'>): string {
   return `${at.file.replace(/\.\w+$/, '')}/${name}`;
 }
 
