@@ -96,7 +96,7 @@ describe('a phase', () => {
       expect((await call('read_output', { ...HERE, section: 'Inventory' })).text).toMatch(
         /From prod\/[\s\S]*From staging\//,
       );
-      expect((await call('write_report', { ...HERE, section: 'Prerequisites' })).text).toContain('ReadOnlyResources');
+      expect((await call('write_report', { ...HERE, section: 'Prerequisites' })).text).toContain('Minimum version');
     }
     expect(folders.slice(1)).toEqual([folders[0], folders[0]]);
   });

@@ -35,7 +35,7 @@ it('converts a mixed estate through all seven tools', async () => {
   const manifest = await call('generate_manifest', { ...args, address: 'aws_s3_bucket_versioning.reports' });
   expect(manifest.data.files.map((file) => file.path)).toEqual(['s3-bucket-reports.yaml']);
   expect((await call('generate_rgd', args)).text).toContain('kind: ResourceGraphDefinition');
-  expect((await call('write_report', { ...args, section: 'prerequisites' })).text).toContain('ReadOnlyResources');
+  expect((await call('write_report', { ...args, section: 'prerequisites' })).text).toContain('Minimum version');
   expect((await call('audit_annotations', args)).data).toMatchObject({ passed: true });
 });
 
