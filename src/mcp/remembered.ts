@@ -95,6 +95,11 @@ function scopesHeld(record: AdoptionRecord): string[] | undefined {
   return [...new Set(scopes)];
 }
 
+export function without({ options, lost }: Earlier, isUnwanted: (name: FlagName) => boolean): Earlier {
+  const wanted = Object.entries(options).filter(([name]) => !isUnwanted(name as FlagName));
+  return { options: Object.fromEntries(wanted), lost: lost.filter((name) => !isUnwanted(name)) };
+}
+
 /** The call's options over the last run's. Paths in `given` are absolute. */
 export function recall(given: Options, earlier: Earlier, isWholeRun: boolean): Recalled {
   const isGiven = (name: FlagName): boolean => given[name] !== undefined;

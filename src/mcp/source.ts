@@ -3,7 +3,7 @@ import { UsageError } from '../model/diagnostic.js';
 import { idOf } from '../model/estate.js';
 import { readRecord } from '../record/read.js';
 import type { AdoptionRecord } from '../record/record.js';
-import { FLAG_OPTIONS } from '../request/options.js';
+import { FLAG_OPTIONS, type FlagName } from '../request/options.js';
 import type { Request } from '../request/request.js';
 import { Settings } from '../request/settings.js';
 import { checkAllowed, isAllowed, realPath } from '../workspace/boundary.js';
@@ -12,7 +12,7 @@ import { isFile } from '../workspace/scan.js';
 import { scanOf, Workspace } from '../workspace/workspace.js';
 import { located, type Options, optionsIn, type RunArguments, requestFrom, shownPath } from './arguments.js';
 import { pastedFiles } from './pasted.js';
-import { earlierOptions, type Recalled, recall } from './remembered.js';
+import { earlierOptions, type Recalled, recall, without } from './remembered.js';
 import { prepared } from './runs.js';
 import type { ToolContext } from './tool.js';
 
@@ -94,9 +94,14 @@ async function folderSource(target: string, own: Options, context: ToolContext, 
 
   const isSameSource = realPath(path.resolve(realPath(folder), record.scanned)) === realPath(directory);
   const earlier = isSameSource ? earlierOptions(folder, record, directory) : { options: {}, lost: [] };
-  const { only: _, ...unscoped } = earlier.options;
+  // A request outranks the file, so a remembered option would silently undo what was since written there.
+  const isEdited = [...workspace.digests].some(
+    ([file, digest]) =>
+      !record.sources.some((one) => one.scanned === record.scanned && one.file === file && one.digest === digest),
+  );
   const hasScope = settings.only.length > 0 || given.exclude !== undefined;
-  const recalled = recall(given, hasScope ? { ...earlier, options: unscoped } : earlier, purpose.isWholeRun ?? false);
+  const isSuperseded = (name: FlagName): boolean => (name === 'only' ? hasScope : isEdited && settings.isInFile(name));
+  const recalled = recall(given, without(earlier, isSuperseded), purpose.isWholeRun ?? false);
   const lost = lostText(recalled, record);
   if (lost && purpose.writes) throw new UsageError(`Nothing was written. ${lost}`);
 

@@ -1,4 +1,4 @@
-import { type Document, isMap, isScalar, parseDocument, Scalar, visit, YAMLMap } from 'yaml';
+import { type Document, isAlias, isMap, isNode, isScalar, parseDocument, Scalar, visit, YAMLMap } from 'yaml';
 import { UsageError } from '../model/diagnostic.js';
 import { parseConfig } from './config-file.js';
 
@@ -18,7 +18,10 @@ export function withSettings(text: string, settings: string, file: string): stri
       map.flow = false;
     },
   });
-  const top = isMap(document.contents) ? document.contents : new YAMLMap();
+  const { contents } = document;
+  // Merging into a list or a text would drop it.
+  if (!isMap(contents)) parseConfig(text, file);
+  const top = isMap(contents) ? contents : mapInPlaceOf(contents);
   merge(top, patch.contents);
   document.contents = top;
   const result = document.toString(LAYOUT);
@@ -48,16 +51,27 @@ function documentOf(text: string, file: string): Document {
 function merge(target: YAMLMap, patch: YAMLMap): void {
   for (const { key, value } of patch.items) {
     const current = target.get(key, true);
+    if (isAlias(current) || (isNode(current) && current.anchor) || (!current && isMap(value) && target.has('<<'))) {
+      throw new UsageError(
+        `${key} is shared through a YAML anchor, so a change would reach further than meant. The user must edit the file.`,
+      );
+    }
     if (isNull(value)) target.delete(key);
     else if (!isMap(value)) target.set(key, value);
     else if (isMap(current)) merge(current, value);
     else {
-      const fresh = new YAMLMap();
-      fresh.commentBefore = isScalar(current) ? (current.commentBefore ?? current.comment) : undefined;
+      const fresh = mapInPlaceOf(current);
       merge(fresh, value);
       target.set(key, fresh);
     }
   }
+}
+
+/** An entry whose lines are all commented out is an empty scalar, which holds those comments. */
+function mapInPlaceOf(node: unknown): YAMLMap {
+  const map = new YAMLMap();
+  if (isScalar(node)) map.commentBefore = node.commentBefore ?? node.comment;
+  return map;
 }
 
 function isNull(node: unknown): boolean {

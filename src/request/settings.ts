@@ -12,7 +12,7 @@ import { checkAccounts } from './accounts.js';
 import type { Config, RootConfig } from './config-file.js';
 import { checkedGitOps } from './gitops.js';
 import type { Merge, Option } from './option.js';
-import { FLAG_OPTIONS, type FlagName, OPTIONS } from './options.js';
+import { FLAG_OPTIONS, type FlagName, OPTIONS, type OptionName } from './options.js';
 import { filesThenVariables, type Given, locatedOptions, type Request } from './request.js';
 import { inOrderOfClaim, labelOf, selectorsIn } from './selections.js';
 
@@ -118,6 +118,13 @@ export class Settings {
   get<Name extends keyof Given>(name: Name, deployment?: string): Given[Name] {
     const own = deployment === undefined ? undefined : this.#own(name, deployment);
     return mergeOf(name)(this.#top[name], own, this.#request[name]) as Given[Name];
+  }
+
+  /** Whether the file gives an option, at its top or for any root or deployment. */
+  isInFile(name: OptionName): boolean {
+    const entries = [this.#top, ...this.#roots.values(), ...Array.from(this.#named.values(), ({ given }) => given)];
+    if (name === 'vars' || name === 'varFiles') return entries.some(({ variables }) => variables?.length);
+    return entries.some((entry) => entry[name] !== undefined);
   }
 
   /** The request's own options, but for where and on what it works. A variable may be a secret, so it has only its name. */

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import {
   ACCOUNT,
+  applied,
   migration,
   call as module,
   queue,
@@ -176,6 +177,29 @@ describe('options', () => {
     const { data, text } = await call('generate_manifest', { ...HERE, account: '999999999999', preview: true });
     expect(text).toContain('does not reuse: trustSource, region, namespace');
     expect(data.remembered).toEqual([]);
+  });
+
+  it('give way to what has since been written into ack-adopt.yaml', async () => {
+    const files = {
+      'app/main.tf': `variable "env" {}\n${queue('a', { name: 'a-${var.env}' })}`,
+      'app/prod.tfvars': 'env = "prod"',
+      'app/staging.tfvars': 'env = "staging"',
+      'ack-adopt.yaml': 'namespace: usual\n',
+    };
+    const { call, out } = await served(files, ...WHERE);
+    const objects = async () =>
+      (await applied(out)).map(({ json }) => `${json.metadata.namespace} ${json.spec.queueName}`).sort();
+    await call('run_adoption', { ...HERE, varFiles: ['app/prod.tfvars'], namespace: 'special' });
+    await call('run_adoption', HERE);
+    expect(await objects()).toEqual(['special a-prod']);
+
+    const deployment = (name) => ({ root: 'app', varFiles: `app/${name}.tfvars`, namespace: name });
+    await call('configure', {
+      ...HERE,
+      settings: { deployments: { prod: deployment('prod'), staging: deployment('staging') } },
+    });
+    await call('run_adoption', HERE);
+    expect(await objects()).toEqual(['prod a-prod', 'staging a-staging']);
   });
 
   it('never let a default stand in for a variable whose value was not recorded', async () => {
