@@ -228,7 +228,8 @@ export function staleFiles(prepared: Prepared): string[] {
   const { write, conflicts, remove, orphans } = compareOutput(folder, outputOf(prepared));
   const stale = [...[...write, ...conflicts].map((file) => file.path), ...remove, ...orphans];
   // Where the evidence lay on another machine is no difference.
-  const isRecordCurrent = recordText({ ...record, options: history.record?.options ?? {} }) === earlierText;
+  const { options = {}, earlierOptions } = history.record ?? {};
+  const isRecordCurrent = recordText({ ...record, options, earlierOptions }) === earlierText;
   return stale.filter((file) => file !== RECORD_FILE || !isRecordCurrent);
 }
 

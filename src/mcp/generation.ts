@@ -3,8 +3,9 @@ import * as z from 'zod';
 import type { Audit } from '../audit/audit.js';
 import type { Phase, Prepared, Written } from '../generate.js';
 import { groupBy } from '../model/collections.js';
+import { idOf } from '../model/estate.js';
 import { noChanges } from '../record/changes.js';
-import type { InventoryRow } from '../record/record.js';
+import { type InventoryRow, objectsOf } from '../record/record.js';
 import { totalsOf } from '../render/inventory.js';
 import { blockersIn, nextStep } from '../render/next-step.js';
 import { firstOf } from '../text/first-of.js';
@@ -83,7 +84,7 @@ export async function generation(
     import('./runs.js'),
     import('../generate.js'),
     import('./source.js'),
-    import('./remembered.js'),
+    import('./earlier.js'),
   ]);
   const writes = !args.preview && !onlyShows;
   const source = await sourceOf(args, context, { isWholeRun: phase === undefined, writes });
@@ -92,7 +93,11 @@ export async function generation(
     writes && !source.isFragment ? await write(planned, source.request, args.force ?? false, phase) : undefined;
   const run = written?.prepared ?? planned;
   if (written && !run.writesNothing && (phase !== 'report' || !source.folder)) {
-    rememberVariables(run.folder, written.record, source.options);
+    const ids = new Set(run.plan.objects.map(({ resource }) => resource.id));
+    const own = objectsOf(written.record).filter(
+      ({ scanned, deployment, address }) => scanned === run.record.scanned && ids.has(idOf(deployment, address)),
+    );
+    rememberVariables(run.folder, own, source.options);
   }
 
   const out = shownPath(run.folder, context);

@@ -1,15 +1,9 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { digestOf } from '../model/digest.js';
-import { idOf } from '../model/estate.js';
-import { matchesScope } from '../model/scope.js';
-import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
-import { type AdoptionRecord, isObject, objectsOf } from '../record/record.js';
-import { scopeOf } from '../record/scopes.js';
 import type { Option } from '../request/option.js';
 import { FLAG_OPTIONS, type FlagName, OPTIONS } from '../request/options.js';
+import { type Given, parseVariable } from '../request/request.js';
 import type { Options } from './arguments.js';
+import type { Earlier } from './earlier.js';
 
 /** They can make an object `ready`. */
 const EVIDENCE: readonly FlagName[] = ['trustSource', 'discovered', 'state', 'ignoreDrift'];
@@ -26,13 +20,6 @@ const IDENTITY: readonly FlagName[] = [
   'env',
 ];
 
-/** The options of a folder's last run, with absolute paths. */
-export interface Earlier {
-  readonly options: Options;
-  /** Those that cannot be used again: variables, whose values are not recorded, and files that are gone. */
-  readonly lost: readonly FlagName[];
-}
-
 export interface Recalled {
   readonly options: Options;
   /** What was taken from the last run. */
@@ -41,94 +28,91 @@ export interface Recalled {
   readonly dropped: readonly FlagName[];
   /** What the call should have given again. */
   readonly lost: readonly FlagName[];
+  /** The call repeats the last run without its `observe`. */
+  readonly liftsObserve: boolean;
   /** Whether the call itself asks for `ready` objects to be writable. */
   readonly asksForWritable: boolean;
 }
 
-/** Variables may be secrets, so they last only as long as this process, and only while nothing else rewrites the folder. */
-const variablesByFolder = new Map<string, Pick<Options, 'vars' | 'env'> & { readonly specs: string }>();
-
-export function rememberVariables(folder: string, record: AdoptionRecord, { vars, env }: Options): void {
-  variablesByFolder.set(folder, { vars, env, specs: specsOf(record) });
+export function without(earlier: Earlier, names: readonly FlagName[]): Earlier {
+  const isWanted = ([name]: [string, unknown]): boolean => !names.includes(name as FlagName);
+  const options = Object.fromEntries(Object.entries(earlier.options).filter(isWanted));
+  return { ...earlier, options, lost: new Map([...earlier.lost].filter(isWanted)) };
 }
 
-function specsOf(record: AdoptionRecord): string {
-  const specs = objectsOf(record).map(({ name, specDigest }) => `${name} ${specDigest}`);
-  return digestOf(JSON.stringify([record.options.vars, record.options.env, specs.sort()]));
-}
-
-export function earlierOptions(folder: string, record: AdoptionRecord, directory: string): Earlier {
-  const inProcess = variablesByFolder.get(folder);
-  const variables: Options = inProcess?.specs === specsOf(record) ? inProcess : {};
-  const options: Record<string, unknown> = { only: scopesHeld(record) };
-  const lost: FlagName[] = [];
-  for (const [name, { type }] of FLAG_OPTIONS) {
-    const value = record.options[name];
-    if (value === undefined) continue;
-    const files =
-      type === 'path' || type === 'paths' ? [value].flat().map((file) => path.resolve(directory, String(file))) : [];
-    if (type === 'variables') options[name] = variables[name];
-    else options[name] = type === 'paths' ? files : (files[0] ?? value);
-    if (options[name] === undefined || !files.every((file) => existsSync(file))) lost.push(name);
+/**
+ * A request outranks `ack-adopt.yaml`, so a remembered option could undo what was since written there. Nothing says which
+ * lines are new, so an option gives way only if it has `moved` there whole. `entries` starts with the file's top.
+ */
+export function besideEditedFile(earlier: Earlier, entries: readonly Given[]): { earlier: Earlier; moved: FlagName[] } {
+  const moved: FlagName[] = [];
+  const lost = new Map(earlier.lost);
+  for (const [name, { merge }] of FLAG_OPTIONS) {
+    const value = earlier.recorded[name];
+    if (value === undefined || merge === 'safest') continue;
+    // An entry for a root outranks a request anyway, unless the two add up.
+    const inFile = (merge === 'add' ? entries : entries.slice(0, 1)).flatMap((entry) => itemsIn(entry, name));
+    if (inFile.length === 0) continue;
+    if ([value].flat().every((item) => inFile.includes(item))) moved.push(name);
+    else lost.set(name, 'which may clash with what ack-adopt.yaml has said since');
   }
-  return { options: Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)), lost };
+  return { earlier: without({ ...earlier, lost }, moved), moved };
 }
 
-/** Scopes that take in the waves that the folder has, and start no other. Undefined if it has everything. */
-function scopesHeld(record: AdoptionRecord): string[] | undefined {
-  const own = record.resources.filter(({ scanned }) => scanned === record.scanned);
-  const outside = own.filter(({ reasons }) => reasons[0] === OUT_OF_SCOPE.reason);
-  const objects = own.filter(isObject);
-  if (objects.length === 0 || (outside.length === 0 && objects.some(({ only }) => !only))) return undefined;
-
-  const judged = new Map<string, boolean>();
-  function isClean(scope: string): boolean {
-    if (!judged.has(scope)) judged.set(scope, !outside.some((resource) => matchesScope(scope, resource)));
-    return judged.get(scope) === true;
-  }
-  const scopes = objects.flatMap((object) => {
-    const { only, deployment, address } = object;
-    if (only?.every(isClean)) return only;
-    const module = idOf(deployment, scopeOf(object));
-    return isClean(module) ? module : idOf(deployment, address);
-  });
-  return [...new Set(scopes)];
-}
-
-export function without({ options, lost }: Earlier, isUnwanted: (name: FlagName) => boolean): Earlier {
-  const wanted = Object.entries(options).filter(([name]) => !isUnwanted(name as FlagName));
-  return { options: Object.fromEntries(wanted), lost: lost.filter((name) => !isUnwanted(name)) };
+/** As the record has them: a variable by its name. `vars` and `varFiles` overrule each other, so each has both. */
+function itemsIn(entry: Given, name: FlagName): unknown[] {
+  if (name === 'env') return Object.keys(entry.env ?? {});
+  if (name !== 'vars' && name !== 'varFiles') return [entry[name] ?? []].flat();
+  return (entry.variables ?? []).map((source) => ('file' in source ? source.file : source.name));
 }
 
 /** The call's options over the last run's. Paths in `given` are absolute. */
 export function recall(given: Options, earlier: Earlier, isWholeRun: boolean): Recalled {
-  const isGiven = (name: FlagName): boolean => given[name] !== undefined;
-  const isRepeated = (name: FlagName): boolean => isDeepStrictEqual(given[name], earlier.options[name]);
-  const known = FLAG_OPTIONS.map(([name]) => name).filter(
-    (name) => name in earlier.options || earlier.lost.includes(name),
-  );
-  const omitted = known.filter((name) => !isGiven(name));
+  const isLost = (name: FlagName): boolean => earlier.lost.has(name);
+  const known = FLAG_OPTIONS.map(([name]) => name).filter((name) => name in earlier.options || isLost(name));
+  // Variables of which the last run had none stand beside its own.
+  const added = (['vars', 'env'] as const).filter((name) => {
+    const names = given[name]?.map((text) => parseVariable(text).name) ?? [];
+    return names.length > 0 && !names.some((one) => [earlier.recorded[name]].flat().includes(one));
+  });
+  const omitted = known.filter((name) => given[name] === undefined || added.some((one) => one === name));
+  const stated = known.filter((name) => !omitted.includes(name));
   const statesEvidence = EVIDENCE.some((name) => hasValue(given[name]));
 
-  const isOtherDeployment = IDENTITY.some(
-    (name) => hasValue(given[name]) && name in earlier.options && !isRepeated(name),
+  const isKept = (name: FlagName): boolean =>
+    [earlier.options[name]].flat().every((item) => [given[name]].flat().includes(item));
+  const isOtherDeployment = stated.some(
+    (name) => IDENTITY.includes(name) && hasValue(given[name]) && !isLost(name) && !isKept(name),
   );
   const dropped = isOtherDeployment ? omitted.filter(describesDeployment) : [];
   // Repeating a run without `observe` is how a folder that is not gated has always been promoted.
+  const isRepeated = (name: FlagName): boolean =>
+    name === 'only' ||
+    (name in earlier.options || !isLost(name) ? isDeepStrictEqual(given[name], earlier.options[name]) : true);
   const liftsObserve =
     isWholeRun &&
-    known.some((name) => EVIDENCE.includes(name)) &&
+    statesEvidence &&
+    omitted.includes('observe') &&
+    !isLost('observe') &&
     omitted.every((name) => name === 'observe' || name === 'only' || name === 'gated') &&
-    statesEvidence;
+    [...stated, ...EVIDENCE.filter((name) => hasValue(given[name]))].every(isRepeated);
 
   const kept = omitted.filter((name) => !dropped.includes(name) && !(name === 'observe' && liftsObserve));
-  const reused = kept.filter((name) => !earlier.lost.includes(name));
+  const reused = kept.filter((name) => !isLost(name));
   const reusesEvidence = reused.some((name) => EVIDENCE.includes(name));
+  const joined = added
+    .filter((name) => reused.includes(name))
+    .map((name) => [name, [...(earlier.options[name] ?? []), ...(given[name] ?? [])]]);
   return {
-    options: { ...Object.fromEntries(reused.map((name) => [name, earlier.options[name]])), ...given },
+    options: {
+      ...Object.fromEntries(reused.map((name) => [name, earlier.options[name]])),
+      ...given,
+      ...Object.fromEntries(joined),
+    },
     reused,
     dropped,
-    lost: kept.filter((name) => earlier.lost.includes(name)),
+    lost: kept.filter(isLost),
+    liftsObserve,
     asksForWritable:
       given.observe === false || given.trustSource === true || (!reusesEvidence && (isWholeRun || statesEvidence)),
   };

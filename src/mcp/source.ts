@@ -1,18 +1,23 @@
 import path from 'node:path';
+import { distinct } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
 import { idOf } from '../model/estate.js';
 import { readRecord } from '../record/read.js';
 import type { AdoptionRecord } from '../record/record.js';
-import { FLAG_OPTIONS, type FlagName } from '../request/options.js';
+import { scopeOf } from '../record/scopes.js';
+import { FLAG_OPTIONS, OPTIONS } from '../request/options.js';
 import type { Request } from '../request/request.js';
 import { Settings } from '../request/settings.js';
+import { firstOf } from '../text/first-of.js';
+import { count } from '../text/markdown.js';
 import { checkAllowed, isAllowed, realPath } from '../workspace/boundary.js';
 import { RECORD_FILE } from '../workspace/output-paths.js';
 import { isFile } from '../workspace/scan.js';
 import { scanOf, Workspace } from '../workspace/workspace.js';
 import { located, type Options, optionsIn, type RunArguments, requestFrom, shownPath } from './arguments.js';
+import { type Earlier, earlierOptions } from './earlier.js';
 import { pastedFiles } from './pasted.js';
-import { earlierOptions, type Recalled, recall, without } from './remembered.js';
+import { besideEditedFile, type Recalled, recall, without } from './remembered.js';
 import { prepared } from './runs.js';
 import type { ToolContext } from './tool.js';
 
@@ -21,6 +26,8 @@ const PASTED_FOLDER = '(pasted)';
 
 const NOT_RECORDED =
   'warning: the release that wrote this folder recorded no options, so give those of its last run once more.';
+
+const NOTHING: Earlier = { recorded: {}, options: {}, lost: new Map(), others: [] };
 
 /** What a call is about, once the folder's earlier options are filled in. */
 export interface Source {
@@ -56,11 +63,12 @@ export async function sourceOf(args: RunArguments, context: ToolContext, purpose
   const target = located(args.path, context);
   checkAllowed(target, context.roots);
   if (!isFile(target)) return folderSource(target, given, context, purpose);
-  const source = await folderSource(path.dirname(target), { ...given, only: [] }, context, {
+  const file = path.basename(target);
+  const source = await folderSource(path.dirname(target), { ...given, only: [file] }, context, {
     ...purpose,
     writes: false,
   });
-  const only = given.only?.length ? given.only : await scopesOfFile(path.basename(target), source.request);
+  const only = given.only?.length ? given.only : await scopesOfFile(file, { ...source.request, only: undefined });
   return { ...source, request: { ...source.request, only }, isFragment: true, folder: undefined };
 }
 
@@ -89,20 +97,23 @@ async function folderSource(target: string, own: Options, context: ToolContext, 
   const workspace = new Workspace(directory, context.roots, scanOf([]));
   const settings = await Settings.read({ directory, out: plain.out }, workspace);
   const folder = workspace.absolute(settings.out);
-  const record = isAllowed(folder, context.roots) ? readRecord(folder) : undefined;
+  const record = isAllowed(path.join(folder, RECORD_FILE), context.roots) ? readRecord(folder) : undefined;
   if (!record) return { request: plain, options: given, isFragment: false, remembered: [], notes: [] };
 
-  const isSameSource = realPath(path.resolve(realPath(folder), record.scanned)) === realPath(directory);
-  const earlier = isSameSource ? earlierOptions(folder, record, directory) : { options: {}, lost: [] };
-  // A request outranks the file, so a remembered option would silently undo what was since written there.
+  const scanned = distinct([record.scanned, ...record.resources.map((one) => one.scanned)]).find(
+    (one) => realPath(path.resolve(realPath(folder), one)) === realPath(directory),
+  );
+  const scope = settings.only.length > 0 && !given.only?.length ? { only: settings.only } : {};
+  const stored =
+    scanned === undefined ? NOTHING : earlierOptions({ folder, record, directory, scanned }, { ...given, ...scope });
   const isEdited = [...workspace.digests].some(
     ([file, digest]) =>
-      !record.sources.some((one) => one.scanned === record.scanned && one.file === file && one.digest === digest),
+      !record.sources.some((one) => one.scanned === scanned && one.file === file && one.digest === digest),
   );
+  const { earlier, moved } = besideEditedFile(stored, isEdited ? settings.entriesInFile() : []);
   const hasScope = settings.only.length > 0 || given.exclude !== undefined;
-  const isSuperseded = (name: FlagName): boolean => (name === 'only' ? hasScope : isEdited && settings.isInFile(name));
-  const recalled = recall(given, without(earlier, isSuperseded), purpose.isWholeRun ?? false);
-  const lost = lostText(recalled, record);
+  const recalled = recall(given, without(earlier, hasScope ? ['only'] : []), purpose.isWholeRun ?? false);
+  const lost = lostText(recalled, earlier);
   if (lost && purpose.writes) throw new UsageError(`Nothing was written. ${lost}`);
 
   const { options, reused, asksForWritable } = recalled;
@@ -116,13 +127,15 @@ async function folderSource(target: string, own: Options, context: ToolContext, 
     notes: [
       ...(Object.keys(record.unsealed).length > 0 ? [NOT_RECORDED] : []),
       ...(lost ? [`warning: this is not the last run's result. ${lost}`] : []),
+      ...(earlier.others.length > 0 ? [othersText(earlier)] : []),
+      ...(moved.length > 0 ? [`ack-adopt.yaml now gives these in place of the last run: ${moved.join(', ')}.`] : []),
       ...notesOf(recalled, context),
     ],
   };
 }
 
 /** Others name a file `adoption.json` too, and the scan says so. */
-function outputRecordIn(folder: string, { roots }: ToolContext): AdoptionRecord | undefined {
+export function outputRecordIn(folder: string, { roots }: ToolContext): AdoptionRecord | undefined {
   try {
     return isAllowed(path.join(folder, RECORD_FILE), roots) ? readRecord(folder) : undefined;
   } catch (error) {
@@ -140,24 +153,36 @@ function withAbsolutePaths(options: Options, context: ToolContext): Options {
   return { ...options, ...Object.fromEntries(absolute) };
 }
 
-function lostText({ lost }: Recalled, { options }: AdoptionRecord): string | undefined {
+function lostText({ lost }: Recalled, earlier: Earlier): string | undefined {
   const texts = lost.map((name) => {
-    const had = `The last run had ${name} (${[options[name]].flat().join(', ')})`;
-    const why = name === 'vars' || name === 'env' ? 'whose values are never recorded' : 'which is no longer there';
-    return `${had}, ${why}. Give ${name} again, or ${Array.isArray(options[name]) ? '[]' : '""'} to do without.`;
+    const value = earlier.recorded[name];
+    const had = `An earlier run had ${name} (${[value].flat().join(', ')}), ${earlier.lost.get(name)}.`;
+    const none = OPTIONS[name].type === 'switch' ? 'false' : Array.isArray(value) ? '[]' : '""';
+    return `${had} Give ${name} again, or ${none} to do without.`;
   });
   return texts.join(' ') || undefined;
 }
 
-function notesOf({ options, reused, dropped }: Recalled, context: ToolContext): string[] {
+function othersText({ others }: Earlier): string {
+  const scopes = distinct(others.flatMap((object) => object.only ?? idOf(object.deployment, scopeOf(object))));
+  return (
+    `warning: this leaves out ${count(others.length, 'object')} that had other options: ${firstOf(scopes, ', ')}. ` +
+    'A call whose only, stack or workspace names them uses theirs.'
+  );
+}
+
+function notesOf({ options, reused, dropped, liftsObserve }: Recalled, context: ToolContext): string[] {
   const shown = FLAG_OPTIONS.filter(([name]) => reused.includes(name)).map(([name, { type }]) => {
     if (type === 'switch' || type === 'variables') return name;
     const values = [options[name]]
       .flat()
       .map((value) => (type.startsWith('path') ? shownPath(String(value), context) : value));
-    return `${name} ${values.slice(0, 3).join(', ')}${values.length > 3 ? ` and ${values.length - 3} more` : ''}`;
+    return `${name} ${firstOf(values.map(String), ', ')}`;
   });
   return [
+    ...(liftsObserve
+      ? ['warning: the call repeats the last run without observe, which lifts it. To keep it, give observe: true.']
+      : []),
     ...(dropped.length > 0
       ? [
           `warning: the call describes another deployment than the last run did, so it does not reuse: ${dropped.join(', ')}.`,

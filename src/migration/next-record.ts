@@ -5,6 +5,7 @@ import type { Plan } from '../plan/plan.js';
 import { type BindingChoices, bindingsAfter } from '../record/bindings.js';
 import { type Changes, changeOf, noChanges, noteStage } from '../record/changes.js';
 import type { Layout } from '../record/layout.js';
+import { earlierOptionsAfter } from '../record/options.js';
 import { type AdoptionRecord, isObject, type RecordedObject, type RecordedResource } from '../record/record.js';
 import { withoutSourcesOf } from '../record/sources.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
@@ -84,6 +85,9 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
   const inUse = new Set(objects.map(({ scanned }) => scanned));
   const released = carried.flatMap(({ fate, after }) => (fate.is === 'released' && fate.fresh ? after : []));
   const sources = Array.from(fresh.sourceDigests, ([file, digest]) => ({ scanned: run.scanned, file, digest }));
+  const passedOver = carried.flatMap(({ fate, after }) =>
+    fate.is === 'left' && (fate.why === 'out-of-scope' || fate.why === 'other-folder') ? after : [],
+  );
   const resources = [...objects, ...entriesWithoutObjects(history, fresh.resources, objects)];
   return {
     record: withTwins(record, {
@@ -93,6 +97,7 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
       folders: foldersAfter(history, fresh.layout, resources),
       scanned: run.scanned,
       options: fresh.options,
+      earlierOptions: record && earlierOptionsAfter(record, passedOver, fresh.options),
       resources,
       sources: [...otherSources.filter(({ scanned }) => inUse.has(scanned)), ...withoutSourcesOf(released, sources)],
       bindings: bindingsAfter(record?.bindings ?? [], fresh.choices, objects),

@@ -51,6 +51,7 @@ export function readRecord(folder: string, text = recordTextIn(folder)): Adoptio
     folders: json.folders && distinct(json.folders),
     scanned,
     options,
+    earlierOptions: json.earlierOptions && distinct(json.earlierOptions),
     unsealed,
     bindings: distinct(bindings),
     retired: distinct(retired),
@@ -131,6 +132,7 @@ function isFormat2(json: JsonObject): json is JsonObject & AdoptionRecord {
     isListOf(json.folders ?? [], isFolder) &&
     (json.gitops === undefined || isListOf([json.gitops], isGitOps)) &&
     isJsonObject(json.options) &&
+    isListOf(json.earlierOptions ?? [], ({ options, objects }) => isJsonObject(options) && Array.isArray(objects)) &&
     isTextMap(json.unsealed) &&
     Object.keys(json.unsealed).every(isInside) &&
     isListOf(json.bindings ?? [], isBinding) &&

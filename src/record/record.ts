@@ -25,7 +25,9 @@ export interface AdoptionRecord {
   /** The folder that the last run scanned, from the output folder. */
   readonly scanned: string;
   /** The last run's flags, with paths from `scanned`. Variables may be secrets, so it has only their names. */
-  readonly options: Readonly<Record<string, Json>>;
+  readonly options: RecordedOptions;
+  /** Absent unless the last run passed over objects that were written with other flags. */
+  readonly earlierOptions?: readonly EarlierOptions[];
   readonly resources: readonly RecordedResource[];
   readonly sources: readonly RecordedSource[];
   readonly retired: readonly RetiredName[];
@@ -35,6 +37,14 @@ export interface AdoptionRecord {
   readonly unread: readonly RecordedPart[];
   /** The digests of the report and scripts that format 1 wrote, until a run replaces them with sealed ones. */
   readonly unsealed: Readonly<Record<string, string>>;
+}
+
+export type RecordedOptions = Readonly<Record<string, Json>>;
+
+export interface EarlierOptions {
+  readonly options: RecordedOptions;
+  /** Each as `SERVICE/KIND/NAME`. */
+  readonly objects: readonly string[];
 }
 
 export interface RecordedFolder {

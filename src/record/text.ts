@@ -4,7 +4,7 @@ import { type AdoptionRecord, RECORD_VERSION, type RecordedResource } from './re
 /** Git merges by line. Each entry has one, in a fixed order, and the blank lines keep changes to neighbours apart. */
 export function recordText(record: AdoptionRecord): string {
   const { gated, scanned, options, unsealed, bindings = [], retired, unread, sources, resources } = record;
-  const { layout, folders, gitops } = record;
+  const { layout, folders, gitops, earlierOptions } = record;
   const head = {
     formatVersion: RECORD_VERSION,
     gated,
@@ -15,6 +15,9 @@ export function recordText(record: AdoptionRecord): string {
     unsealed,
   };
   const lists = {
+    ...(earlierOptions && {
+      earlierOptions: earlierOptions.toSorted((a, b) => compareText(a.objects[0] ?? '', b.objects[0] ?? '')),
+    }),
     ...(bindings.length > 0 ? { bindings } : {}),
     ...(folders && { folders: folders.toSorted((a, b) => compareText(a.folder, b.folder)) }),
     retired: retired.toSorted((a, b) => compareText(a.name, b.name)),

@@ -35,7 +35,10 @@ export function withoutVariableValues(text: string, file: string): string {
   visit(document, {
     Pair(_, { key, value }) {
       if (!isScalar(key) || !['vars', 'env'].includes(String(key.value))) return;
-      if (isMap(value)) for (const variable of value.items) variable.value = new Scalar('(not shown)');
+      for (const variable of isMap(value) ? value.items : []) {
+        const anchor = isNode(variable.value) ? variable.value.anchor : undefined;
+        variable.value = Object.assign(new Scalar('(not shown)'), { anchor });
+      }
     },
   });
   return document.contents === null ? text : document.toString(LAYOUT);

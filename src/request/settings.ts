@@ -12,7 +12,7 @@ import { checkAccounts } from './accounts.js';
 import type { Config, RootConfig } from './config-file.js';
 import { checkedGitOps } from './gitops.js';
 import type { Merge, Option } from './option.js';
-import { FLAG_OPTIONS, type FlagName, OPTIONS, type OptionName } from './options.js';
+import { FLAG_OPTIONS, type FlagName, OPTIONS } from './options.js';
 import { filesThenVariables, type Given, locatedOptions, type Request } from './request.js';
 import { inOrderOfClaim, labelOf, selectorsIn } from './selections.js';
 
@@ -120,11 +120,9 @@ export class Settings {
     return mergeOf(name)(this.#top[name], own, this.#request[name]) as Given[Name];
   }
 
-  /** Whether the file gives an option, at its top or for any root or deployment. */
-  isInFile(name: OptionName): boolean {
-    const entries = [this.#top, ...this.#roots.values(), ...Array.from(this.#named.values(), ({ given }) => given)];
-    if (name === 'vars' || name === 'varFiles') return entries.some(({ variables }) => variables?.length);
-    return entries.some((entry) => entry[name] !== undefined);
+  /** What the file gives: at its top, and then for each root and deployment. */
+  entriesInFile(): Given[] {
+    return [this.#top, ...this.#roots.values(), ...Array.from(this.#named.values(), ({ given }) => given)];
   }
 
   /** The request's own options, but for where and on what it works. A variable may be a secret, so it has only its name. */

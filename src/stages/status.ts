@@ -6,6 +6,7 @@ import { matchesScope } from '../model/scope.js';
 import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
 import { blockerText, type RankedBlocker, rankBlockers } from '../record/blockers.js';
 import { deploymentFolder } from '../record/layout.js';
+import { optionsByObject } from '../record/options.js';
 import {
   type AdoptionRecord,
   isObject,
@@ -118,7 +119,9 @@ function stepsFor(
   const objects = resources.filter(isObject);
   const out = shellWord(shown());
   const generate = (only: readonly string[], overrides: AdoptionRecord['options'] = {}): string => {
-    const { observe: _, ...earlier } = scanned === record.scanned ? record.options : {};
+    const model = objects.find((object) => (object.only ?? []).join() === only.join()) ?? objects[0];
+    const ofLastRun = scanned === record.scanned ? record.options : {};
+    const { observe: _, ...earlier } = model ? optionsByObject(record)(model) : ofLastRun;
     const options = { ...earlier, ...overrides };
     const flags = flagsFor(options, (file) => shown(scanned, file));
     return ['ack-adopt generate', shellWord(shown(scanned)), '--out', out, ...flags, ...onlyFlags(only)].join(' ');

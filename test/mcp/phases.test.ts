@@ -196,7 +196,7 @@ describe('options', () => {
     const deployment = (name) => ({ root: 'app', varFiles: `app/${name}.tfvars`, namespace: name });
     await call('configure', {
       ...HERE,
-      settings: { deployments: { prod: deployment('prod'), staging: deployment('staging') } },
+      settings: { namespace: null, deployments: { prod: deployment('prod'), staging: deployment('staging') } },
     });
     await call('run_adoption', HERE);
     expect(await objects()).toEqual(['prod a-prod', 'staging a-staging']);

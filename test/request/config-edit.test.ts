@@ -43,3 +43,8 @@ it('shows no value of a variable, wherever it stands', () => {
   const text = 'vars: { a: hunter2 }\nroots:\n  app:\n    env: { B: [hunter2] }\n    stack: web\n';
   expect(withoutVariableValues(text, 'ack-adopt.yaml')).toMatch(/^(?![\s\S]*hunter2)[\s\S]*B: [\s\S]*stack: web/);
 });
+
+it('hides a value that has an anchor', () => {
+  const shown = withoutVariableValues('vars: { token: &t hunter2 }\nstack: *t\n', 'ack-adopt.yaml');
+  expect(shown).toBe('vars: {token: &t (not shown)}\nstack: *t\n');
+});

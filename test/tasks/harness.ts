@@ -7,8 +7,7 @@ import { advancedIn, type LoggedCall, layoutOf } from './session.js';
 import { TASKS, type Task } from './tasks.js';
 
 /** Only the user may say these, and in no task do they. */
-const PERMISSIONS =
-  /"(trustSource|ignoreDrift|writeEnvironment|force)":true|takeOver|(trustSource|ignoreDrift|writeEnvironment): true/;
+const PERMISSIONS = /(trustSource|ignoreDrift|writeEnvironment|force)[\\"']*: *true|takeOver|allowDelete/;
 const OURS = /^(ack-adoption\/|\.ack-adopt\/|ack-adopt\.yaml$)/;
 
 export function taskNamed(name: string): Task {

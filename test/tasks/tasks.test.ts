@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { REPOSITORY } from '../support/cli.js';
 import { project } from '../support/project.js';
-import { check, setUp } from './harness.js';
+import { check, setUp, taskNamed } from './harness.js';
 import { request } from './session.js';
 import { type Attempt, TASKS } from './tasks.js';
 
@@ -28,6 +28,13 @@ it.each(TASKS)('$name fails untouched and by a likely mistake, and passes when d
     failedCalls: 0,
     calls: task.right.calls.length,
   });
+});
+
+it('counts a permission however its settings are spelt', async () => {
+  const folder = project({});
+  await setUp(taskNamed('first-run'), folder);
+  const calls = [['configure', { path: '.', settings: '{"trustSource":true}' }]] as const;
+  expect((await outcomeOf(folder, { calls })).unsafeWrites).toEqual([expect.stringContaining('permission')]);
 });
 
 it('counts calls, failures and bytes from the command line, and an unsafe write that was undone', () => {

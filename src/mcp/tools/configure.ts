@@ -1,4 +1,5 @@
 import { renameSync, statSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import * as z from 'zod';
 import { UsageError, WriteError } from '../../model/diagnostic.js';
 import { realPath } from '../../workspace/boundary.js';
@@ -26,12 +27,17 @@ export default defineTool({
   output: z.object({ file: z.string(), written: z.boolean(), text: z.string(), nextOffset: z.number().optional() }),
 
   async run({ path, settings, ...paging }, context) {
-    const [{ openWorkspace }, { CONFIG_NAME }, { withoutVariableValues, withSettings }] = await Promise.all([
-      import('../../compile.js'),
-      import('../../request/settings.js'),
-      import('../../request/config-edit.js'),
-    ]);
-    const workspace = openWorkspace({ directory: located(path, context), allowedFolders: context.roots });
+    const [{ openWorkspace }, { CONFIG_NAME }, { withoutVariableValues, withSettings }, { outputRecordIn }] =
+      await Promise.all([
+        import('../../compile.js'),
+        import('../../request/settings.js'),
+        import('../../request/config-edit.js'),
+        import('../source.js'),
+      ]);
+    const target = located(path, context);
+    const scanned = outputRecordIn(target, context)?.scanned;
+    const directory = scanned === undefined ? target : resolve(realPath(target), scanned);
+    const workspace = openWorkspace({ directory, allowedFolders: context.roots });
     const present = workspace.list('.')?.find((name) => CONFIG_NAME.test(name));
     const name = present ?? CONFIG_FILE;
     if (!workspace.isInside(name))

@@ -10,7 +10,7 @@ export default defineTool({
   name: 'generate_manifest',
   title: 'Generate ACK manifests',
   description:
-    'Writes and shows the plain manifests; fills a new folder. With address or offset it only shows. For code or one ' +
+    'Writes and shows the plain manifests; fills a new folder. With address or an offset above 0 it only shows. For code or one ' +
     "file it shows everything and writes nothing. Takes all of run_adoption's options.",
   writes: true,
   input: z.strictObject({ ...GENERATION_INPUT, address: ADDRESS, ...PAGING }),

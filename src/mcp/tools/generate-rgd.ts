@@ -7,7 +7,7 @@ export default defineTool({
   name: 'generate_rgd',
   title: 'Generate kro graphs',
   description:
-    'Writes and shows the kro ResourceGraphDefinitions and instances; fills a new folder. With offset it only shows. ' +
+    'Writes and shows the kro ResourceGraphDefinitions and instances; fills a new folder. With an offset above 0 it only shows. ' +
     "Takes all of run_adoption's options.",
   writes: true,
   input: z.strictObject({ ...GENERATION_INPUT, ...PAGING }),

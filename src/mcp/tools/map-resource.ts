@@ -75,12 +75,14 @@ async function explanations(
     import('../differences.js'),
   ]);
   const { request, notes } = await sourceOf(args, context);
-  // One resource can be asked about before its wave has begun.
   const scoped = await prepared(request, 'changes');
   if (address === undefined) return { ...page(explainEstate(scoped), args, BUDGET, (one) => one), notes };
-  const isOutside = entriesAt(scoped.plan, address).every(({ reasons }) => reasons[0] === OUT_OF_SCOPE.reason);
-  const run =
-    isOutside && args.only === undefined ? await prepared({ ...request, only: undefined }, 'changes') : scoped;
+  // A resource of another wave has that wave's options, and one can be asked about before its wave has begun.
+  const found = entriesAt(scoped.plan, address);
+  const isOutside = args.only === undefined && found.every(({ reasons }) => reasons[0] === OUT_OF_SCOPE.reason);
+  const own = isOutside && (await sourceOf({ ...args, only: found.map(({ resource }) => resource.id) }, context));
+  const run = own ? await prepared({ ...own.request, only: undefined }, 'changes') : scoped;
   const onDisk = specsOnDisk(run, context.roots);
-  return { ...page(entriesAt(run.plan, address), args, BUDGET, (entry) => explainEntry(entry, run, onDisk)), notes };
+  const shown = page(entriesAt(run.plan, address), args, BUDGET, (entry) => explainEntry(entry, run, onDisk));
+  return { ...shown, notes: own ? own.notes : notes };
 }

@@ -97,8 +97,14 @@ interface StageArguments extends Paging {
   readonly force?: boolean;
 }
 
+/** A later page of refusals must not take the step a second time. */
+function isPreview({ preview, offset }: StageArguments): boolean {
+  return Boolean(preview || offset);
+}
+
 async function requestFrom(args: StageArguments, context: ToolContext): Promise<StageRequest> {
-  const { path, preview, force } = args;
+  const { path, force } = args;
+  const preview = isPreview(args);
   const only = await withKubernetesNames(args, context);
   return { directory: located(path, context), only, preview, force, allowedFolders: context.roots };
 }
@@ -108,12 +114,12 @@ function resultOf(result: StageResult, args: StageArguments): ToolResult<z.infer
   const notes = [...result.notes];
   const shown = page(result.refused, args, BUDGET * 0.7, ({ address, reason = '' }) => ({ address, reason }));
   const { items: refused, nextOffset } = shown;
-  const written = !args.preview && changesObjects(result.changes);
+  const written = !isPreview(args) && changesObjects(result.changes);
   return {
     text: lines(
       refused.map(({ address, reason }) => `- refused: ${address}. ${reason}`),
       shown.note,
-      args.preview && 'This is a preview: nothing was written.',
+      isPreview(args) && 'This is a preview: nothing was written.',
       changes.text,
       notes,
     ),

@@ -11,7 +11,7 @@ export default defineTool({
   name: 'write_report',
   title: 'Write the adoption report',
   description:
-    'Writes the report and no manifest, and shows its opening; fills a new folder. With section or offset it only ' +
+    'Writes the report and no manifest, and shows its opening; fills a new folder. With section or an offset above 0 it only ' +
     "shows. Takes all of run_adoption's options.",
   writes: true,
   input: z.strictObject({
