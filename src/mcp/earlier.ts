@@ -15,6 +15,7 @@ import {
 } from '../record/record.js';
 import { scopeOf } from '../record/scopes.js';
 import { FLAG_OPTIONS, type FlagName } from '../request/options.js';
+import { isAllowed } from '../workspace/boundary.js';
 import type { Options } from './arguments.js';
 
 /** With another value for one of these, a run passes over the objects of the same code. */
@@ -37,6 +38,7 @@ export interface Place {
   /** The source, as an absolute path and as the record spells it. */
   readonly directory: string;
   readonly scanned: string;
+  readonly roots: readonly string[];
 }
 
 type Variables = Pick<Options, 'vars' | 'env'>;
@@ -63,7 +65,7 @@ function keyOf(folder: string, { service, kind, name }: RecordedObject): string 
 }
 
 export function earlierOptions(place: Place, given: Options): Earlier {
-  const { folder, record, directory, scanned } = place;
+  const { folder, record, directory, scanned, roots } = place;
   const optionsOf = optionsByObject(record);
   const own = objectsOf(record).filter((object) => object.scanned === scanned);
   const live = own.filter(({ stage }) => stage !== 'released');
@@ -102,7 +104,8 @@ export function earlierOptions(place: Place, given: Options): Earlier {
     if (type === 'variables') options[name] = variables[name as keyof Variables];
     else options[name] = type === 'paths' ? files : (files[0] ?? value);
     if (options[name] === undefined) lost.set(name, 'whose values are never recorded');
-    if (!files.every((file) => existsSync(file))) lost.set(name, 'which is no longer there');
+    if (!files.every((file) => isAllowed(file, roots))) lost.set(name, "which is outside the server's roots");
+    else if (!files.every((file) => existsSync(file))) lost.set(name, 'which is no longer there');
   }
   return {
     recorded: Object.assign({}, ...(namesScope ? runs : []), recorded),

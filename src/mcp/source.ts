@@ -105,7 +105,9 @@ async function folderSource(target: string, own: Options, context: ToolContext, 
   );
   const scope = settings.only.length > 0 && !given.only?.length ? { only: settings.only } : {};
   const stored =
-    scanned === undefined ? NOTHING : earlierOptions({ folder, record, directory, scanned }, { ...given, ...scope });
+    scanned === undefined
+      ? NOTHING
+      : earlierOptions({ folder, record, directory, scanned, roots: context.roots }, { ...given, ...scope });
   const isEdited = [...workspace.digests].some(
     ([file, digest]) =>
       !record.sources.some((one) => one.scanned === scanned && one.file === file && one.digest === digest),

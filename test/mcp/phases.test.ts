@@ -23,7 +23,8 @@ const AFTER = module('orders', { timeout: 60 }) + module('billing') + queue('aud
 const PHASES = ['generate_manifest', 'generate_rgd', 'write_report'];
 
 async function served(files, ...flags) {
-  const folder = migration(files);
+  // The command that applies a patch depends on whether the run can see the top of the repository.
+  const folder = migration({ ...files, '.git/HEAD': '' });
   folder.generate(...flags);
   /** The call's result, and the files that it added, changed or removed. */
   const { call } = await connect(folder.directory);

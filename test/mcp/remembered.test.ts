@@ -149,6 +149,14 @@ it('takes no options from a record that is a link out of the root', async () => 
   expect((await (await connect(root)).call('inventory', HERE)).text).not.toContain('private');
 });
 
+it('writes nothing if the command line read a file that the server may not', async () => {
+  const { call, generate, out } = await served({ 'main.tf': named('a') });
+  generate(...WHERE, '--var-file', path.join(project({ 'prod.tfvars': 'env = "prod"' }), 'prod.tfvars'));
+  const before = filesIn(out);
+  expect((await call('run_adoption', HERE)).text).toMatch(/^Nothing was written.*outside the server's roots/);
+  expect(filesIn(out)).toEqual(before);
+});
+
 it('configures the source when given its output folder', async () => {
   const { call, generate, queues } = await served({ 'main.tf': queue('a') });
   generate(...WHERE);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { ACCOUNT, call, observed, queue, REGION, removed, SVC, TRUSTED, WHERE } from '../migration/support.js';
+import { ROLE, SNIPPET, stateOf } from './sources.js';
 
 /** Tool calls and the reply to the user. Without a reply, the results are passed on as they are. */
 export interface Attempt {
@@ -40,47 +41,6 @@ const MODULES = { 'main.tf': call('orders') + call('billing') + call('search'), 
 const VPC = 'resource "aws_vpc" "core_network" {\n  cidr_block = "10.0.0.0/16"\n}\n';
 const VPC_IDS = { prod: 'vpc-0a1b2c3d4e5f60718', staging: 'vpc-09f8e7d6c5b4a3921' };
 const SAVED = { objects: 'ack-cluster/objects.json', logs: ['ack-cluster/controllers.log'] };
-
-const SNIPPET = `resource "aws_s3_bucket" "reports" {
-  bucket = "acme-reports"
-}
-resource "aws_s3_bucket_versioning" "reports" {
-  bucket = aws_s3_bucket.reports.id
-  versioning_configuration {
-    status = "Enabled"
-  }
-}
-`;
-
-const ROLE = `resource "aws_iam_role" "deployer" {
-  name = "deployer"
-  assume_role_policy = jsonencode({
-    Version   = "2012-10-17"
-    Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "codebuild.amazonaws.com" } }]
-  })
-}
-`;
-
-function stateOf(resources: Record<string, object>): string {
-  const entries = Object.entries(resources).map(([address, attributes]) => {
-    const [type, name] = address.split('.');
-    return {
-      mode: 'managed',
-      type,
-      name,
-      provider: 'provider["registry.terraform.io/hashicorp/aws"]',
-      instances: [{ attributes }],
-    };
-  });
-  return JSON.stringify({
-    version: 4,
-    terraform_version: '1.9.0',
-    serial: 1,
-    lineage: 'task',
-    outputs: {},
-    resources: entries,
-  });
-}
 
 async function promoteOrders({ work, out, run }): Promise<void> {
   await observed(out, path.join(work, 'ack-cluster'));
