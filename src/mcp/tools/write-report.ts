@@ -38,7 +38,7 @@ export default defineTool({
 
     const report = path.join(result.data.out, REPORT_FILE);
     const sections = titlesIn(pages);
-    const { items, nextOffset, note } = pageOfText(REPORT_FILE, sectionOf(pages, section), args, BUDGET * 0.9);
+    const { items, nextOffset, note } = pageOfText(REPORT_FILE, sectionOf(pages, section), args, BUDGET * 0.8);
     const excerpt = lines(items);
     return {
       ...result,
