@@ -49,7 +49,8 @@ export function effectiveTagsOf(resource: Resource): Value | undefined {
 }
 
 /** A module's kro graph says them once. Those that the module works out itself keep their own derivation. */
-function inheritedTagsOf({ inheritedTags: tags, unit }: Resource): Value | undefined {
+function inheritedTagsOf({ inheritedTags: tags, addedTags, unit }: Resource): Value | undefined {
+  if (addedTags) return addedTags;
   return tags?.is === 'map' && unit !== undefined && !tags.from ? asContext('tags', tags) : tags;
 }
 

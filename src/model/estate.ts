@@ -155,6 +155,8 @@ export interface Resource {
   readonly environment: Environment;
   /** Provider default tags or stack tags, as a map. */
   readonly inheritedTags?: Value;
+  /** In place of those, the tags that its tool works out for this resource alone, as a map. */
+  readonly addedTags?: Value;
   /** The provider's setting for tags that it leaves alone, in any shape. State does not show those tags. */
   readonly ignoredTags?: Value;
   /** The attributes that others are allowed to change, as dotted paths without list indexes; `*` for all. */

@@ -108,6 +108,18 @@ describe.each([
   });
 });
 
+it("keeps the provider's tags with each member, so that a graph of one claim takes another", async () => {
+  const claim = manifests(instance('Worker', 'orders', { name: 'orders', timeout: 60 }));
+  const [{ document, instances }] = (await adopt({ ...workers(), 'claims/all.yaml': claim }, TRUST)).graphs;
+  expect(instances[0].document.spec.context).toEqual({ region: 'eu-west-1', account: ACCOUNT });
+  expect(document.spec.resources.map(({ template }) => template.spec.tags['crossplane-name']).sort()).toEqual([
+    '${schema.spec.name}',
+    '${schema.spec.name}-dead',
+  ]);
+  expect(document.spec.schema.spec.name).not.toContain('validation');
+  expect(document.spec.schema.spec.create).toContain('validation="!self"');
+});
+
 describe('a claim', () => {
   const STORE = definition('Store', { id: STRING });
   const buckets = (...patches: object[]) => ({

@@ -83,7 +83,7 @@ function upjetParts(managed: Managed, type: UpjetType, { references }: Context):
     attributes,
     deployed: deployed && withSecretsOf(attributes, deployed),
     physicalId,
-    inheritedTags: isOwned && type.shape.tags?.is === 'map' ? providerTags(managed) : undefined,
+    addedTags: isOwned && type.shape.tags?.is === 'map' ? providerTags(managed) : undefined,
     ignoredChanges: isOwned ? ignoredChanges(managed, type.shape) : [],
     doubts: [...new Set([...doubts, ...(exported ? whyStale(exported) : [])])],
   };
