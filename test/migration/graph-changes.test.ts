@@ -66,6 +66,20 @@ describe('a graph is not updated', () => {
   });
 });
 
+it("keeps a member's recorded name under adopt, and gives the next instance the short one in the same graph", () => {
+  const svc = (name: string) => SVC.replace('"dead" {', `"${name}" {`);
+  const { generate, edit } = migration({ 'main.tf': call('orders'), 'svc/main.tf': svc('old') });
+  generate(...TRUSTED);
+  edit('svc/main.tf', svc('dead'));
+  generate(...TRUSTED, '--move', 'orders');
+  generate(...TRUSTED, '--moved', 'orders');
+  edit('main.tf', call('orders') + call('billing'));
+  const run = generate(...TRUSTED);
+  const entries = ['orders', 'billing'].map((name) => run.yaml(`instance-${name}.yaml`).spec.adopt.dead);
+  expect([run.status, graphsOf(run).length]).toEqual([0, 1]);
+  expect(entries).toEqual([{ objectName: 'orders-old', readOnly: false }, { readOnly: false }]);
+});
+
 it('leaves a graph out of the kustomization while no instance can be applied', () => {
   const { generate } = migration({ ...TWO_MODULES, 'svc/main.tf': `${SVC}resource "aws_sqs_queue" "unnamed" {}` });
   const run = generate(...TRUSTED);

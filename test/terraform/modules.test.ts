@@ -44,7 +44,7 @@ test('a module is a unit whose resources are derived from its inputs', async () 
   const unit = estate.units[1];
   expect(unit).toMatchObject({ key: 'b', definition: 'modules/queue', definitionName: 'queue' });
   expect(unit.inputs.get('name').allowed.map(plain)).toEqual(['a', 'b']);
-  expect([...unit.outputs.keys()]).toEqual(['arn', 'token']);
+  expect([...unit.outputs.keys()]).toEqual(['arn', 'unread', 'token']);
   expect(estate.declared('t.t').x).toEqual(['?computed', 'SECRET']);
 });
 

@@ -4,7 +4,7 @@ import type { Unit } from '../../model/estate.js';
 import { compareText } from '../../model/json.js';
 import { unitsAround } from '../../model/scope.js';
 import type { Loop } from '../../model/value.js';
-import { kubernetesName } from '../../plan/arrange/names.js';
+import { kubernetesName, shortWords } from '../../plan/arrange/names.js';
 import type { AckObject, Group } from '../../plan/plan.js';
 import { camelName, joinedName, NamePool, type Words } from '../cel/names.js';
 
@@ -58,7 +58,7 @@ export interface Layout {
   readonly ids: NamePool;
 }
 
-type Level = Pick<Unit, 'key' | 'loop'>;
+type Level = Pick<Unit, 'name' | 'key' | 'loop'>;
 
 interface Placed {
   readonly object: AckObject;
@@ -101,7 +101,23 @@ export function layOut(groups: readonly Group[], units: ReadonlyMap<string, Unit
   const uses = new Map<string, number>();
   for (const { words } of all) uses.set(camelName(words), (uses.get(camelName(words)) ?? 0) + 1);
   const named = all.map((one) => ({ one, id: idFor(one, uses.get(camelName(one.words)) === 1, ids) }));
-  return { instances, slots: named.map(({ one, id }) => newSlot(one, id, ids)), ids };
+  const nameOf = namesForNewInstances(all.flatMap(({ placed }) => placed));
+  return { instances, slots: named.map(({ one, id }) => newSlot(one, id, ids, nameOf)), ids };
+}
+
+/**
+ * What follows the instance's name in a member's. It is what a first run would give, so that names from the record do not
+ * shape a template. Where two members would have one name, the planner has told them apart.
+ */
+function namesForNewInstances(all: readonly Placed[]): (one: Placed) => string | undefined {
+  const short = (one: Placed): string => kubernetesName(['x', ...shortWords(one.levels)]).slice(1);
+  const place = (one: Placed): string => `${one.instance.index} ${one.object.kind.id} ${short(one)}`;
+  const rivals = groupBy(all, place);
+  return (one) => {
+    const [{ name }, { group }] = [one.object, one.instance];
+    if (rivals.get(place(one))?.length === 1) return short(one);
+    return name.startsWith(group.name) ? name.slice(group.name.length) : undefined;
+  };
 }
 
 function newInstance(group: Group, index: number): Placed['instance'] {
@@ -125,7 +141,12 @@ function idFor({ words, kind }: Declaration, isUnique: boolean, ids: NamePool): 
   return ids.take(...choices.map((choice) => choice.slice(0, MAX_ID_LENGTH)));
 }
 
-function newSlot({ kind, placed }: Declaration, id: string, ids: NamePool): Slot {
+function newSlot(
+  { kind, placed }: Declaration,
+  id: string,
+  ids: NamePool,
+  nameOf: (one: Placed) => string | undefined,
+): Slot {
   const repeating = ({ levels }: Placed): Level[] =>
     levels.filter(({ key, loop }) => key !== undefined && !loop?.isSwitch);
   const isCollection =
@@ -146,7 +167,8 @@ function newSlot({ kind, placed }: Declaration, id: string, ids: NamePool): Slot
   const byInstance = new Map<Instance, Member[]>();
   const iterator = isCollection ? freeVariable(ids, 'key', 'entry') : undefined;
   const hasFreeKeys = placed.flatMap(repeating).some(({ key }) => typeof key === 'string');
-  const prefix = commonPrefix(keyed) ?? `-${kubernetesName([id])}${isCollection ? '-' : ''}`;
+  const prefix =
+    commonPrefix(keyed.map((one) => [nameOf(one), one.key])) ?? `-${kubernetesName([id])}${isCollection ? '-' : ''}`;
   const slot = { id, kind, members, byInstance, prefix, iterator, hasFreeKeys };
   // In the order in which a template lists the keys.
   const isCounted = keyed.every(({ key }) => /^\d+$/.test(key)) && !hasFreeKeys;
@@ -186,11 +208,10 @@ export function freeVariable(ids: NamePool, ...choices: string[]): string {
 }
 
 /** What most of the names have between the instance's name and the key. */
-function commonPrefix(placed: readonly (Placed & { readonly key: string })[]): string | undefined {
-  const prefixes = placed.flatMap(({ object: { name }, instance: { group }, key }) => {
+function commonPrefix(names: readonly (readonly [name: string | undefined, key: string])[]): string | undefined {
+  const prefixes = names.flatMap(([name, key]) => {
     const ending = key && kubernetesName([key]);
-    const fits = name.startsWith(group.name) && name.slice(group.name.length).endsWith(ending);
-    return fits ? [name.slice(group.name.length, name.length - ending.length)] : [];
+    return name?.endsWith(ending) ? [name.slice(0, name.length - ending.length)] : [];
   });
   const counted = [...groupBy(prefixes, (prefix) => prefix)];
   return counted.sort(([a, some], [b, more]) => more.length - some.length || b.length - a.length)[0]?.[0];

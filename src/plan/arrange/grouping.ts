@@ -1,12 +1,12 @@
 import { addTo, groupBy } from '../../model/collections.js';
 import { wordsOfDeployment } from '../../model/deployment-words.js';
-import type { InstanceKey, Unit } from '../../model/estate.js';
+import type { Unit } from '../../model/estate.js';
 import { unitsAround } from '../../model/scope.js';
 import { type Earlier, type EarlierObject, INSTANCE_NAMES, identityOf, instanceIdentity } from '../earlier.js';
 import type { Subject } from '../identify/subject.js';
 import type { Survey } from '../identify/survey.js';
 import { chosenNamespace } from '../options.js';
-import { allocateNames, type NameRequest } from './names.js';
+import { allocateNames, type NameRequest, shortWords } from './names.js';
 
 export interface Grouping {
   /** The outermost unit instances that hold more than one object. */
@@ -132,11 +132,6 @@ function requestForUnit(
   };
 }
 
-/** `this` says nothing, and neither does the index of a block that is only switched on or off. */
-function tellingWords({ name, key, loop }: Pick<Unit, 'name' | 'key' | 'loop'>): (InstanceKey | undefined)[] {
-  return [name === 'this' ? undefined : name, loop?.isSwitch ? undefined : key];
-}
-
 function requestForSubject(
   { resource, kind }: Subject,
   group: string | undefined,
@@ -154,7 +149,7 @@ function requestForSubject(
       space: kind.id,
       earlier: fits ? object?.name : undefined,
       choices: [
-        [group, ...[...inner, resource].flatMap(tellingWords)],
+        [group, ...shortWords([...inner, resource])],
         [group, ...innerWords, name, key],
       ],
     };

@@ -1,5 +1,6 @@
 import { kebabCase } from 'change-case';
 import { digestOf } from '../../model/digest.js';
+import type { InstanceKey, Unit } from '../../model/estate.js';
 
 /** Names become label values in kro, and those end at 63 characters. */
 const MAX_LENGTH = 63;
@@ -22,6 +23,14 @@ export function kubernetesName(words: readonly (string | number | undefined)[]):
     .replace(/^-|-$/g, '');
   if (name === '') return `x-${shortDigest(text)}`;
   return name.length <= MAX_LENGTH ? name : withDigest(name, text);
+}
+
+/** For a place in a module. `this` says nothing, and neither does the index of a block that is only switched on or off. */
+export function shortWords(levels: readonly Pick<Unit, 'name' | 'key' | 'loop'>[]): (InstanceKey | undefined)[] {
+  return levels.flatMap(({ name, key, loop }) => [
+    name === 'this' ? undefined : name,
+    loop?.isSwitch ? undefined : key,
+  ]);
 }
 
 /**
