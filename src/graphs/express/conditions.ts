@@ -1,3 +1,4 @@
+import { printableText } from '../../model/value.js';
 import {
   BOOLEAN,
   choice,
@@ -47,7 +48,10 @@ export function expressIf(samples: Samples, place: Place): Expression | undefine
     if (taken.length > 0) return place.express(withValues(taken, index), place);
     const untaken = samplesOf(samples, place, (sample) => argument(sample, index));
     const isUsable = untaken?.every(({ json }) => json !== MISSING && !isEmptyJson(json));
-    return isUsable ? expressOperand(untaken, place, false) : undefined;
+    // Where the field holds a number or flag as text, it does so on both sides.
+    const asText = untaken?.map((one) => ({ ...one, json: printableText(one.value) ?? one.json }));
+    const isText = samples.every(({ json }) => typeof json === 'string');
+    return isUsable ? expressOperand(isText ? asText : untaken, place, false) : undefined;
   }
 
   function whole(): Expression | undefined {

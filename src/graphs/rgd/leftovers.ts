@@ -1,7 +1,7 @@
 import { valueAt } from '../../mapping/combine.js';
 import { withheldPaths } from '../../mapping/fields.js';
 import { isEmpty } from '../../mapping/input.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy, remembered } from '../../model/collections.js';
 import { contentsOf, isKnown } from '../../model/contents.js';
 import type { Resource } from '../../model/estate.js';
 import { stringsIn } from '../../model/json.js';
@@ -82,19 +82,18 @@ function assumeLoops(builder: GraphBuilder, followed: ReadonlySet<Loop>): void {
   const { units, unitsWithin } = builder.context;
   const loops = builder.layout.instances.flatMap((instance) =>
     (unitsWithin.get(instance.group.unit) ?? []).flatMap((unit) => {
-      if (!unit.loops) builder.refuseCreation('its code may have branches that no instance takes');
+      if (!unit.loops) builder.refuseCreation('its source may depend on more than its inputs');
       const path = unitsAround({ unit: unit.id }, units)
         .slice(1)
         .map(({ name }) => name);
       return Array.from(unit.loops ?? [], ([block, loop]) => ({ place: [...path, block].join('/'), instance, loop }));
     }),
   );
-  const byInstance = groupBy(
-    loops.filter(({ loop }) => followed.has(loop)),
-    ({ instance }) => instance,
+  const repeatedIn = remembered(({ members }: Instance) =>
+    [...new Set([...members.values()].flatMap((member) => member.loops))].filter((loop) => followed.has(loop)),
   );
   const isInStep = (loop: Loop, instance: Instance): boolean =>
-    byInstance.get(instance)?.some((other) => isSameLoop(loop, other.loop)) ?? false;
+    repeatedIn(instance).some((other) => isSameLoop(loop, other));
   for (const [place, alike] of groupBy(loops, (one) => one.place)) {
     if (alike.some(({ loop, instance }) => followed.has(loop) || isInStep(loop, instance))) continue;
     builder.about(place, () => {

@@ -39,8 +39,9 @@ export function constraintsOf(
   /** Whether it differs between the instances. */
   function fix({ is, path, aspect }: Setting): boolean {
     const field = is === 'input' ? inputs.expose(path) : inputs.context(path[0] ?? '');
-    // An input that the schema lacks cannot be set.
-    if (is === 'input' && !(field && isRead(field)) && inputs.isAtDefault(path)) return false;
+    // An input that the schema lacks cannot be set. A library has too many to list them all.
+    const isLeftOut = !field || (!isRead(field) && inputs.isDormant(path[0] ?? ''));
+    if (is === 'input' && isLeftOut && inputs.isAtDefault(path)) return false;
     if (!field) {
       const isKept = aspect === 'shape' && inputs.hasOneShape(path);
       if (!isKept) adoptionOnly.add(`the schema has no field for ${path.join('.')}`);

@@ -1,3 +1,4 @@
+import { asContext } from '../../../eval/operators.js';
 import { RUN_DISCOVERY } from '../../../model/aws-call.js';
 import { partitionValue } from '../../../model/environment.js';
 import { listValue, NULL, stringValue, unknownValue, type Value } from '../../../model/value.js';
@@ -5,13 +6,18 @@ import type { Placement } from './nesting.js';
 
 export function pseudoParameter(name: string, placement: Placement): Value | undefined {
   const { environment, deployed } = placement;
+  // A nested stack's kro graph says them once.
+  const inContext = (part: 'region' | 'account'): Value =>
+    placement.nesting.length > 0 && environment[part].is === 'string'
+      ? asContext(part, environment[part])
+      : environment[part];
   switch (name) {
     case 'AWS::NoValue':
       return NULL;
     case 'AWS::Region':
-      return environment.region;
+      return inContext('region');
     case 'AWS::AccountId':
-      return environment.account;
+      return inContext('account');
     case 'AWS::Partition':
       return partitionValue(environment.region, 'name');
     case 'AWS::URLSuffix':

@@ -25,6 +25,7 @@ import { mentionsIn } from './mentions.js';
 import { outlineOf } from './outline.js';
 import { declaredResource, existenceOf, undeclaredResource } from './resource.js';
 import { nestedStackSkip } from './skips.js';
+import { switchesIn } from './switches.js';
 import { SECTIONS, unknownKeyDoubts } from './unknown-keys.js';
 
 /** The deployment, units and resources of one top-level stack. Its diagnostics go to the run's findings. */
@@ -138,6 +139,8 @@ class Inventory {
       definition: file,
       definitionName: path.posix.basename(file).replace(/(\.(nested|template|processed|cfn))*\.[^.]+$/i, ''),
       at,
+      loop: resource.loop,
+      loops: switchesIn(stack),
       inputs: stack.inputs(),
       outputs: stack.outputsRead,
     });

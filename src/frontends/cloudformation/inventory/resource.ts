@@ -16,6 +16,7 @@ import { schemaOf } from '../source/type-schema.js';
 import { helperSkip } from './constructs.js';
 import { skipOf } from './skips.js';
 import { stackRecordsOf } from './stack-records.js';
+import { switchOf } from './switches.js';
 import { RESOURCE_ATTRIBUTES, unknownKeyDoubts } from './unknown-keys.js';
 
 /** Whether a resource is deployed, by its condition and the stack's saved resource list. Undefined if it is not. */
@@ -67,6 +68,7 @@ export function declaredResource(stack: Stack, declaration: Declaration, exists:
     attributes: properties.is === 'map' ? properties : undefined,
     physicalId: exists.is === 'bool' ? listed?.physicalId : undefined,
     exists,
+    loop: switchOf(exists),
     // The stack leaves it to CodeDeploy to move such an alias.
     ignoredChanges: field(body, 'UpdatePolicy', 'CodeDeployLambdaAliasUpdate')
       ? ['FunctionVersion', 'RoutingConfig']
