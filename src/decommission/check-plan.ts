@@ -63,18 +63,17 @@ export function checkPlan(record: AdoptionRecord, json: unknown, requestedRoot?:
     problems.unshift({ code: 'incomplete-plan', message });
   }
 
-  const unpromoted = resources.filter(({ stage }) => stage === 'observing').map(notReady);
-  // In a gated folder, only a command moves an object on.
-  if (record.gated) problems.push(...unpromoted);
-
   const outputs = Object.entries(plan.output_changes).filter(([, { actions }]) => actions.join() !== 'no-op');
-  const warnings = [
-    ...(record.gated ? [] : unpromoted),
+  const doubts = [
+    ...resources.filter(({ stage }) => stage === 'observing').map(notReady),
     ...outputs.map(([name]) => ({
       code: 'output-changes',
-      message: `The output ${name} changes. Check whatever reads this state.`,
+      message: `The output ${name} changes, and so may whatever reads this state. Make that change separately.`,
     })),
   ];
+  // In a gated folder only a command moves an object on, and a release changes no other root's plan.
+  if (record.gated) problems.push(...doubts);
+  const warnings = record.gated ? [] : doubts;
   const forgotten = changes.filter((change) => isForget(change) && released.has(originOf(change))).length;
   return { passed: problems.length === 0, root, forgotten, problems, warnings };
 }

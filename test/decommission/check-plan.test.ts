@@ -50,6 +50,14 @@ test('a read-only object and a changed output are warned of', () => {
   expect(warnings.map(({ code }) => code)).toEqual(['not-ready', 'output-changes']);
 });
 
+test('in a gated folder a changed output fails, since another root may read it', () => {
+  const codes = (action: string) => {
+    const plan = planWith([FORGET], { output_changes: { id: { actions: [action] } } });
+    return checkPlan({ ...RECORD, gated: true }, plan).problems.map(({ code }) => code);
+  };
+  expect(['no-op', 'update', 'delete'].map(codes)).toEqual([[], ['output-changes'], ['output-changes']]);
+});
+
 test('beside promoted objects, a read-only one may stay, and in a gated folder it must', () => {
   const resources = [
     released('aws_x.a', { stage: 'promoted' }),
