@@ -206,6 +206,9 @@ inputs = { name = "${name}" }\n`;
   for (const name of ['staging', 'prod']) expect((await terragrunt(name, 'apply', '-auto-approve')).status).toBe(0);
 
   await generate(folder);
+  await aws('iam', 'tag-user', '--user-name', 'prod', '--tags', 'Key=services.k8s.aws/namespace,Value=a');
+  expect((await terragrunt('prod', 'plan', '-detailed-exitcode')).status, "it would strip ACK's tag").toBe(2);
+  git(folder, ['apply', 'ack-adoption/decommission/ignore-tags.diff']);
   expect(changesIn(await release(folder, 'live/staging'))).toEqual([]);
   for (const name of ['staging', 'prod']) expect((await terragrunt(name, 'plan', '-detailed-exitcode')).status).toBe(0);
   await generate(folder);
