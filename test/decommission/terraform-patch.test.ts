@@ -144,6 +144,12 @@ output "arns" { value = { for key, one in local.released_aws_iam_user_k : key =>
     expect((await generate()).steps).toMatch(/Promote these first.*\n\n- `module.m.aws_iam_user.other`\n/);
   });
 
+  test('is no cause for a warning while the state is behind, as deleting the block is', async () => {
+    const files = { 'main.tf': user('a'), 'terraform.tfstate': stateOf('aws_iam_user', { id: 'a', name: 'a' }) };
+    expect((await estate(files).release()).after.codes).toEqual([]);
+    expect((await estate({ ...files, 'main.tf': user('b') }).generate()).codes).toContain('only-in-state');
+  });
+
   test('keeps the types of collections', async () => {
     const zone = { id: 'Z1', zone_id: 'Z1', name: 'example.com', name_servers: ['b', 'a'], tags: { A: '${x}' } };
     const { release, read } = estate({

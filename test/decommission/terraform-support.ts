@@ -31,6 +31,7 @@ export function estate(files: Record<string, string | object>, defaults = {}) {
     return {
       record,
       changes,
+      codes: diagnostics.map(({ code }) => code),
       roots: plan.estate.deployments.map(({ id }) => id),
       patches: patches.map((file) => file.path),
       patch: patches.map(({ content }) => content).join(''),

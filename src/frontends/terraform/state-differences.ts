@@ -30,7 +30,10 @@ export function compareWithState(run: DeploymentRun, declared: readonly Resource
     const id = idOf(run.deployment.id, address);
     const message = `${address} is in ${file} but not in the source.`;
     const remedy = 'Check whether it is about to be destroyed, or pass the variables of the same deployment.';
-    run.report({ severity: 'warning', code: 'only-in-state', message, remedy, at, subject: id });
+    // A state that was pulled before a release still has what that forgets.
+    if (!run.removals.covers(address)) {
+      run.report({ severity: 'warning', code: 'only-in-state', message, remedy, at, subject: id });
+    }
     const entry = { ...node.entry, attributes: withSecretTags(node.entry.attributes, secretTags) };
     undeclared.push(storedResource(run, at, parent, step, entry));
   }
