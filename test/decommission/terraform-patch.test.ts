@@ -145,7 +145,8 @@ output "arns" { value = { for key, one in local.released_aws_iam_user_k : key =>
   });
 
   test('is no cause for a warning while the state is behind, as deleting the block is', async () => {
-    const files = { 'main.tf': user('a'), 'terraform.tfstate': stateOf('aws_iam_user', { id: 'a', name: 'a' }) };
+    const state = stateOf('aws_iam_user', { id: 'a', name: 'a' });
+    const files = { 'main.tf': user('a') + user('b'), 'terraform.tfstate': state };
     expect((await estate(files).release()).after.codes).toEqual([]);
     expect((await estate({ ...files, 'main.tf': user('b') }).generate()).codes).toContain('only-in-state');
   });
