@@ -50,8 +50,9 @@ export function withTwins(
 export function filesWithFixedNames(record: AdoptionRecord): Set<string> {
   const objects = objectsOf(record);
   const referred = new Set(objects.filter(isApplicable).flatMap(({ refersTo = [] }) => refersTo));
+  // The member `this` has the instance's very name.
   const isNamedApart = ({ instance, name }: RecordedObject): boolean =>
-    instance !== undefined && !name.startsWith(`${nameInPath(instance)}-`);
+    instance !== undefined && !`${name}-`.startsWith(`${nameInPath(instance)}-`);
   const graphs = new Set(objects.filter(isNamedApart).map(({ file }) => file));
   const isFixed = ({ name, file, instance = '' }: RecordedObject): boolean =>
     referred.has(name) || graphs.has(file) || nameInPath(instance).length > LONGEST_INSTANCE_NAME;

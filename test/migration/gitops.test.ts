@@ -52,6 +52,14 @@ it('gives each change of stage, and each fresh reading, another name', async () 
   expect(ackAdopt(['audit', folder.out]).status).toBe(0);
 });
 
+it('renames an instance with a member that has its very name', async () => {
+  const folder = migration({ ...SOURCE, 'svc/main.tf': SVC.replace('"jobs"', '"this"'), 'ack-adopt.yaml': FLUX });
+  folder.generate(...TRUSTED);
+  expect(Object.keys(await folder.writable())).toContain('orders');
+  expect(twins(folder)).toEqual(['twin1-audit', 'twin1-orders']);
+  expect(folder.command('promote', ...(await cluster(folder)).flags).changes.madeWritable).toHaveLength(3);
+});
+
 it('fails the audit once a twin has lost its name', () => {
   const folder = folderWith();
   save(path.join(folder.out, 'kustomization.yaml'), folder.text('kustomization.yaml').replace(/^patches:[\s\S]*/m, ''));
