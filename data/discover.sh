@@ -5,7 +5,9 @@
 #
 # It needs bash 3.2 and AWS CLI 2. It reads each account, or those that you name, with its profile from
 # ack-adopt.yaml, or else with your current credentials (AWS_PROFILE and the like).
-# DISCOVER_JOBS sets how many calls run at once. The calls are listed at the end of this file.
+# If python3 has a recent botocore, one Python process makes the calls, with the same results and many times faster.
+# DISCOVER_PYTHON names another Python, or `none`. DISCOVER_JOBS sets how many calls run at once.
+# The Python program, and then the calls, are at the end of this file.
 # Exit 0: every call was answered. 1: some were not; the rest are saved. 2: it could not start.
 
 # Most functions are called by name, from the queue or from the generated part.
@@ -13,15 +15,16 @@
 set -o pipefail
 umask 077
 export AWS_PAGER='' AWS_CLI_AUTO_PROMPT=off AWS_CLI_OUTPUT_ENCODING=UTF-8 AWS_CLI_ERROR_FORMAT=legacy
-export AWS_RETRY_MODE=${AWS_RETRY_MODE:-standard} AWS_MAX_ATTEMPTS=${AWS_MAX_ATTEMPTS:-10}
+export AWS_RETRY_MODE=${AWS_RETRY_MODE:-adaptive} AWS_MAX_ATTEMPTS=${AWS_MAX_ATTEMPTS:-10}
 # Git Bash would take a name such as /aws/lambda/web for a path, and rewrite it.
 export MSYS2_ARG_CONV_EXCL='*' MSYS_NO_PATHCONV=1
 
 FORMAT_VERSION=3
 RESUME_MINUTES=720
-JOBS=${DISCOVER_JOBS:-8}
+PYTHON=${DISCOVER_PYTHON:-python3}
+CLI_JOBS=${DISCOVER_JOBS:-8} SDK_JOBS=${DISCOVER_JOBS:-16}
 EXPECTED_ACCOUNTS='' LOOKUP_ACCOUNTS='' SEVERAL_ACCOUNTS='' ONLY_REGION=''
-PROFILE=() SESSIONS=() UNREAD=()
+SDK='' PROFILE=() SESSIONS=() UNREAD=()
 LISTED_OPERATIONS=() LISTED_PATHS=() RULE_ACTIONS=() RULE_CALLS=() RULE_NAMES=() VALUES=() PAGES=()
 
 # ---- Text ----
@@ -35,10 +38,16 @@ sha256() {
   if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -c "1-${1:-64}"
 }
 
-json_string() {
+# Sets QUOTED. Reading it needs no new process, as `$(json_string)` does.
+quote_json() {
   local backslash=\\ quote=\"
-  local text=${1//"$backslash"/"$backslash$backslash"}
-  printf '"%s"' "${text//"$quote"/$backslash$quote}"
+  QUOTED=${1//"$backslash"/"$backslash$backslash"}
+  QUOTED=$quote${QUOTED//"$quote"/$backslash$quote}$quote
+}
+
+json_string() {
+  quote_json "$1"
+  printf %s "$QUOTED"
 }
 
 # Prints the exact text of a JSON string or number. The CLI writes \u only for control characters.
@@ -54,7 +63,8 @@ json_text() {
 
 # rule hide|digest|reveal CALLS NAME: what to save of the members called NAME, in the calls that match a pattern.
 rule() {
-  RULE_ACTIONS+=("$1") RULE_CALLS+=("$2") RULE_NAMES+=("$3")
+  quote_json "$3"
+  RULE_ACTIONS+=("$1") RULE_CALLS+=("$2") RULE_NAMES+=("$QUOTED")
 }
 
 # Sets `hidden` and `digested`, each a run of quoted names, for one call.
@@ -64,8 +74,8 @@ rules_for() {
     # shellcheck disable=SC2053
     [[ $1 == ${RULE_CALLS[index]} ]] || continue
     case ${RULE_ACTIONS[index]} in
-      hide) hidden+=$(json_string "${RULE_NAMES[index]}") ;;
-      digest) digested+=$(json_string "${RULE_NAMES[index]}") ;;
+      hide) hidden+=${RULE_NAMES[index]} ;;
+      digest) digested+=${RULE_NAMES[index]} ;;
       reveal) revealed=yes ;;
     esac
   done
@@ -125,17 +135,17 @@ rule hide 'lambda list-functions' Variables
 
 # lists OPERATION PATH: has the CLI pick out PATH beside the whole reply, so that `each` needs no second call.
 lists() {
-  LISTED_OPERATIONS+=("$1") LISTED_PATHS+=("$2")
+  quote_json "$2"
+  LISTED_OPERATIONS+=("$1") LISTED_PATHS+=("$QUOTED: [$2][], ")
 }
 
+# Sets `query` for one operation.
 query_for() {
-  local index path
-  printf '{'
+  local index
   for index in "${!LISTED_OPERATIONS[@]}"; do
-    path=${LISTED_PATHS[index]}
-    [[ ${LISTED_OPERATIONS[index]} != "$1" ]] || printf '%s: [%s][], ' "$(json_string "$path")" "$path"
+    [[ ${LISTED_OPERATIONS[index]} != "$1" ]] || query+=${LISTED_PATHS[index]}
   done
-  printf 'reply: @}'
+  query="{${query}reply: @}"
 }
 
 # call ARGUMENTS...: saves the reply to `aws ARGUMENTS` in $region as the files PAGES, of which $SAVED is the last.
@@ -158,8 +168,34 @@ call() {
   done
 }
 
-# Makes a call once, however many tasks ask for it.
+# Every call passes through here.
 call_page() {
+  local hidden='' digested='' query='' word outcome=declined id code
+  case $2 in
+    describe-* | get-* | list-* | batch-get-*) ;;
+    *) report_failure NotARead "$@"; return 1 ;;
+  esac
+  for word in "$@"; do
+    case $word in
+      # The CLI would send the contents of a local file.
+      file://* | fileb://* | *@=file* | *[[:cntrl:]]*) report_failure UnsafeName "$@"; return 1 ;;
+    esac
+  done
+  rules_for "$*"
+  query_for "$1 $2"
+
+  if [[ -n $SDK ]]; then
+    printf '%s\0' $(($# + 4)) "$region" "$query" "$hidden" "$digested" "$@" >&5
+    read -r -u 6 outcome id code || outcome=declined SDK=''
+  fi
+  if [[ $outcome == declined ]]; then ask_cli "$@"; return; fi
+  SAVED=$FOLDER/calls/$id.json
+  [[ -z $code || " $absent " == *" $code "* ]] || report_failure "$code" "$@"
+  [[ $outcome == answered ]]
+}
+
+# Makes a call once, however many tasks ask for it.
+ask_cli() {
   local id
   id=$1-$2-$(printf '%s\n' "$region" "$@" | sha256 20)
   SAVED=$FOLDER/calls/$id.json
@@ -172,17 +208,9 @@ call_page() {
 }
 
 save() {
-  local scratch=$1 hidden='' digested='' query recipe head word code words='' paging=()
+  local scratch=$1 recipe head word code words='' paging=()
   shift
-  for word in "$@"; do
-    case $word in
-      # The CLI would send the contents of a local file.
-      file://* | fileb://* | *@=file* | *[[:cntrl:]]*) report_failure UnsafeName "$@"; return ;;
-    esac
-    words+=${words:+, }$(json_string "$word")
-  done
-  rules_for "$*"
-  query=$(query_for "$1 $2")
+  for word in "$@"; do quote_json "$word" && words+=${words:+, }$QUOTED; done
   recipe=$(sha256 12 <<<"$query$hidden/$digested")
   head="{\"region\": $(json_string "$region"), \"args\": [$words], \"recipe\": \"$recipe\","
 
@@ -219,7 +247,8 @@ each() {
 
 add_values() {
   local opening line inside=''
-  opening="    $(json_string "$1"): ["
+  quote_json "$1"
+  opening="    $QUOTED: ["
   while IFS= read -r line; do
     line=${line%$'\r'}
     case $line in
@@ -243,7 +272,8 @@ known_or_each() {
 
 # mentions TEXT: whether the last reply holds that string. A listing that does not has no such resource.
 mentions() {
-  grep -qF -- "$(json_string "$1")" "${PAGES[@]}"
+  quote_json "$1"
+  grep -qF -- "$QUOTED" "${PAGES[@]}"
 }
 
 # starts_with TEXT PREFIXES...: true also when there are no prefixes.
@@ -325,6 +355,31 @@ read_tagged() {
   for arn in "${VALUES[@]}"; do read_arn "$arn"; done
 }
 
+# ---- One process for all calls ----
+
+# start_sdk PROFILE: sets SDK if the Python program serves this account. It ends when its input does.
+start_sdk() {
+  local answer="there is no $PYTHON"
+  SDK='' JOBS=$CLI_JOBS
+  [[ $PYTHON != none ]] || return 0
+  if command -v "$PYTHON" >/dev/null; then
+    python_program >"$WORK/discover.py"
+    mkfifo "$WORK/input" || die "$FOLDER cannot hold a named pipe. Choose a local folder."
+    exec 4<>"$WORK/input"
+    answer=$( ("$PYTHON" "$WORK/discover.py" "$FOLDER" "$WORK" "$SDK_JOBS" "$ACCOUNT" "$DEFAULT_REGION" "$1" <"$WORK/input" 4>&- &) | head -n 1)
+  fi
+  if [[ $answer == ready ]]; then SDK=yes JOBS=$SDK_JOBS; return; fi
+  echo "Each call starts the AWS CLI, which is slow. One Python process could make them all, but ${answer:-$PYTHON did not start}" >&2
+}
+
+# open_pipes JOB: they are opened for writing first, so that nothing waits for a program that has ended.
+open_pipes() {
+  [[ -n $SDK ]] || return 0
+  exec 5<>"$WORK/asks.$1" 7<>"$WORK/replies.$1"
+  exec 6<"$WORK/replies.$1"
+  exec 7>&-
+}
+
 # ---- The queue ----
 
 # task REGION FUNCTION ARGUMENTS...: runs the function in the next round.
@@ -346,28 +401,45 @@ run_task() {
   "${@:2}"
 }
 
-# A pipe holds one token for each job that may start.
+# A pipe holds the number of each job that may start.
 run_rounds() {
-  local round=0 line total started
-  mkfifo "$WORK/tokens" || die "$FOLDER cannot hold a named pipe. Choose a local folder."
-  exec 3<>"$WORK/tokens"
-  for ((started = 0; started < JOBS; started++)); do echo >&3; done
+  local round=0 line job total started began shown
+  mkfifo "$WORK/jobs" || die "$FOLDER cannot hold a named pipe. Choose a local folder."
+  exec 3<>"$WORK/jobs"
+  for ((job = 0; job < JOBS; job++)); do echo "$job" >&3; done
   while [[ -s $WORK/queue ]]; do
-    LC_ALL=C sort -u "$WORK/queue" >"$WORK/round" && rm "$WORK/queue"
-    total=$(($(wc -l <"$WORK/round"))) round=$((round + 1)) started=0
+    LC_ALL=C sort -u "$WORK/queue" | mixed >"$WORK/round" && rm "$WORK/queue"
+    total=$(($(wc -l <"$WORK/round"))) round=$((round + 1)) started=0 began=$SECONDS shown=$SECONDS
     while IFS= read -r line; do
-      read -r -u 3
-      { eval "run_task $line"; echo >&3; } </dev/null &
+      read -r -u 3 job
+      { open_pipes "$job"; eval "run_task ${line#* }"; echo "$job" >&3; } </dev/null &
       started=$((started + 1))
-      if [[ -t 2 ]]; then
-        printf '\rRound %d: %d of %d' "$round" "$started" "$total" >&2
-      elif ((started % 100 == 0 || started == total)); then
-        printf 'Round %d: %d of %d\n' "$round" "$started" "$total" >&2
-      fi
+      show_progress $((started - JOBS))
     done <"$WORK/round"
     wait
-    [[ ! -t 2 ]] || echo >&2
+    [[ ! -t 2 ]] || printf '\r\033[K' >&2
+    printf 'Round %d: %d of %d, in %s\n' "$round" "$total" "$total" "$(duration $((SECONDS - began)))" >&2
   done
+}
+
+# Numbers the lines so that neighbours are far apart. That spreads the load over the services, and steadies the estimate.
+mixed() {
+  local line count=0
+  while IFS= read -r line; do printf '%d %s\n' $((count++ * 618 % 1000)) "$line"; done | LC_ALL=C sort -n
+}
+
+# show_progress FINISHED: each second on a terminal, and each ten in a log.
+show_progress() {
+  local pause=10 form='%s\n'
+  [[ ! -t 2 ]] || pause=1 form='\r\033[K%s'
+  (($1 > 0 && SECONDS - shown >= pause)) || return 0
+  shown=$SECONDS
+  # shellcheck disable=SC2059
+  printf "$form" "Round $round: $1 of $total, about $(duration $(((SECONDS - began) * (total - $1) / $1))) left" >&2
+}
+
+duration() {
+  if (($1 < 120)); then echo "$1 s"; else echo "$(($1 / 60)) min"; fi
 }
 
 # ---- Start and finish ----
@@ -469,7 +541,9 @@ read_account() {
   DNS_SUFFIX=$(dns_suffix "$PARTITION") FOLDER=$(folder_of "$ACCOUNT")
   open_folder
   queue_tasks
+  start_sdk "$profile"
   run_rounds
+  [[ -z $SDK ]] || echo >&4
 
   echo "Saved $(($(find "$FOLDER/calls" -name '*.json' | wc -l))) replies from the account $ACCOUNT." >&2
   if [[ -s $WORK/failures ]]; then
@@ -479,7 +553,7 @@ read_account() {
   else
     write_marker true
   fi
-  exec 3>&-
+  exec 3>&- 4>&-
   rm -rf "$WORK"
   return $status
 }
@@ -488,7 +562,7 @@ main() {
   local session account accounts=("${@:2}") status=0
   [[ -n $1 && $1 != -* ]] || die 'usage: discover.sh DIR [ACCOUNT]...'
   for account in "${accounts[@]}"; do [[ $account =~ ^[0-9]{12}$ ]] || die 'usage: discover.sh DIR [ACCOUNT]...'; done
-  [[ $JOBS =~ ^[1-9][0-9]{0,2}$ ]] || die 'DISCOVER_JOBS must be a number from 1 to 999.'
+  [[ $CLI_JOBS =~ ^[1-9][0-9]{0,2}$ ]] || die 'DISCOVER_JOBS must be a number from 1 to 999.'
   [[ $(aws --version 2>&1) == aws-cli/[2-9]* ]] || die 'It needs AWS CLI 2 on the PATH.'
   TOP=$1
   [[ $# -gt 1 || -z $EXPECTED_ACCOUNTS ]] || read -ra accounts <<<"$EXPECTED_ACCOUNTS $LOOKUP_ACCOUNTS"
@@ -502,6 +576,12 @@ main() {
   done
   printf 'Next: run ack-adopt generate again, with --discovered %q\n' "$TOP" >&2
   return $status
+}
+
+python_program() {
+  cat <<'END_OF_PYTHON'
+# PYTHON
+END_OF_PYTHON
 }
 
 # ---- The calls for this estate ----

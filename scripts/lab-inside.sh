@@ -28,6 +28,7 @@ prepare_clients() {
   export AWS_ENDPOINT_URL=http://127.0.0.1:5000 AWS_ENDPOINT_URL_S3_CONTROL=http://localhost:5000
   export AWS_CONFIG_FILE=/dev/null AWS_SHARED_CREDENTIALS_FILE=/dev/null AWS_EC2_METADATA_DISABLED=true
   export AWS_ACCESS_KEY_ID=lab AWS_SECRET_ACCESS_KEY=lab AWS_REGION=us-east-1 AWS_DEFAULT_REGION=us-east-1 AWS_PAGER=
+  export DISCOVER_PYTHON=$bin/python
   export KUBECONFIG=$run/kubeconfig KUBECACHEDIR=$run/kubecache
   export TF_CLI_CONFIG_FILE=$run/terraform.rc TF_IN_AUTOMATION=true CHECKPOINT_DISABLE=true
   export TG_TF_PATH=$bin/terraform TG_NON_INTERACTIVE=true

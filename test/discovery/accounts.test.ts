@@ -58,7 +58,7 @@ function estate(accounts: object, files = { 'app/main.tf': ROLE } as object, roo
       );
       cpSync(project({ 'replies.json': Object.fromEntries(replies), 'calls.log': '' }), cwd, { recursive: true });
       const script = [path.join(source.out, 'discover.sh'), 'found', ...only];
-      const env = { PATH: `${cwd}/bin:/usr/bin:/bin` };
+      const env = { PATH: `${cwd}/bin:/usr/bin:/bin`, DISCOVER_PYTHON: 'none' };
       const { status, stderr } = spawnSync(process.env.ACK_TEST_BASH ?? 'bash', script, { cwd, env, encoding: 'utf8' });
       return { status, stderr, calls: readFileSync(path.join(cwd, 'calls.log'), 'utf8') };
     },

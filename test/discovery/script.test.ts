@@ -46,7 +46,7 @@ async function scriptFor(main: string, options = {}) {
     run(replies, target = 'found') {
       writeFileSync(at('replies.json'), JSON.stringify({ ...signedIn(), ...replies }));
       writeFileSync(at('calls.log'), '');
-      const env = { PATH: `${at('bin')}:/usr/bin:/bin`, AWS_REGION: 'us-west-2' };
+      const env = { PATH: `${at('bin')}:/usr/bin:/bin`, AWS_REGION: 'us-west-2', DISCOVER_PYTHON: 'none' };
       const { status, stderr } = spawnSync(BASH, ['discover.sh', target], { cwd: folder, env, encoding: 'utf8' });
       const log = readFileSync(at('calls.log'), 'utf8')
         .split('\n')

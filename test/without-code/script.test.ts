@@ -109,7 +109,7 @@ describe.skipIf(process.platform === 'win32')('discover.sh', () => {
     });
     chmodSync(path.join(folder, 'bin/aws'), 0o755);
     writeFileSync(path.join(folder, 'replies.json'), JSON.stringify({ ...identity, ...EMPTY, ...replies }));
-    const env = { PATH: `${folder}/bin:/usr/bin:/bin`, AWS_REGION: 'eu-west-1' };
+    const env = { PATH: `${folder}/bin:/usr/bin:/bin`, AWS_REGION: 'eu-west-1', DISCOVER_PYTHON: 'none' };
     const { status, stderr } = spawnSync(BASH, ['discover.sh', 'found'], { cwd: folder, env, encoding: 'utf8' });
     expect(status, stderr).toBe(0);
     const calls = path.join(folder, 'found/calls');

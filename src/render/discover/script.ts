@@ -23,9 +23,13 @@ export function discoverScript(plan: Plan, accounts: Accounts = {}): string {
     queueFunction(agenda),
   ];
   const generated = sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
-  return readPackageText('data/discover.sh')
-    .replaceAll('\r\n', '\n')
+  return textOf('data/discover.sh')
+    .replace('# PYTHON\n', () => textOf('data/discover.py'))
     .replace('# GENERATED', () => generated);
+}
+
+function textOf(file: string): string {
+  return readPackageText(file).replaceAll('\r\n', '\n');
 }
 
 function settings({ tasks, accounts }: Agenda, given: Accounts): string[] {
