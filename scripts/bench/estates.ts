@@ -47,7 +47,10 @@ resource "aws_iam_role" "app${id}" {
 resource "aws_iam_role_policy" "read${id}" {
   name   = "read"
   role   = aws_iam_role.app${id}.id
-  policy = jsonencode({ Statement = [{ Effect = "Allow", Action = "s3:GetObject", Resource = "\${aws_s3_bucket.data${id}.arn}/*" }] })
+  policy = jsonencode({
+    Version   = "2012-10-17"
+    Statement = [{ Effect = "Allow", Action = "s3:GetObject", Resource = "\${aws_s3_bucket.data${id}.arn}/*" }]
+  })
 }
 `;
 

@@ -7,6 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 const WHERE = { region: 'us-east-1', account: '123456789012' };
+const GENERATE = [CLI, 'generate', '.', '--region', WHERE.region, '--account', WHERE.account];
 const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
 
 export function median(samples: readonly number[]): number {
@@ -18,21 +19,35 @@ export function timeProgram(
   program: string,
   args: readonly string[],
   cwd: string,
-): { seconds: number; stderr: string } {
+): { seconds: number; stdout: string; stderr: string } {
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0) {
     throw new Error(`${program} ${args.join(' ')} exited with ${status}:\n${stderr}${stdout}`.slice(0, 2000));
   }
-  return { seconds, stderr };
+  return { seconds, stdout, stderr };
 }
 
 /** A whole first run: evaluation, planning, writing, the report and the audit. */
 export function timeGenerate(folder: string, nodeFlags: readonly string[] = []): ReturnType<typeof timeProgram> {
   rmSync(path.join(folder, 'ack-adoption'), { recursive: true, force: true });
-  const args = [...nodeFlags, CLI, 'generate', '.', '--region', WHERE.region, '--account', WHERE.account];
-  return timeProgram(process.execPath, args, folder);
+  return timeProgram(process.execPath, [...nodeFlags, ...GENERATE], folder);
+}
+
+/** From nothing to `ready`: `generate`, its script, and `generate` again. */
+export function timeDiscovery(folder: string): number {
+  const first = timeGenerate(folder);
+  const script = timeProgram('ack-adoption/discover.sh', ['ack-adoption/ack-discovery'], folder);
+  const second = timeProgram(
+    process.execPath,
+    [...GENERATE, '--discovered', 'ack-adoption/ack-discovery', '--json'],
+    folder,
+  );
+  const { resources }: { resources: { address: string; verdict: string }[] } = JSON.parse(second.stdout);
+  const unready = resources.find(({ verdict }) => verdict !== 'ready' && verdict !== 'folded');
+  if (unready) throw new Error(`After discovery, ${unready.address} is ${unready.verdict}.`);
+  return first.seconds + script.seconds + second.seconds;
 }
 
 export function weighGenerate(folder: string): { seconds: number; megabytes: number } {

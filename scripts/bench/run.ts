@@ -1,4 +1,4 @@
-// npm run bench [-- rivals | scale | server]. docs/performance.md has the method.
+// npm run bench [-- rivals | discovery-40 | discovery-1000 | scale | server]. docs/performance.md has the method.
 import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -13,7 +13,7 @@ import {
   VPC_CALL,
   writeFiles,
 } from './estates.js';
-import { median, timeGenerate, timeProgram, timeServer, weighGenerate } from './measure.js';
+import { median, timeDiscovery, timeGenerate, timeProgram, timeServer, weighGenerate } from './measure.js';
 
 const SAMPLES = 3;
 const scratch = mkdtempSync(path.join(tmpdir(), 'ack-adopt-bench-'));
@@ -31,14 +31,22 @@ function report(what: string, measured: string, target: string, isMet: boolean |
 }
 
 /** The two take turns, so that a busy moment slows both. */
-function race(what: string, folder: string, [rival, ...args]: readonly [string, ...string[]], factor: number): void {
-  const pairs = Array.from(
-    { length: SAMPLES },
-    () => [timeGenerate(folder).seconds, timeProgram(rival, args, folder).seconds] as const,
-  );
+function race(
+  what: string,
+  folder: string,
+  [rival, ...args]: readonly [string, ...string[]],
+  factor: number,
+  timeOurs = (): number => timeGenerate(folder).seconds,
+): void {
+  const pairs = Array.from({ length: SAMPLES }, () => [timeOurs(), timeProgram(rival, args, folder).seconds] as const);
   const [ours, theirs] = [median(pairs.map(([one]) => one)), median(pairs.map(([, other]) => other))];
   const measured = `${ours.toFixed(2)} s against ${theirs.toFixed(2)} s: ${(theirs / ours).toFixed(1)}×`;
-  report(`${what}, against ${rival}`, measured, `${factor}× faster`, theirs / ours >= factor);
+  report(
+    `${what}, against ${rival}`,
+    measured,
+    factor === 1 ? 'as fast' : `${factor}× faster`,
+    theirs / ours >= factor,
+  );
 }
 
 function racePlan(what: string, folder: string): void {
@@ -71,6 +79,20 @@ function rivals(): void {
     const command = ['cfn-lint', '--non-zero-exit-code', 'none', '--', ...Object.keys(templates)] as const;
     race(`${resources} CloudFormation resources`, estate(templates), command, 3);
   }
+}
+
+async function discovery(resources: number): Promise<void> {
+  const what = `Discovery and generate, ${resources.toLocaleString('en')} resources`;
+  if (!process.env.ACK_LAB_RUN) {
+    report(what, 'needs the lab', '', undefined);
+    return;
+  }
+  await fetch(`${process.env.AWS_ENDPOINT_URL}/moto-api/reset`, { method: 'POST' });
+  const folder = estate(terraform(resources));
+  timeProgram('terraform', ['init'], folder);
+  // Most of an apply is waiting for queues.
+  timeProgram('terraform', ['apply', '-auto-approve', '-parallelism=100'], folder);
+  race(what, folder, ['terraform', 'plan', '-refresh-only'], 1, () => timeDiscovery(folder));
 }
 
 function scale(): void {
@@ -117,7 +139,8 @@ async function server(): Promise<void> {
 
 try {
   const wanted = process.argv.slice(2);
-  for (const [name, part] of Object.entries({ rivals, scale, server })) {
+  const parts = { rivals, 'discovery-40': () => discovery(40), 'discovery-1000': () => discovery(1000), scale, server };
+  for (const [name, part] of Object.entries(parts)) {
     if (wanted.length === 0 || wanted.includes(name)) await part();
   }
   console.log(table(['Measure', 'Result', 'Target', ''], rows));
