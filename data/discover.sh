@@ -291,6 +291,9 @@ STACK_RESOURCES+=".join(' ', [ResourceType, LogicalResourceId, PhysicalResourceI
 lists 'cloudformation list-stacks' "$TOP_LEVEL_STACKS"
 lists 'cloudformation list-stack-resources' "$STACK_RESOURCES"
 
+# The generated part replaces this if the run has a scope.
+is_out_of_scope() { false; }
+
 read_stack() {
   local row type id
   call cloudformation describe-stacks --stack-name "$1" || return
@@ -298,7 +301,7 @@ read_stack() {
   for row in "${VALUES[@]}"; do
     type=${row%% *} id=${row#* * }
     if [[ $type == AWS::CloudFormation::Stack ]]; then task "$region" read_stack "$id"; fi
-    read_stack_resource "$type" "$id"
+    is_out_of_scope "${row%" $id"}" || read_stack_resource "$type" "$id"
   done
 }
 

@@ -16,6 +16,7 @@ import { unreadParts } from './unread.js';
 import { buildEntries } from './verdict/entries.js';
 import { buildObjects } from './verdict/objects.js';
 import { type Selected, select } from './verdict/selection.js';
+import { describeOutOfScope } from './verdict/sought.js';
 import { unusedTakeOvers } from './writers/take-over.js';
 
 export function proposePlan(estate: Estate, options: PlanOptions): Proposal {
@@ -35,6 +36,7 @@ function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups
   const subjects = selection.selected.map(({ subject }) => subject);
   const outOfScope = [...book.subjects.values()].filter(({ resource }) => !isInScope(resource));
   const grouping = groupAndName(subjects, outOfScope, surveyed, options.earlier);
+  const others = describeOutOfScope(outOfScope, selection.selected, surveyed, views);
 
   return (flat) => {
     const members = new Map([...grouping.members].filter(([unit]) => !flat.has(unit.id)));
@@ -55,6 +57,7 @@ function planner(estate: Estate, options: PlanOptions): Proposal['withFlatGroups
       estate,
       entries,
       objects,
+      outOfScope: others,
       earlier: surveyed.recall.earlier,
       groups: groupsOf(grouping, objects, flat),
       assumptions: [...estate.assumptions, ...selection.selected.flatMap(assumptionsOf)],

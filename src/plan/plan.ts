@@ -19,6 +19,8 @@ export interface Plan {
   readonly entries: readonly Entry[];
   /** In the order to apply them. */
   readonly objects: readonly AckObject[];
+  /** The resources with a Kind that `--only` or `--exclude` leaves to another run. */
+  readonly outOfScope: readonly OutOfScope[];
   readonly groups: readonly Group[];
   /** The object that an earlier run wrote for a resource, by its id, whether or not it gets one now. */
   readonly earlier: ReadonlyMap<string, EarlierObject>;
@@ -53,14 +55,33 @@ export interface Entry {
   readonly leftovers: readonly Leftover[];
 }
 
-export interface AckObject {
+/** What discovery must know to find a resource, and to keep its secrets. */
+export interface Sought {
   readonly resource: Resource;
   readonly kind: Kind;
+  readonly region: string | undefined;
+  readonly account: string | undefined;
+  /** The spec as the source alone has it, with derivations, unknowns and secrets. */
+  readonly declared: Fields;
+  /** The Kind's facts that are known and not secret. */
+  readonly facts: ReadonlyMap<string, string>;
+  /** What the names of its candidates start with, for the key facts that the IaC tool generated. */
+  readonly keyPrefixes: ReadonlyMap<string, string>;
+  /** The key facts that only a listing gave. The next discovery must list again, or they would be lost. */
+  readonly listedFacts: readonly string[];
+  /** Its root lets the values of the Kind's confidential map be saved and written. */
+  readonly writesEnvironment: boolean;
+}
+
+export interface OutOfScope extends Sought {
+  /** An object in scope cannot be identified, or compared with its source, without it. */
+  readonly isNeeded: boolean;
+}
+
+export interface AckObject extends Sought {
   /** Unique among the objects of its Kind, across namespaces. */
   readonly name: string;
   readonly namespace: string | undefined;
-  readonly region: string | undefined;
-  readonly account: string | undefined;
   readonly verdict: ObjectVerdict;
   /** It is `ready`, and promoted if the folder is gated. Any other object is read-only. */
   readonly isWritable: boolean;
@@ -74,24 +95,14 @@ export interface AckObject {
   readonly spec: JsonObject;
   /** The same spec before that pruning, with derivations, unknowns and secrets. */
   readonly fields: Fields;
-  /** What the source alone says, in the same form. */
-  readonly declared: Fields;
   /** Undefined for a Kind that needs none, and while they are not known. */
   readonly adoptionFields: Readonly<Record<string, string>> | undefined;
   /** The spec paths that ACK is told to leave to their other writers. */
   readonly ignoredDrift: readonly string[];
-  /** The Kind's facts that are known and not secret. */
-  readonly facts: ReadonlyMap<string, string>;
   readonly evidence: 'discovery' | 'state' | 'source';
   readonly drift: readonly Drift[];
   /** The AWS CLI command that finds or shows the resource, ready to paste. */
   readonly command: string;
-  /** What the names of its candidates start with, for the key facts that the IaC tool generated. */
-  readonly keyPrefixes: ReadonlyMap<string, string>;
-  /** The key facts that only a listing gave. The next discovery must list again, or they would be lost. */
-  readonly listedFacts: readonly string[];
-  /** Its root lets the values of the Kind's confidential map be saved and written. */
-  readonly writesEnvironment: boolean;
   /** The resources in AWS that might be it, when discovery could not tell. Each is a set of key facts. */
   readonly candidates: readonly ReadonlyMap<string, string>[];
   /** The calls that discovery needs for it and could not answer. */

@@ -1,66 +1,9 @@
-import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { existsSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { digestOf } from '../../src/model/digest.js';
 import { discoverScript, discoveryPolicy } from '../../src/render/discover/index.js';
-import { shellWord } from '../../src/text/shell.js';
 import { planOf } from '../kinds/support.js';
-import { project } from '../support/project.js';
-
-const FAKE_AWS = fileURLToPath(new URL('fixtures/aws.cjs', import.meta.url));
-const BASH = process.env.ACK_TEST_BASH ?? 'bash';
-const SECRET = 'hunter2-hunter2';
-
-const signedIn = (account = '123456789012') => ({
-  'sts get-caller-identity': { Arn: `arn:aws:sts::${account}:assumed-role/reader/me` },
-});
-
-function roleSource(label: string, body: string) {
-  return `resource "aws_iam_role" "${label}" {\n assume_role_policy = "{}"\n ${body}\n}\n`;
-}
-
-function roleReplies(name: string, more = {}, inline: string[] = []) {
-  const Role = { RoleName: name, Path: '/', MaxSessionDuration: 3600, AssumeRolePolicyDocument: { Id: 'x' }, ...more };
-  return {
-    [`iam get-role --role-name ${name}`]: { Role },
-    [`iam list-attached-role-policies --role-name ${name}`]: { AttachedPolicies: [] },
-    [`iam list-role-policies --role-name ${name}`]: { PolicyNames: inline },
-  };
-}
-
-async function scriptFor(main: string, options = {}) {
-  const files = { 'main.tf': main };
-  const { plan } = await planOf(files, options);
-  const folder = project({
-    'discover.sh': discoverScript(plan),
-    'bin/aws': `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(FAKE_AWS)} "$@"\n`,
-  });
-  const at = (...names: string[]) => path.join(folder, ...names);
-  chmodSync(at('bin/aws'), 0o755);
-
-  return {
-    at,
-    plan,
-    run(replies, target = 'found') {
-      writeFileSync(at('replies.json'), JSON.stringify({ ...signedIn(), ...replies }));
-      writeFileSync(at('calls.log'), '');
-      const env = { PATH: `${at('bin')}:/usr/bin:/bin`, AWS_REGION: 'us-west-2', DISCOVER_PYTHON: 'none' };
-      const { status, stderr } = spawnSync(BASH, ['discover.sh', target], { cwd: folder, env, encoding: 'utf8' });
-      const log = readFileSync(at('calls.log'), 'utf8')
-        .split('\n')
-        .slice(1, -1)
-        .map((line) => JSON.parse(line));
-      return { status, stderr, log, calls: log.map(({ call }) => call).sort() };
-    },
-    saved: () =>
-      readdirSync(at('found/calls'))
-        .map((name) => readFileSync(at('found/calls', name), 'utf8'))
-        .join(''),
-    replan: () => planOf(files, { ...options, discovered: at('found') }),
-  };
-}
+import { roleReplies, roleSource, SECRET, scriptFor, signedIn } from './support.js';
 
 describe.skipIf(process.platform === 'win32')('discover.sh', () => {
   test.each([
@@ -250,6 +193,13 @@ describe.skipIf(process.platform === 'win32')('discover.sh', () => {
     expect(stderr.match(/UnsafeName/g)).toHaveLength(2);
     expect(existsSync(script.at('x'))).toBe(false);
     expect((await script.replan()).object('aws_iam_role.r0').evidence).toBe('discovery');
+  });
+
+  test('makes no call that is not a read, whatever its list says', async () => {
+    const script = await scriptFor(roleSource('a', 'name = "a"'));
+    const text = readFileSync(script.at('discover.sh'), 'utf8');
+    writeFileSync(script.at('discover.sh'), text.replace('call iam get-role ', 'call iam delete-role '));
+    expect(script.run({})).toMatchObject({ status: 1, calls: [], stderr: expect.stringContaining('NotARead') });
   });
 
   test('saves nothing that the source marks secret, and the rest as it is', async () => {

@@ -5,17 +5,16 @@ import { arrangeDependencies } from '../arrange/dependencies.js';
 import type { Grouping } from '../arrange/grouping.js';
 import { tierOf } from '../arrange/order.js';
 import { commandFor } from '../identify/command.js';
-import { generatedName } from '../identify/generated-names.js';
 import type { Survey } from '../identify/survey.js';
 import type { PlanOptions } from '../options.js';
 import type { AckObject } from '../plan.js';
-import { writesEnvironment } from '../spec/confidential.js';
 import type { SpecViews } from '../spec/views.js';
 import { ignoredDriftOf } from '../writers/other-writers.js';
 import { blockersOf } from './blockers.js';
 import { verdictOf } from './findings.js';
 import { type Judged, judgeAll } from './judge.js';
 import type { Selection } from './selection.js';
+import { soughtOf } from './sought.js';
 
 /** Gives each selected subject its object, in the order to apply them. */
 export function buildObjects(
@@ -69,36 +68,27 @@ function describe(
   survey: Survey,
 ): Omit<AckObject, 'name' | 'namespace' | 'isWritable' | 'isHeldBack' | 'blockers' | 'dependsOn' | 'awaits' | 'wave'> {
   const { book } = survey;
-  const { resource, kind, discovered } = subject;
-  const key = book.key(subject);
-  const facts = book.known(subject);
+  const { kind, discovered } = subject;
+  const sought = soughtOf(subject, settled.source.fields, book);
+  const { facts } = sought;
   const annotation = Object.entries(kind.identity.adoptionFields ?? {});
-  const generated = key ? undefined : generatedName(subject);
   let evidence: AckObject['evidence'] = settled.state ? 'state' : 'source';
   if (settled.live) evidence = 'discovery';
 
   return {
-    resource,
-    kind,
-    region: book.text(subject, 'region'),
-    account: book.text(subject, 'account'),
+    ...sought,
     verdict: verdictOf(findings),
     findings,
     spec,
     fields: settled.fields,
-    declared: settled.source.fields,
     adoptionFields:
       annotation.length > 0 && annotation.every(([, fact]) => facts.has(fact))
         ? Object.fromEntries(annotation.map(([name, fact]) => [name, facts.get(fact) ?? '']))
         : undefined,
     ignoredDrift: ignoredDriftOf(writers),
-    facts,
     evidence,
     drift: settled.drift,
     command: commandFor(subject, settled.fields, book),
-    keyPrefixes: new Map(generated && kind.identity.key.includes('name') ? [['name', generated.prefix]] : []),
-    listedFacts: subject.listedFacts ?? [],
-    writesEnvironment: writesEnvironment(subject),
     candidates: subject.candidates ?? [],
     unanswered: discovered && discovered.is !== 'missing' ? discovered.unanswered : [],
   };

@@ -5,7 +5,7 @@ import type { Plan } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
 import { findFunction, readFunction } from './kind-functions.js';
 import { secretRules } from './secrets.js';
-import { type Agenda, agendaOf } from './tasks.js';
+import { type Agenda, agendaOf, stackRow } from './tasks.js';
 import { caseFunction, functionName, indented, operationOf, stepsOfReads } from './words.js';
 
 /** The text of `discover.sh`. */
@@ -61,16 +61,21 @@ function listedPaths({ kinds, listed }: Agenda): string[] {
     .map(({ call, each }) => `lists ${shellWord(operationOf(call))} ${shellWord(each)}`);
 }
 
-function stackFunctions({ readByPhysicalId, stackClues }: Agenda): string[][] {
+function stackFunctions({ readByPhysicalId, passedOver, stackClues }: Agenda): string[][] {
   const readers = Array.from(
     readByPhysicalId,
     ([type, kind]) => `${shellWord(type)}) task "$region" ${functionName('read', kind)} "$2" ;;`,
   );
-  const clues = stackClues.map(({ type, stackEntry }) => `${shellWord(`${type} ${stackEntry?.logicalId}`)}) ;;`);
   return [
     caseFunction('read_stack_resource', readers),
-    clues.length > 0 ? caseFunction('is_in_a_template', [...distinct(clues), '*) return 1 ;;']) : [],
+    membershipTest('is_out_of_scope', passedOver),
+    membershipTest('is_in_a_template', stackClues.map(stackRow)),
   ];
+}
+
+function membershipTest(name: string, members: readonly string[]): string[] {
+  const branches = distinct(members).map((member) => `${shellWord(member)}) ;;`);
+  return branches.length > 0 ? caseFunction(name, [...branches, '*) return 1 ;;']) : [];
 }
 
 /** It is called once for each account. */

@@ -7,7 +7,7 @@ import { splitTemplate } from '../../mapping/template.js';
 import { contentsOf } from '../../model/contents.js';
 import type { Estate } from '../../model/estate.js';
 import { printableText, type Value } from '../../model/value.js';
-import type { AckObject, Plan } from '../../plan/plan.js';
+import type { Plan, Sought } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
 import { readCalls } from './words.js';
 
@@ -15,12 +15,14 @@ import { readCalls } from './words.js';
 const WHOLE_REPLY = 'reply';
 
 /** The script's `rule` lines, which say what it must not save. */
-export function secretRules({ objects, estate }: Plan, kinds: readonly Kind[]): string[] {
-  const discreet = new Set(objects.filter(({ writesEnvironment }) => !writesEnvironment).map(({ kind }) => kind));
+export function secretRules({ objects, outOfScope, estate }: Plan, kinds: readonly Kind[]): string[] {
+  // A listing also reaches what is out of scope.
+  const reached = [...objects, ...outOfScope.filter(({ kind }) => kinds.includes(kind))];
+  const discreet = new Set(reached.filter(({ writesEnvironment }) => !writesEnvironment).map(({ kind }) => kind));
   return [
     ...kinds.flatMap(digestRules),
     ...objects.flatMap((object) => revealRules(object, discreet)),
-    ...objects.flatMap(hideRules),
+    ...reached.flatMap(hideRules),
     ...stackSecrets(estate).map((name) => rule('hide', 'cloudformation *', name)),
   ];
 }
@@ -42,7 +44,7 @@ function digestRules({ live }: Kind): string[] {
 }
 
 /** A pattern with a wildcard might match a resource whose root has not opted in. */
-function revealRules(object: AckObject, discreet: ReadonlySet<Kind>): string[] {
+function revealRules(object: Sought, discreet: ReadonlySet<Kind>): string[] {
   const { kind, facts, writesEnvironment } = object;
   const isIdentified = kind.identity.key.every((fact) => facts.has(fact));
   if (!writesEnvironment || (discreet.has(kind) && !isIdentified)) return [];
@@ -51,7 +53,7 @@ function revealRules(object: AckObject, discreet: ReadonlySet<Kind>): string[] {
   );
 }
 
-function hideRules({ kind, declared, facts, resource, writesEnvironment }: AckObject): string[] {
+function hideRules({ kind, declared, facts, resource, writesEnvironment }: Sought): string[] {
   const secrets = [...declared].filter(([, value]) => contentsOf(value).secret);
   if (secrets.length === 0) return [];
 

@@ -2,7 +2,7 @@ import { physicalIdTemplates, sourceFor } from '../../mapping/dialects.js';
 import type { Kind } from '../../mapping/kind.js';
 import type { Resource } from '../../model/estate.js';
 import { printableText } from '../../model/value.js';
-import type { AckObject, Plan } from '../../plan/plan.js';
+import type { Plan, Sought } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
 import { type SelectionAgenda, selectionAgenda } from './selections.js';
 import { expansion, functionName, SCRIPT_VARIABLES, type Task, wordFrom } from './words.js';
@@ -17,6 +17,8 @@ export interface Agenda {
   readonly listed: ReadonlySet<Kind>;
   /** The CloudFormation types whose physical id is their Kind's whole key. */
   readonly readByPhysicalId: ReadonlyMap<string, Kind>;
+  /** Those of these types that are out of scope, each as `stackRow` gives it. */
+  readonly passedOver: readonly string[];
   readonly walksStacks: boolean;
   /** The top-level resources of the templates whose stack has no known name. */
   readonly stackClues: readonly Resource[];
@@ -26,8 +28,9 @@ export interface Agenda {
 export function agendaOf(plan: Plan): Agenda {
   const tasks: Task[] = [];
   const readByPhysicalId = new Map<string, Kind>();
-  const unidentified: AckObject[] = [];
-  for (const object of plan.objects) {
+  const unidentified: Sought[] = [];
+  const sought = [...plan.objects, ...plan.outOfScope.filter(({ isNeeded }) => isNeeded)];
+  for (const object of sought) {
     const { kind, resource, account, region } = object;
     const isFoundInStack = !resource.selected && resource.stackEntry && isKeyedByPhysicalId(kind, resource);
     if (isFoundInStack) readByPhysicalId.set(resource.type, kind);
@@ -40,6 +43,10 @@ export function agendaOf(plan: Plan): Agenda {
     }
   }
 
+  const wanted = new Set(sought.map(({ resource }) => stackRow(resource)));
+  const passedOver = plan.outOfScope
+    .filter(({ resource }) => readByPhysicalId.has(resource.type) && !wanted.has(stackRow(resource)))
+    .map(({ resource }) => stackRow(resource));
   const stacks = stackTasks(plan);
   const selections = selectionAgenda(plan.estate.deployments.flatMap(({ selection }) => selection ?? []));
   const placed = [...stacks.tasks, ...selections.tasks, ...plan.objects];
@@ -49,13 +56,19 @@ export function agendaOf(plan: Plan): Agenda {
   return {
     tasks: [...stacks.tasks, ...selections.tasks, ...lookups, ...listingTasks(unidentified), ...tasks],
     accounts: [...new Set(placed.flatMap(({ account }) => account ?? []))].sort(),
-    kinds: [...new Set([...plan.objects.map(({ kind }) => kind), ...selections.kinds])],
+    kinds: [...new Set([...sought.map(({ kind }) => kind), ...selections.kinds])],
     listed: new Set([...unidentified.map(({ kind }) => kind), ...selections.listed]),
     readByPhysicalId,
+    passedOver,
     walksStacks: stacks.tasks.length > 0,
     stackClues: stacks.clues,
     selections,
   };
+}
+
+/** How a resource's row starts in the script's list of a stack. */
+export function stackRow({ type, stackEntry }: Resource): string {
+  return `${type} ${stackEntry?.logicalId}`;
 }
 
 function isKeyedByPhysicalId(kind: Kind, resource: Resource): boolean {
@@ -69,7 +82,7 @@ function isKeyedByPhysicalId(kind: Kind, resource: Resource): boolean {
 }
 
 /** A fact that is known without a listing, or that lacks only the account or region, which the script will know. */
-function factWord({ kind, facts, region, account, listedFacts }: AckObject, fact: string): string | undefined {
+function factWord({ kind, facts, region, account, listedFacts }: Sought, fact: string): string | undefined {
   if (listedFacts.includes(fact)) return undefined;
   function wordFor(name: string): string | undefined {
     const text = name === 'region' || name === 'account' ? { region, account }[name] : facts.get(name);
@@ -81,7 +94,7 @@ function factWord({ kind, facts, region, account, listedFacts }: AckObject, fact
 }
 
 /** Objects that would make the same listing share one task, with all their prefixes. */
-function listingTasks(objects: readonly AckObject[]): Task[] {
+function listingTasks(objects: readonly Sought[]): Task[] {
   const listings = new Map<string, Task & { prefixes: Set<string | undefined> }>();
   for (const object of objects) {
     const { kind, account, region, keyPrefixes } = object;
