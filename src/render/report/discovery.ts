@@ -40,7 +40,7 @@ function ofThisRun(input: PageInput): string | false {
   ];
   return blocks(
     '`discover.sh` makes read-only AWS CLI calls and saves the replies. They supply identifiers, and the evidence ' +
-      'that makes objects `ready`.',
+      'that makes objects `ready`. It is many times faster if `python3` has a recent botocore.',
     codeBlock('sh', commands),
     '<details><summary>The least IAM policy that it needs</summary>',
     codeBlock('json', [JSON.stringify(discoveryPolicy(plan), null, 2)]),
