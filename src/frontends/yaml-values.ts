@@ -165,12 +165,21 @@ class Converter {
   }
 
   #scalar(node: ScalarEvent, at: Span): Value | YamlString {
-    const text = getScalarValue(this.text, node);
+    const text = this.#textOf(node);
     if (node.style === SCALAR_STYLE.LITERAL_BLOCK) {
       return { is: 'string', value: text, at, firstLine: this.#lines.lineAt(node.valueStart) };
     }
     const isText = node.style !== SCALAR_STYLE.PLAIN || /^!(?![!<])|str>?$/.test(this.#tagOf(node));
     return isText ? { is: 'string', value: text, at } : plainScalar(text, at);
+  }
+
+  /** js-yaml gives a block at the end of the file a line break that the file lacks. libyaml and its ports do not. */
+  #textOf(node: ScalarEvent): string {
+    const text = getScalarValue(this.text, node);
+    const isBlock = node.style === SCALAR_STYLE.LITERAL_BLOCK || node.style === SCALAR_STYLE.FOLDED_BLOCK;
+    const isCut =
+      isBlock && node.valueEnd >= this.text.length && this.text.slice(this.text.lastIndexOf('\n') + 1).trim() !== '';
+    return isCut ? text.replace(/\n$/, '') : text;
   }
 
   #alias(node: AliasEvent, at: Span, depth: number): Value {

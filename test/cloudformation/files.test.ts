@@ -46,6 +46,21 @@ describe('ordinary files', () => {
     expect(new Set(lines(result))).toEqual(new Set([8]));
   });
 
+  // The values are PyYAML's, with which the SAM CLI reads a template.
+  test.each([
+    ['|\n        a', 'a'],
+    ['>\n        a\n        b', 'a b'],
+    ['|+\n        a ', 'a '],
+    ['|\n        a\n', 'a\n'],
+    ['|\n        a\n  ', 'a\n'],
+    ['|\n        a\n# end', 'a\n'],
+  ])('a block at the end of the file: %j', async (block, value) => {
+    const estate = await read(
+      `Resources:\n  P:\n    Type: AWS::SSM::Parameter\n    Properties:\n      Value: ${block}`,
+    );
+    expect(estate.properties('P').Value).toBe(value);
+  });
+
   test('anchors, merge keys and keys such as __proto__', async () => {
     const { result } = await evaluate(
       '{ constructor: own, <<: *base }',
