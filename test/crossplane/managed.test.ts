@@ -174,6 +174,7 @@ describe('managed resources in git', () => {
 
   it.each([
     ['a Kustomize overlay', { 'prod/kustomization.yaml': 'resources: [../base]\nnamePrefix: prod-\n' }],
+    ['a bare variable', { 'base/q.yaml': manifests(queue({ name: '$QUEUE' })) }],
     ['a variable', { 'base/q.yaml': manifests(queue({ name: 'jobs-${env}' })) }],
   ])('are not identified under %s', async (_, files) => {
     const base = { 'base/q.yaml': manifests(queue()), 'base/kustomization.yaml': 'resources: [q.yaml]\n' };
