@@ -5,8 +5,8 @@ import path from 'node:path';
 import { prepare, write } from '../../src/generate.js';
 import { KINDS } from '../../src/kinds/index.js';
 import { groupBy } from '../../src/model/collections.js';
-import type { Entry } from '../../src/plan/plan.js';
 import { Registry } from '../../src/plan/identify/registry.js';
+import type { Entry } from '../../src/plan/plan.js';
 import { code, table } from '../../src/text/markdown.js';
 import { type Attribute, attributesOf } from './attributes.js';
 
@@ -18,7 +18,16 @@ interface Measured {
 }
 
 const MISSES_SHOWN = 12;
-const HEADER = ['Code', 'AWS resources', 'Mapped or folded', 'Settled attributes', 'Arrive', 'Verbatim', 'Open attributes', 'Audit'];
+const HEADER = [
+  'Code',
+  'AWS resources',
+  'Mapped or folded',
+  'Settled attributes',
+  'Arrive',
+  'Verbatim',
+  'Open attributes',
+  'Audit',
+];
 
 const registry = new Registry(KINDS);
 
