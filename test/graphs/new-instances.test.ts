@@ -71,7 +71,7 @@ Parameters:
   Size: { Type: String, Default: small }
   Audited: { Type: String, Default: "no" }
 Mappings:
-  Sizes: { small: { Delay: 1 }, large: { Delay: 9 } }
+  Sizes: { small: { Delay: 1 }, large: { Delay: 9, Release: 1.10 } }
 Conditions:
   IsDev: !Equals [!Ref Stage, dev]
   IsAudited: !Equals [!Ref Audited, "yes"]

@@ -1,5 +1,4 @@
-import { jsonText } from '../../../model/json.js';
-import type { Loop, Value } from '../../../model/value.js';
+import { childrenOf, type Loop, type Value } from '../../../model/value.js';
 import type { Stack } from '../evaluate/stack.js';
 import { field } from '../source/syntax.js';
 
@@ -14,10 +13,16 @@ export function switchOf(condition: Value): Loop | undefined {
 export function switchesIn(stack: Stack): Map<string, Loop> | undefined {
   const { body, transforms } = stack.template;
   const parts = ['Conditions', 'Mappings', 'Resources'].flatMap((section) => field(body, section) ?? []);
-  if (transforms.length > 0 || parts.some((part) => UNTRACED.test(jsonText(part)))) return undefined;
+  if (transforms.length > 0 || parts.some(holdsUntraced)) return undefined;
   const switches = [...stack.expansion.declarations].flatMap(([logicalId, declaration]) => {
     const loop = switchOf(stack.conditionOf(declaration.body));
     return loop ? [[logicalId, loop] as const] : [];
   });
   return new Map(switches);
+}
+
+function holdsUntraced(node: Value): boolean {
+  if (node.is === 'string') return UNTRACED.test(node.value);
+  const keys = node.is === 'map' ? [...node.entries.keys()] : [];
+  return keys.some((key) => UNTRACED.test(key)) || [...childrenOf(node)].some(holdsUntraced);
 }
