@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { compatible, SCHEMA_CHANGES } from '../graphs/schema-changes.js';
-import { firstRelease } from '../migration/support.js';
+import { firstRelease, migration } from '../migration/support.js';
 import { aws, kubectl, resetMoto, run, startController, startProxy, whyNotRunnable } from './support/index.js';
 
 const PATIENCE = { timeout: 240_000, interval: 2000 };
@@ -119,4 +119,51 @@ test('instances of the first release move to a new graph, and AWS keeps their qu
   await apply('svc-v2');
   await expect.poll(syncedQueues, PATIENCE).toEqual(names.map((name) => `SvcV2 ${name}`));
   expect(proxy.writes().filter(({ operation }) => operation !== 'TagQueue')).toEqual([]);
+});
+
+const TRUST = JSON.stringify({
+  Version: '2012-10-17',
+  Statement: [{ Effect: 'Allow', Action: 'sts:AssumeRole', Principal: { Service: 'ec2.amazonaws.com' } }],
+});
+
+test('what discovery finds in one instance applies over the graph from source alone', async ({ skip }) => {
+  skip(whyNotRunnable('iam') !== undefined, whyNotRunnable('iam'));
+  const proxy = await start(skip, 'kro');
+  const iam = await startController('iam', proxy);
+  onTestFinished(iam.stop);
+  await resetMoto();
+  for (const name of ['sync-run', 'sync-read', 'export-run', 'export-read']) {
+    const byHand = name === 'sync-run' ? ['--description', 'By hand', '--max-session-duration', '7200'] : [];
+    await aws('iam', 'create-role', '--role-name', name, '--assume-role-policy-document', TRUST, ...byHand);
+  }
+  const role = (name: string) =>
+    `resource "aws_iam_role" "${name}" {\nname = "\${var.name}-${name}"\nassume_role_policy = jsonencode(${TRUST})\n}\n`;
+  const { generate, out, directory } = migration({
+    'main.tf': 'module "job" {\nsource = "./job"\nfor_each = toset(["sync", "export"])\nname = each.key\n}',
+    'job/main.tf': `variable "name" { type = string }\n${role('run')}${role('read')}`,
+  });
+  async function apply(...flags: string[]) {
+    const { status, diagnostics } = generate('--account', '123456789012', '--region', 'us-east-1', ...flags);
+    expect([status, diagnostics]).toEqual([0, []]);
+    await kubectl(['apply', '-f', path.join(out, 'rgd-job.yaml')]);
+    await expect.poll(verdicts, PATIENCE).toMatchObject({ job: 'takes' });
+    await kubectl(['apply', '-k', out]);
+  }
+  const roles = () => get('roles.iam.services.k8s.aws');
+  await apply();
+  await expect.poll(roles, PATIENCE).toHaveLength(4);
+
+  const found = path.join(directory, 'found');
+  await run('./discover.sh', [found], { cwd: out });
+  await apply('--discovered', found);
+  const switches = async () =>
+    (await roles()).map(({ metadata }) => metadata.annotations['services.k8s.aws/read-only']);
+  await expect.poll(switches, PATIENCE).toEqual(Array(4).fill('false'));
+  // ACK does not notice a change to an annotation alone.
+  await iam.restart();
+  const adopted = async () => (await roles()).filter(({ metadata }) => metadata.finalizers?.length > 0);
+  await expect.poll(adopted, PATIENCE).toHaveLength(4);
+  const { spec } = (await roles()).find(({ spec }) => spec.name === 'sync-run');
+  expect(spec).toMatchObject({ description: 'By hand', maxSessionDuration: 7200 });
+  expect(proxy.writes().filter(({ operation }) => operation !== 'TagRole')).toEqual([]);
 });
