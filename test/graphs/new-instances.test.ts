@@ -53,6 +53,37 @@ describe('a new instance of a module', () => {
     expect(refusals(rgd, search({ archived: true, create: true }).spec)).toEqual([expect.stringContaining('archived')]);
   });
 
+  test('is refused tags that no template writes, even if another field reads that input', async () => {
+    const module = `variable "name" { type = string }
+      variable "tags" {\ntype = map(string)\ndefault = {}\n}
+      resource "aws_sqs_queue" "a" { name = "\${var.name}-\${lookup(var.tags, "Team", "none")}" }
+      resource "aws_sqs_queue" "b" {\nname = lookup(var.tags, "Name", var.name)\ntags = var.tags\n}`;
+    const tagged = search({ tags: { Name: 'x' }, create: true }).spec;
+    const { rgd } = await graphOf({ ...SERVICE, 'service/main.tf': module });
+    expect(refusals(rgd, tagged)).toEqual([expect.stringContaining('tags')]);
+
+    const provider = 'provider "aws" {\ndefault_tags { tags = { Env = "prod" } }\n}';
+    const merged = await graphOf({
+      ...SERVICE,
+      'provider.tf': provider,
+      'service/main.tf': module.replaceAll(/lookup\(var.tags, "\w+", (.*?)\)/g, '$1'),
+    });
+    expect(refusals(merged.rgd, tagged)).toEqual([]);
+    expect(expand(merged.rgd, { metadata: { name: 'search' }, spec: tagged }, [])[1].spec.tags).toEqual({ Name: 'x' });
+  });
+
+  test('is refused more items where a list of all the members had only one', async () => {
+    const each = 'count = length(var.names)\nname = var.names[count.index]';
+    const { rgd } = await graphOf({
+      'main.tf': 'module "orders" {\nsource = "./service"\nnames = ["a"]\n}',
+      'service/main.tf': `variable "names" { type = list(string) }
+        resource "aws_sqs_queue" "job" {\n${each}\n}
+        resource "aws_iam_role" "job" {\n${each}\nassume_role_policy = jsonencode({ Statement = [{ Resource = aws_sqs_queue.job[*].arn }] })\n}`,
+    });
+    const refused = (names: string[]) => refusals(rgd, { names, context: WHERE, create: true });
+    expect([refused(['b']), refused(['b', 'c'])]).toEqual([[], [expect.stringContaining('names')]]);
+  });
+
   test('is read-only without create, and a member that lacks its identifier stays so', async () => {
     const { rgd } = await graphOf(SERVICE);
     const switches = (adopt) => expand(rgd, search({ adopt }), []).map(({ annotations }) => annotations[READ_ONLY]);

@@ -62,6 +62,11 @@ export function expressReference(samples: Samples, place: Place): Expression | u
 
   const keys = samples.map(({ expansion }, index) => ({ expansion, json: facts[index]?.member.key ?? '' }));
   const key = keyOf(keys, slot, place);
+  // A member that the loop did not choose, such as the only item of `queue[*]`, has the same key by chance.
+  for (const { expansion, value } of samples) {
+    const causes = place.builder.causesIn(expansion.instance).of(value);
+    if (![...causes.values()].some(({ is }) => is === 'loop')) place.builder.assumeKeysOf(slot, expansion);
+  }
   return key && code(memberByKey(fact, key, place), STRING);
 }
 

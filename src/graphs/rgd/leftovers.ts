@@ -4,13 +4,14 @@ import { isEmpty } from '../../mapping/input.js';
 import { groupBy, remembered } from '../../model/collections.js';
 import { contentsOf, isKnown } from '../../model/contents.js';
 import type { Resource } from '../../model/estate.js';
-import { stringsIn } from '../../model/json.js';
+import { type Json, stringsIn } from '../../model/json.js';
 import { unitsAround } from '../../model/scope.js';
 import { type Loop, mapValue, printableText, type Value } from '../../model/value.js';
 import type { GraphBuilder } from '../express/builder.js';
 import { causesOf, only } from '../instances/causes.js';
 import type { Instance, Member, Slot } from '../instances/layout.js';
 import { argsOf, aspectOfKeys, isSameLoop } from '../instances/origin.js';
+import { childJson } from '../json.js';
 import type { GraphResource } from './resources.js';
 
 /** One value of an attribute, at a place that is the same in every instance. */
@@ -70,12 +71,23 @@ function assumeLeaf(
   if ((isNothing && isSetSomewhere) || !isKnown(filled)) return;
   const causes = builder.causesIn(member.instance).of(value, isNothing ? 'shape' : 'value');
   // A template that reads an input elsewhere says nothing of a field that it lacks.
-  const mayBeRead = !isNothing || value.is === 'map' || value.is === 'list';
+  const mayBeRead =
+    !isNothing || isMergedIn(value, builder.expectedSpecOf(member).value, builder.expectedSpecOf(member).json);
   const isRead = (path: readonly string[]): boolean => mayBeRead && read.get(member.slot)?.has(path.join('.')) === true;
   builder.assumeCauses(
     member.instance,
     only(causes, (cause) => cause.is === 'input' && !isRead(cause.path)),
   );
+}
+
+/** Whether an empty collection goes into a field that the spec has, as a resource's tags go into the default ones. */
+function isMergedIn(empty: Value, value: Value | undefined, json: Json | undefined): boolean {
+  if (!value || json === undefined) return false;
+  const isPart = (one: Value): boolean =>
+    one.from === empty.from || (argsOf(one, 'merge', 'append', 'tagList')?.some(isPart) ?? false);
+  if (isPart(value)) return empty.is === 'map' || empty.is === 'list';
+  const children = value.is === 'map' ? value.entries : value.is === 'list' ? value.items.entries() : [];
+  return [...children].some(([key, child]) => isMergedIn(empty, child, childJson(json, String(key))));
 }
 
 function assumeLoops(builder: GraphBuilder, followed: ReadonlySet<Loop>): void {
