@@ -73,7 +73,9 @@ async function expandAll(directory: string, namespace: string, options = {}) {
 test('kro expands two networks, queues, a cycle and nested stacks to their flat objects', async ({ skip }) => {
   const directory = networkProject(skip);
   copyPublic(skip, 'terraform-aws-sqs', path.join(directory, 'sqs'));
-  copyPublic(skip, 'ecs-refarch-cloudformation', path.join(directory, 'ecs'));
+  // Members of these read a target group's ARN, which only a real controller could give them.
+  const withTargetGroups = ['services', 'infrastructure/load-balancers.yaml'];
+  copyPublic(skip, 'ecs-refarch-cloudformation', path.join(directory, 'ecs'), withTargetGroups);
   await start(skip, 'kro');
   const graphs = await expandAll(directory, 'mixed', { stack: 'ecs' });
   const applied = graphs.flatMap(({ instances }) => instances.filter(isApplicable).map(({ group }) => group.name));
