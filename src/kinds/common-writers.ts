@@ -60,3 +60,10 @@ export function tagged(who: string, pattern: RegExp): Writer {
 export const A_CLUSTER = tagged('A Kubernetes cluster', CLUSTER_TAG);
 
 export const FIREWALL_MANAGER = tagged('Firewall Manager', /^FMManaged$/);
+
+/** A function that is told of a list of addresses is there to keep it up to date. */
+export const UPDATING_FUNCTION = neighbour(
+  'A function',
+  links({ aws_lambda_function: ['environment.variables'], 'AWS::Lambda::Function': ['Environment.Variables'] }),
+  ({ isCertain }) => isCertain,
+);

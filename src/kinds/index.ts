@@ -9,6 +9,7 @@ import cloudtrail from './cloudtrail/index.js';
 import cloudwatch from './cloudwatch/index.js';
 import cloudwatchlogs from './cloudwatchlogs/index.js';
 import cognitoidentityprovider from './cognitoidentityprovider/index.js';
+import documentdb from './documentdb/index.js';
 import dynamodb from './dynamodb/index.js';
 import ec2 from './ec2/index.js';
 import ecr from './ecr/index.js';
@@ -24,12 +25,18 @@ import kinesis from './kinesis/index.js';
 import kms from './kms/index.js';
 import lambda from './lambda/index.js';
 import memorydb from './memorydb/index.js';
+import mq from './mq/index.js';
+import networkfirewall from './networkfirewall/index.js';
+import opensearchserverless from './opensearchserverless/index.js';
 import opensearchservice from './opensearchservice/index.js';
 import pipes from './pipes/index.js';
+import prometheusservice from './prometheusservice/index.js';
 import rds from './rds/index.js';
 import route53 from './route53/index.js';
 import s3 from './s3/index.js';
+import s3control from './s3control/index.js';
 import secretsmanager from './secretsmanager/index.js';
+import ses from './ses/index.js';
 import sfn from './sfn/index.js';
 import sns from './sns/index.js';
 import sqs from './sqs/index.js';
@@ -47,6 +54,7 @@ export const SERVICES: readonly Service[] = [
   cloudwatch,
   cloudwatchlogs,
   cognitoidentityprovider,
+  documentdb,
   dynamodb,
   ec2,
   ecr,
@@ -62,12 +70,18 @@ export const SERVICES: readonly Service[] = [
   kms,
   lambda,
   memorydb,
+  mq,
+  networkfirewall,
+  opensearchserverless,
   opensearchservice,
   pipes,
+  prometheusservice,
   rds,
   route53,
   s3,
+  s3control,
   secretsmanager,
+  ses,
   sfn,
   sns,
   sqs,

@@ -18,6 +18,8 @@ export const ARN_FORMS: Readonly<Record<string, readonly ArnForm[]>> = {
   'autoscaling/AutoScalingGroup': ['autoscaling:autoScalingGroup:*:autoScalingGroupName/{name*}'],
   'cloudwatch/MetricAlarm': ['cloudwatch:alarm:{name*}'],
   'cloudwatchlogs/LogGroup': ['logs:log-group:{name+}', 'logs:log-group:{name+}:?'],
+  // Nothing in AWS tells it from RDS's, whose controller can adopt it.
+  'documentdb/DBSubnetGroup': [],
   'ec2/EgressOnlyInternetGateway': ['ec2:egress-only-internet-gateway/{id}'],
   'ec2/NATGateway': ['ec2:natgateway/{id}'],
   'ec2/TransitGatewayVPCAttachment': ['ec2:transit-gateway-attachment/{id}'],
@@ -47,6 +49,10 @@ export const ARN_FORMS: Readonly<Record<string, readonly ArnForm[]>> = {
   'kafka/Configuration': ['kafka:configuration/{name}/*'],
   'kafka/ServerlessCluster': ['kafka:cluster/{name}/*-s?'],
   'kms/Alias': [['kms:alias/{alias+}', { name: 'alias/{alias}' }]],
+  'networkfirewall/RuleGroup': [
+    ['network-firewall:stateful-rulegroup/{name}', { type: 'STATEFUL' }],
+    ['network-firewall:stateless-rulegroup/{name}', { type: 'STATELESS' }],
+  ],
   'rds/DBProxy': ['rds:db-proxy:*'],
   'secretsmanager/Secret': ['secretsmanager:secret:{name+}-??????'],
   'sns/Subscription': ['sns:*:*'],

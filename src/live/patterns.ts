@@ -90,7 +90,7 @@ export function matchOf(
   return undefined;
 }
 
-/** Those that an ARN fits best. There are two for API Gateway's VPC links, whose versions share their ARNs. */
+/** Those that an ARN fits best. The two versions of API Gateway's VPC links share their ARNs, as do RDS and DocumentDB. */
 export function patternsOfArn(kinds: readonly Kind[], arn: string): Pattern[] {
   const best = arnPatterns(kinds).find((pattern) => compiled(pattern).test(arn));
   return arnPatterns(kinds).filter(({ regex }) => regex === best?.regex);

@@ -3,7 +3,7 @@ import type { Kind } from '../mapping/kind.js';
 import { type Discovery, RUN_DISCOVERY } from '../model/aws-call.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { idOf, type Resource, type Unit } from '../model/estate.js';
-import type { Selection } from '../model/selection.js';
+import { parseArn, type Selection } from '../model/selection.js';
 import type { Span } from '../model/span.js';
 import { boolValue, unknownValue } from '../model/value.js';
 import type { Discovered } from '../plan/identify/subject.js';
@@ -53,7 +53,9 @@ export class Reading {
 
   matchArn(arn: string, place: Place): Match | undefined {
     const matches = patternsOfArn(this.kinds, arn).flatMap((one) => matchOf([one], arn, place.bindings) ?? []);
-    return matches.find((match) => matches.length === 1 || place.read(match)?.is === 'found') ?? matches[0];
+    if (matches.length < 2) return matches[0];
+    const found = matches.find((match) => place.read(match)?.is === 'found');
+    return found ?? matches.find(({ kind }) => kind.service === parseArn(arn)?.service) ?? matches[0];
   }
 
   /** Counts what it turns away. */

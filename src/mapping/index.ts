@@ -9,6 +9,7 @@ export {
   type CheckContext,
   type Defaults,
   defineKind,
+  type Embedding,
   type Fact,
   type Fold,
   type Kind,

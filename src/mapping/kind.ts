@@ -73,6 +73,8 @@ export interface Embedding {
   readonly attribute: string;
   /** Attributes that each item takes from its host: the host's of that name, or a reference such as `Ref`. */
   readonly inherits: Readonly<Record<string, string>>;
+  /** The host holds only a text. It becomes the resource's attribute of the same name. */
+  readonly isText?: boolean;
 }
 
 /** One IaC type that becomes this Kind. */

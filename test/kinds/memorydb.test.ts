@@ -1,5 +1,6 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { discovered } from '../support/discovered.js';
+import { afterDiscovery, expectDialectsToAgree } from './deployed.js';
 import { planOf, READY, stateOf, template, twinPlans } from './support.js';
 
 const ARN = 'arn:aws:memorydb:eu-west-1:123456789012:subnetgroup/carts';
@@ -87,4 +88,103 @@ it('takes a generated name from state', async () => {
   expect(unrecognised).toEqual([]);
   expect(object(ADDRESS).spec).toEqual({ ...spec, subnetIDs: ['subnet-0b'] });
   expect(entry(ADDRESS)).toMatchObject(READY);
+});
+
+describe('a cluster and what it uses', () => {
+  /** `call` describes the one resource, and `list` holds it in the reply. */
+  function after(address: string, call: string, list: string, resource: object, more = {}) {
+    return afterDiscovery('memorydb-cluster', address, {
+      [`memorydb ${call}`]: { [list]: [{ ...resource, ARN }] },
+      [`memorydb list-tags --resource-arn ${ARN}`]: { TagList: [] },
+      ...more,
+    });
+  }
+
+  it('are the same in both dialects, without the passwords', async () => {
+    const { terraform } = await expectDialectsToAgree('memorydb-cluster', {
+      'aws_memorydb_cluster.carts': 'Carts',
+      'aws_memorydb_snapshot.launch': 'Launch',
+      'aws_memorydb_user.web': 'Web',
+      'aws_memorydb_acl.shop': 'Shop',
+      'aws_memorydb_parameter_group.tuned': 'Tuned',
+    });
+    expect(terraform.object('aws_memorydb_user.web').spec.authenticationMode).toEqual({ type_: 'password' });
+  });
+
+  const carts = (changes = {}) =>
+    after('aws_memorydb_cluster.carts', 'describe-clusters --cluster-name carts --show-shard-details', 'Clusters', {
+      Name: 'carts',
+      Status: 'available',
+      ACLName: 'shop',
+      NodeType: 'db.r7g.large',
+      EngineVersion: '7.1',
+      AutoMinorVersionUpgrade: false,
+      NumberOfShards: 3,
+      Shards: [{ NumberOfNodes: 1 }, { NumberOfNodes: 1 }, { NumberOfNodes: 1 }],
+      SecurityGroups: [{ SecurityGroupId: 'sg-0b', Status: 'active' }],
+      ...changes,
+    });
+
+  it('takes its size from AWS', async () => {
+    expect(await carts()).toMatchObject({
+      verdict: 'ready',
+      spec: { nodeType: 'db.r7g.large', numShards: 3, numReplicasPerShard: 0, securityGroupIDs: ['sg-0b'] },
+    });
+  });
+
+  it.each([
+    [{ Status: 'updating' }, 'being updated'],
+    [{ AutoMinorVersionUpgrade: true }, 'An automatic upgrade'],
+    [{ MultiRegionClusterName: 'virxk-carts' }, 'multi-region cluster'],
+  ])('holds a cluster with %o', async (changes, reason) => {
+    expect(await carts(changes)).toMatchObject({
+      verdict: 'observe',
+      reasons: expect.arrayContaining([expect.stringContaining(reason)]),
+    });
+  });
+
+  it("lists every parameter, in AWS's order, as the controller compares them", async () => {
+    const Parameters = [
+      { Name: 'zset-max', Value: '128' },
+      { Name: 'notify', Value: '' },
+      { Name: 'unset' },
+      { Name: 'timeout', Value: '300' },
+    ];
+    const { verdict, spec } = await after(
+      'aws_memorydb_parameter_group.tuned',
+      'describe-parameter-groups --parameter-group-name tuned',
+      'ParameterGroups',
+      { Name: 'tuned', Family: 'memorydb_redis7' },
+      { 'memorydb describe-parameters --parameter-group-name tuned': { Parameters } },
+    );
+    expect(verdict).toBe('ready');
+    expect(spec.parameterNameValues).toEqual(
+      Parameters.map(({ Name, Value }) => ({ parameterName: Name, parameterValue: Value })),
+    );
+  });
+
+  it("takes a user's access as AWS expanded it", async () => {
+    const user = {
+      Name: 'web',
+      AccessString: 'on ~* resetchannels -@all +@read',
+      Authentication: { Type: 'password', PasswordCount: 1 },
+    };
+    const { verdict, spec } = await after('aws_memorydb_user.web', 'describe-users --user-name web', 'Users', user);
+    expect(verdict).toBe('ready');
+    expect(spec).toEqual({ name: 'web', accessString: user.AccessString, authenticationMode: { type_: 'password' } });
+  });
+
+  it("keeps an ACL's other users, and holds it while they change", async () => {
+    const shop = (PendingChanges: object) =>
+      after('aws_memorydb_acl.shop', 'describe-acls --acl-name shop', 'ACLs', {
+        Name: 'shop',
+        UserNames: ['web', 'batch'],
+        PendingChanges,
+      });
+    expect(await shop({ UserNamesToAdd: [] })).toMatchObject({
+      verdict: 'ready',
+      spec: { userNames: ['web', 'batch'] },
+    });
+    expect((await shop({ UserNamesToAdd: ['cron'] })).reasons).toEqual([expect.stringContaining('being changed')]);
+  });
 });

@@ -82,6 +82,12 @@ const ROWS: Row[] = [
     neighbour: scaler('function:api:live', 'lambda:function:ProvisionedConcurrency') },
   { type: 'aws_lambda_alias', beside: block('aws_codedeploy_app', 'compute_platform = "ECS"', 'ecs'), fields: 'functionVersion routingConfig',
     neighbour: block('aws_codedeploy_app', 'compute_platform = "Lambda"') },
+  { type: 'aws_memorydb_cluster', body: 'auto_minor_version_upgrade = false', setting: 'multi_region_cluster_name = "world"', fields: 'nodeType numShards' },
+  { type: 'aws_networkfirewall_firewall', setting: tag('FMManaged'), fields: 'firewallPolicyARN loggingConfiguration' },
+  { type: 'aws_networkfirewall_firewall_policy', setting: tag('FMManaged'), fields: 'firewallPolicy' },
+  { type: 'aws_networkfirewall_rule_group', setting: tag('FMManaged'), fields: 'ruleGroup' },
+  { type: 'aws_networkfirewall_rule_group', fields: 'ruleGroup',
+    neighbour: block('aws_lambda_function', nested('environment.variables', '{ GROUP = aws_networkfirewall_rule_group.it.arn }')) },
   { type: 'aws_db_instance', body: DISK, setting: 'max_allocated_storage = 200', fields: 'allocatedStorage' },
   { type: 'aws_db_instance', body: DISK, setting: 'max_allocated_storage = 400', fields: 'allocatedStorage iops storageThroughput' },
   { type: 'aws_rds_cluster', setting: 'global_cluster_identifier = "world"', fields: 'replicationSourceIdentifier' },
@@ -104,7 +110,11 @@ it.each(ROWS)('$type: $fields', async ({ type, body = '', beside = '', setting =
 
 it('has a case for each field that declares a writer', () => {
   const tested = ROWS.flatMap(({ type, fields }) => fields.split(' ').map((field) => `${type} ${field}`));
-  const below = ['aws_elasticache_cluster engineVersion', 'aws_ssm_parameter value'];
+  const below = [
+    'aws_elasticache_cluster engineVersion',
+    'aws_memorydb_cluster engineVersion',
+    'aws_ssm_parameter value',
+  ];
   const untested = KINDS.flatMap((kind) =>
     [...impliedWriters(kind).keys()]
       .map(headOf)
@@ -114,15 +124,14 @@ it('has a case for each field that declares a writer', () => {
   expect(untested).toEqual([]);
 });
 
-it("a cache's engine is upgraded unless that is turned off", async () => {
-  const shared = (more) =>
-    sharedIn(
-      { 'main.tf': block('aws_elasticache_cluster', `engine = "redis"; ${more}`, 'it') },
-      'aws_elasticache_cluster.it',
-    );
-  expect(await shared('')).toEqual(['engineVersion']);
-  expect(await shared('auto_minor_version_upgrade = false')).toEqual([]);
-});
+it.each(['aws_elasticache_cluster', 'aws_memorydb_cluster'])(
+  'the engine of an %s is upgraded unless that is turned off',
+  async (type) => {
+    const shared = (more) => sharedIn({ 'main.tf': block(type, `engine = "redis"; ${more}`, 'it') }, `${type}.it`);
+    expect(await shared('')).toEqual(['engineVersion']);
+    expect(await shared('auto_minor_version_upgrade = false')).toEqual([]);
+  },
+);
 
 it('a parameter that Image Builder sets is skipped', async () => {
   const builder = block(IMAGES, nested('distribution.ssm_parameter_configuration.parameter_name', '"/ami"'));

@@ -63,9 +63,12 @@ test.each(ARNS)('%s is a %s', (arn, kind, ...key) => {
   expect([match?.kind.id, ...(match?.key.values() ?? [])]).toEqual([kind, ...key]);
 });
 
+/** Such an ARN is taken for RDS's. */
+const SHARES_ARN = 'documentdb/DBSubnetGroup';
+
 test('every Kind that can have tags is known by its ARN', () => {
   const known = new Set(arnPatterns(KINDS).map(({ kind }) => kind));
-  expect(KINDS.filter((kind) => tagsPathOf(kind) && !known.has(kind)).map(({ id }) => id)).toEqual([]);
+  expect(KINDS.filter((kind) => tagsPathOf(kind) && !known.has(kind)).map(({ id }) => id)).toEqual([SHARES_ARN]);
 });
 
 test("the ARN templates of AWS's service specification lead to their Kinds", { timeout: 120_000 }, () => {
@@ -83,7 +86,10 @@ test("the ARN templates of AWS's service specification lead to their Kinds", { t
   });
   expect(checked.length).toBeGreaterThan(80);
   // Its ARN has none of its key, and AWS lists it only by a service.
-  expect(checked.filter(([, fits]) => !fits)).toEqual([['applicationautoscaling/ScalableTarget', false]]);
+  expect(checked.filter(([, fits]) => !fits)).toEqual([
+    ['applicationautoscaling/ScalableTarget', false],
+    [SHARES_ARN, false],
+  ]);
 });
 
 describe.skipIf(process.platform === 'win32')('discover.sh', () => {

@@ -1,15 +1,12 @@
-import { ackArn, bySpec, defineKind } from '../../mapping/index.js';
+import { bySpec, defineKind } from '../../mapping/index.js';
 import { asReported, pluck } from '../common-rules.js';
+import { nameAndArn, tagsOf } from './common.js';
 
 const LIST = 'memorydb describe-subnet-groups';
 const DESCRIBE = `${LIST} --subnet-group-name {name}`;
 
 export default defineKind('SubnetGroup', {
-  facts: {
-    name: { spec: 'name', partOf: { arn: /[^/]+$/ } },
-    arn: ackArn({ built: 'arn:{partition}:memorydb:{region}:{account}:subnetgroup/{name}', live: 'ARN' }),
-    vpcId: { status: 'vpcID', live: 'VpcId' },
-  },
+  facts: { ...nameAndArn('subnetgroup'), vpcId: { status: 'vpcID', live: 'VpcId' } },
   identity: bySpec('name'),
   fields: {
     name: { normalise: asReported },
@@ -41,12 +38,7 @@ export default defineKind('SubnetGroup', {
     find: [{ call: LIST, each: 'SubnetGroups[].Name', as: 'name' }],
     reads: [
       { call: DESCRIBE, pick: 'SubnetGroups[0]', absent: ['SubnetGroupNotFoundFault'] },
-      {
-        as: 'Tags',
-        using: { call: DESCRIBE, each: 'SubnetGroups[].ARN', as: 'arn' },
-        call: 'memorydb list-tags --resource-arn {arn}',
-        pick: 'TagList',
-      },
+      tagsOf(DESCRIBE, 'SubnetGroups'),
     ],
     rules: { Subnets: pluck('subnetIDs', 'Identifier') },
     match: ['description', 'subnetIDs'],

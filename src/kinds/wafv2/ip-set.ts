@@ -1,13 +1,6 @@
 import { defineKind, erases, evenIfEmpty } from '../../mapping/index.js';
-import { links, neighbour } from '../common-writers.js';
+import { UPDATING_FUNCTION } from '../common-writers.js';
 import { cloudFormationSource, terraformSource, UNTIL_DISCOVERED, wafIdentity, wafLive } from './common.js';
-
-/** A function that is told of an IP set is there to keep a block list up to date. */
-const UPDATER = neighbour(
-  'A function',
-  links({ aws_lambda_function: ['environment.variables'], 'AWS::Lambda::Function': ['Environment.Variables'] }),
-  ({ isCertain }) => isCertain,
-);
 
 export default defineKind('IPSet', {
   ...wafIdentity('ipset'),
@@ -15,7 +8,7 @@ export default defineKind('IPSet', {
     addresses: {
       ifOmitted: erases('remove the addresses that are not listed'),
       evidence: 'discovery-or-trust',
-      writtenBy: [UPDATER],
+      writtenBy: [UPDATING_FUNCTION],
     },
     description: 'rewritten',
     ipAddressVersion: 'rewritten',

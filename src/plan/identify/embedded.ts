@@ -1,5 +1,6 @@
 import { itemsOf, valueAt } from '../../mapping/combine.js';
 import { spellingOf } from '../../mapping/dialects.js';
+import { isEmpty } from '../../mapping/input.js';
 import type { Embedding, Source } from '../../mapping/kind.js';
 import { type Resource, withoutRecords } from '../../model/estate.js';
 import { mapValue, referenceValue, type Value } from '../../model/value.js';
@@ -24,7 +25,7 @@ export function unpackEmbedded(resources: readonly Resource[], registry: Registr
   return { resources: all, hosts };
 }
 
-function embeddedIn(host: Resource, source: Source, { attribute, inherits }: Embedding): Resource[] {
+function embeddedIn(host: Resource, source: Source, { attribute, inherits, isText }: Embedding): Resource[] {
   const list = valueAt(host.attributes, attribute);
   const inherited = Object.entries(inherits).flatMap(([name, from]): [string, Value][] => {
     const reference = { resource: host.id, attribute: from };
@@ -33,8 +34,9 @@ function embeddedIn(host: Resource, source: Source, { attribute, inherits }: Emb
     return value ? [[name, value]] : [];
   });
 
-  const isSingle = list?.is === 'map';
-  const items = isSingle || list?.is === 'unknown' ? [list] : itemsOf(list);
+  const whole = isText && list && !isEmpty(list) ? mapValue([[attribute, list]]) : list;
+  const isSingle = whole?.is === 'map';
+  const items = isSingle || whole?.is === 'unknown' ? [whole] : itemsOf(whole);
   return items.map((item, index) => {
     const place = isSingle ? attribute : `${attribute}[${index}]`;
     return {

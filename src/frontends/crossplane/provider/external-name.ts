@@ -15,8 +15,10 @@ const IDS: readonly (readonly [type: RegExp, id: RegExp])[] = [
   [/^aws_opensearch_domain$/, /(?<=^arn:.*:domain\/).*/],
   // Since version 5 of the Terraform provider its id is the resource id, which no call takes as a name.
   [/^aws_db_instance$/, /^(?!db-[A-Z0-9]{20,}$).*/],
-  [/^aws_(acm|lb|msk|secretsmanager|sns|ecs_task|iam_openid|iam_service_linked)/, ARN],
+  [/^aws_(acm|lb|msk|secretsmanager|sns|ecs_task|iam_openid|iam_service_linked|networkfirewall|prometheus_rule)/, ARN],
   [/^aws_(kms_key|lambda_event_source_mapping|route53_health_check)$/, UUID],
+  [/^aws_(mq_broker|prometheus_(workspace|alert_manager_definition))$/, /^(b|ws)-[0-9a-f-]{36}$/],
+  [/^aws_s3_access_point$/, /^\d{12}:.+/],
   [/^aws_route53_zone$/, /^Z[A-Z0-9]+$/],
   [/^aws_(default_|ec2_|efs_|vpc|subnet|eip|instance|flow_log|launch_template|network_acl|route_table)/, EC2_ID],
   [/^aws_(security_group|\w*(internet|nat)_gateway)$/, EC2_ID],
