@@ -38,19 +38,19 @@ export function coverageProblems(
   const parentsOf = parentsAmong(objectsOf(record));
 
   function faultOf(resource: RecordedResource): string | undefined {
-    const { verdict, file = '', kind, name, slot, instance, stage } = resource;
+    const { verdict, file = '', service, kind, name, slot, instance, stage } = resource;
     if (verdict === 'folded') return parentsOf(resource).length > 0 ? undefined : 'has no parent';
     if (released.has(instance ?? file)) {
       const lost = [file, instance].find((one) => one !== undefined && !filesWithObjects.has(one));
       return lost && `has lost ${lost}. Restore it, or run \`ack-adopt forget\` if it now lives elsewhere`;
     }
-    const isIt = (ack: AckOnDisk): boolean =>
-      ack.kind === kind && (slot === undefined ? objectAt(ack.json, 'metadata').name === name : ack.slot === slot);
+    const isOfKind = (ack: AckOnDisk): boolean => ack.service === service && ack.kind === kind;
+    const isNamed = (ack: AckOnDisk): boolean => isOfKind(ack) && objectAt(ack.json, 'metadata').name === name;
+    const isIt = (ack: AckOnDisk): boolean => (slot === undefined ? isNamed(ack) : isOfKind(ack) && ack.slot === slot);
     const found = (acksByFile.get(file) ?? []).filter(isIt);
     if (found.length !== 1) return `has ${found.length} objects in ${file}, not one`;
     if (instance !== undefined && !filesWithObjects.has(instance)) return `has lost its instance, ${instance}`;
-    const isMember = (ack: AckOnDisk): boolean => ack.kind === kind && objectAt(ack.json, 'metadata').name === name;
-    const made = instance === undefined ? found[0] : acksByFile.get(instance)?.find(isMember);
+    const made = instance === undefined ? found[0] : acksByFile.get(instance)?.find(isNamed);
     const isWritable = made !== undefined && made.annotations['services.k8s.aws/read-only'] !== 'true';
     if (!isWritable || stage === 'promoted') return undefined;
     return `is ${verdict === 'ready' ? 'not promoted' : verdict}, but its manifest is not read-only`;

@@ -1,5 +1,7 @@
+import { groupBy } from '../model/collections.js';
 import { readPackageJson } from '../package-files.js';
 import type { CrdFacts } from './schema.js';
+import { unmappedKinds } from './unmapped-kinds.js';
 
 interface Controller {
   readonly chart: string;
@@ -35,8 +37,12 @@ export function isOlder(version: string, other: string): boolean {
 
 /** The IAM actions of every call in the controller's code for a Kind such as `sqs/Queue`. */
 export function actionsOfKind(id: string): readonly string[] {
+  return allActions()[id] ?? [];
+}
+
+function allActions(): Readonly<Record<string, readonly string[]>> {
   actionsByKind ??= readPackageJson<Record<string, string[]>>('data/controller-actions.json');
-  return actionsByKind[id] ?? [];
+  return actionsByKind;
 }
 
 function crdsOf(service: string): readonly CrdFacts[] {
@@ -48,13 +54,12 @@ function crdsOf(service: string): readonly CrdFacts[] {
   return crds;
 }
 
-const servicesByKind = new Map<string, readonly string[]>();
+let idsByKind: ReadonlyMap<string, readonly string[]> | undefined;
 
-/** The services whose controllers have a Kind of this name. */
+/** The services whose controllers have a Kind of this name, mapped or not. It reads no CRD. */
 export function servicesWithKind(kind: string): readonly string[] {
-  const services = servicesByKind.get(kind) ?? [...allControllers().keys()].filter((service) => findCrd(service, kind));
-  servicesByKind.set(kind, services);
-  return services;
+  idsByKind ??= groupBy(Object.keys({ ...allActions(), ...unmappedKinds() }), (id) => id.slice(id.indexOf('/') + 1));
+  return (idsByKind.get(kind) ?? []).map((id) => id.slice(0, id.indexOf('/')));
 }
 
 export function findCrd(service: string, kind: string): CrdFacts | undefined {

@@ -10,7 +10,8 @@ import type { ToolContext } from './tool.js';
 /** The entries that an address names, by the first way of naming that fits any. */
 export function entriesAt({ entries, estate, groups }: Plan, address: string): Entry[] {
   const whereaboutsOf = whereaboutsIn(estate);
-  const [name = '', kind] = address.toLowerCase().split('/').reverse();
+  const [name = '', type = '', outer] = address.toLowerCase().split('/').reverse();
+  const [kind, service = outer] = type.split('.');
   const members = new Set(groups.filter((group) => group.name === address).flatMap((group) => group.members));
   const ways: readonly ((entry: Entry) => boolean | undefined)[] = [
     ({ resource }) => addressesOf(resource).includes(address) || resource.id === address,
@@ -18,8 +19,8 @@ export function entriesAt({ entries, estate, groups }: Plan, address: string): E
     // As kubectl spells it: `queue/jobs`, `queue.sqs.services.k8s.aws/jobs`, or `NAMESPACE/jobs`.
     ({ object }) =>
       object?.name === name &&
-      kind !== undefined &&
-      [object.kind.name.toLowerCase(), object.namespace].includes(kind.split('.')[0]),
+      [object.kind.name.toLowerCase(), object.namespace].includes(kind) &&
+      [undefined, object.kind.service, object.namespace].includes(service),
     ({ object }) => object && members.has(object),
     ({ resource }) => matchesScope(address, whereaboutsOf(resource)),
   ];

@@ -61,7 +61,7 @@ export function filesWithFixedNames(record: AdoptionRecord): Set<string> {
 
 function writableIn(objects: readonly RecordedObject[]): string {
   return objects
-    .flatMap(({ stage, kind, name }) => (stage === 'promoted' ? `${kind}/${name}` : []))
+    .flatMap(({ stage, service, kind, name }) => (stage === 'promoted' ? `${service}/${kind}/${name}` : []))
     .sort()
     .join();
 }

@@ -1,3 +1,4 @@
+import { servicesWithKind } from '../catalog/catalog.js';
 import { UsageError } from '../model/diagnostic.js';
 import { matchesScope } from '../model/scope.js';
 import { type AdoptionRecord, objectsOf, ownFileOf, type RecordedObject } from './record.js';
@@ -10,16 +11,28 @@ export function objectsInScope(record: Pick<AdoptionRecord, 'resources'>, only: 
     const known = [...new Set(objects.map(scopeOf))].slice(0, 20).join(', ');
     throw new UsageError(`No object in the folder matches the scope "${unmatched}". Try one of: ${known}.`);
   }
+  for (const scope of only) {
+    const [first, ...others] = new Set(objects.filter((object) => scope === kindAndName(object)).map(objectScope));
+    if (others.length > 0) {
+      throw new UsageError(`Several services have a ${scope}. Give one of: ${[first, ...others].join(', ')}.`);
+    }
+  }
   return objects.filter((object) => only.length === 0 || only.some((scope) => isNamedBy(scope, object)));
 }
 
-/** Besides what `generate` takes: a file, and `Kind/name`. */
+/** Besides what `generate` takes: a file, `Kind/name` and `service/Kind/name`. */
 function isNamedBy(scope: string, object: RecordedObject): boolean {
-  return scope === ownFileOf(object) || scope === objectScope(object) || matchesScope(scope, object);
+  const named = kindAndName(object);
+  return [ownFileOf(object), named, `${object.service}/${named}`].includes(scope) || matchesScope(scope, object);
 }
 
 /** An address may stand for two objects, a kept one and the one that replaced it. This stands for one. */
-export function objectScope({ kind, name }: RecordedObject): string {
+export function objectScope(object: RecordedObject): string {
+  const isShared = servicesWithKind(object.kind).length > 1;
+  return isShared ? `${object.service}/${kindAndName(object)}` : kindAndName(object);
+}
+
+function kindAndName({ kind, name }: RecordedObject): string {
   return `${kind}/${name}`;
 }
 

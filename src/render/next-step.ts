@@ -59,7 +59,9 @@ function openObjects({ objects }: Plan, record: AdoptionRecord): AckObject[] {
 
 function atStage(wanted: RecordedObject['stage'], record: AdoptionRecord): (object: AckObject) => boolean {
   const names = new Set(
-    objectsOf(record).flatMap(({ stage, kind, name }) => (stage === wanted ? `${kind}/${name}` : [])),
+    objectsOf(record).flatMap(({ stage, service, kind, name }) =>
+      stage === wanted ? `${service}/${kind}/${name}` : [],
+    ),
   );
-  return ({ kind, name }) => names.has(`${kind.name}/${name}`);
+  return ({ kind, name }) => names.has(`${kind.id}/${name}`);
 }

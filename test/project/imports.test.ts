@@ -54,7 +54,7 @@ const MAY_IMPORT = {
     'audit',
   ],
   init: [...FRONTENDS, 'frontends', 'deployments', 'compile', 'eval', 'request', 'workspace'],
-  record: ['workspace'],
+  record: ['catalog', 'workspace'],
   migration: ['record', 'plan', 'graphs', 'kinds', 'audit', 'verify', 'workspace'],
   stages: ['record', 'migration', 'plan', 'render', 'request', 'audit', 'verify', 'workspace'],
   graphs: ['plan', 'mapping', 'catalog', 'eval'],

@@ -9,7 +9,7 @@ import type { UpdateTools } from './update.js';
 export function statusesIn(plan: Plan): Statuses {
   let objects: ReadonlyMap<string, AckObject> | undefined;
   return (key) => {
-    objects ??= new Map(plan.objects.map((object) => [objectKey(object.kind.name, object.name), object]));
+    objects ??= new Map(plan.objects.map((object) => [objectKey(object.kind.id, object.name), object]));
     const object = objects.get(key);
     return Object.entries(object?.kind.facts ?? {}).reduce<JsonObject>((known, [name, { status }]) => {
       const text = object?.facts.get(name);
@@ -26,7 +26,7 @@ export function currentMembers(earlier: EarlierGraph, fresh: Graph, tools: Updat
     const before = objectsOf(spec, instances.get(instance.group.name) ?? {}, tools.expander, tools.statuses);
     const after = objectsOf(wanted, asWritten(instance), tools.expander, tools.statuses);
     return instance.group.members.map(({ resource, kind, name }) => {
-      const [was, is] = [before, after].map(({ made }) => made.get(objectKey(kind.name, name))?.fields);
+      const [was, is] = [before, after].map(({ made }) => made.get(objectKey(kind.id, name))?.fields);
       return [resource.id, was !== undefined && isDeepStrictEqual(was, is)] as const;
     });
   });

@@ -1,3 +1,4 @@
+import { serviceOf } from '../../catalog/schema.js';
 import { arrayOf, type Json, type JsonObject, objectOf, parseJsonIfValid, textAt } from '../../model/json.js';
 import { wavesOf } from '../../plan/arrange/order.js';
 import { type Expander, toCelValue } from '../cel/expander.js';
@@ -6,7 +7,7 @@ import { readDeclared, withDefaults } from './declared.js';
 
 /** What kro would make of one instance. */
 export interface Objects {
-  /** By Kind and name. */
+  /** By `objectKey`. */
   readonly made: ReadonlyMap<string, MadeObject>;
   /** False if some resource waits for a field that the instance lacks. */
   readonly isWhole: boolean;
@@ -21,15 +22,16 @@ export interface MadeObject {
   readonly fields: JsonObject;
 }
 
-/** The parts of an object's status that are known, by Kind and name. */
+/** The parts of an object's status that are known, by `objectKey`. */
 export type Statuses = (key: string) => JsonObject | undefined;
 
 const READ_ONLY = 'services.k8s.aws/read-only';
 const ADOPTION_FIELDS = 'services.k8s.aws/adoption-fields';
 const STATUS_PATH = /\bstatus((?:\.\w+)+)(?![\w(])/g;
 
-export function objectKey(kind: string | undefined, name: string | undefined): string {
-  return `${kind}/${name}`;
+/** `kindId` has the service, since one module may hold an RDS and a DocumentDB cluster of one name. */
+export function objectKey(kindId: string, name: string | undefined): string {
+  return `${kindId}/${name}`;
 }
 
 /** Expands an RGD's `spec` for an instance. A status that is not known reads as a text that names its object and path. */
@@ -62,7 +64,10 @@ export function objectsOf(graph: JsonObject, instance: JsonObject, expander: Exp
       continue;
     }
     const observed = objects.map((object) => {
-      const key = objectKey(textAt(object, 'kind'), textAt(object, 'metadata.name'));
+      const key = objectKey(
+        `${serviceOf(object.apiVersion)}/${textAt(object, 'kind')}`,
+        textAt(object, 'metadata.name'),
+      );
       made.set(key, madeObject(id, object, resource.template));
       return withStatus(object, paths, statuses(key), key);
     });

@@ -1,4 +1,4 @@
-import { allControllers } from '../../catalog/catalog.js';
+import { allControllers, servicesWithKind } from '../../catalog/catalog.js';
 import { KINDS_BY_ID } from '../../kinds/index.js';
 import { CLUSTER_FILES } from '../../model/observation.js';
 import { type AdoptionRecord, isApplicable, objectsOf, type RecordedObject } from '../../record/record.js';
@@ -56,9 +56,11 @@ export function clusterScript(record: AdoptionRecord): FileToWrite[] {
 }
 
 function saveObjects(objects: readonly RecordedObject[]): string[] {
+  const kinds = [...new Set(objects.flatMap(({ service, kind }) => KINDS_BY_ID.get(`${service}/${kind}`) ?? []))];
+  // A logged difference names no service, so it is evidence only if no other service has an object of that Kind and name.
   const types = new Set(
-    objects.map(
-      ({ service, kind }) => `${KINDS_BY_ID.get(`${service}/${kind}`)?.crd.plural}.${service}.services.k8s.aws`,
+    kinds.flatMap(({ name, crd }) =>
+      servicesWithKind(name).map((service) => `${crd.plural}.${service}.services.k8s.aws`),
     ),
   );
   const [namespace, ...others] = new Set(objects.map((object) => object.namespace));
