@@ -59,8 +59,8 @@ function promotionText(object: AckObject, earlier: RecordedObject | undefined, o
   const drifted = some(
     drift.map(
       ({ path, source, deployed, harm }) =>
-        `Drift in ${path}: the source has ${valueText(source)} and AWS ${valueText(deployed)}. ` +
-        `The manifest follows AWS; from the source alone, ACK would ${harm}.`,
+        `Drift in ${path}: the source has ${valueText(source)} and the ${evidence} ${valueText(deployed)}. ` +
+        `The manifest follows the ${evidence}; from the source alone, ACK would ${harm}.`,
     ),
   );
 

@@ -183,7 +183,10 @@ function nextAfter(
   state: readonly string[] | 'shown' | 'preview',
 ): string {
   if (isFragment) {
-    return 'Give the user the files unchanged, with their verdicts. For discovery, a report and promotion, run on the whole folder.';
+    return (
+      'Give the user the files unchanged, with their verdicts. Say that a controller ignores read-only unless its ' +
+      'ReadOnlyResources gate is on. The report and discover.sh come only from a run on the whole folder.'
+    );
   }
   if (state === 'shown') return 'Answer the user.';
   if (state === 'preview') return 'Call again without preview to write the files. show_changes has the values.';

@@ -104,7 +104,7 @@ export function auditResult(
       `Criterion ${number} (${title}): ${status === 'failed' ? `failed, ${problemCount} problems` : 'not checked'}`,
       ...problems.map(({ file, line, message }) => `  ${line === undefined ? file : `${file}:${line}`}: ${message}`),
     ]);
-  const verdict = `The audit of ${audit.objects} ACK objects ${audit.passed ? 'passed' : 'FAILED'}.`;
+  const verdict = `The audit of ${audit.objects} ACK manifests and graph templates ${audit.passed ? 'passed' : 'FAILED'}.`;
   const { nextOffset } = shown;
   const more =
     nextOffset === undefined

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { distinct } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
-import { idOf } from '../model/estate.js';
+import { type Estate, idOf } from '../model/estate.js';
 import { readRecord } from '../record/read.js';
 import type { AdoptionRecord } from '../record/record.js';
 import { scopeOf } from '../record/scopes.js';
@@ -68,13 +68,15 @@ export async function sourceOf(args: RunArguments, context: ToolContext, purpose
     ...purpose,
     writes: false,
   });
-  const only = given.only?.length ? given.only : await scopesOfFile(file, { ...source.request, only: undefined });
-  return { ...source, request: { ...source.request, only }, isFragment: true, folder: undefined };
+  const { estate } = (await prepared({ ...source.request, only: undefined })).plan;
+  const only = given.only?.length ? given.only : scopesOfFile(file, estate);
+  const [own, second] = estate.deployments.filter(({ root }) => root === file);
+  const stackOf = second ? undefined : own?.id;
+  return { ...source, request: { ...source.request, only, stackOf }, isFragment: true, folder: undefined };
 }
 
 /** The file is read with its neighbours, which hold its variables, and stands for the modules that it calls too. */
-async function scopesOfFile(file: string, request: Request): Promise<string[]> {
-  const { resources, units, deployments } = (await prepared(request)).plan.estate;
+function scopesOfFile(file: string, { resources, units, deployments }: Estate): string[] {
   const scopes = [
     ...(resources.some(({ at }) => at.file === file) ? [file] : []),
     ...units.filter(({ at }) => at.file === file).map(({ deployment, address }) => idOf(deployment, address)),

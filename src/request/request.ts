@@ -18,6 +18,8 @@ export interface Request extends Given<FlagName> {
   readonly pasted?: Readonly<Record<string, string>>;
   /** An object that is not writable yet stays read-only, as in a gated folder, but for this run alone. */
   readonly promotesNothing?: true;
+  /** The one deployment that `stack` is meant for. Its neighbours are read only for what they give it. */
+  readonly stackOf?: string;
   /** Nothing outside these folders is read or written. */
   readonly allowedFolders?: readonly string[];
   /** Told of each step. It may throw to cancel the run. */

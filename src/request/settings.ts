@@ -54,6 +54,7 @@ export class Settings {
   readonly stateFiles: readonly string[];
   readonly #workspace: Workspace;
   readonly #request: Given;
+  readonly #stackOf: string | undefined;
   readonly #top: Given;
   readonly #roots = new Map<string, Given>();
   readonly #named = new Map<string, { readonly root: string | undefined; readonly given: Given }>();
@@ -78,6 +79,7 @@ export class Settings {
   private constructor(request: Request, config: Config, workspace: Workspace) {
     this.#workspace = workspace;
     this.#request = locatedOptions(request, (file) => workspace.pathOf(file));
+    this.#stackOf = request.stackOf;
     this.#top = givenIn(config, workspace);
     for (const [spelling, options] of Object.entries(config.roots ?? {})) {
       const root = rootAt(spelling);
@@ -185,7 +187,7 @@ export class Settings {
       parameterFiles: this.get('parameters', id) ?? [],
       // The others are in `stateFiles`, and each finds its deployment by what it holds.
       stateFiles: (this.#own('state', id) ?? []).filter((file) => !this.#isUnpulled(file)),
-      stack: this.get('stack', id),
+      stack: (this.#stackOf ?? id) === id ? this.get('stack', id) : this.#own('stack', id),
       workspace: this.get('workspace', id),
       region: this.get('region', id),
       account: this.get('account', id),

@@ -18,6 +18,7 @@ export function statusLines({ gated, deployments }: Shown): string[] {
     gated
       ? 'The folder is gated: only promote makes an object writable.'
       : 'The folder is not gated: generate writes ready objects writable.',
+    'The stages are those of the files. Only verify shows what a cluster has.',
     ...deployments.flatMap((status) => {
       const { scanned, deployment, blocker, blockers, next, meanwhile } = status;
       return [

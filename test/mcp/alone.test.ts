@@ -75,6 +75,14 @@ it('converts one file with its variables and its modules, and writes nothing', a
   expect(filesIn(root)).toEqual(before);
 });
 
+it('gives the stack name to the one template that is asked about', async () => {
+  const template = 'Resources:\n  Net:\n    Type: AWS::EC2::VPC\n    Properties: { CidrBlock: 10.0.0.0/16 }\n';
+  const { call } = await connect(project({ 'a.yaml': template, 'b.yaml': template }));
+  const { text } = await call('map_resource', { path: 'a.yaml', address: 'Net', stack: 'core', region: 'eu-west-1' });
+  expect(text).toContain('--stack-name core');
+  expect(text).not.toContain('cannot belong');
+});
+
 describe('configure', () => {
   const CONFIG = '# Ours.\nregion: eu-west-1 # Dublin\nnamespace: old\nvars: { token: hunter2 }\n';
   const config = (root) => readFileSync(path.join(root, 'ack-adopt.yaml'), 'utf8');

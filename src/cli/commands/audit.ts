@@ -12,7 +12,7 @@ export const auditCommand: Command = {
   async run(args) {
     const { auditFolder } = await import('../../audit/audit.js');
     const audit = await auditFolder(args.directory(), undefined, !args.has('without-sources'));
-    const verdict = `The audit of ${audit.objects} ACK objects ${audit.passed ? 'passed' : 'failed'}.`;
+    const verdict = `The audit of ${audit.objects} ACK manifests and graph templates ${audit.passed ? 'passed' : 'failed'}.`;
     if (args.has('json')) printJson(audit);
     else print([...auditLines(audit.criteria), '', verdict].join('\n'));
     return audit.passed ? EXIT.done : EXIT.failed;

@@ -5,6 +5,17 @@ import { defineTool } from '../tool.js';
 
 const FINDING = z.object({ severity: z.enum(['error', 'warning']), message: z.string() });
 
+const NEXT = {
+  apply: {
+    passed: 'Tell the user, with every warning. They may apply the manifests.',
+    failed: 'Tell the user what failed. They must not apply the manifests.',
+  },
+  release: {
+    passed: 'Tell the user, with every warning. Call release only once they say that the IaC has let go.',
+    failed: 'Tell the user what failed. They must not take the step, and you must not call release.',
+  },
+};
+
 export default defineTool({
   name: 'check',
   title: 'Check a saved file before a step',
@@ -51,9 +62,7 @@ export default defineTool({
         note,
       ),
       data: { passed, findings: items, findingCount: all.length, nextOffset },
-      next: passed
-        ? 'Tell the user, with every warning. Call release only once they say that the IaC has let go.'
-        : 'Tell the user what failed. They must not take the step, and you must not call release.',
+      next: NEXT[what === 'controllers' ? 'apply' : 'release'][passed ? 'passed' : 'failed'],
     };
   },
 });

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as z from 'zod';
+import { count } from '../../text/markdown.js';
 import { REPORT_FILE } from '../../workspace/output-paths.js';
 import { BUDGET, lines } from '../budget.js';
 import { COMMON_REASON, commonReasons, GENERATION_INPUT, GENERATION_OUTPUT, generation } from '../generation.js';
@@ -30,7 +31,7 @@ export default defineTool({
       text: lines(
         result.text,
         reasons.text,
-        `${run.graphs.length} kro graphs.`,
+        run.graphs.length > 0 && `This run has ${count(run.graphs.length, 'kro graph')}.`,
         result.data.written && `The report is ${report}.`,
       ),
       data: { ...result.data, report, graphs: run.graphs.length, commonReasons: reasons.data },

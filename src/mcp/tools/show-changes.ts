@@ -106,7 +106,7 @@ export default defineTool({
         nextOffset: shown.nextOffset,
         diagnostics: problems.data,
       },
-      next: 'Tell the user. run_adoption with the same arguments makes these changes.',
+      next: `Tell the user.${all.length > 0 ? ' run_adoption with the same arguments makes these changes.' : ''}`,
     };
   },
 });
