@@ -3,7 +3,9 @@ import acm from './acm/index.js';
 import apigateway from './apigateway/index.js';
 import apigatewayv2 from './apigatewayv2/index.js';
 import applicationautoscaling from './applicationautoscaling/index.js';
+import athena from './athena/index.js';
 import autoscaling from './autoscaling/index.js';
+import backup from './backup/index.js';
 import cloudfront from './cloudfront/index.js';
 import cloudtrail from './cloudtrail/index.js';
 import cloudwatch from './cloudwatch/index.js';
@@ -33,6 +35,7 @@ import pipes from './pipes/index.js';
 import prometheusservice from './prometheusservice/index.js';
 import rds from './rds/index.js';
 import route53 from './route53/index.js';
+import route53resolver from './route53resolver/index.js';
 import s3 from './s3/index.js';
 import s3control from './s3control/index.js';
 import secretsmanager from './secretsmanager/index.js';
@@ -48,7 +51,9 @@ export const SERVICES: readonly Service[] = [
   apigateway,
   apigatewayv2,
   applicationautoscaling,
+  athena,
   autoscaling,
+  backup,
   cloudfront,
   cloudtrail,
   cloudwatch,
@@ -78,6 +83,7 @@ export const SERVICES: readonly Service[] = [
   prometheusservice,
   rds,
   route53,
+  route53resolver,
   s3,
   s3control,
   secretsmanager,

@@ -16,6 +16,8 @@ export const ARN_FORMS: Readonly<Record<string, readonly ArnForm[]>> = {
   'acm/Certificate': ['acm:certificate/*'],
   'apigateway/VPCLink': ['apigateway:/vpclinks/{id}'],
   'autoscaling/AutoScalingGroup': ['autoscaling:autoScalingGroup:*:autoScalingGroupName/{name*}'],
+  'backup/BackupPlan': ['backup:backup-plan:{id+}'],
+  'backup/BackupVault': ['backup:backup-vault:{name+}'],
   'cloudwatch/MetricAlarm': ['cloudwatch:alarm:{name*}'],
   'cloudwatchlogs/LogGroup': ['logs:log-group:{name+}', 'logs:log-group:{name+}:?'],
   // Nothing in AWS tells it from RDS's, whose controller can adopt it.
@@ -49,6 +51,7 @@ export const ARN_FORMS: Readonly<Record<string, readonly ArnForm[]>> = {
   'kafka/Configuration': ['kafka:configuration/{name}/*'],
   'kafka/ServerlessCluster': ['kafka:cluster/{name}/*-s?'],
   'kms/Alias': [['kms:alias/{alias+}', { name: 'alias/{alias}' }]],
+  'lambda/CodeSigningConfig': ['lambda:code-signing-config:{id}'],
   'networkfirewall/RuleGroup': [
     ['network-firewall:stateful-rulegroup/{name}', { type: 'STATEFUL' }],
     ['network-firewall:stateless-rulegroup/{name}', { type: 'STATELESS' }],

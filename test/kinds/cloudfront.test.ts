@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { digestOf } from '../../src/model/digest.js';
 import { discoverScript } from '../../src/render/discover/index.js';
 import { discovered } from '../support/discovered.js';
-import { fixture, planOf, plansOf, stateOf } from './support.js';
+import { fixture, heldFor, planOf, plansOf, READY, stateOf, template } from './support.js';
 
 const SITE = 'aws_cloudfront_distribution.site';
 const ARN = 'arn:aws:cloudfront::123456789012:distribution/E1';
@@ -131,4 +131,65 @@ test("discovery cannot vouch for a function's code, but state can", async () => 
   const state = stateOf({ [address]: { name: 'rewrite', code: 'deployed' } });
   const { verdict, spec } = (await planOf({ ...FILES, ...state }, options)).object(address);
   expect([verdict, atob(spec.functionCode)]).toEqual(['ready', 'deployed']);
+});
+
+describe('VPCOrigin', () => {
+  const ORIGIN = 'aws_cloudfront_vpc_origin.api';
+  const Arn = 'arn:aws:elasticloadbalancing:eu-west-1:123456789012:loadbalancer/app/api/0a';
+  const settings = { Name: 'api', Arn, HTTPPort: 80, HTTPSPort: 443, OriginProtocolPolicy: 'https-only' };
+  const SPEC = {
+    vpcOriginEndpointConfig: {
+      name: 'api',
+      arn: Arn,
+      httpPort: 80,
+      httpsPort: 443,
+      originProtocolPolicy: 'https-only',
+      originSSLProtocols: { items: ['TLSv1.2'] },
+    },
+  };
+  const trusted = { trustSource: true, identifiers: { Api: 'vo_1', [ORIGIN]: 'vo_1' } };
+  const stack = (config) => template({ Api: ['AWS::CloudFront::VpcOrigin', { VpcOriginEndpointConfig: config }] });
+
+  function found(config, AccountId = '123456789012') {
+    const VpcOriginEndpointConfig = { ...settings, OriginSslProtocols: { Quantity: 1, Items: ['TLSv1.2'] } };
+    const replies = {
+      'cloudfront list-vpc-origins': { VpcOriginList: { Items: [{ Id: 'vo_1' }] } },
+      'cloudfront get-vpc-origin --id vo_1': { VpcOrigin: { Id: 'vo_1', AccountId, VpcOriginEndpointConfig } },
+      'cloudfront list-tags-for-resource --resource arn:aws:cloudfront::123456789012:vpcorigin/vo_1': { Tags: {} },
+    };
+    return planOf(stack({ Name: 'api', Arn, ...config }), { discovered: discovered(replies) });
+  }
+
+  test('is the same in both dialects, and ready on the word of a source that says it all', async () => {
+    const source = `resource "aws_cloudfront_vpc_origin" "api" {
+      vpc_origin_endpoint_config {
+        name                   = "api"
+        arn                    = "${Arn}"
+        http_port              = 80
+        https_port             = 443
+        origin_protocol_policy = "https-only"
+        origin_ssl_protocols {
+          items    = ["TLSv1.2"]
+          quantity = 1
+        }
+      }
+    }`;
+    const objects = [
+      (await planOf({ 'main.tf': source }, trusted)).object(ORIGIN),
+      (await planOf(stack({ ...settings, OriginSSLProtocols: ['TLSv1.2'] }), trusted)).object('Api'),
+    ];
+    for (const { verdict, spec } of objects) expect([verdict, spec]).toEqual(['ready', SPEC]);
+  });
+
+  test('needs discovery for what the source leaves to AWS', async () => {
+    expect((await planOf(stack(settings), trusted)).entry('Api')).toMatchObject(
+      heldFor('filled in originSSLProtocols'),
+    );
+    expect((await found({ IpAddressType: 'ipv4' })).object('Api')).toMatchObject({ ...READY, spec: SPEC });
+  });
+
+  test('is held with IPv6, and skipped if another account owns it', async () => {
+    expect((await found({ IpAddressType: 'dualstack' })).entry('Api')).toMatchObject(heldFor('address type dualstack'));
+    expect((await found({}, '210987654321')).entry('Api').verdict).toBe('skipped');
+  });
 });

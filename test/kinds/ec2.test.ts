@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { discovered } from '../support/discovered.js';
 import { state } from '../terraform/support.js';
+import { expectDialectsToAgree, terraformOf } from './deployed.js';
 import { network, repliesFor } from './ec2-replies.js';
 import { fixture, heldFor, planOf, READY, stateOf, template, WHERE } from './support.js';
 
@@ -352,4 +353,82 @@ describe("a subnet whose table is also the main one, or a gateway's", () => {
     const { entry } = await planOf({ ...source('"rtb-1"'), ...deployed('rtb-1') }, { discovered: discovered(replies) });
     expect(entry('aws_subnet.s')).toMatchObject(expected);
   });
+});
+
+const SHARING = 'ec2-sharing';
+const [OFFICES, ORDERS] = ['aws_ec2_managed_prefix_list.offices', 'aws_vpc_endpoint_service.orders'];
+
+test('a prefix list and an endpoint service are the same in both dialects, with their children', async () => {
+  const { terraform } = await expectDialectsToAgree(SHARING, { [OFFICES]: 'Offices', [ORDERS]: 'Orders' });
+  expect(terraform.object(OFFICES).spec.entries).toEqual([
+    { cidr: '192.0.2.0/24', description: 'Leeds' },
+    { cidr: '198.51.100.0/24' },
+  ]);
+  expect(terraform.object(ORDERS).spec.allowedPrincipals).toEqual(['arn:aws:iam::210987654321:root']);
+});
+
+describe('ManagedPrefixList', () => {
+  const identifiers = { [OFFICES]: 'pl-0a' };
+  const ranges = (length: number) => Array.from({ length }, (_, n) => ({ Cidr: `10.${length - n}.0.0/16` }));
+
+  function found({ Entries = ranges(2), ...more }, options = { identifiers }) {
+    const list = { PrefixListId: 'pl-0a', PrefixListName: 'offices', AddressFamily: 'IPv4', MaxEntries: 200 };
+    const Tags = [{ Key: 'Team', Value: 'network' }];
+    const replies = {
+      'ec2 describe-managed-prefix-lists': { PrefixLists: [{ ...list, OwnerId: WHERE.account, Tags, ...more }] },
+      'ec2 get-managed-prefix-list-entries --prefix-list-id pl-0a': { Entries },
+    };
+    return planOf(terraformOf(SHARING), { ...options, discovered: discovered(replies) });
+  }
+
+  test("is found by its name, and has its entries in AWS's order", async () => {
+    expect((await found({}, {})).object(OFFICES)).toMatchObject({
+      ...READY,
+      spec: { maxEntries: 200, entries: [{ cidr: '10.2.0.0/16' }, { cidr: '10.1.0.0/16' }] },
+    });
+  });
+
+  test("is not ready on the source's word", async () => {
+    const { entry } = await planOf(terraformOf(SHARING), { ...TRUSTED, identifiers });
+    expect(entry(OFFICES)).toMatchObject(heldFor('current value of: entries'));
+  });
+
+  test.each([
+    ['100 entries', { Entries: ranges(100) }, READY],
+    ['101 entries', { Entries: ranges(101) }, heldFor('only the first 100 entries')],
+    ['a resolver', { IpamPrefixListResolverTargetId: 'ipam-0a' }, heldFor("IPAM's prefix list resolver")],
+    ['another owner', { OwnerId: '210987654321' }, { verdict: 'skipped' }],
+  ])('with %s', async (_, more, expected) => {
+    expect((await found(more)).entry(OFFICES)).toMatchObject(expected);
+  });
+});
+
+test('an endpoint service is found by its load balancer, with every principal and only the active regions', async () => {
+  const balancer = 'arn:aws:elasticloadbalancing:eu-west-1:123456789012:loadbalancer/net/orders/0a';
+  const service = (ServiceId: string, arn: string) => ({
+    ServiceId,
+    AcceptanceRequired: true,
+    NetworkLoadBalancerArns: [arn],
+    PrivateDnsName: 'orders.example.com',
+    SupportedRegions: [
+      { Region: 'eu-west-1', ServiceState: 'Available' },
+      { Region: 'us-east-1', ServiceState: 'Closed' },
+    ],
+    Tags: [{ Key: 'Team', Value: 'shop' }],
+  });
+  const AllowedPrincipals = ['arn:aws:iam::210987654321:root', '*'].map((Principal) => ({ Principal }));
+  const replies = {
+    'ec2 describe-vpc-endpoint-service-configurations': {
+      ServiceConfigurations: [service('vpce-svc-0a', `${balancer}b`), service('vpce-svc-0b', balancer)],
+    },
+    'ec2 describe-vpc-endpoint-service-permissions --service-id vpce-svc-0b': { AllowedPrincipals },
+  };
+  const { verdict, facts, spec } = (await planOf(terraformOf(SHARING), { discovered: discovered(replies) })).object(
+    ORDERS,
+  );
+  expect([verdict, facts.get('id')]).toEqual(['ready', 'vpce-svc-0b']);
+  expect([spec.supportedRegions, spec.allowedPrincipals]).toEqual([
+    ['eu-west-1'],
+    ['arn:aws:iam::210987654321:root', '*'],
+  ]);
 });

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { digestOf } from '../../src/model/digest.js';
 import { discovered } from '../support/discovered.js';
-import { fixture, planOf, twinPlans } from './support.js';
+import { ACK_TAGS, afterDiscovery, expectDialectsToAgree, terraformOf } from './deployed.js';
+import { fixture, heldFor, planOf, stateOf, twinPlans } from './support.js';
 
 const parameter = (body) => ({ 'main.tf': `resource "aws_ssm_parameter" "p" {\n name = "p"\n ${body}\n}` });
 
@@ -46,5 +48,104 @@ describe('Parameter', () => {
     const replies = { 'ssm describe-parameters --parameter-filters Key=Name,Values=p': { Parameters } };
     const { entry } = await planOf(parameter('type = "String"\n value = "x"'), { discovered: discovered(replies) });
     expect(entry('aws_ssm_parameter.p').verdict).toBe('skipped');
+  });
+});
+
+const OPERATIONS = 'ssm-operations';
+const [DOCUMENT, BASELINE] = ['aws_ssm_document.restart', 'aws_ssm_patch_baseline.linux'];
+
+it('a document and a baseline are the same in both dialects', async () => {
+  const { terraform } = await expectDialectsToAgree(OPERATIONS, { [DOCUMENT]: 'Restart', [BASELINE]: 'Linux' });
+  expect(JSON.parse(terraform.object(DOCUMENT).spec.content).schemaVersion).toBe('2.2');
+  expect(terraform.object(BASELINE).spec.approvalRules.patchRules).toMatchObject([
+    { approveAfterDays: 0, patchFilterGroup: { patchFilters: [{ key: 'CLASSIFICATION' }, { key: 'SEVERITY' }] } },
+    { approveUntilDate: '2026-01-01' },
+  ]);
+  expect(terraform.entry('aws_ssm_patch_group.web').reasons[0]).toContain('which nodes use a baseline');
+});
+
+describe('Document', () => {
+  const Content = "schemaVersion: '2.2'\n";
+  const described = { Name: 'restart', Owner: '123456789012', DocumentType: 'Command', DocumentFormat: 'YAML' };
+  const found = (more = {}) =>
+    planOf(terraformOf(OPERATIONS), {
+      discovered: discovered({
+        'ssm describe-document --name restart': { Document: { ...described, Tags: ACK_TAGS, ...more } },
+        'ssm get-document --name restart --document-format YAML': { Content },
+      }),
+    });
+
+  it('has the content that AWS holds, in its own format', async () => {
+    const { verdict, spec } = (await found()).object(DOCUMENT);
+    expect(verdict).toBe('ready');
+    expect(spec).toEqual({ name: 'restart', documentType: 'Command', documentFormat: 'YAML', content: Content });
+  });
+
+  it("is not ready on the source's word", async () => {
+    const { entry } = await planOf(terraformOf(OPERATIONS), { trustSource: true });
+    expect(entry(DOCUMENT).reasons).toContainEqual(expect.stringContaining('never reads the content'));
+  });
+
+  it.each([
+    [{ Tags: [] }, heldFor('Adding its own tags')],
+    [{ AttachmentsInformation: [{ Name: 'script.zip' }] }, heldFor('a version without them')],
+    [{ Owner: 'Amazon' }, { verdict: 'skipped' }],
+  ])('with %j', async (more, expected) => {
+    expect((await found(more)).entry(DOCUMENT)).toMatchObject(expected);
+  });
+});
+
+describe('PatchBaseline', () => {
+  const STATED = '[ours]\nbaseurl=https://yum.example.com';
+
+  function replies(configuration: string) {
+    const baselines = [
+      ['pb-0a', 'linux-old'],
+      ['pb-0b', 'linux'],
+    ];
+    const reads = baselines.flatMap(([id, Name]) => [
+      [
+        `ssm get-patch-baseline --baseline-id ${id}`,
+        {
+          Name,
+          OperatingSystem: 'AMAZON_LINUX_2',
+          GlobalFilters: { PatchFilters: [] },
+          ApprovalRules: { PatchRules: [] },
+          PatchGroups: ['web'],
+          Sources: [{ Name: 'ours', Products: ['AmazonLinux2'], Configuration: digestOf(configuration) }],
+        },
+      ],
+      [
+        `ssm list-tags-for-resource --resource-type PatchBaseline --resource-id ${id}`,
+        { TagList: [{ Key: 'Team', Value: 'ops' }] },
+      ],
+    ]);
+    const BaselineIdentities = baselines.map(([BaselineId, BaselineName]) => ({ BaselineId, BaselineName }));
+    return {
+      'ssm describe-patch-baselines --filters Key=OWNER,Values=Self': { BaselineIdentities },
+      ...Object.fromEntries(reads),
+    };
+  }
+
+  it('is found by its name, and keeps the empty groups that the controller compares', async () => {
+    const { verdict, facts, spec } = await afterDiscovery(OPERATIONS, BASELINE, replies(STATED));
+    expect([verdict, facts.get('id')]).toEqual(['ready', 'pb-0b']);
+    expect([spec.globalFilters, spec.approvalRules, spec.sources[0].configuration]).toEqual([{}, {}, STATED]);
+  });
+
+  it("keeps back a repository's configuration that the source does not state", async () => {
+    const { verdict, spec } = await afterDiscovery(OPERATIONS, BASELINE, replies('password=hunter2'));
+    expect([verdict, spec.sources]).toEqual(['observe', undefined]);
+  });
+
+  it("leaves out state's 0 days for a rule with a date", async () => {
+    const approval_rule = ['', '2026-01-01'].map((approve_until_date) => ({
+      approve_after_days: 0,
+      approve_until_date,
+    }));
+    const state = stateOf({ [BASELINE]: { id: 'pb-0b', name: 'linux', approval_rule } });
+    const { spec, verdict } = (await planOf({ ...terraformOf(OPERATIONS), ...state })).object(BASELINE);
+    expect(spec.approvalRules.patchRules).toEqual([{ approveAfterDays: 0 }, { approveUntilDate: '2026-01-01' }]);
+    expect(verdict).toBe('observe');
   });
 });

@@ -29,6 +29,7 @@ describe("AWS's own side effects", () => {
     ['aws_flow_log', 'log_destination = var.open', [LOGS, OTHER]],
     ['aws_flow_log', 'log_destination = "arn:aws:logs:eu-west-1:123456789012:log-group:logs"', []],
     ['aws_wafv2_web_acl_logging_configuration', 'log_destination_configs = [aws_s3_bucket.logs.arn]', [LOGS]],
+    ['aws_route53_resolver_query_log_config', 'destination_arn = "arn:aws:s3:::logs/dns"', [LOGS]],
     ['aws_msk_cluster', 'logging_info {\n broker_logs {\n s3 { bucket = "logs" }\n}\n}', [LOGS]],
     ['aws_lambda_function', 'image_uri = "${aws_ecr_repository.api.repository_url}:v1"', [API]],
     ['aws_lambda_function', 'image_uri = "123456789012.dkr.ecr.eu-west-1.amazonaws.com/api@sha256:00"', [API]],
@@ -66,7 +67,7 @@ describe('a skipped resource', () => {
   it.each([
     ['aws_s3_bucket_setting_of_the_future', 'bucket = aws_s3_bucket.logs.id', [LOGS]],
     ['aws_s3_bucket_setting_of_the_future', 'bucket = "logs"', [LOGS]],
-    ['aws_route53_resolver_query_log_config', 'destination_arn = "arn:aws:s3:::logs/dns"', [LOGS]],
+    ['aws_ec2_log_of_the_future', 'destination_arn = "arn:aws:s3:::logs/dns"', [LOGS]],
     ['aws_sqs_queue_setting_of_the_future', 'queue_url = aws_sqs_queue.jobs.id', [JOBS]],
     ['awscc_sqs_queue_inline_policy', 'queue = aws_sqs_queue.jobs.id', [JOBS]],
     ['terraform_data', 'depends_on = [aws_ecr_repository.api]', [API]],

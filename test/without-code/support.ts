@@ -75,6 +75,7 @@ export const EMPTY = {
     [
       'autoscaling describe-auto-scaling-groups',
       'cloudfront list-distributions',
+      'cloudfront list-vpc-origins',
       'iam list-policies --scope Local',
       'iam list-users',
       'iam list-instance-profiles',

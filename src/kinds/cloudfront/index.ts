@@ -5,6 +5,7 @@ import cloudFrontFunction from './function.js';
 import originAccessControl from './origin-access-control.js';
 import originRequestPolicy from './origin-request-policy.js';
 import responseHeadersPolicy from './response-headers-policy.js';
+import vpcOrigin from './vpc-origin.js';
 
 export default defineService('cloudfront', {
   tier: 'workload',
@@ -15,5 +16,6 @@ export default defineService('cloudfront', {
     originRequestPolicy,
     responseHeadersPolicy,
     cloudFrontFunction,
+    vpcOrigin,
   ],
 });

@@ -1,5 +1,6 @@
 import { defineService } from '../../mapping/index.js';
 import dashboard from './dashboard.js';
 import metricAlarm from './metric-alarm.js';
+import metricStream from './metric-stream.js';
 
-export default defineService('cloudwatch', { tier: 'workload', kinds: [metricAlarm, dashboard] });
+export default defineService('cloudwatch', { tier: 'workload', kinds: [metricAlarm, dashboard, metricStream] });

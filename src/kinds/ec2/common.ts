@@ -1,5 +1,4 @@
 import { entryOf, type Fact, type Fold, type Input, type Read, type Step, together } from '../../mapping/index.js';
-import type { Json } from '../../model/json.js';
 
 /** One call lists every resource of a Kind in the region, so the same reply both finds and reads them. */
 export function listing(operation: string, list: string, idMember: string): { find: Step[]; read: Read } {
@@ -18,12 +17,6 @@ export function ec2Arn(resourceType: string): Fact {
 /** Set, or unknown. Unlike `isSet`, it lets an unknown pass through with its derivation. */
 export function isGiven(input: Input): boolean {
   return input.value?.is === 'unknown' || input.isSet();
-}
-
-/** Whether two lists that a controller logged have the same items, in any order. It logs members in a fixed one. */
-export function hasSameItems(desired: readonly Json[], live: readonly Json[]): boolean {
-  const sorted = (items: readonly Json[]): string[] => items.map((item) => JSON.stringify(item)).sort();
-  return sorted(desired).join() === sorted(live).join();
 }
 
 /** `aws_ec2_tag` puts one tag on any EC2 resource. */

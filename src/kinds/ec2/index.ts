@@ -6,6 +6,7 @@ import flowLog from './flow-log.js';
 import instance from './instance.js';
 import internetGateway from './internet-gateway.js';
 import launchTemplate from './launch-template.js';
+import managedPrefixList from './managed-prefix-list.js';
 import natGateway from './nat-gateway.js';
 import networkAcl from './network-acl.js';
 import routeTable from './route-table.js';
@@ -15,6 +16,7 @@ import transitGateway from './transit-gateway.js';
 import transitGatewayVpcAttachment from './transit-gateway-vpc-attachment.js';
 import vpc from './vpc.js';
 import vpcEndpoint from './vpc-endpoint.js';
+import vpcEndpointServiceConfiguration from './vpc-endpoint-service-configuration.js';
 import vpcPeeringConnection from './vpc-peering-connection.js';
 
 export default defineService('ec2', {
@@ -27,6 +29,7 @@ export default defineService('ec2', {
     instance,
     internetGateway,
     launchTemplate,
+    managedPrefixList,
     natGateway,
     networkAcl,
     routeTable,
@@ -36,6 +39,7 @@ export default defineService('ec2', {
     transitGatewayVpcAttachment,
     vpc,
     vpcEndpoint,
+    vpcEndpointServiceConfiguration,
     vpcPeeringConnection,
   ],
   isPartOfCluster: (_, spec) => JSON.stringify(spec.tags ?? []).includes('"kubernetes.io/'),

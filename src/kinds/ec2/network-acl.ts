@@ -14,8 +14,9 @@ import {
 } from '../../mapping/index.js';
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import { type Json, textAt } from '../../model/json.js';
+import { hasSameItems } from '../common-rules.js';
 import { FIREWALL_MANAGER } from '../common-writers.js';
-import { ec2Arn, hasSameItems, listing, TAG_FOLD } from './common.js';
+import { ec2Arn, listing, TAG_FOLD } from './common.js';
 
 const acls = listing('describe-network-acls', 'NetworkAcls[]', 'NetworkAclId');
 

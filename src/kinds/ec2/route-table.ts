@@ -14,8 +14,9 @@ import {
 } from '../../mapping/index.js';
 import { type Json, textAt } from '../../model/json.js';
 import { printableText } from '../../model/value.js';
+import { hasSameItems } from '../common-rules.js';
 import { FIREWALL_MANAGER, tagged } from '../common-writers.js';
-import { ec2Arn, hasSameItems, listing, TAG_FOLD } from './common.js';
+import { ec2Arn, listing, TAG_FOLD } from './common.js';
 
 const tables = listing('describe-route-tables', 'RouteTables[]', 'RouteTableId');
 

@@ -6,10 +6,12 @@ const LOG_SENDERS = pointers(
     aws_flow_log: 'log_destination',
     aws_msk_cluster: 'logging_info.broker_logs.s3.bucket',
     aws_pipes_pipe: 'log_configuration.s3_log_destination.bucket_name',
+    aws_route53_resolver_query_log_config: 'destination_arn',
     aws_wafv2_web_acl_logging_configuration: 'log_destination_configs',
     'AWS::EC2::FlowLog': 'LogDestination',
     'AWS::MSK::Cluster': 'LoggingInfo.BrokerLogs.S3.Bucket',
     'AWS::Pipes::Pipe': 'LogConfiguration.S3LogDestination.BucketName',
+    'AWS::Route53Resolver::ResolverQueryLoggingConfig': 'DestinationArn',
     'AWS::WAFv2::LoggingConfiguration': 'LogDestinationConfigs',
   },
   { nameIn: /^[^/]+/ },
@@ -38,6 +40,15 @@ const cloudFrontGrant = sideEffectOf(DISTRIBUTIONS, 'adds a grant for log delive
 
 /** The controller leaves grants alone, unless it has a canned ACL to put back. */
 export const logDeliveryGrant: Doubt = (acl, context) => (acl.isSet() ? cloudFrontGrant(acl, context) : undefined);
+
+const backupEvents = sideEffectOf(
+  pointers({ aws_backup_selection: 'resources', 'AWS::Backup::BackupSelection': 'BackupSelection.Resources' }),
+  'may send its events to EventBridge, for continuous backups',
+);
+
+/** The controller leaves EventBridge alone, unless it has other notifications to put back. */
+export const backupNotification: Doubt = (notification, context) =>
+  notification.isSet() ? backupEvents(notification, context) : undefined;
 
 /** What the source does that the defaults of a new bucket would refuse, or make useless. */
 function signOfAge({ spec, attributes, namerAt }: DoubtContext): string | undefined {

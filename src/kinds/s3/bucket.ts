@@ -12,7 +12,7 @@ import {
 import { storedOtherwise } from '../resource-policy.js';
 import { isOwnerOnly } from './acl.js';
 import { CLOUDFORMATION } from './bucket-cloudformation.js';
-import { logDeliveryGrant, logDeliveryPolicy, olderThanDefault } from './bucket-doubts.js';
+import { backupNotification, logDeliveryGrant, logDeliveryPolicy, olderThanDefault } from './bucket-doubts.js';
 import { HOLDS } from './bucket-holds.js';
 import { LIVE } from './bucket-live.js';
 import { TERRAFORM } from './bucket-terraform.js';
@@ -69,7 +69,7 @@ export default defineKind('Bucket', {
     versioning: erases('suspend versioning'),
     lifecycle: erases('delete the lifecycle rules'),
     replication: { ifOmitted: erases('delete the replication rules'), members: { role: { refersTo: 'iam/Role' } } },
-    notification: erases('remove the event notifications'),
+    notification: { ifOmitted: erases('remove the event notifications'), doubt: backupNotification },
     logging: {
       ifOmitted: erases('turn access logging off'),
       normalise: (logging, _, { layer }) =>

@@ -97,7 +97,7 @@ function mappedFields(kind, attributes): string[] {
 
 /** Members that tell of an error, and stand in for nothing that a spec has; or for which a rule looks. */
 const HARMLESS_ERRORS =
-  /^(Configuration\.RuntimeVersionConfig\.Error|VpcEndpoints\.LastError|FlowLogs\.DeliverLogsErrorMessage|FilterCriteriaError|BisectBatchOnFunctionError)$/;
+  /^(Configuration\.RuntimeVersionConfig\.Error|VpcEndpoints\.LastError|FlowLogs\.DeliverLogsErrorMessage|FilterCriteriaError|DataCatalog\.Error|ResolverQueryLogConfigAssociations\.Error(Message)?|BisectBatchOnFunctionError)$/;
 
 function errorMembers(sample, path: string[] = []): string[] {
   if (Array.isArray(sample)) return errorMembers(sample[0], path);
