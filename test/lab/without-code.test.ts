@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { camelCase } from 'change-case';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { exported, managed, stored } from '../crossplane/support.js';
 import {
@@ -27,6 +27,10 @@ const TRUST = {
 /** The lab removes it. */
 const at = (...names: string[]) => path.join(process.env.ACK_LAB_RUN, 'without-code', ...names);
 
+/** Discovery must see what the controllers will, such as the encryption that AWS gives every bucket and moto does not. */
+const proxy = await startProxy();
+afterAll(proxy.stop);
+
 async function generate(way: string, ...flags: string[]) {
   mkdirSync(at(way), { recursive: true });
   const { status, stdout, stderr } = await ackAdopt(['generate', '.', '--flat', '--json', ...WHERE, ...flags], {
@@ -39,7 +43,8 @@ async function generate(way: string, ...flags: string[]) {
 /** One round of discovery, with the script of that way alone. */
 async function adopt(way: string, ...flags: string[]) {
   await generate(way, ...flags);
-  const { status, stderr } = await run('ack-adoption/discover.sh', ['found'], { cwd: at(way) });
+  const env = { AWS_ENDPOINT_URL: proxy.url };
+  const { status, stderr } = await run('ack-adoption/discover.sh', ['found'], { cwd: at(way), env });
   expect(status, stderr).toBe(0);
   return generate(way, ...flags, '--discovered', 'found');
 }
@@ -158,8 +163,6 @@ test('the controllers adopt what the tag and the stack gave, and write only tags
   const services = ['sqs', 'iam', 's3', 'ec2'];
   const reason = whyNotRunnable(...services);
   if (reason) skip(reason);
-  const proxy = await startProxy();
-  onTestFinished(proxy.stop);
   for (const service of services) onTestFinished((await startController(service, proxy)).stop);
 
   for (const [way, count] of [
