@@ -195,6 +195,14 @@ describe.skipIf(process.platform === 'win32')('discover.sh', () => {
     expect((await script.replan()).object('aws_iam_role.r0').evidence).toBe('discovery');
   });
 
+  test('estimates what is left from what is done, and does not flood a log', async () => {
+    const script = await scriptFor(roleSource('a', 'name = "a"'));
+    const progress = 'round=2 total=400 began=0 shown=0; SECONDS=600; show_progress 100; show_progress 101';
+    const text = readFileSync(script.at('discover.sh'), 'utf8');
+    writeFileSync(script.at('discover.sh'), text.replace('main "$@"', progress));
+    expect(script.run({}).stderr).toBe('Round 2: 100 of 400, about 30 min left\n');
+  });
+
   test('makes no call that is not a read, whatever its list says', async () => {
     const script = await scriptFor(roleSource('a', 'name = "a"'));
     const text = readFileSync(script.at('discover.sh'), 'utf8');

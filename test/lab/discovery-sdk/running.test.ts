@@ -1,15 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
-import { createServer, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import path from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { project } from '../../support/project.js';
+import { classify } from '../support/aws-call.js';
 import { aws, resetMoto } from '../support/index.js';
 import { MOTO_URL } from '../support/moto.js';
-import { BY_CLI, discover, generate } from './support.js';
+import { BY_CLI, discover, forward, generate, serve } from './support.js';
 
 const PYTHON = process.env.DISCOVER_PYTHON;
 const SOURCE = 'resource "aws_iam_role" "web" {\n name = "web"\n assume_role_policy = "{}"\n}\n';
@@ -23,19 +21,14 @@ async function estate(files = {}) {
 /** Stands before moto. `codeFor` may refuse a call with an error of IAM's. */
 async function gate(codeFor: (action: string) => string | undefined | Promise<undefined>) {
   const calls: { action: string; agent: string; at: number }[] = [];
-  const server = createServer(async (incoming, outgoing) => {
-    const { method, url, headers } = incoming;
-    const body = await buffer(incoming);
-    const action = new URLSearchParams(String(body)).get('Action');
-    if (action !== 'GetCallerIdentity')
-      calls.push({ action, agent: headers['user-agent'].split('/')[0], at: Date.now() });
+  const url = await serve(async (request) => {
+    const [action, agent] = [classify(request).operation, request.headers['user-agent'].split('/')[0]];
+    if (action !== 'GetCallerIdentity') calls.push({ action, agent, at: Date.now() });
     const code = await codeFor(action);
-    if (code) outgoing.writeHead(400).end(`<ErrorResponse><Error><Code>${code}</Code></Error></ErrorResponse>`);
-    else request(MOTO_URL + url, { method, headers }, (reply) => reply.pipe(outgoing)).end(body);
+    const body = Buffer.from(`<ErrorResponse><Error><Code>${code}</Code></Error></ErrorResponse>`);
+    return code ? { status: 400, headers: {}, body } : forward(request, MOTO_URL);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { calls, env: { AWS_ENDPOINT_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}` } };
+  return { calls, env: { AWS_ENDPOINT_URL: url } };
 }
 
 /** A Python that first runs these shell commands. */

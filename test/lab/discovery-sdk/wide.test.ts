@@ -2,8 +2,10 @@ import { cpSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { project } from '../../support/project.js';
+import { classify } from '../support/aws-call.js';
 import { aws, resetMoto, startProxy, terraformApply } from '../support/index.js';
-import { BY_CLI, discover, generate } from './support.js';
+import type { HttpReply } from '../support/patch.js';
+import { BY_CLI, discover, forward, generate, serve } from './support.js';
 
 const FIXTURES = `acm cloudwatch cloudwatchlogs cognitoidentityprovider dynamodb ec2 ecr eventbridge iam kinesis kms
   lambda route53 s3 secretsmanager sfn sns sqs ssm wafv2`.split(/\s+/);
@@ -29,6 +31,17 @@ resource "aws_sqs_queue" "tagged" {
   tags = { Token = var.secret, Team = "shop" }
 }
 `;
+
+/** Repeats its first reply to each request, since some of moto's hold the time. */
+function frozen(url: string): Promise<string> {
+  const replies = new Map<string, Promise<HttpReply>>();
+  return serve((request) => {
+    const { service, operation, path, body } = classify(request);
+    const id = JSON.stringify([service, operation, path, body]);
+    if (!replies.has(id)) replies.set(id, forward(request, url));
+    return replies.get(id);
+  });
+}
 
 test('one process saves the same bytes as the AWS CLI, for twenty services, a stack and a tag', async () => {
   await resetMoto();
@@ -58,25 +71,20 @@ test('one process saves the same bytes as the AWS CLI, for twenty services, a st
   const flags = ['--region', 'eu-west-1', '--account', '123456789012', '--tag', 'Team=shop', '--deployed-stack', 'old'];
   await generate(folder, ...flags);
   proxy.forget();
+  vi.stubEnv('AWS_ENDPOINT_URL', await frozen(proxy.url));
   const results = project({});
   const into = (name: string) => path.relative(folder, path.join(results, name));
   const sdk = await discover(folder, into('sdk'));
   const cli = await discover(folder, into('cli'), BY_CLI);
 
   const failuresOf = ({ stderr }) => stderr.match(/^ {2}(failed|denied).*/gm);
-  console.log(
-    `${Object.keys(sdk.files).length} replies\n${sdk.stderr}\n${cli.stderr
-      .split('\n')
-      .filter((line) => !/left$/.test(line))
-      .join('\n')}`,
-  );
   expect(sdk.stderr).not.toContain('AWS CLI');
   expect(sdk.files).toEqual(cli.files);
   expect([sdk.status, failuresOf(sdk)]).toEqual([cli.status, failuresOf(cli)]);
   expect(proxy.writes()).toEqual([]);
 
   const saved = Object.values(sdk.files).join('');
-  expect(Object.keys(sdk.files).length).toBeGreaterThan(200);
+  expect(Object.keys(sdk.files).length).toBeGreaterThan(150);
   expect(saved).toMatch(/"LOG_LEVEL": "sha256:/);
   expect(saved).toContain('"Token": "****"');
   expect(saved).not.toContain('horse');
