@@ -10,6 +10,9 @@ import { LEFTOVERS } from './leftovers.js';
 import { absentAttributes, coverageOf, sampleAt } from './samples.js';
 
 const TERRAFORM_COMMON = spellingOf({ dialect: 'terraform' }).common;
+const EMBEDDINGS = new Map(
+  KINDS.flatMap(({ cloudformation }) => cloudformation.sources).map(({ type, embeddedIn }) => [type, embeddedIn?.[0]]),
+);
 const cloudFormation = loadAwsServiceSpecSync();
 
 let providerTypes = {};
@@ -67,7 +70,10 @@ function schemaOf(type: string) {
   const [host, ...place] = type.split('.');
   if (place.length > 0) {
     const inner = sampleAt(schemaOf(host)?.writable, place.join('.'));
-    return inner && { writable: inner, mappable: inner, readable: {} };
+    if (inner === undefined) return undefined;
+    const { attribute, inherits, isText } = EMBEDDINGS.get(type);
+    const writable = isText ? { [attribute]: inner } : inner;
+    return { writable, mappable: { ...writable, ...inherits }, readable: {} };
   }
   const [resource] = cloudFormation.lookup('resource', 'cloudFormationType', 'equals', type);
   if (!resource) return undefined;
