@@ -13,6 +13,7 @@ const HIDING: ReadonlyMap<string, BlockerKind> = new Map([
   ['unexpanded-macro', 'template'],
   ['stack-not-generated', 'module'],
   ['inventory-incomplete', 'state'],
+  ['composite-not-rendered', 'state'],
   ['not-discovered', 'discovery'],
   ['listing-failed', 'error'],
 ]);
@@ -27,7 +28,7 @@ export function unreadParts(estate: Estate, diagnostics: readonly Diagnostic[] =
   const reported = diagnostics.flatMap((diagnostic): UnreadPart[] => {
     const { severity, code, at, remedy = 'Correct it.' } = diagnostic;
     const kind = severity === 'error' && !HIDE_NOTHING.has(code) ? 'error' : HIDING.get(code);
-    if (!kind) return [];
+    if (!kind || severity === 'note') return [];
     const file = at?.file ?? '.';
     const cause = asClause(locatedMessage(diagnostic));
     return (owners.get(file) ?? [{ id: file, root: file }]).map(({ id, root }) => ({
