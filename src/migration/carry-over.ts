@@ -120,15 +120,17 @@ function inStayingFile(object: RecordedObject, fate: Fate): Outcome {
 /** Writable, ACK would recreate something that was destroyed on purpose. */
 function gone(object: RecordedObject): Outcome {
   const only = `--only ${objectScope(object)}`;
-  return {
-    after: { ...readOnly(object, GONE), kept: true },
-    reason: GONE,
-    warning: {
-      code: 'kept-without-source',
-      message: `The source no longer gives the ${object.kind} that ${object.address} was, so ${object.name} is kept, read-only.`,
-      remedy: `If the IaC has let go of it, run \`ack-adopt release\` with ${only}. If it was destroyed, run \`ack-adopt forget\`.`,
-    },
-  };
+  const words = object.managedBy
+    ? {
+        message: `${object.address} was deleted, or ${object.deployment} no longer selects it, so ${object.name} is kept, read-only.`,
+        remedy: `If it was deleted, run \`ack-adopt forget\` with ${only}. To go on managing it, name it with --arn.`,
+      }
+    : {
+        message: `The source no longer gives the ${object.kind} that ${object.address} was, so ${object.name} is kept, read-only.`,
+        remedy: `If the IaC has let go of it, run \`ack-adopt release\` with ${only}. If it was destroyed, run \`ack-adopt forget\`.`,
+      };
+  const warning = { code: 'kept-without-source', ...words };
+  return { after: { ...readOnly(object, GONE), kept: true }, reason: GONE, warning };
 }
 
 function readOnly(object: RecordedObject, reason: string): RecordedObject {

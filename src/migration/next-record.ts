@@ -17,7 +17,7 @@ import { warningsOfMoving, warningsOfStays, withGraphEntries } from './moves.js'
 import { retiredAfter } from './names-in-use.js';
 import { type Switch, switchedFiles, withDigests } from './switches.js';
 import { withTwins } from './twins.js';
-import { releasedReadOnly, warningsOfLeft, warningsOfMove, warningsOfOptions } from './warnings.js';
+import { releasedReadOnly, warningsOfLeft, warningsOfMove, warningsOfNewOwner, warningsOfOptions } from './warnings.js';
 
 interface Fresh {
   readonly plan: Plan;
@@ -62,6 +62,7 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
     if (hasChanged(before, object)) changes.changed.push(changeOf(object));
     noteStage(changes, before, object, object.reasons[0]);
     if (!object.graph?.leaves) moves.push(...warningsOfMove(before, object));
+    moves.push(...warningsOfNewOwner(before, object, history));
     return { ...object, wasWritable: object.wasWritable ?? before.wasWritable };
   });
   changes.removed.push(...history.recorded.filter((one) => !accountedFor.has(one)).map((one) => changeOf(one)));
@@ -71,6 +72,7 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
     if (reason) changes.kept.push(changeOf(after, reason));
     if (warning) diagnostics.push({ severity: 'warning', ...warning });
     noteStage(changes, before, after, reason);
+    moves.push(...warningsOfNewOwner(before, after, history));
     if (before.stage === 'observing' && after.stage === 'released') moves.push(releasedReadOnly(after));
     if (before.stage !== after.stage && after.stage !== 'released') switches.push([before, after.stage === 'promoted']);
   }

@@ -75,6 +75,22 @@ export function releasedReadOnly(object: RecordedObject): Diagnostic {
   };
 }
 
+/** What a tag or an ARN found had no IaC to leave. Once one has it, two tools write to it. */
+export function warningsOfNewOwner(before: RecordedObject, after: RecordedObject, history: History): Diagnostic[] {
+  const isWritten = before.stage !== 'observing' && after.stage !== 'observing';
+  if (!before.managedBy || !isWritten || before.deployment === after.deployment) return [];
+  if (history.deployment(after.deployment)?.flavour === 'live') return [];
+  return [
+    {
+      severity: 'warning',
+      code: 'now-in-iac',
+      message: `ACK was given ${before.address} as unmanaged, and ${after.deployment} now has it as ${after.address}. Each would undo the other's changes.`,
+      remedy:
+        'Stop applying that IaC, and have it let go of the resource without deleting it. Or make the object read-only.',
+    },
+  ];
+}
+
 /** Without pruning, the cluster would have both, and they would compete. */
 export function warningsOfMove(before: RecordedObject, after: RecordedObject): Diagnostic[] {
   const owner = ({ graph, instance, kind, name, namespace }: RecordedObject): string =>

@@ -202,6 +202,12 @@ function nextStage(
 
 function forKept(kept: RecordedObject, objects: readonly RecordedObject[], out: string): DeploymentStatus['next'] {
   const file = ownFileOf(kept);
+  if (kept.managedBy) {
+    return {
+      why: `${kept.address} is no longer selected. Forget it if it was deleted, or name it with --arn to go on managing it.`,
+      command: `ack-adopt forget ${out} --only ${objectScope(kept)}`,
+    };
+  }
   const gone = `The source no longer gives ${kept.address}.`;
   const isReplaced = (object: RecordedObject): boolean => object.address === kept.address;
   if (objects.some((object) => !object.kept && (ownFileOf(object) === file || isReplaced(object)))) {
