@@ -127,9 +127,10 @@ export function openWorkspace({ directory, allowedFolders, pasted }: Request): W
   checkAllowed(directory, allowedFolders);
   if (!existsSync(directory)) throw new UsageError(`There is no folder ${directory}.`);
   if (!statSync(directory).isDirectory()) {
-    throw new UsageError(
-      `${directory} is a file. Give its folder, and narrow the run to the file with a scope (--only).`,
-    );
+    const remedy = isStateFileName(directory)
+      ? 'Give a folder, even an empty one, and pass the file as --state.'
+      : 'Give its folder, and narrow the run to the file with a scope (--only).';
+    throw new UsageError(`${directory} is a file. ${remedy}`);
   }
   return new Workspace(directory, allowedFolders);
 }

@@ -60,6 +60,8 @@ export interface Written {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+const WITHOUT_CODE = 'To adopt without code, give --state, --deployed-stack, --arn or --tag.';
+
 export async function prepare(request: Request): Promise<Prepared> {
   const compilation = await compile(request);
   const { workspace, settings, history, plan, graphs, carried, layout } = compilation;
@@ -68,7 +70,10 @@ export async function prepare(request: Request): Promise<Prepared> {
   if (plan.estate.deployments.length === 0 && !hasErrors && !hadSource) {
     const hints = plan.diagnostics.map(({ message, remedy }) => [message, remedy].join(' ').trim());
     throw new UsageError(
-      [`No CloudFormation, Terraform or Pulumi code was found in ${request.directory}.`, ...hints].join('\n'),
+      [
+        `No CloudFormation, Terraform, Pulumi or Crossplane code was found in ${request.directory}.`,
+        ...(hints.length > 0 ? hints : [WITHOUT_CODE]),
+      ].join('\n'),
     );
   }
 

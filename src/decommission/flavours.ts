@@ -17,13 +17,16 @@ export const DECOMMISSIONERS: ReadonlyMap<Flavour, Decommissioner> = new Map([
 ]);
 
 /** With no source to change, the steps of its own tool do not apply. */
-function asLiveIfCodeless(release: Release): Release {
-  return release.root.isCodeless ? { ...release, root: { ...release.root, flavour: 'live' } } : release;
+export function flavourOfSteps({ flavour, isCodeless }: Release['root']): Flavour {
+  return isCodeless ? 'live' : flavour;
 }
 
 /** One for each deployment that has something to release. `record` has this run in it. */
 export async function handoversOf(source: Source, record: AdoptionRecord): Promise<Handover[]> {
-  const releases = releasesOf(source.plan, record).map(asLiveIfCodeless);
+  const releases = releasesOf(source.plan, record).map((one) => ({
+    ...one,
+    root: { ...one.root, flavour: flavourOfSteps(one.root) },
+  }));
   const handovers: Handover[] = [];
   for (const [flavour, decommissioner] of DECOMMISSIONERS) {
     const own = releases.filter(({ root }) => root.flavour === flavour);

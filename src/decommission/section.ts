@@ -2,7 +2,7 @@ import { formatSpan } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
 import { blocks, code, count, foldedIfLong, plain, table } from '../text/markdown.js';
 import { fromOwnFolder } from '../workspace/output-paths.js';
-import { DECOMMISSIONERS } from './flavours.js';
+import { DECOMMISSIONERS, flavourOfSteps } from './flavours.js';
 import type { Handover } from './handover.js';
 import { type Referrer, referrersOf } from './referrers.js';
 import type { Release } from './release.js';
@@ -15,7 +15,7 @@ export function decommissionSection(plan: Plan, handovers: readonly Handover[]):
     ...releases.map(({ root }) => root),
     ...plan.estate.deployments.filter(({ id }) => deployments.has(id)),
   ];
-  const flavours = new Set(roots.map(({ flavour }) => flavour));
+  const flavours = new Set(roots.map(flavourOfSteps));
   const guides = Array.from(DECOMMISSIONERS, ([flavour, { guide }]) => (flavours.has(flavour) ? guide : undefined));
   if (releases.length === 0) return blocks('Nothing can be released yet, because no object can be applied.', ...guides);
   return blocks(

@@ -15,7 +15,8 @@ const GUIDE = blocks(
 
 const STATE_STEPS = numbered([
   'Make sure that nothing applies this state any more. Code that still declares a forgotten resource creates it again.',
-  'Back up the state, and run the commands in the file against it. They name only what is promoted.',
+  'Back up the state. Run the commands in the file, which name only what is promoted, in a folder whose backend holds ' +
+    'this state and no other. If the file itself is the state, and no copy, add `-state=FILE` after `rm`.',
 ]);
 
 function stackSteps(id: string, deletion: string, script: string, out: string): string {
@@ -31,6 +32,7 @@ function stackSteps(id: string, deletion: string, script: string, out: string): 
       `  ack-adopt check-stack ${shellWord(out)} --root ${shellWord(id)} --saved stack.json &&`,
       `  ${deletion}`,
     ]),
+    '`Snapshot` still deletes the resource, and a custom resource that is not retained runs its delete handler.',
     'A stack that cannot be updated cannot safely be deleted. Leave it, with termination protection on.',
   );
 }

@@ -1,6 +1,7 @@
 import { DeployedStacks } from '../frontends/cloudformation/deployment/deployed-stacks.js';
 import type { Kind } from '../mapping/kind.js';
 import type { Discovery } from '../model/aws-call.js';
+import type { Diagnostic } from '../model/diagnostic.js';
 import { agree } from '../model/environment.js';
 import { combineEstates, type Estate, type EvaluatedDeployment } from '../model/estate.js';
 import type { Selection } from '../model/selection.js';
@@ -27,15 +28,7 @@ function estateOf(reading: Reading): Estate {
     const message = `--type leaves out ${count(reading.narrowedOut, 'resource')} of ${id}.`;
     reading.note('left-out-by-type', message, 'Generate without it to see them.');
   }
-  if (resources.length === 0 && incomplete.length === 0) {
-    diagnostics.push({
-      severity: 'warning',
-      code: 'nothing-selected',
-      message: `${id} selects no resource in ${selection.region} of the account ${selection.account}.`,
-      remedy: 'Check the region and the account. Case matters in a tag.',
-      at: reading.at,
-    });
-  }
+  if (resources.length === 0 && incomplete.length === 0) diagnostics.push(nothingSelected(reading));
 
   const deployment: EvaluatedDeployment = {
     id,
@@ -51,6 +44,20 @@ function estateOf(reading: Reading): Estate {
     covers: coverageOf(reading),
   };
   return { deployments: [deployment], units, resources, assumptions: [], lookups: [], diagnostics };
+}
+
+function nothingSelected({ selection: { id, selector, region, account }, narrowedOut, at }: Reading): Diagnostic {
+  const warning = { severity: 'warning', code: 'nothing-selected', at } as const;
+  if (narrowedOut > 0) {
+    return {
+      ...warning,
+      message: `Nothing of ${id} has a type that --type names.`,
+      remedy: 'Widen --type, or leave it out.',
+    };
+  }
+  const message = `Nothing in ${region} of the account ${account} is selected by ${id}.`;
+  const spelling = selector.by === 'tag' ? ' A tag is written key=value, and its case matters.' : '';
+  return { ...warning, message, remedy: `Check the region and the account.${spelling}` };
 }
 
 /** Another region, account, type or list of ARNs is another wave, and says nothing of the earlier ones. */

@@ -22,11 +22,14 @@ export function nextStep(plan: Plan, record: AdoptionRecord, script = './discove
   if (first) {
     const ready = open.filter(({ verdict }) => verdict === 'ready').length;
     const meanwhile = ready > 0 ? ` The ${count(ready, 'ready object')} can be applied meanwhile.` : '';
-    return (first.kind === 'discovery' ? discoveryText(first, script) : blockerText(first)) + meanwhile;
+    return (first.kind === 'discovery' ? discoveryText(first, script, plan) : blockerText(first)) + meanwhile;
   }
   if (plan.diagnostics.some(({ severity }) => severity === 'error'))
     return 'Mend the errors in the input, and generate again.';
-  if (objectsOf(record).length === 0) return 'Nothing here can be adopted by ACK. The report says why.';
+  if (objectsOf(record).length === 0) {
+    const empty = plan.diagnostics.find(({ code }) => code === 'nothing-selected');
+    return empty?.remedy ?? 'Nothing here can be adopted by ACK. The report says why.';
+  }
   if (open.length === 0) {
     return 'This run has nothing to adopt. `ack-adopt status` says what is next for the earlier ones.';
   }
@@ -44,10 +47,12 @@ export function laterBlockers(blockers: readonly RankedBlocker[]): string[] {
   return blockers.slice(1).map((blocker) => `${titleOf(blocker)}: ${amountOf(blocker)}`);
 }
 
-function discoveryText(blocker: RankedBlocker, script: string): string {
+function discoveryText(blocker: RankedBlocker, script: string, { estate }: Plan): string {
+  // Without them there may be nothing to read at all.
+  const options = estate.deployments.some(({ selection }) => selection) ? 'the same options and ' : '';
   const results = shellWord(script.replace(/discover\.sh$/, 'ack-discovery'));
   return (
-    `Run \`${shellWord(script)} ${results}\` with read-only AWS credentials, then generate again with ` +
+    `Run \`${shellWord(script)} ${results}\` with read-only AWS credentials, then generate again with ${options}` +
     `\`--discovered ${results}\`. The lack of it holds back ${amountOf(blocker)}.`
   );
 }

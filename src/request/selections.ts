@@ -7,6 +7,12 @@ import type { Given } from './request.js';
 const STACK_NAME = /^[A-Za-z][A-Za-z\d-]{0,127}$/;
 /** The tagging API's limits. */
 const [MOST_KEYS, MOST_VALUES] = [50, 20];
+/** Each would select nothing, and the last two under the name of the deployment that was meant, whose objects would go. */
+const TAG_MISTAKES: readonly (readonly [RegExp, string])[] = [
+  [/^(Key|Name)=[^,]+,\s*Values?=/, "is in the AWS CLI's form. Write it as key=value"],
+  [/,[^,=]+=/, 'looks like several. Give --tag once for each'],
+  [/=.*\|/, 'looks like several values. Give --tag once for each, with the same key'],
+];
 
 type Selecting = Pick<Given, 'deployedStacks' | 'arns' | 'tags'>;
 
@@ -41,7 +47,10 @@ function checkedStack(name: string): string {
 }
 
 function checkedArn(text: string): string {
-  if (parseArn(text) && !/\*(?!$)|[^:]\*$|\p{Cc}/u.test(text)) return text;
+  if (/[\s,;]arn:/.test(text))
+    throw new UsageError(`${JSON.stringify(text)} is several ARNs. Give --arn once for each.`);
+  // Only a log group's own ARN ends in a star.
+  if (parseArn(text) && !/[*\p{Cc}]/u.test(text.replace(/(:log-group:[^:]+):\*$/, '$1'))) return text;
   throw new UsageError(
     `${JSON.stringify(text)} is not the ARN of one resource, such as arn:aws:sqs:eu-west-1:123456789012:jobs.`,
   );
@@ -51,6 +60,11 @@ function filtersIn(texts: readonly string[]): TagFilter[] {
   const pairs = texts.map((text) => {
     const [, key, value] = /^([^=\p{Cc}]+)(?:=(\P{Cc}*))?$/u.exec(text) ?? [];
     if (key === undefined) throw new UsageError('A tag needs a key, and may have a value, as in Team=payments.');
+    const mistake = TAG_MISTAKES.find(([form]) => form.test(text));
+    if (mistake)
+      throw new UsageError(
+        `The tag ${JSON.stringify(text)} ${mistake[1]}. If it is really so, select by its key alone, or by ARN.`,
+      );
     return { key, value };
   });
   const filters = Array.from(

@@ -20,7 +20,7 @@ describe('wrong usage', () => {
     [['generate', 'missing'], /no folder missing/],
     [['generate', 'main.tf'], /is a file/],
     [['generate', 'main.tf/x'], /no folder main.tf\/x/],
-    [['generate', 'docs'], /No CloudFormation, Terraform or Pulumi code/],
+    [['generate', 'docs'], /No CloudFormation, Terraform, Pulumi or Crossplane code.*\n.*--deployed-stack/],
     [['audit', 'missing'], /no folder missing/],
     [['mcp', '--http', 'x'], /port number/],
     [['mcp', '--root', 'main.tf/x'], /no folder/],
