@@ -39,10 +39,12 @@ def sample(shape, outer=()):
 def describe_flag(argument):
     shape = argument.argument_model
     item = getattr(shape, "member", shape)
+    # Route 53 Resolver names its filters only where it describes a filter's Name.
+    name = getattr(item, "members", {}).get("Name") if argument.name == "filters" else None
     return {
         "required": bool(argument.required),
         "choices": getattr(item, "enum", None) or [],
-        "documented": documented(argument),
+        "documented": documented(argument) + (documented(name) if name else []),
     }
 
 
