@@ -5,7 +5,7 @@ import { arrayOf, textAt } from '../model/json.js';
 import { parseArn } from '../model/selection.js';
 import { printableText } from '../model/value.js';
 import { isListedByItsService, tagsOfArnCall } from './calls.js';
-import { ownerOf } from './owners.js';
+import { ownerOf, tagNamingTool } from './owners.js';
 import type { Match } from './patterns.js';
 import { type Place, tagsOf } from './place.js';
 import type { Reading } from './reading.js';
@@ -86,6 +86,7 @@ export function addArn(reading: Reading, { arn, place, match, tagKeys = [], doub
       facts: new Map([...(match?.key ?? []), ...(match && !discovered ? [['arn', arn] as const] : [])]),
       hasNoKind: !match,
       owner,
+      toolTag: tagNamingTool(shown),
       doubt: unseen && `A stack or a controller may own it, since ${unseen}.`,
     },
   });

@@ -82,6 +82,31 @@ export function ownerOf(
   return undefined;
 }
 
+/** The services that deploy through stacks, and how they name them. */
+const STACK_MAKERS: readonly (readonly [owner: string, name: RegExp])[] = [
+  ['A stack set', /^StackSet-/],
+  ['Elastic Beanstalk', /^awseb-e-\w+-(immutable-)?stack/],
+  ['Service Catalog', /^SC-\d{12}-pp-/],
+];
+
+/** Of a selected stack's resource. Other marks say nothing here, since a template may set them itself. */
+export function ownerInStack(stack: string, tags: ReadonlyMap<string, string>): Owner | undefined {
+  const [maker] = STACK_MAKERS.find(([, name]) => name.test(stack)) ?? [];
+  if (maker) return ownerCalled(maker, `the name of the stack ${stack}`);
+  const ofAck = [...tags].filter(([tag]) => MARKS.some(({ owner, key }) => owner === ACK && key.test(tag)));
+  return ownerOf(undefined, new Map(ofAck), undefined);
+}
+
+const TOOL = /^(terraform|terragrunt|opentofu|pulumi)$/i;
+const NAMES_MANAGER = /^((managed|created|provisioned|deployed)[-_ ]?by|provisioner|iac)$/i;
+
+/** The tag by which its authors say that a tool manages it, such as `ManagedBy=Terraform` or `Terraform=true`. */
+export function tagNamingTool(tags: ReadonlyMap<string, string>): string | undefined {
+  const names = ([key, value]: [string, string]): boolean =>
+    NAMES_MANAGER.test(key) ? TOOL.test(value) : TOOL.test(key) && /^(true|yes)$/i.test(value);
+  return [...tags].find(names)?.[0];
+}
+
 export function ownerCalled(name: string, sign: string, alternative = 'Leave it to its owner.'): Owner {
   return { name, reason: `${name} owns it, as ${sign} shows. ACK would compete with it.`, alternative };
 }

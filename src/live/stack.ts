@@ -5,7 +5,9 @@ import { NESTED_STACK } from '../frontends/cloudformation/source/declaration.js'
 import { agree } from '../model/environment.js';
 import { idOf, type Resource, type Skip } from '../model/estate.js';
 import { compareText } from '../model/json.js';
+import { ownerInStack } from './owners.js';
 import { matchOf, physicalIdPatterns } from './patterns.js';
+import { tagsOf } from './place.js';
 import type { Reading } from './reading.js';
 
 const NEVER_MADE: Skip = { reason: 'The stack has not created it.', alternative: 'Nothing needs adopting.' };
@@ -72,15 +74,17 @@ function listedResource(reading: Reading, position: Position, listed: DeployedRe
     : physicalId === undefined
       ? NEVER_MADE
       : skipFor(reading, type, known !== undefined);
+  const discovered = match && place.read(match);
+  const owner = known && ownerInStack(top, tagsOf(known.kind, discovered).tags);
   return {
-    ...reading.resource([...nesting, logicalId].join('/'), type, logicalId, place, match && place.read(match)),
+    ...reading.resource([...nesting, logicalId].join('/'), type, logicalId, place, discovered),
     unit: nesting.length > 0 ? idOf(reading.selection.id, nesting.join('/')) : undefined,
     declaredType: type === listed.type ? undefined : listed.type,
     physicalId,
     skip,
     stackEntry,
     ...stackRecordsOf(stackEntry, top),
-    selected: { facts: match?.key ?? new Map(), stack: top },
+    selected: { facts: match?.key ?? new Map(), stack: top, owner },
   };
 }
 

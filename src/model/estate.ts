@@ -168,8 +168,8 @@ export interface Resource {
   readonly doubts: readonly string[];
   /** Set when the front end knows that there is nothing to adopt. */
   readonly skip?: Skip;
-  /** A sentence, without its full stop, on why its tool does not own it. Nothing then makes its object writable. */
-  readonly notOwned?: string;
+  /** Why its tool may not own it, or not where it seems to be. No evidence then makes its object writable. */
+  readonly holds?: readonly Hold[];
   /** How the tool makes up its name when the source gives none, or only the start of one. */
   readonly naming?: Naming;
   /** Whether the tags that a tool stamps on what it deploys name this resource. Undefined if that cannot be told. */
@@ -193,6 +193,8 @@ export interface Selected {
   /** The top-level stack that selected it. */
   readonly stack?: string;
   readonly owner?: Owner;
+  /** The key of a tag that says an IaC tool manages it. Anybody may have set that, so it proves nothing. */
+  readonly toolTag?: string;
   /** A sentence on why it may have an owner that was not seen. */
   readonly doubt?: string;
   /** The address under which the scanned code declares it, or may. The planner finds that out. */
@@ -222,6 +224,11 @@ export interface Naming {
 export interface Environment {
   readonly region: Value;
   readonly account: Value;
+}
+
+export interface Hold {
+  readonly reason: string;
+  readonly remedy: string;
 }
 
 export interface Skip {

@@ -1,5 +1,6 @@
 import { groupBy } from '../model/collections.js';
 import type { Diagnostic } from '../model/diagnostic.js';
+import type { Resource } from '../model/estate.js';
 import { firstOf } from '../text/first-of.js';
 import { count } from '../text/markdown.js';
 import type { Entry } from './plan.js';
@@ -27,19 +28,25 @@ export function managerOf({ resource: { selected, skip }, object, reasons }: Ent
 /** The report has the whole list. */
 export function unmanagedNotes(entries: readonly Entry[]): Diagnostic[] {
   const unmanaged = entries.filter((entry) => managerOf(entry)?.is === 'nothing').map(({ resource }) => resource);
-  return Array.from(
-    groupBy(unmanaged, ({ deployment }) => deployment),
-    ([deployment, resources]): Diagnostic => {
-      const arns = firstOf(
-        resources.map(({ address }) => address),
-        ', ',
-      );
-      return {
-        severity: 'note',
-        code: 'unmanaged-resources',
-        message: `No scanned code, stack or known controller manages ${count(resources.length, 'resource')} of ${deployment}: ${arns}.`,
-        remedy: 'Most IaC tools leave no mark on a resource. If code elsewhere declares one, scan that code too.',
-      };
-    },
-  );
+  return [...groupBy(unmanaged, ({ deployment }) => deployment)].flatMap(([deployment, resources]): Diagnostic[] => {
+    const listOf = (some: readonly Resource[]): string => {
+      const arns = some.map(({ address }) => address);
+      return `${count(some.length, 'resource')} of ${deployment}: ${firstOf(arns, ', ')}`;
+    };
+    const note: Diagnostic = {
+      severity: 'note',
+      code: 'unmanaged-resources',
+      message: `No scanned code, stack or known controller manages ${listOf(resources)}.`,
+      remedy: 'Most IaC tools leave no mark on a resource. If code elsewhere declares one, scan that code too.',
+    };
+    const marked = resources.filter(({ selected }) => selected?.toolTag !== undefined);
+    const warning: Diagnostic = {
+      severity: 'warning',
+      code: 'managed-elsewhere',
+      message: `A tag such as ${marked[0]?.selected?.toolTag} says that code which was not scanned manages ${listOf(marked)}.`,
+      remedy:
+        'Scan that code or its state too, or make sure that it is never applied again. ACK would compete with it.',
+    };
+    return marked.length > 0 ? [note, warning] : [note];
+  });
 }

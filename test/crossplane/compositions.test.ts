@@ -241,6 +241,35 @@ describe('a claim', () => {
     expect((await adopt(files(spec, labelled('y')))).entry('/data').verdict).toBe('needs-discovery');
   });
 
+  it("gets a base's name from the function, but not from Crossplane itself", async () => {
+    const input = { resources: [{ name: 'data', base: managed('s3/Bucket', 'acme-data') }] };
+    expect((await adopt(files(pipeline(input)), TRUST)).spec('/data').name).toBe('acme-data');
+    expect((await adopt(files(input), TRUST)).entry('/data').verdict).toBe('needs-discovery');
+  });
+
+  it('is not trusted if it is pinned to a revision, or an overlay may patch its Composition', async () => {
+    const resources = buckets(from('spec.id', EXTERNAL_NAME), from('spec.id', 'metadata.name')).resources.slice(0, 1);
+    const apis = manifests(STORE, composition('Store', { resources }));
+    async function verdict(spec: object, more = {}): Promise<string> {
+      const claim = manifests(instance('Store', 'shop', { id: 'x', ...spec }));
+      return (await adopt({ 'apis/a.yaml': apis, 'claim.yaml': claim, ...more }, TRUST)).entry('/data').verdict;
+    }
+    expect(await verdict({})).toBe('ready');
+    expect(await verdict({ compositionUpdatePolicy: 'Manual' })).toBe('observe');
+    const overlay = { 'apis/kustomization.yaml': 'resources: [a.yaml]\npatches: [{ patch: x }]\n' };
+    expect(await verdict({}, overlay)).toBe('needs-discovery');
+  });
+
+  it('is named if it was saved alone from a cluster, or written into an export', async () => {
+    const apis = manifests(STORE, composition('Store', buckets()));
+    const claim = instance('Store', 'shop');
+    const saved = { ...claim, metadata: { ...claim.metadata, uid: 'u' } };
+    for (const text of [manifests(saved), manifests(claim, bucket('data', 'a', 'other'))]) {
+      const { plan } = await adopt({ 'apis.yaml': apis, 'b.yaml': text });
+      expect(plan.diagnostics[0]).toMatchObject({ code: 'composite-not-rendered', at: { file: 'b.yaml' } });
+    }
+  });
+
   it('says why it gives no graph', async () => {
     const { plan } = await adopt(files({ resources: buckets().resources.slice(1) }));
     expect(plan.diagnostics.map(({ message }) => message)).toEqual([

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { upjetType } from '../../src/frontends/crossplane/provider/table.js';
 import { discovered } from '../support/discovered.js';
 import { project } from '../support/project.js';
+import { queue as liveQueue } from '../without-code/support.js';
 import { ACCOUNT, adopt, exported, managed, manifests, stored } from './support.js';
 
 const TRUST = { trustSource: true };
@@ -150,6 +151,24 @@ describe('managed resources in git', () => {
     const other = managed('s3/Bucket', 'logs', {}, { providerConfigRef: { name: 'other' } });
     const { entry } = await adopt({ 'a.yaml': manifests(queue(), other) }, TRUST);
     expect(entry('/jobs').verdict).toBe('needs-discovery');
+    // A bucket's identifier needs no account.
+    expect(entry('/logs')).toMatchObject({ verdict: 'observe', reasons: [expect.stringContaining('ProviderConfigs')] });
+  });
+
+  it('take no account from a ProviderConfig that an overlay may patch', async () => {
+    const spec = { assumeRoleChain: [{ roleARN: 'arn:aws:iam::111111111111:role/x' }] };
+    const config = {
+      apiVersion: 'aws.upbound.io/v1beta1',
+      kind: 'ProviderConfig',
+      metadata: { name: 'default' },
+      spec,
+    };
+    const { entry } = await adopt({
+      'config/a.yaml': manifests(config),
+      'config/kustomization.yaml': 'resources: [a.yaml]\npatches: [{ patch: x }]\n',
+      'a.yaml': manifests(queue()),
+    });
+    expect(entry('/jobs').resource.environment.account.is).toBe('unknown');
   });
 
   it('leave what initProvider sets to other writers', async () => {
@@ -174,12 +193,42 @@ describe('managed resources in git', () => {
 
   it.each([
     ['a Kustomize overlay', { 'prod/kustomization.yaml': 'resources: [../base]\nnamePrefix: prod-\n' }],
+    ['a template', { 'base/q.yaml': manifests(queue({ name: '{{ values.name }}' })) }],
     ['a bare variable', { 'base/q.yaml': manifests(queue({ name: '$QUEUE' })) }],
     ['a variable', { 'base/q.yaml': manifests(queue({ name: 'jobs-${env}' })) }],
   ])('are not identified under %s', async (_, files) => {
     const base = { 'base/q.yaml': manifests(queue()), 'base/kustomization.yaml': 'resources: [q.yaml]\n' };
     expect((await adopt(base, TRUST)).entry('/jobs').verdict).toBe('ready');
     expect((await adopt({ ...base, ...files }, TRUST)).entry('/jobs').verdict).toBe('needs-discovery');
+  });
+
+  it.each([
+    ['may make them observe-only', 'resources: [q.yaml]\npatches: [{ path: observe.yaml }]\n', 'observe'],
+    ['cannot be read', 'resources: [q.yaml\n', 'observe'],
+    ['only lists them', 'resources: [q.yaml]\n', 'ready'],
+  ])('are judged, even after discovery, by a kustomization that %s', async (_, kustomization, verdict) => {
+    const files = { 'a/q.yaml': manifests(queue()), 'a/kustomization.yaml': kustomization };
+    expect((await adopt(files, { discovered: discovered(liveQueue('jobs')) })).entry('/jobs').verdict).toBe(verdict);
+  });
+
+  it('give way to the export where an overlay renames them', async () => {
+    const renamed = stored(managed('sqs/Queue', 'prod-jobs', { name: 'jobs' }), URL, QUEUE_STATE);
+    const files = {
+      'a/q.yaml': manifests(queue()),
+      'a/kustomization.yaml': 'resources: [q.yaml]\nnamePrefix: prod-\n',
+      'managed.yaml': exported(renamed),
+      'ack-adopt.yaml': { roots: { '.': { state: 'managed.yaml' } } },
+    };
+    const { entry } = await adopt(files, { discovered: discovered(liveQueue('jobs')) });
+    expect([entry('/jobs').verdict, entry('/prod-jobs').verdict]).toEqual(['skipped', 'ready']);
+  });
+
+  it('are not taken on trust beside a chart, which may hold a part of them', async () => {
+    const policy = managed('s3/BucketPolicy', 'p', { bucket: 'logs', policy: '{}' });
+    const files = { 'b.yaml': manifests(managed('s3/Bucket', 'logs')) };
+    const chart = { 'c/Chart.yaml': 'name: c\n', 'c/templates/p.yaml': manifests(policy) };
+    expect((await adopt(files, TRUST)).entry('/logs').verdict).toBe('ready');
+    expect((await adopt({ ...files, ...chart }, TRUST)).entry('/logs').verdict).toBe('observe');
   });
 
   it("are not read from a Helm chart's templates", async () => {

@@ -63,6 +63,21 @@ describe('check-export', () => {
     expect(check([queue('a', OBSERVE, {}, '999999999999')]).problems).toEqual(['other-resource']);
   });
 
+  it('does not rely on policies that the provider may have refused', async () => {
+    const { check } = await checker(FILES);
+    const failing = (spec: object) => ({
+      ...queue('a', spec),
+      status: { conditions: [{ type: 'Synced', status: 'False' }] },
+    });
+    expect(check([failing(OBSERVE)]).problems).toEqual(['not-synced']);
+    expect(check([failing({ ...OBSERVE, deletionPolicy: 'Orphan' })]).passed).toBe(true);
+  });
+
+  it('asks for the root where the cluster holds two, of which only the larger is safe', async () => {
+    const { check } = await checker({ 'one.yaml': exported(queue('a'), queue('b')), 'two.yaml': exported(queue('c')) });
+    expect(() => check([queue('a', OBSERVE), queue('b', OBSERVE), queue('c')])).toThrow('--root');
+  });
+
   it('passes nothing that is not promoted, and one wave at a time', async () => {
     expect((await checker(FILES, { observe: true })).check([queue('a', OBSERVE)]).problems).toEqual([
       'nothing-promoted',
@@ -125,6 +140,11 @@ describe('check-export, on a composite', () => {
 
   it.each([
     ['a sibling that is not adopted would be deleted', [composite, main(), site({})], 'destroyed'],
+    [
+      'a sibling with no forProvider would be deleted',
+      [composite, main(), { ...site(), spec: { deletionPolicy: 'Delete' } }],
+      'destroyed',
+    ],
     ['the policy was patched by hand', [composite, main(OBSERVE, 'kubectl-patch'), site()], 'not-from-composition'],
     ['the export does not say who set it', [composite, main(OBSERVE, ''), site()], 'not-from-composition'],
     ['the export lacks the composite', [main(), site()], 'incomplete-export'],

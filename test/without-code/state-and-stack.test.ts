@@ -122,6 +122,30 @@ describe('a deployed stack', () => {
     },
   );
 
+  test.each([
+    ['awseb-e-1-stack', {}, 'Elastic Beanstalk owns it'],
+    [`SC-${ACCOUNT}-pp-1`, {}, 'Service Catalog owns it'],
+    ['StackSet-baseline-1', {}, 'A stack set owns it'],
+    ['shop', { 'services.k8s.aws/namespace': 'other' }, 'ACK owns it'],
+  ])('%s is left to its owner', async (stack, tags, reason) => {
+    const replies = {
+      ...stackResources(stack, { Jobs: ['AWS::SQS::Queue', queueUrl('jobs')] }),
+      ...queue('jobs', tags),
+    };
+    const { row } = await folderWith().generate({ stack }, replies);
+    expect(row('Jobs')).toMatchObject({
+      verdict: 'skipped',
+      reasons: expect.arrayContaining([expect.stringContaining(reason)]),
+    });
+  });
+
+  test("ACK's tags do not take this folder's own object away, nor a cluster's the stack's", async () => {
+    const { generate } = folderWith();
+    await generate({ stack: 'shop' }, SHOP);
+    const tags = { 'services.k8s.aws/namespace': 'a', 'kubernetes.io/cluster/prod': 'owned' };
+    expect((await generate({ stack: 'shop' }, { ...SHOP, ...queue('jobs', tags) })).verdicts.Jobs).not.toBe('skipped');
+  });
+
   test('--type leaves nothing off the list of what to retain', async () => {
     const { generate, text } = folderWith();
     expect((await generate({ deployedStacks: ['shop'], types: ['iam'] }, SHOP)).verdicts.Jobs).toBe('skipped');

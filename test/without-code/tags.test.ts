@@ -22,6 +22,16 @@ const JOBS = queueArn('jobs');
 const ONE_QUEUE = { ...tagged([JOBS]), ...queue('jobs') };
 const JOBS_CODE = { 'main.tf': 'resource "aws_sqs_queue" "work" { name = "jobs" }' };
 
+test.each([
+  [{ ManagedBy: 'Terraform' }, true],
+  [{ terraform: 'true' }, true],
+  [{ Terraform: 'false', ManagedBy: 'ops', Name: 'terraform' }, false],
+])('the tags %j warn of code elsewhere: %s', async (tags, warns) => {
+  const replies = { ...tagged([JOBS]), ...queue('jobs', { ...SHOP, ...tags }) };
+  expect((await folderWith().generate(BY_TAG, replies)).codes.includes('managed-elsewhere')).toBe(warns);
+  expect((await folderWith(JOBS_CODE).generate(BY_TAG, replies)).codes).not.toContain('managed-elsewhere');
+});
+
 test('the first run asks for discovery, and the second is ready', async () => {
   const { generate, text } = folderWith();
   const first = await generate(BY_TAG);

@@ -10,8 +10,10 @@ import {
   composedBy,
   controllerOf,
   EXPORT,
+  isManaged,
   isPaused,
   isSetByComposition,
+  mayRefusePolicies,
   mayWrite,
   protections,
   type StoredObject,
@@ -46,7 +48,8 @@ export function checkExport(
   const cluster = new Cluster(data.items);
   const twinOf = (resource: RecordedResource): StoredObject | undefined =>
     addressesOf(resource).flatMap((address) => cluster.byAddress.get(address) ?? [])[0];
-  const [root, own] = chooseDeployment(ofCrossplane, (some) => some.filter(twinOf).length, requested);
+  // One cluster may hold several roots, and a pass for the largest must not be taken for a pass for all.
+  const [root, own] = chooseDeployment(ofCrossplane, (some) => Number(some.some(twinOf)), requested);
   const [isPromoted, isDone] = [stageTest(own, 'promoted', 'released'), stageTest(own, 'released')];
   const promoted = own.filter((resource) => resource.released && isPromoted(resource));
   const due = promoted.filter((one) => isWithinScopes({ only }, one) && (twinOf(one) || !isDone(one)));
@@ -65,7 +68,7 @@ export function checkExport(
   const takenOver = new Set(promoted.map(twinOf));
   findings.push(...[...leaving].flatMap((object) => findingsOn(object, takenOver.has(object))));
 
-  const others = data.items.filter((one) => one.spec.forProvider && !leaving.has(one) && !protections(one).length);
+  const others = data.items.filter((one) => isManaged(one) && !leaving.has(one) && !protections(one).length);
   if (others.length > 0) {
     const message = `Leave the other managed resources in place: deleting ${others.length} of them would delete what they manage.`;
     findings.push({ code: 'others-unprotected', message });
@@ -102,13 +105,18 @@ function findingsOn(object: StoredObject, isTakenOver: boolean): CheckFinding[] 
     ? [about('paused', 'is paused, so its deletion would hang. Remove the annotation.')]
     : [];
   if (composedBy(object)) return paused;
-  if (!object.spec.forProvider) return [about('deleted-with-composite', 'goes with its composite.')];
+  if (!isManaged(object)) return [about('deleted-with-composite', 'goes with its composite.')];
 
   const fields = protections(object);
   if (fields.length === 0) {
     const isMisled = object.spec.deletionPolicy === 'Orphan';
     const why = isMisled ? ', in spite of deletionPolicy: Orphan' : '';
     return [about('destroyed', `would be DESTROYED${why}. Set managementPolicies: ["Observe"].`), ...paused];
+  }
+  if (paused.length === 0 && mayRefusePolicies(object)) {
+    const text =
+      'is not Synced, so its provider may have management policies turned off. Set deletionPolicy: Orphan too.';
+    return [about('not-synced', text)];
   }
   if (controllerOf(object) !== undefined && !fields.some((field) => isSetByComposition(object, field))) {
     const text = object.metadata.managedFields

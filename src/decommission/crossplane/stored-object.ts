@@ -35,7 +35,12 @@ const STORED_OBJECT = z.object({
       crossplane: z.object({ resourceRefs: RESOURCE_REFS }).optional(),
     })
     .default({}),
-  status: z.object({ atProvider: z.object({ arn: z.string().optional() }).optional() }).default({}),
+  status: z
+    .object({
+      atProvider: z.object({ arn: z.string().optional() }).optional(),
+      conditions: z.array(z.object({ type: z.string(), status: z.string() })).optional(),
+    })
+    .default({}),
 });
 export const EXPORT = z.object({ kind: z.literal('List'), items: z.array(STORED_OBJECT) });
 
@@ -65,9 +70,14 @@ export function controllerOf({ metadata }: StoredObject): string | undefined {
   return metadata.ownerReferences.find(({ controller }) => controller)?.uid;
 }
 
+/** Of any provider. Some kinds need no `forProvider`, but the API server gives each a policy. */
+export function isManaged({ spec }: StoredObject): boolean {
+  return [spec.forProvider, spec.deletionPolicy, spec.managementPolicies].some((field) => field !== undefined);
+}
+
 /**
  * The fields that keep the provider from deleting the AWS resource, any one of which is enough. It follows
- * `ShouldDelete` in crossplane-runtime's policies.go, with management policies turned on or off.
+ * `ShouldDelete` in crossplane-runtime's policies.go, with management policies turned on.
  */
 export function protections({
   spec: { deletionPolicy, managementPolicies: policies = ['*'] },
@@ -76,6 +86,12 @@ export function protections({
   if (!policies.includes('*')) return ['managementPolicies'];
   // A namespaced kind has no such field, so the API server drops it.
   return deletionPolicy === 'Orphan' ? ['deletionPolicy'] : [];
+}
+
+/** A provider that has management policies turned off reports them as an error, and obeys `deletionPolicy` alone. */
+export function mayRefusePolicies({ spec, status }: StoredObject): boolean {
+  const isFailing = status.conditions?.some(({ type, status }) => type === 'Synced' && status === 'False');
+  return isFailing === true && spec.deletionPolicy === 'Delete';
 }
 
 export function isPaused({ metadata }: StoredObject): boolean {

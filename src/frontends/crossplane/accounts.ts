@@ -1,9 +1,13 @@
 import { groupBy } from '../../model/collections.js';
 import { accountValue, locationIn } from '../../model/environment.js';
+import type { Hold } from '../../model/estate.js';
 import { stringValue, unknownValue, type Value } from '../../model/value.js';
-import type { Library } from './library.js';
 import type { Managed } from './managed.js';
 import { fieldIn, itemsIn, type KubeObject, textIn } from './objects.js';
+import type { Scan } from './scan.js';
+
+const TELL_ACCOUNTS =
+  'Pass the export, which has the ARNs, or give the code of each account its own entry under `roots:`.';
 
 interface ConfigName {
   /** Its kind and group, as kubectl takes them. */
@@ -16,12 +20,12 @@ interface ConfigName {
 export class Accounts {
   readonly #byConfig = new Map<string, Value>();
 
-  constructor(all: readonly Managed[], library: Library, given: string | undefined) {
+  constructor(all: readonly Managed[], scan: Scan, given: string | undefined) {
     const unsettled: string[] = [];
     for (const [key, users] of groupBy(all, configKey)) {
       const seen = new Set(users.flatMap((user) => ownAccount(user) ?? []));
       const [only, another] = seen;
-      const account = only && !another ? stringValue(only) : users[0] && configuredAccount(users[0], library);
+      const account = only && !another ? stringValue(only) : users[0] && configuredAccount(users[0], scan);
       if (account) this.#byConfig.set(key, account);
       else unsettled.push(key);
     }
@@ -29,7 +33,7 @@ export class Accounts {
     const several = unknownValue({
       cause: 'environment',
       message: `${unsettled.length} ProviderConfigs name no account, so --account cannot speak for them`,
-      remedy: 'Pass the export, which has the ARNs, or give the code of each account its own entry under `roots:`.',
+      remedy: TELL_ACCOUNTS,
     });
     for (const key of unsettled) this.#byConfig.set(key, unsettled.length > 1 ? several : accountValue(given));
   }
@@ -37,6 +41,14 @@ export class Accounts {
   of(managed: Managed): Value {
     const own = ownAccount(managed);
     return own ? stringValue(own) : (this.#byConfig.get(configKey(managed)) ?? accountValue(undefined));
+  }
+
+  /** Objects whose account is not known share a namespace, and discovery may have read a namesake in another account. */
+  holdOf(managed: Managed): Hold | undefined {
+    const account = this.of(managed);
+    if (account.is !== 'unknown' || this.#byConfig.size < 2) return undefined;
+    const reason = `Its root uses several ProviderConfigs, and ${account.why.message}. In the wrong account ACK would create it.`;
+    return { reason, remedy: account.why.remedy ?? TELL_ACCOUNTS };
   }
 }
 
@@ -61,7 +73,7 @@ function configOf({ object, exported }: Managed): ConfigName {
 }
 
 /** Undefined if the config acts with the provider's own credentials, or was not read. */
-function configuredAccount(managed: Managed, library: Library): Value | undefined {
+function configuredAccount(managed: Managed, { library, kustomized }: Scan): Value | undefined {
   const { type, namespace, name } = configOf(managed);
   const unknown = (message: string): Value => unknownValue({ cause: 'environment', message });
   if (name === undefined) return unknown('the name of its ProviderConfig is unknown');
@@ -70,6 +82,8 @@ function configuredAccount(managed: Managed, library: Library): Value | undefine
     .filter((config) => config.namespace === undefined || config.namespace === namespace);
   const roles = configs.map(roleOf);
   if (roles.every((role) => role === undefined)) return undefined;
+  const [kustomization] = configs.flatMap(({ at }) => kustomized.changedBy.get(at.file) ?? []);
+  if (kustomization !== undefined) return unknown(`${kustomization} may change the ProviderConfig ${name}`);
   const [account, another] = new Set(roles.map((role) => locationIn(role).account));
   const isSure = account !== undefined && roles.every((role) => locationIn(role).account) && another === undefined;
   return isSure ? stringValue(account) : unknown(`the role that the ProviderConfig ${name} assumes is not known`);

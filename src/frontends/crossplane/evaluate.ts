@@ -28,9 +28,14 @@ export function evaluateDeployment(
   );
   const cluster = new Cluster(withoutRepeats(exported, errors));
   const composed = composeAll(deployment, declared, cluster, scan, errors);
+  const hasExport = deployment.state !== undefined;
+  function asApplied(managed: Managed, sources: readonly KubeObject[]): Managed {
+    const [kustomization] = sources.flatMap(({ at }) => scan.kustomized.changedBy.get(at.file) ?? []);
+    return kustomization === undefined || managed.exported ? managed : asKustomized(managed, kustomization, hasExport);
+  }
   const inCode = [
-    ...declared.filter(isManaged).map((one) => asApplied(standalone(one, cluster.twinOf(one)), one, scan)),
-    ...composed.flatMap(({ origin, managed }) => managed.map((one) => asApplied(one, origin, scan))),
+    ...declared.filter(isManaged).map((one) => asApplied(standalone(one, cluster.twinOf(one)), [one])),
+    ...composed.flatMap(({ origin, used, managed }) => managed.map((one) => asApplied(one, [origin, ...used]))),
   ];
   const paired = new Set(inCode.map((one) => one.exported));
   const others = cluster.objects.filter((object) => isManaged(object) && !paired.has(object));
@@ -40,11 +45,14 @@ export function evaluateDeployment(
   const context = {
     deployment,
     references: new References(deployment.id, all),
-    accounts: new Accounts(aws, scan.library, deployment.account),
+    accounts: new Accounts(aws, scan, deployment.account),
   };
-  const hasExport = deployment.state !== undefined;
   const unrendered = composed.flatMap((one) => one.unrendered).map((one) => notRendered(one, hasExport));
-  const gaps = [...errors, ...(hasExport ? [] : unrendered), ...(files.length > 0 ? scan.unread : [])];
+  const gaps = [
+    ...errors,
+    ...(hasExport ? [] : [...unrendered, ...scan.charts]),
+    ...(files.length > 0 ? scan.unread : []),
+  ];
   const used = composed.flatMap((one) => one.used).map(({ at }) => at.file);
   const evaluated: EvaluatedDeployment = {
     id: deployment.id,
@@ -113,12 +121,14 @@ function withoutRepeats(objects: readonly KubeObject[], errors: Diagnostic[]): K
   return [...byAddress.values()];
 }
 
-/** `origin` is the manifest that the resource comes from: its own, or its claim. */
-function asApplied(managed: Managed, origin: KubeObject, { kustomized }: Scan): Managed {
-  const kustomization = kustomized.changedBy.get(origin.at.file);
-  if (kustomization === undefined || managed.exported) return managed;
+/** A patch may give it another name, or make it observe-only, and no reading of AWS would show that. */
+function asKustomized(managed: Managed, kustomization: string, hasExport: boolean): Managed {
   const message = `${kustomization} may rename or change it`;
+  if (hasExport) {
+    const alternative = 'Whatever it became is in the inventory, from the export.';
+    return { ...managed, skip: managed.skip ?? { reason: `The export lacks it, and ${message}.`, alternative } };
+  }
   const remedy = `Scan the output of \`kustomize build\`. Or else: ${PASS_EXPORT}`;
   const exists = unknownValue({ cause: 'unsupported', message, remedy });
-  return { ...managed, exists, doubts: [...managed.doubts, message] };
+  return { ...managed, exists, doubts: [...managed.doubts, message], hold: { reason: `${message}.`, remedy } };
 }

@@ -40,8 +40,8 @@ export function overLimit(problem: string, at: Span): InputError {
   return new InputError({ code: 'limit-exceeded', message, remedy: 'Simplify or split it.', at });
 }
 
-/** What Flux and `envsubst` replace. A policy's own variables have a colon and a name after it, and `$LATEST` is Lambda's. */
-const PLACEHOLDER = /\$\{[A-Za-z_]\w*(:?[=-][^}]*)?\}|^\$(?!LATEST$)[A-Z][A-Z0-9_]+$/;
+/** What Flux, `envsubst` and template engines replace. A policy's own variables have a colon and a name after it, and `$LATEST` is Lambda's. */
+const PLACEHOLDER = /\$\{[A-Za-z_]\w*(:?[=-][^}]*)?\}|^\$(?!LATEST$)[A-Z][A-Z0-9_]+$|\{\{[^{}]*\}\}/;
 
 function withoutPlaceholders(object: KubeObject): KubeObject {
   function replaced(value: Value): Value {

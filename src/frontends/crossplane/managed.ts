@@ -1,4 +1,4 @@
-import type { Skip } from '../../model/estate.js';
+import type { Hold, Skip } from '../../model/estate.js';
 import { boolValue, stringValue, unknownValue, type Value } from '../../model/value.js';
 import {
   addressOf,
@@ -30,6 +30,8 @@ export interface Managed {
   /** Set if a Composition of the scanned code was rendered to give it. */
   readonly unit?: string;
   readonly skip?: Skip;
+  /** Why the cluster may have got something other than the code says. */
+  readonly hold?: Hold;
 }
 
 /** One that no scanned Composition gave. */

@@ -2,7 +2,7 @@ import { asLearnt } from '../../eval/learnt.js';
 import { withEvidentSecrets } from '../../eval/secrets.js';
 import type { Deployment } from '../../model/deployment.js';
 import { locationIn, regionValue } from '../../model/environment.js';
-import { idOf, type Resource, type Skip } from '../../model/estate.js';
+import { type Hold, idOf, type Resource, type Skip } from '../../model/estate.js';
 import { type MapValue, mapValue, printableText, stringValue, type Value } from '../../model/value.js';
 import { withSecretsLike, withSecretTags } from '../secrecy.js';
 import type { Accounts } from './accounts.js';
@@ -48,10 +48,17 @@ export function resourceOf(managed: Managed, context: Context): Resource {
     dependsOn: [],
     doubts: [],
     skip: managed.skip ?? (upjet || community ? undefined : skipOf(managed)),
-    notOwned: whyNotOwned(managed),
+    holds: holdsOf(managed, accounts),
   };
   if (upjet) return { ...common, ...upjetParts(managed, upjet, context) };
   return community ? { ...common, ...communityParts(managed, community) } : common;
+}
+
+function holdsOf(managed: Managed, accounts: Accounts): Hold[] {
+  const why = whyNotOwned(managed);
+  const remedy = 'Adopt it from the code that owns it.';
+  const notOwned = why === undefined ? undefined : { reason: `${why}, so it is not ACK's to write.`, remedy };
+  return [notOwned, managed.hold, accounts.holdOf(managed)].flatMap((hold) => hold ?? []);
 }
 
 function upjetParts(managed: Managed, type: UpjetType, { references }: Context): Partial<Resource> {

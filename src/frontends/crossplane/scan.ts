@@ -3,6 +3,7 @@ import type { Workspace } from '../../workspace/workspace.js';
 import { chartOf, readObjects } from './files.js';
 import { type Kustomized, readKustomizations } from './kustomize.js';
 import { Library } from './library.js';
+import { PASS_EXPORT } from './managed.js';
 import { fieldIn, isExported, type KubeObject, textIn, typeOf } from './objects.js';
 import { isAwsManaged, isManaged } from './provider/table.js';
 
@@ -22,6 +23,8 @@ export interface Scan {
   readonly diagnostics: readonly Diagnostic[];
   /** The errors of the files that could not be read. */
   readonly unread: readonly Diagnostic[];
+  /** The warnings of the Helm charts, whose templates may hold parts of any resource. */
+  readonly charts: readonly Diagnostic[];
 }
 
 /** Parses each file once. */
@@ -68,18 +71,23 @@ export function scanFiles(
   const isInstance = (object: KubeObject): boolean => types.has(typeOf(object));
   const code = new Map<string, readonly KubeObject[]>();
   const exports: string[] = [];
+  const passedOver: Diagnostic[] = [];
   for (const [file, all] of objects) {
     // `crossplane render` repeats the composite, with a status, above its resources.
     const isWritten = (object: KubeObject): boolean =>
       isInstance(object) && !fieldIn(object.body, 'status', 'conditions');
     const declared = all.filter((object) => !isExported(object) && (isManaged(object) || isWritten(object)));
-    if (all.some((object) => isExported(object) && isAwsManaged(object))) exports.push(file);
+    const isExport = all.some((object) => isExported(object) && isAwsManaged(object));
+    const stray = all.find((object) => isInstance(object) && isExported(object) !== isExport);
+    if (stray && !stateFiles.includes(file)) passedOver.push(notComposed(stray, isExport));
+    if (isExport) exports.push(file);
     else if (!stateFiles.includes(file) && declared.some((object) => isAwsManaged(object) || isInstance(object)))
       code.set(file, declared);
   }
   const library = new Library([...objects.values()].flat().filter((object) => !isManaged(object)));
-  const diagnostics = [...unread, ...Array.from(charts, ([chart, file]) => notRendered(chart, file))];
-  return { code, exports, library, kustomized, isInstance, diagnostics, unread };
+  const warnings = Array.from(charts, ([chart, file]) => notRendered(chart, file));
+  const diagnostics = [...unread, ...warnings, ...passedOver];
+  return { code, exports, library, kustomized, isInstance, diagnostics, unread, charts: warnings };
 }
 
 function instanceTypes(objects: readonly KubeObject[]): Set<string> {
@@ -92,6 +100,17 @@ function instanceTypes(objects: readonly KubeObject[]): Set<string> {
     return kinds.map((kind) => typeOf({ kind, group }));
   });
   return new Set(types);
+}
+
+function notComposed({ kind, name, at }: KubeObject, isInExport: boolean): Diagnostic {
+  const why = isInExport ? 'is a manifest in an export' : 'was saved from a cluster without its managed resources';
+  return {
+    severity: 'warning',
+    code: 'composite-not-rendered',
+    message: `The ${kind} ${name} ${why}, so the claims and composites like it in ${at.file} were not read.`,
+    remedy: isInExport ? 'Move the manifests to a file of their own.' : PASS_EXPORT,
+    at,
+  };
 }
 
 function notRendered(chart: string, file: string): Diagnostic {

@@ -7,11 +7,9 @@ export function holdFindings({ subject, settled, region, checks, children, dupli
   const { kind, resource, choices, discovered } = subject;
   const findings = checks.holds.map((message) => observe(message));
 
-  const byOwner = 'Adopt it from the code that owns it.';
-  if (resource.notOwned) findings.push(observe(`${resource.notOwned}, so it is not ACK's to write.`, byOwner));
-  for (const { address, notOwned } of children.map((child) => child.resource)) {
-    if (notOwned)
-      findings.push(observe(`${address} is part of it. ${notOwned}, so it is not ACK's to write.`, byOwner));
+  findings.push(...(resource.holds ?? []).map(({ reason, remedy }) => observe(reason, remedy)));
+  for (const { address, holds = [] } of children.map((child) => child.resource)) {
+    findings.push(...holds.map(({ reason, remedy }) => observe(`${address} is part of it. ${reason}`, remedy)));
   }
   if (region.is === 'unknown' && !kind.foundInAnyRegion) {
     const message = `The region is unknown. In any other than its own, ACK would create a second ${kind.name}.`;

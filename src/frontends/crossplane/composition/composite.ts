@@ -8,7 +8,7 @@ import { inCluster, type Managed } from '../managed.js';
 import { addressOf, CLAIM_NAME, entriesIn, type KubeObject, labelOf, objectIn } from '../objects.js';
 import { upjetType } from '../provider/table.js';
 import type { Scan } from '../scan.js';
-import { compositionOf, definitionOf, NotRenderable, stepsOf } from './composition.js';
+import { compositionOf, definitionOf, NotRenderable, stepsOf, whyPinned } from './composition.js';
 import type { Definition } from './definition.js';
 import { TooLarge } from './field-path.js';
 import { composedIn, type Instance, mayComeFrom, nestedInstance, outermostInstance } from './instances.js';
@@ -132,8 +132,9 @@ export class Composer {
     this.#result.units.push(unit);
     this.#result.used.push(composition, definition.object);
     const parent = { ...instance, identity: given.identity };
+    const shared = [...problems, ...whyPinned([instance.exported, object])];
     for (const [template, one] of desired) {
-      this.#add(template, { ...one, problems: [...one.problems, ...problems] }, parent, definition, [...around, unit]);
+      this.#add(template, { ...one, problems: [...one.problems, ...shared] }, parent, definition, [...around, unit]);
     }
   }
 

@@ -36,13 +36,10 @@ export function compositionOf(
   file: string,
   library: Library,
 ): KubeObject {
-  // Version 2 keeps these under `spec.crossplane`.
-  const specs = instances.flatMap((one) => [fieldIn(one?.body, 'spec', 'crossplane'), fieldIn(one?.body, 'spec')]);
-  const setting = (...keys: string[]): Value | undefined => specs.map((spec) => fieldIn(spec, ...keys)).find(Boolean);
-  const selector = setting('compositionSelector', 'matchLabels');
+  const selector = settingIn(instances, 'compositionSelector', 'matchLabels');
   const name =
     fieldIn(xrd.body, 'spec', 'enforcedCompositionRef', 'name') ??
-    setting('compositionRef', 'name') ??
+    settingIn(instances, 'compositionRef', 'name') ??
     (selector ? undefined : fieldIn(xrd.body, 'spec', 'defaultCompositionRef', 'name'));
 
   const candidates = library
@@ -61,6 +58,19 @@ export function compositionOf(
   if (!only) throw new NotRenderable('no Composition that was read fits it');
   if (another) throw new NotRenderable(`several Compositions fit it, such as ${only.name} and ${another.name}`);
   return only;
+}
+
+/** Why the composite may use an earlier revision than the Composition that was read. */
+export function whyPinned(instances: readonly (KubeObject | undefined)[]): string[] {
+  const isManual = textIn(settingIn(instances, 'compositionUpdatePolicy')) === 'Manual';
+  const isPinned = isManual || settingIn(instances, 'compositionRevisionSelector') !== undefined;
+  return isPinned ? ['its composite is pinned to a revision of its Composition, which may be an earlier one'] : [];
+}
+
+/** From the first that has it. Version 2 keeps Crossplane's own settings under `spec.crossplane`. */
+function settingIn(instances: readonly (KubeObject | undefined)[], ...keys: readonly string[]): Value | undefined {
+  const specs = instances.flatMap((one) => [fieldIn(one?.body, 'spec', 'crossplane'), fieldIn(one?.body, 'spec')]);
+  return specs.map((spec) => fieldIn(spec, ...keys)).find(Boolean);
 }
 
 export function stepsOf({ body, name }: KubeObject): Step[] {

@@ -18,7 +18,9 @@ export function convertTransform(config: Value | undefined, operand: Operand): O
   const { value } = operand;
   const isFloat = ['float64', 'object', 'array'].includes(to);
   if (typeOf(operand) === to) return { value, isFloat };
-  const isSpelling = to === 'string' && format === 'none' && ['int64', 'bool'].includes(typeOf(operand) ?? '');
+  const isWhole = value.is === 'number' && value.value.isInteger();
+  if (isWhole && format === 'none' && ['int64', 'float64'].includes(to)) return { value, isFloat };
+  const isSpelling = to === 'string' && format === 'none' && (isWhole || value.is === 'bool');
   if (isSpelling && !(value.is === 'number' && value.meaning !== undefined)) return { value: concat([value]) };
 
   function run([known = value]: readonly Value[]): Value {

@@ -2,7 +2,7 @@ import { call, EvaluationError } from '../../../eval/call.js';
 import { checkLength, concat } from '../../../eval/operators.js';
 import { whereTextMatters } from '../../../eval/yaml-readings.js';
 import { compareText } from '../../../model/json.js';
-import { stringValue, type Value } from '../../../model/value.js';
+import { isScalar, scalarText, stringValue, type Value } from '../../../model/value.js';
 
 /** A value on its way through transforms. Go prints and converts a whole float otherwise than an integer. */
 export interface Operand {
@@ -28,9 +28,8 @@ export function sprintf(format: string, operands: readonly Operand[]): Value {
     const text = (known: Value): string => padded(verbText({ ...operand, value: known }, verb, precision), flag, width);
     const isPlain = !width && precision === undefined && 'sdvt'.includes(verb);
     // A part that is the value itself lets a graph repeat the format.
-    const isItself = value.is === 'unknown' || (value.is !== 'list' && value.is !== 'map' && !operand.isFloat);
-    const formatted = call({ run: ([known = value]) => stringValue(text(known)) }, [value]);
-    parts.push(isPlain && isItself && (value.is !== 'number' || value.value.isInteger()) ? value : formatted);
+    const isItself = value.is === 'unknown' || (isScalar(value) && text(value) === scalarText(value));
+    parts.push(isPlain && isItself ? value : call({ run: ([known = value]) => stringValue(text(known)) }, [value]));
   }
   if (!isReordered && next < operands.length) throw new EvaluationError('a format has fewer verbs than values');
   parts.push(stringValue(format.slice(copiedTo)));

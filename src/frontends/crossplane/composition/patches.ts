@@ -5,7 +5,7 @@ import { formatSpan } from '../../../model/span.js';
 import { boolValue, NULL, unknownValue, type Value } from '../../../model/value.js';
 import { fieldIn, itemsIn, textIn } from '../objects.js';
 import { changeField, type FieldPath, parseFieldPath } from './field-path.js';
-import { sprintf } from './go-format.js';
+import { type Operand, sprintf } from './go-format.js';
 import { merged, mergeOptionsOf } from './merge.js';
 import { settingOf } from './string-transforms.js';
 import { transformed } from './transforms.js';
@@ -97,8 +97,11 @@ function patched(patch: Value, source: Source, object: Value, target: FieldPath,
         isOptional && hasField(object, target) ? changeField(object, target, (old) => orElse(old, first)) : object,
     };
   }
-  const operands = values.map((value) => ({ value }));
-  const input = isCombine ? sprintf(settingOf(patch, 'combine', 'string', 'fmt'), operands) : first;
+  // A function gets its input through protobuf, where every number is a float.
+  const operandOf = (value: Value): Operand => ({ value, isFloat: isFunction });
+  const input = operandOf(
+    isCombine ? sprintf(settingOf(patch, 'combine', 'string', 'fmt'), values.map(operandOf)) : first,
+  );
   const value = { ...transformed(itemsIn(patch, 'transforms'), input, isFunction), at: patch.at };
   return { object: changeField(object, target, (old) => (options ? merged(old, value, options) : orElse(old, value))) };
 }

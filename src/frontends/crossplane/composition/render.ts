@@ -45,7 +45,8 @@ export function render(steps: readonly Step[], observed: Observed, file: string,
   }
 
   function renderTemplate(template: Value, name: string, { input, isFunction }: Step & { is: 'patches' }): Desired {
-    const base = fieldIn(template, 'base');
+    const written = fieldIn(template, 'base');
+    const base = written && (isFunction ? written : unnamed(written));
     let result = base ? { body: base, at: template.at, lacks: undefined, problems: [] } : desired.get(name);
     if (!result) throw new NotRenderable(`the template ${name} of its Composition has no base`);
     for (const patch of patchesOf(template, input)) {
@@ -79,6 +80,14 @@ export function render(steps: readonly Step[], observed: Observed, file: string,
     }
   }
   return { desired, written: objects.composite, problems };
+}
+
+/** Crossplane's own `RenderFromJSON` discards the name and namespace of a base. Only a patch can set them. */
+function unnamed(base: Value): Value {
+  const metadata = fieldIn(base, 'metadata');
+  if (base.is !== 'map' || metadata?.is !== 'map') return base;
+  const entries = new Map([...metadata.entries].filter(([key]) => key !== 'name' && key !== 'namespace'));
+  return { ...base, entries: new Map(base.entries).set('metadata', { ...metadata, entries }) };
 }
 
 function unknownType(): never {

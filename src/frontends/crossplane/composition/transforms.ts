@@ -16,8 +16,8 @@ import type { Operand } from './go-format.js';
 import { settingOf, stringTransform } from './string-transforms.js';
 
 /** A patch's transforms, in order. Throws an `EvaluationError` where Crossplane would fail. */
-export function transformed(transforms: readonly Value[], input: Value, isFunction: boolean): Value {
-  return transforms.reduce<Operand>((operand, one) => transform(one, operand, isFunction), { value: input }).value;
+export function transformed(transforms: readonly Value[], input: Operand, isFunction: boolean): Value {
+  return transforms.reduce((operand, one) => transform(one, operand, isFunction), input).value;
 }
 
 function transform(definition: Value, operand: Operand, isFunction: boolean): Operand {
