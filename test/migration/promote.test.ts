@@ -108,7 +108,12 @@ describe('promote', () => {
 
       expect((await gated.promote()).status).toBe(0);
       expect(manifests(gated)).toEqual(manifests(ungated));
-      expect(gated.generate(...GATED, ...flags, '--check').stale).toEqual([]);
+      // Only a run reads the source, which the release patch needs.
+      expect(gated.generate(...GATED, ...flags, '--check').stale).toEqual([
+        'decommission/root.patch',
+        'decommission/release.sh',
+        'ADOPTION_REPORT.md',
+      ]);
       gated.command('promote', '--undo');
       expect(manifests(gated)).toEqual(observing);
     },

@@ -84,7 +84,8 @@ it('binds by selector or by annotation, apart from the objects, and leaves nothi
   expect(yaml(`selector-${AUDIT}.yaml`).spec).toEqual({ arn: roleIn(AUDIT), namespaceSelector: { names: ['audit'] } });
   expect(text('cluster/namespace-audit.yaml')).not.toContain('owner-account-id');
   expect(text('kustomization.yaml')).not.toContain('cluster');
-  expect(text('ADOPTION_REPORT.md')).toMatch(/IAMRoleSelector=true,enableCARM=false[\s\S]*-k cluster/);
+  expect(text('ADOPTION_REPORT.md')).toContain('IAMRoleSelector=true,enableCARM=false');
+  expect(text('apply.sh')).toContain('-k cluster');
 
   configure({ accounts: ACCOUNTS, accountBinding: 'annotation' });
   expect(generate(...FLAGS).status).toBe(0);

@@ -179,28 +179,28 @@ describe('Pulumi', () => {
     nodejs: (expression) => ({
       'index.ts': `import * as aws from "@pulumi/aws";
         import * as pulumi from "@pulumi/pulumi";
-        const broker = new aws.mq.Broker("b", { brokerName: "plain" });
+        const repo = new aws.codecommit.Repository("b", { repositoryName: "plain" });
         new aws.lambda.Function("f", { name: "f", role: "${ROLE}", environment: { variables: { V: ${expression} } } });`,
     }),
     python: (expression) => ({
       '__main__.py': `import json\nimport pulumi_aws as aws
-broker = aws.mq.Broker("b", broker_name="plain")
+repo = aws.codecommit.Repository("b", repository_name="plain")
 aws.lambda_.Function("f", name="f", role="${ROLE}", environment={"variables": {"V": ${expression}}})`,
     }),
   };
 
   test.each([
-    ['nodejs', 'broker.arn', CANARY, false],
-    ['nodejs', 'pulumi.interpolate`a:${broker.arn}`', `a:${CANARY}`, false],
-    ['nodejs', 'broker.arn.apply((arn) => arn.split("-").map((part) => part.trim()).join("+"))', 'canary+7f3a', false],
-    ['nodejs', 'broker.arn.apply((arn) => JSON.stringify({ arn }))', `{"arn":"${CANARY}"}`, false],
-    ['python', 'broker.arn.apply(lambda arn: f"a:{arn[2:]}")', `a:${CANARY.slice(2)}`, false],
-    ['python', 'broker.arn.apply(lambda arn: "%s" % json.dumps([arn]))', `["${CANARY}"]`, false],
-    ['python', 'broker.arn.apply(lambda arn: "".join(c for c in arn))', CANARY, false],
-    ['nodejs', 'broker.brokerName', 'plain', true],
+    ['nodejs', 'repo.arn', CANARY, false],
+    ['nodejs', 'pulumi.interpolate`a:${repo.arn}`', `a:${CANARY}`, false],
+    ['nodejs', 'repo.arn.apply((arn) => arn.split("-").map((part) => part.trim()).join("+"))', 'canary+7f3a', false],
+    ['nodejs', 'repo.arn.apply((arn) => JSON.stringify({ arn }))', `{"arn":"${CANARY}"}`, false],
+    ['python', 'repo.arn.apply(lambda arn: f"a:{arn[2:]}")', `a:${CANARY.slice(2)}`, false],
+    ['python', 'repo.arn.apply(lambda arn: "%s" % json.dumps([arn]))', `["${CANARY}"]`, false],
+    ['python', 'repo.arn.apply(lambda arn: "".join(c for c in arn))', CANARY, false],
+    ['nodejs', 'repo.repositoryName', 'plain', true],
   ])('%s: %s', async (runtime, expression, V, isStated) => {
     const resources = [
-      entry('aws:mq/broker:Broker', 'b', { arn: CANARY, brokerName: 'plain' }),
+      entry('aws:codecommit/repository:Repository', 'b', { arn: CANARY, repositoryName: 'plain' }),
       entry('aws:lambda/function:Function', 'f', { name: 'f', role: ROLE, environment: { variables: { V } } }),
     ];
     const files = {

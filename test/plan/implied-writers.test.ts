@@ -4,7 +4,7 @@ import { impliedWriters } from '../../src/mapping/fields.js';
 import { headOf } from '../../src/mapping/rules.js';
 import { planOf, stateOf, template } from '../kinds/support.js';
 import { discovered } from '../support/discovered.js';
-import { sharedFieldsOf } from './support.js';
+import { sharedFieldsOf, state } from './support.js';
 
 const block = (type: string, body: string, name = 'other') =>
   `resource "${type}" "${name}" {\n${body.replaceAll('; ', '\n')}\n}\n`;
@@ -119,6 +119,7 @@ it('has a case for each field that declares a writer', () => {
     'aws_elasticache_cluster engineVersion',
     'aws_memorydb_cluster engineVersion',
     'aws_ssm_parameter value',
+    'aws_lambda_function code',
   ];
   const untested = KINDS.flatMap((kind) =>
     [...impliedWriters(kind).keys()]
@@ -137,6 +138,14 @@ it.each(['aws_elasticache_cluster', 'aws_memorydb_cluster'])(
     expect(await shared('auto_minor_version_upgrade = false')).toEqual([]);
   },
 );
+
+it.each([
+  ['Image', { image_uri: 'api:v1' }, ['code']],
+  ['Zip', { s3_bucket: 'builds', s3_key: 'api.zip' }, []],
+])('with no code, a pipeline may deploy a function of type %s', async (package_type, code, fields) => {
+  const files = { 'a.tfstate': state({ 'aws_lambda_function.it': { function_name: 'api', package_type, ...code } }) };
+  expect(await sharedIn(files, 'aws_lambda_function.it')).toEqual(fields);
+});
 
 it('a parameter that Image Builder sets is skipped', async () => {
   const builder = block(IMAGES, nested('distribution.ssm_parameter_configuration.parameter_name', '"/ami"'));
