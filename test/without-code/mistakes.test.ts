@@ -53,6 +53,16 @@ describe('a wrong selection', () => {
   });
 });
 
+describe('a state file', () => {
+  const EMPTY_STATE = { version: 4, resources: [] };
+
+  test('that holds nothing says so', async () => {
+    const { generate, text } = folderWith({ 'a.tfstate': EMPTY_STATE });
+    await generate({});
+    expect(text('ADOPTION_REPORT.md')).toContain('**Next step:** Check the backend and the workspace');
+  });
+});
+
 describe('a week later', () => {
   test('a resource that lost its tag is not said to have left an IaC, and the remedy works', async () => {
     const { generate, directory } = folderWith();

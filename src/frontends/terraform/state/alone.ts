@@ -53,6 +53,12 @@ export function stateAlone(run: DeploymentRun): Estate {
       'If the code exists, scan it with this state. Otherwise ask who else changes these resources before you promote them.',
     at,
   } as const;
-  const diagnostics = run.state ? [...run.state.diagnostics, warning] : [];
+  const empty = {
+    ...warning,
+    code: 'nothing-selected',
+    message: `${root} holds no managed resource.`,
+    remedy: 'Check the backend and the workspace that the state was pulled from.',
+  };
+  const diagnostics = run.state ? [...run.state.diagnostics, resources.length > 0 ? warning : empty] : [];
   return { deployments: [evaluated], units, resources, assumptions: [], lookups: [], diagnostics };
 }
