@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { loadGraphCheck } from './audit/kro/index.js';
 import { type DeploymentInput, placeOf } from './deployments/define.js';
 import { checkDistinct, readDeployments } from './deployments/index.js';
+import { unreadStates } from './deployments/unread-states.js';
 import { accountWarnings } from './evidence/age.js';
 import { readDiscovery } from './evidence/discovery.js';
 import { loadCloudFormation } from './frontends/cloudformation/index.js';
@@ -160,8 +161,8 @@ async function readEstate(
     : [];
   if (stateFiles.length > 0) scanned = await readDeployments(FRONTENDS, { ...input, stateFiles });
   const estate = await withSelections(scanned, settings, discovery, isBare() && scanned.diagnostics.length === 0);
-  const foreign = accountWarnings(discovery, estate);
-  const diagnostics = [...workspace.diagnostics, ...estate.diagnostics, ...foreign];
+  const warnings = [...accountWarnings(discovery, estate), ...unreadStates(input, estate)];
+  const diagnostics = [...workspace.diagnostics, ...estate.diagnostics, ...warnings];
   return withUnusedInputs(settings, withUnpulledStates(settings, { ...estate, diagnostics }));
 }
 

@@ -55,7 +55,10 @@ export async function initialise(request: InitRequest): Promise<Initialised> {
   const diagnostics = [...workspace.diagnostics];
   const roots = withNames(await propose(request, workspace, diagnostics));
   if (roots.length === 0) {
-    throw new UsageError(`No CloudFormation, Terraform, Terragrunt or Pulumi code was found in ${request.directory}.`);
+    throw new UsageError(
+      `No CloudFormation, Terraform, Terragrunt or Pulumi code was found in ${request.directory}. ` +
+        'Crossplane, a state file, a deployed stack and tags need no init: start with `generate`.',
+    );
   }
   checkInside(workspace, STATE_FOLDER);
 

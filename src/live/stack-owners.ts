@@ -1,4 +1,4 @@
-import type { DeployedStack } from '../frontends/cloudformation/deployment/deployed-stack.js';
+import { type DeployedStack, stackCalled } from '../frontends/cloudformation/deployment/deployed-stack.js';
 import type { Kind } from '../mapping/kind.js';
 import { listIn } from '../model/aws-call.js';
 import { agree, locationIn } from '../model/environment.js';
@@ -17,7 +17,8 @@ const STACK_ID_TAG = 'aws:cloudformation:stack-id';
 export class StackOwners {
   /** Why a resource that no stack is seen to hold may still be one's. */
   readonly doubt: string | undefined;
-  readonly #names = new Set<string>();
+  /** By name: the name of the top-level stack, which is its own unless it is nested. */
+  readonly #tops = new Map<string, string>();
   readonly #byIdentifier = new Map<string, string>();
 
   constructor(
@@ -29,29 +30,31 @@ export class StackOwners {
     const here = all.filter(({ region, account }) => agree(region, place.region) && agree(account, place.account));
     const byName = new Map(here.map((stack) => [stack.name, stack]));
     for (const summary of summaries ?? []) {
-      if (textAt(summary, 'StackStatus') !== 'DELETE_COMPLETE') this.#names.add(textAt(summary, 'StackName') ?? '');
+      if (textAt(summary, 'StackStatus') === 'DELETE_COMPLETE') continue;
+      const name = textAt(summary, 'StackName') ?? '';
+      this.#tops.set(name, stackCalled(textAt(summary, 'RootId') ?? name, undefined).name);
     }
-    for (const name of this.#names) {
+    for (const name of this.#tops.keys()) {
       for (const { type, physicalId } of byName.get(name)?.resources?.values() ?? []) {
         if (physicalId === undefined) continue;
         const match = matchOf(physicalIdPatterns(kinds).get(type)?.patterns ?? [], physicalId, place.bindings);
         for (const identifier of [physicalId, ...identifiersOf(match)]) this.#byIdentifier.set(identifier, name);
       }
     }
-    const unlisted = [...this.#names].find((name) => !byName.get(name)?.isListedWhole);
+    const unlisted = [...this.#tops.keys()].find((name) => !byName.get(name)?.isListedWhole);
     if (!summaries) this.doubt = 'the stacks were not listed';
     else if (unlisted) this.doubt = `the resources of the stack ${unlisted} were not listed`;
   }
 
   of(arn: string, match: Match | undefined, tags: ReadonlyMap<string, string | undefined>): Owner | undefined {
     const holder = [arn, ...identifiersOf(match)].map((one) => this.#byIdentifier.get(one)).find(Boolean);
-    if (holder) return stackOwner(holder, 'its list of resources');
+    if (holder) return stackOwner(holder, this.#tops.get(holder), 'its list of resources');
     if (!tags.has(STACK_NAME_TAG)) return undefined;
 
     const name = tags.get(STACK_NAME_TAG);
     const isHere = agree(locationIn(stringValue(tags.get(STACK_ID_TAG) ?? '')).region, this.place.region);
-    const isDeleted = name !== undefined && isHere && !this.doubt && !this.#names.has(name);
-    return isDeleted ? undefined : stackOwner(name, `the tag ${STACK_NAME_TAG}`);
+    const isDeleted = name !== undefined && isHere && !this.doubt && !this.#tops.has(name);
+    return isDeleted ? undefined : stackOwner(name, this.#tops.get(name ?? ''), `the tag ${STACK_NAME_TAG}`);
   }
 }
 
@@ -66,7 +69,7 @@ function identifiersOf(match: Match | undefined): string[] {
   return [whole, names, ids].flat().map((text) => `${kind.id} ${text}`);
 }
 
-function stackOwner(name: string | undefined, sign: string): Owner {
-  const alternative = `Scan its template, or adopt its top-level stack with --deployed-stack ${name ?? 'NAME'}.`;
+function stackOwner(name: string | undefined, top: string | undefined, sign: string): Owner {
+  const alternative = `Scan its template, or adopt its top-level stack with --deployed-stack ${top ?? 'NAME'}.`;
   return ownerCalled(name ? `The stack ${name}` : 'A CloudFormation stack', sign, alternative);
 }

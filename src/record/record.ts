@@ -111,7 +111,7 @@ export interface InventoryRow {
   readonly account?: string;
   /** For a resource that needs discovery, the AWS CLI command that finds it. */
   readonly command?: string;
-  /** It came from state alone or from AWS, so a run that does not ask for its deployment leaves it alone. */
+  /** It came from a state or an export alone, or from AWS, so a run that does not ask for its deployment leaves it alone. */
   readonly codeless?: true;
   /** For a resource that a tag or an ARN selected: the code's address, its owner, or that nothing manages it. */
   readonly managedBy?: { readonly is: 'code' | 'owner' | 'nothing' | 'unknown'; readonly name?: string };

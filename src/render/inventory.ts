@@ -18,7 +18,9 @@ export function totalsOf(resources: readonly { readonly verdict: Verdict }[]): T
 export function inventoryOf(plan: Plan, { placements }: Manifests): InventoryRow[] {
   const released = releasedEntries(plan);
   const roots = new Map(plan.estate.deployments.map(({ id, root }) => [id, root]));
-  const codeless = new Set(plan.estate.deployments.filter(({ isCodeless }) => isCodeless).map(({ id }) => id));
+  // An export that is its own root stands in for code, but like a state file it is given for one run.
+  const given = plan.estate.deployments.filter((one) => one.isCodeless || one.stateFiles.includes(one.root));
+  const codeless = new Set(given.map(({ id }) => id));
   return plan.entries.map((entry) => {
     const { resource, verdict, reasons, alternative, object, parents } = entry;
     const holder = object ?? parents[0];

@@ -32,6 +32,25 @@ test.each([
   expect((await folderWith(JOBS_CODE).generate(BY_TAG, replies)).codes).not.toContain('managed-elsewhere');
 });
 
+test('a state file beside the code that nothing read is named', async () => {
+  const state = { version: 4, resources: [] };
+  const { generate } = folderWith({ ...JOBS_CODE, 'terraform.tfstate': state, 'old/terraform.tfstate': state });
+  const { diagnostics } = await generate(BY_TAG, ONE_QUEUE);
+  const unread = diagnostics.filter(({ code }) => code === 'state-not-read');
+  expect(unread).toMatchObject([{ message: expect.stringMatching(/^old\/terraform.tfstate /) }]);
+  expect((await generate({})).codes).not.toContain('state-not-read');
+});
+
+test("a nested stack's resource is to be adopted with the top-level stack", async () => {
+  const nested = { StackName: 'shop-Inner-1', StackId: stackId('shop-Inner-1'), RootId: stackId('shop') };
+  const { row } = await folderWith().generate(BY_TAG, {
+    ...ONE_QUEUE,
+    'cloudformation list-stacks': { StackSummaries: [nested] },
+    ...stackResources(nested.StackId, { Jobs: ['AWS::SQS::Queue', queueUrl('jobs')] }),
+  });
+  expect(JSON.stringify(row(JOBS))).toContain('--deployed-stack shop.');
+});
+
 test('the first run asks for discovery, and the second is ready', async () => {
   const { generate, text } = folderWith();
   const first = await generate(BY_TAG);
