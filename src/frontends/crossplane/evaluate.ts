@@ -31,7 +31,8 @@ export function evaluateDeployment(
   const hasExport = deployment.state !== undefined;
   function asApplied(managed: Managed, sources: readonly KubeObject[]): Managed {
     const [kustomization] = sources.flatMap(({ at }) => scan.kustomized.changedBy.get(at.file) ?? []);
-    return kustomization === undefined || managed.exported ? managed : asKustomized(managed, kustomization, hasExport);
+    if (kustomization === undefined) return managed;
+    return managed.exported ? { ...managed, isPatched: true } : asKustomized(managed, kustomization, hasExport);
   }
   const inCode = [
     ...declared.filter(isManaged).map((one) => asApplied(standalone(one, cluster.twinOf(one)), [one])),

@@ -40,8 +40,16 @@ export function overLimit(problem: string, at: Span): InputError {
   return new InputError({ code: 'limit-exceeded', message, remedy: 'Simplify or split it.', at });
 }
 
-/** What Flux, `envsubst` and template engines replace. A policy's own variables have a colon and a name after it, and `$LATEST` is Lambda's. */
-const PLACEHOLDER = /\$\{[A-Za-z_]\w*(:?[=-][^}]*)?\}|^\$(?!LATEST$)[A-Z][A-Z0-9_]+$|\{\{[^{}]*\}\}/;
+const PLACEHOLDERS = [
+  // Flux's and envsubst's. A policy's own variables have a colon after a service, or after a host such as Cognito's.
+  /\$\{(?![\w-]+(\.[\w-]+)+:)[A-Za-z_]\w*(:?[=-][^}]*)?\}/,
+  // `$LATEST` is Lambda's.
+  /^\$(?!LATEST$)[A-Z][A-Z0-9_]+$/,
+  // Uptest's, or those of Terraform's `templatefile`. API Gateway has its own of this form.
+  /\$\{(?!(stageVariables|context|request|response|input|util|method|integration)\.)[A-Za-z_]\w*(\.[\w-]+)+\}/,
+  // A template engine's.
+  /\{\{[^{}]*\}\}/,
+];
 
 function withoutPlaceholders(object: KubeObject): KubeObject {
   function replaced(value: Value): Value {
@@ -49,7 +57,7 @@ function withoutPlaceholders(object: KubeObject): KubeObject {
     if (value.is === 'map') {
       return { ...value, entries: new Map(Array.from(value.entries, ([key, child]) => [key, replaced(child)])) };
     }
-    if (value.is !== 'string' || !PLACEHOLDER.test(value.value)) return value;
+    if (value.is !== 'string' || !PLACEHOLDERS.some((one) => one.test(value.value))) return value;
     const message = 'it holds a variable that is replaced before the manifest is applied';
     const remedy = 'Scan the manifests as they are applied, or pass the export as --state.';
     return { is: 'unknown', why: { cause: 'input', message, remedy, at: value.at }, at: value.at };

@@ -32,6 +32,8 @@ export interface Managed {
   readonly skip?: Skip;
   /** Why the cluster may have got something other than the code says. */
   readonly hold?: Hold;
+  /** A kustomization changes it, so its export is expected to differ from the code. */
+  readonly isPatched?: true;
 }
 
 /** One that no scanned Composition gave. */

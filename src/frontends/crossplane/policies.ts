@@ -69,8 +69,32 @@ function pointersOf(key: string, shape: Shape): readonly string[] {
 }
 
 /** Why `atProvider` may no longer be what AWS holds. */
-export function whyStale(exported: KubeObject): string[] {
+export function whyStale({ object, exported, isPatched }: Managed): string[] {
+  if (!exported) return [];
   if (annotationOf(exported, 'crossplane.io/paused') === 'true') return ['it is paused, so its status may be old'];
-  const synced = itemsIn(exported.body, 'status', 'conditions').find((one) => textIn(one, 'type') === 'Synced');
-  return synced && textIn(synced, 'status') !== 'True' ? ['it is not Synced, so its status may be old'] : [];
+  const conditions = itemsIn(exported.body, 'status', 'conditions');
+  const unmet = ['Synced', 'Ready'].find((type) =>
+    conditions.some((one) => textIn(one, 'type') === type && textIn(one, 'status') !== 'True'),
+  );
+  if (unmet) return [`it is not ${unmet}, so its status may be old`];
+  if (isPatched) return [];
+  // Crossplane applies a change within minutes, so AWS may have the code's value by now.
+  const applied = fieldIn(exported.body, 'spec', 'forProvider');
+  const changed = [...entriesIn(object.body, 'spec', 'forProvider')].find(([key, value]) =>
+    disagree(value, fieldIn(applied, key)),
+  );
+  return changed ? [`the code and the export disagree on forProvider.${changed[0]}, so the export may be old`] : [];
+}
+
+/** The export may have more, since the provider fills in what the code leaves out. A value that is unknown decides nothing. */
+function disagree(declared: Value, applied: Value | undefined): boolean {
+  if (declared.is === 'unknown' || declared.is === 'null' || applied?.is === 'unknown') return false;
+  // A block is a list of one in the provider's first versions, and an object in later ones.
+  if (declared.is === 'list' || applied?.is === 'list') {
+    const [ours = [], theirs = []] = [declared, applied].map((one) => (one?.is === 'list' ? one.items : one && [one]));
+    return ours.some((item, index) => disagree(item, theirs[index]));
+  }
+  if (declared.is === 'map') return [...declared.entries].some(([key, one]) => disagree(one, fieldIn(applied, key)));
+  if (!applied) return printableText(declared) !== '';
+  return !declared.secret && !applied.secret && printableText(declared) !== printableText(applied);
 }

@@ -92,7 +92,7 @@ function upjetParts(managed: Managed, type: UpjetType, { references }: Context):
     physicalId,
     addedTags: isOwned && type.shape.tags?.is === 'map' ? providerTags(managed) : undefined,
     ignoredChanges: isOwned ? ignoredChanges(managed, type.shape) : [],
-    doubts: [...new Set([...doubts, ...(exported ? whyStale(exported) : [])])],
+    doubts: [...new Set([...doubts, ...whyStale(managed)])],
   };
 }
 
