@@ -3,7 +3,7 @@ import { adoptionFieldProblems, listedForDiscovery, policyProblems } from './ann
 import { bindingProblems } from './bindings.js';
 import { adoptionFieldsOf, coverageProblems, doubleClaims, unlisted } from './claims.js';
 import { type AckOnDisk, ackObjectsIn, type ObjectOnDisk, type Problem, parseObjects } from './documents.js';
-import { type Audited, readFolder } from './folder.js';
+import { type Audited, readFolder, withFilesAt } from './folder.js';
 import { auditGraphs } from './graphs.js';
 import { leftoverSyntaxProblems } from './leftover-syntax.js';
 import { changedSources, inSourceOf } from './sources.js';
@@ -40,8 +40,9 @@ export function auditFolder(
   directory: string,
   allowedFolders?: readonly string[],
   checksSources = true,
+  instances: readonly string[] = [],
 ): Promise<Audit> {
-  return audit(readFolder(directory, allowedFolders), checksSources);
+  return audit(withFilesAt(readFolder(directory, allowedFolders), instances), checksSources);
 }
 
 export function auditText(yaml: string): Promise<Audit> {

@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../model/diagnostic.js';
 import { pageFolders } from '../record/layout.js';
 import { readRecord } from '../record/read.js';
 import type { AdoptionRecord } from '../record/record.js';
-import { checkAllowed, isAllowed } from '../workspace/boundary.js';
+import { checkAllowed, isAllowed, realPath } from '../workspace/boundary.js';
 import { inFolder, RECORD_FILE, REPORT_FILE, TOP } from '../workspace/output-paths.js';
 import { isFile } from '../workspace/scan.js';
 import { decodeText } from '../workspace/text.js';
@@ -46,6 +46,28 @@ export function readFolder(directory: string, allowedFolders: readonly string[] 
   return { folder, files, reports, record, allowedFolders };
 }
 
+/** Adds the YAML files at or below `paths`, which the user has named, by their paths from the folder. */
+export function withFilesAt(audited: Audited, paths: readonly string[]): Audited {
+  const files = new Map(audited.files);
+  for (const given of paths) {
+    if (!existsSync(given)) throw new UsageError(`There is no file or folder ${given}.`);
+    const found = isFile(given)
+      ? [given]
+      : yamlFilesIn(given, '.')
+          .sort()
+          .map((file) => path.join(given, file));
+    if (found.length === 0) throw new UsageError(`${given} has no YAML file.`);
+    for (const file of found) {
+      const name = path
+        .relative(realPath(audited.folder ?? '.'), realPath(file))
+        .split(path.sep)
+        .join('/');
+      files.set(name, decodeText(readFileSync(file)));
+    }
+  }
+  return { ...audited, files };
+}
+
 export function outputFolderIn(directory: string): string {
   const folder = findOutputFolder(directory);
   if (isHalfWritten(folder)) {
@@ -59,7 +81,9 @@ function findOutputFolder(directory: string): string {
   try {
     names = readdirSync(directory).sort();
   } catch {
-    throw new UsageError(`There is no folder ${directory}.`);
+    throw new UsageError(
+      isFile(directory) ? `${directory} is a file. Name a folder.` : `There is no folder ${directory}.`,
+    );
   }
   if (names.includes(RECORD_FILE)) return directory;
   if (names.includes(USUAL_FOLDER)) return path.join(directory, USUAL_FOLDER);

@@ -1,5 +1,6 @@
 import { groupBy } from '../model/collections.js';
 import { type AdoptionRecord, formerGraphs, objectsOf, releasedFiles } from '../record/record.js';
+import { firstOf } from '../text/first-of.js';
 import {
   type AckOnDisk,
   ackObjectsIn,
@@ -19,6 +20,7 @@ interface AuditedGraphs {
   readonly members: readonly AckOnDisk[];
 }
 
+const OUR_FIELDS = ['context', 'create', 'adopt'];
 const MUST_NOT_CREATE =
   'adopts resources that exist. Remove its `create`, with which a lost identifier would make a duplicate.';
 
@@ -33,7 +35,8 @@ export async function auditGraphs(
   const byKind = groupBy(objects, ({ json }) => json.kind);
   const problems: Problem[][] = [];
   const members: ObjectOnDisk[][] = [];
-  for (const graph of objects.filter(isGraph)) {
+  const graphs = objects.filter(isGraph);
+  for (const graph of graphs) {
     const ofItsKind = byKind.get(objectAt(graph.json, 'spec', 'schema').kind) ?? [];
     const instances = ofItsKind.filter((object) => isInstanceOf(graph, object));
     const jsonOf = (isHeldBack: boolean): ObjectOnDisk['json'][] =>
@@ -44,10 +47,11 @@ export async function auditGraphs(
       ...(record && !unitFiles.has(graph.file) && !former.has(graph.file)
         ? ['stands for no module, nested stack or component.']
         : []),
-      ...checked.faults,
+      ...checked.ownFaults,
     ];
     problems.push(faults.map((fault) => problemIn(graph, fault)));
     for (const instance of instances) {
+      problems.push((checked.misfits.get(instance.json) ?? []).map((clause) => problemIn(instance, `${clause}.`)));
       const isNew = creates(graph.json, instance.json);
       if (isNew && adopting.has(instance.file)) problems.push([problemIn(instance, MUST_NOT_CREATE)]);
       // What AWS is yet to identify claims no resource.
@@ -55,5 +59,22 @@ export async function auditGraphs(
       members.push((made ?? []).map(({ object }) => ({ ...instance, json: object })));
     }
   }
-  return { problems: problems.flat(), members: ackObjectsIn(members.flat()) };
+  return { problems: [...problems.flat(), ...strays(objects, graphs)], members: ackObjectsIn(members.flat()) };
+}
+
+/** Instances in our shape that nothing above has checked. Those of other people's graphs are not judged. */
+function strays(objects: readonly ObjectOnDisk[], graphs: readonly ObjectOnDisk[]): Problem[] {
+  const known = graphs
+    .map(({ json }) => objectAt(json, 'spec', 'schema'))
+    .map(({ kind, apiVersion }) => `${kind} (${apiVersion})`);
+  const hint =
+    known.length > 0
+      ? `There are: ${firstOf(known, ', ')}.`
+      : 'Audit the output folder, with this file as --instances.';
+  const hasOurShape = ({ json }: ObjectOnDisk): boolean =>
+    String(json.apiVersion).startsWith('kro.run/') &&
+    OUR_FIELDS.some((name) => Object.hasOwn(objectAt(json, 'spec'), name));
+  return objects
+    .filter((object) => hasOurShape(object) && !graphs.some((graph) => isInstanceOf(graph, object)))
+    .map((object) => problemIn(object, `no graph has its Kind and version. ${hint}`));
 }

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../model/diagnostic.js';
-import type { JsonObject } from '../model/json.js';
+import { type JsonObject, objectOf } from '../model/json.js';
 import type { Group } from '../plan/plan.js';
 
 /** The plan's groups as kro graphs. The members of a group that is in none of them become flat manifests. */
@@ -15,6 +15,8 @@ export interface Stay {
   readonly graph: string;
   /** A clause that can follow "because". */
   readonly why: string;
+  /** A sentence on how to have the graph updated after all. */
+  readonly wayOn?: string;
   /** By resource id: whether the file still gives the member what the source does. */
   readonly current: ReadonlyMap<string, boolean>;
 }
@@ -60,6 +62,8 @@ export interface GraphOnDisk {
   readonly instances: ReadonlyMap<string, JsonObject>;
   /** Those of them that this run leaves alone. */
   readonly held: readonly JsonObject[];
+  /** The instances that wait for discovery, and that this run leaves alone too. */
+  readonly waiting: readonly JsonObject[];
 }
 
 export interface LeftGraph {
@@ -71,6 +75,17 @@ export interface LeftGraph {
 /** A document without its undefined members. */
 export function asWritten({ document }: { readonly document: JsonObject }): JsonObject {
   return JSON.parse(JSON.stringify(document));
+}
+
+/** How the description of `create` begins in a graph that refuses it. */
+export const ONLY_ADOPTS = 'This graph only adopts, because ';
+
+/** A clause that can follow "because". It is read from an RGD's `spec`, which may be an earlier run's. */
+export function whyOnlyAdopts(spec: JsonObject): string | undefined {
+  const { adopt, create } = objectOf(objectOf(spec.schema).spec);
+  if (adopt === undefined) return 'an earlier release wrote it';
+  const [, reason] = String(create).split(ONLY_ADOPTS);
+  return reason?.replace(/\.( \(rules \w+\))?"$/, '');
 }
 
 /** The audit's check of a graph. It is handed in, so that the two share no code. Each fault is a sentence. */
@@ -106,6 +121,8 @@ export interface Graph {
   readonly instances: readonly GraphInstance[];
   /** The instance fields that were worked out ahead and no longer follow the module's inputs, each with the reason. */
   readonly precomputed: readonly { readonly field: string; readonly reason: string }[];
+  /** On replacing the file of an earlier run. The next run no longer knows of it. */
+  readonly warning?: Diagnostic;
 }
 
 export interface GraphInstance {

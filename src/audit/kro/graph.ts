@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../model/json.js';
+import type { Json, JsonObject } from '../../model/json.js';
 import { creates, listAt, objectAt } from '../documents.js';
 import { type Member, membersOf } from './members.js';
 import { headerFaults, isObjectName } from './names.js';
@@ -10,6 +10,9 @@ import { Parser } from './syntax.js';
 export interface Inspection {
   /** One sentence each, to follow the graph's name. */
   readonly faults: readonly string[];
+  /** The same, apart: those of the graph itself, and for each instance the clauses that follow its name. */
+  readonly ownFaults: readonly string[];
+  readonly misfits: ReadonlyMap<JsonObject, readonly string[]>;
   /** What each instance that may be applied yields. */
   readonly members: ReadonlyMap<JsonObject, readonly Member[]>;
 }
@@ -32,14 +35,29 @@ export function inspect(
   body.checkStatus(objectAt(schema, 'status'), 'schema.status');
 
   const members = new Map(instances.map((instance) => [instance, membersOf(resources, spec, instance, parser)]));
+  const found = new Map<JsonObject, string[]>();
   for (const instance of [...instances, ...heldBack]) {
-    const { name } = objectAt(instance, 'metadata');
+    const made = members.get(instance) ?? [];
     const clauses = misfits(instance.spec ?? {}, spec, 'spec', members.has(instance));
-    if (!isObjectName(name)) clauses.push('has a name that cannot be a label value');
-    if (clauses.length === 0 && !creates(rgd, instance)) clauses.push(...unidentified(members.get(instance) ?? []));
-    faults.push(...clauses.map((clause) => `the instance ${name} ${clause}.`));
+    if (!isObjectName(nameOf(instance))) clauses.push('has a name that cannot be a label value');
+    if (clauses.length === 0 && !creates(rgd, instance)) clauses.push(...unidentified(made));
+    if (clauses.length === 0) clauses.push(...awaited(made));
+    found.set(instance, clauses);
   }
-  return { faults: [...faults, ...literalReferences(resources, [...members.values()].flat())], members };
+  const ownFaults = [...faults, ...literalReferences(resources, [...members.values()].flat())];
+  const ofInstances = [...found].flatMap(([instance, clauses]) =>
+    clauses.map((clause) => `the instance ${nameOf(instance)} ${clause}.`),
+  );
+  return { faults: [...ownFaults, ...ofInstances], ownFaults, misfits: found, members };
+}
+
+function nameOf(instance: JsonObject): Json | undefined {
+  return objectAt(instance, 'metadata').name;
+}
+
+function awaited(members: readonly Member[]): string[] {
+  const paths = new Set(members.flatMap(({ waitsFor }) => waitsFor));
+  return Array.from(paths, (path) => `lacks ${path}, for which kro would wait without an error`);
 }
 
 /** The schema cannot require an identifier, and without one a member adopts nothing. */

@@ -21,7 +21,8 @@ export async function loadGraphCheck(): Promise<GraphCheck> {
     } catch (error) {
       // An object in place of a name has no text, and aliases can nest without end.
       if (!(error instanceof RangeError || error instanceof TypeError)) throw error;
-      return { faults: ['it is too malformed, or nested too deeply, to be checked.'], members: new Map() };
+      const faults = ['it is too malformed, or nested too deeply, to be checked.'];
+      return { faults, ownFaults: faults, misfits: new Map(), members: new Map() };
     }
   };
 }

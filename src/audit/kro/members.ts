@@ -13,6 +13,8 @@ export interface Member {
   readonly lacksIdentifier: boolean;
   /** Every expression in its template had a value. */
   readonly isWhole: boolean;
+  /** The fields that its template reads and the instance lacks. kro waits for them, and reports no error. */
+  readonly waitsFor: readonly string[];
 }
 
 type Scope = Readonly<Record<string, unknown>>;
@@ -21,6 +23,7 @@ type Scope = Readonly<Record<string, unknown>>;
 const MAX_COLLECTION = 1000;
 
 const PLAIN_PATH = /^([a-z]\w*)(\.\w+)+$/;
+const SPEC_PATH = /(?<!has\()\bschema\.(spec(?:\.\w+(?![\w(]))+)/g;
 const READS_FIELDS_ONLY = /^(?!.*\.status\.)[^(]*$/s;
 
 export function membersOf(
@@ -33,6 +36,7 @@ export function membersOf(
   const schema = { ...instance, spec: withDefaults(objectAt(instance, 'spec'), spec) };
   const scope = forCel({ ...siblings, schema }) as Scope;
   let gaps = 0;
+  let waitsFor: string[] = [];
   const { namespace } = objectAt(instance, 'metadata');
 
   function expand(json: Json | undefined, variables: Scope): Json | undefined {
@@ -40,7 +44,7 @@ export function membersOf(
     if (isJsonObject(json)) return mapMembers(json, (child) => expand(child, variables));
     if (typeof json !== 'string' || !json.includes('${')) return json;
     const values = (piecesOf(json) ?? []).map((piece) =>
-      typeof piece === 'string' ? piece : evaluate(piece.source, parser, variables),
+      typeof piece === 'string' ? piece : evaluate(piece.source, parser, variables, waitsFor),
     );
     if (values.length === 0 || values.includes(undefined)) gaps += 1;
     if (values.length <= 1) return values[0];
@@ -66,6 +70,7 @@ export function membersOf(
     .flatMap((resource) =>
       scopesOf(resource).map((variables) => {
         gaps = 0;
+        waitsFor = [];
         const object = objectAt(expand(resource.template, variables));
         const metadata = { namespace, ...objectAt(object, 'metadata') };
         const [written, expanded] = [resource.template, object].map(adoptionFieldsText);
@@ -73,7 +78,14 @@ export function membersOf(
         const lacksIdentifier = (expanded === undefined || expanded === '{}') && readsFields;
         const item = variables[Object.keys(objectAt(listAt(resource, 'forEach')[0]))[0] ?? ''];
         const key = typeof item === 'string' ? item : undefined;
-        return { id: String(resource.id), key, object: { ...object, metadata }, lacksIdentifier, isWhole: gaps === 0 };
+        return {
+          id: String(resource.id),
+          key,
+          object: { ...object, metadata },
+          lacksIdentifier,
+          isWhole: gaps === 0,
+          waitsFor,
+        };
       }),
     );
 }
@@ -100,7 +112,7 @@ function impliedDefault({ properties = {} }: Declared): Json | undefined {
 }
 
 /** Undefined for an expression that reads a sibling or an absent field, or that calls one of kro's own functions. */
-function evaluate(source: string, parser: Parser, variables: Scope): Json | undefined {
+function evaluate(source: string, parser: Parser, variables: Scope, absent: string[]): Json | undefined {
   // Letting the library throw for each plain reference to a sibling would be slow.
   const root = PLAIN_PATH.exec(source)?.[1];
   if (root !== undefined && !Object.hasOwn(variables, root)) return undefined;
@@ -110,7 +122,19 @@ function evaluate(source: string, parser: Parser, variables: Scope): Json | unde
     const result: unknown = expression(variables);
     if (typeof result === 'string') return result;
     return JSON.parse(JSON.stringify(result, (_, value) => (typeof value === 'bigint' ? Number(value) : value)));
-  } catch {
+  } catch (error) {
+    absent.push(...absentFields(source, error, variables));
     return undefined;
   }
+}
+
+/** The library names only the key that it missed, so the expression must show that this is a field of the instance. */
+function absentFields(source: string, error: unknown, variables: Scope): string[] {
+  const key = /^No such key: (\w+)/.exec((error as Error).message)?.[1];
+  if (key === undefined) return [];
+  return Array.from(source.matchAll(SPEC_PATH), ([, path = '']) => path).filter((path) => {
+    const steps = path.split('.');
+    const parent = objectAt(variables.schema as Json, ...steps.slice(0, steps.indexOf(key)));
+    return steps.includes(key) && parent[key] === undefined;
+  });
 }

@@ -82,7 +82,7 @@ export function misfits(json: Json, field: Declared, path: string, mustBeComplet
   if (!field.type) return [];
   if (!isOfType(json, field.type)) return [`has a ${path} that is not of type ${field.type}`];
   const broken = brokenMarker(json, field);
-  if (broken) return [`has a ${path} that breaks its ${broken}`];
+  if (broken) return [`has a ${path} that breaks its ${broken}${demandOf(field, broken)}`];
 
   const { items, properties, additionalProperties } = field;
   if (Array.isArray(json)) {
@@ -117,6 +117,13 @@ function brokenMarker(json: Json, { markers = new Map() }: Declared): string | u
     return marker.startsWith('max') && size > Number(text);
   };
   return [...markers].find(isBroken)?.[0];
+}
+
+/** A rule that refuses the field as such has its reason in the description. */
+function demandOf({ markers }: Declared, marker: string): string {
+  const [rule, description] = [markers?.get(marker), markers?.get('description')];
+  const isRefusal = marker === 'validation' && (rule === 'false' || rule === '!self');
+  return ` (${isRefusal && description ? description.replace(/\.?( \(rules \w+\))?$/, '') : rule})`;
 }
 
 let rules: Parser | undefined;

@@ -2,6 +2,7 @@ import { groupBy } from '../../model/collections.js';
 import { partitionValue } from '../../model/environment.js';
 import type { Json, JsonObject } from '../../model/json.js';
 import { printableText, stringValue } from '../../model/value.js';
+import { ONLY_ADOPTS } from '../graph.js';
 import type { Instance, Slot } from '../instances/layout.js';
 import { holdsPlaceholder } from '../instances/placeholder.js';
 import { isEmptyJson } from '../json.js';
@@ -50,7 +51,7 @@ function createOf(adoptionOnly: readonly string[]): string {
   if (adoptionOnly.length === 0)
     return 'boolean | default=false description="Creates the resources that adopt does not identify."';
   const reasons = plainText(adoptionOnly.slice(0, MAX_REASONS).join('; '));
-  return `boolean | default=false validation="!self" description="This graph only adopts, because ${reasons}."`;
+  return `boolean | default=false validation="!self" description="${ONLY_ADOPTS}${reasons}."`;
 }
 
 /** ARNs and URLs are written for the partition that the instances are in. */

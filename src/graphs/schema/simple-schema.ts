@@ -29,7 +29,8 @@ export class SchemaWriter {
     const limit = rules
       .map(({ cel, meaning }) => (meaning ? `It must be ${meaning}.` : `The graph needs ${cel}.`))
       .join(' ');
-    const description = plainText([field.description ?? field.precomputed, limit].join(' '));
+    const about = plainText(field.description ?? field.precomputed ?? '');
+    const description = plainText(`${about}${limit && /[^.!?]$/.test(about) ? '.' : ''} ${limit}`);
     const markers = [
       isRequired && !hasDefault && 'required=true',
       hasDefault && `default=${JSON.stringify(field.default)}`,

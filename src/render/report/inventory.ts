@@ -1,4 +1,6 @@
+import { whyOnlyAdopts } from '../../graphs/graph.js';
 import { groupBy } from '../../model/collections.js';
+import { objectOf } from '../../model/json.js';
 import type { AckObject, Entry, Finding } from '../../plan/plan.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { typeOf } from '../inventory.js';
@@ -12,6 +14,7 @@ export function inventory(input: PageInput): string {
     foldedIfLong(rows.length, count(rows.length, 'resource'), table(header, rows)),
     readOnlyReasons(input),
     takeOvers(input.plan.objects),
+    newInstances(input),
     precomputedFields(input),
     keptObjects(input),
     '### Files',
@@ -82,6 +85,22 @@ function keptObjects(input: PageInput): string | false {
       '### Kept from earlier runs',
       'This run did not write these objects anew. `ack-adopt status .` says how far each deployment has come.',
       foldedIfLong(rows.length, count(rows.length, 'object'), table(['Resource', 'File', 'Why'], rows.sort())),
+    )
+  );
+}
+
+function newInstances({ graphs }: PageInput): string | false {
+  const rows = graphs.map(({ name, kind, document }) => {
+    const reason = whyOnlyAdopts(objectOf(document.spec));
+    return [code(name), code(kind), reason === undefined ? 'Yes' : plain(`No, because ${reason}.`)];
+  });
+  return (
+    rows.length > 0 &&
+    blocks(
+      '### Graphs',
+      'To add an instance, write its inputs, `context` and `create: true` in a file outside this folder, and check it with ' +
+        "`ack-adopt audit . --instances FILE`. Each field's description in the graph says which values it takes.",
+      foldedIfLong(rows.length, count(rows.length, 'graph'), table(['Graph', 'Kind', 'Takes `create: true`'], rows)),
     )
   );
 }
