@@ -120,6 +120,7 @@ export async function prepare(request: Request): Promise<Prepared> {
     ...reported,
     ...update.moves,
     ...warningsOfIdleMoves(history, settings, graphs),
+    ...graphs.flatMap(({ warning }) => warning ?? []),
     ...layout.diagnostics,
   ];
   const filesFor = (record: AdoptionRecord): FileToWrite[] => [

@@ -1,5 +1,6 @@
 import { asClause } from '../model/blocker.js';
 import { groupBy } from '../model/collections.js';
+import type { Diagnostic } from '../model/diagnostic.js';
 import { kubernetesName } from '../plan/arrange/names.js';
 import type { Group, Plan } from '../plan/plan.js';
 import { asWritten, type EarlierGraph, type EarlierGraphs, type Graph, type GraphAudit, type Stay } from './graph.js';
@@ -62,7 +63,8 @@ function isOfModule({ module, name, hasHeldFiles }: EarlierGraph, wanted: string
 }
 
 /** An earlier graph takes some groups, refuses them for a reason, or they can be no graph at all. */
-type Outcome = { readonly graph: Graph } | { readonly refusal: string; readonly fresh: Graph } | undefined;
+type Outcome =
+  { readonly graph: Graph } | { readonly refusal: string; readonly wayOn?: string; readonly fresh: Graph } | undefined;
 
 class ModuleAssigner {
   /** The groups that have no graph yet, and may take any. */
@@ -131,7 +133,7 @@ class ModuleAssigner {
       if (fresh && new GraphUpdate(graph, fresh, this.tools).fitsAsItIs) fitted.push(fresh);
       else if (group.isHeldBack || !graph.onDisk().instances.has(group.name) || this.earlier.mayMove(group)) {
         this.#free.add(group);
-      } else assignment.stays.push({ group, graph: graph.name, why: outcome.refusal, current });
+      } else assignment.stays.push({ group, graph: graph.name, why: outcome.refusal, wayOn: outcome.wayOn, current });
     }
     const [first] = fitted;
     if (first)
@@ -143,7 +145,8 @@ class ModuleAssigner {
     if (!fresh) return undefined;
     if (!graph.mayBeLive && !graph.hasHeldFiles) return { graph: fresh };
     if (!this.#isSound(graph, fresh)) {
-      return graph.hasHeldFiles ? { refusal: 'its file is missing or fails the audit', fresh } : { graph: fresh };
+      if (graph.hasHeldFiles) return { refusal: 'its file is missing or fails the audit', fresh };
+      return { graph: { ...fresh, warning: uncompared(graph) } };
     }
 
     const update = new GraphUpdate(graph, fresh, this.tools);
@@ -152,9 +155,9 @@ class ModuleAssigner {
     if (graph.hasReleasedInstance) return { refusal: 'it has a released instance', fresh };
     if (graph.hasHeldFiles && graph.isEdited) return { refusal: 'its file was edited', fresh };
     try {
-      return { graph: update.applied(graph.onDisk().held) };
+      return { graph: update.applied() };
     } catch (error) {
-      if (error instanceof NoUpdateError) return { refusal: error.message, fresh };
+      if (error instanceof NoUpdateError) return { refusal: error.message, wayOn: error.wayOn, fresh };
       throw error;
     }
   }
@@ -174,6 +177,15 @@ class ModuleAssigner {
       return undefined;
     }
   }
+}
+
+function uncompared({ name }: EarlierGraph): Diagnostic {
+  return {
+    severity: 'warning',
+    code: 'graph-uncompared',
+    message: `The earlier file of the graph ${name} is missing or fails the audit, so kro may refuse the new one as an update.`,
+    remedy: 'If a cluster has the graph, restore the folder from version control and generate again.',
+  };
 }
 
 function pinned(fresh: Graph, earlier: EarlierGraph): Graph {

@@ -87,6 +87,9 @@ function earlierGraph(
         spec: objectAt(documentIn(file), 'spec'),
         instances: new Map(filesOf(objects).map((one) => [nameInPath(one), documentIn(one)])),
         held: filesOf(held).map(documentIn),
+        waiting: [...new Set(held.filter((one) => !isApplicable(one)).map(ownFileOf))]
+          .map(documentIn)
+          .filter(({ spec }) => spec !== undefined),
       };
       return onDisk;
     },

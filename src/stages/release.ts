@@ -45,6 +45,10 @@ function obstacle(
   if (inSameFile.some((other) => other.stage !== 'released' && !inScope.has(other))) {
     return `Its instance has other members, and a released file never changes. Release all of ${scopeOf(object)} with --only ${ownFileOf(object)}.`;
   }
+  // Without a source, no run can finish the move.
+  if (object.graph?.leaves && !force && !inSameFile.some(({ kept }) => kept)) {
+    return `Its instance is suspended between two graphs, so nothing would manage it. Finish with generate --moved ${ownFileOf(object)}.`;
+  }
   const hasBeenTakenOver = ({ stage, kept }: RecordedObject): boolean => stage !== 'observing' || kept === true;
   if (force || (inSameFile.some(hasBeenTakenOver) && inSameFile.some(isPermanent))) return undefined;
   return 'It is not promoted, so nothing would manage it. Promote it first, or release it read-only with --force.';

@@ -1,9 +1,20 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { ackAdopt } from '../support/cli.js';
-import { applied, call, FORMAT_1, firstRelease, migration, OPTIONAL, SVC, TRUSTED, TWO_MODULES } from './support.js';
+import {
+  applied,
+  call,
+  FORMAT_1,
+  firstRelease,
+  migration,
+  OPTIONAL,
+  SVC,
+  TRUSTED,
+  TWO_MODULES,
+  WHERE,
+} from './support.js';
 
 const codesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 const graphsOf = ({ yaml }) => yaml('kustomization.yaml').resources.filter((file) => file.startsWith('rgd-'));
@@ -132,5 +143,103 @@ describe('a graph of the first release', () => {
     const { rerun, directory } = firstRelease();
     expect(codesOf(rerun('--only', 'billing', '--move', 'orders'))).toContain('not-moved');
     expect(ackAdopt(['generate', directory, '--move', 'ordres'])).toMatchObject({ status: 2 });
+  });
+});
+
+describe('an instance that waits for discovery and is out of scope', () => {
+  // CEL lacks `md5`, so a graph takes only the names of its own instances.
+  const svc = `${SVC}resource "aws_sqs_queue" "unnamed" { tags = { Hash = md5(var.name) } }`;
+
+  it('is not refused by the schema that another run writes', () => {
+    const { generate } = migration({ ...TWO_MODULES, 'svc/main.tf': svc });
+    const runs = ['orders', 'billing'].map((scope) => generate(...TRUSTED, '--only', scope));
+    expect(runs.map(({ status }) => status)).toEqual([0, 0]);
+    const { stale } = generate(...TRUSTED, '--only', 'orders', '--check');
+    expect(stale.filter((file) => file.endsWith('.yaml'))).toEqual([]);
+  });
+
+  it('keeps the member that only it has', () => {
+    const optional = OPTIONAL.replace(/length\(.*/, 'var.name == "orders" ? 1 : 0');
+    const { generate } = migration({
+      ...TWO_MODULES,
+      'svc/main.tf': `${optional}resource "aws_sqs_queue" "unnamed" {}`,
+    });
+    generate(...TRUSTED, '--only', 'orders');
+    const run = generate(...TRUSTED, '--only', 'billing');
+    expect([run.status, run.yaml('rgd-svc.yaml').spec.resources.map(({ id }) => id)]).toEqual([
+      0,
+      expect.arrayContaining(['extra']),
+    ]);
+  });
+});
+
+describe('the run that makes a graph take fewer instances says so', () => {
+  const narrowed = (run) => run.diagnostics.find(({ code }) => code === 'graph-narrowed')?.message;
+  const withTag = (value: string) => SVC.replace('visibility', `tags = { A = ${value} }\nvisibility`);
+  const calls = TWO_MODULES['main.tf'];
+
+  it.each([
+    ['it refuses spec.timeout', SVC.replace('var.timeout', '30'), calls],
+    [
+      'it needs spec.team',
+      `${withTag('var.team')}variable "team" {}`,
+      calls.replaceAll('timeout', 'team = "a"\ntimeout'),
+    ],
+    ['spec.timeout must pass `self == 30`', withTag('md5(var.timeout)'), calls],
+    ['it refuses `create`, because ', withTag('md5(var.name)'), calls],
+  ])('once: %s', (clause, svc, root) => {
+    const { generate, edit } = migration(TWO_MODULES);
+    generate(...WHERE);
+    edit('svc/main.tf', svc);
+    edit('main.tf', root);
+    expect(narrowed(generate(...WHERE))).toContain(clause);
+    const again = generate(...WHERE, '--check');
+    expect([narrowed(again), again.stale]).toEqual([undefined, []]);
+  });
+
+  it('but not for a new input with a default', () => {
+    const { generate, edit } = migration(TWO_MODULES);
+    generate(...WHERE);
+    edit('svc/main.tf', `${withTag('var.team')}variable "team" { default = "a" }`);
+    expect(codesOf(generate(...WHERE))).toEqual([]);
+  });
+});
+
+it('warns when the earlier graph is not there to compare with', () => {
+  const { generate, out } = migration(TWO_MODULES);
+  generate(...TRUSTED);
+  rmSync(path.join(out, 'rgd-svc.yaml'));
+  expect(codesOf(generate(...TRUSTED))).toEqual(['graph-uncompared']);
+});
+
+it('offers the whole scope before a move, where that would update the graph', () => {
+  const { generate, edit } = migration(TWO_MODULES);
+  generate(...TRUSTED);
+  edit('svc/main.tf', SVC.replace('visibility', 'delay_seconds = 5\nvisibility'));
+  const { remedy } = generate(...TRUSTED, '--only', 'orders').diagnostics.find(({ code }) => code === 'graph-outdated');
+  expect(remedy).toMatch(/^To update it, generate with all its instances in scope/);
+  expect(codesOf(generate(...TRUSTED))).toEqual([]);
+});
+
+describe('a move', () => {
+  const idle = (run) => run.diagnostics.find(({ code }) => code === 'not-moved')?.message;
+
+  it('is not begun for a graph that is up to date, nor finished before it is begun', () => {
+    const { generate } = migration(TWO_MODULES);
+    generate(...TRUSTED);
+    expect(idle(generate(...TRUSTED, '--move', 'orders'))).toContain('its graph is not outdated');
+    expect(idle(firstRelease().rerun('--move', 'orders', '--moved', 'orders'))).toContain('no earlier run has begun');
+  });
+
+  it('must be finished before a release', () => {
+    const { rerun, command } = firstRelease();
+    rerun('--move', 'orders');
+    const refusal = command('release', '--only', 'orders');
+    expect([refusal.status, refusal.refused[0].reason]).toEqual([
+      1,
+      expect.stringContaining('--moved instance-orders.yaml'),
+    ]);
+    rerun('--moved', 'orders');
+    expect(command('release', '--only', 'orders').status).toBe(0);
   });
 });

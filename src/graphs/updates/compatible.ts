@@ -3,7 +3,14 @@ import { type Json, memberAt } from '../../model/json.js';
 import { type Declared, elementsOf, isRequired, type Marker, markerOf } from './declared.js';
 
 /** A graph cannot be updated in place. The message is a clause that can follow "because". */
-export class NoUpdateError extends Error {}
+export class NoUpdateError extends Error {
+  constructor(
+    message: string,
+    readonly wayOn?: string,
+  ) {
+    super(message);
+  }
+}
 
 export const UNUSED = 'No longer used. kro cannot remove a field.';
 

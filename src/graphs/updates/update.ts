@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asClause } from '../../model/blocker.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
 import { arrayOf, type JsonObject, objectOf, textAt } from '../../model/json.js';
 import type { Expander } from '../cel/expander.js';
 import { asWritten, type EarlierGraph, type Graph, type GraphAudit, type GraphInstance } from '../graph.js';
 import { compatibleSchema, NoUpdateError, unusedFields } from './compatible.js';
 import { passesRules, readDeclared, writeDeclared } from './declared.js';
+import { narrowings } from './narrowed.js';
 import { type MadeObject, type Objects, objectsOf, type Statuses } from './objects.js';
 import { compatibleStatus, typeProbes } from './status.js';
 
@@ -13,6 +15,9 @@ export interface UpdateTools {
   readonly audit: GraphAudit;
   readonly statuses: Statuses;
 }
+
+const WITH_ALL = 'To update it, generate with all its instances in scope.';
+const OBSERVE_FIRST = 'To update it, generate with `--observe` and apply that first.';
 
 /** Holds a graph that was built for this run's instances against the one that a cluster may have under its name. */
 export class GraphUpdate {
@@ -37,25 +42,39 @@ export class GraphUpdate {
     return this.changesNothing || this.#faultForFresh(this.#live) === undefined;
   }
 
-  /** The fresh graph in a form that kro takes as an update, and that changes no object of the `held` instances. */
-  applied(held: readonly JsonObject[]): Graph {
+  /** The fresh graph in a form that kro takes as an update, and that still serves the instances that the run leaves alone. */
+  applied(): Graph {
+    const { held, waiting } = this.earlier.onDisk();
     const ids = new Set(arrayOf(this.#wanted.resources).map((resource) => objectOf(resource).id));
-    const needed = new Set(
-      held.flatMap((one) => [...this.#objects(this.#live, one).made.values()].map(({ id }) => id)),
-    );
+    const needed = new Set([
+      ...held.flatMap((one) => [...this.#objects(this.#live, one).made.values()].map(({ id }) => id)),
+      // These cannot be expanded yet, but have an entry for each member.
+      ...waiting.flatMap(({ spec }) => Object.keys(objectOf(objectOf(spec).adopt))),
+    ]);
     const missing = arrayOf(this.#live.resources).filter(
       (resource) => !ids.has(objectOf(resource).id) && needed.has(String(objectOf(resource).id)),
     );
     const resources = [...arrayOf(this.#wanted.resources), ...missing];
-    const spec = asWritten({ document: { ...this.#wanted, schema: this.#schemaFor(held), resources } });
+    const spec = asWritten({
+      document: { ...this.#wanted, schema: this.#schemaFor([...held, ...waiting]), resources },
+    });
 
-    const fault =
-      this.#faultInStatus(spec) ??
-      this.#faultForFresh(spec) ??
-      this.#faultForHeld(spec, held) ??
-      this.#faultMeanwhile(spec);
-    if (fault) throw new NoUpdateError(fault);
-    return { ...this.fresh, document: { ...this.fresh.document, spec } };
+    refuseFor(this.#faultInStatus(spec) ?? this.#faultForFresh(spec));
+    refuseFor(this.#faultForHeld(spec, held, waiting), WITH_ALL);
+    refuseFor(this.#faultMeanwhile(spec), OBSERVE_FIRST);
+    return { ...this.fresh, document: { ...this.fresh.document, spec }, warning: this.#warningOf(spec) };
+  }
+
+  #warningOf(spec: JsonObject): Diagnostic | undefined {
+    const clauses = this.earlier.mayBeLive ? narrowings(this.#live, this.#wanted, spec) : [];
+    if (clauses.length === 0) return undefined;
+    return {
+      severity: 'warning',
+      code: 'graph-narrowed',
+      message: `The graph ${this.fresh.name} now takes fewer instances: ${clauses.join('; ')}.`,
+      remedy:
+        'If you wrote instances of it yourself, check them with `ack-adopt audit DIR --instances PATH` before you apply it.',
+    };
   }
 
   #schemaFor(held: readonly JsonObject[]): JsonObject {
@@ -96,12 +115,12 @@ export class GraphUpdate {
     return other && `it would give ${other.group.name} other objects than the source does`;
   }
 
-  #faultForHeld(spec: JsonObject, held: readonly JsonObject[]): string | undefined {
+  #faultForHeld(spec: JsonObject, held: readonly JsonObject[], waiting: readonly JsonObject[]): string | undefined {
     const changed = held.find((instance) => {
       const before = this.#objects(this.#live, instance);
       return !before.isWhole || !isDeepStrictEqual(before, this.#objects(spec, instance));
     });
-    if (!changed) return this.#refusal(spec, held, []);
+    if (!changed) return this.#refusal(spec, held, waiting);
     return `the update would change the objects of ${textAt(changed, 'metadata.name')}, which this run leaves alone`;
   }
 
@@ -142,6 +161,10 @@ export class GraphUpdate {
   #objects(spec: JsonObject, instance: JsonObject): Objects {
     return objectsOf(spec, instance, this.tools.expander, this.tools.statuses);
   }
+}
+
+function refuseFor(fault: string | undefined, wayOn?: string): void {
+  if (fault) throw new NoUpdateError(fault, wayOn);
 }
 
 /** It is writable before or after, and each of its fields has its value from before or after. */
