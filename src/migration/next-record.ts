@@ -13,7 +13,7 @@ import type { Carried } from './carry-over.js';
 import { entriesWithoutObjects } from './children.js';
 import type { History } from './history.js';
 import { foldersAfter } from './layout.js';
-import { warningsOfMoving, warningsOfStays, withGraphEntries } from './moves.js';
+import { warningsOfMoving, warningsOfStays, withGraphEntries, withoutEndedMove } from './moves.js';
 import { retiredAfter } from './names-in-use.js';
 import { type Switch, switchedFiles, withDigests } from './switches.js';
 import { withTwins } from './twins.js';
@@ -79,7 +79,7 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
   diagnostics.push(...warningsOfLeft(carried, history));
   moves.push(...warningsOfOptions(history, fresh.options, changes));
   const switched = await switchedFiles(run.folder, switches);
-  const kept = carried.map(({ after }) => after);
+  const kept = carried.map(({ after }) => withoutEndedMove(history, after));
   const objects = withGraphEntries(history.recorded, written, withDigests(kept, switched));
   diagnostics.push(...warningsOfStays(fresh.stays, objects), ...warningsOfMoving(objects));
 

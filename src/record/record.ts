@@ -182,6 +182,11 @@ export function formerGraphs(objects: readonly RecordedObject[]): FormerGraph[] 
   return [...new Map(objects.flatMap(({ graph }) => graph?.leaves ?? []).map((one) => [one.file, one])).values()];
 }
 
+/** Its instance is suspended between two graphs, and `--moved` would resume it. */
+export function isMoving({ graph, stage }: RecordedObject): boolean {
+  return graph?.leaves !== undefined && stage !== 'released';
+}
+
 /** The graphs that a cluster needs: those with an instance that can be applied, or that is moving away. */
 export function listedGraphs(objects: readonly RecordedObject[]): string[] {
   const inUse = objects.filter((object) => object.graph && isApplicable(object));

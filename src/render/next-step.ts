@@ -1,6 +1,6 @@
 import type { AckObject, Plan } from '../plan/plan.js';
 import { amountOf, blockerText, type RankedBlocker, rankBlockers, titleOf } from '../record/blockers.js';
-import { type AdoptionRecord, objectsOf, type RecordedObject } from '../record/record.js';
+import { type AdoptionRecord, isMoving, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
 import { count } from '../text/markdown.js';
 import { shellWord } from '../text/shell.js';
 
@@ -17,6 +17,10 @@ export function blockersIn(plan: Plan, record: AdoptionRecord): RankedBlocker[] 
 export function nextStep(plan: Plan, record: AdoptionRecord, script = './discover.sh'): string {
   const unpulled = plan.diagnostics.find(({ code }) => code === 'state-not-pulled');
   if (unpulled?.remedy) return unpulled.remedy;
+  const moving = objectsOf(record).find(isMoving);
+  if (moving) {
+    return `Finish the move of ${ownFileOf(moving)}, by the steps in its warning. Nothing reconciles its resources until then.`;
+  }
   const open = openObjects(plan, record);
   const [first] = blockersIn(plan, record);
   if (first) {

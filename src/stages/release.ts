@@ -1,6 +1,6 @@
 import { groupBy } from '../model/collections.js';
 import { type Change, changeOf, noChanges } from '../record/changes.js';
-import { isApplicable, isPermanent, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
+import { isApplicable, isMoving, isPermanent, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
 import { objectsInScope, scopeOf } from '../record/scopes.js';
 import { withoutSourcesOf } from '../record/sources.js';
 import { count } from '../text/markdown.js';
@@ -46,7 +46,7 @@ function obstacle(
     return `Its instance has other members, and a released file never changes. Release all of ${scopeOf(object)} with --only ${ownFileOf(object)}.`;
   }
   // Without a source, no run can finish the move.
-  if (object.graph?.leaves && !force && !inSameFile.some(({ kept }) => kept)) {
+  if (isMoving(object) && !force && !inSameFile.some(({ kept }) => kept)) {
     return `Its instance is suspended between two graphs, so nothing would manage it. Finish with generate --moved ${ownFileOf(object)}.`;
   }
   const hasBeenTakenOver = ({ stage, kept }: RecordedObject): boolean => stage !== 'observing' || kept === true;

@@ -9,6 +9,7 @@ import { deploymentFolder } from '../record/layout.js';
 import { optionsByObject } from '../record/options.js';
 import {
   type AdoptionRecord,
+  isMoving,
   isObject,
   objectsOf,
   ownFileOf,
@@ -128,6 +129,11 @@ function stepsFor(
   };
   const kept = objects.find((object) => object.kept);
   if (kept) return { next: forKept(kept, objects, out) };
+  const moving = objects.find(isMoving);
+  if (moving) {
+    const why = `${ownFileOf(moving)} is suspended between two graphs. Apply the folder, and finish its move once the old instance has left the cluster.`;
+    return { next: { why, command: `${generate(moving.only ?? [])} --moved ${shellWord(ownFileOf(moving))}` } };
+  }
 
   const blocked = objects.filter(isBlocked);
   const wave = blocked[0]?.only ?? [];

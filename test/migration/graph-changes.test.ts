@@ -231,6 +231,31 @@ describe('a move', () => {
     expect(idle(firstRelease().rerun('--move', 'orders', '--moved', 'orders'))).toContain('no earlier run has begun');
   });
 
+  it('is the next step of status and the report until it is finished', () => {
+    const { rerun, command, text } = firstRelease();
+    rerun('--move', 'orders');
+    expect(command('status').deployments[0].next.command).toMatch(
+      /^ack-adopt generate .* --moved instance-orders.yaml$/,
+    );
+    expect(text('ADOPTION_REPORT.md')).toContain('**Next step:** Finish the move of instance-orders.yaml');
+    rerun('--moved', 'orders');
+    expect(command('status').deployments[0].next.command).not.toContain('--moved');
+  });
+
+  it('of a released instance ends when the user removes the annotation', () => {
+    const { rerun, command, text, edit } = firstRelease();
+    rerun('--move', 'orders', '--move', 'billing');
+    command('release', '--only', 'orders', '--force');
+    const { remedy } = rerun('--moved', 'billing').diagnostics.find(({ code }) => code === 'instance-moving');
+    expect(remedy).toContain('Remove the annotation kro.run/reconcile from instance-orders.yaml');
+    edit(
+      'ack-adoption/instance-orders.yaml',
+      text('instance-orders.yaml').replace(/.*annotations:\n.*suspended\n/, ''),
+    );
+    const last = rerun();
+    expect([last.status, codesOf(last), graphsOf(last)]).toEqual([0, [], ['rgd-svc-v2.yaml']]);
+  });
+
   it('must be finished before a release', () => {
     const { rerun, command } = firstRelease();
     rerun('--move', 'orders');
