@@ -16,13 +16,13 @@ const remembered = new WeakMap<object, Contents>();
 const NOTHING: Contents = { unknown: undefined, secret: false, derived: false, learnt: false };
 
 export function contentsOf(value: Value): Contents {
-  const { is, secret, from, refersTo, learntFrom } = value;
+  const { is, secret, from, refersTo, repeatedBy, learntFrom } = value;
   const inner = is === 'list' || is === 'map' ? contentsOfChildren(value) : NOTHING;
-  if (is !== 'unknown' && !secret && !from && !refersTo && !learntFrom) return inner;
+  if (is !== 'unknown' && !secret && !from && !refersTo && !repeatedBy && !learntFrom) return inner;
   return {
     unknown: is === 'unknown' ? value : inner.unknown,
     secret: secret || inner.secret,
-    derived: Boolean(from || refersTo || inner.derived),
+    derived: Boolean(from || refersTo || repeatedBy || inner.derived),
     learnt: Boolean(learntFrom || inner.learnt),
   };
 }

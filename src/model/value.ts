@@ -66,6 +66,8 @@ interface Marks {
   /** Covers everything inside the value, and spreads to whatever is computed from it. */
   readonly secret?: boolean;
   readonly from?: Derivation;
+  /** On the collection of a repeated block's instances: a flag that is derived from whatever decides their keys. */
+  readonly repeatedBy?: Value;
   /** The value is exactly this attribute, known or not. */
   readonly refersTo?: Reference;
   /** Only state or a look-up knows this string or number. It names what was read there, and spreads. */

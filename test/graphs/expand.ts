@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { defaultOf, misfits, readSimpleSchema } from '../../src/audit/kro/simple-schema.js';
 import { Expander, toCelValue } from '../../src/graphs/cel/expander.js';
-import { statusOf } from './support.js';
+import { asWritten, statusOf } from './support.js';
 
 const declaredIn = ({ spec: { schema } }) => readSimpleSchema(schema.spec, schema.types ?? {}, []);
 
@@ -19,6 +19,14 @@ function withDefaults(spec, { properties = {} }) {
 }
 
 const awsName = ({ spec }) => spec.queueName ?? spec.name;
+
+/** The specs by name. A template has an empty text, list or map where a manifest has nothing. */
+export function comparable(objects) {
+  const isEmpty = (json) => ['string', 'object'].includes(typeof json) && Object.keys(json).length === 0;
+  const filled = (spec) => Object.fromEntries(Object.entries(asWritten(spec)).filter(([, json]) => !isEmpty(json)));
+  const named = objects.map((object) => [awsName(object), filled(object.spec)]);
+  return named.sort(([a], [b]) => a.localeCompare(b));
+}
 
 /** Does what kro does, from the two documents alone. The lab holds the same modules against kro itself. */
 export function expand(rgd, instance, members) {

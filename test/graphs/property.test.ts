@@ -4,9 +4,9 @@ import { checkGraph } from '../../src/audit/kro/index.js';
 import { compile } from '../../src/compile.js';
 import { toJson } from '../../src/model/json.js';
 import { project } from '../support/project.js';
-import { expand, refusals } from './expand.js';
+import { comparable, expand, refusals } from './expand.js';
 import { generatedProject, projectAndNewCalls } from './generated-module.js';
-import { asWritten, expectedOf, graphOf, WHERE } from './support.js';
+import { expectedOf, graphOf, WHERE } from './support.js';
 
 const RUNS = { seed: 20_261_225, numRuns: Number(process.env.KRO_PROPERTY_RUNS ?? 60) };
 
@@ -35,14 +35,6 @@ function specFor({ inputs }, declared, module: string) {
     if (json !== null && (!isDefault || name in declared)) spec[name] = json;
   }
   return spec;
-}
-
-/** A template has an empty text, list or map where a manifest has nothing. */
-function comparable(objects) {
-  const specs = objects.map(({ spec }) =>
-    Object.entries(asWritten(spec)).filter(([, json]) => typeof json === 'number' || Object.keys(json).length > 0),
-  );
-  return Object.fromEntries(specs.map(Object.fromEntries).map((spec) => [spec.queueName ?? spec.name, spec]));
 }
 
 test('new inputs give the flat objects for those inputs, or the schema refuses them', {

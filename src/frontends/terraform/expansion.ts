@@ -119,12 +119,21 @@ export function expand<Instance extends { readonly value: Value }>(
     return [key, instanceAt(key, loopScope(site.scope, loop, keyValue, item, repeated), exists, repeated)] as const;
   });
   const instances = made.map(([, instance]) => instance);
+  const repeatedBy = decidingKeysOf(driver);
   if (loop === 'for_each') {
-    return { instances, value: mapValue(made.map(([key, { value }]) => [String(key), value])), loop: repeated };
+    const byKey = mapValue(made.map(([key, { value }]) => [String(key), value]));
+    return { instances, value: { ...byKey, repeatedBy }, loop: repeated };
   }
   // State may lack an index, and the later instances must not slip into its place.
   const hasGaps = made.some(([key], index) => key !== index);
-  return { instances, value: hasGaps ? driver : listValue(instances.map(({ value }) => value)), loop: repeated };
+  const byIndex = { ...listValue(instances.map(({ value }) => value)), repeatedBy };
+  return { instances, value: hasGaps ? driver : byIndex, loop: repeated };
+}
+
+/** It does not look into the driver, whose items may be modules with outputs that are not computed yet. */
+function decidingKeysOf(driver: Value): Value | undefined {
+  if (!driver.from) return driver.repeatedBy;
+  return { ...TRUE, from: { op: 'call', operator: driver.is === 'map' ? 'shaped' : 'opaque', args: [driver] } };
 }
 
 /** `condition ? 1 : 0`, however deeply nested. */

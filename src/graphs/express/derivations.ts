@@ -106,7 +106,9 @@ function ruleFor(operator: Operator): Rule | undefined {
     join: exactly(
       ([glue, list]) => glue && list && isListOf(list, glue) && code(`${operand(list)}.join(${toCel(glue)})`, STRING),
     ),
-    contains: exactly(([list, item]) => list && item && isListOf(list, item) && infix('in', [item, list], BOOLEAN)),
+    contains: exactly(([list, item]) => list && item && isListOf(list, item) && infix('in', [item, list], BOOLEAN), {
+      isUnordered: true,
+    }),
     append: expressAppend,
     merge: expressMerge,
     coalesce: expressCoalesce,
@@ -117,10 +119,18 @@ function ruleFor(operator: Operator): Rule | undefined {
 }
 
 /** A rule for a function whose arguments must all follow from inputs: it would be no use with one precomputed. */
-function exactly(build: (args: readonly Expression[]) => Expression | false | undefined): Rule {
+function exactly(
+  build: (args: readonly Expression[]) => Expression | false | undefined,
+  { isUnordered = false } = {},
+): Rule {
   return (samples, place) => {
     const given = argumentSamples(samples, place);
-    const args = given && allOf(given, (one) => expressOperand(one, place, false));
+    const args =
+      given &&
+      allOf(given, (one) => {
+        const arg = expressOperand(one, place, false);
+        return arg && !isUnordered ? inOrderOfSet(arg, one, place) : arg;
+      });
     return (args && build(args)) || undefined;
   };
 }
@@ -191,7 +201,18 @@ function expressWhole(given: Samples, place: Place): Expression | undefined {
   const samples = given.map((sample) => ({ ...sample, value: builder.originOf(sample.expansion, sample.value) }));
   if (!samples.some(({ value }) => contentsOf(value).derived)) return expressOperand(samples, place, false);
   const whole = expressDerivation(samples, { ...place, schema: undefined, mayPrecompute: false });
-  return whole?.is === 'code' && builder.reproduces(whole, samples) ? whole : undefined;
+  return whole?.is === 'code' && builder.reproduces(whole, samples) ? inOrderOfSet(whole, given, place) : undefined;
+}
+
+/** Terraform sorts a set and drops its duplicates. An instance gives it as a list, in any order. */
+function inOrderOfSet(list: Expression, samples: Samples, { builder }: Place): Expression {
+  const isSet = (value: Value): boolean => value.is === 'list' && value.collection === 'set';
+  const holdsSet = samples.some(
+    ({ expansion, value }) => isSet(value) || isSet(builder.tracerOf(expansion).origin(value)),
+  );
+  return holdsSet && list.is === 'code' && list.type?.items
+    ? code(`${operand(list)}.distinct().sort()`, list.type)
+    : list;
 }
 
 function expressConcat(samples: Samples, place: Place): Expression | undefined {

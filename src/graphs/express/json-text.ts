@@ -3,7 +3,7 @@ import { contentsOf } from '../../model/contents.js';
 import { childrenOf, stringValue, type Value } from '../../model/value.js';
 import { code, type Expression, literal, STRING, text, toCel, toTemplate } from '../cel/expression.js';
 import type { Words } from '../cel/names.js';
-import type { CauseFinder } from '../instances/causes.js';
+import { type CauseFinder, only } from '../instances/causes.js';
 import { argsOf, type OriginTracer, PER_INSTANCE } from '../instances/origin.js';
 import { holdsPlaceholder, MISSING } from '../instances/placeholder.js';
 import type { Rule } from '../schema/assumptions.js';
@@ -61,6 +61,13 @@ export function expressIdentifiersInText(samples: Samples, place: Place): Expres
       gaps: pieces.filter((_, index) => index % 2 === 1).map(gap),
     };
   });
+  for (const { expansion, value } of outlines ? samples : []) {
+    const causes = place.builder.causesIn(expansion.instance).of(value);
+    place.builder.assumeCauses(
+      expansion.instance,
+      only(causes, ({ is }) => is === 'input' || is === 'context'),
+    );
+  }
   // With an identifier precomputed, the text might as well be.
   return expressOutlines(outlines, { ...place, mayPrecompute: samples.some(({ json }) => holdsPlaceholder(json)) });
 }

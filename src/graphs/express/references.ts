@@ -1,7 +1,9 @@
 import { isEmpty } from '../../mapping/input.js';
 import type { Value } from '../../model/value.js';
 import { code, type Expression, literal, operand, STRING, text, toCel } from '../cel/expression.js';
+import { type Causes, inputsAmong } from '../instances/causes.js';
 import type { Slot } from '../instances/layout.js';
+import { isAllOfBlock } from '../instances/origin.js';
 import { MISSING } from '../instances/placeholder.js';
 import { type MemberFact, readingOf, textOf } from '../instances/sibling-facts.js';
 import type { Field } from '../schema/fields.js';
@@ -64,8 +66,8 @@ export function expressReference(samples: Samples, place: Place): Expression | u
   const key = keyOf(keys, slot, place);
   // A member that the loop did not choose, such as the only item of `queue[*]`, has the same key by chance.
   for (const { expansion, value } of samples) {
-    const causes = place.builder.causesIn(expansion.instance).of(value);
-    if (![...causes.values()].some(({ is }) => is === 'loop')) place.builder.assumeKeysOf(slot, expansion);
+    if (place.builder.causesIn(expansion.instance).isChosenByKey(value)) continue;
+    for (const one of [slot, place.slot ?? slot]) place.builder.assumeKeysOf(one, expansion);
   }
   return key && code(memberByKey(fact, key, place), STRING);
 }
@@ -85,6 +87,7 @@ export function expressReferenceList(samples: Samples, place: Place): Expression
   const all = code(`${slot.id}.map(m, ${readingOf(fact, 'm')})`, type);
   if (place.builder.reproduces(all, samples)) {
     for (const { expansion, value } of samples) {
+      if (isAllOfBlock(value)) continue;
       place.builder.assume(expansion, value, 'shape');
       // A list that names the members one by one gets no longer with the collection.
       if (!value.from && !isEmpty(value)) place.builder.assumeKeysOf(slot, expansion);
@@ -114,7 +117,14 @@ export function referringPart(samples: Samples, place: Place): Samples | undefin
 function factIn({ expansion, json }: Sample, value: Value | undefined, { builder }: Place): MemberFact | undefined {
   const siblings = builder.siblingsOf(expansion.instance);
   const referred = siblings.behind(value?.refersTo);
-  return referred && (json === MISSING || json === textOf(referred)) ? referred : siblings.identifiedBy(json);
+  if (referred && (json === MISSING || json === textOf(referred))) return referred;
+  const named = siblings.identifiedBy(json);
+  return named && !isSpeltOut(builder.causesIn(expansion.instance).of(value)) ? named : undefined;
+}
+
+/** An ARN that the module builds from its inputs may be a sibling's only while those are as they are. */
+function isSpeltOut(causes: Causes): boolean {
+  return inputsAmong(causes).length > 0 && ![...causes.values()].some(({ is }) => is === 'sibling' || is === 'other');
 }
 
 function sharedFact(facts: readonly MemberFact[]): MemberFact | undefined {

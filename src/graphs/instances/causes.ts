@@ -1,12 +1,26 @@
 import { isEmpty } from '../../mapping/input.js';
 import { contentsOf } from '../../model/contents.js';
 import { childrenOf, isScalar, printableText, type Value } from '../../model/value.js';
-import { type Aspect, type Assume, argsOf, functionOf, isTrue, type OriginTracer, PER_INSTANCE } from './origin.js';
+import {
+  type Aspect,
+  type Assume,
+  argsOf,
+  functionOf,
+  isAllOfBlock,
+  isTrue,
+  type OriginTracer,
+  PER_INSTANCE,
+} from './origin.js';
 import type { SiblingFacts } from './sibling-facts.js';
 
 /** Something that could make a value differ in another instance of the module. */
 export type Cause =
-  | { readonly is: 'input' | 'context'; readonly path: readonly string[]; readonly aspect: Aspect }
+  | {
+      readonly is: 'input' | 'context';
+      readonly path: readonly string[];
+      readonly aspect: Aspect;
+      readonly isOfSibling?: true;
+    }
   | { readonly is: 'loop' } // the key of a loop
   | { readonly is: 'sibling' } // what AWS gives another member
   | { readonly is: 'lookup' } // a data source, which finds the same in one account and region
@@ -71,14 +85,30 @@ export class CauseFinder {
     const [condition, whenTrue, whenFalse] = argsOf(reference, 'if') ?? [];
     if (condition) return union([this.of(condition), this.of(this.#holds(condition) ? whenTrue : whenFalse, 'shape')]);
     const [container, key] = argsOf(reference, 'get', 'element', 'lookup') ?? [];
-    return union([this.of(container, 'shape'), this.of(key)]);
+    return union([isAllOfBlock(container) ? NONE : this.of(container, 'shape'), this.of(key)]);
+  }
+
+  /** Whether a loop's key, as it is, picks the value: `queue[count.index].arn`, but not `queue[count.index % 2].arn`. */
+  isChosenByKey(value: Value | undefined): boolean {
+    const followsLoop = (one: Value | undefined): boolean => only(this.of(one), ({ is }) => is === 'loop').size > 0;
+    const from = value?.from;
+    if (from?.op !== 'call') return from?.op === 'input' ? this.isChosenByKey(from.given) : from?.op === 'each';
+    const [condition, whenTrue, whenFalse] = argsOf(value, 'if') ?? [];
+    if (condition) return !followsLoop(condition) && this.isChosenByKey(this.#holds(condition) ? whenTrue : whenFalse);
+    const [container, key] = argsOf(value, 'get', 'element', 'lookup', 'toString') ?? [];
+    return this.isChosenByKey(followsLoop(key) ? key : container);
   }
 
   #ofOrigin(value: Value, aspect: Aspect, assume: Assume): Causes {
     const { from, refersTo } = value;
     const isSibling =
       refersTo && (this.siblings.behind(refersTo) || this.siblings.identifiedBy(printableText(value) ?? ''));
-    if (isSibling || refersTo?.attribute === '') return union([SIBLING, this.ofChoice(value)]);
+    if (isSibling || refersTo?.attribute === '') {
+      return union([SIBLING, this.ofChoice(value), aspect === 'value' ? this.#ofName(value) : NONE]);
+    }
+    // A template reads all the members of a collection, however many there are.
+    const items = aspect === 'value' && isAllOfBlock(value) ? this.#ofItems(value) : NONE;
+    if (only(items, ({ is }) => is === 'sibling').size > 0) return items;
     const path = this.tracer.inputPath(value, assume);
     if (path) return causesOf({ is: 'input', path, aspect });
     if (from?.op === 'context') return causesOf({ is: 'context', path: [from.name], aspect: 'value' });
@@ -88,7 +118,17 @@ export class CauseFinder {
 
     if (value.is === 'unknown') return OTHER;
     if (value.learntFrom) return LOOKUP;
-    return aspect === 'value' ? this.#ofItems(value) : NONE;
+    return union([this.of(value.repeatedBy), aspect === 'value' ? this.#ofItems(value) : NONE]);
+  }
+
+  /** The inputs from which the module makes a sibling's name, or another fact that is in its spec. */
+  #ofName({ refersTo }: Value): Causes {
+    const { member, path = '' } = this.siblings.behind(refersTo) ?? {};
+    const declared = member?.object.declared.get(path.replace('spec.', ''));
+    const causes = declared?.refersTo ? [] : [...this.of(declared).values()];
+    return causesOf(
+      ...causes.flatMap((cause) => (cause.is === 'input' ? [{ ...cause, isOfSibling: true as const }] : [])),
+    );
   }
 
   #ofItems(value: Value): Causes {

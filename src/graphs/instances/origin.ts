@@ -45,6 +45,13 @@ export function isTrue(value: Value | undefined): boolean {
   return printableText(value) === 'true';
 }
 
+/** Whether it has an item for each instance of a repeated block, as `queue[*].arn` has. */
+export function isAllOfBlock(value: Value | undefined): boolean {
+  if (!value?.from) return value?.repeatedBy !== undefined;
+  const [source, other] = argsOf(value, functionOf(value) === 'values' ? 'opaque' : 'shaped') ?? [];
+  return !other && isAllOfBlock(source);
+}
+
 /** What of a loop's count or collection decides its keys. */
 export function aspectOfKeys({ over }: Loop): Aspect {
   return over.is === 'map' ? 'shape' : 'value';

@@ -21,6 +21,7 @@ import { expressOperand, type Place, samplesOf } from '../express/place.js';
 import { isGiven, orElse, ownField } from '../express/precompute.js';
 import { identifierField } from '../express/references.js';
 import { allOf, type Samples, shared } from '../express/samples.js';
+import { inputsAmong } from '../instances/causes.js';
 import { declaredFieldOf } from '../instances/expected-spec.js';
 import { type Member, NoGraphError, type Slot } from '../instances/layout.js';
 import { argsOf } from '../instances/origin.js';
@@ -95,7 +96,11 @@ function freshName(start: Place, slot: Slot, field: string): Expression | undefi
       );
     }
     const count = shared(origins, (value) => argsOf(value, 'concat')?.length ?? 0);
-    if (count === 0) return random;
+    // What a function makes of a made-up value will do as well, unless an input goes into it too.
+    const readsInput = slot.members.some(
+      ({ instance }, at) => inputsAmong(builder.causesIn(instance).of(origins[at])).length > 0,
+    );
+    if (count === 0) return readsInput ? undefined : random;
     const parts = allOf(Array.from({ length: count ?? 0 }), (_, at) =>
       spelt(origins.flatMap((value) => argsOf(value, 'concat')?.[at] ?? [])),
     );
@@ -110,7 +115,7 @@ function freshName(start: Place, slot: Slot, field: string): Expression | undefi
   return prefix && text([prefix, random]);
 }
 
-function prefixOf({ attributes }: Resource): Value | undefined {
+export function prefixOf({ attributes }: Resource): Value | undefined {
   return [...(attributes?.entries ?? [])].find(([name]) => NAME_PREFIX.test(name))?.[1];
 }
 

@@ -6,12 +6,14 @@ import { contentsOf, isKnown } from '../../model/contents.js';
 import type { Resource } from '../../model/estate.js';
 import { type Json, stringsIn } from '../../model/json.js';
 import { unitsAround } from '../../model/scope.js';
-import { type Loop, mapValue, printableText, type Value } from '../../model/value.js';
+import type { Span } from '../../model/span.js';
+import { childrenOf, type Loop, mapValue, printableText, type Value } from '../../model/value.js';
 import type { GraphBuilder } from '../express/builder.js';
 import { causesOf, only } from '../instances/causes.js';
-import type { Instance, Member, Slot } from '../instances/layout.js';
+import type { Instance, Member } from '../instances/layout.js';
 import { argsOf, aspectOfKeys, isSameLoop } from '../instances/origin.js';
 import { childJson } from '../json.js';
+import { prefixOf } from './identity.js';
 import type { GraphResource } from './resources.js';
 
 /** One value of an attribute, at a place that is the same in every instance. */
@@ -19,6 +21,8 @@ interface Leaf {
   readonly place: string;
   readonly member: Member;
   readonly value: Value;
+  /** Its parts are leaves too. */
+  readonly isOpen: boolean;
 }
 
 const OF_AWS = /^(aws[_:-]|AWS::)/;
@@ -34,16 +38,27 @@ export function assumeLeftovers(
 ): void {
   const { instances, slots } = builder.layout;
   assumeLoops(builder, followed);
-  for (const instance of instances) refuseIfIncomplete(builder, instance);
+  for (const instance of instances) {
+    assumeFolds(builder, instance);
+    refuseIfIncomplete(builder, instance);
+  }
 
   const read = new Map(slots.map((slot, index) => [slot, inputsReadBy(resources[index], builder)]));
+  const argumentsOf = remembered((member: Member) => argumentsBehind(member, builder));
+  const isInNoSpec = ({ member, value, isOpen }: Leaf): boolean =>
+    !isOpen &&
+    value.at !== undefined &&
+    !argumentsOf(member).has(value.at) &&
+    !builder.causesIn(member.instance).isChosenByKey(value);
   for (const [place, leaves] of groupBy(
     instances.flatMap((one) => leavesOf(one, builder)),
     (leaf) => leaf.place,
   )) {
     const isSetSomewhere = leaves.some(({ value }) => !isEmpty(value));
+    const isLost = leaves.every(isInNoSpec);
     builder.about(place, () => {
-      for (const leaf of leaves) assumeLeaf(leaf, isSetSomewhere, read, builder);
+      for (const leaf of leaves)
+        assumeLeaf(leaf, isSetSomewhere, isLost ? undefined : read.get(leaf.member.slot), builder);
     });
   }
 
@@ -59,25 +74,55 @@ export function assumeLeftovers(
   }
 }
 
+/** `read` are the inputs that the template reads. It is undefined for an argument that no spec has, such as `fifo_queue = false`. */
 function assumeLeaf(
   { member, value }: Leaf,
   isSetSomewhere: boolean,
-  read: ReadonlyMap<Slot, ReadonlySet<string>>,
+  read: ReadonlySet<string> | undefined,
   builder: GraphBuilder,
 ): void {
   const isNothing = isEmpty(value);
   const filled = builder.siblingsOf(member.instance).fill(builder.context.plan.resolve(value));
   // A graph that lacks a field for want of its value creates nothing anyway.
   if ((isNothing && isSetSomewhere) || !isKnown(filled)) return;
-  const causes = builder.causesIn(member.instance).of(value, isNothing ? 'shape' : 'value');
+  const name = read ? undefined : nameRepeatedBy(value, member);
+  if (name?.from === value.from) return;
+  builder.assume(member, name);
+  const finder = builder.causesIn(member.instance);
+  const isSibling = builder.siblingsOf(member.instance).behind(value.refersTo) !== undefined;
+  const causes = isSibling ? finder.ofChoice(value) : finder.of(value, isNothing ? 'shape' : 'value');
   // A template that reads an input elsewhere says nothing of a field that it lacks.
   const mayBeRead =
     !isNothing || isMergedIn(value, builder.expectedSpecOf(member).value, builder.expectedSpecOf(member).json);
-  const isRead = (path: readonly string[]): boolean => mayBeRead && read.get(member.slot)?.has(path.join('.')) === true;
+  const isRead = (path: readonly string[]): boolean => mayBeRead && read?.has(path.join('.')) === true;
   builder.assumeCauses(
     member.instance,
-    only(causes, (cause) => cause.is === 'input' && !isRead(cause.path)),
+    only(causes, (cause) => cause.is === 'input' && !cause.isOfSibling && !isRead(cause.path)),
   );
+}
+
+/** The member's name, if the value spells it out, as `role = var.name` does to say which role a policy is for. */
+function nameRepeatedBy(value: Value, { object: { declared, kind } }: Member): Value | undefined {
+  const name = declared.get(kind.facts.name?.spec ?? '');
+  return !value.refersTo && value.is === 'string' && printableText(name) === value.value ? name : undefined;
+}
+
+/** Where the arguments stand from which the member's template is made. */
+function argumentsBehind(member: Member, builder: GraphBuilder): Set<Span | undefined> {
+  const { declared, resource } = member.object;
+  const { json, value } = builder.expectedSpecOf(member);
+  const isWritten = (field: string): boolean =>
+    field in json || builder.fields.find(`${member.slot.id} no ${field}`) !== undefined;
+  const values = new Set([
+    value,
+    prefixOf(resource),
+    ...[...declared].flatMap(([field, one]) => (isWritten(field) ? [one] : [])),
+  ]);
+  for (const one of values) {
+    if (!one || one.refersTo?.attribute === '' || !contentsOf(one).derived) continue;
+    for (const part of [...childrenOf(one), ...(one.from?.op === 'call' ? one.from.args : [])]) values.add(part);
+  }
+  return new Set(Array.from(values, (one) => one?.at));
 }
 
 /** Whether an empty collection goes into a field that the spec has, as a resource's tags go into the default ones. */
@@ -111,6 +156,21 @@ function assumeLoops(builder: GraphBuilder, followed: ReadonlySet<Loop>): void {
     builder.about(place, () => {
       for (const { instance, loop } of alike) builder.assume(instance, loop.over, aspectOfKeys(loop));
     });
+  }
+}
+
+/** A resource that is folded into a member comes and goes with that member, whatever else repeats in step with it. */
+function assumeFolds(builder: GraphBuilder, instance: Instance): void {
+  const { entries, resources, units } = builder.context;
+  for (const resource of resources.get(instance.group.unit) ?? []) {
+    const parents =
+      entries.get(resource.id)?.parents.flatMap((one) => instance.members.get(one.resource.id) ?? []) ?? [];
+    const levels = [...unitsAround(resource, units).slice(1), resource];
+    for (const [depth, { loop }] of levels.entries()) {
+      if (!loop || parents.every(({ loops }) => loops.some((other) => isSameLoop(loop, other)))) continue;
+      const place = `fold ${depth} ${levels.map(({ name }) => name).join('/')} ${resource.type}`;
+      builder.about(place, () => builder.assume(instance, loop.over, aspectOfKeys(loop)));
+    }
   }
 }
 
@@ -154,11 +214,12 @@ function leavesOf(instance: Instance, { context }: GraphBuilder): Leaf[] {
   const leaves: Leaf[] = [];
   function collect(value: Value, place: string, member: Member): void {
     if (!contentsOf(value).derived) return;
-    const isOpen = !value.refersTo && !isEmpty(value) && (!value.from || argsOf(value, 'shaped'));
+    const isOpen = !value.refersTo && !isEmpty(value) && (!value.from || argsOf(value, 'shaped') !== undefined);
     if (isOpen && value.is === 'map')
       for (const [key, child] of value.entries) collect(child, `${place}.${key}`, member);
     if (isOpen && value.is === 'list') for (const item of value.items) collect(item, place, member);
-    if (value.from) leaves.push({ place, member, value });
+    if (value.from)
+      leaves.push({ place, member, value, isOpen: isOpen && (value.is === 'map' || value.is === 'list') });
   }
   for (const resource of context.resources.get(instance.group.unit) ?? []) {
     const { object, parents = [], leftovers = [] } = context.entries.get(resource.id) ?? {};

@@ -8,6 +8,9 @@ import { MISSING } from '../instances/placeholder.js';
 import { isEmptyJson } from '../json.js';
 import type { Assumption } from '../schema/assumptions.js';
 
+/** `scheme://user:password@`. Terraform does not ask for such an output to be marked as sensitive. */
+const HAS_PASSWORD = /:\/\/[^\s/@]*:[^\s/@]+@/;
+
 /** The outputs that come from a member. kro takes no other kind of status. */
 export function statusOf(builder: GraphBuilder): JsonObject | undefined {
   const { instances, slots } = builder.layout;
@@ -37,6 +40,7 @@ export function statusOf(builder: GraphBuilder): JsonObject | undefined {
       // kro derives the status's schema from the expression's type, so `dyn` will not do.
       const isTyped = expression !== undefined && expression.is !== 'map' && typeOf(expression) !== undefined;
       return isTyped &&
+        !HAS_PASSWORD.test(JSON.stringify(written)) &&
         builder.assumptions.slice(before).every(isMadeAlready) &&
         !paths.has('schema') &&
         slots.some(({ id }) => paths.has(id))

@@ -18,6 +18,8 @@ const MANY_INPUTS = 20;
 
 const SOUNDS_SECRET = /pass(word|wd|phrase)|secret|token|credential|(private|api|access|licen[cs]e).?key/i;
 
+const MAKES_TEXT = ['concat', 'json', 'join', 'coalesce', 'toString', 'lower', 'upper', 'opaque'] as const;
+
 const CONTEXT: Readonly<Record<string, Partial<FieldDefinition>>> = {
   region: { description: 'The AWS region.' },
   account: { description: 'The AWS account, from which ARNs and URLs are worked out.' },
@@ -120,15 +122,19 @@ export class Inputs {
       known.length === this.instances.length ? printable(within(declared.default, attributes)) : undefined;
     const fits = (json: Json | undefined): json is Json =>
       json !== undefined && JSON.stringify(schemaOf([json], schema)) === JSON.stringify(schema);
+    const mayBeSecret = (json: Json): boolean => SOUNDS_SECRET.test(path.join(' ')) && stringsIn(json).length > 0;
+    const isNullWhenLeftOut =
+      values.size < this.instances.length && fits(printable(within(declared.default, attributes)));
     const allowed = attributes.length === 0 ? declared.allowed?.map(printable) : undefined;
     const isAllowed = allowed?.every(fits) && known.every((json) => allowed.includes(json));
     return this.fields.add(purpose, [camelName(path), camelName([...path, 'input'])], {
       schema,
       values,
       input: path,
-      default:
-        fits(fallback) && !(schema.type === 'string' && SOUNDS_SECRET.test(path.join(' '))) ? fallback : undefined,
-      description: declared.description,
+      default: fits(fallback) && !mayBeSecret(fallback) ? fallback : undefined,
+      description: isNullWhenLeftOut
+        ? `${declared.description ?? ''} Left out, it is null, and not the module's default.`
+        : declared.description,
       allowed: isAllowed ? allowed?.filter(fits) : undefined,
     });
   }
@@ -162,7 +168,10 @@ export class Inputs {
     if (SOUNDS_SECRET.test(name) || isJsonObject(json)) return false;
 
     const resources = this.graphs.resources.get(instance.group.unit) ?? [];
-    texts.taken ??= resources.flatMap(({ attributes }) => textsIn(attributes)).join('\n');
+    texts.taken ??= textsBehind(
+      resources.map(({ attributes }) => attributes),
+      texts.shown,
+    ).join('\n');
     return unseen.every((text) => !texts.taken?.includes(text));
   }
 }
@@ -183,8 +192,18 @@ function printable(value: Value | undefined): Json | undefined {
   return value && !contentsOf(value).secret && !contentsOf(value).unknown ? toJson(value) : undefined;
 }
 
-function textsIn(value: Value | undefined): string[] {
-  if (!value) return [];
-  if (value.is === 'unknown') return argsOf(value, 'concat', 'json')?.flatMap(textsIn) ?? [];
-  return [printableText({ ...value, secret: false }) ?? '', ...[...childrenOf(value)].flatMap(textsIn)];
+/** The texts in the values, and those that went into one that no manifest shows, as through `base64encode`. */
+function textsBehind(given: readonly (Value | undefined)[], shown: string): string[] {
+  const values = new Set(given.filter((value) => value !== undefined));
+  const texts: string[] = [];
+  for (const value of values) {
+    const text = printableText({ ...value, secret: false }) ?? '';
+    texts.push(text);
+    const isHidden = value.is === 'unknown' || (value.is === 'string' && !shown.includes(text));
+    const made = value.is === 'unknown' ? argsOf(value, 'concat', 'json') : argsOf(value, ...MAKES_TEXT);
+    const parts = argsOf(value, 'if')?.slice(1) ?? made ?? (value.from?.op === 'input' ? [value.from.given] : []);
+    if (value.refersTo?.attribute !== '') for (const child of childrenOf(value)) values.add(child);
+    if (isHidden && !value.refersTo) for (const part of parts) values.add(part);
+  }
+  return texts;
 }

@@ -6,6 +6,9 @@ import { mismatch, toNumber, toText } from '../functions/scalars.js';
 import { entryOf, isLoneBlock, isOpen } from './lazy.js';
 import { waitFor } from './unknowns.js';
 
+/** A reference leads nowhere. That depends on the keys of the collections on the way, and not on what they hold. */
+export class PathError extends EvaluationError {}
+
 const GET: Builtin = {
   operator: 'get',
   needs: 'shape',
@@ -56,7 +59,8 @@ export function splat(source: Value, each: (item: Value) => Value): Value {
     result = listValue(source.is === 'null' ? [] : [each(source)]);
   }
   const isOverResources = source.is === 'list' && source.items[0]?.refersTo?.attribute === '';
-  return source.from || source.secret || isOverResources ? shapedBy([source], result) : result;
+  if (source.from || source.secret || isOverResources) return shapedBy([source], result);
+  return source.repeatedBy ? { ...result, repeatedBy: source.repeatedBy } : result;
 }
 
 /** Waits until the collection's items, and their order, are known. */

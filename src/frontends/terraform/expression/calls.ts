@@ -5,7 +5,7 @@ import { asSecret, boolValue, childrenOf, NULL, numberValue, unknownValue, type 
 import { isUnsettledSet, itemsOf } from '../functions/compare.js';
 import { mismatch } from '../functions/scalars.js';
 import type { Expression, ExpressionOf } from '../syntax/tree.js';
-import { get } from './access.js';
+import { get, PathError } from './access.js';
 import { scopeForPath } from './machine-paths.js';
 import { attempt, type Evaluate, orUnknown, type Scope } from './scope.js';
 import { isSurelyText, waitFor } from './unknowns.js';
@@ -83,6 +83,7 @@ function callExpanded(builtin: Builtin, args: readonly Value[]): Value {
 
 function evaluateTry({ args, at }: ExpressionOf<'call'>, scope: Scope, evaluate: Evaluate): Value {
   const reads: Value[] = [];
+  const deciders: Value[] = [];
   let failure = new EvaluationError('try() needs an argument');
   for (const [index, arg] of args.entries()) {
     const readsOfFailures = reads.length;
@@ -90,14 +91,15 @@ function evaluateTry({ args, at }: ExpressionOf<'call'>, scope: Scope, evaluate:
     scope.reads?.push(...reads.slice(readsOfFailures));
     if (outcome instanceof EvaluationError) {
       failure = new EvaluationError(`try(): no argument succeeded; in the last, ${outcome.message}`);
+      const markedBy = outcome instanceof PathError ? shapedBy : computedFrom;
+      deciders.push(markedBy(reads.slice(readsOfFailures), boolValue(true)));
     } else if (mayStillFail(arg, outcome)) {
       const fallbacks = args.slice(index + 1).map((next) => attempt(() => evaluate(next, scope)));
       const usable = fallbacks.filter((fallback) => !(fallback instanceof EvaluationError));
       return firstToSucceed([outcome, ...usable.map((fallback) => orUnknown(fallback, at))]);
     } else {
       // That the earlier arguments failed may hold only for these inputs.
-      const deciders = outcome.refersTo ? [] : reads.slice(0, readsOfFailures);
-      return branch(shapedBy(deciders, boolValue(true)), true, outcome, NULL);
+      return branch(shapedBy(outcome.refersTo ? [] : deciders, boolValue(true)), true, outcome, NULL);
     }
   }
   throw failure;

@@ -1,5 +1,5 @@
 import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
-import { concat, itemOf, shapedBy } from '../../../eval/operators.js';
+import { computedFrom, concat, itemOf, shapedBy } from '../../../eval/operators.js';
 import { addTo } from '../../../model/collections.js';
 import {
   boolValue,
@@ -67,7 +67,7 @@ export function evaluateFor(expression: ExpressionOf<'for'>, scope: Scope, evalu
       }
       return { kept, key: key ? part(key) : NULL, item: part(value) };
     });
-    return assemble(rows, shape, [collection]);
+    return assemble(rows, shape, [collection, collection.repeatedBy ?? NULL]);
   }
 
   const collection = evaluate(loop.collection, scope);
@@ -77,9 +77,13 @@ export function evaluateFor(expression: ExpressionOf<'for'>, scope: Scope, evalu
 }
 
 export function evaluateRepeat({ loop, body }: ExpressionOf<'repeat'>, scope: Scope, evaluate: Evaluate): Value {
-  return whenOrdered(evaluate(loop.collection, scope), (collection) =>
-    concat(turnsOf(loop, collection, scope).map((inner) => evaluate(body, inner))),
-  );
+  const run = (known: Value): Value => concat(turnsOf(loop, known, scope).map((inner) => evaluate(body, inner)));
+  const collection = evaluate(loop.collection, scope);
+  if (collection.is === 'unknown' || isOpen(collection) || isUnsettledSet(collection))
+    return whenOrdered(collection, run);
+  // The body may read more than the collection.
+  const text = run(collection);
+  return computedFrom([shapedBy([collection], TRUE), text], text);
 }
 
 function turnsOf({ keyName, valueName, collection: source }: Loop, collection: Value, scope: Scope): Scope[] {

@@ -3,7 +3,7 @@ import { concat } from '../../../eval/operators.js';
 import { listValue, stringValue, type Value } from '../../../model/value.js';
 import { toBool } from '../functions/scalars.js';
 import { type Expression, type ExpressionOf, leadingNames, type Step } from '../syntax/tree.js';
-import { get, splat } from './access.js';
+import { get, PathError, splat } from './access.js';
 import { evaluateCall } from './calls.js';
 import { evaluateFor, evaluateObject, evaluateRepeat } from './collections.js';
 import { BINARY, conditional, negate, not } from './operators.js';
@@ -45,9 +45,15 @@ function evaluateReference(expression: ExpressionOf<'reference'>, scope: Scope):
   const [start, namesUsed] = bound ? [bound, 1] : scope.host.resolve(leadingNames(expression));
   const reads = bound || name === 'var' || name === 'local' ? scope.reads : undefined;
   reads?.push(start);
-  const value = follow(start, steps.slice(namesUsed - 1), scope);
+  const value = attempt(() => follow(start, steps.slice(namesUsed - 1), scope));
+  if (value instanceof EvaluationError) throw isPlainPath(expression) ? new PathError(value.message) : value;
   if (value !== start) reads?.push(value);
   return value;
+}
+
+function isPlainPath(expression: Expression): boolean {
+  if (expression.is !== 'reference') return expression.is === 'literal';
+  return expression.steps.every((step) => step.is !== 'index' || isPlainPath(step.key));
 }
 
 function follow(start: Value, steps: readonly Step[], scope: Scope): Value {
