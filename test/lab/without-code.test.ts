@@ -147,6 +147,19 @@ test.each(['state', 'tag', 'crossplane'])('%s gives the specs that the code give
   expect(specsOf(way, rows[way])).toEqual(expected);
 });
 
+// Discovery outranks both, and so would hide a wrong translation.
+test('before discovery, the export gives the specs that the state gives', async () => {
+  async function specs(way: string) {
+    const out = at(`${way}-alone`);
+    const objects = (await generate(way, '--out', out)).filter(({ verdict }) => verdict !== 'folded');
+    const specIn = (file: string) => parse(readFileSync(path.join(out, file), 'utf8')).spec;
+    return Object.fromEntries(objects.map(({ identifiers, file }) => [identifiers.arn, specIn(file)]));
+  }
+  const expected = await specs('state');
+  expect(Object.keys(expected)).toHaveLength(9);
+  expect(await specs('crossplane')).toEqual(expected);
+});
+
 test('a stack with no template is ready, and a tag leaves its resources to it', () => {
   const arns = Object.keys(specsOf('stack', rows.stack));
   expect(rows.stack.map(({ address }) => address)).toEqual(['Inner', 'Inner/Worker', 'Orders']);

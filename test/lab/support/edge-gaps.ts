@@ -10,6 +10,12 @@ export function edgePatches(): Record<string, Patch> {
       const reply = withoutPythonValues(await forward(undefined, { path: motoPath }));
       return replacing(reply, /:cloudfront:(?=\d)/g, '$&:');
     },
+    // moto has no VPC origins, and a run by tag lists them.
+    'cloudfront:ListVpcOrigins': async () => ({
+      status: 200,
+      headers: { 'content-type': 'text/xml' },
+      body: Buffer.from('<VpcOriginList><IsTruncated>false</IsTruncated><Quantity>0</Quantity></VpcOriginList>'),
+    }),
     'route53:GetHealthCheck': inXmlSpelling,
     'route53:ListHealthChecks': inXmlSpelling,
   };
