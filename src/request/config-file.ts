@@ -50,7 +50,7 @@ const deploymentSchema = rootSchema
     const { root, tags, arns, deployedStacks = [], types } = entry;
     const ways = [root, tags, arns].filter((way) => way !== undefined && String(way) !== '');
     return [...ways, ...[deployedStacks].flat()].length === 1 && !(root && types);
-  }, 'expected one of root, tags, arns and a single deployedStacks; types goes with the last three');
+  }, 'expected a root, or else exactly one of tags, arns and deployedStacks with one name. types cannot go with a root');
 const deploymentName = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, 'expected a name of letters, digits, dots and dashes');

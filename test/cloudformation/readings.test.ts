@@ -71,7 +71,7 @@ describe('an unquoted YAML value', () => {
       't.yaml': `Resources: { Q: { Type: AWS::SQS::Queue, Properties: { QueueName: q.fifo, MaximumMessageSize: 1024, ${properties} } } }`,
     };
     const { reasons } = (await planOf(files, { trustSource: true })).entry('Q');
-    expect(reasons).toEqual(field ? [expect.stringMatching(`^${field} is not settled.*YAML 1.1`)] : []);
+    expect(reasons).toEqual(field ? [expect.stringMatching(`: ${field} is not settled.*YAML 1.1`)] : []);
   });
 });
 

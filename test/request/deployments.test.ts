@@ -100,7 +100,7 @@ it('takes two runs with --workspace for two deployments, and finds their objects
 });
 
 it.each([
-  ['deployments:\n  a: { workspace: prod }', /yaml:2: deployments.a.root: expected text/],
+  ['deployments:\n  a: { workspace: prod }', /yaml:2: deployments.a: expected a root/],
   ['deployments:\n  a b: { root: app }', /expected a name/],
   ['deployments:\n  a: { root: app, wrokspace: x }', /no such option.*workspace.*root/],
   ['accounts:\n  1234: { namespace: a }', /account id of 12 digits/],

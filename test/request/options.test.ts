@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { OPTIONS_PAGE, withOptionsTable } from '../../scripts/references/options.js';
 import { Arguments } from '../../src/cli/command.js';
 import { generateCommand, requestFrom as requestFromFlags } from '../../src/cli/commands/generate.js';
-import { RUN_ARGUMENTS, requestFrom } from '../../src/mcp/arguments.js';
+import { optionsIn, RUN_ARGUMENTS, requestFrom } from '../../src/mcp/arguments.js';
 import { FLAG_OPTIONS } from '../../src/request/options.js';
 import { Settings } from '../../src/request/settings.js';
 import { Workspace } from '../../src/workspace/workspace.js';
@@ -52,7 +52,7 @@ describe('the released options', () => {
 
     const roots = [path.resolve('/first'), path.resolve('/second')];
     const at = (file) => path.join(roots[0], file);
-    expect(requestFrom({ ...args, offset: 5, preview: true }, { roots })).toEqual({
+    expect(requestFrom(at('infra'), optionsIn({ ...args, offset: 5, preview: true }), { roots })).toEqual({
       ...ALL,
       ...paths(at),
       directory: at('infra'),
