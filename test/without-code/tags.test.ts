@@ -291,7 +291,7 @@ describe('ARNs', () => {
     'the deployment %j is refused',
     async (entry) => {
       const { generate } = folderWith({ 'ack-adopt.yaml': { deployments: { a: entry } } });
-      await expect(generate({})).rejects.toThrow(/ack-adopt.yaml:\d+: deployments.a: expected one of root/);
+      await expect(generate({})).rejects.toThrow(/ack-adopt.yaml:\d+: deployments.a: expected a root/);
     },
   );
 });
