@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are Terraform's templates
 import { describe, expect, test } from 'vitest';
 import { compile } from '../../src/compile.js';
+import { state } from '../plan/support.js';
 import { project } from '../support/project.js';
 import { comparable, expand, refusals } from './expand.js';
 import { graphOf, WHERE } from './support.js';
@@ -95,6 +96,8 @@ describe('a new instance', () => {
       0,
       7,
     ],
+    ['whether a text is empty', role('length(var.x) > 0 ? "set" : null', 'path = "/a${var.x}/"'), 'a', ''],
+    ['how long a text is', role('length(var.x) > 1 ? "long" : null', 'path = "/a${var.x}/"'), 'ab', 'a'],
     ['a calculated index', QUEUES + roles('aws_sqs_queue.job[count.index % 2].arn'), 2, 3],
     ['the length of a block', QUEUES + role('"n${length(aws_sqs_queue.job)}"'), 2, 3],
     ['the keys of a block', KEYED_QUEUES + role('join(",", keys(aws_sqs_queue.job))'), ['a'], ['a', 'b']],
@@ -146,6 +149,34 @@ describe('a new instance', () => {
     const refused = (x: unknown) => refusals(rgd, { name: 'old', x, context: WHERE, create: true });
     expect([refused(before), refused(after)]).toEqual([[], [expect.stringContaining('spec.x')]]);
   });
+
+  test.each(['length(%) == 0', 'length(%) <= 0', '0 == length(%)'])(
+    "is still taken once state gives the sibling's ARN in %s",
+    async (condition) => {
+      const isOff = condition.replace('%', 'var.name');
+      const policy = `redrive_policy = ${isOff} ? null : jsonencode({ deadLetterTargetArn = var.name, maxReceiveCount = 4 })`;
+      const arn = `arn:aws:sqs:${WHERE.region}:${WHERE.account}:old-spare`;
+      const [spare, job] = state({
+        'aws_sqs_queue.spare': { name: 'old-spare', arn },
+        'aws_sqs_queue.job': {
+          name: 'job',
+          redrive_policy: JSON.stringify({ deadLetterTargetArn: arn, maxReceiveCount: 4 }),
+        },
+      }).resources;
+      const { rgd } = await graphOf({
+        ...files('module "q" {\nsource = "./inner"\nname = aws_sqs_queue.spare.arn\n}', { name: 'old', x: 0 }),
+        'service/inner/main.tf': `variable "name" {}\n${queue('name = "job"', policy)}`,
+        'terraform.tfstate': {
+          version: 4,
+          resources: [
+            { ...spare, module: 'module.call' },
+            { ...job, module: 'module.call.module.q' },
+          ],
+        },
+      });
+      expect(refusals(rgd, { name: 'new', context: WHERE, create: true })).toEqual([]);
+    },
+  );
 
   test('is refused where a function hides an input in a made-up name', async () => {
     const body = block('random_id', 'r', 'byte_length = 2') + queue('name = lower("${var.x}-${random_id.r.hex}")');

@@ -181,6 +181,8 @@ export class CauseFinder {
   #ofTest(operator: string | undefined, args: readonly Value[]): Causes | undefined {
     const [first] = args;
     if (operator === 'length') return this.of(first, first?.is === 'string' ? 'value' : 'shape');
+    const measured = this.#textTestedForLength(operator, args);
+    if (measured) return this.of(measured, 'shape');
     if (operator === 'equals') {
       const nothing = args.findIndex((arg) => isEmpty(arg) && this.of(arg).size === 0);
       return nothing < 0 ? undefined : this.of(args[1 - nothing], 'shape');
@@ -191,6 +193,14 @@ export class CauseFinder {
     const awake = (causes: Causes): number => only(causes, (one) => !this.isDormantCause(one)).size;
     const decisive = args.filter(isDecisive).map((arg) => this.of(arg));
     return decisive.sort((a, b) => awake(a) - awake(b) || a.size - b.size)[0];
+  }
+
+  /** `length(text) > 0` and the like ask only whether the text is empty. */
+  #textTestedForLength(operator: string | undefined, args: readonly Value[]): Value | undefined {
+    if (operator !== 'equals' && operator !== 'less' && operator !== 'greater') return undefined;
+    const zero = args.findIndex((arg) => arg.is === 'number' && printableText(arg) === '0' && this.of(arg).size === 0);
+    const [text] = (zero >= 0 && argsOf(args[1 - zero], 'length')) || [];
+    return text?.is === 'string' ? text : undefined;
   }
 
   isDormantCause(cause: Cause): boolean {
