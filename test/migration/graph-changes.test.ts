@@ -44,6 +44,26 @@ describe('one graph serves all the instances of a module', () => {
     expect(generate(...TRUSTED, '--only', second, '--check').stale).toEqual([]);
   });
 
+  it.each([
+    ['is not ready', [...TRUSTED, '--observe'], 1],
+    ['is ready, and so must have its exact text', TRUSTED, 2],
+  ])("when a released wave had a policy's keys in another order, and the next %s", (_, flags, graphs) => {
+    const svc = (policy: object) =>
+      SVC.replace(
+        '-dead" }',
+        `-dead" }\nresource "aws_iam_role" "it" {\n name = var.name\n assume_role_policy = ${JSON.stringify(JSON.stringify(policy))}\n}`,
+      );
+    const { generate, command, edit } = migration({
+      ...TWO_MODULES,
+      'svc/main.tf': svc({ Version: '2012-10-17', Statement: [] }),
+    });
+    generate(...TRUSTED, '--only', 'orders');
+    expect(command('release', '--only', 'orders').status).toBe(0);
+    edit('svc/main.tf', svc({ Statement: [], Version: '2012-10-17' }));
+    const run = generate(...flags, '--only', 'billing');
+    expect([run.status, graphsOf(run).length]).toEqual([0, graphs]);
+  });
+
   it('and keeps, but refuses, a field that the module no longer has', () => {
     const { generate, edit } = migration(TWO_MODULES);
     generate(...TRUSTED);

@@ -1,5 +1,13 @@
 import { serviceOf } from '../../catalog/schema.js';
-import { arrayOf, type Json, type JsonObject, objectOf, parseJsonIfValid, textAt } from '../../model/json.js';
+import {
+  arrayOf,
+  type Json,
+  type JsonObject,
+  mapMembers,
+  objectOf,
+  parseJsonIfValid,
+  textAt,
+} from '../../model/json.js';
 import { wavesOf } from '../../plan/arrange/order.js';
 import { type Expander, toCelValue } from '../cel/expander.js';
 import { childJson, withJsonAt } from '../json.js';
@@ -74,6 +82,20 @@ export function objectsOf(graph: JsonObject, instance: JsonObject, expander: Exp
     scope.set(id, toCelValue(resource.forEach ? observed : (observed[0] ?? null)));
   }
   return { made, isWhole };
+}
+
+/**
+ * For comparing the objects under `keys` without regard to the order of a JSON document's keys. Discovery gives AWS's
+ * order, so a wave that still waits for it would otherwise get a graph of its own, and keep that for good.
+ */
+export function withDocumentsParsed({ made, isWhole }: Objects, keys: ReadonlySet<string>): Objects {
+  const parsed = (field: Json): Json =>
+    typeof field === 'string' && field.startsWith('{') ? (parseJsonIfValid(field) ?? field) : field;
+  const entries = Array.from(made, ([key, object]): [string, MadeObject] => [
+    key,
+    keys.has(key) ? { ...object, fields: mapMembers(object.fields, parsed) } : object,
+  ]);
+  return { made: new Map(entries), isWhole };
 }
 
 function expanded(resource: JsonObject, scope: Map<string, unknown>, expander: Expander): JsonObject[] | undefined {

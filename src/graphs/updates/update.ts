@@ -7,7 +7,7 @@ import { asWritten, type EarlierGraph, type Graph, type GraphAudit, type GraphIn
 import { compatibleSchema, NoUpdateError, unusedFields } from './compatible.js';
 import { passesRules, readDeclared, writeDeclared } from './declared.js';
 import { narrowings } from './narrowed.js';
-import { type MadeObject, type Objects, objectsOf, type Statuses } from './objects.js';
+import { type MadeObject, type Objects, objectKey, objectsOf, type Statuses, withDocumentsParsed } from './objects.js';
 import { compatibleStatus, typeProbes } from './status.js';
 
 export interface UpdateTools {
@@ -106,7 +106,10 @@ export class GraphUpdate {
     const differs = (instance: GraphInstance): boolean => {
       const wanted = this.#objects(this.#wanted, asWritten(instance));
       const isKnown = wanted.isWhole || instance.group.isHeldBack;
-      return !isKnown || !isDeepStrictEqual(wanted, this.#objects(spec, asWritten(instance)));
+      const unready = instance.group.members.filter(({ verdict }) => verdict !== 'ready');
+      const keys = new Set(unready.map(({ kind, name }) => objectKey(kind.id, name)));
+      const given = this.#objects(spec, asWritten(instance));
+      return !isKnown || !isDeepStrictEqual(withDocumentsParsed(wanted, keys), withDocumentsParsed(given, keys));
     };
     const fault = this.#refusal(spec, documents(false), documents(true));
     // An update has the wanted defaults, so the same templates give the same objects.
