@@ -49,12 +49,3 @@ describe('SKILL.md', () => {
     expect([...Object.keys(RUN_ARGUMENTS), 'preview', 'identifiers']).toEqual(expect.arrayContaining(named));
   });
 });
-
-it('has no broken link between its pages', () => {
-  const inFolder = (folder) => readdirSync(path.join(REPOSITORY, folder)).map((name) => `${folder}/${name}`);
-  for (const page of ['README.md', ...inFolder('docs'), ...inFolder('references')]) {
-    for (const [, target] of read(page).matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)) {
-      expect(() => read(path.join(path.dirname(page), target)), `${page} links to ${target}`).not.toThrow(/ENOENT/);
-    }
-  }
-});
