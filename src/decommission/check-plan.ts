@@ -3,14 +3,15 @@ import { groupBy } from '../model/collections.js';
 import { UsageError } from '../model/diagnostic.js';
 import { parentsAmong } from '../record/parents.js';
 import { type AdoptionRecord, objectsOf, type RecordedResource } from '../record/record.js';
+import { type CheckFinding, chooseDeployment, type ReleaseCheck, startedWaves } from './recorded.js';
 
-// Only addresses and actions are read: the rest of a plan may hold secrets.
+// A plan may hold secrets, so no value of it is ever shown.
 const ACTIONS = z.object({ actions: z.array(z.string()), importing: z.unknown().optional() });
 const RESOURCE_CHANGE = z.object({
   address: z.string(),
   previous_address: z.string().optional(),
   mode: z.string(),
-  change: ACTIONS,
+  change: ACTIONS.extend({ before: z.record(z.string(), z.unknown()).nullish() }),
 });
 const SAVED_PLAN = z.object({
   format_version: z.string().regex(/^1\./),
@@ -23,19 +24,9 @@ const SAVED_PLAN = z.object({
 
 type ResourceChange = z.infer<typeof RESOURCE_CHANGE>;
 
-export interface PlanFinding {
-  readonly code: string;
-  readonly address?: string;
-  readonly message: string;
-}
-
-export interface PlanCheck {
-  readonly passed: boolean;
-  readonly root: string;
+export interface PlanCheck extends ReleaseCheck {
   /** How many of the released resources the plan forgets. */
   readonly forgotten: number;
-  readonly problems: readonly PlanFinding[];
-  readonly warnings: readonly PlanFinding[];
 }
 
 /** The plan, as `terraform show -json` prints it, must forget what the record releases and do nothing else. */
@@ -58,6 +49,14 @@ export function checkPlan(record: AdoptionRecord, json: unknown, requestedRoot?:
     const remedy = 'Check the root and the workspace, or generate again with the state.';
     problems.push({ code: 'not-in-plan', address, message: `${address} is not in the plan. ${remedy}` });
   }
+  const byAddress = groupBy(resources, ({ address }) => address);
+  for (const change of changes.filter(isForget)) {
+    const address = originOf(change);
+    if (!byAddress.get(address)?.every((resource) => isAnother(resource, change))) continue;
+    const remedy = 'Check the workspace and the backend, or generate again with the state.';
+    const message = `${address} is another AWS resource in this plan than the one that ACK takes over. ${remedy}`;
+    problems.push({ code: 'other-resource', address, message });
+  }
   if (plan.errored || plan.complete === false) {
     const message = 'The plan is not whole. Plan again, without errors and without -target.';
     problems.unshift({ code: 'incomplete-plan', message });
@@ -78,19 +77,14 @@ export function checkPlan(record: AdoptionRecord, json: unknown, requestedRoot?:
   return { passed: problems.length === 0, root, forgotten, problems, warnings };
 }
 
-/**
- * Each scope that was generated has steps of its own, so a plan answers for the waves that it starts to forget. What
- * has already left the state is done.
- */
+/** What has already left the state is done. */
 function dueIn(resources: readonly RecordedResource[], changes: readonly ResourceChange[]): RecordedResource[] {
   const planned = new Set(changes.map(originOf));
   const leaving = new Set(changes.filter(({ change }) => change.actions.join() !== 'no-op').map(originOf));
-  const waves = [...groupBy(resources, ({ only }) => JSON.stringify(only)).values()];
-  const started = waves.filter((wave) => wave.some(({ address }) => leaving.has(address)));
   const done = new Set(resources.filter(({ stage }) => stage === 'released').map(({ address }) => address));
   const isDone = ({ address, parents = [] }: RecordedResource): boolean =>
     !planned.has(address) && [address, ...parents].some((one) => done.has(one));
-  return (started.length > 0 ? started : waves).flat().filter((resource) => !isDone(resource));
+  return startedWaves(resources, ({ address }) => leaving.has(address)).filter((resource) => !isDone(resource));
 }
 
 /** A patch covers promoted objects only, and not all. Beside those, the others count only if the plan lets go of them. */
@@ -111,7 +105,22 @@ function expectedOf(
   return resources.filter((resource) => isPatched(resource) || forgotten.has(resource.address));
 }
 
-function notReady({ address, verdict }: RecordedResource): PlanFinding {
+/** Deployments of one root share their addresses, so only what the state holds tells the plan of one from another's. */
+function isAnother({ identifiers = {}, region, account }: RecordedResource, { change }: ResourceChange): boolean {
+  const { arn, id } = change.before ?? {};
+  const [, , , ofRegion, ofAccount] = typeof arn === 'string' ? arn.split(':') : [];
+  if ((region && ofRegion && region !== ofRegion) || (account && ofAccount && account !== ofAccount)) return true;
+
+  // AWS lowers the case of some names, and ends a zone's with a dot.
+  const plain = (text: string): string => text.toLowerCase().replace(/\.$/, '');
+  const held = new Set(
+    Object.values(change.before ?? {}).flatMap((one) => (typeof one === 'string' ? plain(one) : [])),
+  );
+  const known = Object.values(identifiers);
+  return id !== undefined && known.length > 0 && !known.some((identifier) => held.has(plain(identifier)));
+}
+
+function notReady({ address, verdict }: RecordedResource): CheckFinding {
   const lack = verdict === 'ready' ? 'promoted' : 'ready';
   return {
     code: 'not-ready',
@@ -128,10 +137,10 @@ function isForget({ change }: ResourceChange): boolean {
   return change.actions.join() === 'forget';
 }
 
-function problemWith(planned: ResourceChange, isReleased: boolean): PlanFinding | undefined {
+function problemWith(planned: ResourceChange, isReleased: boolean): CheckFinding | undefined {
   const address = originOf(planned);
   const { actions, importing } = planned.change;
-  const problem = (code: string, text: string): PlanFinding => ({ code, address, message: `${address} ${text}` });
+  const problem = (code: string, text: string): CheckFinding => ({ code, address, message: `${address} ${text}` });
 
   if (actions.includes('delete')) {
     const remedy = isReleased ? 'Check the `from` and `destroy = false` of its removed block.' : 'Restore its code.';
@@ -155,20 +164,9 @@ function chooseRoot(
 ): [string, RecordedResource[]] {
   // The types of CloudFormation and Pulumi have colons, and those of Crossplane dots.
   const ofTerraform = resources.filter(({ released, type }) => released && !/[:.]/.test(type));
-  const roots = groupBy(ofTerraform, ({ deployment }) => deployment);
-  if (roots.size === 0) {
+  if (ofTerraform.length === 0) {
     throw new UsageError('adoption.json releases no Terraform resource, so no plan can be checked.');
   }
-
   const planned = new Set(changes.map(originOf));
-  const overlap = (own: readonly RecordedResource[]): number =>
-    own.filter(({ address }) => planned.has(address)).length;
-  const [best, second] = [...roots]
-    .filter(([id]) => requested === undefined || id === requested)
-    .map((root) => ({ root, shared: overlap(root[1]) }))
-    .sort((a, b) => b.shared - a.shared);
-  if (best && best.shared !== second?.shared) return best.root;
-  throw new UsageError(
-    `Say with --root which deployment the plan is of: ${[...roots.keys()].slice(0, 20).join(', ')}.`,
-  );
+  return chooseDeployment(ofTerraform, (own) => own.filter(({ address }) => planned.has(address)).length, requested);
 }

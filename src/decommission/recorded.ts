@@ -37,6 +37,16 @@ export function chooseDeployment(
   throw new UsageError(`Say with --root which deployment the file is of: ${names.join(', ')}.`);
 }
 
+/** Each scope that was generated has steps of its own, so a check answers for the waves that start to leave, or else for all. */
+export function startedWaves(
+  resources: readonly RecordedResource[],
+  isLeaving: (resource: RecordedResource) => boolean,
+): RecordedResource[] {
+  const waves = [...groupBy(resources, ({ only }) => JSON.stringify(only)).values()];
+  const started = waves.filter((wave) => wave.some(isLeaving));
+  return (started.length > 0 ? started : waves).flat();
+}
+
 /** Tells whether a resource's object, or each that it is folded into, is at one of these stages. */
 export function stageTest(
   deployment: readonly RecordedResource[],

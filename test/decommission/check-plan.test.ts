@@ -84,6 +84,18 @@ test('the root is told by its addresses, and never guessed', () => {
   expect(checkPlan(record('aws_x.a'), planWith([FORGET]), 'dev').passed).toBe(true);
 });
 
+test.each([
+  ['the same', 'jobs', 'eu-west-1:111111111111', []],
+  ['another name', 'jobs-prod', 'eu-west-1:111111111111', ['other-resource']],
+  ['another account', 'jobs', 'eu-west-1:222222222222', ['other-resource']],
+  ['another region', 'jobs', 'us-east-1:111111111111', ['other-resource']],
+])('a plan of another workspace has the same addresses, so its state is compared: %s', (_, name, place, codes) => {
+  const ours = released('aws_x.a', { identifiers: { name: 'Jobs' }, region: 'eu-west-1', account: '111111111111' });
+  const before = { id: `https://sqs/${name}`, name, arn: `arn:aws:sqs:${place}:${name}` };
+  const plan = planWith([change('aws_x.a', '', { change: { actions: ['forget'], before } })]);
+  expect(checkPlan({ resources: [ours] }, plan).problems.map(({ code }) => code)).toEqual(codes);
+});
+
 test('state is not taken for a plan', () => {
   expect(() => checkPlan(RECORD, { format_version: '1.0', values: {} })).toThrow(UsageError);
 });

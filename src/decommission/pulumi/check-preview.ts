@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { groupBy } from '../../model/collections.js';
 import { UsageError } from '../../model/diagnostic.js';
 import type { AdoptionRecord, RecordedResource } from '../../record/record.js';
-import { type CheckFinding, chooseDeployment, type ReleaseCheck, stageTest } from '../recorded.js';
+import { type CheckFinding, chooseDeployment, type ReleaseCheck, stageTest, startedWaves } from '../recorded.js';
 
 // Only URNs, operations and options are read: the rest of a preview may hold secrets.
 const STATE = z.object({
@@ -58,7 +57,7 @@ export function checkPreview(record: AdoptionRecord, json: unknown, requestedRoo
   const problems = findings.filter(({ code }) => code !== 'unmanaged');
   problems.sort((a, b) => Number(b.code === 'destroyed') - Number(a.code === 'destroyed'));
   const isDone = stageTest(own, 'released');
-  for (const resource of dueIn(promoted, leaving)) {
+  for (const resource of startedWaves(promoted, ({ urn = '' }) => leaving.has(urn))) {
     const { urn = '', address } = resource;
     const problem = (code: string, text: string): number =>
       problems.push({ code, address, message: `${address} ${text}` });
@@ -80,13 +79,6 @@ export function checkPreview(record: AdoptionRecord, json: unknown, requestedRoo
   }
   const forgotten = deletions.filter(({ urn, oldState }) => promotedUrns.has(urn) && oldState?.retainOnDelete).length;
   return { passed: problems.length === 0, root, forgotten, problems, warnings };
-}
-
-/** Each scope that was generated has steps of its own, so a preview answers for the waves that it starts to release. */
-function dueIn(promoted: readonly RecordedResource[], leaving: ReadonlySet<string>): RecordedResource[] {
-  const waves = [...groupBy(promoted, ({ only }) => JSON.stringify(only)).values()];
-  const started = waves.filter((wave) => wave.some(({ urn = '' }) => leaving.has(urn)));
-  return (started.length > 0 ? started : waves).flat();
 }
 
 function findingOn({ op, urn, oldState, newState }: Step, isPromoted: boolean): CheckFinding | undefined {
