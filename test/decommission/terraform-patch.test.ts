@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkPlan } from '../../src/decommission/check-plan.js';
+import { Literals } from '../../src/decommission/terraform/literal.js';
 import { hasGit } from './git.js';
 import { call, estate, stays, user } from './terraform-support.js';
 
@@ -255,4 +256,17 @@ describe.skipIf(!hasGit)('what has no safe patch is left out by name', () => {
     (await generate()).apply();
     expect(removedIn(read('released.tf'))).toEqual(['module.m.aws_iam_user.this', 'module.n.aws_iam_user.this']);
   });
+});
+
+test.each([
+  ['aws_api_gateway_stage', 'variables', false],
+  ['aws_apigatewayv2_stage', 'stage_variables', false],
+  ['aws_cloudfront_distribution', 'origin', false],
+  ['aws_ssm_patch_baseline', 'source', false],
+  ['aws_pipes_pipe', 'source', true],
+])('whether %s.%s may become a literal is %s, as for a manifest', (type, attribute, may) => {
+  const literals = new Literals(new Map([['a', { type }]]), (value) => value);
+  const write = () => literals.of({ is: 'string', value: 'hunter2', refersTo: { resource: 'a', attribute } }, []);
+  if (may) expect(write()).toBe('"hunter2"');
+  else expect(write).toThrow('may be a secret');
 });

@@ -9,7 +9,9 @@ import { object, quoted, tuple } from './hcl.js';
 import type { LocatedRead } from './reads.js';
 
 /** Nothing marks the secrets in these. */
-const CONFIDENTIAL = /^(environment|user_data|user_data_base64|container_definitions)\b/;
+const CONFIDENTIAL =
+  /^(environment|user_data|user_data_base64|container_definitions|variables|stage_variables|origin)\b/;
+const PATCH_BASELINE = 'aws_ssm_patch_baseline';
 
 type Reads = readonly LocatedRead[];
 type Collection = 'list' | 'set';
@@ -29,7 +31,7 @@ export class Literals {
     const value = given.is === 'unknown' ? this.resolve(given) : given;
     const attribute = given.refersTo && this.promoted.has(given.refersTo.resource) ? given.refersTo : holder;
     const sources = [...(attribute ? [attribute] : []), ...(value.learntFrom ?? [])];
-    if (given.secret || value.secret || sources.some((source) => CONFIDENTIAL.test(source.attribute))) {
+    if (given.secret || value.secret || sources.some((source) => this.#isConfidential(source))) {
       throw obstacle(reads, 'reads a value of it that may be a secret', 'Read that from a data source first.');
     }
     if (value.is === 'unknown' || (!attribute && sources.some(({ resource }) => !this.promoted.has(resource)))) {
@@ -39,6 +41,14 @@ export class Literals {
     if (isScalar(value)) return value.is === 'string' ? quoted(value.value) : value.value.toString();
     if (value.is === 'map') return this.#map(value, reads, attribute);
     return this.#list(value, reads, attribute, attribute !== holder);
+  }
+
+  #isConfidential({ resource, attribute }: Reference): boolean {
+    // A baseline's source may hold a repository's password. Another type's is an ARN.
+    return (
+      CONFIDENTIAL.test(attribute) ||
+      (/^source\b/.test(attribute) && this.promoted.get(resource)?.type === PATCH_BASELINE)
+    );
   }
 
   #map(value: MapValue, given: Reads, holder: Reference | undefined): string {
