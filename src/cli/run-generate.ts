@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Audit } from '../audit/audit.js';
 import { type Prepared, prepare, staleFiles, write } from '../generate.js';
 import type { Diagnostic } from '../model/diagnostic.js';
-import { totalsOf, VERDICTS } from '../render/inventory.js';
+import { totalsBesideReleased, totalsOf, VERDICTS } from '../render/inventory.js';
 import { blockersIn, laterBlockers, nextStep } from '../render/next-step.js';
 import { publicDiagnostic } from '../render/public-diagnostic.js';
 import type { Request } from '../request/request.js';
@@ -77,10 +77,11 @@ async function generate(request: Request, { check, force }: Switches): Promise<O
 
 function summary({ prepared, audit }: Outcome): string[] {
   const { plan, files, folder, changes, writesNothing } = prepared;
-  const totals = totalsOf(plan.entries);
+  const { totals, released } = totalsBesideReleased(prepared.resources);
   const parts = VERDICTS.filter((verdict) => totals[verdict] > 0).map((verdict) =>
     paint(COLOURS[verdict], `${totals[verdict]} ${verdict}`),
   );
+  if (released > 0) parts.push(paint('green', `${released} released`));
   const out = path.relative(process.cwd(), folder) || '.';
   const failures = auditLines(audit?.criteria.filter(({ status }) => status === 'failed') ?? []);
   const found = `${paint('bold', count(plan.entries.length, 'resource'))}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}`;

@@ -6,7 +6,7 @@ import { groupBy } from '../model/collections.js';
 import { idOf } from '../model/estate.js';
 import { noChanges } from '../record/changes.js';
 import { type InventoryRow, objectsOf } from '../record/record.js';
-import { totalsOf } from '../render/inventory.js';
+import { totalsBesideReleased, totalsOf } from '../render/inventory.js';
 import { blockersIn, nextStep } from '../render/next-step.js';
 import { firstOf } from '../text/first-of.js';
 import { count } from '../text/markdown.js';
@@ -102,6 +102,7 @@ export async function generation(
 
   const out = shownPath(run.folder, context);
   const totals = totalsOf(run.plan.entries);
+  const open = totalsBesideReleased(run.resources);
   const diagnostics = diagnosticsResult(written?.diagnostics ?? run.diagnostics);
   const audited = written?.audit ?? (args.preview ? undefined : await auditOfShown(run, source, context));
   const audit = audited && auditResult(audited, 1500);
@@ -119,7 +120,7 @@ export async function generation(
       outcomeOf(written, source, out),
       writableText(run, source, changes.data.added?.count ?? 0),
       source.notes,
-      totalsText(totals),
+      totalsText(open.totals, open.released),
       !onlyShows && blockers.text,
       audited?.passed && audit?.text[0],
     ),

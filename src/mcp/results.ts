@@ -42,9 +42,9 @@ export const AUDIT = z.object({
   nextOffset: z.number().optional(),
 });
 
-export function totalsText(totals: Totals): string {
-  const sum = VERDICTS.reduce((total, verdict) => total + totals[verdict], 0);
-  return `${sum} resources: ${VERDICTS.map((verdict) => `${totals[verdict]} ${verdict}`).join(', ')}.`;
+export function totalsText(totals: Totals, released = 0): string {
+  const sum = VERDICTS.reduce((total, verdict) => total + totals[verdict], released);
+  return `${sum} resources: ${VERDICTS.map((verdict) => `${totals[verdict]} ${verdict}`).join(', ')}${released > 0 ? `, ${released} released` : ''}.`;
 }
 
 /** With a scope, the rest of the estate would bury what was asked for. */

@@ -14,6 +14,12 @@ export function totalsOf(resources: readonly { readonly verdict: Verdict }[]): T
   return totals;
 }
 
+/** For a line of totals. A released object is no longer judged, so its verdict would only mislead. */
+export function totalsBesideReleased(rows: readonly InventoryRow[]): { totals: Totals; released: number } {
+  const open = rows.filter(({ stage }) => stage !== 'released');
+  return { totals: totalsOf(open), released: rows.length - open.length };
+}
+
 /** Every resource of this run, in the order of the plan's entries. */
 export function inventoryOf(plan: Plan, { placements }: Manifests): InventoryRow[] {
   const released = releasedEntries(plan);
