@@ -8,6 +8,7 @@ import { checkExportCommand } from './commands/check-export.js';
 import { checkPlanCommand } from './commands/check-plan.js';
 import { checkPreviewCommand } from './commands/check-preview.js';
 import { checkStackCommand } from './commands/check-stack.js';
+import { filesCommand } from './commands/files.js';
 import { generateCommand } from './commands/generate.js';
 import { initCommand } from './commands/init.js';
 import { installSkillCommand } from './commands/install-skill.js';
@@ -27,6 +28,7 @@ const COMMANDS: ReadonlyMap<string, Command> = new Map([
   ['release', releaseCommand],
   ['forget', forgetCommand],
   ['audit', auditCommand],
+  ['files', filesCommand],
   ['read-only', readOnlyCommand],
   ['verify', verifyCommand],
   ['check-controllers', checkControllersCommand],

@@ -1,5 +1,5 @@
 import { kebabCase } from 'change-case';
-import { groupBy } from '../model/collections.js';
+import { distinct, groupBy } from '../model/collections.js';
 import { type EvaluatedDeployment, idOf, type Resource } from '../model/estate.js';
 import type { AckObject, Entry, Plan } from '../plan/plan.js';
 import { deploymentPath } from '../record/layout.js';
@@ -20,6 +20,8 @@ export interface Release {
   readonly released: readonly Resource[];
   /** Those of them that ACK manages already. A patch lets go of no others. */
   readonly promoted: readonly Resource[];
+  /** The deployments whose objects take those over. A child may be folded into another deployment's. */
+  readonly holders: readonly string[];
   /** How many of the objects that take them over are still read-only. */
   readonly unready: number;
 }
@@ -43,12 +45,14 @@ export function releasesOf(plan: Plan, record: AdoptionRecord): Release[] {
     const entries = byRoot.get(root.id) ?? [];
     const own = entries.filter((entry) => released.has(entry));
     if (own.length === 0) return [];
+    const promoted = own.filter(isPromoted);
     return {
       root,
       stem: claimStem(root, deploymentPath(record, root.id, STEPS_FOLDER), stems),
       resources: entries.map(({ resource }) => resource),
       released: own.map(({ resource }) => resource),
-      promoted: own.filter(isPromoted).map(({ resource }) => resource),
+      promoted: promoted.map(({ resource }) => resource),
+      holders: distinct(promoted.flatMap(holdersOf).map(({ resource }) => resource.deployment)),
       unready: new Set(own.flatMap(holdersOf).filter(({ verdict }) => verdict !== 'ready')).size,
     };
   });

@@ -20,7 +20,8 @@ export function decommissionSection(plan: Plan, handovers: readonly Handover[]):
   if (releases.length === 0) return blocks('Nothing can be released yet, because no object can be applied.', ...guides);
   return blocks(
     'These steps make the IaC forget each adopted or folded resource without deleting it. **Release only objects that ' +
-      'are promoted and synced.** ACK does not manage a read-only object, so nothing would.',
+      'are promoted and synced.** ACK does not manage a read-only object, so nothing would. `./cluster.sh adopted` ' +
+      'fails until the cluster shows that it manages every promoted one.',
     foldedIfLong(releases.length, count(releases.length, 'root'), overview(handovers)),
     ...releases.flatMap(gapsOf),
     ...guides,
@@ -44,7 +45,7 @@ function overview(handovers: readonly Handover[]): string {
       .map(({ path }) => `[${plain(path)}](${fromOwnFolder(path)})`)
       .join(', '),
   ]);
-  return table(['Root', 'Released', 'Not adopted', 'Objects not yet `ready`', 'Steps'], rows);
+  return table(['Root', 'To release', 'Not adopted', 'Objects not yet `ready`', 'Steps'], rows);
 }
 
 function gapsOf({ root: { id, incomplete } }: Release): string[] {

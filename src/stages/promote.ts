@@ -6,12 +6,12 @@ import { type AdoptionRecord, objectsOf, ownFileOf, type RecordedObject, release
 import { objectScope, objectsInScope } from '../record/scopes.js';
 import { firstOf } from '../text/first-of.js';
 import { type VerifiedObject, type VerifyRequest, verifyAdoption } from '../verify/index.js';
+import { APPLY_SCRIPT } from '../workspace/output-paths.js';
 import { type StageRequest, type StageResult, type Step, takeStep, withObjects } from './folder.js';
 
 type PromoteRequest = StageRequest & Omit<VerifyRequest, 'before' | 'only'>;
 
-const RESTART =
-  'A controller overlooks a changed annotation until it restarts or resyncs, so restart it after applying.';
+const OVERLOOKED = 'A controller overlooks a changed annotation until it restarts or resyncs';
 const IN_RELEASED_FILE = "Its file holds a released object, and is the team's to edit.";
 
 /** Makes the `ready` objects in scope writable, each only if it passes the gate. */
@@ -38,7 +38,9 @@ export function promote(request: PromoteRequest): Promise<StageResult> {
         refused.length < inScope.length,
       refused,
       notes:
-        cleared.length > 0 ? [...warnings.map((warning) => `Warning: ${warning}`), howToApply(record, cleared)] : [],
+        cleared.length > 0
+          ? [...warnings.map((warning) => `Warning: ${warning}`), howToApply(record, cleared, 'promote')]
+          : [],
     };
   });
 }
@@ -64,14 +66,17 @@ export function undoPromotion(request: StageRequest): Promise<StageResult> {
         ...(becomesGated
           ? ['The folder is now gated, since the next generate would otherwise make them writable again.']
           : []),
-        ...(promoted.length > 0 ? [howToApply(record, promoted)] : []),
+        ...(promoted.length > 0 ? [howToApply(record, promoted, 'read-again')] : []),
       ],
     };
   });
 }
 
-function howToApply(record: AdoptionRecord, moving: readonly RecordedObject[]): string {
-  if (!usesTwins(record)) return `Commit and apply the folder. ${RESTART}`;
+function howToApply(record: AdoptionRecord, moving: readonly RecordedObject[], step: 'promote' | 'read-again'): string {
+  if (!record.gitops)
+    return `${OVERLOOKED}, so delete the objects and apply them again. \`${APPLY_SCRIPT} ${step}\` does that, given the same --only.`;
+  if (!usesTwins(record))
+    return `Commit and apply the folder. ${OVERLOOKED}, unless it has the IgnoreFieldDrift gate on.`;
   const fixed = filesWithFixedNames(record);
   const waiting = moving.filter((object) => fixed.has(ownFileOf(object))).map(objectScope);
   const exception = ` But these can have no twin, and change only at their controller's next restart or resync: ${firstOf(waiting, ', ')}.`;

@@ -97,16 +97,32 @@ export function verifyAdoption(request: VerifyRequest): Verification {
     return { ...judgement, ...(old && { refusal: 'stale', explanation: old, remedy: 'Save them again.' }), ...refusal };
   }
 
-  const objects = objectsInScope(record, request.only ?? []).flatMap((resource) => {
+  const inScope = objectsInScope(record, request.only ?? []);
+  // With nothing promoted, there is nothing that the IaC may let go of.
+  const isIdle = before === 'release' && !inScope.some(({ stage }) => stage === 'promoted' || stage === 'released');
+  // An ungated folder is writable from the start, and its runbook observes those very files.
+  const expectsAdoption = before === 'release' || (!before && record.gated);
+
+  const objects = inScope.flatMap((resource) => {
     const kind = KINDS_BY_ID.get(`${resource.service}/${resource.kind}`);
     if (!kind) throw new UsageError(`${RECORD_FILE} names a Kind that this release lacks. Upgrade ack-adopt.`);
 
     const applied = appliedOf(resource);
-    if (applied.length === 0) return verified(resource, notApplied(resource), undefined, before);
-    return applied.map((object) =>
-      verified(resource, unpruned(resource, object, applied) ?? gated({ resource, kind, object, log }), object, before),
-    );
+    return (applied.length > 0 ? applied : [undefined]).map((object) => {
+      const judgement = object
+        ? (unpruned(resource, object, applied) ?? gated({ resource, kind, object, log }))
+        : notApplied(resource);
+      const fails = isIdle || isFailure(resource, judgement, object, before);
+      // A twin may outlast its promotion for a moment.
+      const isReplaced = applied.some((other) => other.namespace === object?.namespace && isWrittenTo(other));
+      if (fails || !expectsAdoption || isReplaced || !isAboutToBeWritten(resource, object)) {
+        return verified(resource, judgement, object, fails);
+      }
+      return verified(resource, notYetAdopted(judgement), object, true);
+    });
   });
+
+  if (isIdle) warnings.push('No object in scope is promoted, so the IaC may let go of none.');
 
   const byOutcome = groupBy(objects, ({ outcome }) => outcome);
   const totals = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, byOutcome.get(outcome)?.length ?? 0]));
@@ -126,16 +142,25 @@ function oldFileWarnings(savedAt: number, maxAge: number): string[] {
   return [`The files were saved ${durationText(age)} ago. ACK would undo whatever has changed in AWS since.`];
 }
 
+/** Whatever else is wrong with it keeps its remedy. */
+function notYetAdopted(judgement: Judgement): Judgement {
+  const isOnlyLate =
+    ['no-difference', 'differs', 'difference-unknown'].includes(judgement.outcome) && !judgement.refusal;
+  return {
+    ...judgement,
+    explanation: `It is promoted in the folder, but ACK does not manage it yet, so do not release it. ${judgement.explanation}`,
+    ...(isOnlyLate && { remedy: 'Merge or apply the promotion, and verify again.' }),
+  };
+}
+
 function verified(
   resource: RecordedObject,
   judgement: Judgement,
   object: ClusterObject | undefined,
-  before: Step | undefined,
+  fails: boolean,
 ): VerifiedObject {
   const { deployment, root, address, verdict, stage, service, kind, name, file, instance } = resource;
   const namespace = object?.namespace ?? resource.namespace;
-  const fails =
-    before === 'delete' ? object !== undefined && !isRetained(object) : isFailure(resource, judgement, object, before);
   return {
     deployment,
     root,
@@ -159,11 +184,13 @@ function isFailure(
   object: ClusterObject | undefined,
   before: Step | undefined,
 ): boolean {
+  if (before === 'delete') return object !== undefined && !isRetained(object);
   const { outcome, differences, refusal } = judgement;
   const isRefused = !object || !showsNoWrite(judgement, object) || refusal !== undefined;
   // No other trouble may stop a merge, which might be its remedy.
   if (before === 'merge') return isAboutToBeWritten(resource, object) && isRefused;
   if (outcome === 'created' || outcome === 'failed') return true;
+  if (before === 'release') return object !== undefined && isWrittenTo(object) && !showsNoWrite(judgement, object);
   if (!isPromotable(resource)) return false;
   if (before === 'promote') return isRefused;
   return differences?.some(({ writes }) => writes) ?? false;

@@ -15,7 +15,7 @@ export const OUTCOMES = [
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** The steps of the runbook that a verification can guard. */
-export const STEPS = ['promote', 'merge', 'delete'] as const;
+export const STEPS = ['promote', 'merge', 'release', 'delete'] as const;
 
 export type Step = (typeof STEPS)[number];
 

@@ -145,3 +145,8 @@ test('the command exits with 0, 1 or 2, and never quotes the file', async () => 
   expect(printed.join()).toMatch(/The stack passes.*Do not delete it.*is not JSON/s);
   expect(printed.join()).not.toContain('hunter2');
 });
+
+test('a gated stack of which nothing is promoted may not go', async () => {
+  const gated = (await prepare({ directory: project(FILES), ...OPTIONS, gated: true })).record;
+  expect(codes(checkStack(gated, saved(top(), data())).problems)).toEqual(['nothing-promoted']);
+});

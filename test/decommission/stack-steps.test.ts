@@ -4,6 +4,7 @@ import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { prepare } from '../../src/generate.js';
 import { WHERE } from '../kinds/support.js';
+import { save } from '../migration/support.js';
 import { project } from '../support/project.js';
 import { git, hasGit } from './git.js';
 
@@ -206,4 +207,16 @@ test('Serverless Framework gets extensions, except for the id that changes at ea
   const { written, steps } = await stepsFor({ '.serverless/cloudformation-template-update-stack.json': { Resources } });
   expect(load(written('.extensions.txt'))).toEqual({ resources: { extensions: { Jobs: load(`{${FLOW}}`) } } });
   expect(steps).toContain('`ApiGatewayDeployment1700000000000` gets a new logical id');
+});
+
+test.skipIf(!hasGit)('the command reaches a nested template above the scanned folder', async () => {
+  const nested =
+    '  Data:\n    Type: AWS::CloudFormation::Stack\n    Properties: { TemplateURL: ../shared/data.yaml }\n';
+  const top = project({ 'app/template.yaml': `Resources:\n${nested}`, 'shared/data.yaml': `Resources:\n${QUEUE}` });
+  git(top, ['init', '--quiet']);
+  const { directory, written, steps } = await stepsFor({}, {}, path.join(top, 'app'));
+  const [, args = '', patch = ''] = /^git (.* \S*?(ack-adoption\/\S+\.patch))$/m.exec(steps) ?? [];
+  save(path.join(directory, patch), written('.patch'));
+  git(directory, args.split(' '));
+  expect(readFileSync(path.join(top, 'shared/data.yaml'), 'utf8')).toBe(`Resources:\n${RETAINED}`);
 });

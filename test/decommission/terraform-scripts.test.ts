@@ -48,6 +48,7 @@ describe.skipIf(!hasGit || process.platform === 'win32')('release.sh', () => {
     await project.generate();
     const { folder, read } = project;
     const standIns = { terraform: 'echo "$2" >> calls', 'ack-adopt': 'echo "check $4" >> calls; exit $CHECK' };
+    writeFileSync(path.join(folder, 'ack-adoption/cluster.sh'), '#!/bin/sh\n');
     for (const [name, body] of Object.entries(standIns)) {
       writeFileSync(path.join(folder, 'bin', name), `#!/bin/sh\n${body}\n`);
       chmodSync(path.join(folder, 'bin', name), 0o755);

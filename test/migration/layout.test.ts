@@ -3,6 +3,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { ackAdopt, filesIn } from '../support/cli.js';
+import { scripts } from './scripts.js';
 import { call, migration, queue, SVC, TRUSTED, WHERE } from './support.js';
 
 const deployments = (...names) =>
@@ -70,12 +71,18 @@ describe('with deployments', () => {
     expect(audit(folder).status).toBe(0);
   });
 
-  it("keeps the steps of one off the other's objects, though their run had both in scope", () => {
-    const folder = estate('prod', 'staging');
-    folder.generate(...TRUSTED, '--gated');
-    folder.generate(...TRUSTED, '--only', 'module.orders');
-    expect(folder.text('staging/apply.sh')).toMatch(/ack-adopt promote .*log --only staging::module.orders\n/);
-  });
+  it.skipIf(process.platform === 'win32')(
+    "keeps the steps of one off the other's objects, though a scope names both",
+    async () => {
+      const folder = estate('prod', 'staging');
+      folder.generate(...TRUSTED, '--gated');
+      folder.generate(...TRUSTED, '--only', 'module.orders');
+      expect(folder.text('staging/ADOPTION_REPORT.md')).toMatch(/cluster.sh verify --only staging::module.orders\n/);
+      const run = await scripts(folder);
+      expect(run('staging/apply.sh promote --only module.orders').status).toBe(0);
+      expect(folder.command('status').deployments.map(({ stages }) => stages.promoted)).toEqual([0, 2]);
+    },
+  );
 
   it('has the apply order and the way out of the IaC while everything needs discovery', () => {
     const folder = estate('prod');

@@ -101,18 +101,6 @@ it.each([
   expect(filesIn(out)).toEqual(before);
 });
 
-it("keeps the runbook of a second wave off the first wave's files, and its graph", () => {
-  const { generate, text } = migration({ ...TWO_MODULES, 'a.tf': queue('a') });
-  generate(...GATED, '--only', 'orders');
-  generate(...GATED, '--only', 'billing', '--only', 'aws_sqs_queue.a');
-  const lines = text('apply.sh').split('\n');
-  const named = lines
-    .filter((line) => /kubectl delete -|set -- /.test(line))
-    .map((line) => line.match(/'[^']*'/g).join(' '));
-  expect(named).toEqual(Array(3).fill("'instance-billing.yaml' 'sqs-*.yaml'"));
-  expect(lines).toContainEqual(expect.stringMatching(/ack-adopt promote .* --only billing --only aws_sqs_queue.a$/));
-});
-
 it("gives a second wave the IAM policy and kro's role of both, since they replace the first's", () => {
   const { generate, text } = migration({
     ...TWO_MODULES,

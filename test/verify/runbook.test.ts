@@ -10,6 +10,7 @@ const PROGRAM = `#!/bin/sh
 call="$(basename "$0") $*"
 echo "$call" >> calls
 case "$*" in
+  files*) printf '%s\\n' instance-orders.yaml another-wave.yaml ;;
   logs*) echo '{"ts":1,"msg":"one"}'; echo '{"ts":2,"msg":"two"}' ;;
   *custom-columns*) echo platform ;;
   'get crd'*) echo customresourcedefinition.apiextensions.k8s.io/queues.sqs.services.k8s.aws ;;
@@ -53,7 +54,7 @@ describe.skipIf(process.platform === 'win32')('the scripts', () => {
 
   test.each(['promote', 'read-again', 'roll-back'])('%s deletes only once verify has passed', async (step) => {
     const { calls } = await paste(`./apply.sh ${step}`);
-    expect(calls).toMatch(/ack-adopt verify .* --before \w+\nkubectl delete .*instance-\*\.yaml/);
+    expect(calls).toMatch(/ack-adopt verify .* --before \w+\nkubectl delete \S+ -f instance-orders\.yaml\n/);
     expect(/rgd-\*\.yaml\n$/.test(calls)).toBe(step === 'roll-back');
     expect(await paste(`./apply.sh ${step}`, 'ack-adopt verify')).toMatchObject({
       status: 1,
@@ -65,11 +66,11 @@ describe.skipIf(process.platform === 'win32')('the scripts', () => {
     expect((await paste('./apply.sh roll-back', 'kubectl get crd')).calls).not.toMatch(/verify|delete/);
   });
 
-  test('do nothing without a step', async () => {
-    expect(await paste('./apply.sh')).toMatchObject({ status: 2, calls: '' });
+  test.each(['', 'prepare --only orders'])('do nothing for "%s"', async (args) => {
+    expect(await paste(`./apply.sh ${args}`)).toMatchObject({ status: 2, calls: '' });
   });
 
-  test.each(['check', 'verify', 'promote', 'gate'])('cluster.sh %s only reads', async (step) => {
+  test.each(['check', 'verify', 'promote', 'adopted', 'gate'])('cluster.sh %s only reads', async (step) => {
     const { status, calls } = await paste(`./cluster.sh ${step}`);
     expect(status).toBe(0);
     expect(calls).toContain('kubectl get');

@@ -2,9 +2,8 @@ import { UsageError } from '../../model/diagnostic.js';
 import type { StageRequest, StageResult } from '../../stages/folder.js';
 import { type Arguments, type Command, EXIT, JSON_OPTION } from '../command.js';
 import { inert, print, printJson } from '../terminal.js';
-import { EVIDENCE_OPTIONS, evidenceFrom } from './verify.js';
+import { EVIDENCE_OPTIONS, evidenceFrom, ONLY } from './verify.js';
 
-const ONLY = { value: 'SCOPE', multiple: true, help: 'Only these modules, stacks, addresses, paths or manifests' };
 const PREVIEW = { help: 'Say what would happen, and write nothing' };
 const OVERWRITE = { help: 'Delete or overwrite files that were edited' };
 

@@ -5,6 +5,12 @@ import { STEPS } from '../../verify/outcomes.js';
 import { type Arguments, type Command, EXIT, JSON_OPTION } from '../command.js';
 import { print, printJson } from '../terminal.js';
 
+export const ONLY = {
+  value: 'SCOPE',
+  multiple: true,
+  help: 'Only these modules, stacks, addresses, paths or manifests',
+};
+
 export const EVIDENCE_OPTIONS: Command['options'] = {
   objects: { value: 'FILE', help: 'The output of `kubectl get -o json`' },
   logs: {
@@ -30,11 +36,11 @@ export const verifyCommand: Command = {
   usage: '<dir> --objects FILE',
   summary: 'Check an output folder against objects and controller logs saved from your cluster',
   options: {
-    only: { value: 'SCOPE', multiple: true, help: 'Only these modules, stacks, addresses, paths or manifests' },
+    only: ONLY,
     ...EVIDENCE_OPTIONS,
     before: {
       value: 'STEP',
-      help: 'Pass only if it is safe to `promote`, to `merge` a promotion, or to `delete` the objects',
+      help: 'Pass only if it is safe to `promote`, to `merge` a promotion, to `release` from the IaC, or to `delete` the objects',
     },
     json: JSON_OPTION,
   },

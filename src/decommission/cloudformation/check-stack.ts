@@ -65,6 +65,9 @@ export function checkStack(record: AdoptionRecord, json: unknown, options: Stack
       warnings.push({ code: 'not-ready', address, message });
     }
   }
+  if (record.gated && !released.some(stageTest(own, 'promoted', 'released'))) {
+    problems.push({ code: 'nothing-promoted', message: `No object of ${root} is promoted, so none can be released.` });
+  }
   const rank = ({ code }: CheckFinding): number => WORST_FIRST.indexOf(code) + 1 || WORST_FIRST.length + 1;
   problems.sort((a, b) => rank(a) - rank(b));
   return { passed: problems.length === 0, root, stack: saved.top.name, retained, problems, warnings };

@@ -77,7 +77,7 @@ function retainStep(release: Release, { out }: Source, repository: Repository): 
   if (edits.length === 0)
     return { text: 'There is nothing to patch. Deploy the templates, if that is not done.', warnings };
   const file = `${stem}.patch`;
-  const command = repository.applyCommand(path.posix.join(out, file));
+  const command = repository.applyCommand(path.posix.join(out, file), edits);
   const notes = [`Retains every resource of ${root.id}. Run this in the scanned folder:`, `  ${command}`];
   const text = blocks(
     'Apply the patch in the scanned folder, and deploy that change alone, with every nested template uploaded again. ' +

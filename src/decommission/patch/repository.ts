@@ -49,7 +49,11 @@ export class Repository {
   }
 
   /** To be run in the scanned folder. A patch has LF line ends, which the first option lets match CRLF. */
-  applyCommand(patch: string): string {
+  applyCommand(patch: string, edits: readonly FileEdit[]): string {
+    // Git skips every file outside the folder that it runs in, and still succeeds.
+    if (edits.some(({ file }) => file.startsWith('../'))) {
+      return `git -C ${shellWord(this.#top)} apply --ignore-whitespace ${shellWord(this.pathOf(patch))}`;
+    }
     const directory = this.#isTopHidden ? ' --directory="$(git rev-parse --show-prefix)"' : '';
     return `git apply --ignore-whitespace${directory} ${shellWord(patch)}`;
   }

@@ -1,10 +1,14 @@
 import { posix } from 'node:path';
 import type { DeploymentRun } from '../../frontends/terraform/run.js';
+import { idOf } from '../../model/estate.js';
 import { shellWord } from '../../text/shell.js';
+import { CLUSTER_SCRIPT } from '../../workspace/output-paths.js';
 
 /** What releases one deployment, to be run in the scanned folder. */
 export interface Commands {
   readonly deployment: string;
+  /** Succeeds if ACK manages what the deployment has promoted. */
+  readonly adopted: string;
   readonly patch: string;
   /** Succeeds once the patch is applied. */
   readonly isPatched: string;
@@ -17,11 +21,12 @@ export interface Commands {
 interface Patched extends Pick<Commands, 'patch' | 'isPatched'> {
   /** Tells this deployment's plan from those of the same root. */
   readonly name: string;
+  readonly holders: readonly string[];
   /** The output folder, from the scanned one. */
   readonly out: string;
 }
 
-export function commandsFor(run: DeploymentRun, { patch, isPatched, name, out }: Patched): Commands {
+export function commandsFor(run: DeploymentRun, { patch, isPatched, name, holders, out }: Patched): Commands {
   const { id, root, workspace, variables, backendConfig = [] } = run.deployment;
   const fromRoot = (file: string): string =>
     shellWord(posix.relative(run.loader.absolute(root), run.loader.absolute(file)));
@@ -34,8 +39,10 @@ export function commandsFor(run: DeploymentRun, { patch, isPatched, name, out }:
   const folder = run.unit ? '.terragrunt-cache' : '.terraform';
   const saved = (suffix: string): string => shellWord(posix.join(root, folder, `${name}.${suffix}`));
   const planFile = run.unit ? `"$PWD"/${saved('tfplan')}` : shellWord(`${folder}/${name}.tfplan`);
+  const scopes = holders.map((holder) => `--only ${shellWord(idOf(holder, '.'))}`);
   return {
     deployment: id,
+    adopted: `${shellWord(`./${posix.join(out, CLUSTER_SCRIPT)}`)} adopted ${scopes.join(' ')}`,
     patch,
     isPatched,
     plan: [

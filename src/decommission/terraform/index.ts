@@ -63,12 +63,13 @@ function patchesOf(releases: readonly Release[], source: Source, repository: Rep
     const first = own.find((release) => ids.has(release.root.id));
     const path = `${first?.stem}.patch`;
     const applying = {
-      patch: repository.applyCommand(posix.join(out, path)),
+      patch: repository.applyCommand(posix.join(out, path), patch.edits),
       isPatched: `grep -qsF ${shellWord(patch.mark)} ${shellWord(posix.join(root, RELEASED_FILE))}`,
     };
     for (const release of own) {
       const run = ids.has(release.root.id) ? rootModuleOf(release.root)?.site.run : undefined;
-      const commands = run && commandsFor(run, { ...applying, name: `release-${posix.basename(release.stem)}`, out });
+      const name = `release-${posix.basename(release.stem)}`;
+      const commands = run && commandsFor(run, { ...applying, name, holders: release.holders, out });
       patched.set(release, {
         files: release === first ? [{ path, content: patchText(notesOn(patch, ids), patch.edits, repository) }] : [],
         steps: blocks(
@@ -99,7 +100,7 @@ function tagSteps(
   const settings = ignoreTagsEdits(plan.estate, workspace);
   const edits = [...settings.values()].flatMap(({ edit }) => edit ?? []);
   const notes = ["Makes every root's AWS providers ignore ACK's tags. Apply it once, before the first promotion."];
-  const command = code(repository.applyCommand(posix.join(out, IGNORE_TAGS_FILE)));
+  const command = code(repository.applyCommand(posix.join(out, IGNORE_TAGS_FILE), edits));
   return {
     files: edits.length > 0 ? [{ path: IGNORE_TAGS_FILE, content: patchText(notes, edits, repository) }] : [],
     stepsFor(root) {

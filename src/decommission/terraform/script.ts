@@ -7,23 +7,27 @@ export const RELEASE_SCRIPT = `${STEPS_FOLDER}/release.sh`;
 
 /** `scanned` is the scanned folder, from the output folder. */
 export function releaseScript(all: readonly Commands[], scanned: string): FileToWrite {
-  const cases = all.flatMap(({ deployment, patch, isPatched, plan, check, apply, cleanUp }) => [
-    ...branch(`plan ${deployment}`, [`${isPatched} || ${patch}`, cleanUp, ...plan, check]),
-    ...branch(`apply ${deployment}`, [check, apply, cleanUp]),
+  const cases = all.flatMap(({ deployment, adopted, patch, isPatched, plan, check, apply, cleanUp }) => [
+    ...branch(`plan ${deployment}`, [`in_cluster ${adopted}`, `${isPatched} || ${patch}`, cleanUp, ...plan, check]),
+    ...branch(`apply ${deployment}`, [`in_cluster ${adopted}`, check, apply, cleanUp]),
   ]);
   const lines = [
     '#!/usr/bin/env bash',
     "# Makes Terraform forget the promoted resources, in the named deployments or else in all of this run's.",
     '#   release.sh plan [DEPLOYMENT]...    Applies each patch to the code, plans, and checks the plan.',
     '#   release.sh apply [DEPLOYMENT]...   Applies each saved plan that passes the check.',
+    '# Both stop unless the cluster of the current kubectl context shows that ACK manages those resources.',
+    '# Where kubectl has no access, see to that elsewhere, and put --without-cluster first.',
     'set -euo pipefail',
     `cd -P "$(dirname "$0")"/${shellWord(`../${scanned}`)}`,
+    '',
+    'if [ "${1:-}" = --without-cluster ]; then shift; in_cluster() { :; }; else in_cluster() { "$@"; }; fi',
     '',
     'release() {',
     '  case "$1 $2" in',
     ...cases,
     '  *)',
-    '    echo "Usage: release.sh plan|apply [DEPLOYMENT]... It has no step \'$1\' for $2." >&2',
+    '    echo "Usage: release.sh [--without-cluster] plan|apply [DEPLOYMENT]... It has no step \'$1\' for $2." >&2',
     '    exit 2',
     '    ;;',
     '  esac',

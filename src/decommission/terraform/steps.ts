@@ -21,7 +21,8 @@ export function patchSteps(run: DeploymentRun, patch: RootPatch, commands: Comma
 
   return blocks(
     `The patch makes the ${run.unit ? 'unit' : 'root'} ${code(root)} forget ` +
-      `${count(leaving.get(id)?.length ?? 0, 'resource')}. In the scanned folder, run ${script('plan')}, which does this:`,
+      `${count(leaving.get(id)?.length ?? 0, 'resource')}. In the scanned folder, run ${script('plan')}. ` +
+      `It stops unless ${code(commands.adopted)} shows that ACK manages them, and then does this:`,
     codeBlock('sh', [[commands.patch, ...commands.plan, commands.check].join(' &&\n  ')]),
     variables.some((source) => 'name' in source) &&
       `Give \`plan\` the variables that you gave ack-adopt too, for example in ${code('TF_CLI_ARGS_plan')}.`,

@@ -105,13 +105,14 @@ function withKubectl(scope: Scope, apply: string): (string | false)[] {
     step(
       `**4. Promote.** Do this straight after step 3. It stops unless every live object has \`retain\`, and every \`ready\` ` +
         `one passes the gate: ${THE_GATE}. A controller overlooks a changed annotation, so it then deletes the objects ` +
-        'and applies them again. Those that are not `ready` stay read-only. Add `-f FILE` to apply one file at a time.',
+        'and applies them again. Those that are not `ready` stay read-only. Add `--only SCOPE` to promote one module or file at a time.',
       `${apply} promote`,
     ),
     VERIFY_AGAIN,
     step(
       '**Read again.** A controller reads a read-only object when it is applied, and then only every 10 hours. If the ' +
-        `gate wants a fresh reading, do this and then step 3.${isGated ? '' : ' It also makes any promoted object read-only again.'}`,
+        'gate wants a fresh reading, do this and then step 3. Promoted objects are read-only too until step 4, so ' +
+        'narrow it with `--only SCOPE`.',
       `${apply} read-again`,
     ),
     'A self-managed controller can be made to read without deleting anything:',

@@ -7,48 +7,75 @@ import { type ScriptStep, script } from './script.js';
 /** On the server, so that the role map keeps the entries that others have made. */
 const APPLY_BINDINGS = `kubectl apply --server-side --field-manager=ack-adopt -k ${CLUSTER_FOLDER}`;
 
+const CHOOSE = 'choose "$@"';
+const FILES = '"${files[@]}"';
+const ONLY = '"${only[@]}"';
+
 /** The steps that write to a cluster, for a folder that no GitOps tool applies. */
 export function applyScript(scope: Scope, folder: string): FileToWrite {
   const path = inFolder(folder, APPLY_SCRIPT);
   const { patterns, ownGraphs, isGated } = scope;
-  const files = fileFlags(patterns);
   const apply = scope.oversized.length > 0 ? 'kubectl apply --server-side' : 'kubectl apply';
-  const verify = `ack-adopt verify . --objects ${OBJECTS_FILE}${scope.only}`;
+  const usage = '[--only SCOPE]...';
+  const applyReadOnly = `ack-adopt read-only "\${paths[@]}" | ${apply} -f -`;
+  // A gated folder's files are read-only as they are, but for what has been through the gate.
+  const observe = isGated ? `${apply} ${FILES}` : applyReadOnly;
   const deleteRetained = [
     `./${CLUSTER_SCRIPT} save-objects`,
-    `${verify} --before delete`,
-    `kubectl delete --ignore-not-found ${files}`,
+    `ack-adopt verify . --objects ${OBJECTS_FILE} ${ONLY} --before delete`,
+    `kubectl delete --ignore-not-found ${FILES}`,
   ];
-  const gate = isGated
-    ? [`ack-adopt promote . ${EVIDENCE}${scope.only}`, `${verify} --before delete`]
-    : [`ack-adopt verify . ${EVIDENCE}${scope.only} --before promote`];
+  // `promote` moves what passes even if the rest fails, and does not judge again what it has moved.
+  const gate = [
+    `ack-adopt verify . ${EVIDENCE} ${ONLY} --before promote`,
+    ...(isGated ? [`ack-adopt promote . ${EVIDENCE} ${ONLY}`] : []),
+  ];
 
   const steps: ScriptStep[] = [
     { name: 'prepare', about: 'Apply the bindings and graphs, and dry-run the instances', lines: prepare(scope) },
-    {
-      name: 'observe',
-      about: 'Apply the objects read-only',
-      // A gated folder's files are read-only as they are, but for what has been through the gate.
-      lines: [isGated ? `${apply} ${files}` : `ack-adopt read-only ${patterns.join(' ')} | ${apply} -f -`],
-    },
+    { name: 'observe', usage, about: 'Apply the objects read-only', lines: [CHOOSE, observe] },
     {
       name: 'promote',
-      usage: '[-f FILE]...',
+      usage,
       about: 'If the saved files pass the gate, delete the objects and apply them as they are in the folder',
-      lines: [`[ $# -gt 0 ] || set -- ${files}`, ...gate, 'kubectl delete "$@"', `${apply} "$@"`],
+      lines: [CHOOSE, ...gate, `kubectl delete --ignore-not-found ${FILES}`, `${apply} ${FILES}`],
     },
-    { name: 'read-again', about: 'Delete the objects, and observe', lines: [...deleteRetained, 'step_observe'] },
+    {
+      name: 'read-again',
+      usage,
+      about: 'Delete the objects, and apply them read-only, promoted ones too',
+      lines: [CHOOSE, ...deleteRetained, applyReadOnly],
+    },
     {
       name: 'roll-back',
-      about: 'Delete the objects. AWS keeps the resources',
+      usage,
+      about: 'Delete the objects, and without --only their graphs. AWS keeps the resources',
       lines: [
+        CHOOSE,
         ...deleteRetained,
-        ...(ownGraphs.length > 0 ? [`kubectl delete --ignore-not-found ${fileFlags(ownGraphs)}`] : []),
+        ...(ownGraphs.length > 0 ? [`[ $# -gt 0 ] || kubectl delete --ignore-not-found ${fileFlags(ownGraphs)}`] : []),
       ],
     },
   ];
   const about = 'Writes to the cluster of the current kubectl context. The report explains each step.';
-  return { path, content: script(path, about, folder === TOP ? '.' : '..', steps), executable: true };
+  const content = script(path, about, folder === TOP ? '.' : '..', steps, choose(patterns));
+  return { path, content, executable: true };
+}
+
+/** The gate and kubectl get one list. It is the record's, so that a pattern takes in no file that was added by hand. */
+function choose(patterns: readonly string[]): string[] {
+  return [
+    'choose() {',
+    '  paths=() files=() only=()',
+    '  listed=$(ack-adopt files . "$@")',
+    '  while read -r file; do',
+    '    case $file in',
+    `      ${patterns.join(' | ')}) paths+=("$file") files+=(-f "$file") only+=(--only "$file") ;;`,
+    '    esac',
+    '  done <<<"$listed"',
+    `  [ \${#paths[@]} -gt 0 ] || { echo "None of this script's objects is in that scope." >&2; exit 2; }`,
+    '}',
+  ];
 }
 
 function prepare({ patterns, graphs, hasBindings }: Scope): string[] {

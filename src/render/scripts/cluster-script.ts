@@ -46,6 +46,12 @@ export function clusterScript(record: AdoptionRecord): FileToWrite[] {
       lines: ['step_save', `ack-adopt promote . ${EVIDENCE} "$@"`],
     },
     {
+      name: 'adopted',
+      usage,
+      about: 'Before a release: fail unless ACK manages every promoted object',
+      lines: ['step_save_objects', `ack-adopt verify . --objects ${OBJECTS_FILE} --before release "$@"`],
+    },
+    {
       name: 'gate',
       usage,
       about: 'For CI: fail unless whatever this commit makes writable passes the gate now',

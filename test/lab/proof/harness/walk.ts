@@ -64,7 +64,7 @@ export class Walk {
   async promote(): Promise<void> {
     const [first, ...others] = new Set(this.applied.flatMap(({ instance }) => instance ?? []));
     if (first && others.length > 0) {
-      await this.#pastePromotion((commands) => `${commands} -f ${first}`);
+      await this.#pastePromotion((commands) => `${commands} --only ${first}`);
       await this.expectAdopted(this.applied.filter(({ instance }) => instance === first));
       const rest = await this.cluster.pairs(this.applied.filter(({ instance }) => instance !== first));
       for (const pair of rest.filter((one) => annotationOf(one, 'read-only') !== 'true')) {

@@ -60,9 +60,11 @@ test.for([
   await observe('Observe the policy too');
   await walk.paste('Promote');
   expect(await output.shell('./cluster.sh gate')).toMatchObject({ status: 0 });
+  expect(await output.shell('./cluster.sh adopted')).toMatchObject({ status: 1 });
   deployment.proxy.forget();
   await gitops.merge('Promote');
   await walk.expectAdopted(walk.applied);
+  expect(await output.shell('./cluster.sh adopted')).toMatchObject({ status: 0 });
   expect(output.objects.map(({ stage }) => stage)).toEqual(output.objects.map(() => 'promoted'));
   await walk.verify();
   expect(JSON.stringify(await aws('iam', 'list-attached-role-policies', role))).toContain(POLICY);

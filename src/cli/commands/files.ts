@@ -1,0 +1,17 @@
+import { type Command, EXIT } from '../command.js';
+import { print } from '../terminal.js';
+import { ONLY } from './verify.js';
+
+export const filesCommand: Command = {
+  usage: '<dir>',
+  summary: 'List the manifests and instances that can be applied and are not released, for apply.sh',
+  options: { only: ONLY },
+  examples: ['ack-adopt files ack-adoption --only module.orders'],
+  async run(args) {
+    const { openRecord } = await import('../../stages/folder.js');
+    const { openFilesInScope } = await import('../../record/scopes.js');
+    const { record } = openRecord({ directory: args.directory() });
+    for (const file of openFilesInScope(record, args.all('only'))) print(file);
+    return EXIT.done;
+  },
+};
