@@ -49,26 +49,26 @@ class Builder {
 
   document(declared: Value): Value {
     const statements: Value[] = [];
-    const document = new Map([['Version', field(declared, 'version') ?? stringValue('2012-10-17')]]);
+    const document = new Map([['Version', this.#field(declared, 'version') ?? stringValue('2012-10-17')]]);
 
     const merge = (addition: Value): void => {
-      for (const statement of this.#items(field(addition, 'Statement'))) {
-        const sid = this.#text(field(statement, 'Sid'));
-        const index = sid === '' ? -1 : statements.findIndex((other) => this.#text(field(other, 'Sid')) === sid);
+      for (const statement of this.#items(this.#field(addition, 'Statement'))) {
+        const sid = this.#text(this.#field(statement, 'Sid'));
+        const index = sid === '' ? -1 : statements.findIndex((other) => this.#text(this.#field(other, 'Sid')) === sid);
         if (index < 0) statements.push(statement);
         else statements[index] = statement;
       }
-      const id = field(addition, 'Id');
+      const id = this.#field(addition, 'Id');
       if (id) document.set('Id', id);
     };
 
     const sources = this.#documents(declared, 'source');
     const overrides = this.#documents(declared, 'override');
-    const own = this.#items(field(declared, 'statement')).map((statement) => this.#statement(statement));
+    const own = this.#items(this.#field(declared, 'statement')).map((statement) => this.#statement(statement));
     for (const source of sources) merge(source);
     if (sources.length > 0) merge(mapValue([['Statement', listValue(own)]]));
     else statements.push(...own);
-    merge(mapValue([['Id', field(declared, 'policy_id') ?? NULL]]));
+    merge(mapValue([['Id', this.#field(declared, 'policy_id') ?? NULL]]));
     for (const override of overrides) merge(override);
 
     if (statements.length > 0) document.set('Statement', listValue(statements));
@@ -76,7 +76,9 @@ class Builder {
   }
 
   #documents(declared: Value, role: 'source' | 'override'): Value[] {
-    const texts = [`${role}_json`, `${role}_policy_documents`].flatMap((name) => this.#items(field(declared, name)));
+    const texts = [`${role}_json`, `${role}_policy_documents`].flatMap((name) =>
+      this.#items(this.#field(declared, name)),
+    );
     return texts.flatMap((text) => {
       const [encoded] = text.is === 'unknown' && text.pending?.operator === 'json' ? text.pending.args : [];
       if (encoded) return [this.#decide(computedFrom([text], encoded))];
@@ -86,18 +88,18 @@ class Builder {
   }
 
   #statement(declared: Value): Value {
-    const statement = new Map([['Effect', field(declared, 'effect') ?? stringValue('Allow')]]);
-    const sid = field(declared, 'sid');
+    const statement = new Map([['Effect', this.#field(declared, 'effect') ?? stringValue('Allow')]]);
+    const sid = this.#field(declared, 'sid');
     if (sid) statement.set('Sid', sid);
     for (const [name, key] of LISTS) {
-      const items = this.#set(field(declared, name));
+      const items = this.#set(this.#field(declared, name));
       if (items.length > 0) statement.set(key, oneOrMany(items));
     }
     for (const [name, key] of PRINCIPALS) {
-      const blocks = this.#items(field(declared, name));
+      const blocks = this.#items(this.#field(declared, name));
       if (blocks.length > 0) statement.set(key, this.#principal(blocks));
     }
-    const conditions = this.#items(field(declared, 'condition'));
+    const conditions = this.#items(this.#field(declared, 'condition'));
     if (conditions.length > 0) statement.set('Condition', this.#condition(conditions));
     return mapValue(statement);
   }
@@ -105,7 +107,7 @@ class Builder {
   #principal(blocks: readonly Value[]): Value {
     const byType = new Map<string, Value[]>();
     for (const block of blocks) {
-      append(byType, this.#text(field(block, 'type')), this.#set(field(block, 'identifiers')));
+      append(byType, this.#text(this.#field(block, 'type')), this.#set(this.#field(block, 'identifiers')));
     }
     const [everyone, other] = byType.get('*') ?? [];
     if (blocks.length === 1 && everyone && !other && this.#text(everyone) === '*') return everyone;
@@ -115,10 +117,14 @@ class Builder {
   #condition(blocks: readonly Value[]): Value {
     const byTest = new Map<string, Map<string, Value[]>>();
     for (const block of blocks) {
-      const test = this.#text(field(block, 'test'));
+      const test = this.#text(this.#field(block, 'test'));
       const variables = byTest.get(test) ?? new Map<string, Value[]>();
       byTest.set(test, variables);
-      append(variables, this.#text(field(block, 'variable')), this.#items(field(block, 'values')).map(policyText));
+      append(
+        variables,
+        this.#text(this.#field(block, 'variable')),
+        this.#items(this.#field(block, 'values')).map(policyText),
+      );
     }
     const objectOf = (variables: Map<string, Value[]>): Value =>
       mapValue(Array.from(variables, ([name, items]) => [name, oneOrMany(items)]));
@@ -130,10 +136,24 @@ class Builder {
     const items = this.#items(list).map(policyText);
     const known = new Map<string, Value>();
     for (const item of items) {
-      if (item.is === 'string' && (item.secret || !known.has(item.value))) known.set(item.value, item);
+      if (item.is !== 'string') continue;
+      const twin = known.get(item.value);
+      if (twin) for (const one of [twin, item]) this.#decide(one);
+      if (item.secret || !twin) known.set(item.value, item);
     }
     const sorted = [...known].sort(([a], [b]) => compareText(a, b)).map(([, item]) => item);
     return [...sorted, ...items.filter((item) => item.is !== 'string')].reverse();
+  }
+
+  /** Null and the empty string mean that the argument is not set. */
+  #field(object: Value, name: string): Value | undefined {
+    if (object.is === 'unknown') throw new ShapeUnknown();
+    if (object.is !== 'map') throw new EvaluationError(`an object is required, but the value is a ${object.is}`);
+    const value = object.entries.get(name);
+    if (value && value.is !== 'null' && (value.is !== 'string' || value.value !== ''))
+      return itemOf(object, name, value);
+    if (value && !value.secret) this.#decide(value);
+    return undefined;
   }
 
   /** A lone value counts as a list of one. */
@@ -162,15 +182,6 @@ function toText(value: Value): string {
 
 function isEncoded(value: Value): boolean {
   return value.is === 'unknown' && value.pending?.operator === 'json';
-}
-
-/** Null and the empty string mean that the argument is not set. */
-function field(object: Value, name: string): Value | undefined {
-  if (object.is === 'unknown') throw new ShapeUnknown();
-  if (object.is !== 'map') throw new EvaluationError(`an object is required, but the value is a ${object.is}`);
-  const value = object.entries.get(name);
-  if (!value || value.is === 'null' || (value.is === 'string' && value.value === '')) return undefined;
-  return itemOf(object, name, value);
 }
 
 /** The provider lets `&{aws:username}` stand for a policy variable. */

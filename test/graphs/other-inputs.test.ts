@@ -26,6 +26,9 @@ const QUEUES = queue(...COUNTED);
 const KEYED_QUEUES = queue('for_each = toset(var.x)', 'name = "${var.name}-${each.key}"');
 const NAMED_QUEUE = queue('name = "job-${var.x}"');
 const BUCKET = block('aws_s3_bucket', 'logs', 'bucket = var.x');
+const READS_X = 'path = "/${jsonencode(var.x)}/"';
+const statement = (...lines: string[]) =>
+  `data "aws_iam_policy_document" "d" {\nstatement {\n${lines.join('\n')}\n}\n}\n${role('data.aws_iam_policy_document.d.json', READS_X)}`;
 const SET = 'type = set(string)';
 const roles = (description: string) =>
   block(
@@ -98,6 +101,18 @@ describe('a new instance', () => {
     ],
     ['whether a text is empty', role('length(var.x) > 0 ? "set" : null', 'path = "/a${var.x}/"'), 'a', ''],
     ['how long a text is', role('length(var.x) > 1 ? "long" : null', 'path = "/a${var.x}/"'), 'ab', 'a'],
+    [
+      'a setting that the CRD lacks',
+      block('aws_cloudwatch_log_group', 'g', 'name = "g${var.x}"', 'deletion_protection_enabled = var.x'),
+      false,
+      true,
+    ],
+    ['what coalesce chose', role('coalesce(var.x, aws_sqs_queue.spare.arn)', READS_X), '', 'other'],
+    ['what try chose', role('try(var.x[1], aws_sqs_queue.spare.arn)', READS_X), ['a'], ['a', 'b']],
+    ['whether try finds a member', QUEUES + role('try(aws_sqs_queue.job[1].arn, "none")'), 1, 2],
+    ['whether can finds a member', QUEUES + role('can(aws_sqs_queue.job[1].arn) ? "yes" : "no"'), 1, 2],
+    ["a statement's empty effect", statement('effect = var.x', 'actions = ["s3:*"]'), '', 'Deny'],
+    ['the duplicates in a statement', statement('resources = [var.x, "a"]'), 'a', 'b'],
     ['a calculated index', QUEUES + roles('aws_sqs_queue.job[count.index % 2].arn'), 2, 3],
     ['the length of a block', QUEUES + role('"n${length(aws_sqs_queue.job)}"'), 2, 3],
     ['the keys of a block', KEYED_QUEUES + role('join(",", keys(aws_sqs_queue.job))'), ['a'], ['a', 'b']],
@@ -182,6 +197,12 @@ describe('a new instance', () => {
     const body = block('random_id', 'r', 'byte_length = 2') + queue('name = lower("${var.x}-${random_id.r.hex}")');
     const { schema } = await graphOf(files(body, { name: 'old', x: 'a' }));
     expect(schema.spec.create).toContain('the inputs do not give job its queueName');
+  });
+
+  test('is refused where the module has a setting that the CRD lacks', async () => {
+    const body = block('aws_cloudwatch_log_group', 'g', 'name = var.name', 'log_group_class = var.x');
+    const { schema } = await graphOf(files(body, { name: 'old', x: 'INFREQUENT_ACCESS' }));
+    expect(schema.spec.create).toContain('it lacks the log_group_class of aws_cloudwatch_log_group');
   });
 
   test('is told where leaving an input out does not give the default', async () => {

@@ -55,6 +55,11 @@ export function union(all: readonly Causes[]): Causes {
   return some.length > 1 ? new Map(some.flatMap((causes) => [...causes])) : (some[0] ?? NONE);
 }
 
+/** The arguments that `coalesce` looks at. */
+function upToChosen(args: readonly Value[]): Value[] {
+  return args.slice(0, args.findIndex((arg) => !isEmpty(arg)) + 1);
+}
+
 /** Finds what the values of one instance depend on. While all of that stays as it is, so does the value. */
 export class CauseFinder {
   readonly #found = { value: new Map<Value, Causes>(), shape: new Map<Value, Causes>() };
@@ -84,6 +89,8 @@ export class CauseFinder {
   ofChoice(reference: Value): Causes {
     const [condition, whenTrue, whenFalse] = argsOf(reference, 'if') ?? [];
     if (condition) return union([this.of(condition), this.of(this.#holds(condition) ? whenTrue : whenFalse, 'shape')]);
+    const candidates = argsOf(reference, 'coalesce');
+    if (candidates) return union(upToChosen(candidates).map((one) => this.of(one, 'shape')));
     const [container, key] = argsOf(reference, 'get', 'element', 'lookup') ?? [];
     return union([isAllOfBlock(container) ? NONE : this.of(container, 'shape'), this.of(key)]);
   }
@@ -150,8 +157,8 @@ export class CauseFinder {
       case 'tagList':
         return all(aspect);
       case 'coalesce': {
-        const chosen = args.findIndex((arg) => !isEmpty(arg));
-        return union([...args.slice(0, chosen + 1).map((arg) => this.of(arg, 'shape')), this.of(args[chosen], aspect)]);
+        const tried = upToChosen(args);
+        return union([...tried.map((arg) => this.of(arg, 'shape')), this.of(tried.at(-1), aspect)]);
       }
       case 'concat':
         if (aspect === 'value') return all('value');

@@ -1,6 +1,7 @@
 import { valueAt } from '../../mapping/combine.js';
 import { withheldPaths } from '../../mapping/fields.js';
 import { isEmpty } from '../../mapping/input.js';
+import type { Leftover } from '../../mapping/leftovers.js';
 import { groupBy, remembered } from '../../model/collections.js';
 import { contentsOf, isKnown } from '../../model/contents.js';
 import type { Resource } from '../../model/estate.js';
@@ -186,14 +187,14 @@ function refuseIfIncomplete(builder: GraphBuilder, instance: Instance): void {
       builder.refuseCreation(`it lacks the module's ${resource.type}`);
     }
     if (resource.type.startsWith('aws_default_')) builder.refuseCreation(`ACK cannot take over a new ${resource.type}`);
-    const lost = entry?.leftovers.find(({ is }) => is === 'unrecognised');
+    const lost = entry?.leftovers.find((leftover) => isSetting(leftover, resource));
     if (lost) builder.refuseCreation(`it lacks the ${lost.attribute} of ${resource.type}`);
   }
   for (const member of instance.members.values()) {
     const { declared, fields, kind } = member.object;
     const { json, value } = builder.expectedSpecOf(member);
     const lacking = [...declared.keys()].filter((field) => {
-      if (printableText(declared.get(field)) === 'false') return false;
+      if (isOff(declared.get(field))) return false;
       const { unknown, secret } = contentsOf(valueAt(value, field) ?? mapValue());
       return unknown || secret
         ? json[field] === undefined || typeof json[field] === 'object'
@@ -202,6 +203,16 @@ function refuseIfIncomplete(builder: GraphBuilder, instance: Instance): void {
     const withheld = [...withheldPaths(kind).keys()].filter((path) => valueAt(mapValue(declared), path));
     for (const field of [...lacking, ...withheld]) builder.refuseCreation(`it lacks ${member.slot.id}.${field}`);
   }
+}
+
+/** Whether the source turns on something that the spec does not. What only state has is AWS's default, or drift. */
+function isSetting({ is, attribute }: Leftover, { attributes }: Resource): boolean {
+  const declared = attributes?.entries.get(/^[^.[]*/.exec(attribute)?.[0] ?? attribute);
+  return is === 'unrecognised' || (is !== 'toolOnly' && !isEmpty(declared) && !isOff(declared));
+}
+
+function isOff(value: Value | undefined): boolean {
+  return printableText(value) === 'false';
 }
 
 function inputsReadBy(resource: GraphResource | undefined, { fields, context }: GraphBuilder): Set<string> {
@@ -225,7 +236,7 @@ function leavesOf(instance: Instance, { context }: GraphBuilder): Leaf[] {
     const { object, parents = [], leftovers = [] } = context.entries.get(resource.id) ?? {};
     const members = [object, ...parents].flatMap((one) => instance.members.get(one?.resource.id ?? '') ?? []);
     for (const [name, value] of resource.attributes?.entries ?? []) {
-      if (leftovers.some(({ attribute }) => attribute === name)) continue;
+      if (leftovers.some(({ attribute, is }) => attribute === name && (is === 'toolOnly' || !isOff(value)))) continue;
       for (const member of members) collect(value, `${member.slot.id} ${resource.declaration} ${name}`, member);
     }
   }

@@ -99,7 +99,7 @@ function evaluateTry({ args, at }: ExpressionOf<'call'>, scope: Scope, evaluate:
       return firstToSucceed([outcome, ...usable.map((fallback) => orUnknown(fallback, at))]);
     } else {
       // That the earlier arguments failed may hold only for these inputs.
-      return branch(shapedBy(outcome.refersTo ? [] : deciders, boolValue(true)), true, outcome, NULL);
+      return branch(shapedBy(deciders, boolValue(true)), true, outcome, NULL);
     }
   }
   throw failure;

@@ -45,6 +45,7 @@ function evaluateReference(expression: ExpressionOf<'reference'>, scope: Scope):
   const [start, namesUsed] = bound ? [bound, 1] : scope.host.resolve(leadingNames(expression));
   const reads = bound || name === 'var' || name === 'local' ? scope.reads : undefined;
   reads?.push(start);
+  if (start.repeatedBy) scope.reads?.push(start.repeatedBy);
   const value = attempt(() => follow(start, steps.slice(namesUsed - 1), scope));
   if (value instanceof EvaluationError) throw isPlainPath(expression) ? new PathError(value.message) : value;
   if (value !== start) reads?.push(value);
