@@ -3,6 +3,8 @@ import type { JsonObject } from '../model/json.js';
 import type { AckObject } from './plan.js';
 
 export const IGNORE_FIELD_DRIFT = 'services.k8s.aws/ignore-field-drift';
+export const READ_ONLY = 'services.k8s.aws/read-only';
+export const ADOPTION_FIELDS = 'services.k8s.aws/adoption-fields';
 
 /** The parts of an ACK object that differ between a manifest and a kro template, where they may be CEL. */
 interface ObjectParts {
@@ -27,11 +29,11 @@ export function ackDocument(kind: Kind, parts: ObjectParts): JsonObject {
         ...kind.annotations,
         'services.k8s.aws/adoption-policy': 'adopt-or-create',
         'services.k8s.aws/deletion-policy': 'retain',
-        'services.k8s.aws/adoption-fields': parts.adoptionFields,
+        [ADOPTION_FIELDS]: parts.adoptionFields,
         'services.k8s.aws/region': parts.region,
         [IGNORE_FIELD_DRIFT]: parts.ignoredDrift,
         // Last, since that is where `promote --undo` puts it back.
-        'services.k8s.aws/read-only': parts.readOnly,
+        [READ_ONLY]: parts.readOnly,
       },
     },
     spec: parts.spec,

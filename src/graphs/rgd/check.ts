@@ -1,6 +1,6 @@
 import { propertyOf, type Schema } from '../../catalog/schema.js';
 import { isJsonObject, type Json, type JsonObject, stringsIn } from '../../model/json.js';
-import { flatDocument, IGNORE_FIELD_DRIFT } from '../../plan/ack-document.js';
+import { ADOPTION_FIELDS, flatDocument, IGNORE_FIELD_DRIFT, READ_ONLY } from '../../plan/ack-document.js';
 import { wavesOf } from '../../plan/arrange/order.js';
 import { ExpansionError, toCelValue } from '../cel/expander.js';
 import type { GraphBuilder } from '../express/builder.js';
@@ -10,9 +10,6 @@ import { differenceBetween, holdsPlaceholder, MISSING } from '../instances/place
 import { textOf } from '../instances/sibling-facts.js';
 import { childJson, withJsonAt } from '../json.js';
 import type { GraphResource } from './resources.js';
-
-const READ_ONLY = 'services.k8s.aws/read-only';
-const ADOPTION_FIELDS = 'services.k8s.aws/adoption-fields';
 
 /** `kubectl apply` keeps a copy of the object in its annotations, which Kubernetes limits to 256 KiB. */
 const MAX_KIB = 250;

@@ -74,7 +74,7 @@ function placeOf(name: string, { path, held, isRepeated }: Place): Place {
   return { path: `${path}.${name}`, held: values, isRepeated };
 }
 
-/** An instance that lacks a field which is no longer required gets no wrong object: kro waits for the field. */
+/** kro refuses a new required field. It waits for an instance that lacks one which a template reads. */
 function added(field: Declared): Declared {
   return markerOf(field, 'default') === undefined ? { ...field, markers: without(field.markers, 'required') } : field;
 }

@@ -8,6 +8,7 @@ import {
   parseJsonIfValid,
   textAt,
 } from '../../model/json.js';
+import { ADOPTION_FIELDS, READ_ONLY } from '../../plan/ack-document.js';
 import { wavesOf } from '../../plan/arrange/order.js';
 import { type Expander, toCelValue } from '../cel/expander.js';
 import { childJson, withJsonAt } from '../json.js';
@@ -33,8 +34,6 @@ export interface MadeObject {
 /** The parts of an object's status that are known, by `objectKey`. */
 export type Statuses = (key: string) => JsonObject | undefined;
 
-const READ_ONLY = 'services.k8s.aws/read-only';
-const ADOPTION_FIELDS = 'services.k8s.aws/adoption-fields';
 const STATUS_PATH = /\bstatus((?:\.\w+)+)(?![\w(])/g;
 
 /** `kindId` has the service, since one module may hold an RDS and a DocumentDB cluster of one name. */
