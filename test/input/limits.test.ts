@@ -53,6 +53,18 @@ const CASES: Record<string, Case> = {
     files: { ...terraform('"t"'), 'terraform.tfstate': state(`{"a":${DEEP}}`) },
     says: LIMITS.syntaxDepth,
   },
+  'nesting in Terragrunt': {
+    files: { ...terraform('"t"'), 'terragrunt.hcl': `inputs = { a = ${DEEP} }` },
+    says: LIMITS.syntaxDepth,
+  },
+  'a Terragrunt file that reads itself': {
+    files: {
+      ...terraform('var.name'),
+      'variables.tf': 'variable "name" {}',
+      'terragrunt.hcl': 'inputs = read_terragrunt_config("terragrunt.hcl").inputs',
+    },
+    says: 'without end',
+  },
   'nesting in YAML': { files: { 't.yaml': `${TOPIC}Metadata: ${DEEP}` }, says: 'too deeply' },
   'nesting in a JSON template': {
     files: { 't.json': `{"Resources":{"T":{"Type":"AWS::SNS::Topic","Metadata":${DEEP}}}}` },
@@ -129,7 +141,9 @@ it('each limit refuses its own root, and the server goes on', PATIENCE, async ()
     expect.soft(text, name).toMatch(new RegExp(`error.*bad/.*${says}`, 'i'));
     expect
       .soft(data?.resources, name)
-      .toContainEqual(expect.objectContaining({ address: 'aws_sqs_queue.good', file: 'sqs-queue-good.yaml' }));
+      .toContainEqual(
+        expect.objectContaining({ address: 'aws_sqs_queue.good', file: expect.stringMatching(/good.yaml$/) }),
+      );
   }
   expect((await call('inventory', { path: base })).data.matching).toBe(1);
 });

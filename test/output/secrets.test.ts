@@ -137,6 +137,39 @@ describe('a secret appears nowhere when it comes from', () => {
         },
       ],
     ],
+    [
+      'a state file with no code',
+      () => [
+        {
+          'a.tfstate': state({
+            'aws_iam_role.web': roleInState('web', { description: CANARY, sensitive: ['description'] }),
+            'aws_lambda_function.api': {
+              id: 'api',
+              function_name: 'api',
+              environment: [{ variables: { KEY: CANARY } }],
+            },
+            'aws_db_instance.db': {
+              identifier: 'db',
+              engine: 'mysql',
+              instance_class: 'db.t3.micro',
+              password: CANARY,
+            },
+          }),
+        },
+      ],
+    ],
+    [
+      "Terragrunt's inputs",
+      () => [{ ...PAIR, 'main.tf': SENSITIVE + uses('var.key'), 'terragrunt.hcl': `inputs = { key = "${CANARY}" }` }],
+    ],
+    [
+      "Terragrunt's environment",
+      () => [
+        { ...PAIR, 'main.tf': SENSITIVE + uses('var.key'), 'terragrunt.hcl': 'inputs = { key = get_env("KEY") }' },
+        '--env',
+        `KEY=${CANARY}`,
+      ],
+    ],
     ['broken state', () => [{ 'main.tf': role('web'), 'terraform.tfstate': `{"version": 4, "x": ${CANARY}}` }]],
     [
       'discovery, where the source marks the field',

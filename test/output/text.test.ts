@@ -5,8 +5,11 @@ import { parse } from 'yaml';
 import { shellWord } from '../../src/text/shell.js';
 import { yamlText } from '../../src/text/yaml.js';
 import { claimed, managed, manifests } from '../crossplane/support.js';
+import { state } from '../plan/support.js';
 import { generate } from '../support/cli.js';
+import { discovered } from '../support/discovered.js';
 import { project } from '../support/project.js';
+import { EMPTY, queue, queueArn, tagged } from '../without-code/support.js';
 
 const SEEDED = { seed: 11, numRuns: 500 };
 const LOOKS_LIKE_SOMETHING = [
@@ -125,4 +128,46 @@ it("keeps text from Crossplane's manifests text in every file", () => {
   expect(Object.entries(spec.tags)).toEqual(expect.arrayContaining(Object.entries(tags)));
   for (const file of run.files) expect(run.text(file), file).not.toMatch(/^(## Injected|kind: Secret)/m);
   expect(spawnSync('bash', ['-n', `${run.out}/discover.sh`]).status).toBe(0);
+});
+
+const MARKUP = 'x"]\n## Injected\nkind: Secret <img src=x> `tick` $(touch pwned) %s ${1 + 1}';
+
+it.each([
+  [
+    'a state file',
+    () => {
+      const file = state({ 'aws_sqs_queue.a': { name: 'a', arn: queueArn('a'), tags_all: { note: MARKUP } } });
+      Object.assign(file.resources[0].instances[0], { index_key: MARKUP });
+      return [project({ 'a.tfstate': file })];
+    },
+  ],
+  [
+    'a tag',
+    () => {
+      const value = '"\'`id`$(id);%s';
+      const replies = {
+        ...EMPTY,
+        ...tagged([queueArn('a')], ['by', value]),
+        ...queue('a', { by: value, note: MARKUP }),
+      };
+      return [project({}), '--tag', `by=${value}`, '--discovered', discovered(replies)];
+    },
+  ],
+  [
+    "Terragrunt's inputs",
+    () => [
+      project({
+        'main.tf': 'variable "note" {}\nresource "aws_sqs_queue" "a" {\n name = "a"\n tags = { note = var.note }\n}',
+        'terragrunt.hcl': `inputs = { note = ${JSON.stringify(MARKUP).replace('${', () => '$${')} }`,
+      }),
+    ],
+  ],
+])('keeps text from %s text in every file', (_, arrange) => {
+  const run = generate(...arrange(), '--region', 'eu-west-1', '--account', '123456789012');
+
+  expect([run.status, run.yaml(run.resources[0].file).spec.tags.note]).toEqual([0, MARKUP]);
+  for (const file of run.files) expect(run.text(file), file).not.toMatch(/^(## Injected|kind: Secret)/m);
+  for (const script of run.files.filter((file) => file.endsWith('.sh'))) {
+    expect(spawnSync('bash', ['-n', `${run.out}/${script}`]).status, script).toBe(0);
+  }
 });
