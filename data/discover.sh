@@ -157,7 +157,10 @@ call() {
   # The CLI does not page these itself.
   case "$1 $2" in
     'wafv2 list-'*) member=NextMarker flag=--next-marker ;;
-    'cognito-idp list-user-pools') member=NextToken flag=--next-token ;;
+    'apigatewayv2 get-api-mappings' | 'apigatewayv2 get-vpc-links' | 'athena list-prepared-statements' | \
+      'athena list-work-groups' | 'backup list-tags' | 'cloudwatch list-metric-streams' | 'cognito-idp list-user-pools' | \
+      'events list-archives' | 'events list-event-buses' | 's3control list-access-points') member=NextToken flag=--next-token ;;
+    'opensearchserverless list-security-policies') member=nextToken flag=--next-token ;;
     *) return 0 ;;
   esac
   while token=$(sed -n "s/^        \"$member\": \(\".*\"\).*/\1/p" "$SAVED") && token=$(json_text "$token"); do

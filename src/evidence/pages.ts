@@ -6,6 +6,7 @@ const MORE_TO_COME = ['NextToken', 'nextToken', 'NextMarker', 'IsTruncated'];
 const FLAGS = [
   ['NextMarker', '--next-marker'],
   ['NextToken', '--next-token'],
+  ['nextToken', '--next-token'],
 ] as const;
 
 const INCOMPLETE: Reply = { is: 'error', code: 'IncompleteReply' };

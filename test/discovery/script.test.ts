@@ -61,6 +61,18 @@ describe.skipIf(process.platform === 'win32')('discover.sh', () => {
     expect(await idOf()).toBe('b');
   });
 
+  test("pages a vault's tags, so that none is lost", async () => {
+    const script = await scriptFor('resource "aws_backup_vault" "it" { name = "it" }');
+    const tags = 'backup list-tags --resource-arn arn:aws:backup:eu-west-1:123456789012:backup-vault:it';
+    script.run({
+      'backup list-backup-vaults': { BackupVaultList: [{ BackupVaultName: 'it' }] },
+      [tags]: { Tags: { a: '1' }, NextToken: 'n' },
+      [`${tags} --next-token=n`]: { Tags: { b: '2' } },
+    });
+    const { verdict, spec } = (await script.replan()).object('aws_backup_vault.it');
+    expect([verdict, spec.tags]).toEqual(['ready', { a: '1', b: '2' }]);
+  });
+
   test('reads only the candidates that fit a prefix, each once, within its policy', async () => {
     const name = `web-${'0'.repeat(26)}`;
     const script = await scriptFor(roleSource('a', 'name_prefix = "web-"') + roleSource('b', 'name = "web-b"'));
