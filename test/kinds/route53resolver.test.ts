@@ -79,7 +79,10 @@ describe('ResolverRule', () => {
   });
 
   it("is never ready on the source's word, which does not show them", async () => {
-    const { entry } = await planOf(template({ Corp }), { identifiers: { Corp: 'rr' }, trustSource: true });
+    const { entry } = await planOf(template({ Corp: [Corp[0], { ...settings, Name: 'corp' }] }), {
+      identifiers: { Corp: 'rr' },
+      trustSource: true,
+    });
     expect(entry('Corp')).toMatchObject(heldFor('would disassociate them'));
   });
 
@@ -127,6 +130,18 @@ describe('ResolverRule', () => {
     expect(object(RULE).spec.domainName).toBe('example.com.');
     expect(entry('aws_route53_resolver_rule_association.corp')).toMatchObject(READY);
   });
+});
+
+it.each([
+  [{ Name: 'corp' }, READY],
+  [{}, heldFor('may have made one up')],
+])("an association with %j, on the source's word", async (name, expected) => {
+  const files = template({
+    Link: [`${TYPE}::ResolverRuleAssociation`, { ...name, ResolverRuleId: 'rr', VPCId: 'vpc-0' }],
+  });
+  expect((await planOf(files, { identifiers: { Link: 'a0' }, trustSource: true })).entry('Link')).toMatchObject(
+    expected,
+  );
 });
 
 describe('ResolverQueryLogConfig', () => {

@@ -1,11 +1,10 @@
 import { all, byAdoptionFields, defineKind, erases, into, noField, toolOnly } from '../../mapping/index.js';
 import { FIXED } from '../common-rules.js';
-import { idAndArn, NOT_FOUND, readTags } from './common.js';
+import { idAndArn, NOT_FOUND, OPTIONAL_NAME, readTags } from './common.js';
 
 const ENDPOINT = '--resolver-endpoint-id {id}';
 
 export default defineKind('ResolverEndpoint', {
-  // The name is optional and need not be unique, so it is no fact.
   facts: { ...idAndArn('resolver-endpoint'), vpcId: { status: 'hostVPCID', live: 'HostVPCId', ofAnother: true } },
   identity: byAdoptionFields({ id: 'id' }),
   needsAckTagsFirst: true,
@@ -16,7 +15,7 @@ export default defineKind('ResolverEndpoint', {
       evidence: 'discovery',
       members: { subnetID: { refersTo: 'ec2/Subnet' } },
     },
-    name: 'rewritten',
+    name: OPTIONAL_NAME,
     resolverEndpointType: { ifOmitted: 'rewritten', default: 'IPV4' },
     direction: FIXED,
     securityGroupIDs: { ...FIXED, refersTo: 'ec2/SecurityGroup' },

@@ -1,6 +1,6 @@
 import { byAdoptionFields, defineKind } from '../../mapping/index.js';
 import { FIXED } from '../common-rules.js';
-import { AUTODEFINED } from './common.js';
+import { AUTODEFINED, OPTIONAL_NAME } from './common.js';
 
 const LIST = 'route53resolver list-resolver-rule-associations';
 const PRESENT = "ResolverRuleAssociations[?Status!='DELETING']";
@@ -11,7 +11,7 @@ export default defineKind('ResolverRuleAssociation', {
   awsOwned: { facts: { id: AUTODEFINED } },
   // There is no update: any difference is a terminal error.
   fields: {
-    name: FIXED,
+    name: { ...FIXED, ...OPTIONAL_NAME },
     resolverRuleID: { ...FIXED, refersTo: 'route53resolver/ResolverRule' },
     vpcID: { ...FIXED, refersTo: 'ec2/VPC' },
   },

@@ -15,7 +15,7 @@ import {
 import { RUN_DISCOVERY } from '../../model/aws-call.js';
 import { FIXED, hasSameItems } from '../common-rules.js';
 import { links, neighbour } from '../common-writers.js';
-import { AUTODEFINED, idAndArn, NOT_FOUND, readTags, skipIfSharedWithUs } from './common.js';
+import { AUTODEFINED, idAndArn, NOT_FOUND, OPTIONAL_NAME, readTags, skipIfSharedWithUs } from './common.js';
 
 /** The API's reference says 100, and its sample reply 30. */
 const SMALLEST_PAGE = 30;
@@ -58,7 +58,6 @@ function unseenAssociations(spec: Input, { live, sharedPaths }: CheckContext): s
 }
 
 export default defineKind('ResolverRule', {
-  // The name is optional and need not be unique, so it is no fact.
   facts: idAndArn('resolver-rule'),
   identity: byAdoptionFields({ id: 'id' }),
   awsOwned: { facts: { id: AUTODEFINED } },
@@ -69,7 +68,7 @@ export default defineKind('ResolverRule', {
       writtenBy: [ASSOCIATION],
     },
     targetIPs: { ifOmitted: 'rewritten', normalise: withPorts, doubt: inUnknownOrder },
-    name: 'rewritten',
+    name: OPTIONAL_NAME,
     resolverEndpointID: { ifOmitted: 'rewritten', refersTo: 'route53resolver/ResolverEndpoint' },
     domainName: { ...FIXED, normalise: withFinalDot },
     ruleType: FIXED,
