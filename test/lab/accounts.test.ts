@@ -199,9 +199,8 @@ test.for([
     const proxy = await startProxy();
     onTestFinished(proxy.stop);
     for (const service of ['sqs', 'iam']) onTestFinished((await startController(service, proxy, flags)).stop);
-    for (const one of new Set<string>(objects.map(({ file }) => path.dirname(file)))) {
-      await kubectl(['apply', '-k', path.join(out, one)]);
-    }
+    const folders = new Set<string>(objects.map(({ file }) => path.join(out, path.dirname(file))));
+    for (const one of folders) await kubectl(['apply', '-k', one]);
 
     async function adopted(): Promise<string[]> {
       const { items } = JSON.parse(await kubectl(['get', TYPES, '--all-namespaces', '-o', 'json']));
@@ -222,7 +221,7 @@ test.for([
     });
     expect(expected).toHaveLength(9);
     await expect.poll(adopted).toEqual(expected.sort());
-    await kubectl(['delete', '-k', out]);
+    for (const one of folders) await kubectl(['delete', '-k', one]);
     // ACK's own tags are all that adoption writes.
     const writes = proxy.writes().map(({ operation }) => operation);
     expect(writes.filter((operation) => !/^(AssumeRole|(Tag|Untag)\w+)$/.test(operation))).toEqual([]);
