@@ -50,6 +50,7 @@ export function readFolder(directory: string, allowedFolders: readonly string[] 
 export function withFilesAt(audited: Audited, paths: readonly string[]): Audited {
   const files = new Map(audited.files);
   for (const given of paths) {
+    checkAllowed(given, audited.allowedFolders);
     if (!existsSync(given)) throw new UsageError(`There is no file or folder ${given}.`);
     const found = isFile(given)
       ? [given]
@@ -58,6 +59,7 @@ export function withFilesAt(audited: Audited, paths: readonly string[]): Audited
           .map((file) => path.join(given, file));
     if (found.length === 0) throw new UsageError(`${given} has no YAML file.`);
     for (const file of found) {
+      checkAllowed(file, audited.allowedFolders);
       const name = path
         .relative(realPath(audited.folder ?? '.'), realPath(file))
         .split(path.sep)

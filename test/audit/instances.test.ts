@@ -1,8 +1,10 @@
 import path from 'node:path';
 import { beforeEach, expect, it } from 'vitest';
 import { stringify } from 'yaml';
+import { connect } from '../mcp/support.js';
 import { ACCOUNT, call, migration, REGION, SVC, TRUSTED } from '../migration/support.js';
 import { ackAdopt } from '../support/cli.js';
+import { project } from '../support/project.js';
 
 const context = { region: REGION, account: ACCOUNT };
 const search = { name: 'search', context, create: true };
@@ -68,6 +70,14 @@ it('does not pass an instance without its graph, or a path with nothing to check
   for (const given of ['absent', 'svc']) {
     expect(ackAdopt(['audit', folder.out, '--instances', path.join(folder.directory, given)]).status).toBe(2);
   }
+});
+
+it('checks them through the tool too, and only inside its root', async () => {
+  write({ ...search, timeOut: 3 });
+  const { call } = await connect(folder.directory);
+  const audited = (instances: string[]) => call('audit_annotations', { path: 'ack-adoption', instances });
+  expect((await audited(['new'])).text).toContain('has spec.timeOut, which is not in the schema');
+  expect((await audited([project({ 'a.yaml': 'a: 1' })])).isError).toBe(true);
 });
 
 it('is told by the report which graphs take create', () => {

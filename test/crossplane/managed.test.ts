@@ -236,6 +236,15 @@ describe('managed resources in git', () => {
     expect(await adopt(files)).toMatchObject({ verdicts: {}, codes: ['helm-not-rendered'] });
   });
 
+  it.each([{ compositionRef: { name: 'db' } }, { crossplane: { compositionSelector: { matchLabels: { a: 'b' } } } }])(
+    'are not all there is, beside a claim with %j whose XRD is elsewhere',
+    async (spec) => {
+      const claim = { apiVersion: 'example.org/v1', kind: 'Database', metadata: { name: 'orders' }, spec };
+      const { codes } = await adopt({ 'a.yaml': manifests(managed('s3/Bucket', 'logs')), 'b.yaml': manifests(claim) });
+      expect(codes).toEqual(['composite-not-rendered']);
+    },
+  );
+
   it('each get a verdict, whatever their kind', async () => {
     const release = { apiVersion: 'helm.crossplane.io/v1beta1', kind: 'Release', metadata: { name: 'r' } };
     const { verdicts } = await adopt({

@@ -9,6 +9,8 @@ import { isAwsManaged, isManaged } from './provider/table.js';
 
 export const DEFINITION = 'compositeresourcedefinition.apiextensions.crossplane.io';
 export const COMPOSITION = 'composition.apiextensions.crossplane.io';
+/** Only claims and composites have these. */
+const CHOOSING_FIELDS = ['compositionRef', 'compositionSelector'];
 
 /** What the scanned folder and `--state` hold of Crossplane. */
 export interface Scan {
@@ -66,7 +68,9 @@ export function scanFiles(
   const types = instanceTypes([...objects.values()].flat());
   // A claim's file names only the API group of its definition.
   const groups = [...new Set(Array.from(types, (type) => `${type.slice(type.indexOf('.') + 1)}/`))];
-  for (const [file, text] of manifests) if (groups.some((group) => text.includes(group))) read(file);
+  for (const [file, text] of manifests) {
+    if ([...groups, ...CHOOSING_FIELDS].some((sign) => text.includes(sign))) read(file);
+  }
 
   const isInstance = (object: KubeObject): boolean => types.has(typeOf(object));
   const code = new Map<string, readonly KubeObject[]>();
@@ -80,6 +84,8 @@ export function scanFiles(
     const isExport = all.some((object) => isExported(object) && isAwsManaged(object));
     const stray = all.find((object) => isInstance(object) && isExported(object) !== isExport);
     if (stray && !stateFiles.includes(file)) passedOver.push(notComposed(stray, isExport));
+    const undefinedOne = all.find((object) => !isInstance(object) && !isExported(object) && choosesComposition(object));
+    if (undefinedOne) passedOver.push(withoutDefinition(undefinedOne));
     if (isExport) exports.push(file);
     else if (!stateFiles.includes(file) && declared.some((object) => isAwsManaged(object) || isInstance(object)))
       code.set(file, declared);
@@ -100,6 +106,21 @@ function instanceTypes(objects: readonly KubeObject[]): Set<string> {
     return kinds.map((kind) => typeOf({ kind, group }));
   });
   return new Set(types);
+}
+
+function choosesComposition({ body }: KubeObject): boolean {
+  return CHOOSING_FIELDS.some((key) => fieldIn(body, 'spec', key) ?? fieldIn(body, 'spec', 'crossplane', key));
+}
+
+function withoutDefinition({ kind, name, at }: KubeObject): Diagnostic {
+  return {
+    severity: 'warning',
+    code: 'composite-not-rendered',
+    message: `The ${kind} ${name} chooses a Composition, but its XRD is not in the scanned folder, so it was not read.`,
+    remedy:
+      'Scan a folder that holds the XRD and the Composition too, or pass the output of `kubectl get managed -o yaml` as --state.',
+    at,
+  };
 }
 
 function notComposed({ kind, name, at }: KubeObject, isInExport: boolean): Diagnostic {

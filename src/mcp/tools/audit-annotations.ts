@@ -15,16 +15,24 @@ export default defineTool({
   input: z.strictObject({
     path: z.string().optional().describe('Any folder of manifests'),
     yaml: z.string().optional().describe('Pasted manifests'),
+    instances: z.array(z.string()).optional().describe("The user's own kro instances, as files or folders"),
     ...PAGING,
   }),
   output: AUDIT,
 
-  async run({ path, yaml, ...paging }, context) {
+  async run({ path, yaml, instances = [], ...paging }, context) {
     if ((path === undefined) === (yaml === undefined)) throw new UsageError('Give either path or yaml.');
+    if (path === undefined && instances.length > 0)
+      throw new UsageError('instances goes with path, which has their graphs.');
     const { auditFolder, auditText } = await import('../../audit/audit.js');
     const audit = await (path === undefined
       ? auditText(yaml ?? '')
-      : auditFolder(located(path, context), context.roots));
+      : auditFolder(
+          located(path, context),
+          context.roots,
+          true,
+          instances.map((one) => located(one, context)),
+        ));
     const { data, text } = auditResult(audit, BUDGET * 0.7, paging);
 
     return {
