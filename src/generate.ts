@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Audit, auditFolder } from './audit/audit.js';
 import { type Compilation, compile } from './compile.js';
-import { type Handover, handoversOf, withLeftOut } from './decommission/index.js';
+import { type Handover, handoversOf, Repository, withLeftOut } from './decommission/index.js';
 import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { warningsOfIdleMoves } from './migration/moves.js';
@@ -14,7 +14,7 @@ import { type Changes, changesObjects, noChanges } from './record/changes.js';
 import { recordTextIn } from './record/read.js';
 import { type AdoptionRecord, type InventoryRow, objectsOf, ownFileOf } from './record/record.js';
 import { recordText } from './record/text.js';
-import { gitOpsWarnings } from './render/gitops/index.js';
+import { gitOpsWarnings, warningsOfPath } from './render/gitops/index.js';
 import { inventoryOf } from './render/inventory.js';
 import { type Manifests, renderManifests } from './render/manifests.js';
 import { renderCompanions } from './render/render.js';
@@ -122,6 +122,7 @@ export async function prepare(request: Request): Promise<Prepared> {
     ...warningsOfIdleMoves(history, settings, graphs),
     ...graphs.flatMap(({ warning }) => warning ?? []),
     ...layout.diagnostics,
+    ...warningsOfPath(record, new Repository(workspace).placeOf(settings.out)),
   ];
   const filesFor = (record: AdoptionRecord): FileToWrite[] => [
     ...rewritten,

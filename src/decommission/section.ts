@@ -16,6 +16,7 @@ export function decommissionSection(plan: Plan, handovers: readonly Handover[]):
     ...plan.estate.deployments.filter(({ id }) => deployments.has(id)),
   ];
   const flavours = new Set(roots.map(flavourOfSteps));
+  const hasTerraform = flavours.has('terraform');
   const guides = Array.from(DECOMMISSIONERS, ([flavour, { guide }]) => (flavours.has(flavour) ? guide : undefined));
   if (releases.length === 0) return blocks('Nothing can be released yet, because no object can be applied.', ...guides);
   return blocks(
@@ -26,9 +27,9 @@ export function decommissionSection(plan: Plan, handovers: readonly Handover[]):
     ...releases.flatMap(gapsOf),
     ...guides,
     ...handovers.flatMap(({ release, steps }) => (steps ? [`### Releasing ${code(release.root.id)}`, steps] : [])),
-    referrers(referrersOf(plan, releases)),
+    referrers(referrersOf(plan, releases), hasTerraform),
     '### Last',
-    'A `removed` block records a release by itself. Without one, once the IaC has let go, run ' +
+    `${hasTerraform ? 'A `removed` block records a release by itself. Without one, once' : 'Once'} the IaC has let go, run ` +
       '`ack-adopt release . --only SCOPE` before you generate again; `.` is everything. Otherwise that run finds the ' +
       'resources gone, and makes their objects read-only.',
   );
@@ -53,7 +54,7 @@ function gapsOf({ root: { id, incomplete } }: Release): string[] {
   return reason === undefined ? [] : [`${code(id)} may hold more than its steps list, because ${plain(reason)}.`];
 }
 
-function referrers(all: readonly Referrer[]): string | undefined {
+function referrers(all: readonly Referrer[], hasTerraform: boolean): string | undefined {
   if (all.length === 0) return undefined;
   const rows = all.map(({ address, at, targets, hasMore }) => [
     code(address),
@@ -62,8 +63,8 @@ function referrers(all: readonly Referrer[]): string | undefined {
   ]);
   return blocks(
     '### What stays and refers to something released',
-    'A Terraform patch sees to these. By hand, replace each reference with a look-up or with its value, which is ' +
-      'under `identifiers` in `adoption.json`.',
+    `${hasTerraform ? 'A Terraform patch sees to these. By hand, replace' : 'In code that stays, replace'} each reference with ` +
+      'a look-up or with its value, which is under `identifiers` in `adoption.json`.',
     foldedIfLong(rows.length, count(rows.length, 'declaration'), table(['Stays', 'Source', 'Refers to'], rows)),
   );
 }

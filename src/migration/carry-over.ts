@@ -3,7 +3,7 @@ import type { Diagnostic } from '../model/diagnostic.js';
 import { whereaboutsIn } from '../model/scope.js';
 import { specDigestOf } from '../plan/earlier.js';
 import type { AckObject, Plan } from '../plan/plan.js';
-import { isApplicable, ownFileOf, type RecordedObject } from '../record/record.js';
+import { asReleased, isApplicable, ownFileOf, type RecordedObject } from '../record/record.js';
 import { objectScope } from '../record/scopes.js';
 import { nameInPath } from '../workspace/output-paths.js';
 import { recordedBlockers } from './entries.js';
@@ -139,7 +139,7 @@ function readOnly(object: RecordedObject, reason: string): RecordedObject {
 
 /** The file is the team's, so all that can be done for a member that is not released yet is to say what it lacks. */
 function inReleasedFile(object: RecordedObject, fate: Fate): Outcome {
-  if (fate.is === 'released') return { after: { ...object, stage: 'released', kept: undefined }, reason: RELEASED };
+  if (fate.is === 'released') return { after: asReleased(object), reason: RELEASED };
   if (fate.is === 'left' && fate.why !== 'no-evidence') return { after: object, reason: LEFT[fate.why] };
   const reason = 'Another member of its graph instance is released.';
   if (fate.is !== 'gone' && fate.fresh && hasSameSpec(object, fate.fresh) !== false) return { after: object, reason };

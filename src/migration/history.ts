@@ -167,6 +167,12 @@ export class History implements Earlier {
     return this.#resources.get(id)?.attributes !== undefined;
   }
 
+  /** Whether this run's state has it, and the code does not. */
+  isOnlyInState(resource: RecordedResource): boolean {
+    const id = idOf(this.deploymentOf(resource) ?? '', resource.address);
+    return this.#resources.has(id) && !this.declares(id);
+  }
+
   readonly readingOf = remembered(({ id, files, incomplete, unreadInputs }: EvaluatedDeployment): Reading => {
     const own = new Set(files);
     const concernsIt = ({ at, subject }: Diagnostic): boolean =>

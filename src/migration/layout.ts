@@ -42,6 +42,7 @@ export function decideLayout(history: History, plan: Plan, choices: LayoutChoice
   const inScope = new Set([
     ...plan.entries.flatMap(({ resource, reasons }) => (reasons[0] === OUT_OF_SCOPE.reason ? [] : resource.deployment)),
     ...plan.unread.inScope.map(({ deployment }) => deployment),
+    ...releasedDeployments(history),
   ]);
   const { scanned } = history.run;
   return {
@@ -55,6 +56,14 @@ export function decideLayout(history: History, plan: Plan, choices: LayoutChoice
       return live ? folderOfPath(ownFileOf(live)) : (names.get(resources[0]?.deployment ?? '') ?? TOP);
     },
   };
+}
+
+/** Those whose every object is released. They may have no resource left, but their pages must lose the steps. */
+function releasedDeployments(history: History): string[] {
+  return [...groupBy(history.recorded, (object) => history.deploymentOf(object))].flatMap(([id, objects]) => {
+    const isDue = objects.some((object) => object.stage !== 'released' || history.unseen(object) === undefined);
+    return id !== undefined && isDue && objects.every((object) => history.isReleased(object)) ? id : [];
+  });
 }
 
 /** Moving files would make a GitOps tool prune their objects, so a folder that may be applied keeps its layout. */

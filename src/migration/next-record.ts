@@ -17,7 +17,15 @@ import { warningsOfMoving, warningsOfStays, withGraphEntries, withoutEndedMove }
 import { retiredAfter } from './names-in-use.js';
 import { type Switch, switchedFiles, withDigests } from './switches.js';
 import { withTwins } from './twins.js';
-import { releasedReadOnly, warningsOfLeft, warningsOfMove, warningsOfNewOwner, warningsOfOptions } from './warnings.js';
+import {
+  releasedReadOnly,
+  warningsOfLeft,
+  warningsOfMove,
+  warningsOfNewOwner,
+  warningsOfOptions,
+  warningsOfStillDeclared,
+  warningsOfUnapplied,
+} from './warnings.js';
 
 interface Fresh {
   readonly plan: Plan;
@@ -76,8 +84,8 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
     if (before.stage === 'observing' && after.stage === 'released') moves.push(releasedReadOnly(after));
     if (before.stage !== after.stage && after.stage !== 'released') switches.push([before, after.stage === 'promoted']);
   }
-  diagnostics.push(...warningsOfLeft(carried, history));
-  moves.push(...warningsOfOptions(history, fresh.options, changes));
+  diagnostics.push(...warningsOfLeft(carried, history), ...warningsOfStillDeclared(carried, history));
+  moves.push(...warningsOfOptions(history, fresh.options, changes), ...warningsOfUnapplied(carried, history));
   const switched = await switchedFiles(run.folder, switches);
   const kept = carried.map(({ after }) => withoutEndedMove(history, after));
   const objects = withGraphEntries(history.recorded, written, withDigests(kept, switched));

@@ -42,7 +42,7 @@ export function obsoleteCompanions(
   return [...new Set([...Object.keys(earlier?.unsealed ?? {}).filter((file) => !written.has(file)), ...sealed])];
 }
 
-function filesIn(folder: string, inner: string, recursive = false): string[] {
+export function filesIn(folder: string, inner: string, recursive = false): string[] {
   try {
     const names = readdirSync(path.join(folder, inner), { recursive, encoding: 'utf8' });
     return names.map((name) => inFolder(inner, name.split(path.sep).join('/')));

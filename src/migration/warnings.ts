@@ -36,9 +36,8 @@ export function warningsOfLeft(carried: readonly Carried[], history: History): D
 
   return [...groupBy(carried, codeOf)].flatMap(([code, alike]): Diagnostic[] => {
     if (!code) return [];
-    const [example] = alike.map(({ after }) => after.address).sort();
     const message =
-      `Writable objects were left unchanged because ${LEFT[code].because}: ${example}${alike.length > 1 ? ` and ${alike.length - 1} more` : ''}. ` +
+      `Writable objects were left unchanged because ${LEFT[code].because}: ${addressesOf(alike)}. ` +
       'If the IaC changes their resources, ACK will change them back.';
     return [{ severity: 'warning', code, message, remedy: LEFT[code].remedy }];
   });
@@ -73,6 +72,54 @@ export function releasedReadOnly(object: RecordedObject): Diagnostic {
     message: `A removed block releases ${object.address}, which is read-only, so nothing manages it.`,
     remedy: `Check it against AWS, and make it writable by hand in ${ownFileOf(object)}.`,
   };
+}
+
+/** A template outlives its stack, but Terraform manages whatever its code declares, or else creates it again. */
+export function warningsOfStillDeclared(carried: readonly Carried[], history: History): Diagnostic[] {
+  const declared = carried.filter(({ fate: { is, fresh } }) => {
+    if (is !== 'released' || !fresh) return false;
+    return (
+      history.deployment(fresh.resource.deployment)?.flavour === 'terraform' && history.declares(fresh.resource.id)
+    );
+  });
+  return perDeployment(declared, (deployment, addresses) => ({
+    code: 'released-still-declared',
+    message: `The code of ${deployment} still declares what is recorded as released: ${addresses}. Terraform and ACK may both write to it.`,
+    remedy:
+      'Finish the decommission steps. If the release was given up, restore the output folder from version control.',
+  }));
+}
+
+/** The code records a release, whether or not Terraform has applied it. */
+export function warningsOfUnapplied(carried: readonly Carried[], history: History): Diagnostic[] {
+  const held = carried.filter(
+    ({ before, after }) => before.stage !== 'released' && after.stage === 'released' && history.isOnlyInState(before),
+  );
+  return perDeployment(held, (deployment, addresses) => ({
+    code: 'released-still-in-state',
+    message: `The state of ${deployment} still has what a removed block releases: ${addresses}.`,
+    remedy:
+      'If the release is applied, pull the state again. If not, apply a plan that passes `ack-adopt check-plan`, and ' +
+      'keep the removed blocks until then: without them Terraform destroys the resources.',
+  }));
+}
+
+function perDeployment(
+  carried: readonly Carried[],
+  words: (deployment: string, addresses: string) => Pick<Diagnostic, 'code' | 'message' | 'remedy'>,
+): Diagnostic[] {
+  return Array.from(
+    groupBy(carried, ({ after }) => after.deployment),
+    ([deployment, own]) => ({
+      severity: 'warning',
+      ...words(deployment === '.' ? 'the root' : deployment, addressesOf(own)),
+    }),
+  );
+}
+
+function addressesOf(carried: readonly Carried[]): string {
+  const [example] = carried.map(({ after }) => after.address).sort();
+  return `${example}${carried.length > 1 ? ` and ${carried.length - 1} more` : ''}`;
 }
 
 /** What a tag or an ARN found had no IaC to leave. Once one has it, two tools write to it. */

@@ -153,6 +153,8 @@ export interface RecordedObject extends RecordedResource {
   /** The number of the twin that stands for its file in a cluster. Absent if it has its own name there. */
   readonly twin?: number;
   readonly wasWritable?: true;
+  /** It was read-only when it was released. */
+  readonly releasedReadOnly?: true;
   /** The source no longer gives its AWS resource. */
   readonly kept?: true;
   /** Its spec has changed since anything but this record gave its identifier. */
@@ -228,4 +230,13 @@ export function manifestDigests(record: AdoptionRecord): Map<string, string> {
     if (object.graph) digests.set(object.file, object.graph.digest);
   }
   return digests;
+}
+
+export function asReleased(object: RecordedObject): RecordedObject {
+  return {
+    ...object,
+    stage: 'released',
+    kept: undefined,
+    ...(object.stage === 'observing' && { releasedReadOnly: true }),
+  };
 }

@@ -2,6 +2,7 @@ import { noCase } from 'change-case';
 import { type Document, isNode, LineCounter, parseDocument, visit } from 'yaml';
 import * as z from 'zod';
 import { UsageError } from '../model/diagnostic.js';
+import { gitOpsSchema } from './gitops.js';
 import type { Option, SchemaBuilders, ValueTypes } from './option.js';
 import { ALL_OPTIONS, type NamesWhere, type OptionName } from './options.js';
 import type { OptionValues } from './request.js';
@@ -108,6 +109,7 @@ export function parseConfig(source: string, file: string): Config {
   const node = document.getIn(path, true) ?? document.getIn(path.slice(0, -1), true);
   const shapes: Readonly<Record<string, object>> = {
     deployments: deploymentSchema.shape,
+    gitops: gitOpsSchema(BUILDERS, text).shape,
     accounts: { namespace: 0, role: 0, profile: 0 },
   };
   const known = Object.keys(path.length > 1 ? (shapes[String(path[0])] ?? rootSchema.shape) : configSchema.shape).join(

@@ -12,17 +12,23 @@ const KEYS = { flux: ['source'], argocd: ['repository', 'revision', 'project', '
 
 export function gitOpsSchema(zod: SchemaBuilders, text: z.ZodType<string>) {
   const name = zod.string().regex(NAME, 'expected a Kubernetes name').optional();
-  return zod.strictObject({
-    tool: zod.enum(['flux', 'argocd', 'none'], 'expected flux, argocd or none'),
-    path: zod.string().regex(PATH, 'expected a path from the top of the repository').optional(),
-    namespace: name,
-    twins: zod.boolean().optional(),
-    source: name,
-    repository: zod.string().regex(REPOSITORY, "expected a git repository's URL, with no password or token").optional(),
-    revision: text.optional(),
-    project: name,
-    cluster: text.optional(),
-  });
+  return zod.strictObject(
+    {
+      tool: zod.enum(['flux', 'argocd', 'none'], 'expected flux, argocd or none'),
+      path: zod.string().regex(PATH, 'expected a path from the top of the repository').optional(),
+      namespace: name,
+      twins: zod.boolean().optional(),
+      source: name,
+      repository: zod
+        .string()
+        .regex(REPOSITORY, "expected a git repository's URL, with no password or token")
+        .optional(),
+      revision: text.optional(),
+      project: name,
+      cluster: text.optional(),
+    },
+    'expected a map with `tool`, such as { tool: none }',
+  );
 }
 
 /** Nothing about the repository is guessed: a tool that was pointed at the wrong place would prune every object. */

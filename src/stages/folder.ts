@@ -14,6 +14,7 @@ import { checkAllowed } from '../workspace/boundary.js';
 import { compareOutput, type FileToWrite, type Output, textOnDisk } from '../workspace/output-changes.js';
 import { RECORD_FILE } from '../workspace/output-paths.js';
 import { withOutputFolder, writeOutput } from '../workspace/writer.js';
+import { outdatedPatches } from './outdated-patches.js';
 
 export interface FolderRequest {
   /** An output folder, or a scanned folder that holds one. */
@@ -46,6 +47,10 @@ export interface Step extends StageResult {
   readonly reread?: ReadonlySet<string>;
 }
 
+const PATCHES_GO =
+  'This deletes the release patches that may cover them, unless you edited those. If one is applied to the code, revert it before Terraform ' +
+  'applies it. Then generate again for what stays promoted.';
+
 export function openRecord({ directory, allowedFolders }: FolderRequest): { folder: string; record: AdoptionRecord } {
   checkAllowed(directory, allowedFolders);
   const folder = outputFolderIn(directory);
@@ -65,15 +70,18 @@ export async function takeStep(
     const { record: after, files, reread, ...result } = await step(before, folder);
     const record = withTwins(before, after, reread);
     const content = recordText(record);
+    const outdated = outdatedPatches(folder, before, record);
     if (!request.preview && content !== recordText(before)) {
       const output = outputFor(before, record, [
         ...files,
         ...changedKustomizations(before, record),
         { path: RECORD_FILE, content },
       ]);
-      writeOutput(folder, withEditedRemoved(folder, output, request.force), request.force ?? false);
+      const checked = withEditedRemoved(folder, output, request.force);
+      // A patch that was edited is kept, and must not hold up an undo.
+      writeOutput(folder, { ...checked, obsolete: [...checked.obsolete, ...outdated] }, request.force ?? false);
     }
-    return result;
+    return outdated.length > 0 ? { ...result, notes: [...result.notes, PATCHES_GO] } : result;
   }
   return request.preview ? work() : withOutputFolder(openRecord(request).folder, work);
 }

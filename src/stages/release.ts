@@ -1,6 +1,14 @@
 import { groupBy } from '../model/collections.js';
 import { type Change, changeOf, noChanges } from '../record/changes.js';
-import { isApplicable, isMoving, isPermanent, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
+import {
+  asReleased,
+  isApplicable,
+  isMoving,
+  isPermanent,
+  objectsOf,
+  ownFileOf,
+  type RecordedObject,
+} from '../record/record.js';
 import { objectsInScope, scopeOf } from '../record/scopes.js';
 import { withoutSourcesOf } from '../record/sources.js';
 import { count } from '../text/markdown.js';
@@ -21,7 +29,7 @@ export function release(request: StageRequest): Promise<StageResult> {
 
     const chosen = new Set(leaving);
     const objects = objectsOf(record).map(
-      (object): RecordedObject => (chosen.has(object) ? { ...object, stage: 'released', kept: undefined } : object),
+      (object): RecordedObject => (chosen.has(object) ? asReleased(object) : object),
     );
     const sources = withoutSourcesOf(leaving, record.sources);
     return {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { amountOf, type RankedBlocker, titleOf } from '../record/blockers.js';
+import { count } from '../text/markdown.js';
 import type { DeploymentStatus } from './status.js';
 
 /** The tools leave out each blocker's steps. */
@@ -20,7 +21,7 @@ export function statusLines({ gated, deployments }: Shown): string[] {
       : 'The folder is not gated: generate writes ready objects writable.',
     'The stages are those of the files. Only verify shows what a cluster has.',
     ...deployments.flatMap((status) => {
-      const { scanned, deployment, blocker, blockers, next, meanwhile } = status;
+      const { scanned, deployment, blocker, blockers, next, meanwhile, unmanaged } = status;
       return [
         '',
         `${hasSeveralFolders ? path.posix.join(scanned, deployment) : deployment}: ${countsOf(status)}`,
@@ -28,7 +29,13 @@ export function statusLines({ gated, deployments }: Shown): string[] {
         ...(blocker && blockers.length === 0
           ? [`  Blocks ${blocker.objects}, such as ${blocker.example}: ${blocker.reason}`]
           : []),
-        ...(next ? [`  Next: ${next.why}`, `    ${next.command}`] : ['  Nothing is left to do.']),
+        ...(unmanaged > 0
+          ? [
+              `  Nothing manages ${count(unmanaged, 'released object')}. Check against AWS, and remove read-only by hand.`,
+            ]
+          : []),
+        ...(next ? [`  Next: ${next.why}`, `    ${next.command}`] : []),
+        ...(next || unmanaged > 0 ? [] : ['  Nothing is left to do.']),
         ...(meanwhile ? [`  Meanwhile: ${meanwhile.why}`, `    ${meanwhile.command}`] : []),
       ];
     }),

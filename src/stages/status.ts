@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { groupBy } from '../model/collections.js';
+import { digestOf } from '../model/digest.js';
 import { idOf } from '../model/estate.js';
 import { CLUSTER_FILES } from '../model/observation.js';
 import { matchesScope } from '../model/scope.js';
@@ -22,6 +23,7 @@ import { takesMany } from '../request/option.js';
 import { FLAG_OPTIONS } from '../request/options.js';
 import { shellWord } from '../text/shell.js';
 import { realPath } from '../workspace/boundary.js';
+import { textOnDisk } from '../workspace/output-changes.js';
 import { CLUSTER_SCRIPT, DISCOVER_FILE, REPORT_FILE } from '../workspace/output-paths.js';
 import { type FolderRequest, openRecord } from './folder.js';
 
@@ -35,6 +37,8 @@ export interface DeploymentStatus {
   readonly needsDiscovery: number;
   /** Those of the observing objects that the source no longer gives. */
   readonly kept: number;
+  /** Those of the released objects that were read-only then, and whose file has not been edited since. */
+  readonly unmanaged: number;
   /** Resources that no run has had in scope. */
   readonly outOfScope: number;
   /** The reason that keeps the most objects from being `ready`. */
@@ -87,6 +91,7 @@ export function statusOf(request: FolderRequest, workingDirectory: string): Stat
       stages: { observing: at('observing'), promoted: at('promoted'), released: at('released') },
       needsDiscovery: at(undefined),
       kept: objects.filter(({ kept }) => kept).length,
+      unmanaged: objects.filter((object) => isUnmanaged(object, folder)).length,
       outOfScope: resources.filter(isOutOfScope).length,
       blocker: blockerOf(objects),
       blockers,
@@ -98,6 +103,10 @@ export function statusOf(request: FolderRequest, workingDirectory: string): Stat
 
 function isOutOfScope({ reasons }: RecordedResource): boolean {
   return reasons[0] === OUT_OF_SCOPE.reason;
+}
+
+function isUnmanaged(object: RecordedObject, folder: string): boolean {
+  return object.releasedReadOnly === true && digestOf(textOnDisk(folder, ownFileOf(object)) ?? '') === object.digest;
 }
 
 function isBlocked({ verdict, stage }: RecordedObject): boolean {

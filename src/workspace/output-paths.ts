@@ -10,6 +10,7 @@ export const HELD_BACK_FOLDER = 'needs-discovery';
 export const CLUSTER_FOLDER = 'cluster';
 export const GRAPHS_FOLDER = 'graphs';
 export const STEPS_FOLDER = 'decommission';
+export const RELEASE_SCRIPT = `${STEPS_FOLDER}/release.sh`;
 /** In the `folders` layout, what all deployments need of the cluster. */
 export const PREREQUISITES_FILE = `${CLUSTER_FOLDER}/README.md`;
 

@@ -145,10 +145,10 @@ output "arns" { value = { for key, one in local.released_aws_iam_user_k : key =>
     expect((await generate()).steps).toMatch(/Promote these first.*\n\n- `module.m.aws_iam_user.other`\n/);
   });
 
-  test('is no cause for a warning while the state is behind, as deleting the block is', async () => {
+  test('is told from deleting the block while the state is behind', async () => {
     const state = stateOf('aws_iam_user', { id: 'a', name: 'a' });
     const files = { 'main.tf': user('a') + user('b'), 'terraform.tfstate': state };
-    expect((await estate(files).release()).after.codes).toEqual([]);
+    expect((await estate(files).release()).after.codes).toEqual(['released-still-in-state']);
     expect((await estate({ ...files, 'main.tf': user('b') }).generate()).codes).toContain('only-in-state');
   });
 

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { CLI } from '../support/cli.js';
 import { git, hasGit } from './git.js';
 import { call, estate, user } from './terraform-support.js';
 
@@ -26,6 +27,18 @@ describe.skipIf(!hasGit)('ignore-tags.diff', () => {
     expect(steps).not.toContain(DIFF);
   });
 
+  test.each([
+    ['above the root', { '.gitignore': '*_override.tf\n' }],
+    ['in the root, with CRLF and no last line end', { 'a/.gitignore': '.terraform/\r\n*_override.tf' }],
+  ])('has git take the file despite the usual .gitignore %s', async (_, files) => {
+    const { folder, generate } = estate({ ...files, 'a/main.tf': user('a'), 'a/my_override.tf': '' });
+    git(folder, ['init', '--quiet']);
+    await generate();
+    git(folder, ['apply', '--ignore-whitespace', DIFF]);
+    git(folder, ['add', '--all']);
+    expect(git(folder, ['ls-files', 'a/*override.tf'])).toBe('a/ack_tags_override.tf\n');
+  });
+
   test('leaves to the user what it cannot repeat or reach', async () => {
     const { generate, has } = estate({
       'main.tf': `locals { keys = [] }\nprovider "aws" {\n ignore_tags { keys = local.keys }\n}\n${call('m', './m')}`,
@@ -37,7 +50,7 @@ describe.skipIf(!hasGit)('ignore-tags.diff', () => {
 });
 
 describe.skipIf(!hasGit || process.platform === 'win32')('release.sh', () => {
-  async function setUp() {
+  async function setUp(laterEdits: Record<string, string> = {}) {
     const project = estate({
       "it's a/main.tf": user('a'),
       "it's a/.terraform/x": '',
@@ -47,7 +60,11 @@ describe.skipIf(!hasGit || process.platform === 'win32')('release.sh', () => {
     });
     await project.generate();
     const { folder, read } = project;
-    const standIns = { terraform: 'echo "$2" >> calls', 'ack-adopt': 'echo "check $4" >> calls; exit $CHECK' };
+    const standIns = {
+      terraform: 'echo "$2" >> calls',
+      'ack-adopt': `[ $1 != audit ] || exec '${process.execPath}' '${CLI}' "$@"\necho "check $4" >> calls; exit $CHECK`,
+    };
+    for (const [file, text] of Object.entries(laterEdits)) writeFileSync(path.join(folder, file), text);
     writeFileSync(path.join(folder, 'ack-adoption/cluster.sh'), '#!/bin/sh\n');
     for (const [name, body] of Object.entries(standIns)) {
       writeFileSync(path.join(folder, 'bin', name), `#!/bin/sh\n${body}\n`);
@@ -70,6 +87,11 @@ describe.skipIf(!hasGit || process.platform === 'win32')('release.sh', () => {
       calls: "init,plan,show,check b,init,plan,show,check it's a",
     });
     expect(release(0, 'apply', "it's a")).toMatchObject({ status: 0, calls: "check it's a,apply" });
+  });
+
+  test('patches no code that has changed since, though the patch would apply', async () => {
+    const release = await setUp({ "it's a/main.tf": `# Changed.\n${user('a')}` });
+    expect(release(0, 'plan')).toEqual({ status: 1, calls: '', source: user('b') });
   });
 
   test('does nothing for an unknown step or deployment', async () => {

@@ -42,7 +42,7 @@ it('skips a new child of a released parent, and says so on every run', () => {
   command('release', '--only', '.');
   edit('main.tf', role() + ATTACHMENT);
   for (const run of [generate(...TRUSTED), generate(...TRUSTED)]) {
-    expect(run.diagnostics).toMatchObject([{ code: 'child-not-written' }]);
+    expect(run.diagnostics).toMatchObject([{ code: 'released-still-declared' }, { code: 'child-not-written' }]);
     expect(run.resources[1]).toMatchObject({ verdict: 'skipped' });
     expect(run.resources[1].released).toBeUndefined();
   }

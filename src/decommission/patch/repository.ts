@@ -11,12 +11,14 @@ export class Repository {
   readonly #top: string;
   /** The top may lie above the folders that this run may read. */
   readonly #isTopHidden: boolean;
+  readonly #exists: boolean;
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
     const depth = realPath(workspace.directory).split(path.sep).length;
     const upwards = Array.from({ length: depth }, (_, steps) => path.posix.join('.', ...Array(steps).fill('..')));
     const top = upwards.find((folder) => ['.git', '.git/HEAD'].some((file) => workspace.hasFile(`${folder}/${file}`)));
+    this.#exists = top !== undefined;
     this.#top = top ?? '.';
     this.#isTopHidden = top === undefined && !upwards.every((folder) => workspace.isReadable(folder));
   }
@@ -27,10 +29,21 @@ export class Repository {
     return fromTop.split(path.sep).join('/');
   }
 
+  /** The same, but only if a repository was found and the path lies in it. */
+  placeOf(file: string): string | undefined {
+    return this.#exists && this.holds(file) ? this.pathOf(file) : undefined;
+  }
+
   /** The file that a workspace path leads to, once links are followed. */
   targetOf(file: string): string {
     const target = path.relative(realPath(this.#workspace.directory), realPath(this.#workspace.absolute(file)));
     return target.split(path.sep).join('/');
+  }
+
+  /** A folder of the workspace and those above it, as far as the top. */
+  foldersUpFrom(folder: string): string[] {
+    const depth = this.holds(folder) ? this.pathOf(folder).split('/').filter(Boolean).length : 0;
+    return Array.from({ length: depth + 1 }, (_, steps) => path.posix.join(folder, ...Array(steps).fill('..')));
   }
 
   holds(file: string): boolean {

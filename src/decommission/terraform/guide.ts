@@ -6,8 +6,8 @@ const GRAPH_TAG_LIST = GRAPH_TAGS.map((tag) => `"${tag}"`).join(', ');
 
 export const GUIDE = blocks(
   '### Terraform',
-  "Until the release, each apply strips ACK's tags. To stop that, every `aws` provider needs this, " +
-    'which `decommission/ignore-tags.diff` adds:',
+  "Until the release, each apply strips ACK's tags. To stop that, every `aws` provider needs this. " +
+    'While a root lacks it, the folder has `decommission/ignore-tags.diff`, which adds it:',
   codeBlock('hcl', [
     'ignore_tags {',
     `  key_prefixes = ["${ACK_TAG_PREFIX}"]`,

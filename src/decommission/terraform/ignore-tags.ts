@@ -10,6 +10,7 @@ import { formatSpan } from '../../model/span.js';
 import { STEPS_FOLDER } from '../../workspace/output-paths.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FileEdit } from '../patch/edit.js';
+import type { Repository } from '../patch/repository.js';
 import { newFile } from './file-edits.js';
 import { object, quoted, tuple } from './hcl.js';
 
@@ -17,17 +18,22 @@ export const IGNORE_TAGS_FILE = `${STEPS_FOLDER}/ignore-tags.diff`;
 
 // An override file reaches a provider block wherever that is written, and changes no line that a release patch does.
 const OVERRIDE_FILE = 'ack_tags_override.tf';
+const IGNORE_FILE = '.gitignore';
 const HEADER = '# Keeps Terraform from stripping the tags that ACK adds to what it manages.';
 const AWS = /^hashicorp\/aws(\.|$)/;
 
 export interface TagSettings {
-  readonly edit: FileEdit | undefined;
+  readonly edits: readonly FileEdit[];
   /** Where the provider blocks are that need the setting by hand. */
   readonly byHand: readonly string[];
 }
 
 /** By root: what makes its AWS providers ignore ACK's tags, where they do not yet. */
-export function ignoreTagsEdits(estate: Estate, workspace: Workspace): Map<string, TagSettings> {
+export function ignoreTagsEdits(
+  estate: Estate,
+  workspace: Workspace,
+  repository: Repository,
+): Map<string, TagSettings> {
   const resources = groupBy(estate.resources, ({ deployment }) => deployment);
   const settings = new Map<string, TagSettings>();
   for (const [root, deployments] of groupBy(estate.deployments, (deployment) => deployment.root)) {
@@ -49,10 +55,32 @@ export function ignoreTagsEdits(estate: Estate, workspace: Workspace): Map<strin
     });
     if (isFree && declared.length + inner.length === 0) overrides.push(overrideOf('aws', undefined, keys) ?? '');
     for (const [, block] of inner) if (!ignoresAckTags(block)) byHand.add(formatSpan(block.at));
-    const edit = overrides.length > 0 ? newFile(file, `${[HEADER, ...overrides].join('\n\n')}\n`) : undefined;
-    settings.set(root, { edit, byHand: [...byHand] });
+    const created = newFile(file, `${[HEADER, ...overrides].join('\n\n')}\n`);
+    const edits = overrides.length > 0 ? [created, ...keptInGit(root, workspace, repository)] : [];
+    settings.set(root, { edits, byHand: [...byHand] });
   }
   return settings;
+}
+
+/** The usual .gitignore for Terraform has `*_override.tf`, so the file would never reach a pipeline. */
+function keptInGit(root: string, workspace: Workspace, repository: Repository): FileEdit[] {
+  const lists = repository.foldersUpFrom(root).map((folder) => posix.join(folder, IGNORE_FILE));
+  const texts = lists.filter((list) => workspace.hasFile(list)).map((list) => workspace.skimText(list));
+  if (!texts.some((text) => /^[^#!\n]*override/m.test(text))) return [];
+
+  const [file, line] = [posix.join(root, IGNORE_FILE), `!/${OVERRIDE_FILE}\n`];
+  if (!workspace.hasFile(file)) return [newFile(file, line)];
+  const text = repository.read(file);
+  if (!text || text.before.includes(line)) return [];
+  const end = text.before.length;
+  return [
+    {
+      file,
+      from: file,
+      ...text,
+      splices: [{ start: end, end, text: /(^|\n)$/.test(text.before) ? line : `\n${line}` }],
+    },
+  ];
 }
 
 /** An ignored tag that the code sets would show as a change in every plan. */

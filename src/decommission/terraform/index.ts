@@ -33,7 +33,10 @@ export const terraform: Decommissioner = {
     const patched = patchesOf(releases, source, repository);
     const tags = tagSteps(source, repository);
     const commands = [...patched.values()].flatMap((one) => one.commands ?? []);
-    const shared = [...tags.files, ...(commands.length > 0 ? [releaseScript(commands, scannedFrom(source))] : [])];
+    const shared = [
+      ...tags.files,
+      ...(commands.length > 0 ? [releaseScript(commands, scannedFrom(source), source.out)] : []),
+    ];
 
     return releases.map((release, index) => {
       const { files = [], steps, leftOut } = patched.get(release) ?? {};
@@ -97,16 +100,17 @@ function tagSteps(
   { plan, workspace, out }: Source,
   repository: Repository,
 ): { files: FileToWrite[]; stepsFor(root: string): string } {
-  const settings = ignoreTagsEdits(plan.estate, workspace);
-  const edits = [...settings.values()].flatMap(({ edit }) => edit ?? []);
+  const settings = ignoreTagsEdits(plan.estate, workspace, repository);
+  const edits = [...settings.values()].flatMap((one) => one.edits);
   const notes = ["Makes every root's AWS providers ignore ACK's tags. Apply it once, before the first promotion."];
   const command = code(repository.applyCommand(posix.join(out, IGNORE_TAGS_FILE), edits));
   return {
     files: edits.length > 0 ? [{ path: IGNORE_TAGS_FILE, content: patchText(notes, edits, repository) }] : [],
     stepsFor(root) {
-      const { edit, byHand = [] } = settings.get(root) ?? {};
+      const { edits: own = [], byHand = [] } = settings.get(root) ?? {};
       return blocks(
-        edit && `Before you promote, have Terraform ignore ACK's tags. In the scanned folder, run ${command}.`,
+        own.length > 0 &&
+          `Before you promote, have Terraform ignore ACK's tags. In the scanned folder, run ${command}.`,
         byHand.length > 0 && `Add \`ignore_tags\` by hand to the providers at ${byHand.map(code).join(', ')}.`,
       );
     },

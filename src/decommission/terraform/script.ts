@@ -1,14 +1,23 @@
+import { distinct } from '../../model/collections.js';
 import { shellWord } from '../../text/shell.js';
 import type { FileToWrite } from '../../workspace/output-changes.js';
-import { STEPS_FOLDER } from '../../workspace/output-paths.js';
+import { RELEASE_SCRIPT } from '../../workspace/output-paths.js';
 import type { Commands } from './commands.js';
 
-export const RELEASE_SCRIPT = `${STEPS_FOLDER}/release.sh`;
+const OUTDATED =
+  'No patch was applied. If the code has changed, generate again, so that the manifests have that change. ' +
+  'If only downloaded modules are missing, run init first.';
 
-/** `scanned` is the scanned folder, from the output folder. */
-export function releaseScript(all: readonly Commands[], scanned: string): FileToWrite {
+/** `scanned` is the scanned folder, from the output folder, and `out` is the way back. */
+export function releaseScript(all: readonly Commands[], scanned: string, out: string): FileToWrite {
   const cases = all.flatMap(({ deployment, adopted, patch, isPatched, plan, check, apply, cleanUp }) => [
-    ...branch(`plan ${deployment}`, [`in_cluster ${adopted}`, `${isPatched} || ${patch}`, cleanUp, ...plan, check]),
+    ...branch(`plan ${deployment}`, [
+      `in_cluster ${adopted}`,
+      `${isPatched} || { audit; ${patch}; }`,
+      cleanUp,
+      ...plan,
+      check,
+    ]),
     ...branch(`apply ${deployment}`, [`in_cluster ${adopted}`, check, apply, cleanUp]),
   ]);
   const lines = [
@@ -22,6 +31,12 @@ export function releaseScript(all: readonly Commands[], scanned: string): FileTo
     `cd -P "$(dirname "$0")"/${shellWord(`../${scanned}`)}`,
     '',
     'if [ "${1:-}" = --without-cluster ]; then shift; in_cluster() { :; }; else in_cluster() { "$@"; }; fi',
+    '',
+    '# A patch may still apply to code that has changed, and would drop that change. Once one is applied, the code differs anyway.',
+    'audit() {',
+    ...distinct(all.map(({ isPatched }) => `  if ${isPatched}; then return; fi`)),
+    `  ack-adopt audit ${shellWord(out)} || { echo ${shellWord(OUTDATED)} >&2; exit 1; }`,
+    '}',
     '',
     'release() {',
     '  case "$1 $2" in',

@@ -5,10 +5,10 @@ import type { Resource } from '../../model/estate.js';
 import type { Group } from '../../plan/plan.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { shellWord } from '../../text/shell.js';
+import { RELEASE_SCRIPT } from '../../workspace/output-paths.js';
 import type { Release } from '../release.js';
 import type { Commands } from './commands.js';
 import type { RootPatch } from './root-patch.js';
-import { RELEASE_SCRIPT } from './script.js';
 
 /** How to apply a root's patch to one of the deployments that it releases. `out` is from the scanned folder. */
 export function patchSteps(run: DeploymentRun, patch: RootPatch, commands: Commands, out: string): string {
@@ -22,7 +22,7 @@ export function patchSteps(run: DeploymentRun, patch: RootPatch, commands: Comma
   return blocks(
     `The patch makes the ${run.unit ? 'unit' : 'root'} ${code(root)} forget ` +
       `${count(leaving.get(id)?.length ?? 0, 'resource')}. In the scanned folder, run ${script('plan')}. ` +
-      `It stops unless ${code(commands.adopted)} shows that ACK manages them, and then does this:`,
+      `It stops unless ${code(commands.adopted)} shows that ACK manages them and the audit that the code is unchanged, and then does this:`,
     codeBlock('sh', [[commands.patch, ...commands.plan, commands.check].join(' &&\n  ')]),
     variables.some((source) => 'name' in source) &&
       `Give \`plan\` the variables that you gave ack-adopt too, for example in ${code('TF_CLI_ARGS_plan')}.`,

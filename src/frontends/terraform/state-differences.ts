@@ -30,7 +30,7 @@ export function compareWithState(run: DeploymentRun, declared: readonly Resource
     const id = idOf(run.deployment.id, address);
     const message = `${address} is in ${file} but not in the source.`;
     const remedy = 'Check whether it is about to be destroyed, or pass the variables of the same deployment.';
-    // A state that was pulled before a release still has what that forgets.
+    // A state that was pulled before a release still has what that forgets. The run that records it says so, once.
     if (!run.removals.covers(address)) {
       run.report({ severity: 'warning', code: 'only-in-state', message, remedy, at, subject: id });
     }

@@ -15,6 +15,7 @@ const DEPLOYMENT = z.object({
   stages: z.object({ observing: z.number(), promoted: z.number(), released: z.number() }),
   needsDiscovery: z.number(),
   kept: z.number(),
+  unmanaged: z.number(),
   outOfScope: z.number(),
   blocker: z.object({ reason: z.string(), objects: z.number(), example: z.string() }).optional(),
   blockers: BLOCKERS,

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { ArgoCd, Flux, GitOps } from '../../model/gitops.js';
 import type { JsonObject } from '../../model/json.js';
@@ -85,6 +86,19 @@ export function gitOpsWarnings(record: AdoptionRecord): Diagnostic[] {
       code: 'gitops-without-namespace',
       message: `${TOOL_NAMES[record.gitops.tool]} refuses an object without a namespace, and the folder has ${count(homeless.length, 'such object')}.`,
       remedy: 'Generate with --namespace, or give each account a `namespace` in ack-adopt.yaml.',
+    },
+  ];
+}
+
+/** `actual` is the output folder, from the top of the repository that it is in. It may yet be copied to another. */
+export function warningsOfPath({ gitops }: AdoptionRecord, actual: string | undefined): Diagnostic[] {
+  if (!gitops || actual === undefined || posix.relative(gitops.path, actual) === '') return [];
+  return [
+    {
+      severity: 'warning',
+      code: 'gitops-path-differs',
+      message: `${TOOL_NAMES[gitops.tool]} will apply ${gitops.path}, but in this repository the output folder is ${actual}.`,
+      remedy: `Set gitops.path to ${actual} in ack-adopt.yaml, unless you copy the folder to another repository.`,
     },
   ];
 }

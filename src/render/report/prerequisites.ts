@@ -26,7 +26,8 @@ export function prerequisites(input: PageInput): string {
       'A controller logs the values in which a read-only object differs from AWS, **secrets included**, such as a ' +
         "function's environment. Limit who can read its log.",
       'The steps below need `bash`, `kubectl` and `ack-adopt` on your PATH.',
-      "Stop the IaC's pipeline until it is decommissioned, so that the two do not write in turn.",
+      'From promotion to release, let the IaC change none of these resources, or the two ' +
+        'would write in turn. If you cannot rule that out, stop its pipeline.',
     ]),
     deployment === undefined && clusterPrerequisites(record),
     ackTagsFirst(input),

@@ -41,7 +41,9 @@ export function scopeOf({ plan, manifests, record, deployment }: PageInput): Sco
   const [graphs, othersGraphs] = [graphsOf(ours), graphsOf(others)];
   const ownGraphs = graphs.filter((graph) => !othersGraphs.includes(graph));
   const unreleased = others.filter(({ stage }) => stage !== 'released');
-  const scopes = unreleased.length > 0 ? (scopesFor(deployment, ours, unreleased) ?? [...files]) : [];
+  // A deployment's page outlives its run, so it must not reach the deployments that join later.
+  const isNarrowed = deployment !== undefined || unreleased.length > 0;
+  const scopes = isNarrowed ? (scopesFor(deployment, ours, unreleased) ?? [...files]) : [];
   return {
     objects,
     patterns: patternsFor([...files], others.map(ownFileOf)),
