@@ -3,10 +3,12 @@ import path from 'node:path';
 
 export type Files = Readonly<Record<string, string>>;
 
+export const WHERE = { region: 'us-east-1', account: '123456789012' };
+
 /** An estate repeats one service, most often a bucket, a queue with its dead-letter queue, a role and its policy. */
 const RESOURCES_PER_SERVICE = 5;
 const SERVICES_PER_FILE = 80;
-const TRUST =
+export const TRUST =
   '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"sts:AssumeRole","Principal":{"Service":"lambda.amazonaws.com"}}]}';
 
 export function writeFiles(folder: string, files: Files): string {
@@ -17,7 +19,7 @@ export function writeFiles(folder: string, files: Files): string {
   return folder;
 }
 
-function services(resources: number): number[] {
+export function services(resources: number): number[] {
   return Array.from({ length: resources / RESOURCES_PER_SERVICE }, (_, index) => index);
 }
 
@@ -99,6 +101,64 @@ export function terraformModules(resources: number): Files {
       (some) => some.map(call).join(''),
     ),
     'service/main.tf': `variable "name" { type = string }\n${terraformService('', '${var.name}')}`,
+  };
+}
+
+/** Each parameter takes one item of a splat over all the queues. */
+export function terraformSplats(resources: number): Files {
+  const text = `
+resource "aws_sqs_queue" "work" {
+  count = ${resources / 2}
+  name  = "work-\${count.index}"
+}
+resource "aws_ssm_parameter" "arn" {
+  count = ${resources / 2}
+  name  = "/work/\${count.index}"
+  type  = "String"
+  value = element(aws_sqs_queue.work[*].arn, count.index)
+}
+`;
+  return { 'main.tf': text };
+}
+
+/** Each instance of the second call reads one instance of the first, and depends on them all. */
+export function terraformChainedModules(resources: number): Files {
+  const calls = `
+module "first" {
+  source   = "./service"
+  for_each = toset(flatten([for i in range(${resources / 200}) : [for j in range(50) : "\${i}-\${j}"]]))
+  name     = "first-\${each.key}"
+}
+module "second" {
+  source     = "./service"
+  for_each   = module.first
+  name       = "second-\${each.key}"
+  upstream   = module.first[each.key].arn
+  depends_on = [module.first]
+}
+`;
+  const service = `
+variable "name" {}
+variable "upstream" { default = "none" }
+resource "aws_sqs_queue" "this" {
+  name = var.name
+  tags = { Upstream = var.upstream }
+}
+resource "aws_ecr_repository" "this" { name = var.name }
+output "arn" { value = aws_sqs_queue.this.arn }
+`;
+  return { 'main.tf': calls, 'service/main.tf': service };
+}
+
+export const RESOURCES_PER_DEPLOYMENT = 50;
+
+/** One root, deployed once for each name, with its state in `NAME.tfstate`. */
+export function terraformDeployments(names: readonly string[]): Files {
+  const code = services(RESOURCES_PER_DEPLOYMENT).map((n) => terraformService(String(n), `\${var.prefix}-${n}`));
+  const entries = names.map((name) => `  ${name}: { root: app, vars: { prefix: ${name} }, state: ${name}.tfstate }\n`);
+  return {
+    'app/main.tf': `variable "prefix" {}\n${code.join('')}`,
+    'ack-adopt.yaml': `deployments:\n${entries.join('')}`,
   };
 }
 

@@ -4,11 +4,14 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { readRecord } from '../../src/record/read.js';
+import type { RecordedResource } from '../../src/record/record.js';
+import { WHERE } from './estates.js';
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
-const WHERE = { region: 'us-east-1', account: '123456789012' };
 const GENERATE = [CLI, 'generate', '.', '--region', WHERE.region, '--account', WHERE.account];
-const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+const PRINT_USAGE =
+  'data:text/javascript,process.on("exit",()=>console.error("usage",JSON.stringify(process.resourceUsage())))';
 
 export function median(samples: readonly number[]): number {
   return samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)] ?? Number.NaN;
@@ -30,9 +33,13 @@ export function timeProgram(
 }
 
 /** A whole first run: evaluation, planning, writing, the report and the audit. */
-export function timeGenerate(folder: string, nodeFlags: readonly string[] = []): ReturnType<typeof timeProgram> {
+export function timeGenerate(folder: string): ReturnType<typeof timeProgram> {
+  removeOutput(folder);
+  return timeProgram(process.execPath, GENERATE, folder);
+}
+
+export function removeOutput(folder: string): void {
   rmSync(path.join(folder, 'ack-adoption'), { recursive: true, force: true });
-  return timeProgram(process.execPath, [...nodeFlags, ...GENERATE], folder);
 }
 
 /** From nothing to `ready`: `generate`, its script, and `generate` again. */
@@ -50,9 +57,22 @@ export function timeDiscovery(folder: string): number {
   return first.seconds + script.seconds + second.seconds;
 }
 
-export function weighGenerate(folder: string): { seconds: number; megabytes: number } {
-  const { seconds, stderr } = timeGenerate(folder, ['--import', PRINT_PEAK]);
-  return { seconds, megabytes: Number(/^peak (\d+)/m.exec(stderr)?.[1]) / 1024 };
+export interface Cost {
+  readonly seconds: number;
+  /** Of all threads, so it may pass the wall time. */
+  readonly cpuSeconds: number;
+  readonly megabytes: number;
+}
+
+/** One `generate`, over whatever output the folder has. */
+export function weighGenerate(folder: string, flags: readonly string[]): Cost {
+  const { seconds, stderr } = timeProgram(process.execPath, ['--import', PRINT_USAGE, ...GENERATE, ...flags], folder);
+  const usage: NodeJS.ResourceUsage = JSON.parse(stderr.slice(stderr.lastIndexOf('usage {') + 'usage '.length));
+  return { seconds, cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6, megabytes: usage.maxRSS / 1024 };
+}
+
+export function recordedResources(folder: string): readonly RecordedResource[] {
+  return readRecord(path.join(folder, 'ack-adoption'))?.resources ?? [];
 }
 
 /** Seconds from starting the server to its answer to `initialize`, and for the same call made twice. */

@@ -1,19 +1,11 @@
-// npm run bench [-- rivals | discovery-40 | discovery-1000 | scale | server]. docs/performance.md has the method.
+// npm run bench [-- rivals | discovery-40 | discovery-1000 | scale | scale-ROW | server]. docs/performance.md has the method.
 import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { table } from '../../src/text/markdown.js';
-import {
-  cloudFormation,
-  type Files,
-  pulumi,
-  terraform,
-  terraformModules,
-  terraformNetworks,
-  VPC_CALL,
-  writeFiles,
-} from './estates.js';
-import { median, timeDiscovery, timeGenerate, timeProgram, timeServer, weighGenerate } from './measure.js';
+import { cloudFormation, type Files, terraform, VPC_CALL, writeFiles } from './estates.js';
+import { median, timeDiscovery, timeGenerate, timeProgram, timeServer } from './measure.js';
+import { SCALE_ROWS, type ScaleRow, weigh } from './scale.js';
 
 const SAMPLES = 3;
 const scratch = mkdtempSync(path.join(tmpdir(), 'ack-adopt-bench-'));
@@ -95,26 +87,19 @@ async function discovery(resources: number): Promise<void> {
   race(what, folder, ['terraform', 'plan', '-refresh-only'], 1, () => timeDiscovery(folder));
 }
 
-function scale(): void {
-  const flavours = {
-    Terraform: terraform,
-    'Terraform modules': terraformModules,
-    'Terraform with unknown ids': terraformNetworks,
-    CloudFormation: cloudFormation,
-    Pulumi: pulumi,
-  };
-  for (const [flavour, filesFor] of Object.entries(flavours)) {
-    const measure = (resources: number): ReturnType<typeof weighGenerate> => weighGenerate(estate(filesFor(resources)));
-    const samples = Array.from({ length: SAMPLES }, () => measure(10_000));
-    const seconds = median(samples.map((sample) => sample.seconds));
-    const megabytes = Math.max(...samples.map((sample) => sample.megabytes));
-    const measured = `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`;
-    report(`${flavour}, 10,000 resources`, measured, 'under 10 s and 1 GB', seconds < 10 && megabytes < 1000);
+function scale(row: ScaleRow): void {
+  const samples = weigh(row, 10_000, SAMPLES, scratch);
+  const seconds = median(samples.map((sample) => sample.seconds));
+  const cpuSeconds = median(samples.map((sample) => sample.cpuSeconds));
+  const megabytes = Math.max(...samples.map((sample) => sample.megabytes));
+  const measured = `${seconds.toFixed(1)} s (CPU ${cpuSeconds.toFixed(1)} s), ${megabytes.toFixed(0)} MB`;
+  report(`${row.title}, 10,000 resources`, measured, 'under 10 s and 1 GB', seconds < 10 && megabytes < 1000);
 
-    const [small, large] = [measure(5000).seconds, measure(50_000).seconds];
-    const growth = `${small.toFixed(1)} s to ${large.toFixed(1)} s: ${(large / small).toFixed(1)}×`;
-    report(`${flavour}, 5,000 to 50,000`, growth, 'at most 12×', large / small <= 12);
-  }
+  const [small = 0, large = 0] = [5000, 50_000]
+    .flatMap((resources) => weigh(row, resources, 1, scratch))
+    .map((one) => one.seconds);
+  const growth = `${small.toFixed(1)} s to ${large.toFixed(1)} s: ${(large / small).toFixed(1)}×`;
+  report(`${row.title}, 5,000 to 50,000`, growth, 'at most 12×', large / small <= 12);
 }
 
 async function server(): Promise<void> {
@@ -138,10 +123,19 @@ async function server(): Promise<void> {
 }
 
 try {
+  const parts = new Map<string, () => void | Promise<void>>([
+    ['rivals', rivals],
+    ['discovery-40', () => discovery(40)],
+    ['discovery-1000', () => discovery(1000)],
+    ...Object.entries(SCALE_ROWS).map(([name, row]) => [`scale-${name}`, () => scale(row)] as const),
+    ['server', server],
+  ]);
   const wanted = process.argv.slice(2);
-  const parts = { rivals, 'discovery-40': () => discovery(40), 'discovery-1000': () => discovery(1000), scale, server };
-  for (const [name, part] of Object.entries(parts)) {
-    if (wanted.length === 0 || wanted.includes(name)) await part();
+  const selects = (word: string, name: string): boolean => name === word || name.startsWith(`${word}-`);
+  const stray = wanted.find((word) => ![...parts.keys()].some((name) => selects(word, name)));
+  if (stray) throw new Error(`There is no part ${stray}. The parts are ${[...parts.keys()].join(', ')}.`);
+  for (const [name, part] of parts) {
+    if (wanted.length === 0 || wanted.some((word) => selects(word, name))) await part();
   }
   console.log(table(['Measure', 'Result', 'Target', ''], rows));
 } finally {
