@@ -1,8 +1,23 @@
+import { remembered } from '../model/collections.js';
 import type { AckObject, Plan } from '../plan/plan.js';
 import { amountOf, blockerText, type RankedBlocker, rankBlockers, titleOf } from '../record/blockers.js';
-import { type AdoptionRecord, isMoving, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
+import {
+  type AdoptionRecord,
+  isMoving,
+  isObject,
+  objectsOf,
+  ownFileOf,
+  type RecordedObject,
+} from '../record/record.js';
 import { count } from '../text/markdown.js';
 import { shellWord } from '../text/shell.js';
+
+// Every deployment's page asks these of the whole record.
+const firstMoving = remembered((record: AdoptionRecord) => objectsOf(record).find(isMoving));
+const stagesIn = remembered(
+  (record: AdoptionRecord) =>
+    new Map(objectsOf(record).map(({ service, kind, name, stage }) => [`${service}/${kind}/${name}`, stage])),
+);
 
 /** This run's blockers, the worst first. */
 export function blockersIn(plan: Plan, record: AdoptionRecord): RankedBlocker[] {
@@ -17,7 +32,7 @@ export function blockersIn(plan: Plan, record: AdoptionRecord): RankedBlocker[] 
 export function nextStep(plan: Plan, record: AdoptionRecord, script = './discover.sh'): string {
   const unpulled = plan.diagnostics.find(({ code }) => code === 'state-not-pulled');
   if (unpulled?.remedy) return unpulled.remedy;
-  const moving = objectsOf(record).find(isMoving);
+  const moving = firstMoving(record);
   if (moving) {
     return `Finish the move of ${ownFileOf(moving)}, by the steps in its warning. Nothing reconciles its resources until then.`;
   }
@@ -30,7 +45,7 @@ export function nextStep(plan: Plan, record: AdoptionRecord, script = './discove
   }
   if (plan.diagnostics.some(({ severity }) => severity === 'error'))
     return 'Mend the errors in the input, and generate again.';
-  if (objectsOf(record).length === 0) {
+  if (!record.resources.some(isObject)) {
     const empty = plan.diagnostics.find(({ code }) => code === 'nothing-selected');
     return empty?.remedy ?? 'Nothing here can be adopted by ACK. The report says why.';
   }
@@ -67,10 +82,6 @@ function openObjects({ objects }: Plan, record: AdoptionRecord): AckObject[] {
 }
 
 function atStage(wanted: RecordedObject['stage'], record: AdoptionRecord): (object: AckObject) => boolean {
-  const names = new Set(
-    objectsOf(record).flatMap(({ stage, service, kind, name }) =>
-      stage === wanted ? `${service}/${kind}/${name}` : [],
-    ),
-  );
-  return ({ kind, name }) => names.has(`${kind.id}/${name}`);
+  const stages = stagesIn(record);
+  return ({ kind, name }) => stages.get(`${kind.id}/${name}`) === wanted;
 }

@@ -202,3 +202,20 @@ it('refuses a layout that does not exist', () => {
   const run = ackAdopt(['generate', estate('prod').directory, '--layout', 'tree']);
   expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining('flat or folders') });
 });
+
+it("names on a deployment's page what stays in another and refers to it", async () => {
+  const exporter =
+    'Resources:\n  Q: { Type: AWS::SQS::Queue, Properties: { QueueName: q } }\nOutputs:\n  Arn: { Value: !GetAtt Q.Arn, Export: { Name: q-arn } }\n';
+  const job = (name: string, role: string) =>
+    `Resources:\n  ${name}: { Type: AWS::Glue::Job, Properties: { Role: ${role} } }\n`;
+  const folder = migration({
+    'a.yaml': exporter,
+    'b.yaml': job('Reader', '!ImportValue q-arn'),
+    'c.yaml': job('Stranger', 'other'),
+    'ack-adopt.yaml': `deployments:\n${['a', 'b', 'c'].map((name) => `  ${name}: { root: ${name}.yaml, stack: ${name} }\n`).join('')}`,
+  });
+  folder.generate(...TRUSTED);
+  const [, staying] = folder.text('a/ADOPTION_REPORT.md').split('### What stays and refers to something released');
+  expect(staying).toContain('`Reader`');
+  expect(staying).not.toContain('Stranger');
+});

@@ -1,6 +1,7 @@
 import { physicalIdTemplates, sourceFor } from '../../mapping/dialects.js';
 import type { Kind } from '../../mapping/kind.js';
-import type { Resource } from '../../model/estate.js';
+import { groupBy, remembered } from '../../model/collections.js';
+import type { Estate, Resource } from '../../model/estate.js';
 import { printableText } from '../../model/value.js';
 import type { Plan, Sought } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
@@ -111,15 +112,18 @@ function listingTasks(objects: readonly Sought[]): Task[] {
   });
 }
 
+/** By deployment, since the policy on each one's page asks for them. */
+const topLevelIn = remembered(({ resources }: Estate) => {
+  const topLevel = resources.filter(({ stackEntry, selected }) => !selected && stackEntry?.nesting.length === 0);
+  return groupBy(topLevel, ({ deployment }) => deployment);
+});
+
 function stackTasks({ estate, entries }: Plan): { tasks: Task[]; clues: Resource[] } {
   const stackNames = new Map(estate.deployments.map(({ id, stack }) => [id, stack]));
   const concerned = new Set(
     entries.filter(({ verdict }) => verdict !== 'skipped').map(({ resource }) => resource.deployment),
   );
-  const topLevel = estate.resources.filter(
-    ({ deployment, stackEntry, selected }) =>
-      !selected && concerned.has(deployment) && stackEntry?.nesting.length === 0,
-  );
+  const topLevel = [...topLevelIn(estate)].flatMap(([deployment, own]) => (concerned.has(deployment) ? own : []));
   const tasks = topLevel.map(({ deployment, environment }): Task => {
     const name = stackNames.get(deployment);
     return {

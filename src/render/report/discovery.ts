@@ -1,5 +1,6 @@
+import { groupBy, remembered } from '../../model/collections.js';
 import type { AckObject, Plan } from '../../plan/plan.js';
-import { objectsOf, ownFileOf } from '../../record/record.js';
+import { type AdoptionRecord, objectsOf, ownFileOf } from '../../record/record.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong } from '../../text/markdown.js';
 import { shellWord } from '../../text/shell.js';
 import { discoveryPolicy } from '../discover/index.js';
@@ -8,6 +9,14 @@ import { findingText } from './inventory.js';
 
 const MOST_CANDIDATES_SHOWN = 20;
 
+/** By file, the objects that have a command to find them. */
+const waitingIn = remembered((record: AdoptionRecord) =>
+  groupBy(
+    objectsOf(record).filter(({ command }) => command !== undefined),
+    ownFileOf,
+  ),
+);
+
 export function requiresDiscovery(input: PageInput): string {
   return blocks(ofThisRun(input), ofEarlierRuns(input)) || NONE;
 }
@@ -15,7 +24,7 @@ export function requiresDiscovery(input: PageInput): string {
 function ofEarlierRuns(input: PageInput): string | false {
   const { record, kept } = input;
   const files = new Set(kept.map(({ file }) => file));
-  const waiting = objectsOf(record).filter((object) => object.command !== undefined && files.has(ownFileOf(object)));
+  const waiting = [...files].flatMap((file) => waitingIn(record).get(file) ?? []);
   const items = waiting.map((object) =>
     blocks(`**${named(input, object)}** (${object.kind})`, codeBlock('sh', [object.command ?? ''])),
   );

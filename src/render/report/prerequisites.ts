@@ -1,5 +1,5 @@
 import { KINDS_BY_ID } from '../../kinds/index.js';
-import { type AdoptionRecord, objectsOf, type RecordedObject } from '../../record/record.js';
+import { type AdoptionRecord, isObject, objectsOf, type RecordedObject } from '../../record/record.js';
 import { blocks, bullets, code, codeBlock } from '../../text/markdown.js';
 import { CLUSTER_FOLDER, PREREQUISITES_FILE } from '../../workspace/output-paths.js';
 import { hasRoleFile } from '../cluster-files.js';
@@ -11,7 +11,7 @@ import { controllers, type Need } from './controllers.js';
 
 export function prerequisites(input: PageInput): string {
   const { plan, record, deployment } = input;
-  if (objectsOf(record).length === 0) return NONE;
+  if (!record.resources.some(isObject)) return NONE;
   const accounts = [...new Set(plan.objects.flatMap(({ account }) => account ?? []))].sort();
   const namespaces = [...new Set(plan.objects.flatMap(({ namespace }) => namespace ?? []))].sort();
 
