@@ -32,11 +32,10 @@ export function propertyOf(schema: Schema | undefined, name: string): Schema | u
 
 /** Follows a dotted path, stepping through lists. The empty path is the schema itself. */
 export function schemaAt(schema: Schema, path: string): Schema | undefined {
-  let current: Schema | undefined = schema;
-  for (const name of path === '' ? [] : path.split('.')) {
-    current = propertyOf(current?.items ?? current, name);
-  }
-  return current;
+  if (path === '') return schema;
+  const dot = path.indexOf('.');
+  const field = propertyOf(schema.items ?? schema, dot < 0 ? path : path.slice(0, dot));
+  return field && dot >= 0 ? schemaAt(field, path.slice(dot + 1)) : field;
 }
 
 /** `vpcRef`, `subnetRefs`: a pointer to another ACK object, standing in for a sibling field. */

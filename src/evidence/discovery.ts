@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { type AwsCall, type Discovery, NO_DISCOVERY, type Reply, type SavedCall } from '../model/aws-call.js';
+import { groupBy } from '../model/collections.js';
 import { type Diagnostic, InputError, UsageError, unlessUnreadable } from '../model/diagnostic.js';
 import { agree } from '../model/environment.js';
 import { isJsonObject, type Json, memberAt, nonEmptyText, objectOf } from '../model/json.js';
@@ -95,9 +96,10 @@ function readAccount(
     const names = (workspace.list(directory) ?? []).filter(
       (name) => /\.json$/i.test(name) && name !== CLUSTER_FILES.objects && name !== CLUSTER_FILES.deployments,
     );
+    // Every run of the script rewrites the git-ignored folder, so its files are not tracked.
     return names.flatMap((name) => {
       const file = path.posix.join(directory, name);
-      return unlessUnreadable(() => parse(readUntracked(workspace, file), file), diagnostics) ?? [];
+      return unlessUnreadable(() => parse(workspace.readUntrackedJson(file), file), diagnostics) ?? [];
     });
   }
 
@@ -117,20 +119,11 @@ function readAccount(
   return marker !== undefined || calls.length > 0 ? indexed(calls, marker) : undefined;
 }
 
-/** Every run rewrites the git-ignored folder, so its files are not among the sources that must not change. */
-function readUntracked(workspace: Workspace, file: string): Json {
-  try {
-    return workspace.readJson(file);
-  } finally {
-    workspace.digests.delete(file);
-  }
-}
-
 function readMarker(workspace: Workspace, file: string): Marker | undefined {
   if (!workspace.hasFile(file)) return undefined;
   let json: Json = null;
   try {
-    json = readUntracked(workspace, file);
+    json = workspace.readUntrackedJson(file);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
   }
@@ -186,11 +179,12 @@ function plainCall(body: Json, file: string): SavedCall {
 
 function indexed(calls: readonly SavedCall[], marker: Marker | undefined): Discovery {
   const idOf = ({ region, args }: AwsCall): string => JSON.stringify([region ?? marker?.defaultRegion, args]);
+  const byOperation = groupBy(calls, ({ args }) => `${args[0]} ${args[1]}`);
   const replies = new Map<string, Reply>(calls.toReversed().map((call) => [idOf(call), call.reply]));
   return {
     account: marker?.account,
     defaultRegion: marker?.defaultRegion,
     reply: (call) => replies.get(idOf(call)),
-    callsOf: (service, operation) => calls.filter(({ args }) => args[0] === service && args[1] === operation),
+    callsOf: (service, operation) => byOperation.get(`${service} ${operation}`) ?? [],
   };
 }

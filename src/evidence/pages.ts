@@ -19,7 +19,7 @@ export function isPartial(body: Json): boolean {
 /** The CLI cannot page a few operations, so their pages are saved as calls. Each first page gets the whole reply. */
 export function joinPages(calls: readonly SavedCall[]): SavedCall[] {
   const idOf = ({ region, args }: AwsCall): string => JSON.stringify([region, args]);
-  const replies = new Map(calls.map((call) => [idOf(call), call.reply]));
+  const replies = new Map(calls.filter(isLaterPage).map((call) => [idOf(call), call.reply]));
 
   function whole({ region, args, reply }: SavedCall): Reply {
     const asked = new Set<string>();
@@ -38,8 +38,12 @@ export function joinPages(calls: readonly SavedCall[]): SavedCall[] {
   }
 
   return calls
-    .filter(({ args }) => !FLAGS.some(([, flag]) => args.at(-1)?.startsWith(`${flag}=`)))
-    .map((call) => (call.reply.is === 'answer' ? { ...call, reply: whole(call) } : call));
+    .filter((call) => !isLaterPage(call))
+    .map((call) => (call.reply.is === 'answer' && isPartial(call.reply.body) ? { ...call, reply: whole(call) } : call));
+}
+
+function isLaterPage({ args }: AwsCall): boolean {
+  return FLAGS.some(([, flag]) => args.at(-1)?.startsWith(`${flag}=`));
 }
 
 function nextPageOf(body: Json): string | undefined {

@@ -1,7 +1,7 @@
 import { goQuoted } from '../text/json-escapes.js';
 import { own } from './collections.js';
 import { InternalError } from './internal-error.js';
-import { boolValue, listValue, mapValue, NULL, numberValue, stringValue, type Value } from './value.js';
+import { boolValue, listValue, NULL, numberValue, stringValue, type Value } from './value.js';
 
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export interface JsonObject {
@@ -36,7 +36,11 @@ export function textAt(json: Json | undefined, path: string): string | undefined
   return typeof found === 'string' ? found : undefined;
 }
 
+const START_OF_JSON = /^\s*(?:[-\d"[{]|true|false|null)/;
+
 export function parseJsonIfValid(text: string): Json | undefined {
+  // Most text that is no JSON shows it at once, and an exception costs a hundred times the parsing.
+  if (!START_OF_JSON.test(text)) return undefined;
   try {
     return JSON.parse(text) as Json;
   } catch {
@@ -70,11 +74,12 @@ export function fromJson(json: Json): Value {
   if (typeof json === 'number') return numberValue(json);
   if (!isJsonObject(json)) return listValue(json.map(fromJson));
 
-  const entries: [string, Value][] = [];
-  for (const [key, child] of Object.entries(json)) {
-    if (child !== undefined) entries.push([key, fromJson(child)]);
+  const entries = new Map<string, Value>();
+  for (const key of Object.keys(json)) {
+    const child = json[key];
+    if (child !== undefined) entries.set(key, fromJson(child));
   }
-  return mapValue(entries);
+  return { is: 'map', entries };
 }
 
 /** Drops every mark, secrecy included, so check `contentsOf` first. Throws on an unknown. */

@@ -3,6 +3,7 @@ import { compareText, isJsonObject, type Json, jsonText, parseJsonIfValid } from
 import type { Value } from '../model/value.js';
 
 export function isIdentical(a: Value, b: Value): boolean {
+  if (a.is === 'string' && b.is === 'string') return a.value === b.value;
   return isKnown(a) && isKnown(b) && jsonText(a) === jsonText(b);
 }
 

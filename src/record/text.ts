@@ -49,7 +49,10 @@ function inRecordOrder(a: RecordedResource, b: RecordedResource): number {
 }
 
 /** Whichever command last touched an entry, it reads the same. What a reviewer looks for comes first. */
-function withKeysInOrder({ address, stage, verdict, ...rest }: RecordedResource): object {
-  const others = Object.entries(rest).sort(([a], [b]) => compareText(a, b));
-  return { address, stage, verdict, ...Object.fromEntries(others) };
+function withKeysInOrder(resource: RecordedResource): object {
+  const { address, stage, verdict } = resource;
+  const ordered: Record<string, unknown> = { address, stage, verdict };
+  const keys = Object.keys(resource) as (keyof RecordedResource)[];
+  for (const key of keys.filter((one) => resource[one] !== undefined).sort()) ordered[key] = resource[key];
+  return ordered;
 }

@@ -15,7 +15,12 @@ export function realPath(target: string): string {
 
 /** Whether `target` is `directory` or lies below it, once symbolic links are followed. */
 export function isWithin(directory: string, target: string): boolean {
-  const relative = path.relative(realPath(directory), realPath(target));
+  return isAtOrUnder(realPath(directory), realPath(target));
+}
+
+/** The same for two real paths. */
+export function isAtOrUnder(directory: string, target: string): boolean {
+  const relative = path.relative(directory, target);
   return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
 

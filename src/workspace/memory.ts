@@ -1,6 +1,5 @@
 import { getHeapStatistics } from 'node:v8';
 import { InputError } from '../model/diagnostic.js';
-import { LIMITS } from '../model/limits.js';
 
 const MIB = 1024 * 1024;
 /** What a byte of state costs once it is parsed and turned into values. */
@@ -8,7 +7,7 @@ const HEAP_PER_BYTE = 10;
 
 /** Running out of heap ends the process with V8's dump, and cannot be caught. Throws an `InputError`. */
 export function checkFitsInMemory(file: string, bytes: number): void {
-  if (bytes < MIB || bytes > LIMITS.evidenceFileBytes) return;
+  if (bytes < MIB) return;
   const { heap_size_limit: limit, used_heap_size: used } = getHeapStatistics();
   if (bytes * HEAP_PER_BYTE < limit - used) return;
   const wanted = 1024 * Math.ceil((2 * bytes * HEAP_PER_BYTE + limit) / MIB / 1024);

@@ -1,4 +1,3 @@
-import { sourceDigestOf } from '../model/digest.js';
 import { scanOf, Workspace } from './workspace.js';
 
 /** A folder that exists only in memory, and has no subfolders. Paths that lead out of it are read as usual. */
@@ -23,12 +22,9 @@ export class PastedWorkspace extends Workspace {
     return this.absolute(folder) === this.directory ? this.files : super.list(folder);
   }
 
-  override readBytes(file: string, maxBytes?: number): Buffer {
+  protected override bytesOf(file: string, maxBytes: number): Buffer {
     const text = this.#textOf(file);
-    if (text === undefined) return super.readBytes(file, maxBytes);
-    const bytes = Buffer.from(text);
-    this.digests.set(file, sourceDigestOf(bytes));
-    return bytes;
+    return text === undefined ? super.bytesOf(file, maxBytes) : Buffer.from(text);
   }
 
   #textOf(file: string): string | undefined {

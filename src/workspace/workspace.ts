@@ -5,8 +5,8 @@ import { type Diagnostic, InputError } from '../model/diagnostic.js';
 import { sourceDigestOf } from '../model/digest.js';
 import { compareText, type Json } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
-import { isAllowed, isWithin, realPath } from './boundary.js';
-import { checkFitsInMemory } from './memory.js';
+import { isAllowed, isAtOrUnder, realPath } from './boundary.js';
+import { parseEvidence } from './evidence-json.js';
 import { RECORD_FILE } from './output-paths.js';
 import { isFile, type Scan, scan } from './scan.js';
 import { decodeExactly, decodeText } from './text.js';
@@ -28,6 +28,8 @@ export class Workspace {
   readonly #allowedFolders: readonly string[] | undefined;
   /** Every file and folder that was asked about, present or not, as it was then. */
   readonly #stamps = new Map<string, string>();
+  /** A file is asked about for each of its blocks. The allowed folders are checked afresh, and never against these. */
+  readonly #realPaths = new Map<string, string>();
 
   /** With `allowedFolders`, nothing outside them can be read, not even through a symbolic link. */
   constructor(directory: string, allowedFolders?: readonly string[], found = scan(path.resolve(directory))) {
@@ -37,13 +39,7 @@ export class Workspace {
     this.files = files;
     this.#linkedFolders = linkedFolders;
     this.#scanErrors = diagnostics;
-    const base = realPath(this.directory);
-    const targetOf = (link: string): string =>
-      path
-        .relative(base, realPath(this.absolute(link)))
-        .split(path.sep)
-        .join('/');
-    this.#links = groupBy(links, targetOf);
+    this.#links = groupBy(links, (link) => this.targetOf(link));
   }
 
   /** What the scan passed over. A linked folder is not, if it is scanned under its own name or has been read as a module. */
@@ -77,7 +73,12 @@ export class Workspace {
 
   /** Whether `file` lies below `folder` once symbolic links are followed. */
   isInside(file: string, folder = '.'): boolean {
-    return isWithin(this.absolute(folder), this.absolute(file));
+    return isAtOrUnder(this.#realPathOf(folder), this.#realPathOf(file));
+  }
+
+  /** The workspace path that a file leads to, once symbolic links are followed. */
+  targetOf(file: string): string {
+    return path.relative(this.#realPathOf('.'), this.#realPathOf(file)).split(path.sep).join('/');
   }
 
   /** The scanned symbolic links that lead to a file from other folders. */
@@ -87,7 +88,7 @@ export class Workspace {
 
   /** Whether it lies in the allowed folders, present or not. */
   isReadable(file: string): boolean {
-    return isAllowed(this.absolute(file), this.#allowedFolders);
+    return this.#allowedFolders === undefined || isAllowed(this.absolute(file), this.#allowedFolders);
   }
 
   hasFile(file: string): boolean {
@@ -110,19 +111,24 @@ export class Workspace {
 
   /** Throws an `InputError`, as do the other readers. */
   readBytes(file: string, maxBytes: number = LIMITS.sourceFileBytes): Buffer {
+    const bytes = this.bytesOf(file, maxBytes);
+    this.digests.set(file, sourceDigestOf(bytes));
+    return bytes;
+  }
+
+  protected bytesOf(file: string, maxBytes: number): Buffer {
     const at = { file, line: 1 };
     if (!this.#mayRead(file)) {
       const remedy = 'Start the server with a --root that holds it.';
       throw new InputError({ code: 'outside-root', message: `${file} is outside the allowed folders.`, remedy, at });
     }
     try {
-      if (statSync(this.absolute(file)).size > maxBytes) {
+      const absolute = this.absolute(file);
+      if (statSync(absolute).size > maxBytes) {
         const message = `${file} is larger than the limit of ${maxBytes / 1024 / 1024} MiB.`;
         throw new InputError({ code: 'limit-exceeded', message, remedy: 'Split it, or move it elsewhere.', at });
       }
-      const bytes = readFileSync(this.absolute(file));
-      this.digests.set(file, sourceDigestOf(bytes));
-      return bytes;
+      return readFileSync(absolute);
     } catch (error) {
       if (error instanceof InputError) throw error;
       const message = `${file} cannot be read (${(error as NodeJS.ErrnoException).code}).`;
@@ -141,31 +147,22 @@ export class Workspace {
 
   /** For evidence, where positions do not matter. */
   readJson(file: string): Json {
-    const json = this.#parseJson(file);
-    if (!nestsDeeperThan(json, LIMITS.syntaxDepth)) return json;
-    const message = `${file} nests deeper than the limit of ${LIMITS.syntaxDepth}.`;
-    throw new InputError({ code: 'limit-exceeded', message, remedy: 'Save it again.', at: { file, line: 1 } });
+    return parseEvidence(this.readBytes(file, LIMITS.evidenceFileBytes), file);
   }
 
-  #parseJson(file: string): Json {
-    if (this.hasFile(file)) checkFitsInMemory(file, statSync(this.absolute(file)).size);
-    const text = this.readText(file, LIMITS.evidenceFileBytes);
-    try {
-      return JSON.parse(text) as Json;
-    } catch (error) {
-      // The parser's own message quotes the text, which may be a secret.
-      const offset = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? 0);
-      throw new InputError({
-        code: 'invalid-json',
-        message: `${file} is not valid JSON.`,
-        remedy: 'Save it again, whole and with nothing before or after it.',
-        at: { file, line: text.slice(0, offset).split('\n').length },
-      });
-    }
+  /** The same without a digest, for a file that is not among the sources that must not change. */
+  readUntrackedJson(file: string): Json {
+    return parseEvidence(this.bytesOf(file, LIMITS.evidenceFileBytes), file);
   }
 
   absolute(file: string): string {
     return path.resolve(this.directory, file);
+  }
+
+  #realPathOf(file: string): string {
+    const real = this.#realPaths.get(file) ?? realPath(this.absolute(file));
+    this.#realPaths.set(file, real);
+    return real;
   }
 
   #stampOf(file: string): string {
@@ -189,16 +186,11 @@ export class Workspace {
   /** Every access passes through here, which also makes it the place to remember what was asked about. */
   #mayRead(file: string): boolean {
     if (!this.#stamps.has(file)) this.#stamps.set(file, this.#stampOf(file));
-    return isAllowed(this.absolute(file), this.#allowedFolders);
+    return this.isReadable(file);
   }
 }
 
 /** For a workspace whose files are known without a search. */
 export function scanOf(files: readonly string[]): Scan {
   return { files: files.toSorted(compareText), links: [], linkedFolders: [], diagnostics: [] };
-}
-
-function nestsDeeperThan(json: Json | undefined, levels: number): boolean {
-  if (typeof json !== 'object' || json === null) return false;
-  return levels === 0 || Object.values(json).some((child) => nestsDeeperThan(child, levels - 1));
 }

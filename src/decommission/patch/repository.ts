@@ -36,8 +36,7 @@ export class Repository {
 
   /** The file that a workspace path leads to, once links are followed. */
   targetOf(file: string): string {
-    const target = path.relative(realPath(this.#workspace.directory), realPath(this.#workspace.absolute(file)));
-    return target.split(path.sep).join('/');
+    return this.#workspace.targetOf(file);
   }
 
   /** A folder of the workspace and those above it, as far as the top. */

@@ -3,7 +3,7 @@ import type { Kind } from '../../mapping/kind.js';
 import type { CallTemplate, Read, Step } from '../../mapping/live.js';
 import { fillText } from '../../mapping/template.js';
 import type { AwsCall, Discovery, Reply } from '../../model/aws-call.js';
-import { fromJson, isJsonObject, type Json } from '../../model/json.js';
+import { fromJson, isJsonObject, type Json, memberAt } from '../../model/json.js';
 import { asSecret, listValue, mapValue, unknownValue, type Value } from '../../model/value.js';
 import type { Discovered } from './subject.js';
 
@@ -12,6 +12,7 @@ export type Bindings = ReadonlyMap<string, string>;
 
 /** What AWS and `discover.sh` put in place of a secret. */
 const MASK = '****';
+const MEMBER = /^[A-Za-z]\w*$/;
 
 /** A call whose reply is missing, or is an error that does not mean "there is none". */
 class Unanswered extends Error {
@@ -129,7 +130,9 @@ export function fillCall(template: CallTemplate, textFor: (name: string) => stri
 }
 
 function search(json: Json, expression: string | undefined): Json {
-  return expression === undefined ? json : (jmespath.search(json, expression) as Json);
+  if (expression === undefined) return json;
+  // Most expressions name one member, and the library sets up a parser and a runtime for each search.
+  return MEMBER.test(expression) ? (memberAt(json, expression) ?? null) : (jmespath.search(json, expression) as Json);
 }
 
 function withoutMasks(value: Value): Value {
