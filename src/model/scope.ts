@@ -1,3 +1,4 @@
+import { addTo } from './collections.js';
 import { addressesOf, type Estate, idOf, type Resource, type Unit } from './estate.js';
 
 /** What `--only` can name a resource by. The record keeps it, since a scope must still match once the source is gone. */
@@ -53,12 +54,40 @@ export function matchesScope(scope: string, whereabouts: Whereabouts): boolean {
   if (deployment === scope || stack === scope) return true;
   if (units.some(({ name, definition }) => name === scope || definition === scope)) return true;
 
-  const path = scope.replace(/^\.\//, '').replace(/\/$/, '');
+  const path = pathIn(scope);
   const isInFolder = (file: string): boolean => path === '.' || file === path || file.startsWith(`${path}/`);
   return (
     [...addressesOf(whereabouts), ...units.map((unit) => unit.address)].some((one) => isAtOrBelow(one, path)) ||
     [source.file, root].some(isInFolder)
   );
+}
+
+function pathIn(scope: string): string {
+  return scope.replace(/^\.\//, '').replace(/\/$/, '');
+}
+
+/** For trying many scopes on many resources. The index only narrows the search: `matchesScope` decides. */
+export function scopeSearch<T extends Whereabouts>(
+  all: readonly T[],
+): (scope: string, isWanted: (one: T) => boolean) => boolean {
+  const byName = new Map<string, T[]>([['.', [...all]]]);
+  for (const one of all) for (const name of namesOf(one)) addTo(byName, name, one);
+  return (scope, isWanted) =>
+    [scope, pathIn(scope), ...startsOf(scope, /(?=::)/g)].some((name) =>
+      byName.get(name)?.some((one) => isWanted(one) && matchesScope(scope, one)),
+    );
+}
+
+function namesOf(whereabouts: Whereabouts): Set<string> {
+  const { deployment, root, source, units = [], stack = deployment } = whereabouts;
+  const paths = [...addressesOf(whereabouts), ...units.map(({ address }) => address), source.file, root];
+  const labels = units.flatMap(({ name, definition }) => [name, definition]);
+  return new Set([deployment, stack, ...labels, ...paths, ...paths.flatMap((path) => startsOf(path, /[./[]/g))]);
+}
+
+/** What stands before each separator. */
+function startsOf(text: string, separator: RegExp): string[] {
+  return Array.from(text.matchAll(separator), ({ index }) => text.slice(0, index));
 }
 
 /** `--only` and `--exclude`. With neither, everything is in scope. */

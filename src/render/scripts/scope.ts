@@ -1,8 +1,15 @@
-import { groupBy } from '../../model/collections.js';
+import { groupBy, remembered } from '../../model/collections.js';
 import { idOf } from '../../model/estate.js';
-import { matchesScope } from '../../model/scope.js';
+import { matchesScope, scopeSearch } from '../../model/scope.js';
 import type { AckObject } from '../../plan/plan.js';
-import { isApplicable, objectsOf, ownFileOf, type RecordedObject, releasedFiles } from '../../record/record.js';
+import {
+  type AdoptionRecord,
+  isApplicable,
+  objectsOf,
+  ownFileOf,
+  type RecordedObject,
+  releasedFiles,
+} from '../../record/record.js';
 import { shellWord } from '../../text/shell.js';
 import type { PageInput } from '../report/context.js';
 
@@ -25,33 +32,51 @@ export interface Scope {
 /** It keeps a copy of the object in its annotations, which Kubernetes limits to 256 KiB. */
 const MOST_CLIENT_SIDE_BYTES = 250 * 1024;
 
-export function scopeOf({ plan, manifests, record, deployment }: PageInput): Scope {
-  const released = releasedFiles(record);
+/** What every page asks of the whole record, so that none has to search it. */
+const indexOf = remembered((record: AdoptionRecord) => {
   const applicable = objectsOf(record).filter(isApplicable);
-  const open = new Set(applicable.map(ownFileOf).filter((file) => !released.has(file)));
+  const byFile = groupBy(applicable, ownFileOf);
+  const byGraph = groupBy(
+    applicable.filter(({ instance }) => instance !== undefined),
+    ({ file }) => file,
+  );
+  return {
+    released: releasedFiles(record),
+    unreleased: applicable.filter(({ stage }) => stage !== 'released'),
+    positions: new Map(applicable.map((object, index) => [object, index])),
+    byFile,
+    byGraph,
+    filesByPattern: groupBy(byFile.keys(), patternOf),
+    graphsByPattern: groupBy(byGraph.keys(), patternOf),
+  };
+});
+
+const searchOf = remembered((record: AdoptionRecord) => scopeSearch(indexOf(record).unreleased));
+
+export function scopeOf({ plan, manifests, record, deployment }: PageInput): Scope {
+  const { released, unreleased, positions, byFile, byGraph, filesByPattern, graphsByPattern } = indexOf(record);
   const fileOf = ({ resource }: AckObject): string => {
     const { file = '', instance = file } = manifests.placements.get(resource.id) ?? {};
     return instance;
   };
-  const objects = plan.objects.filter((object) => open.has(fileOf(object)));
+  const objects = plan.objects.filter((object) => byFile.has(fileOf(object)) && !released.has(fileOf(object)));
   const files = new Set(objects.map(fileOf));
 
-  const ours = applicable.filter((object) => files.has(ownFileOf(object)));
-  const others = applicable.filter((object) => !files.has(ownFileOf(object)));
-  const [graphs, othersGraphs] = [graphsOf(ours), graphsOf(others)];
-  const ownGraphs = graphs.filter((graph) => !othersGraphs.includes(graph));
-  const unreleased = others.filter(({ stage }) => stage !== 'released');
+  const ours = [...files]
+    .flatMap((file) => byFile.get(file) ?? [])
+    .sort((a, b) => (positions.get(a) ?? 0) - (positions.get(b) ?? 0));
+  const isOthers = (object: RecordedObject): boolean => !files.has(ownFileOf(object));
+  const graphs = graphsOf(ours);
+  const ownGraphs = graphs.filter((graph) => !byGraph.get(graph)?.some(isOthers));
+  const reachesOthers = (scope: string): boolean => searchOf(record)(scope, isOthers);
   // A deployment's page outlives its run, so it must not reach the deployments that join later.
-  const isNarrowed = deployment !== undefined || unreleased.length > 0;
-  const scopes = isNarrowed ? (scopesFor(deployment, ours, unreleased) ?? [...files]) : [];
+  const isNarrowed = deployment !== undefined || unreleased.some(isOthers);
+  const scopes = isNarrowed ? (scopesFor(deployment, ours, reachesOthers) ?? [...files]) : [];
   return {
     objects,
-    patterns: patternsFor([...files], others.map(ownFileOf)),
-    graphs: patternsFor(
-      graphs,
-      othersGraphs.filter((graph) => !graphs.includes(graph)),
-    ),
-    ownGraphs: patternsFor(ownGraphs, othersGraphs),
+    patterns: patternsFor(files, filesByPattern),
+    graphs: patternsFor(graphs, graphsByPattern),
+    ownGraphs: patternsFor(ownGraphs, graphsByPattern),
     only: scopes.map((scope) => ` --only ${shellWord(scope)}`).join(''),
     isGated: record.gated,
     hasBindings: Boolean(record.bindings?.length),
@@ -63,15 +88,13 @@ export function scopeOf({ plan, manifests, record, deployment }: PageInput): Sco
 function scopesFor(
   deployment: string | undefined,
   ours: readonly RecordedObject[],
-  others: readonly RecordedObject[],
+  reachesOthers: (scope: string) => boolean,
 ): readonly string[] | undefined {
   const wave = ours.find(({ only }) => only)?.only;
   if (deployment === undefined) return wave;
-  const matchesAny = (scope: string, objects: readonly RecordedObject[]): boolean =>
-    objects.some((object) => matchesScope(scope, object));
-  const own = (wave ?? []).filter((scope) => matchesAny(scope, ours));
+  const own = (wave ?? []).filter((scope) => ours.some((object) => matchesScope(scope, object)));
   return [[deployment], [idOf(deployment, '.')], own, own.map((scope) => idOf(deployment, scope))].find(
-    (scopes) => scopes.length > 0 && !scopes.some((scope) => matchesAny(scope, others)),
+    (scopes) => scopes.length > 0 && !scopes.some(reachesOthers),
   );
 }
 
@@ -85,8 +108,12 @@ function graphsOf(objects: readonly RecordedObject[]): string[] {
 }
 
 /** A pattern keeps a command short, however many files there are. Where it would catch another file, they are named. */
-function patternsFor(files: readonly string[], others: readonly string[]): string[] {
-  const patternOf = (file: string): string => `${file.slice(0, file.indexOf('-', file.indexOf('/') + 1))}-*.yaml`;
-  const unsafe = new Set(others.map(patternOf));
-  return [...groupBy(files, patternOf)].flatMap(([pattern, alike]) => (unsafe.has(pattern) ? alike : pattern)).sort();
+function patternsFor(files: Iterable<string>, all: ReadonlyMap<string, readonly string[]>): string[] {
+  return [...groupBy(files, patternOf)]
+    .flatMap(([pattern, alike]) => (alike.length === all.get(pattern)?.length ? pattern : alike))
+    .sort();
+}
+
+function patternOf(file: string): string {
+  return `${file.slice(0, file.indexOf('-', file.indexOf('/') + 1))}-*.yaml`;
 }
