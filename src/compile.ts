@@ -31,6 +31,7 @@ import { Settings } from './request/settings.js';
 import { withUnpulledStates } from './request/unpulled-states.js';
 import { withUnusedInputs } from './request/unused-inputs.js';
 import { checkAllowed, isAllowed } from './workspace/boundary.js';
+import { checkResourcesFitInMemory } from './workspace/memory.js';
 import { PastedWorkspace } from './workspace/pasted.js';
 import { isFile } from './workspace/scan.js';
 import { Workspace } from './workspace/workspace.js';
@@ -66,6 +67,7 @@ export async function compile(request: Request): Promise<Compilation> {
   const read = await readEstate(request, workspace, settings, discovery, hadCode);
   const estate = { ...read, diagnostics: [...(results?.diagnostics ?? []), ...read.diagnostics] };
 
+  checkResourcesFitInMemory(estate.resources.length);
   await request.onProgress?.(`Planning ${estate.resources.length} resources`);
   const { crds, only, exclude } = settings;
   const clusterCrds = crds && (await import('./evidence/cluster-crds.js')).readClusterCrds(workspace, crds);

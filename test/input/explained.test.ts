@@ -174,6 +174,14 @@ describe('the command line', () => {
     expect([status, stderr]).toEqual([1, expect.stringContaining('--max-old-space-size=1024')]);
   });
 
+  it('refuses resources that would not fit in memory, before it plans them', () => {
+    const directory = project({
+      'main.tf': 'resource "aws_sqs_queue" "q" {\n count = 7000\n name = "q${count.index}"\n}',
+    });
+    const { status, stderr } = ackAdopt(['generate', directory], { env: { NODE_OPTIONS: '--max-old-space-size=100' } });
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/7,000 resources .*size=1024/)]);
+  });
+
   const inShell = (script: string, cwd: string) =>
     spawnSync('bash', ['-c', script, process.execPath, CLI], { cwd, encoding: 'utf8' });
 

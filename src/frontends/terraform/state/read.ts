@@ -74,21 +74,24 @@ function outputsIn(json: Json): Map<string, Value> {
 
 function instancesIn(json: Json, file: string): Iterable<Instance> {
   if (!isTerraformState(json)) throw notState(file);
-  if (json.version === 4 && Array.isArray(json.resources)) return objectsIn(json.resources).flatMap(storedInstances);
+  if (json.version === 4 && Array.isArray(json.resources)) return storedInstances(json.resources);
   const { values } = isJsonObject(json.prior_state) ? json.prior_state : json;
   return isJsonObject(values) && isJsonObject(values.root_module) ? shownInstances(values.root_module) : [];
 }
 
-function storedInstances(resource: JsonObject): Instance[] {
-  return objectsIn(resource.instances).map((instance) => {
-    let attributes = fromJson(instance.attributes ?? instance.attributes_flat ?? {});
-    if (DYNAMICALLY_TYPED.has(String(resource.type))) attributes = withoutTypes(attributes);
-    for (const path of Array.isArray(instance.sensitive_attributes) ? instance.sensitive_attributes : []) {
-      if (Array.isArray(path)) attributes = withSecretAt(attributes, path);
+/** One at a time, so that each is garbage once the tree has its marked copy. */
+function* storedInstances(resources: Json): Generator<Instance> {
+  for (const resource of objectsIn(resources)) {
+    for (const instance of objectsIn(resource.instances)) {
+      let attributes = fromJson(instance.attributes ?? instance.attributes_flat ?? {});
+      if (DYNAMICALLY_TYPED.has(String(resource.type))) attributes = withoutTypes(attributes);
+      for (const path of Array.isArray(instance.sensitive_attributes) ? instance.sensitive_attributes : []) {
+        if (Array.isArray(path)) attributes = withSecretAt(attributes, path);
+      }
+      const isDeposed = instance.deposed !== undefined;
+      yield { module: resource.module, resource, key: instance.index_key, attributes, isDeposed };
     }
-    const isDeposed = instance.deposed !== undefined;
-    return { module: resource.module, resource, key: instance.index_key, attributes, isDeposed };
-  });
+  }
 }
 
 function* shownInstances(module: JsonObject): Generator<Instance> {
