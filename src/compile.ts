@@ -67,7 +67,8 @@ export async function compile(request: Request): Promise<Compilation> {
   const read = await readEstate(request, workspace, settings, discovery, hadCode);
   const estate = { ...read, diagnostics: [...(results?.diagnostics ?? []), ...read.diagnostics] };
 
-  checkResourcesFitInMemory(estate.resources.length);
+  const withEvidence = estate.resources.filter(({ deployed }) => results || deployed);
+  checkResourcesFitInMemory(estate.resources.length, withEvidence.length);
   await request.onProgress?.(`Planning ${estate.resources.length} resources`);
   const { crds, only, exclude } = settings;
   const clusterCrds = crds && (await import('./evidence/cluster-crds.js')).readClusterCrds(workspace, crds);

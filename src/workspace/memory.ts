@@ -4,8 +4,11 @@ import { InputError } from '../model/diagnostic.js';
 const MIB = 1024 * 1024;
 /** What a byte of state costs once it is parsed and turned into values. */
 const HEAP_PER_BYTE = 10;
-/** What a resource costs by the end of a run, with its state, manifest, report and audit. */
-const HEAP_PER_RESOURCE = 24 * 1024;
+/** What a resource costs by the end of a run, and what its state or discovery adds. Measured on the benchmark's estates. */
+const HEAP_PER_RESOURCE = 22 * 1024;
+const HEAP_PER_EVIDENCE = 12 * 1024;
+/** The program itself, and the part of V8's limit that is only for new objects. */
+const FIXED_HEAP = 64 * MIB;
 
 /** Running out of heap ends the process with V8's dump, and cannot be caught. Throws an `InputError`. */
 export function checkFitsInMemory(file: string, bytes: number): void {
@@ -21,8 +24,8 @@ export function checkFitsInMemory(file: string, bytes: number): void {
 }
 
 /** The same for a run that has read its resources, and has yet to plan them. */
-export function checkResourcesFitInMemory(resources: number): void {
-  const needed = resources * HEAP_PER_RESOURCE;
+export function checkResourcesFitInMemory(resources: number, withEvidence: number): void {
+  const needed = FIXED_HEAP + resources * HEAP_PER_RESOURCE + withEvidence * HEAP_PER_EVIDENCE;
   if (needed < getHeapStatistics().heap_size_limit) return;
   throw new InputError({
     code: 'limit-exceeded',
