@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { terraform } from '../../support/index.js';
@@ -108,6 +108,8 @@ test('the walk-through takes four roots from nothing to released, by commits alo
   await walk.restart({ checksIds: false });
   expect(walk.problems).toEqual([]);
   expect(new Set(output.objects.map(({ stage }) => stage))).toEqual(new Set(['released']));
+  const graphs = readdirSync(join(output.folder, 'graphs')).filter((file) => file.startsWith('rgd-'));
+  expect(graphs, 'both waves share them').toEqual(['rgd-network.yaml', 'rgd-service.yaml']);
   const listed = await Promise.all(ROOTS.map((root) => terraform(join(repository, root), 'state', 'list')));
   expect(
     listed
