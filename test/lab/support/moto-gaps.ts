@@ -4,6 +4,7 @@ import { ec2Patches } from './ec2-gaps.js';
 import { edgePatches } from './edge-gaps.js';
 import { lambdaPatches } from './lambda-gaps.js';
 import { amend, jsonReply, type Patch, replacing, withDefaults } from './patch.js';
+import { resolverPatches } from './resolver-gaps.js';
 import { sideEffectPatches } from './side-effects.js';
 import { storedPolicyPatches } from './stored-policies.js';
 import { taggingPatches } from './tagging-gaps.js';
@@ -36,6 +37,7 @@ function gapPatches(): Map<string, Patch> {
       ...ec2Patches(),
       ...edgePatches(),
       ...lambdaPatches(),
+      ...resolverPatches(),
       ...taggingPatches(),
 
       'monitoring:*': cborAsJson,

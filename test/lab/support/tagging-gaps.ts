@@ -1,3 +1,4 @@
+import { tagByOwnCall } from './json-tagging.js';
 import { type Forward, type HttpReply, jsonReply, type Patch, replacing } from './patch.js';
 
 type Tags = Record<string, string>;
@@ -24,7 +25,9 @@ export function taggingPatches(): Record<string, Patch> {
       const { ResourceARNList: arns, Tags: tags } = body as { ResourceARNList: [string]; Tags: Tags };
       const [arn] = arns;
       if (arn.includes(':apigateway:')) return tagInGateway(arn, tags);
-      return arn.includes(':route53:') ? tagInRoute53(arn, tags, forward) : forward();
+      return arn.includes(':route53:')
+        ? tagInRoute53(arn, tags, forward)
+        : ((await tagByOwnCall(arn, tags, forward)) ?? forward());
     },
     'apigateway:TagResource': async ({ path, body }) =>
       tagInGateway(decodeURIComponent(path), (body as { tags: Tags }).tags),

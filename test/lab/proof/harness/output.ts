@@ -101,7 +101,7 @@ export class Output {
   /** Reads the other writers from the objects' reasons, and generates again with the run's answer to them. */
   async answerWriters(): Promise<void> {
     const offered = this.objects.flatMap(({ reasons }) =>
-      reasons.flatMap((reason) => /takeOver: (\{.*\}) in /.exec(reason)?.[1] ?? []),
+      reasons.flatMap((reason) => /`takeOver: (\{.*\})` in /.exec(reason)?.[1] ?? []),
     );
     const shared = new Map<string, string[]>();
     for (const [address, fields] of offered.flatMap((entry) =>
