@@ -17,7 +17,7 @@ import { IGNORE_TAGS_FILE, ignoreTagsEdits } from './ignore-tags.js';
 import { TerraformSteps } from './manual-steps.js';
 import { type RootPatch, RootPatches } from './root-patch.js';
 import { releaseScript } from './script.js';
-import { leftOutSteps, patchSteps, splitInstances } from './steps.js';
+import { leftOutIn, leftOutSteps, patchSteps, splitInstances } from './steps.js';
 
 /** A deployment's part in its root's patch. */
 interface Patched extends Omit<Handover, 'release'> {
@@ -80,7 +80,7 @@ function patchesOf(releases: readonly Release[], source: Source, repository: Rep
           run && commands && patchSteps(run, patch, commands, out),
           leftOutSteps(release, patch),
         ),
-        leftOut: [...patch.leftOut.keys()].filter(({ deployment }) => deployment === release.root.id),
+        leftOut: (leftOutIn(patch).get(release.root.id) ?? []).map(([resource]) => resource),
         commands,
       });
     }

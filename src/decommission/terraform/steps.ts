@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { DeploymentRun } from '../../frontends/terraform/run.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy, remembered } from '../../model/collections.js';
 import type { Resource } from '../../model/estate.js';
 import type { Group } from '../../plan/plan.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../../text/markdown.js';
@@ -10,10 +10,15 @@ import type { Release } from '../release.js';
 import type { Commands } from './commands.js';
 import type { RootPatch } from './root-patch.js';
 
+// One patch may serve a thousand deployments, each with steps of its own.
+const leavingIn = remembered(({ leaving }: RootPatch) => groupBy(leaving, ({ deployment }) => deployment));
+export const leftOutIn = remembered(({ leftOut }: RootPatch) => groupBy(leftOut, ([{ deployment }]) => deployment));
+const allLeavingIn = remembered(({ leaving }: RootPatch) => new Set(leaving));
+
 /** How to apply a root's patch to one of the deployments that it releases. `out` is from the scanned folder. */
 export function patchSteps(run: DeploymentRun, patch: RootPatch, commands: Commands, out: string): string {
   const { id, root, variables } = run.deployment;
-  const leaving = groupBy(patch.leaving, ({ deployment }) => deployment);
+  const leaving = leavingIn(patch);
   const others = [...leaving.keys()].filter((other) => other !== id);
   const copies = patch.copies.map(({ from, to }) => `${code(from)} to ${code(to)}`);
   const script = (step: string): string =>
@@ -35,8 +40,8 @@ export function patchSteps(run: DeploymentRun, patch: RootPatch, commands: Comma
   );
 }
 
-export function leftOutSteps({ root, stem }: Release, { leftOut }: RootPatch): string | undefined {
-  const own = [...leftOut].filter(([{ deployment }]) => deployment === root.id);
+export function leftOutSteps({ root, stem }: Release, patch: RootPatch): string | undefined {
+  const own = leftOutIn(patch).get(root.id) ?? [];
   const rows = Array.from(
     groupBy(own, ([, reason]) => reason),
     ([reason, alike]) => [alike.map(([{ address }]) => code(address)).join(', '), plain(reason)],
@@ -51,10 +56,10 @@ export function leftOutSteps({ root, stem }: Release, { leftOut }: RootPatch): s
 /** No command changes an instance once one of its members is released. `groups` are the deployment's. */
 export function splitInstances(
   groups: readonly Group[],
-  { leaving }: RootPatch,
+  patch: RootPatch,
   promoted: readonly Resource[],
 ): string | undefined {
-  const [leaves, isPromoted] = [new Set(leaving), new Set(promoted)];
+  const [leaves, isPromoted] = [allLeavingIn(patch), new Set(promoted)];
   const stranded = groups
     .filter(({ members }) => members.some(({ resource }) => leaves.has(resource)))
     .flatMap(({ members }) =>

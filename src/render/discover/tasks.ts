@@ -26,6 +26,12 @@ export interface Agenda {
   readonly selections: SelectionAgenda;
 }
 
+// The policy on every deployment's page asks these of the whole estate.
+const selectionsIn = remembered(({ deployments }: Estate) =>
+  selectionAgenda(deployments.flatMap(({ selection }) => selection ?? [])),
+);
+const stackNamesIn = remembered(({ deployments }: Estate) => new Map(deployments.map(({ id, stack }) => [id, stack])));
+
 export function agendaOf(plan: Plan): Agenda {
   const tasks: Task[] = [];
   const readByPhysicalId = new Map<string, Kind>();
@@ -49,7 +55,7 @@ export function agendaOf(plan: Plan): Agenda {
     .filter(({ resource }) => readByPhysicalId.has(resource.type) && !wanted.has(stackRow(resource)))
     .map(({ resource }) => stackRow(resource));
   const stacks = stackTasks(plan);
-  const selections = selectionAgenda(plan.estate.deployments.flatMap(({ selection }) => selection ?? []));
+  const selections = selectionsIn(plan.estate);
   const placed = [...stacks.tasks, ...selections.tasks, ...plan.objects];
   const lookups = plan.estate.lookups.map(
     ({ account, region, args }): Task => ({ account, region, command: ['call', ...args].map(shellWord).join(' ') }),
@@ -112,14 +118,14 @@ function listingTasks(objects: readonly Sought[]): Task[] {
   });
 }
 
-/** By deployment, since the policy on each one's page asks for them. */
+/** By deployment. */
 const topLevelIn = remembered(({ resources }: Estate) => {
   const topLevel = resources.filter(({ stackEntry, selected }) => !selected && stackEntry?.nesting.length === 0);
   return groupBy(topLevel, ({ deployment }) => deployment);
 });
 
 function stackTasks({ estate, entries }: Plan): { tasks: Task[]; clues: Resource[] } {
-  const stackNames = new Map(estate.deployments.map(({ id, stack }) => [id, stack]));
+  const stackNames = stackNamesIn(estate);
   const concerned = new Set(
     entries.filter(({ verdict }) => verdict !== 'skipped').map(({ resource }) => resource.deployment),
   );

@@ -18,6 +18,9 @@ export function pagesOf(input: ReportInput): PageInput[] {
   const objects = groupBy(plan.objects, ({ resource }) => resource.deployment);
   const files = groupBy(manifests.files, (file) => file.objects[0]?.resource.deployment);
   const [assumptions, diagnostics] = [shared(plan.assumptions, ownersOf), shared(input.diagnostics, ownersOf)];
+  const kept = groupBy(input.kept, ({ file }) => folderOfPath(file));
+  const extras = groupBy(input.extras, ([file]) => folderOfPath(file));
+  const handovers = groupBy(input.handovers, ({ release }) => release.root.id);
   return layout.folders.map(({ deployment, folder }): PageInput => {
     const own = objects.get(deployment) ?? [];
     const used = new Set(own.map(({ resource }) => manifests.placements.get(resource.id)?.file));
@@ -40,9 +43,9 @@ export function pagesOf(input: ReportInput): PageInput[] {
       },
       graphs: input.graphs.filter(({ instances }) => instances.some(({ group }) => isOwn(group.unit))),
       diagnostics: diagnostics.get(deployment) ?? [],
-      kept: input.kept.filter(({ file }) => folderOfPath(file) === folder),
-      handovers: input.handovers.filter(({ release }) => release.root.id === deployment),
-      extras: new Map([...input.extras].filter(([file]) => folderOfPath(file) === folder)),
+      kept: kept.get(folder) ?? [],
+      handovers: handovers.get(deployment) ?? [],
+      extras: new Map(extras.get(folder)),
     };
   });
 }
