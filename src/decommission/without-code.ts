@@ -7,6 +7,7 @@ import { saveScript } from './cloudformation/save-script.js';
 import { numbered } from './guide.js';
 import type { Decommissioner, Handover } from './handover.js';
 import type { Release } from './release.js';
+import { withSavedFile } from './saved-file.js';
 
 const GUIDE = blocks(
   '### Without code',
@@ -27,11 +28,13 @@ function stackSteps(id: string, deletion: string, script: string, out: string): 
       'Update the top-level stack with that change alone.',
       'Run this in the scanned folder, and leave the stack out of later runs:',
     ]),
-    codeBlock('sh', [
-      `bash ${shellWord(`${out}/${script}`)} > stack.json &&`,
-      `  ack-adopt check-stack ${shellWord(out)} --root ${shellWord(id)} --saved stack.json &&`,
-      `  ${deletion}`,
-    ]),
+    codeBlock(
+      'sh',
+      withSavedFile(`bash ${shellWord(`${out}/${script}`)}`, 'stack.json', (file) => [
+        `ack-adopt check-stack ${shellWord(out)} --root ${shellWord(id)} --saved ${file}`,
+        deletion,
+      ]),
+    ),
     '`Snapshot` still deletes the resource, and a custom resource that is not retained runs its delete handler.',
     'A stack that cannot be updated cannot safely be deleted. Leave it, with termination protection on.',
   );

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { load } from 'js-yaml';
@@ -219,4 +220,20 @@ test.skipIf(!hasGit)('the command reaches a nested template above the scanned fo
   save(path.join(directory, patch), written('.patch'));
   git(directory, args.split(' '));
   expect(readFileSync(path.join(top, 'shared/data.yaml'), 'utf8')).toBe(`Resources:\n${RETAINED}`);
+});
+
+test.runIf(hasGit)("saves the deployed stack over no file of the user's, and out of git", async () => {
+  const template = JSON.stringify({
+    Resources: { Jobs: { Type: 'AWS::SQS::Queue', Properties: { QueueName: 'jobs' } } },
+  });
+  const { directory, steps } = await stepsFor({ 'stack.json': template }, { stack: 'shop' });
+  const [commands] = /^ *mkdir -p .*?check-stack.*?$/ms.exec(steps);
+  const standIns = 'bash() { echo deployed; }; ack-adopt() { cat "${@: -1}"; }';
+  git(directory, ['init']);
+
+  expect(spawnSync('bash', ['-c', `${standIns}\n${commands}`], { cwd: directory, encoding: 'utf8' }).stdout).toBe(
+    'deployed\n',
+  );
+  expect(readFileSync(path.join(directory, 'stack.json'), 'utf8')).toBe(template);
+  expect(git(directory, ['status', '--short'])).toBe('?? stack.json\n');
 });

@@ -9,6 +9,7 @@ import type { Handover, Source } from '../handover.js';
 import { patchText } from '../patch/format.js';
 import { Repository } from '../patch/repository.js';
 import type { Release } from '../release.js';
+import { withSavedFile } from '../saved-file.js';
 import { autoDeleteWarnings, cdkStep, serverlessExtensions, serverlessWarnings } from './generators.js';
 import { StackOrder } from './order.js';
 import { retainList, unretainedIn } from './retain-list.js';
@@ -97,10 +98,10 @@ function checkCommands({ root, released }: Release, out: string, script: string)
   const adopted = new Set(released.map(({ address }) => address));
   const doomed = distinct((root.stackOutline?.unretainable ?? []).flatMap(({ addresses }) => addresses));
   const allowed = doomed.filter((address) => !adopted.has(address)).map((one) => ` --allow-delete ${shellWord(one)}`);
-  return [
-    `bash ${shellWord(path.posix.join(out, script))}${root.stack === undefined ? ' STACK' : ''} > stack.json &&`,
-    `  ack-adopt check-stack ${shellWord(out)} --root ${shellWord(root.id)} --saved stack.json${allowed.join('')}`,
-  ];
+  const save = `bash ${shellWord(path.posix.join(out, script))}${root.stack === undefined ? ' STACK' : ''}`;
+  return withSavedFile(save, 'stack.json', (file) => [
+    `ack-adopt check-stack ${shellWord(out)} --root ${shellWord(root.id)} --saved ${file}${allowed.join('')}`,
+  ]);
 }
 
 function conditionsOf({ root }: Release, order: StackOrder): string {

@@ -4,6 +4,7 @@ import { oneLine } from '../../text/one-line.js';
 import { numbered } from '../guide.js';
 import type { Decommissioner } from '../handover.js';
 import type { Release } from '../release.js';
+import { withSavedFile } from '../saved-file.js';
 import { SAVE_EXPORT } from './save-export.js';
 
 const GUIDE = blocks(
@@ -20,7 +21,10 @@ const GUIDE = blocks(
     'When that is applied, remove the pause, which would block the deletion.',
     'Run the check below. Only if it passes, delete the claims, composites and managed resources from git and the cluster.',
   ]),
-  codeBlock('sh', [`${SAVE_EXPORT} > release.json &&`, '  ack-adopt check-export OUTPUT --export release.json']),
+  codeBlock(
+    'sh',
+    withSavedFile(SAVE_EXPORT, 'export.json', (file) => [`ack-adopt check-export OUTPUT --export ${file}`]),
+  ),
   'Do not generate between the first step and `ack-adopt release`: what Crossplane only observes is made read-only.',
 );
 

@@ -8,6 +8,7 @@ import { shellWord } from '../../text/shell.js';
 import { ON_EKS_CAPABILITIES } from '../guide.js';
 import type { Decommissioner, Handover, Source } from '../handover.js';
 import type { Release } from '../release.js';
+import { withSavedFile } from '../saved-file.js';
 import { ignoreTagsStep } from './ignore-tags.js';
 
 const GUIDE = blocks(
@@ -41,11 +42,13 @@ function handoverOf(release: Release, { plan, out, workspace }: Source): Handove
       '`protect: false`, and run `pulumi up`.',
     notes.length > 0 && bullets(notes),
     '**Delete** their code, and check the update before you run it:',
-    codeBlock('sh', [
-      `pulumi preview${flags} --json --show-sames > release.json &&`,
-      `  ack-adopt check-preview ${shellWord(out)} --root ${shellWord(root.id)} --preview release.json &&`,
-      `  pulumi up${flags}`,
-    ]),
+    codeBlock(
+      'sh',
+      withSavedFile(`pulumi preview${flags} --json --show-sames`, 'preview.json', (file) => [
+        `ack-adopt check-preview ${shellWord(out)} --root ${shellWord(root.id)} --preview ${file}`,
+        `pulumi up${flags}`,
+      ]),
+    ),
   );
   return { release, files: [list], steps };
 }
