@@ -82,8 +82,9 @@ function promotionText(object: AckObject, earlier: RecordedObject | undefined, o
       ...drifted,
     ];
   }
+  const harm = verdict === 'needs-discovery' ? 'perhaps create a duplicate' : 'overwrite what AWS has with its spec';
   return [
-    `promote refuses it. Without read-only, ACK would ${verdict === 'needs-discovery' ? 'perhaps create a duplicate' : 'overwrite what AWS has with its spec'}.`,
+    `promote refuses it. Without read-only, ACK would ${harm}.`,
     ...some(
       fields.flatMap((field) => (omitted.includes(field) ? [] : `  It sets ${field} to ${valueText(valueAt(field))}.`)),
     ),

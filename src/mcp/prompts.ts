@@ -10,7 +10,8 @@ const NEVER =
 
 export const INSTRUCTIONS =
   'Converts CloudFormation, Terraform, Pulumi and Crossplane code to ACK adoption manifests and kro graphs. ' +
-  `Call detect_iac, then run_adoption; for a folder with earlier runs, status first. The folder remembers options. For pasted code, call generate_manifest. ${NEVER}`;
+  `Call detect_iac, then run_adoption; for a folder with earlier runs, status first. The folder remembers options. ` +
+  `For pasted code, call generate_manifest. ${NEVER}`;
 
 export const PROMPTS: readonly Prompt[] = [
   {

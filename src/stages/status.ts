@@ -159,7 +159,10 @@ function stepsFor(
     const why = 'Read what is deployed, with read-only AWS credentials.';
     // The script is that of the last run, which may have been another wave's.
     const hasWaves = objectsOf(record).some(({ only = [] }) => only.join() !== wave.join());
-    const command = `${hasWaves ? `${generate(wave)} && ` : ''}${shellWord(`./${shown(DISCOVER_FILE)}`)} ${shellWord(shown('ack-discovery'))} && ${generate(wave, { discovered: results })}`;
+    const discover = `${shellWord(`./${shown(DISCOVER_FILE)}`)} ${shellWord(shown('ack-discovery'))}`;
+    const command = [...(hasWaves ? [generate(wave)] : []), discover, generate(wave, { discovered: results })].join(
+      ' && ',
+    );
     return { next: { why, command }, meanwhile: onward };
   }
   if (onward) return { next: onward };

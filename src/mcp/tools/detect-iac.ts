@@ -26,7 +26,8 @@ export default defineTool({
   name: 'detect_iac',
   title: 'Detect IaC',
   description:
-    'Finds the CloudFormation, Terraform, Pulumi and Crossplane roots in a folder, and what each still needs to be told. State files, deployed stacks, ARNs and tags need no code.',
+    'Finds the CloudFormation, Terraform, Pulumi and Crossplane roots in a folder, and what each still needs to be told. ' +
+    'State files, deployed stacks, ARNs and tags need no code.',
   input: z.strictObject({ path: PATH, ...PAGING }),
   output: z.object({
     flavours: z.array(FLAVOUR),

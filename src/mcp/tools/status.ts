@@ -59,7 +59,9 @@ export default defineTool({
         shown.note,
       ),
       data: { gated, blockers: overall.data, deployments: shown.items, nextOffset: shown.nextOffset },
-      next: 'Tell the user where each deployment stands, and its next step. For `ack-adopt generate` call run_adoption; for `check-*`, check; the others have tools of their name.',
+      next:
+        'Tell the user where each deployment stands, and its next step. ' +
+        'For `ack-adopt generate` call run_adoption; for `check-*`, check; the others have tools of their name.',
     };
   },
 });

@@ -67,7 +67,8 @@ function takeOvers(objects: readonly AckObject[]): string | false {
     lines.length > 0 &&
     blocks(
       '### Fields with another writer',
-      'Keep only the fields that git is to own, and stop their other writers. Then paste this into `ack-adopt.yaml`, or add its entries to the `takeOver` that is there.',
+      'Keep only the fields that git is to own, and stop their other writers. ' +
+        'Then paste this into `ack-adopt.yaml`, or add its entries to the `takeOver` that is there.',
       foldedIfLong(lines.length, count(lines.length, 'resource'), codeBlock('yaml', ['takeOver:', ...lines])),
     )
   );

@@ -48,7 +48,9 @@ export function stateAlone(run: DeploymentRun): Estate {
   const warning = {
     severity: 'warning',
     code: 'state-without-code',
-    message: `${root} was read without its code. State does not hold \`ignore_changes\`, so a field that a pipeline or a person also changes may not be held read-only.`,
+    message:
+      `${root} was read without its code. State does not hold \`ignore_changes\`, so a field ` +
+      `that a pipeline or a person also changes may not be held read-only.`,
     remedy:
       'If the code exists, scan it with this state. Otherwise ask who else changes these resources before you promote them.',
     at,
