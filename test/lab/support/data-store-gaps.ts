@@ -1,6 +1,6 @@
 import { amend, type HttpReply, jsonReply, notFound, type Patch, replacing, withDefaults } from './patch.js';
 
-/** The patches for RDS, ElastiCache, MSK, EFS and OpenSearch. */
+/** The patches for RDS, ElastiCache, MemoryDB, MSK, EFS and OpenSearch. */
 export function dataStorePatches(): Record<string, Patch> {
   return {
     'rds:CreateDBInstance': ownResourceId,
@@ -15,6 +15,9 @@ export function dataStorePatches(): Record<string, Patch> {
     'elasticache:DescribeEvents': answer('<Events/>'),
     'elasticache:ListAllowedNodeTypeModifications': answer(''),
     'elasticache:DescribeCacheClusters': groupMember,
+
+    'memorydb:DescribeEvents': async () => jsonReply({ Events: [] }),
+    'memorydb:ListAllowedNodeTypeUpdates': async () => jsonReply({}),
 
     'kafka:DescribeCluster': async (_, forward) =>
       amend(await forward(), 'clusterInfo', ({ storageMode }) => ({

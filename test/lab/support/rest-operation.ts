@@ -5,6 +5,7 @@ import { join } from 'node:path';
 /** The models of the services whose folder is not named after their signing name. */
 const MODEL_FOLDERS = new Map([
   ['apigateway', ['apigateway', 'apigatewayv2']],
+  ['aps', ['amp']],
   ['elasticfilesystem', ['efs']],
   ['es', ['opensearch']],
 ]);
