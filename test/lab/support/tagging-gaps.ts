@@ -5,10 +5,10 @@ type Tags = Record<string, string>;
 
 /** moto's tagging API reaches neither Route 53 nor API Gateway, and it shows no new tag on a stage or a domain name. */
 export function taggingPatches(): Record<string, Patch> {
-  /** By the path at which API Gateway describes the resource. */
+  /** By the path at which API Gateway describes the resource, without its version. */
   const gatewayTags = new Map<string, Tags>();
   function tagInGateway(arn: string, tags: Tags): HttpReply {
-    const path = `/v2${resourceIn(arn)}`;
+    const path = resourceIn(arn);
     gatewayTags.set(path, { ...gatewayTags.get(path), ...tags });
     return jsonReply({});
   }
@@ -16,7 +16,7 @@ export function taggingPatches(): Record<string, Patch> {
     const reply = await forward();
     if (reply.status !== 200) return reply;
     const resource = JSON.parse(reply.body.toString());
-    return jsonReply({ ...resource, tags: { ...resource.tags, ...gatewayTags.get(path) } });
+    return jsonReply({ ...resource, tags: { ...resource.tags, ...gatewayTags.get(path.replace(/^\/v2|\?.*/g, '')) } });
   };
 
   return {
@@ -32,8 +32,19 @@ export function taggingPatches(): Record<string, Patch> {
     'apigateway:TagResource': async ({ path, body }) =>
       tagInGateway(decodeURIComponent(path), (body as { tags: Tags }).tags),
     'apigateway:GetApi': withGatewayTags,
+    'apigateway:GetApiKey': withGatewayTags,
+    'apigateway:GetRestApi': withGatewayTags,
     'apigateway:GetDomainName': async (call, forward) => withDomainDefaults(await withGatewayTags(call, forward)),
-    'apigateway:GetStage': withGatewayTags,
+    // AWS always says whether a REST API's stage is traced and cached.
+    'apigateway:GetStage': async (call, forward) => {
+      const reply = await withGatewayTags(call, forward);
+      if (reply.status !== 200 || call.path.startsWith('/v2/')) return reply;
+      return jsonReply({
+        tracingEnabled: false,
+        cacheClusterStatus: 'NOT_AVAILABLE',
+        ...JSON.parse(reply.body.toString()),
+      });
+    },
     'apigateway:GetVpcLink': withGatewayTags,
   };
 }
