@@ -273,7 +273,7 @@ describe('a move', () => {
       text('instance-orders.yaml').replace(/.*annotations:\n.*suspended\n/, ''),
     );
     const last = rerun();
-    expect([last.status, codesOf(last), graphsOf(last)]).toEqual([0, [], ['rgd-svc-v2.yaml']]);
+    expect([last.status, codesOf(last), graphsOf(last)]).toEqual([0, ['released-still-declared'], ['rgd-svc-v2.yaml']]);
   });
 
   it('must be finished before a release', () => {
