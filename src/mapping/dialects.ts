@@ -35,12 +35,15 @@ export function isAwsType(type: string): boolean {
 }
 
 /** What runs the user's code, or reaches AWS by a provider that has no Kinds. CDK's cleaners act on deletion alone. */
-const OPAQUE_TYPE =
-  /^(Custom::(?!(S3|ECR)AutoDelete)|AWS::CloudFormation::CustomResource$|AWS(QS|Community)::|awscc_|null_resource$|terraform_data$|shell_script$|command:|aws-native:|pulumi-\w+:dynamic)/;
+const OPAQUE_TYPES = [
+  /^(Custom::(?!(S3|ECR)AutoDelete)|AWS::CloudFormation::CustomResource$|AWS(QS|Community)::)/,
+  /^(awscc_|null_resource$|terraform_data$|shell_script$)/,
+  /^(command:|aws-native:|pulumi-\w+:dynamic)/,
+];
 
 /** Whether a resource of this type may do anything at all to what it names. */
 export function isOpaqueType(type: string): boolean {
-  return OPAQUE_TYPE.test(type);
+  return OPAQUE_TYPES.some((pattern) => pattern.test(type));
 }
 
 /** Whether the type is a resource in an AWS service, and not CloudFormation's or CDK's own bookkeeping. */
