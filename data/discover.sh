@@ -151,11 +151,12 @@ query_for() {
 # call ARGUMENTS...: saves the reply to `aws ARGUMENTS` in $region as the files PAGES, of which $SAVED is the last.
 # It fails if there is no answer. The error codes in $absent mean "there is none", and are not reported.
 call() {
-  local member flag token asked=()
+  local member flag token indent='        ' asked=()
   call_page "$@" || return
   PAGES=("$SAVED")
   # The CLI does not page these itself.
   case "$1 $2" in
+    'cloudfront list-'*) member=NextMarker flag=--marker indent+='    ' ;;
     'wafv2 list-'*) member=NextMarker flag=--next-marker ;;
     'apigatewayv2 get-api-mappings' | 'apigatewayv2 get-vpc-links' | 'athena list-prepared-statements' | \
       'athena list-work-groups' | 'backup list-tags' | 'cloudwatch list-metric-streams' | 'cognito-idp list-user-pools' | \
@@ -163,7 +164,7 @@ call() {
     'opensearchserverless list-security-policies') member=nextToken flag=--next-token ;;
     *) return 0 ;;
   esac
-  while token=$(sed -n "s/^        \"$member\": \(\".*\"\).*/\1/p" "$SAVED") && token=$(json_text "$token"); do
+  while token=$(sed -n "s/^$indent\"$member\": \(\".*\"\).*/\1/p" "$SAVED") && token=$(json_text "$token"); do
     [[ -n $token && " ${asked[*]} " != *" $token "* ]] || return 0
     asked+=("$token")
     call_page "$@" "$flag=$token" || return

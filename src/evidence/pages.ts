@@ -2,18 +2,28 @@ import type { AwsCall, Reply, SavedCall } from '../model/aws-call.js';
 import { isJsonObject, type Json, memberAt, nonEmptyText } from '../model/json.js';
 
 const MORE_TO_COME = ['NextToken', 'nextToken', 'NextMarker', 'IsTruncated'];
-/** The members that name the next page, and the flag that `discover.sh` asks for it with. */
+/** The members that name the next page, the flag that `discover.sh` asks for it with, and the part that has them. */
 const FLAGS = [
-  ['NextMarker', '--next-marker'],
-  ['NextToken', '--next-token'],
-  ['nextToken', '--next-token'],
+  ['NextMarker', '--next-marker', itself],
+  ['NextToken', '--next-token', itself],
+  ['nextToken', '--next-token', itself],
+  ['NextMarker', '--marker', wrappedList],
 ] as const;
 
 const INCOMPLETE: Reply = { is: 'error', code: 'IncompleteReply' };
 
 /** Part of a list must not pass for all of it. */
 export function isPartial(body: Json): boolean {
-  return MORE_TO_COME.some((member) => memberAt(body, member));
+  return [body, wrappedList(body)].some((part) => MORE_TO_COME.some((member) => memberAt(part, member)));
+}
+
+function itself(body: Json): Json {
+  return body;
+}
+
+/** CloudFront keeps a page and its marker in one member, such as `VpcOriginList`. */
+function wrappedList(body: Json): Json | undefined {
+  return isJsonObject(body) ? Object.entries(body).find(([name]) => name.endsWith('List'))?.[1] : undefined;
 }
 
 /** The CLI cannot page a few operations, so their pages are saved as calls. Each first page gets the whole reply. */
@@ -47,8 +57,8 @@ function isLaterPage({ args }: AwsCall): boolean {
 }
 
 function nextPageOf(body: Json): string | undefined {
-  return FLAGS.flatMap(([member, flag]) => {
-    const token = nonEmptyText(memberAt(body, member));
+  return FLAGS.flatMap(([member, flag, partOf]) => {
+    const token = nonEmptyText(memberAt(partOf(body), member));
     return token === undefined ? [] : `${flag}=${token}`;
   })[0];
 }

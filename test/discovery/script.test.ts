@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { digestOf } from '../../src/model/digest.js';
 import { discoverScript, discoveryPolicy } from '../../src/render/discover/index.js';
@@ -59,6 +59,42 @@ describe.skipIf(process.platform === 'win32')('discover.sh', () => {
     expect([script.run(first).status, await idOf()]).toEqual([1, undefined]);
     script.run({ ...first, [`${list} --next-token=x/y=`]: { UserPools: [{ Id: 'b' }] } });
     expect(await idOf()).toBe('b');
+  });
+
+  test("pages CloudFront's listings, whose marker is inside the list", async () => {
+    const script = await scriptFor(`resource "aws_cloudfront_vpc_origin" "it" {
+      vpc_origin_endpoint_config { name = "api" }
+    }`);
+    const list = 'cloudfront list-vpc-origins';
+    const origin = (Id: string) => ({
+      [`cloudfront get-vpc-origin --id ${Id}`]: { VpcOrigin: { Id, VpcOriginEndpointConfig: { Name: 'api' } } },
+      [`cloudfront list-tags-for-resource --resource arn:aws:cloudfront::123456789012:vpcorigin/${Id}`]: { Tags: {} },
+    });
+    const page = (Id: string, more: object) => ({ VpcOriginList: { ...more, Items: [{ Id }] } });
+    const first = { [list]: page('vo_a', { IsTruncated: true, NextMarker: 'm' }), ...origin('vo_a') };
+    const idOf = async () => (await script.replan()).object('aws_cloudfront_vpc_origin.it').adoptionFields?.id;
+    expect([script.run(first).status, await idOf()]).toEqual([1, undefined]);
+
+    const other = { VpcOrigin: { Id: 'vo_b', VpcOriginEndpointConfig: { Name: 'web' } } };
+    const second = { [`${list} --marker=m`]: page('vo_b', { IsTruncated: false }), ...origin('vo_b') };
+    const { status, calls } = script.run({ ...first, ...second, 'cloudfront get-vpc-origin --id vo_b': other });
+    expect(calls).toContain('cloudfront get-vpc-origin --id vo_b');
+    expect([status, await idOf()]).toEqual([0, 'vo_a']);
+  });
+
+  test("saves only a digest of a patch repository's configuration", async () => {
+    const script = await scriptFor('resource "aws_ssm_patch_baseline" "it" { name = "it" }');
+    const Configuration = `[ours]\npassword=${SECRET}`;
+    script.run({
+      'ssm describe-patch-baselines --filters Key=OWNER,Values=Self': {
+        BaselineIdentities: [{ BaselineId: 'pb-0a', BaselineName: 'it' }],
+      },
+      'ssm get-patch-baseline --baseline-id pb-0a': { Name: 'it', Sources: [{ Name: 'ours', Configuration }] },
+    });
+    const folder = script.at('found/calls');
+    const saved = readdirSync(folder).map((file) => readFileSync(`${folder}/${file}`, 'utf8'));
+    expect(saved.join()).toContain(digestOf(Configuration));
+    expect(saved.join()).not.toContain(SECRET);
   });
 
   test("pages a vault's tags, so that none is lost", async () => {
