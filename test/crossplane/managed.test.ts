@@ -81,6 +81,27 @@ describe('managed resources in git', () => {
   });
 
   it.each([
+    ['apigateway/RestAPI', 'a1b2c3d4e5'],
+    ['apigatewayv2/VPCLink', 'a1b2c3'],
+    ['backup/Plan', '73d922fb-9312-3a70-99c3-e69367f9fdad'],
+    ['cloudfront/CachePolicy', '658327ea-f89d-4fab-a63d-7e88639e58f6'],
+    ['cloudfront/OriginAccessControl', 'E327GJI25M56DG'],
+    ['cloudfront/VPCOrigin', 'vo_JQEa410sssUFoY6wMkx69j'],
+    ['cognitoidp/UserPool', 'eu-west-1_abc123'],
+    ['lambda/CodeSigningConfig', `arn:aws:lambda:eu-west-1:${ACCOUNT}:code-signing-config:csc-0f6c334abcdea4d8b`],
+    ['route53resolver/Endpoint', 'rslvr-in-abcdef01234567890'],
+    ['route53resolver/QueryLogConfig', 'rqlc-92edc3b1838248bf'],
+    ['route53resolver/QueryLogConfigAssociation', 'rqlca-b320624fef3c4d70'],
+    ['route53resolver/RuleAssociation', 'rslvr-rrassoc-97242eaf88abcdef0'],
+    ['ssm/PatchBaseline', 'pb-0123456789abcdef0'],
+  ])('take %s for identified by %s, and not by a plain name', async (kind, id) => {
+    const one = (name: string, external: string) => managed(kind, name, { name }, named(external));
+    const { entry } = await adopt({ 'a.yaml': manifests(one('a', id), one('b', 'main')) }, TRUST);
+    expect(Object.values(entry('/a').object.adoptionFields)).toContain(id);
+    expect([entry('/b').verdict, entry('/b').object.adoptionFields]).toEqual(['needs-discovery', undefined]);
+  });
+
+  it.each([
     ['v1beta1', [{ status: 'Enabled' }]],
     ['v1beta2', { status: 'Enabled' }],
   ])('fold a child by reference, with a single block as %s writes it', async (version, versioningConfiguration) => {
