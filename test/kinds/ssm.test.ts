@@ -86,6 +86,28 @@ describe('Document', () => {
     expect(entry(DOCUMENT).reasons).toContainEqual(expect.stringContaining('never reads the content'));
   });
 
+  it("lends its ARN to a policy only as state has it, since the provider's versions differ", async () => {
+    const source = `
+      resource "aws_ssm_document" "it" {
+        name          = "restart"
+        document_type = "Automation"
+        content       = "{}"
+      }
+      resource "aws_iam_policy" "it" {
+        name   = "run"
+        policy = jsonencode({ Statement = [{ Effect = "Allow", Action = "ssm:*", Resource = aws_ssm_document.it.arn }] })
+      }`;
+    const policyOf = async (more = {}) =>
+      (await planOf({ 'main.tf': source, ...more }, { trustSource: true })).object('aws_iam_policy.it');
+    const guessed = await policyOf();
+    expect(guessed.spec.policyDocument).toBeUndefined();
+    expect(guessed.verdict).not.toBe('ready');
+
+    const arn = 'arn:aws:ssm:eu-west-1:123456789012:automation-definition/restart';
+    const state = stateOf({ 'aws_ssm_document.it': { id: 'restart', arn }, 'aws_iam_policy.it': { name: 'run' } });
+    expect((await policyOf(state)).spec.policyDocument).toContain(arn);
+  });
+
   it.each([
     [{ Tags: [] }, heldFor('Adding its own tags')],
     [{ AttachmentsInformation: [{ Name: 'script.zip' }] }, heldFor('a version without them')],

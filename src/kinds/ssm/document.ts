@@ -46,7 +46,8 @@ export default defineKind('Document', {
     sources: [
       {
         type: 'aws_ssm_document',
-        attributes: { id: 'name', name: 'name', arn: 'arn' },
+        // For an Automation document, `arn` says `document/` or `automation-definition/` by the provider's version.
+        attributes: { id: 'name', name: 'name' },
         rules: {
           attachments_source: 'attachments',
           permissions: noField('ACK neither reads nor changes whom a document is shared with.'),
