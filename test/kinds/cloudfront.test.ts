@@ -150,8 +150,8 @@ describe('VPCOrigin', () => {
   const trusted = { trustSource: true, identifiers: { Api: 'vo_1', [ORIGIN]: 'vo_1' } };
   const stack = (config) => template({ Api: ['AWS::CloudFront::VpcOrigin', { VpcOriginEndpointConfig: config }] });
 
-  function found(config, AccountId = '123456789012') {
-    const VpcOriginEndpointConfig = { ...settings, OriginSslProtocols: { Quantity: 1, Items: ['TLSv1.2'] } };
+  function found(config, AccountId = '123456789012', live = {}) {
+    const VpcOriginEndpointConfig = { ...settings, ...live, OriginSslProtocols: { Quantity: 1, Items: ['TLSv1.2'] } };
     const replies = {
       'cloudfront list-vpc-origins': { VpcOriginList: { Items: [{ Id: 'vo_1' }] } },
       'cloudfront get-vpc-origin --id vo_1': { VpcOrigin: { Id: 'vo_1', AccountId, VpcOriginEndpointConfig } },
@@ -190,6 +190,8 @@ describe('VPCOrigin', () => {
 
   test('is held with IPv6, and skipped if another account owns it', async () => {
     expect((await found({ IpAddressType: 'dualstack' })).entry('Api')).toMatchObject(heldFor('address type dualstack'));
+    const changed = await found({}, '123456789012', { IpAddressType: 'dualstack' });
+    expect(changed.entry('Api')).toMatchObject(heldFor('address type dualstack'));
     expect((await found({}, '210987654321')).entry('Api').verdict).toBe('skipped');
   });
 });

@@ -19,9 +19,10 @@ function filledInByAws(config: Input): string | undefined {
   return `AWS filled in ${lacking.join(', ')}, and on any difference ACK replaces the whole configuration.`;
 }
 
-/** It goes by the source, since discovery's reply need not show the setting. */
-function usesIpv6(_: Input, { attributes }: CheckContext): string | undefined {
-  const type = attributes.get('VpcOriginEndpointConfig.IpAddressType').string() ?? 'ipv4';
+/** The source counts after discovery too, since an older AWS CLI drops the setting from the reply. */
+function usesIpv6(_: Input, { attributes, live }: CheckContext): string | undefined {
+  const path = 'VpcOriginEndpointConfig.IpAddressType';
+  const type = live?.get(path).string() ?? attributes.get(path).string() ?? 'ipv4';
   return type === 'ipv4' ? undefined : `ACK cannot express the address type ${type}, and an update would leave it out.`;
 }
 
