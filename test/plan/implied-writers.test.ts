@@ -120,6 +120,8 @@ it('has a case for each field that declares a writer', () => {
     'aws_memorydb_cluster engineVersion',
     'aws_ssm_parameter value',
     'aws_lambda_function code',
+    'aws_db_instance backupRetentionPeriod',
+    'aws_rds_cluster backupRetentionPeriod',
   ];
   const untested = KINDS.flatMap((kind) =>
     [...impliedWriters(kind).keys()]
@@ -145,6 +147,19 @@ it.each([
 ])('with no code, a pipeline may deploy a function of type %s', async (package_type, code, fields) => {
   const files = { 'a.tfstate': state({ 'aws_lambda_function.it': { function_name: 'api', package_type, ...code } }) };
   expect(await sharedIn(files, 'aws_lambda_function.it')).toEqual(fields);
+});
+
+it.each([
+  ['aws_db_instance', 'identifier', 'instance', 'DBInstances'],
+  ['aws_rds_cluster', 'cluster_identifier', 'cluster', 'DBClusters'],
+])('AWS Backup sets the retention of an %s while it backs it up continuously', async (type, name, noun, list) => {
+  const shared = (more: object) => {
+    const call = `rds describe-db-${noun}s --db-${noun}-identifier it`;
+    const options = { discovered: discovered({ [call]: { [list]: [{ BackupRetentionPeriod: 8, ...more }] } }) };
+    return sharedIn({ 'main.tf': block(type, `${name} = "it"`, 'it') }, `${type}.it`, options);
+  };
+  const AwsBackupRecoveryPointArn = 'arn:aws:backup:eu-west-1:123456789012:recovery-point:continuous:db-0a';
+  expect([await shared({}), await shared({ AwsBackupRecoveryPointArn })]).toEqual([[], ['backupRetentionPeriod']]);
 });
 
 it('a parameter that Image Builder sets is skipped', async () => {

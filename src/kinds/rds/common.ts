@@ -7,6 +7,7 @@ import {
   together,
   toolOnly,
   unless,
+  type Writer,
   withheld,
 } from '../../mapping/index.js';
 import { ON_CREATE, ON_DELETE } from '../common-rules.js';
@@ -18,6 +19,10 @@ export const MASTER_PASSWORD_FIELDS: FieldDeclarations = {
   manageMasterUserPassword: UNTOUCHED,
   masterUserSecretKMSKeyID: UNTOUCHED,
 };
+
+/** While AWS Backup keeps continuous backups, it sets the retention, and RDS refuses a Modify with any other. */
+export const CONTINUOUS_BACKUP: Writer = (_, { live }) =>
+  live?.get('AwsBackupRecoveryPointArn').isSet() ? 'AWS Backup' : undefined;
 
 export const ON_CHANGE = toolOnly('It steers how the IaC tool makes changes.');
 

@@ -1,7 +1,13 @@
 import { ackArn, all, bySpec, defineKind, erases, into, noField, unless } from '../../mapping/index.js';
 import { COMPARED_WITH_AWS, ON_CREATE, ON_DELETE, pluck } from '../common-rules.js';
 import { setting } from '../common-writers.js';
-import { hasPendingChanges, MASTER_PASSWORD_FIELDS, ON_CHANGE, TERRAFORM_DATABASE } from './common.js';
+import {
+  CONTINUOUS_BACKUP,
+  hasPendingChanges,
+  MASTER_PASSWORD_FIELDS,
+  ON_CHANGE,
+  TERRAFORM_DATABASE,
+} from './common.js';
 
 const GLOBAL_FAILOVER = setting('A failover of its global cluster', (spec) =>
   spec.get('globalClusterIdentifier').isSet(),
@@ -30,7 +36,7 @@ export default defineKind('DBCluster', {
     autoMinorVersionUpgrade: COMPARED_WITH_AWS,
     availabilityZones: COMPARED_WITH_AWS,
     backtrackWindow: COMPARED_WITH_AWS,
-    backupRetentionPeriod: COMPARED_WITH_AWS,
+    backupRetentionPeriod: { ...COMPARED_WITH_AWS, writtenBy: [CONTINUOUS_BACKUP] },
     characterSetName: { ...COMPARED_WITH_AWS, unwritten: true },
     copyTagsToSnapshot: COMPARED_WITH_AWS,
     databaseInsightsMode: COMPARED_WITH_AWS,

@@ -10,7 +10,7 @@ import {
 } from '../../mapping/index.js';
 import { COMPARED_WITH_AWS, pluck } from '../common-rules.js';
 import { setting } from '../common-writers.js';
-import { hasPendingChanges, MASTER_PASSWORD_FIELDS } from './common.js';
+import { CONTINUOUS_BACKUP, hasPendingChanges, MASTER_PASSWORD_FIELDS } from './common.js';
 import { cloudformation, terraform } from './db-instance-sources.js';
 
 /** AWS reports such a field for a cluster's member too, but it is the cluster's to change. */
@@ -53,7 +53,7 @@ export default defineKind('DBInstance', {
     // Unless each is exactly what AWS reports, the controller sends a Modify that applies at once.
     allocatedStorage: { ...OF_THE_CLUSTER, writtenBy: [setting('Storage autoscaling', mayGrow)] },
     autoMinorVersionUpgrade: COMPARED_WITH_AWS,
-    backupRetentionPeriod: OF_THE_CLUSTER,
+    backupRetentionPeriod: { ...OF_THE_CLUSTER, writtenBy: [CONTINUOUS_BACKUP] },
     backupTarget: COMPARED_WITH_AWS,
     caCertificateIdentifier: COMPARED_WITH_AWS,
     characterSetName: { ...COMPARED_WITH_AWS, unwritten: true },
