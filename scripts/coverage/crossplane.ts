@@ -1,4 +1,4 @@
-// What becomes of some Crossplane code: npm run coverage:crossplane -- FOLDER  docs/crossplane.md has the method.
+// What becomes of some Crossplane code: npm run coverage:crossplane -- FOLDER  docs/testing.md has the method.
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';

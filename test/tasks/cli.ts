@@ -1,4 +1,4 @@
-// The harness for the agents' tasks. docs/mcp.md says how to use it.
+// The harness for the agents' tasks. docs/testing.md says how to use it.
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
