@@ -1,3 +1,4 @@
+import { makeIgnoredFolder } from '../text/shell.js';
 import { INIT_FOLDER } from '../workspace/init-paths.js';
 
 const FOLDER = `${INIT_FOLDER}/saved`;
@@ -8,6 +9,6 @@ const FOLDER = `${INIT_FOLDER}/saved`;
  */
 export function withSavedFile(save: string, name: string, commands: (file: string) => readonly string[]): string[] {
   const file = `${FOLDER}/${name}`;
-  const steps = [`mkdir -p ${FOLDER} && echo '*' > ${FOLDER}/.gitignore`, `${save} > ${file}`, ...commands(file)];
+  const steps = [makeIgnoredFolder(FOLDER).join(' && '), `${save} > ${file}`, ...commands(file)];
   return steps.join(' &&\n  ').split('\n');
 }

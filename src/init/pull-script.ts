@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../model/collections.js';
 import { environmentText } from '../model/deployment.js';
 import type { Json } from '../model/json.js';
-import { shellWord } from '../text/shell.js';
+import { makeIgnoredFolder, shellWord } from '../text/shell.js';
 import { STATE_FOLDER } from '../workspace/init-paths.js';
 import type { Tool } from './proposal.js';
 
@@ -36,7 +36,7 @@ top=$PWD
 wanted=("$@") seen=() failed=() saved=0
 [[ $TERRAFORM ]] || TERRAFORM=terraform
 
-mkdir -p ${STATE_FOLDER} && echo '*' >${STATE_FOLDER}/.gitignore || exit 2
+${makeIgnoredFolder(STATE_FOLDER).join(' && ')} || exit 2
 scratch=$(mktemp -d) || exit 2
 trap 'rm -rf -- "$scratch"' EXIT
 

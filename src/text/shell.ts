@@ -10,6 +10,11 @@ export function shellWord(text: string): string {
   return `$'${escaped.replace(control, unicodeEscape)}'`;
 }
 
+/** The commands that make a folder which git ignores. They are two, since `set -e` overlooks a failure before `&&`. */
+export function makeIgnoredFolder(folder: string): string[] {
+  return [`mkdir -p ${shellWord(folder)}`, `echo '*' > ${shellWord(`${folder}/.gitignore`)}`];
+}
+
 export function awsCommand(args: readonly string[], region: string | undefined): string {
   return ['aws', ...args, ...(region === undefined ? [] : ['--region', region])].map(shellWord).join(' ');
 }

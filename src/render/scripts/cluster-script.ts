@@ -2,7 +2,7 @@ import { allControllers, servicesWithKind } from '../../catalog/catalog.js';
 import { KINDS_BY_ID } from '../../kinds/index.js';
 import { CLUSTER_FILES } from '../../model/observation.js';
 import { type AdoptionRecord, isApplicable, objectsOf, type RecordedObject } from '../../record/record.js';
-import { shellWord } from '../../text/shell.js';
+import { makeIgnoredFolder, shellWord } from '../../text/shell.js';
 import type { FileToWrite } from '../../workspace/output-changes.js';
 import { CLUSTER_SCRIPT } from '../../workspace/output-paths.js';
 import { script } from './script.js';
@@ -13,7 +13,7 @@ const LOG_FILE = `${SAVED}/${CLUSTER_FILES.log}`;
 const DEPLOYMENTS_FILE = `${SAVED}/${CLUSTER_FILES.deployments}`;
 export const EVIDENCE = `--objects ${OBJECTS_FILE} --logs ${LOG_FILE}`;
 
-const MAKE_FOLDER = [`mkdir -p ${SAVED}`, `echo '*' > ${SAVED}/.gitignore`];
+const MAKE_FOLDER = makeIgnoredFolder(SAVED);
 const SAVE_DEPLOYMENTS = `kubectl get deployments --all-namespaces -o json > ${DEPLOYMENTS_FILE}`;
 
 /** It covers the objects of every run. Without any that can be applied, there is none. */
