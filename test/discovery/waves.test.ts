@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { planOf } from '../kinds/support.js';
 import { stackResources } from '../without-code/support.js';
 import { roleReplies, roleSource, SECRET, scriptFor } from './support.js';
 
@@ -9,6 +10,20 @@ describe.skipIf(process.platform === 'win32')('the script of one wave', { timeou
     const script = await scriptFor(roleSource('a', 'name = "a"') + roleSource('b', 'name = "b"'), ONLY_A);
     expect(script.run(roleReplies('a'))).toMatchObject({ status: 0, calls: Object.keys(roleReplies('a')).sort() });
     expect((await script.replan()).object('aws_iam_role.a').verdict).toBe('ready');
+  });
+
+  test('does not give its region to another wave that names none', async () => {
+    const source = `
+      resource "aws_sqs_queue" "a" {
+        name   = "a"
+        region = "eu-north-1"
+      }
+      resource "aws_sqs_queue" "b" { name = "b" }`;
+    const script = await scriptFor(source, { only: ['aws_sqs_queue.a'], region: undefined });
+    expect(script.run({}).log).toMatchObject([{ region: 'eu-north-1' }]);
+    const whole = await planOf({ 'main.tf': source }, { region: undefined, discovered: script.at('found') });
+    // That of AWS_REGION, as after the whole estate's script.
+    expect(whole.object('aws_sqs_queue.b').region).toBe('us-west-2');
   });
 
   test('reads no other resource of its stack', async () => {
@@ -49,6 +64,21 @@ describe.skipIf(process.platform === 'win32')('the script of one wave', { timeou
       ...roleReplies('web-b', { Description: SECRET }),
     });
     expect(calls).toContain('iam get-role --role-name web-b');
+    expect(script.saved()).not.toContain(SECRET);
+  });
+
+  test("masks another wave's secret, which a look-up reaches", async () => {
+    const source = `
+      variable "s" { sensitive = true }
+      data "aws_iam_role" "shared" { name = "shared" }
+      resource "aws_sqs_queue" "a" {
+        name = "a"
+        tags = { Reader = data.aws_iam_role.shared.arn }
+      }
+      ${roleSource('b', 'name = "b"\n description = var.s')}`;
+    const script = await scriptFor(source, { only: ['aws_sqs_queue.a'] });
+    script.run({ 'iam list-roles': { Roles: [{ RoleName: 'b', Description: SECRET }] } });
+    expect(script.saved()).toContain('"Description": "****"');
     expect(script.saved()).not.toContain(SECRET);
   });
 });

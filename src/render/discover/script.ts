@@ -12,7 +12,7 @@ import { caseFunction, functionName, indented, operationOf, stepsOfReads } from 
 export function discoverScript(plan: Plan, accounts: Accounts = {}): string {
   const agenda = agendaOf(plan);
   const sections = [
-    settings(agenda, accounts),
+    settings(plan, agenda, accounts),
     dnsSuffixFunction(),
     distinct(listedPaths(agenda)),
     distinct(secretRules(plan, agenda.kinds)),
@@ -32,14 +32,16 @@ function textOf(file: string): string {
   return readPackageText(file).replaceAll('\r\n', '\n');
 }
 
-function settings({ tasks, accounts }: Agenda, given: Accounts): string[] {
+function settings({ outOfScope }: Plan, { tasks, accounts }: Agenda, given: Accounts): string[] {
   const all = distinct(tasks.flatMap(({ account }) => account ?? [])).sort();
   const lookedInto = all.filter((account) => !accounts.includes(account));
   const profiles = all.flatMap((account) => {
     const profile = given[account]?.profile;
     return profile ? `${shellWord(account)}) printf %s ${shellWord(profile)} ;;` : [];
   });
-  const [region, ...otherRegions] = distinct(tasks.map((task) => task.region));
+  // The results give their region to all code that names none, so one wave's must not pass for another's.
+  const unplaced = outOfScope.filter(({ region }) => region === undefined);
+  const [region, ...otherRegions] = distinct([...tasks, ...unplaced].map((one) => one.region));
   return [
     ...(accounts.length > 0 ? [`EXPECTED_ACCOUNTS=${shellWord(accounts.join(' '))}`] : []),
     ...(lookedInto.length > 0 ? [`LOOKUP_ACCOUNTS=${shellWord(lookedInto.join(' '))}`] : []),

@@ -4,20 +4,25 @@ import type { Kind } from '../../mapping/kind.js';
 import type { CallTemplate } from '../../mapping/live.js';
 import { fieldsFedBy } from '../../mapping/targets.js';
 import { splitTemplate } from '../../mapping/template.js';
+import { remembered } from '../../model/collections.js';
 import { contentsOf } from '../../model/contents.js';
 import type { Estate } from '../../model/estate.js';
 import { printableText, type Value } from '../../model/value.js';
 import type { Plan, Sought } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
-import { readCalls } from './words.js';
+import { operationOf, readCalls } from './words.js';
 
 /** The member of a saved answer that holds all that AWS said. */
 const WHOLE_REPLY = 'reply';
 
 /** The script's `rule` lines, which say what it must not save. */
 export function secretRules({ objects, outOfScope, estate }: Plan, kinds: readonly Kind[]): string[] {
-  // A listing also reaches what is out of scope.
-  const reached = [...objects, ...outOfScope.filter(({ kind }) => kinds.includes(kind))];
+  // A listing or a look-up also reaches what is out of scope.
+  const lookedUp = new Set(estate.lookups.map(({ args }) => operationOf(args.join(' '))));
+  const isReached = remembered(
+    (kind: Kind) => kinds.includes(kind) || callsOf(kind).some((call) => lookedUp.has(operationOf(call))),
+  );
+  const reached = [...objects, ...outOfScope.filter(({ kind }) => isReached(kind))];
   const discreet = new Set(reached.filter(({ writesEnvironment }) => !writesEnvironment).map(({ kind }) => kind));
   return [
     ...kinds.flatMap(digestRules),
@@ -25,6 +30,10 @@ export function secretRules({ objects, outOfScope, estate }: Plan, kinds: readon
     ...reached.flatMap(hideRules),
     ...stackSecrets(estate).map((name) => rule('hide', 'cloudformation *', name)),
   ];
+}
+
+function callsOf(kind: Kind): CallTemplate[] {
+  return [...readCalls(kind), ...kind.live.find.map(({ call }) => call)];
 }
 
 function rule(action: 'hide' | 'digest' | 'reveal', calls: string, name: string): string {
@@ -59,7 +68,7 @@ function hideRules({ kind, declared, facts, resource, writesEnvironment }: Sough
 
   // A stack's parameters may yet change the name that its template gives.
   const known = resource.stackEntry ? undefined : facts;
-  const calls = [...readCalls(kind), ...kind.live.find.map(({ call }) => call)];
+  const calls = callsOf(kind);
   const everywhere = (name: string): string[] => calls.map((call) => rule('hide', patternOf(call, known), name));
 
   return secrets.flatMap(([field, value]) => {
