@@ -46,14 +46,11 @@ export function removeOutput(folder: string): void {
 export function timeDiscovery(folder: string): number {
   const first = timeGenerate(folder);
   const script = timeProgram('ack-adoption/discover.sh', ['ack-adoption/ack-discovery'], folder);
-  const second = timeProgram(
-    process.execPath,
-    [...GENERATE, '--discovered', 'ack-adoption/ack-discovery', '--json'],
-    folder,
-  );
-  const { resources }: { resources: { address: string; verdict: string }[] } = JSON.parse(second.stdout);
-  const unready = resources.find(({ verdict }) => verdict !== 'ready' && verdict !== 'folded');
-  if (unready) throw new Error(`After discovery, ${unready.address} is ${unready.verdict}.`);
+  const second = timeProgram(process.execPath, [...GENERATE, '--discovered', 'ack-adoption/ack-discovery'], folder);
+  const objects = recordedResources(folder).filter(({ verdict }) => verdict !== 'folded');
+  // The estate has its state, which alone makes some objects ready.
+  const odd = objects.find(({ verdict, evidence }) => verdict !== 'ready' || evidence !== 'discovery');
+  if (odd || objects.length === 0) throw new Error(`Discovery did not make every object ready: ${JSON.stringify(odd)}`);
   return first.seconds + script.seconds + second.seconds;
 }
 
