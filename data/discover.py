@@ -87,6 +87,9 @@ def shorthand(shape: Shape, text: str) -> dict[str, object]:
 
 class Aws:
     def __init__(self, profile: str, jobs: int) -> None:
+        # Of these two, the CLI prefers the first and botocore the second.
+        if "AWS_PROFILE" in os.environ:
+            os.environ.pop("AWS_DEFAULT_PROFILE", None)
         self.session = botocore.session.Session(profile=profile or None)
         # These are the CLI's own settings.
         self.config = Config(max_pool_connections=jobs, s3={"us_east_1_regional_endpoint": "regional"})

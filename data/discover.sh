@@ -148,23 +148,30 @@ query_for() {
   query="{${query}reply: @}"
 }
 
-# call ARGUMENTS...: saves the reply to `aws ARGUMENTS` in $region as the files PAGES, of which $SAVED is the last.
-# It fails if there is no answer. The error codes in $absent mean "there is none", and are not reported.
-call() {
-  local member flag token indent='        ' asked=()
-  call_page "$@" || return
-  PAGES=("$SAVED")
-  # The CLI does not page these itself.
-  case "$1 $2" in
-    'cloudfront list-'*) member=NextMarker flag=--marker indent+='    ' ;;
+# For an operation that the CLI does not page, sets the `member` that names the next page, its `indent`, and the `flag` that takes it.
+paging_for() {
+  case $1 in
     'wafv2 list-'*) member=NextMarker flag=--next-marker ;;
+    'cloudfront list-'*-policies | 'cloudfront list-functions' | 'cloudfront list-vpc-origins') member=NextMarker flag=--marker indent=12 ;;
+    's3api list-bucket-'*-configurations) member=NextContinuationToken flag=--continuation-token ;;
     'apigatewayv2 get-api-mappings' | 'apigatewayv2 get-vpc-links' | 'athena list-prepared-statements' | \
       'athena list-work-groups' | 'backup list-tags' | 'cloudwatch list-metric-streams' | 'cognito-idp list-user-pools' | \
       'events list-archives' | 'events list-event-buses' | 's3control list-access-points') member=NextToken flag=--next-token ;;
     'opensearchserverless list-security-policies') member=nextToken flag=--next-token ;;
-    *) return 0 ;;
   esac
-  while token=$(sed -n "s/^$indent\"$member\": \(\".*\"\).*/\1/p" "$SAVED") && token=$(json_text "$token"); do
+}
+
+# call ARGUMENTS...: saves the reply to `aws ARGUMENTS` in $region as the files PAGES, of which $SAVED is the last.
+# It fails if there is no answer. The error codes in $absent mean "there is none", and are not reported.
+call() {
+  local hidden='' digested='' member='' flag indent=8 token asked=()
+  # A rule names the first page's call, and holds for them all.
+  rules_for "$*"
+  call_page "$@" || return
+  PAGES=("$SAVED")
+  paging_for "$1 $2"
+  [[ -n $member ]] || return 0
+  while token=$(sed -n "s/^ \{$indent\}\"$member\": \(\".*\"\).*/\1/p" "$SAVED") && token=$(json_text "$token"); do
     [[ -n $token && " ${asked[*]} " != *" $token "* ]] || return 0
     asked+=("$token")
     call_page "$@" "$flag=$token" || return
@@ -174,7 +181,7 @@ call() {
 
 # Every call passes through here.
 call_page() {
-  local hidden='' digested='' query='' word outcome=declined id code
+  local query='' word outcome=declined id code
   case $2 in
     describe-* | get-* | list-* | batch-get-*) ;;
     *) report_failure NotARead "$@"; return 1 ;;
@@ -185,7 +192,6 @@ call_page() {
       file://* | fileb://* | *@=file* | *[[:cntrl:]]*) report_failure UnsafeName "$@"; return 1 ;;
     esac
   done
-  rules_for "$*"
   query_for "$1 $2"
 
   if [[ -n $SDK ]]; then
@@ -533,7 +539,11 @@ open_folder() {
   fi
   rm -rf "$WORK"
   mkdir -p "$FOLDER/calls" "$WORK" || die "$FOLDER cannot be written."
-  [[ -s $STARTED ]] || date -u +%Y-%m-%dT%H:%M:%SZ >"$STARTED"
+  if [[ -s $STARTED ]]; then
+    echo "Resuming the run of $(cat "$STARTED"), whose answers are kept. To read everything again, delete $FOLDER/calls first." >&2
+  else
+    date -u +%Y-%m-%dT%H:%M:%SZ >"$STARTED"
+  fi
   echo '*' >"$TOP/.gitignore"
   write_marker false
   trap 'rm -rf "$WORK"' EXIT

@@ -1,12 +1,13 @@
 import type { AwsCall, Reply, SavedCall } from '../model/aws-call.js';
 import { isJsonObject, type Json, memberAt, nonEmptyText } from '../model/json.js';
 
-const MORE_TO_COME = ['NextToken', 'nextToken', 'NextMarker', 'IsTruncated'];
+const MORE_TO_COME = ['NextToken', 'nextToken', 'NextMarker', 'IsTruncated', 'HasMoreTags'];
 /** The members that name the next page, the flag that `discover.sh` asks for it with, and the part that has them. */
 const FLAGS = [
   ['NextMarker', '--next-marker', itself],
   ['NextToken', '--next-token', itself],
   ['nextToken', '--next-token', itself],
+  ['NextContinuationToken', '--continuation-token', itself],
   ['NextMarker', '--marker', wrappedList],
 ] as const;
 

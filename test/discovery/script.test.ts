@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { readDiscovery } from '../../src/evidence/discovery.js';
 import { digestOf } from '../../src/model/digest.js';
 import { discoverScript, discoveryPolicy } from '../../src/render/discover/index.js';
+import { Workspace } from '../../src/workspace/workspace.js';
 import { planOf } from '../kinds/support.js';
 import { roleReplies, roleSource, SECRET, scriptFor, signedIn } from './support.js';
 
@@ -109,6 +111,34 @@ describe.skipIf(process.platform === 'win32')('discover.sh', () => {
     expect([verdict, spec.tags]).toEqual(['ready', { a: '1', b: '2' }]);
   });
 
+  test('masks every page as it does the first', async () => {
+    const script = await scriptFor(
+      `resource "aws_backup_vault" "it" {\n name = "it"\n tags = { Token = sensitive("${SECRET}") }\n}`,
+    );
+    const tags = 'backup list-tags --resource-arn arn:aws:backup:eu-west-1:123456789012:backup-vault:it';
+    script.run({
+      'backup list-backup-vaults': { BackupVaultList: [{ BackupVaultName: 'it' }] },
+      [tags]: { Tags: { a: '1' }, NextToken: 'n' },
+      [`${tags} --next-token=n`]: { Tags: { Token: SECRET } },
+    });
+    expect(script.saved()).toContain('"Token": "****"');
+    expect(script.saved()).not.toContain(SECRET);
+  });
+
+  test("pages a bucket's configurations", async () => {
+    const script = await scriptFor('resource "aws_s3_bucket" "it" { bucket = "it" }');
+    const list = 's3api list-bucket-metrics-configurations --bucket it';
+    script.run({
+      's3api list-buckets': { Buckets: [{ Name: 'it' }] },
+      [list]: { IsTruncated: true, NextContinuationToken: 'n', MetricsConfigurationList: [{ Id: 'a' }] },
+      [`${list} --continuation-token=n`]: { IsTruncated: false, MetricsConfigurationList: [{ Id: 'b' }] },
+    });
+    const { discovery } = readDiscovery(new Workspace(script.at()), 'found');
+    expect(discovery.reply({ region: 'eu-west-1', args: list.split(' ') })).toMatchObject({
+      body: { MetricsConfigurationList: [{ Id: 'a' }, { Id: 'b' }] },
+    });
+  }, 60_000);
+
   test('reads only the candidates that fit a prefix, each once, within its policy', async () => {
     const name = `web-${'0'.repeat(26)}`;
     const script = await scriptFor(roleSource('a', 'name_prefix = "web-"') + roleSource('b', 'name = "web-b"'));
@@ -161,11 +191,13 @@ describe.skipIf(process.platform === 'win32')('discover.sh', () => {
     const replies = { ...roleReplies('a'), 'iam list-role-policies --role-name a': 'AccessDenied' };
     const startedAt = () => JSON.parse(readFileSync(script.at('found/ack-adopt-discovery'), 'utf8')).startedAt;
     const before = Date.now() - 1000;
-    script.run(replies);
+    expect(script.run(replies).stderr).not.toContain('Resuming');
     expect(Date.parse(startedAt())).toBeGreaterThan(before);
 
     writeFileSync(script.at('found/calls/started'), '2026-01-31T09:00:00Z\n');
-    expect(script.run(replies).calls).toHaveLength(1);
+    const resumed = script.run(replies);
+    expect(resumed.calls).toHaveLength(1);
+    expect(resumed.stderr).toMatch(/Resuming the run of 2026-01-31T09:00:00Z.* delete found\/calls/);
     expect(startedAt()).toBe('2026-01-31T09:00:00Z');
 
     const then = new Date(Date.now() - 13 * 3_600_000);

@@ -104,6 +104,14 @@ test.each([
   expect(calls.filter(({ agent, action }) => agent !== 'aws-cli' && action !== 'AssumeRole')).toEqual([]);
 });
 
+test('it takes AWS_PROFILE before AWS_DEFAULT_PROFILE, as the CLI does', async () => {
+  const { calls, env } = await gate(() => undefined);
+  const AWS_CONFIG_FILE = path.join(project({ config: '[profile chosen]\n' }), 'config');
+  const profiles = { AWS_CONFIG_FILE, AWS_PROFILE: 'chosen', AWS_DEFAULT_PROFILE: 'absent' };
+  const { status, stderr } = await discover(await estate(), 'found', { ...env, ...profiles });
+  expect([status, calls.map(({ agent }) => agent)], stderr).toEqual([0, ['Botocore', 'Botocore', 'Botocore']]);
+});
+
 test('the CLI takes over if the process dies', async () => {
   const folder = await estate();
   const { calls, env } = await gate(() => {
