@@ -122,6 +122,7 @@ describe.skipIf(!hasGit)('the patch', () => {
     'Resources:\n  K: { Type: AWS::ApiGateway::ApiKey, Properties: { Value: hunter2 } }\n',
     'Resources:\n  S: { Type: AWS::SecretsManager::Secret, Properties: { SecretString: !Sub hunter2 } }\n',
     'Parameters:\n  Key: { Type: String, NoEcho: true, Default: hunter2 }\nResources:\n',
+    'Parameters:\n  Key: { Type: String, NoEcho: yes, Default: hunter2 }\nResources:\n',
   ])('shows no secret', async (head) => {
     const { patch, read } = await patched({ 'stack.yaml': head + QUEUE });
     expect(patch).not.toContain('hunter2');

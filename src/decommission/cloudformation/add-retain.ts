@@ -7,7 +7,14 @@ import {
   POLICIES,
   type Policy,
 } from '../../frontends/cloudformation/source/policies.js';
-import { entriesOf, field, functionOf, itemsOf, type Syntax } from '../../frontends/cloudformation/source/syntax.js';
+import {
+  entriesOf,
+  field,
+  functionOf,
+  isNoEcho,
+  itemsOf,
+  type Syntax,
+} from '../../frontends/cloudformation/source/syntax.js';
 import { InputError } from '../../model/diagnostic.js';
 import { isScalar, printableText, scalarText } from '../../model/value.js';
 import { Lines } from '../../text/lines.js';
@@ -148,7 +155,7 @@ function withoutPolicies(template: Syntax): string {
 /** Where the template states a secret: the default of a `NoEcho` parameter, or a value under a secret's name. */
 function secretSpans(node: Syntax | undefined, layout: Layout, name: string): Layout[] {
   const isNamedSo = SECRET_NAME.test(name);
-  const isHidden = isNamedSo || /^true$/i.test(printableText(field(node, 'NoEcho')) ?? '');
+  const isHidden = isNamedSo || isNoEcho(node);
   const fallback = memberOf(layout, 'Default');
   if (isHidden && fallback) return [fallback.value];
   const call = functionOf(node);

@@ -16,7 +16,7 @@ import {
 } from '../../../model/value.js';
 import { isPlainNumber } from '../../data-syntax.js';
 import type { DeployedParameter } from '../deployment/deployed-stack.js';
-import { field, itemsOf, mapChildren, type Syntax } from '../source/syntax.js';
+import { field, isNoEcho, itemsOf, mapChildren, type Syntax } from '../source/syntax.js';
 import { brokenConstraint } from './constraints.js';
 import { ssmParameter } from './lookups.js';
 import type { Reader } from './scope.js';
@@ -41,7 +41,7 @@ export class Parameter {
     const type = printableText(field(body, 'Type')) ?? 'String';
     this.#isFromSsm = SSM_TYPE.test(type);
     this.#type = inputTypeOf(type.replace(SSM_TYPE, '$1'));
-    this.#isSecret = /^(true|yes|on)$/i.test(printableText(field(body, 'NoEcho')) ?? '');
+    this.#isSecret = isNoEcho(body);
     const written = field(body, 'Default');
     this.#default =
       written && itemsOf(written).every((item) => isScalar(item) || item.is === 'unknown') ? written : undefined;

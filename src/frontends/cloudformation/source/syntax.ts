@@ -1,4 +1,4 @@
-import type { Value } from '../../../model/value.js';
+import { printableText, type Value } from '../../../model/value.js';
 
 /** Template text as written: a `Value` with positions, in which a function is a map in its long form. */
 export type Syntax = Value;
@@ -31,6 +31,11 @@ export function functionOf(node: Syntax | undefined): FunctionCall | undefined {
     if (name === 'Ref' || /^(Fn::(?!ForEach::)|Rain::)/.test(name)) return { name, argument };
   }
   return undefined;
+}
+
+/** Whether a parameter is marked secret, in any of YAML's words for true. */
+export function isNoEcho(parameter: Syntax | undefined): boolean {
+  return /^(true|yes|on)$/i.test(printableText(field(parameter, 'NoEcho')) ?? '');
 }
 
 /** The same list or map with each child replaced; itself if none changes. */
