@@ -94,6 +94,11 @@ export interface FieldOptions extends ValueOptions {
    */
   readonly compared?: 'as-text' | ((desired: readonly Json[], live: readonly Json[]) => boolean);
   /**
+   * The AWS CLI prints its documents parsed, so a reply does not show their whitespace and the source's stands.
+   * @example inlinePolicies: { ifOmitted: 'rewritten', compared: 'as-text', reprinted: true }
+   */
+  readonly reprinted?: true;
+  /**
    * For a top-level field that the CRD keeps as text: what that text must spell.
    * @example delaySeconds: { ifOmitted: 'rewritten', spells: 'number' }
    */

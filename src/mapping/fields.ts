@@ -68,6 +68,10 @@ export function isComparedAsText(kind: Kind, field: string): boolean {
   return declaredFields(kind).get(field)?.compared === 'as-text';
 }
 
+export function isReprintedByCli(kind: Kind, field: string): boolean {
+  return declaredFields(kind).get(field)?.reprinted === true;
+}
+
 /** The fields that discovery's reads do not show. */
 export const unreadFields = remembered((kind: Kind): readonly string[] =>
   [...declaredFields(kind)].flatMap(([field, { unread }]) => (unread ? field : [])),

@@ -82,3 +82,22 @@ it("takes a workspace's id from state, and reports its logging block", async () 
   });
   expect(object(address).facts.get('id')).toBe('ws-2');
 });
+
+it("writes AWS's bytes where the source has the same JSON with other whitespace", async () => {
+  const address = 'aws_prometheus_alert_manager_definition.alerts';
+  const stored = '{"alertmanager_config":"route: {}"}';
+  const definition = JSON.stringify(stored.replace(':', ': '));
+  const { object } = await planOf(
+    {
+      'main.tf': `resource "aws_prometheus_alert_manager_definition" "alerts" {\nworkspace_id = "ws-2"\ndefinition = ${definition}\n}`,
+    },
+    {
+      discovered: discovered({
+        'amp describe-alert-manager-definition --workspace-id ws-2': {
+          alertManagerDefinition: { data: base64(stored), status: { statusCode: 'ACTIVE' } },
+        },
+      }),
+    },
+  );
+  expect(object(address)).toMatchObject({ ...READY, spec: { configuration: stored } });
+});

@@ -42,6 +42,7 @@ export const POLICY_FIELDS: FieldDeclarations = {
     ifOmitted: erases('delete the inline policies that are not listed'),
     evidence: 'discovery-or-trust',
     compared: 'as-text',
+    reprinted: true,
     normalise: safeToPut,
   },
 };

@@ -1,5 +1,12 @@
 import { entriesOf, valueAt, withoutPath, withValueAt } from '../../mapping/combine.js';
-import { awsDefaults, harmOf, isComparedAsText, omissionClasses, withheldPaths } from '../../mapping/fields.js';
+import {
+  awsDefaults,
+  harmOf,
+  isComparedAsText,
+  isReprintedByCli,
+  omissionClasses,
+  withheldPaths,
+} from '../../mapping/fields.js';
 import { isEmpty } from '../../mapping/input.js';
 import type { Kind } from '../../mapping/kind.js';
 import { defaultsFor, type Fields } from '../../mapping/map-attributes.js';
@@ -9,7 +16,7 @@ import type { FactBook } from '../identify/facts.js';
 import type { Subject } from '../identify/subject.js';
 import type { Drift } from '../plan.js';
 import { guardConfidential, maskConfidential, withoutLearnt } from './confidential.js';
-import { confirm } from './confirm.js';
+import { type Comparison, confirm } from './confirm.js';
 import { differences } from './drift.js';
 import type { LogViews } from './observed.js';
 import type { SpecView, SpecViews } from './views.js';
@@ -64,7 +71,7 @@ export function settle(subject: Subject, views: SpecViews, logs: LogViews, book:
       if (assumption && value === assumption && omission !== 'withheld') assumed.set(field, assumption);
     } else {
       const deployed = deployedValue(field, evidence[witness], state);
-      value = deployed && confirmField(subject, field, declared, deployed);
+      value = deployed && confirmField(subject, field, declared, deployed, witness);
       const isTracked = omission !== 'withheld' && (declared || omission === 'erased');
       if (isTracked && subject.resource.attributes) {
         drift.push(...driftOf(subject, field, declared ?? defaults.get(field), value));
@@ -105,12 +112,24 @@ function witnessFor(field: string, evidence: EvidenceViews, needsValue: boolean)
 function deployedValue(field: string, view: SpecView | undefined, state: SpecView | undefined): Value | undefined {
   const value = view?.fields.get(field);
   const stored = state?.fields.get(field);
-  return value && stored && contentsOf(stored).secret ? confirm(stored, value, true) : value;
+  return value && stored && contentsOf(stored).secret ? confirm(stored, value, 'text') : value;
 }
 
-function confirmField(subject: Subject, field: string, declared: Value | undefined, deployed: Value): Value {
+function confirmField(
+  subject: Subject,
+  field: string,
+  declared: Value | undefined,
+  deployed: Value,
+  witness: Witness,
+): Value {
   const guarded = guardConfidential(subject, field, declared, deployed);
-  return confirm(declared, guarded, isComparedAsText(subject.kind, field));
+  return confirm(declared, guarded, comparisonOf(subject.kind, field, witness));
+}
+
+/** State may hold a document more compactly than it was sent. */
+function comparisonOf(kind: Kind, field: string, witness: Witness): Comparison {
+  if (!isComparedAsText(kind, field)) return 'meaning';
+  return witness === 'state' || isReprintedByCli(kind, field) ? 'reprinted-text' : 'text';
 }
 
 function driftOf(subject: Subject, field: string, declared: Value | undefined, deployed: Value | undefined): Drift[] {
@@ -136,7 +155,7 @@ function withFacts(spec: Value, subject: Subject, book: FactBook): Value {
 
     const fact = book.fact(subject, name);
     // An optional part of a key, such as a record's set identifier, is empty when there is none.
-    if (fact.is !== 'unknown' && !isEmpty(fact)) result = withValueAt(result, path, confirm(current, fact, false));
+    if (fact.is !== 'unknown' && !isEmpty(fact)) result = withValueAt(result, path, confirm(current, fact, 'meaning'));
   }
   return result;
 }
