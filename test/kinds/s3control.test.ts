@@ -38,3 +38,10 @@ it('is skipped on a directory bucket', async () => {
   );
   expect(entry('Fast')).toMatchObject({ verdict: 'skipped', reasons: [expect.stringContaining('directory bucket')] });
 });
+
+it('has no policy where Terraform removes it with an empty document', async () => {
+  const code = 'resource "aws_s3_access_point" "reports" {\nname = "reports"\nbucket = "acme-lake"\npolicy = "{}"\n}';
+  const { object } = await planOf({ 'main.tf': code }, { trustSource: true });
+  expect(object(ADDRESS)).toMatchObject(READY);
+  expect(object(ADDRESS).spec).toEqual({ accountID: '123456789012', name: 'reports', bucket: 'acme-lake' });
+});

@@ -1,4 +1,4 @@
-import { ackArn, bySpec, defineKind, erases, fromKey, type Input, noField } from '../../mapping/index.js';
+import { ackArn, bySpec, defineKind, erases, fromKey, type Input, noField, unless } from '../../mapping/index.js';
 import type { Skip } from '../../model/estate.js';
 import { storedOtherwise } from '../resource-policy.js';
 
@@ -39,7 +39,8 @@ export default defineKind('AccessPoint', {
         type: 'aws_s3_access_point',
         attributes: { account_id: 'accountID', name: 'name', arn: 'arn', alias: 'alias' },
         physicalId: ['{accountID}:{name}'],
-        rules: { tags: noField() },
+        // An empty document is how Terraform is told to remove the policy.
+        rules: { policy: unless('{}', 'policy'), tags: noField() },
       },
     ],
     folds: { aws_s3control_access_point_policy: { parent: 'access_point_arn', rules: { policy: 'policy' } } },
