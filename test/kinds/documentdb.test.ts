@@ -1,12 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { typescript } from '../pulumi/support.js';
 import { folderWith, tagged } from '../without-code/support.js';
 import { ACK_TAGS, afterDiscovery, expectDialectsToAgree, SUBNETS } from './deployed.js';
-import { planOf } from './support.js';
 
 const ARN = 'arn:aws:rds:eu-west-1:123456789012';
 const tags = (suffix: string, TagList = ACK_TAGS) => ({
-  [`docdb list-tags-for-resource --resource-name ${ARN}:${suffix}`]: { TagList },
+  [`rds list-tags-for-resource --resource-name ${ARN}:${suffix}`]: { TagList },
 });
 
 const CATALOG = {
@@ -21,8 +19,8 @@ const CATALOG = {
   DeletionProtection: false,
   VpcSecurityGroups: [{ VpcSecurityGroupId: 'sg-0a', Status: 'active' }],
 };
-const cluster = (changes = {}, cli = 'docdb') => ({
-  [`${cli} describe-db-clusters --db-cluster-identifier catalog`]: { DBClusters: [{ ...CATALOG, ...changes }] },
+const cluster = (changes = {}) => ({
+  'rds describe-db-clusters --db-cluster-identifier catalog': { DBClusters: [{ ...CATALOG, ...changes }] },
 });
 
 it('maps the same specs from Terraform and CloudFormation, without the password', async () => {
@@ -39,15 +37,6 @@ it('maps the same specs from Terraform and CloudFormation, without the password'
     caCertificateIdentifier: 'rds-ca-rsa2048-g1',
     performanceInsightsEnabled: false,
   });
-});
-
-it('has the same cluster in Pulumi', async () => {
-  const { plan } = await planOf(
-    typescript('new aws.docdb.Cluster("catalog", { clusterIdentifier: "catalog", backupRetentionPeriod: 7 });'),
-  );
-  expect(plan.objects).toMatchObject([
-    { kind: { id: 'documentdb/DBCluster' }, spec: { dbClusterIdentifier: 'catalog', backupRetentionPeriod: 7 } },
-  ]);
 });
 
 describe('a cluster', () => {
@@ -74,6 +63,16 @@ describe('a cluster', () => {
     expect((await catalog({ MasterUserSecret: { SecretArn: 'arn:secret' } })).spec.manageMasterUserPassword).toBe(true);
   });
 
+  it('has the settings that only a recent `aws docdb` shows', async () => {
+    const ServerlessV2ScalingConfiguration = { MinCapacity: 0.5, MaxCapacity: 4 };
+    expect(
+      await catalog({ NetworkType: 'IPV4', ServerlessV2ScalingConfiguration, EngineMode: 'provisioned' }),
+    ).toMatchObject({
+      verdict: 'ready',
+      spec: { networkType: 'IPV4', serverlessV2ScalingConfiguration: { minCapacity: 0.5, maxCapacity: 4 } },
+    });
+  });
+
   it("waits for ACK's tags", async () => {
     expect(await catalog({}, [])).toMatchObject({
       verdict: 'observe',
@@ -98,14 +97,19 @@ it('holds an instance whose changes are pending', async () => {
       PendingModifiedValues,
     };
     return afterDiscovery('documentdb', 'aws_docdb_cluster_instance.writer', {
-      'docdb describe-db-instances --db-instance-identifier catalog-1': { DBInstances: [instance] },
+      'rds describe-db-instances --db-instance-identifier catalog-1': { DBInstances: [instance] },
       ...tags('db:catalog-1'),
     });
   };
   expect(await writer({})).toMatchObject({ verdict: 'ready', spec: { promotionTier: 0 } });
   expect((await writer({ DBInstanceClass: 'db.r6g.xlarge' })).reasons).toEqual([
-    expect.stringContaining('DBInstanceClass wait'),
+    expect.stringContaining('DBInstanceClass wait for the maintenance window, and ACK would undo'),
   ]);
+});
+
+it('holds an instance until discovery shows whether changes are pending', async () => {
+  const { reasons } = await afterDiscovery('documentdb', 'aws_docdb_cluster_instance.writer', {});
+  expect(reasons).toContainEqual(expect.stringContaining('no log shows those'));
 });
 
 it('never makes a subnet group writable', async () => {
@@ -116,7 +120,7 @@ it('never makes a subnet group writable', async () => {
     Subnets: SUBNETS.map((SubnetIdentifier) => ({ SubnetIdentifier })),
   };
   const replies = {
-    'docdb describe-db-subnet-groups --db-subnet-group-name docs': { DBSubnetGroups: [group] },
+    'rds describe-db-subnet-groups --db-subnet-group-name docs': { DBSubnetGroups: [group] },
     ...tags('subgrp:docs'),
   };
   expect(await afterDiscovery('documentdb', 'aws_docdb_subnet_group.docs', replies)).toMatchObject({
@@ -135,13 +139,13 @@ describe('an ARN that RDS and DocumentDB share', () => {
     ['docdb', 'documentdb'],
     ['aurora-mysql', 'rds'],
   ])('with the engine %s goes to the %s controller', async (Engine, service) => {
-    const replies = { ...cluster({ Engine }), ...cluster({ Engine }, 'rds'), ...tags('cluster:catalog', []) };
+    const replies = { ...cluster({ Engine }), ...tags('cluster:catalog', []) };
     expect(await selected(CATALOG.DBClusterArn, replies)).toMatchObject({ service, kind: 'DBCluster' });
   });
 
-  it("is not given to RDS because DocumentDB's read was refused", async () => {
-    const replies = { [Object.keys(cluster())[0]]: 'AccessDenied', ...cluster({}, 'rds') };
-    expect((await selected(CATALOG.DBClusterArn, replies)).verdict).toBe('skipped');
+  it("is not given to RDS because DocumentDB's read of its tags was refused", async () => {
+    const replies = { ...cluster(), [Object.keys(tags('cluster:catalog'))[0]]: 'AccessDenied' };
+    expect(await selected(CATALOG.DBClusterArn, replies)).toMatchObject({ service: 'documentdb', verdict: 'observe' });
   });
 
   it.each(['cluster', 'subgrp'])("of a %s is taken for RDS's until it is read", async (type) => {

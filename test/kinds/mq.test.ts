@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { adopt, managed, manifests } from '../crossplane/support.js';
 import { ACK_TAGS, afterDiscovery, expectDialectsToAgree } from './deployed.js';
-import { planOf } from './support.js';
+import { planOf, stateOf } from './support.js';
 
 const ADDRESS = 'aws_mq_broker.events';
 const Tags = { Team: 'shop', ...Object.fromEntries(ACK_TAGS.map(({ Key, Value }) => [Key, Value])) };
@@ -61,6 +61,14 @@ it('is held while a change waits for a reboot', async () => {
     expect.stringContaining('PendingHostInstanceType'),
   ]);
   expect((await events({ PendingSecurityGroups: [] })).verdict).toBe('ready');
+});
+
+it('is held until discovery shows whether a change is waiting', async () => {
+  const { entry } = await planOf({
+    'main.tf': 'resource "aws_mq_broker" "events" { broker_name = "events" }',
+    ...stateOf({ [ADDRESS]: { id: 'b-1', broker_name: 'events' } }),
+  });
+  expect(entry(ADDRESS).reasons).toContainEqual(expect.stringContaining('no log shows those'));
 });
 
 it("never writes its directory's password", async () => {

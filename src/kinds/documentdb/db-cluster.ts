@@ -1,21 +1,14 @@
-import { ackArn, all, bySpec, defineKind, noField, together, withheld } from '../../mapping/index.js';
+import { all, bySpec, defineKind, noField, together, withheld } from '../../mapping/index.js';
 import { asReported, COMPARED_WITH_AWS, ON_CREATE, ON_DELETE, pluck } from '../common-rules.js';
-import { ON_CHANGE } from '../rds/common.js';
-import { OF_DOCUMENTDB, tagsOf } from './common.js';
+import { ON_CHANGE, TERRAFORM_CLUSTER_ATTRIBUTES, tagsOf } from '../rds/common.js';
+import rdsCluster from '../rds/db-cluster.js';
+import { OF_DOCUMENTDB } from './common.js';
 
-const LIST = 'docdb describe-db-clusters';
+const LIST = 'rds describe-db-clusters';
 const DESCRIBE = `${LIST} --db-cluster-identifier {name}`;
 
 export default defineKind('DBCluster', {
-  facts: {
-    name: { spec: 'dbClusterIdentifier', partOf: { arn: /[^:]+$/ } },
-    arn: ackArn({ built: 'arn:{partition}:rds:{region}:{account}:cluster:{name}', live: 'DBClusterArn' }),
-    resourceID: { status: 'dbClusterResourceID', live: 'DbClusterResourceId' },
-    engine: { spec: 'engine' },
-    endpoint: { status: 'endpoint', live: 'Endpoint' },
-    readerEndpoint: { status: 'readerEndpoint', live: 'ReaderEndpoint' },
-    secretARN: { status: 'masterUserSecret.secretARN', live: 'MasterUserSecret.SecretArn', ofAnother: true },
-  },
+  facts: rdsCluster.facts,
   identity: bySpec('name'),
   fields: {
     dbClusterIdentifier: { normalise: asReported },
@@ -57,16 +50,7 @@ export default defineKind('DBCluster', {
     sources: [
       {
         type: 'aws_docdb_cluster',
-        attributes: {
-          id: 'name',
-          cluster_identifier: 'name',
-          arn: 'arn',
-          cluster_resource_id: 'resourceID',
-          engine: 'engine',
-          endpoint: 'endpoint',
-          reader_endpoint: 'readerEndpoint',
-          'master_user_secret.0.secret_arn': 'secretARN',
-        },
+        attributes: TERRAFORM_CLUSTER_ATTRIBUTES,
         namePrefix: 'cluster_identifier_prefix',
         defaults: { engine: 'docdb', manageMasterUserPassword: false },
         rules: {

@@ -1,10 +1,25 @@
-import { ackArn, all, bySpec, defineKind } from '../../mapping/index.js';
+import {
+  ackArn,
+  all,
+  bySpec,
+  type CheckContext,
+  defineKind,
+  type Input,
+  untilDiscovered,
+} from '../../mapping/index.js';
 import { asReported, COMPARED_WITH_AWS } from '../common-rules.js';
-import { hasPendingChanges, ON_CHANGE } from '../rds/common.js';
-import { OF_DOCUMENTDB, tagsOf } from './common.js';
+import { ON_CHANGE, pendingIn, tagsOf } from '../rds/common.js';
+import { OF_DOCUMENTDB } from './common.js';
 
-const LIST = 'docdb describe-db-instances';
+const LIST = 'rds describe-db-instances';
 const DESCRIBE = `${LIST} --db-instance-identifier {name}`;
+
+/** Unlike RDS's, the controller compares only current values, so it would change them back once the window has passed. */
+function hasPendingChanges(_: Input, { live }: CheckContext): string | undefined {
+  const names = pendingIn(live);
+  if (names.length === 0) return undefined;
+  return `Changes to ${names.join(', ')} wait for the maintenance window, and ACK would undo them. Discover again afterwards.`;
+}
 
 export default defineKind('DBInstance', {
   facts: {
@@ -32,7 +47,10 @@ export default defineKind('DBInstance', {
     availabilityZone: { ifOmitted: 'kept', unwritten: true },
   },
   needsAckTagsFirst: true,
-  holds: [hasPendingChanges],
+  holds: [
+    untilDiscovered('ACK would undo any change that waits for the maintenance window, and no log shows those.'),
+    hasPendingChanges,
+  ],
 
   terraform: {
     sources: [

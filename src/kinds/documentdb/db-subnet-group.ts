@@ -1,26 +1,19 @@
-import { ackArn, bySpec, defineKind } from '../../mapping/index.js';
-import { asReported, pluck } from '../common-rules.js';
-import { tagsOf } from './common.js';
-
-const LIST = 'docdb describe-db-subnet-groups';
-const DESCRIBE = `${LIST} --db-subnet-group-name {name}`;
+import { defineKind } from '../../mapping/index.js';
+import { asReported } from '../common-rules.js';
+import rdsSubnetGroup from '../rds/db-subnet-group.js';
 
 const ALWAYS_DIFFERS =
   "The controller adds the live subnets to the manifest's before it compares the two, so it would modify the group " +
   'at every resync. Keep it read-only.';
 
+// To AWS it is the same resource as RDS's.
+const { facts, identity, awsOwned, fields, live } = rdsSubnetGroup;
+
 export default defineKind('DBSubnetGroup', {
-  facts: {
-    name: { spec: 'name', partOf: { arn: /[^:]+$/ } },
-    arn: ackArn({ built: 'arn:{partition}:rds:{region}:{account}:subgrp:{name}', live: 'DBSubnetGroupArn' }),
-  },
-  identity: bySpec('name'),
-  awsOwned: { facts: { name: /^default$/ } },
-  fields: {
-    name: { normalise: asReported },
-    description: 'rewritten',
-    subnetIDs: { ifOmitted: 'rewritten', refersTo: 'ec2/Subnet' },
-  },
+  facts,
+  identity,
+  awsOwned,
+  fields: { ...fields, name: { normalise: asReported } },
   holds: [() => ALWAYS_DIFFERS],
 
   terraform: {
@@ -43,17 +36,5 @@ export default defineKind('DBSubnetGroup', {
     ],
   },
 
-  live: {
-    find: [{ call: LIST, each: 'DBSubnetGroups[].DBSubnetGroupName', as: 'name' }],
-    reads: [
-      { call: DESCRIBE, pick: 'DBSubnetGroups[0]', absent: ['DBSubnetGroupNotFoundFault'] },
-      tagsOf(DESCRIBE, 'DBSubnetGroups[].DBSubnetGroupArn'),
-    ],
-    rules: {
-      DBSubnetGroupName: 'name',
-      DBSubnetGroupDescription: 'description',
-      Subnets: pluck('subnetIDs', 'SubnetIdentifier'),
-    },
-    match: ['description', 'subnetIDs'],
-  },
+  live,
 });

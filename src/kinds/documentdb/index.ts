@@ -3,8 +3,4 @@ import dbCluster from './db-cluster.js';
 import dbInstance from './db-instance.js';
 import dbSubnetGroup from './db-subnet-group.js';
 
-export default defineService('documentdb', {
-  tier: 'data',
-  kinds: [dbCluster, dbInstance, dbSubnetGroup],
-  iam: { cli: 'docdb', prefix: 'rds' },
-});
+export default defineService('documentdb', { tier: 'data', kinds: [dbCluster, dbInstance, dbSubnetGroup] });

@@ -11,6 +11,7 @@ import {
   type Rule,
   type RuleResult,
   toolOnly,
+  untilDiscovered,
   withheld,
 } from '../../mapping/index.js';
 import { listValue } from '../../model/value.js';
@@ -77,7 +78,10 @@ export default defineKind('Broker', {
     users: 'ignored',
   },
   needsAckTagsFirst: true,
-  holds: [hasPendingChanges],
+  holds: [
+    untilDiscovered('ACK would undo any change that waits for a reboot, and no log shows those.'),
+    hasPendingChanges,
+  ],
 
   terraform: {
     sources: [

@@ -49,6 +49,18 @@ export const TERRAFORM_DATABASE: Rules = {
   skip_final_snapshot: ON_DELETE,
 };
 
+/** `aws_rds_cluster` and `aws_docdb_cluster` export the same. */
+export const TERRAFORM_CLUSTER_ATTRIBUTES = {
+  id: 'name',
+  cluster_identifier: 'name',
+  arn: 'arn',
+  cluster_resource_id: 'resourceID',
+  engine: 'engine',
+  endpoint: 'endpoint',
+  reader_endpoint: 'readerEndpoint',
+  'master_user_secret.0.secret_arn': 'secretARN',
+};
+
 /** The tags of a resource whose description lacks them. `arnPath` finds its ARN in the reply to `describe`. */
 export function tagsOf(describe: string, arnPath: string): Read {
   return {
@@ -59,10 +71,15 @@ export function tagsOf(describe: string, arnPath: string): Read {
   };
 }
 
+/** The settings whose new values wait for the maintenance window. */
+export function pendingIn(live: Input | undefined): string[] {
+  const pending = live?.get('PendingModifiedValues').entries() ?? [];
+  return pending.filter(([, value]) => value.isSet()).map(([name]) => name);
+}
+
 /** The controller takes pending values for current ones, and every Modify that it sends applies them at once. */
 export function hasPendingChanges(_: Input, { live }: CheckContext): string | undefined {
-  const pending = live?.get('PendingModifiedValues').entries() ?? [];
-  const names = pending.filter(([, value]) => value.isSet()).map(([name]) => name);
+  const names = pendingIn(live);
   if (names.length === 0) return undefined;
   return `Changes to ${names.join(', ')} wait for the maintenance window, and ACK would apply them at once.`;
 }

@@ -6,6 +6,7 @@ import {
   hasPendingChanges,
   MASTER_PASSWORD_FIELDS,
   ON_CHANGE,
+  TERRAFORM_CLUSTER_ATTRIBUTES,
   TERRAFORM_DATABASE,
 } from './common.js';
 
@@ -93,16 +94,7 @@ export default defineKind('DBCluster', {
     sources: [
       {
         type: 'aws_rds_cluster',
-        attributes: {
-          id: 'name',
-          cluster_identifier: 'name',
-          arn: 'arn',
-          cluster_resource_id: 'resourceID',
-          engine: 'engine',
-          endpoint: 'endpoint',
-          reader_endpoint: 'readerEndpoint',
-          'master_user_secret.0.secret_arn': 'secretARN',
-        },
+        attributes: TERRAFORM_CLUSTER_ATTRIBUTES,
         namePrefix: 'cluster_identifier_prefix',
         defaults: { engineMode: 'provisioned', copyTagsToSnapshot: false },
         rules: {
