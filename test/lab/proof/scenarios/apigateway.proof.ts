@@ -3,7 +3,7 @@ import { prove } from '../harness/prove.js';
 const MADE_UP = 'Terraform makes up its id, and AWS has none.';
 
 prove({
-  name: 'a REST API with its parts, and a key',
+  name: 'a REST API with its parts, a key and a VPC link',
   folder: 'test/lab/proof/fixtures/apigateway',
   flavour: 'terraform',
   deploysThroughProxy: true,
