@@ -185,6 +185,22 @@ describe('a security group', () => {
   });
 });
 
+test('folds a rule that names its group by joining a list of one', async () => {
+  const { object, entry } = await planOf({
+    'main.tf': `resource "aws_security_group" "a" { count = 1 }
+      resource "aws_security_group_rule" "ssh" {
+        security_group_id = join("", aws_security_group.a[*].id)
+        type              = "ingress"
+        protocol          = "tcp"
+        from_port         = 22
+        to_port           = 22
+        cidr_blocks       = ["10.0.0.0/8"]
+      }`,
+  });
+  expect(entry('aws_security_group_rule.ssh').verdict).toBe('folded');
+  expect(object('aws_security_group.a[0]').spec.ingressRules).toMatchObject([{ fromPort: 22 }]);
+});
+
 describe('a route table', () => {
   async function tableWith(route: string) {
     const source = `resource "aws_route_table" "a" {\n vpc_id = "vpc-1"\n route {\n cidr_block = "0.0.0.0/0"\n ${route}\n}\n}`;

@@ -30,6 +30,10 @@ describe('references', () => {
     ['lookup', [mapValue([['k', a]]), 'k', b]],
     ['lookup', [{}, 'k', a]],
     ['coalesce', ['', a, 'other']],
+    ['join', ['', [a]]],
+    ['join', [',', [], [a]]],
+    ['tostring', [a]],
+    ['format', ['%s', a]],
   ])('%s gives the reference itself', (name, args) => {
     expect(invoke(name, ...args).refersTo).toEqual(a.refersTo);
   });
@@ -61,6 +65,8 @@ describe('what an unknown could change waits for it', () => {
     ['zipmap', [[a], [1]], { 'id-a': 1 }],
     ['lookup', [{ 'id-a': 1 }, a, 2], 1],
     ['join', [',', [a, b]], 'id-a,id-b'],
+    ['join', [',', [a], ['']], 'id-a,'],
+    ['tostring', [reference('c', 'port')], 'id-c'],
     ['format', ['%5s', a], ' id-a'],
     ['jsonencode', [[a]], '["id-a"]'],
   ])('%s', (name, args, expected) => {

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { type Builtin, EvaluationError } from '../../../eval/call.js';
+import { type Builtin, call, EvaluationError } from '../../../eval/call.js';
 import { checkLength } from '../../../eval/operators.js';
 import { contentsOf } from '../../../model/contents.js';
 import { LIMITS } from '../../../model/limits.js';
@@ -61,6 +61,21 @@ export function variadic<Args extends readonly unknown[], Rest>(
 
 export function onText(body: (text: string) => string, options?: Options): Builtin {
   return fixed([toText], (text) => textResult(body(text)), options);
+}
+
+/**
+ * For a function that returns one of its arguments as text, unchanged, as in `join("", aws_vpc.main[*].id)`.
+ * An id, ARN or name is text already, so the result still refers to it.
+ */
+export function keepingReference(builtin: Builtin, returned: (args: readonly Value[]) => Value | undefined): Builtin {
+  return {
+    ...builtin,
+    rewrite(args) {
+      const refersTo = returned(args)?.refersTo;
+      if (!refersTo || !/(^|[._])(id|arn|name)$/.test(refersTo.attribute)) return builtin.rewrite?.(args);
+      return { ...call(builtin, args), refersTo };
+    },
+  };
 }
 
 export function neverKnown(why: Reason): Builtin {

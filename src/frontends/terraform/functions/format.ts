@@ -3,7 +3,15 @@ import { checkLength, concat } from '../../../eval/operators.js';
 import { Decimal, isScalar, NULL, scalarText, stringValue, type Value } from '../../../model/value.js';
 import { charactersOf } from './characters.js';
 import { itemsOf } from './compare.js';
-import { anything, type FunctionTable, textResult, textsResult, toBigInteger, variadic } from './define.js';
+import {
+  anything,
+  type FunctionTable,
+  keepingReference,
+  textResult,
+  textsResult,
+  toBigInteger,
+  variadic,
+} from './define.js';
 import { encodeJsonText } from './json.js';
 import { toBool, toNumber, toText } from './scalars.js';
 
@@ -19,7 +27,10 @@ interface Verb {
 }
 
 export const FORMAT_FUNCTIONS: FunctionTable = {
-  format: variadic([toText], anything, (spec, args) => textResult(format(spec, args)), { rewrite: asConcatenation }),
+  format: keepingReference(
+    variadic([toText], anything, (spec, args) => textResult(format(spec, args)), { rewrite: asConcatenation }),
+    ([spec, only]) => (spec?.is === 'string' && spec.value === '%s' && !spec.from ? only : undefined),
+  ),
   formatlist: variadic([toText], anything, formatlist),
 };
 

@@ -3,7 +3,15 @@ import { contentsOf } from '../../../model/contents.js';
 import { type Reason, unknownValue, type Value } from '../../../model/value.js';
 import { AWS_PROVIDER_FUNCTIONS } from './aws.js';
 import { convert } from './convert.js';
-import { anything, type FunctionTable, fixed, MOVES_ITEMS, neverKnown, textResult } from './define.js';
+import {
+  anything,
+  type FunctionTable,
+  fixed,
+  keepingReference,
+  MOVES_ITEMS,
+  neverKnown,
+  textResult,
+} from './define.js';
 import { ENCODING_FUNCTIONS } from './encodings.js';
 import { FORMAT_FUNCTIONS } from './format.js';
 import { HASH_FUNCTIONS } from './hashes.js';
@@ -24,7 +32,7 @@ const CONVERSIONS: FunctionTable = {
   tomap: conversionTo({ is: 'map', element: ANY }, MOVES_ITEMS),
   tonumber: conversionTo({ is: 'number' }),
   toset: conversionTo({ is: 'set', element: ANY }, MOVES_ITEMS),
-  tostring: conversionTo({ is: 'string' }, { operator: 'toString' }),
+  tostring: keepingReference(conversionTo({ is: 'string' }, { operator: 'toString' }), ([only]) => only),
 };
 
 const MACHINE_PATH: Reason = { cause: 'impure', message: 'the path depends on the machine that runs Terraform' };

@@ -7,6 +7,7 @@ import {
   type FunctionTable,
   fixed,
   joinTexts,
+  keepingReference,
   onText,
   textResult,
   textsResult,
@@ -27,7 +28,7 @@ export const STRING_FUNCTIONS: FunctionTable = {
   dirname: onText((path) => cleanPath(path.slice(0, path.lastIndexOf('/') + 1))),
   endswith: fixed([toText, toText], (text, suffix) => boolValue(text.endsWith(suffix))),
   indent: fixed([toInteger, toText], indent),
-  join: variadic([toText], toTexts, join, { operator: 'join' }),
+  join: keepingReference(variadic([toText], toTexts, join, { operator: 'join' }), onlyJoined),
   lower: onText((text) => text.replace(/[A-Z]|\P{ASCII}/gu, lowerCase), { operator: 'lower' }),
   replace: fixed([toText, toText, toText], replace),
   split: fixed([toText, toText], (separator, text) => textsResult(separator ? text.split(separator) : [...text])),
@@ -70,6 +71,11 @@ function indent(spaces: number, text: string): Value {
 function join(separator: string, lists: string[][]): Value {
   if (lists.length === 0) throw new EvaluationError('at least one list is required');
   return textResult(joinTexts(lists.flat(), separator));
+}
+
+function onlyJoined([, ...lists]: readonly Value[]): Value | undefined {
+  const [only, other] = lists.flatMap((list) => (list.is === 'list' ? list.items.slice(0, 2) : [list]));
+  return !other && lists.every((list) => list.is === 'list') ? only : undefined;
 }
 
 function replace(text: string, search: string, replacement: string): Value {
