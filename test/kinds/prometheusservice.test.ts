@@ -78,7 +78,13 @@ it("takes a workspace's id from state, and reports its logging block", async () 
   });
   expect(entry(address)).toMatchObject({
     ...READY,
-    leftovers: [{ attribute: 'logging_configuration', is: 'noField' }],
+    leftovers: [
+      {
+        attribute: 'logging_configuration',
+        is: 'noField',
+        reason: expect.stringContaining('Kind LoggingConfiguration'),
+      },
+    ],
   });
   expect(object(address).facts.get('id')).toBe('ws-2');
 });

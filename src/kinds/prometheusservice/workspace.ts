@@ -17,7 +17,12 @@ export default defineKind('Workspace', {
       {
         type: 'aws_prometheus_workspace',
         attributes: { id: 'id', arn: 'arn', prometheus_endpoint: 'endpoint' },
-        rules: all(['kms_key_arn', 'logging_configuration'], noField()),
+        rules: {
+          kms_key_arn: noField(),
+          logging_configuration: noField(
+            'ACK has the Kind LoggingConfiguration for it, which is not made from Terraform. The Workspace leaves it as it is.',
+          ),
+        },
       },
     ],
     leavesAlone: all(
