@@ -84,7 +84,7 @@ function onOutdatedGraph(object: RecordedObject, fresh: AckObject, isCurrent: bo
 function inStayingFile(object: RecordedObject, fate: Fate): Outcome {
   if (fate.is === 'left') return { after: object, reason: LEFT[fate.why] };
   if (!isApplicable(object)) return { after: object, reason: BEHIND };
-  if (fate.is === 'gone' || !fate.fresh) return gone(object);
+  if (fate.is === 'gone' || !fate.fresh) return gone(object, fate.fresh);
 
   const { fresh } = fate;
   if (fate.is === 'unsettled' && fresh.verdict === 'needs-discovery') {
@@ -118,9 +118,23 @@ function inStayingFile(object: RecordedObject, fate: Fate): Outcome {
 }
 
 /** Writable, ACK would recreate something that was destroyed on purpose. */
-function gone(object: RecordedObject): Outcome {
+function gone(object: RecordedObject, fresh: AckObject | undefined): Outcome {
+  const absence = object.managedBy ? undefined : fresh?.findings.find(({ because }) => because === 'absent');
+  const reason = absence?.message ?? GONE;
+  const warning = { code: 'kept-without-source', ...whyGone(object, absence?.message) };
+  return { after: { ...readOnly(object, reason), kept: true }, reason, warning };
+}
+
+/** `absence` is what the evidence says of a resource that the source still declares. */
+function whyGone(object: RecordedObject, absence: string | undefined): Pick<Diagnostic, 'message' | 'remedy'> {
   const only = `--only ${objectScope(object)}`;
-  const words = object.managedBy
+  if (absence) {
+    return {
+      message: `${object.address} is still declared, but ${object.name} is kept, read-only. ${absence}`,
+      remedy: `Check that the evidence is of this deployment. If it was destroyed, run \`ack-adopt forget\` with ${only}.`,
+    };
+  }
+  return object.managedBy
     ? {
         message: `${object.address} was deleted, or ${object.deployment} no longer selects it, so ${object.name} is kept, read-only.`,
         remedy: `If it was deleted, run \`ack-adopt forget\` with ${only}. To go on managing it, name it with --arn.`,
@@ -129,8 +143,6 @@ function gone(object: RecordedObject): Outcome {
         message: `The source no longer gives the ${object.kind} that ${object.address} was, so ${object.name} is kept, read-only.`,
         remedy: `If the IaC has let go of it, run \`ack-adopt release\` with ${only}. If it was destroyed, run \`ack-adopt forget\`.`,
       };
-  const warning = { code: 'kept-without-source', ...words };
-  return { after: { ...readOnly(object, GONE), kept: true }, reason: GONE, warning };
 }
 
 function readOnly(object: RecordedObject, reason: string): RecordedObject {

@@ -226,7 +226,7 @@ function forKept(kept: RecordedObject, objects: readonly RecordedObject[], out: 
       command: `ack-adopt forget ${out} --only ${objectScope(kept)}`,
     };
   }
-  const gone = `The source no longer gives ${kept.address}.`;
+  const gone = [`${kept.address} is kept, read-only.`, ...kept.reasons].join(' ');
   const isReplaced = (object: RecordedObject): boolean => object.address === kept.address;
   if (objects.some((object) => !object.kept && (ownFileOf(object) === file || isReplaced(object)))) {
     return {

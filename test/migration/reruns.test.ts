@@ -2,6 +2,7 @@ import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ackAdopt, filesIn } from '../support/cli.js';
+import { discovered } from '../support/discovered.js';
 import { project } from '../support/project.js';
 import { applied, call, migration, queue, removed, SVC, summed, TRUSTED, TWO_MODULES, WHERE } from './support.js';
 
@@ -172,6 +173,22 @@ describe('an object that was writable', () => {
       { code: 'options-differ', message: expect.stringContaining('trustSource') },
     ]);
     expect(await writable()).toEqual({ a: false, c: false });
+  });
+
+  it('is kept read-only once AWS lacks it, and is not said to have left the source', async () => {
+    const { generate, directory, writable } = migration({ 'main.tf': queue('a') });
+    generate(...TRUSTED);
+    const url = 'https://sqs.eu-west-1.amazonaws.com/123456789012/a';
+    const found = discovered({
+      [`sqs get-queue-attributes --queue-url ${url} --attribute-names All`]: 'QueueDoesNotExist',
+    });
+    const { diagnostics } = generate(...TRUSTED, '--discovered', found);
+
+    const { message, remedy } = diagnostics.find(({ code }) => code === 'kept-without-source');
+    expect(message).toMatch(/^aws_sqs_queue.a is still declared.*Discovery did not find it in AWS/);
+    expect(remedy).toContain('ack-adopt forget');
+    expect(ackAdopt(['status', '.'], { cwd: directory }).stdout).not.toContain('source no longer');
+    expect(await writable()).toEqual({ a: false });
   });
 
   it('is kept when the last of the source is deleted', async () => {
