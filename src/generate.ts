@@ -116,14 +116,14 @@ export async function prepare(request: Request): Promise<Prepared> {
     ...bindingWarnings(record, settings),
     ...gitOpsWarnings(record),
   ];
-  const diagnostics = [
-    ...reported,
+  const unreported = [
     ...update.moves,
     ...warningsOfIdleMoves(history, settings, graphs),
     ...graphs.flatMap(({ warning }) => warning ?? []),
     ...layout.diagnostics,
     ...warningsOfPath(record, new Repository(workspace).placeOf(settings.out)),
   ];
+  const diagnostics = [...reported, ...unreported.map((one): Diagnostic => ({ ...one, printedOnly: true }))];
   const filesFor = (record: AdoptionRecord): FileToWrite[] => [
     ...rewritten,
     ...switched,
@@ -177,6 +177,7 @@ export async function write(first: Prepared, request: Request, force: boolean, p
         code: 'stale-file',
         message: `${file} in the output folder is no longer generated. It was edited, so it was kept.`,
         remedy: 'Remove it once you have moved your edits.',
+        printedOnly: true,
       }),
     );
     const audit = await auditFolder(folder, request.allowedFolders);

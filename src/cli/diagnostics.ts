@@ -6,12 +6,18 @@ import { inert, paint, printError } from './terminal.js';
 
 const MOST_WARNINGS_SHOWN = 10;
 
-/** Every error, and the first warnings. */
+/** Every error, every warning that the report lacks, and the first of the others. */
 export function printDiagnostics(diagnostics: readonly Diagnostic[], workspace: Workspace): void {
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const warnings = diagnostics.filter(({ severity }) => severity === 'warning');
+  const reported = warnings.filter(({ printedOnly }) => !printedOnly);
+  const shown = [
+    ...errors,
+    ...warnings.filter(({ printedOnly }) => printedOnly),
+    ...reported.slice(0, MOST_WARNINGS_SHOWN),
+  ];
   const sourceLines = new SourceLines(workspace);
-  for (const { severity, message, remedy, at } of [...errors, ...warnings.slice(0, MOST_WARNINGS_SHOWN)]) {
+  for (const { severity, message, remedy, at } of shown) {
     const label = paint(severity === 'error' ? 'red' : 'yellow', severity, process.stderr);
     const lines = [`${label}: ${inert(locatedMessage({ message, at }))}`];
     const source = at && sourceLines.at(at);
@@ -19,6 +25,6 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[], workspace: 
     if (remedy) lines.push(`  ${inert(remedy)}`);
     printError(lines.join('\n'));
   }
-  const more = warnings.length - MOST_WARNINGS_SHOWN;
+  const more = reported.length - MOST_WARNINGS_SHOWN;
   if (more > 0) printError(`The report has ${more} more warnings.`);
 }

@@ -21,7 +21,7 @@ export function ageWarnings(evidence: string, gatheredAt: number, remedy: string
   const age = Date.now() - gatheredAt;
   if (age <= DAY) return [];
   const message = `${evidence} are ${durationText(age)} old. ACK would undo whatever has changed in AWS since.`;
-  return [{ severity: 'warning', code: 'stale-discovery', message, remedy, dependsOnClock: true }];
+  return [{ severity: 'warning', code: 'stale-discovery', message, remedy, printedOnly: true }];
 }
 
 /** Resources in an account that discovery did not read are matched with none of its replies. */

@@ -56,9 +56,10 @@ export function inScope(all: readonly InventoryRow[]): { resources: InventoryRow
 
 type Problem = z.infer<typeof DIAGNOSTICS>[number];
 
-/** Errors first, then warnings. */
+/** Errors first, then the warnings that no file has and a later call may not repeat, then the others. */
 export function problemsIn(all: readonly Diagnostic[]): Diagnostic[] {
-  return ['error', 'warning'].flatMap((level) => all.filter(({ severity }) => severity === level));
+  const rankOf = ({ severity, printedOnly }: Diagnostic): number => (severity === 'error' ? 0 : printedOnly ? 1 : 2);
+  return all.filter(({ severity }) => severity !== 'note').sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 export function problemOf(diagnostic: Diagnostic): Problem {

@@ -13,8 +13,8 @@ export interface Diagnostic {
   readonly at?: Span;
   /** The id of the resource that this is about. */
   readonly subject?: string;
-  /** Whether it arises depends on when the run is made, so it is printed and never written to a file. */
-  readonly dependsOnClock?: true;
+  /** It depends on the clock or on what this very run changes, so no file has it, and it is printed before the others. */
+  readonly printedOnly?: true;
 }
 
 /** Input that cannot be read. Whoever can carry on without that input catches it and keeps the diagnostic. */

@@ -40,7 +40,7 @@ const TITLE = '# ACK adoption report';
 
 /** One page in the `flat` layout. Otherwise an overview, the prerequisites, and a page for each deployment in scope. */
 export function renderReports(all: ReportInput): FileToWrite[] {
-  const input = { ...all, diagnostics: all.diagnostics.filter(({ dependsOnClock }) => !dependsOnClock) };
+  const input = { ...all, diagnostics: all.diagnostics.filter(({ printedOnly }) => !printedOnly) };
   const pages = pagesOf(input).flatMap(withScript);
   if (input.layout.name === 'flat') return pages;
   return [
