@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { prepare } from '../../src/generate.js';
+import { exported, managed, manifests, stored } from '../crossplane/support.js';
 import { stateOf } from '../kinds/support.js';
 import { python, stackExport, typescript } from '../pulumi/support.js';
 import { project } from '../support/project.js';
@@ -17,6 +18,9 @@ account: "${ACCOUNT}"
 flat: true
 discovered: saved
 state: [values/export.json]
+deployments:
+  lone: { root: old/lone.tfstate }
+  listed: { deployedStacks: listed }
 roots:
   tf: { varFiles: [values/prod.tfvars] }
   cfn/queue.yaml: { parameters: [values/parameters.json] }
@@ -37,6 +41,35 @@ roots:
       },
     ],
   }),
+  'saved/listed.json': json({
+    StackResourceSummaries: [
+      { LogicalResourceId: 'Listed', ResourceType: 'AWS::SQS::Queue', PhysicalResourceId: queueUrl('listed') },
+    ],
+  }),
+  'old/lone.tfstate': json(
+    stateOf({ 'aws_sqs_queue.lone': { id: queueUrl('lone'), name: 'lone' } })['terraform.tfstate'],
+  ),
+  'unit/terragrunt.hcl': `generate "queue" {
+  path      = "queue.tf"
+  if_exists = "overwrite"
+  contents  = <<EOF
+resource "aws_sqs_queue" "unit" {
+  name = var.name
+}
+EOF
+}
+inputs = {
+  name = "unit"
+}
+`,
+  'unit/variables.tf': 'variable "name" {}\n',
+  'crossplane/managed.yaml': manifests(
+    managed('sqs/Queue', 'declared', { name: 'declared', tags: { Team: 'café' } }),
+    managed('sqs/Queue', 'exported'),
+  ),
+  'crossplane/cluster.yaml': exported(
+    stored(managed('sqs/Queue', 'exported'), queueUrl('exported-1'), { name: 'exported-1' }),
+  ),
   'tf/main.tf': `variable "env" {}
 resource "aws_sqs_queue" "tf" {
   name       = "tf-\${var.env}.fifo"
@@ -153,7 +186,19 @@ describe('files as people save them', () => {
   it('are compared with a result that every clean file has a part in', async () => {
     const { objects, codes } = await resultOf(CLEAN);
     expect(codes.filter((code) => code.startsWith('error'))).toEqual([]);
-    const queues = ['cfn-prod.fifo', 'json', 'py-prod', 'stored-1', 'tf-prod.fifo', 'ts-1a2b'];
+    const queues = [
+      'cfn-prod.fifo',
+      'declared',
+      'exported-1',
+      'json',
+      'listed',
+      'lone',
+      'py-prod',
+      'stored-1',
+      'tf-prod.fifo',
+      'ts-1a2b',
+      'unit',
+    ];
     expect(
       Object.values(objects)
         .map(({ arn }) => arn)
