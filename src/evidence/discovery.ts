@@ -48,7 +48,11 @@ export function readDiscovery(workspace: Workspace, folder: string): DiscoveryRe
   const top = readAccount(workspace, folder, 'The discovery results', diagnostics);
   const others = readOtherAccounts(workspace, folder, diagnostics);
   if (!top && others.size === 0 && !cluster) {
-    throw new UsageError(`${folder} holds no discovery results. Give the folder that you gave to discover.sh.`);
+    const problem = `${folder} holds no discovery results. Give the folder that you gave to discover.sh.`;
+    const [unread] = diagnostics;
+    throw new UsageError(
+      unread ? `${problem} Or mend what you saved there: ${unread.message} ${unread.remedy}` : problem,
+    );
   }
   if (top?.account !== undefined && others.has(top.account)) {
     throw new UsageError(`${folder} holds the account ${top.account} twice. Run discover.sh again, with a new folder.`);

@@ -55,7 +55,8 @@ function nothingSelected({ selection: { id, selector, region, account }, narrowe
       remedy: 'Widen --type, or leave it out.',
     };
   }
-  const message = `Nothing in ${region} of the account ${account} is selected by ${id}.`;
+  const where = `${region ? ` in ${region}` : ''}${account ? ` of the account ${account}` : ''}`;
+  const message = `Nothing${where} is selected by ${id}.`;
   const spelling = selector.by === 'tag' ? ' A tag is written key=value, and its case matters.' : '';
   return { ...warning, message, remedy: `Check the region and the account.${spelling}` };
 }

@@ -46,6 +46,13 @@ test('a folder that is missing, empty or of another format is refused', async ()
   }
 });
 
+test.each([
+  ['', /shop.json is not valid JSON/],
+  [{ StackResourceSummaries: [], NextToken: 'more' }, /shop.json holds only the first part.*--max-items/],
+])('a folder whose only listing is %j says what is wrong with it', async (listing, cause) => {
+  await expect(compileWith(project({ 'shop.json': listing }))).rejects.toThrow(cause);
+});
+
 test('a damaged or foreign file is reported, and is not taken for a source', async () => {
   const folder = discovered({ 'iam list-roles': { Roles: [] } });
   writeFileSync(path.join(folder, 'calls/cut.json'), '{"region": ');

@@ -41,6 +41,21 @@ describe('a wrong selection', () => {
     expect(text('ADOPTION_REPORT.md')).not.toContain('undefined');
   });
 
+  test('an empty listing that was saved by hand names no account', () => {
+    const cwd = project({ 'saved/shop.json': { StackResourceSummaries: [] } });
+    const { stderr } = ackAdopt(['generate', '.', '--deployed-stack', 'shop', '--discovered', 'saved'], { cwd });
+    expect(stderr).toContain('Nothing is selected by stack:shop.');
+  });
+
+  test.each(['', 'apiVersion: v1\nitems: []\nkind: List\n'])(
+    'a Crossplane export of %j says that it is empty',
+    (text) => {
+      const cwd = project({ 'managed.yaml': text });
+      const { status, stderr } = ackAdopt(['generate', '.', '--state', 'managed.yaml'], { cwd });
+      expect([status, stderr]).toEqual([1, expect.stringContaining('holds no managed resource')]);
+    },
+  );
+
   test('the step after discovery keeps the selection', async () => {
     const { generate, text } = folderWith();
     await generate(BY_TAG);

@@ -11,13 +11,15 @@ export async function loadCrossplane(input: FrontendInput): Promise<Frontend | u
   const { workspace, stateFiles } = input;
   const manifests = new Map<string, string>();
   const scanned = workspace.files.filter((file) => MANIFEST.test(file) && !stateFiles.includes(file));
-  for (const file of [...scanned, ...stateFiles.filter((one) => isClusterExport(workspace, one))]) {
+  const exports = stateFiles.filter((file) => isClusterExport(workspace, file));
+  for (const file of [...scanned, ...exports]) {
     // CloudFormation's scan reports a file that cannot be read.
     const text = unlessUnreadable(() => workspace.skimText(file));
     if (text !== undefined && API_VERSION.test(text)) manifests.set(file, text);
   }
   const own = [...manifests].flatMap(([file, text]) => (CROSSPLANE_GROUP.test(text) ? file : []));
-  if (own.length === 0) return undefined;
+  // No other front end would say that an export holds nothing.
+  if (own.length === 0 && exports.length === 0) return undefined;
   const { CrossplaneFrontend } = await import('./frontend.js');
   return new CrossplaneFrontend(input, own, manifests);
 }
