@@ -11,6 +11,12 @@ import { RECORD_FILE } from './output-paths.js';
 import { isFile, type Scan, scan } from './scan.js';
 import { decodeExactly, decodeText } from './text.js';
 
+interface Stamp {
+  /** Changes whenever the file does, or the names in the folder. */
+  readonly version: string;
+  readonly size?: number;
+}
+
 /**
  * The scanned directory, read-only. A workspace path is relative to it and has forward slashes. It may start with
  * `..`, for a module or state file that lies beside it.
@@ -27,7 +33,7 @@ export class Workspace {
   readonly #scanErrors: readonly Diagnostic[];
   readonly #allowedFolders: readonly string[] | undefined;
   /** Every file and folder that was asked about, present or not, as it was then. */
-  readonly #stamps = new Map<string, string>();
+  readonly #stamps = new Map<string, Stamp>();
   /** A file is asked about for each of its blocks. The allowed folders are checked afresh, and never against these. */
   readonly #realPaths = new Map<string, string>();
 
@@ -63,7 +69,7 @@ export class Workspace {
   isUnchanged(): boolean {
     const { files } = scan(this.directory);
     const hasSameFiles = files.length === this.files.length && files.every((file, index) => file === this.files[index]);
-    return hasSameFiles && [...this.#stamps].every(([file, stamp]) => this.#stampOf(file) === stamp);
+    return hasSameFiles && [...this.#stamps].every(([file, { version }]) => this.#stampOf(file).version === version);
   }
 
   /** The workspace path of a file that the user named. */
@@ -122,15 +128,13 @@ export class Workspace {
       const remedy = 'Start the server with a --root that holds it.';
       throw new InputError({ code: 'outside-root', message: `${file} is outside the allowed folders.`, remedy, at });
     }
+    if ((this.#stamps.get(file)?.size ?? 0) > maxBytes) {
+      const message = `${file} is larger than the limit of ${maxBytes / 1024 / 1024} MiB.`;
+      throw new InputError({ code: 'limit-exceeded', message, remedy: 'Split it, or move it elsewhere.', at });
+    }
     try {
-      const absolute = this.absolute(file);
-      if (statSync(absolute).size > maxBytes) {
-        const message = `${file} is larger than the limit of ${maxBytes / 1024 / 1024} MiB.`;
-        throw new InputError({ code: 'limit-exceeded', message, remedy: 'Split it, or move it elsewhere.', at });
-      }
-      return readFileSync(absolute);
+      return readFileSync(this.absolute(file));
     } catch (error) {
-      if (error instanceof InputError) throw error;
       const message = `${file} cannot be read (${(error as NodeJS.ErrnoException).code}).`;
       throw new InputError({ code: 'unreadable-file', message, remedy: 'Check its path and permissions.', at });
     }
@@ -165,13 +169,14 @@ export class Workspace {
     return real;
   }
 
-  #stampOf(file: string): string {
+  #stampOf(file: string): Stamp {
     try {
-      const stats = statSync(this.absolute(file), { bigint: true, throwIfNoEntry: false });
-      if (stats?.isDirectory()) return this.#namesBesideOutput(file).join('/');
-      return stats ? `${stats.ino} ${stats.size} ${stats.mtimeNs} ${stats.ctimeNs}` : 'absent';
+      const stats = statSync(this.absolute(file), { throwIfNoEntry: false });
+      if (!stats) return { version: 'absent' };
+      if (stats.isDirectory()) return { version: this.#namesBesideOutput(file).join('/') };
+      return { version: `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`, size: stats.size };
     } catch {
-      return 'unreadable';
+      return { version: 'unreadable' };
     }
   }
 

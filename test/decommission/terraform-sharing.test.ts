@@ -105,6 +105,15 @@ describe.skipIf(!hasGit)('no patch changes another deployment', () => {
     expect(after.released).toHaveLength(2);
   });
 
+  test("one deployment's steps do not grow with the number of the others", async () => {
+    const deployments = [...'abcdef'].map((name) => `  ${name}: { root: app, workspace: ${name} }\n`);
+    const { steps } = await estate({
+      ...WORKSPACES,
+      'ack-adopt.yaml': `deployments:\n${deployments.join('')}`,
+    }).generate();
+    expect(steps).toContain("the root's other deployments: `b`, `c`, `d`, and 2 more.");
+  });
+
   test.each([
     [{}, { workspace: 'staging' }, 'may have workspaces besides staging'],
     [{ 'terraform.tfstate.d/prod/x': '' }, {}, 'also has the workspace prod'],

@@ -1,5 +1,5 @@
 import { Environment, type ParseResult } from '@marcbachmann/cel-js';
-import { compareText, goJson, type Json } from '../../model/json.js';
+import { compareText, goJson, isJsonObject, type Json, mapMembers } from '../../model/json.js';
 
 /** A string of a template, as literal text and the sources of its expressions. */
 type Piece = string | { readonly source: string };
@@ -92,5 +92,7 @@ export class Parser {
 }
 
 export function forCel(json: Json): unknown {
-  return JSON.parse(JSON.stringify(json), (_, value) => (Number.isSafeInteger(value) ? BigInt(value) : value));
+  if (typeof json === 'number') return Number.isSafeInteger(json) ? BigInt(json) : json;
+  if (Array.isArray(json)) return json.map(forCel);
+  return isJsonObject(json) ? mapMembers(json, (member) => forCel(member) as Json) : json;
 }

@@ -3,6 +3,7 @@ import type { DeploymentRun } from '../../frontends/terraform/run.js';
 import { groupBy, remembered } from '../../model/collections.js';
 import type { Resource } from '../../model/estate.js';
 import type { Group } from '../../plan/plan.js';
+import { firstOf } from '../../text/first-of.js';
 import { blocks, bullets, code, codeBlock, count, foldedIfLong, plain, table } from '../../text/markdown.js';
 import { shellWord } from '../../text/shell.js';
 import { RELEASE_SCRIPT } from '../../workspace/output-paths.js';
@@ -32,7 +33,8 @@ export function patchSteps(run: DeploymentRun, patch: RootPatch, commands: Comma
     variables.some((source) => 'name' in source) &&
       `Give \`plan\` the variables that you gave ack-adopt too, for example in ${code('TF_CLI_ARGS_plan')}.`,
     others.length > 0 &&
-      `The same patch releases ${others.map(code).join(', ')}. Apply it once, and check every plan before you merge.`,
+      `The same patch releases the root's other deployments: ${firstOf(others.map(code), ', ')}. ` +
+        'Apply it once, and check every plan before you merge.',
     `If that passes, merge the change, and run ${script('apply')}, or:`,
     codeBlock('sh', [commands.apply]),
     copies.length > 0 && 'Others may use these modules, so the patch edits copies:',
