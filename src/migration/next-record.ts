@@ -82,7 +82,9 @@ export async function nextRecord(history: History, carried: readonly Carried[], 
     noteStage(changes, before, after, reason);
     moves.push(...warningsOfNewOwner(before, after, history));
     if (before.stage === 'observing' && after.stage === 'released') moves.push(releasedReadOnly(after));
-    if (before.stage !== after.stage && after.stage !== 'released') switches.push([before, after.stage === 'promoted']);
+    if (before.stage !== after.stage && after.stage !== 'released') {
+      switches.push([{ ...before, verdict: after.verdict }, after.stage === 'promoted']);
+    }
   }
   diagnostics.push(...warningsOfLeft(carried, history), ...warningsOfStillDeclared(carried, history));
   moves.push(...warningsOfOptions(history, fresh.options, changes), ...warningsOfUnapplied(carried, history));

@@ -5,6 +5,7 @@ import { UsageError } from '../model/diagnostic.js';
 import { digestOf } from '../model/digest.js';
 import type { JsonObject } from '../model/json.js';
 import { ownFileOf, type RecordedObject } from '../record/record.js';
+import { withVerdictComment } from '../record/verdict-comment.js';
 import { yamlText } from '../text/yaml.js';
 import { adoptEntryOf, READ_ONLY, switchOf, withReadOnly } from '../verify/read-only.js';
 import { type FileToWrite, textOnDisk } from '../workspace/output-changes.js';
@@ -12,14 +13,15 @@ import { type FileToWrite, textOnDisk } from '../workspace/output-changes.js';
 /** An object as the record has it, and whether it is to be writable. */
 export type Switch = readonly [object: RecordedObject, isWritable: boolean];
 
-/** The files of these objects as they are on disk, with nothing changed but `read-only`. */
+/** The files of these objects as they are on disk, with nothing changed but `read-only` and the comment that gives the verdict. */
 export async function switchedFiles(folder: string, switches: readonly Switch[]): Promise<FileToWrite[]> {
   const files: FileToWrite[] = [];
   for (const [file, alike] of groupBy(switches, ([object]) => object.file)) {
     const onDisk = read(folder, file);
     const [object, isWritable] = alike[0] ?? [];
     if (object?.instance === undefined) {
-      files.push(rewritten(onDisk, withAnnotation(onDisk.json, isWritable === true)));
+      const text = object ? withVerdictComment(onDisk.text, object) : onDisk.text;
+      files.push(rewritten({ ...onDisk, text }, withAnnotation(onDisk.json, isWritable === true)));
       continue;
     }
 

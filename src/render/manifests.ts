@@ -5,9 +5,10 @@ import { flatDocument } from '../plan/ack-document.js';
 import { tierOf } from '../plan/arrange/order.js';
 import type { AckObject, Plan } from '../plan/plan.js';
 import { FLAT, type Layout } from '../record/layout.js';
+import { verdictComment } from '../record/verdict-comment.js';
 import { yamlText } from '../text/yaml.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
-import { graphFile, inFolder, instanceFile, objectFile, REPORT_FILE } from '../workspace/output-paths.js';
+import { graphFile, inFolder, instanceFile, objectFile } from '../workspace/output-paths.js';
 
 /** A YAML file that holds one Kubernetes object. */
 export interface ManifestFile extends FileToWrite {
@@ -106,13 +107,8 @@ export function renderManifests(
 }
 
 function objectComments(object: AckObject): string[] {
-  const { resource, verdict } = object;
-  const outlook = verdict === 'ready' ? "applying it changes nothing in AWS but ACK's tags" : `see ${REPORT_FILE}`;
-  return [
-    `Source: ${formatSpan(resource.at)} (${resource.address})`,
-    `Verdict: ${verdict}; ${outlook}.`,
-    ...todo(object),
-  ];
+  const { resource } = object;
+  return [`Source: ${formatSpan(resource.at)} (${resource.address})`, verdictComment(object), ...todo(object)];
 }
 
 function graphComments({ instances }: Graph): string[] {

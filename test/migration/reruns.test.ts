@@ -191,6 +191,14 @@ describe('an object that was writable', () => {
     expect(await writable()).toEqual({ a: false });
   });
 
+  it('no longer says that it is ready', () => {
+    const { generate, edit, text } = migration({ 'main.tf': queue('a') + queue('b') });
+    expect(generate(...TRUSTED).text('sqs-queue-a.yaml')).toContain('# Verdict: ready;');
+    edit('main.tf', queue('b'));
+    expect(generate(...TRUSTED).audit.passed).toBe(true);
+    expect(text('sqs-queue-a.yaml').match(/^# Verdict.*/gm)).toEqual(['# Verdict: observe; see ADOPTION_REPORT.md.']);
+  });
+
   it('is kept when the last of the source is deleted', async () => {
     const { generate, directory, writable } = migration({ 'main.tf': queue('a') });
     generate(...TRUSTED);
