@@ -10,6 +10,7 @@ export const BLOCKER_KINDS = [
   'region',
   'discovery',
   'environment',
+  'namespace',
 ] as const;
 
 export type BlockerKind = (typeof BLOCKER_KINDS)[number];

@@ -88,6 +88,7 @@ const TITLES: Readonly<Record<BlockerKind, string>> = {
   region: 'No region',
   discovery: 'No discovery',
   environment: 'No account or stack name',
+  namespace: 'Accounts that share a namespace',
 };
 
 export function titleOf({ kind }: Pick<RankedBlocker, 'kind'>): string {

@@ -64,10 +64,16 @@ function estate(config: object, files: object = { 'main.tf': MAIN, 'terraform.tf
 }
 
 it("makes one root's two accounts writable only once each has its namespace", async () => {
-  const { generate, configure, writable, files, text } = estate({});
+  const { generate, configure, writable, files, text, command } = estate({});
   generate(...FLAGS);
   expect([Object.values(await writable()), files()]).toEqual([[false, false], []]);
   expect(text('ADOPTION_REPORT.md')).toContain('Nothing here binds a namespace');
+  expect(command('status').deployments).toMatchObject([
+    {
+      blockers: [{ kind: 'namespace', resources: 2 }],
+      next: { why: expect.stringContaining('a namespace of its own') },
+    },
+  ]);
 
   configure({ accounts: ACCOUNTS, accountBinding: 'selector' });
   const run = generate(...FLAGS);

@@ -31,7 +31,10 @@ export function blockersOf(
       if (blocker?.kind === 'state' && hasState) return mayDiscover ? DISCOVERY : [];
       return blocker ?? (mayDiscover && asksForDiscovery(finding) ? DISCOVERY : []);
     });
-    const blockers = deepest(withoutRepeats(all));
+    // A shared namespace neither waits for another blocker nor hides one.
+    const isShared = ({ kind }: Blocker): boolean => kind === 'namespace';
+    const causes = withoutRepeats(all);
+    const blockers = [...deepest(causes.filter((cause) => !isShared(cause))), ...causes.filter(isShared)];
     found.set(id, blockers);
     return blockers;
   }

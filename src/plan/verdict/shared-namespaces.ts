@@ -3,7 +3,7 @@ import type { Earlier } from '../earlier.js';
 import type { Subject } from '../identify/subject.js';
 import type { Survey } from '../identify/survey.js';
 import type { Finding } from '../plan.js';
-import { observe } from './case.js';
+import { unsettled } from './case.js';
 import type { Selection } from './selection.js';
 
 /**
@@ -37,13 +37,34 @@ export function namespaceFindings(
     const [holder] = [...(subject.choices.accountNamespaces ?? [])].find(([, its]) => its === namespace) ?? [];
     if (holder !== undefined && subject.choices.accountNamespaces?.get(account ?? '') !== namespace) {
       const message = `The namespace ${namespace} is for the account ${holder}, and it is not known to be there. In the wrong account ACK would create it.`;
-      return [observe(message, 'Give its deployment an `account`, and that account a namespace, in ack-adopt.yaml.')];
+      return [
+        held(
+          message,
+          `the namespace ${namespace} is for the account ${holder}`,
+          'Give its deployment an `account`, and that account a namespace, in ack-adopt.yaml.',
+        ),
+      ];
     }
     const owners = writing.get(namespace) ?? present.get(namespace) ?? [];
     const [other] = [...owners].filter((one) => one !== account).sort();
     if (account === undefined || other === undefined) return [];
     const place = namespace === undefined ? "kubectl's namespace" : `the namespace ${namespace}`;
     const message = `It is in the account ${account}, but shares ${place} with objects of ${other}. In the wrong account ACK would create it.`;
-    return [observe(message, 'Give each account a namespace of its own, under `accounts:` in ack-adopt.yaml.')];
+    return [
+      held(
+        message,
+        `${place} has objects of several accounts`,
+        'Give each account a namespace of its own, under `accounts:` in ack-adopt.yaml.',
+      ),
+    ];
   };
+}
+
+function held(message: string, cause: string, remedy: string): Finding {
+  return unsettled('observe', message, {
+    cause: 'environment',
+    message: cause,
+    remedy,
+    blocker: { kind: 'namespace', cause, remedy },
+  });
 }
