@@ -61,7 +61,8 @@ export default defineTool({
       data: { gated, blockers: overall.data, deployments: shown.items, nextOffset: shown.nextOffset },
       next:
         'Tell the user where each deployment stands, and its next step. ' +
-        'For `ack-adopt generate` call run_adoption; for `check-*`, check; the others have tools of their name.',
+        'For `ack-adopt generate` call run_adoption; for `check-*`, check. promote, release and forget have tools of their name. ' +
+        'The user runs the scripts and `ack-adopt read-again`, which have none.',
     };
   },
 });
