@@ -49,6 +49,20 @@ export function openFilesInScope(record: AdoptionRecord, only: readonly string[]
   return [...files].sort();
 }
 
+/** The graphs that only the instances in these files use. */
+export function ownGraphsOf(record: AdoptionRecord, files: readonly string[]): string[] {
+  const given = new Set(files);
+  const applicable = objectsOf(record).filter(isApplicable);
+  const shared = new Set(graphsOf(applicable.filter((object) => !given.has(ownFileOf(object)))));
+  return graphsOf(applicable)
+    .filter((graph) => !shared.has(graph))
+    .sort();
+}
+
+export function graphsOf(objects: readonly RecordedObject[]): string[] {
+  return [...new Set(objects.flatMap(({ file, instance }) => (instance === undefined ? [] : file)))];
+}
+
 /** Besides what `generate` takes: `Kind/name` and `service/Kind/name`. */
 function isNamedBy(scope: string, object: RecordedObject): boolean {
   const named = kindAndName(object);

@@ -1,12 +1,13 @@
 import { switchedFiles, withDigests } from '../migration/switches.js';
 import { filesWithFixedNames, usesTwins } from '../migration/twins.js';
-import { groupBy } from '../model/collections.js';
+import { distinct, groupBy } from '../model/collections.js';
 import { type Change, changeOf, noChanges, noteStage } from '../record/changes.js';
+import { deploymentFolder } from '../record/layout.js';
 import { type AdoptionRecord, objectsOf, ownFileOf, type RecordedObject, releasedFiles } from '../record/record.js';
 import { objectScope, objectsInScope } from '../record/scopes.js';
 import { firstOf } from '../text/first-of.js';
 import { type VerifiedObject, type VerifyRequest, verifyAdoption } from '../verify/index.js';
-import { APPLY_SCRIPT } from '../workspace/output-paths.js';
+import { APPLY_SCRIPT, inFolder } from '../workspace/output-paths.js';
 import { type StageRequest, type StageResult, type Step, takeStep, withObjects } from './folder.js';
 
 type PromoteRequest = StageRequest & Omit<VerifyRequest, 'before' | 'only'>;
@@ -73,8 +74,12 @@ export function undoPromotion(request: StageRequest): Promise<StageResult> {
 }
 
 function howToApply(record: AdoptionRecord, moving: readonly RecordedObject[], step: 'promote' | 'read-again'): string {
-  if (!record.gitops)
-    return `${OVERLOOKED}, so delete the objects and apply them again. \`${APPLY_SCRIPT} ${step}\` does that, given the same --only.`;
+  if (!record.gitops) {
+    const folders = distinct(moving.map((object) => deploymentFolder(record, object)));
+    const commands = folders.map((folder) => `\`${inFolder(folder, APPLY_SCRIPT)} ${step}\``);
+    const does = commands.length > 1 ? 'do' : 'does';
+    return `${OVERLOOKED}, so delete the objects and apply them again. ${firstOf(commands, ', ')} ${does} that, given the same --only.`;
+  }
   if (!usesTwins(record))
     return `Commit and apply the folder. ${OVERLOOKED}, unless it has the IgnoreFieldDrift gate on.`;
   const fixed = filesWithFixedNames(record);

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import {
   ackObjectsIn,
@@ -11,6 +11,7 @@ import {
 } from '../audit/documents.js';
 import { UsageError } from '../model/diagnostic.js';
 import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
+import { GRAPHS_FOLDER } from '../workspace/output-paths.js';
 import { isFile } from '../workspace/scan.js';
 import { decodeText } from '../workspace/text.js';
 
@@ -24,15 +25,24 @@ const LIST = /^\$\{schema\.spec\.(\w+)\}$/;
 /** The objects and instances in these files, all made read-only. It refuses any that cannot be. */
 export function readOnlyObjects(files: readonly string[]): JsonObject[] {
   const graphsByFolder = new Map<string, ObjectOnDisk[]>();
+  function graphOf(instance: ObjectOnDisk, folder: string): ObjectOnDisk | undefined {
+    const graphs = graphsByFolder.get(folder) ?? graphsIn(folder);
+    graphsByFolder.set(folder, graphs);
+    return graphs.find((graph) => isInstanceOf(graph, instance));
+  }
 
   return files.flatMap(objectsIn).map((object) => {
     if (!isGraph(object) && ackObjectsIn([object]).length > 0) return annotated(object.json);
 
     const folder = path.dirname(object.file);
-    const graphs = graphsByFolder.get(folder) ?? graphsIn(folder);
-    graphsByFolder.set(folder, graphs);
-    const graph = graphs.find((candidate) => isInstanceOf(candidate, object));
-    if (!graph) throw new UsageError(`${object.file} is neither an ACK object nor an instance of a graph beside it.`);
+    // In the `folders` layout, the deployments share one folder of graphs.
+    const shared = path.join(folder, '..', GRAPHS_FOLDER);
+    const graph = graphOf(object, folder) ?? graphOf(object, shared);
+    if (!graph) {
+      throw new UsageError(
+        `${object.file} is neither an ACK object nor an instance of a graph beside it or in ${shared}.`,
+      );
+    }
     const members = listAt(objectAt(graph.json, 'spec'), 'resources');
     const spec = members.reduce<JsonObject>(
       (soFar, member) => switchedOn(soFar, objectAt(member), graph),
@@ -95,6 +105,7 @@ function switchedOn(spec: JsonObject, member: JsonObject, graph: ObjectOnDisk): 
 }
 
 function graphsIn(folder: string): ObjectOnDisk[] {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
   const names = readdirSync(folder).filter((name) => /^rgd-.*\.yaml$/.test(name));
   return names.flatMap((name) => objectsIn(path.join(folder, name))).filter(isGraph);
 }

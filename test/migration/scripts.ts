@@ -8,6 +8,7 @@ import { observed, save } from './support.js';
 /**
  * Runs a folder's scripts with the real ack-adopt, on a cluster that observes every object. `edit` may change each of
  * those, or drop it. A result's `writes` are the calls of Terraform, and those of kubectl that are not reads.
+ * What kubectl applies from its standard input is left in the output folder, as `piped.json`.
  */
 export async function scripts({ out }, edit = (object) => object) {
   const bin = project({});
@@ -23,8 +24,12 @@ export async function scripts({ out }, edit = (object) => object) {
     terraform: `echo "terraform $*" >> '${calls}'; exit 1`,
     kubectl: `case "$*" in
       'get crd'*) echo crd/queues.sqs.services.k8s.aws ;;
+      *custom-columns*) echo ack ;;
+      'get deployments'*) echo '{"apiVersion":"v1","kind":"List","items":[]}' ;;
       get*) cat '${objects}' ;;
-      *' -') cat > /dev/null; echo "$*" >> '${calls}' ;;
+      logs*) grep -v '^saved at' '${logs[0]}' ;;
+      *--dry-run* | wait*) ;;
+      *' -') cat > piped.json; echo "$*" >> '${calls}' ;;
       *) echo "$*" >> '${calls}' ;;
     esac`,
   };

@@ -10,6 +10,7 @@ const PROGRAM = `#!/bin/sh
 call="$(basename "$0") $*"
 echo "$call" >> calls
 case "$*" in
+  *--graphs*) echo rgd-own.yaml ;;
   files*) printf '%s\\n' instance-orders.yaml another-wave.yaml ;;
   logs*) echo '{"ts":1,"msg":"one"}'; echo '{"ts":2,"msg":"two"}' ;;
   *custom-columns*) echo platform ;;
@@ -55,8 +56,20 @@ describe.skipIf(process.platform === 'win32')('the scripts', () => {
   test.each(['promote', 'read-again', 'roll-back'])('%s deletes only once verify has passed', async (step) => {
     const { calls } = await paste(`./apply.sh ${step}`);
     expect(calls).toMatch(/ack-adopt verify .* --before \w+\nkubectl delete \S+ -f instance-orders\.yaml\n/);
-    expect(/rgd-\*\.yaml\n$/.test(calls)).toBe(step === 'roll-back');
+    expect(/delete \S+ -f rgd-own\.yaml\n$/.test(calls)).toBe(step === 'roll-back');
     expect(await paste(`./apply.sh ${step}`, 'ack-adopt verify')).toMatchObject({
+      status: 1,
+      calls: expect.not.stringContaining('kubectl delete'),
+    });
+  });
+
+  test.each([
+    ['promote', 'kubectl apply --dry-run'],
+    ['read-again', 'kubectl apply --dry-run'],
+    ['read-again', 'ack-adopt read-only'],
+    ['roll-back', 'ack-adopt files . --graphs'],
+  ])('%s deletes nothing if %s fails', async (step, failing) => {
+    expect(await paste(`./apply.sh ${step}`, failing)).toMatchObject({
       status: 1,
       calls: expect.not.stringContaining('kubectl delete'),
     });

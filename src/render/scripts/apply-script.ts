@@ -10,20 +10,25 @@ const APPLY_BINDINGS = `kubectl apply --server-side --field-manager=ack-adopt -k
 const CHOOSE = 'choose "$@"';
 const FILES = '"${files[@]}"';
 const ONLY = '"${only[@]}"';
+const DELETE = `kubectl delete --ignore-not-found ${FILES}`;
+/** On the client: the server would judge it as an update, and refuse a change of an immutable field. */
+const DRY_RUN = 'kubectl apply --dry-run=client';
+const MAKE_READ_ONLY = 'objects=$(ack-adopt read-only "${paths[@]}")';
+const READ_ONLY_OBJECTS = '-f - <<<"$objects"';
 
-/** The steps that write to a cluster, for a folder that no GitOps tool applies. */
+/** The steps that write to a cluster, for a folder that no GitOps tool applies. Each has all that it needs before it deletes. */
 export function applyScript(scope: Scope, folder: string): FileToWrite {
   const path = inFolder(folder, APPLY_SCRIPT);
-  const { patterns, ownGraphs, isGated } = scope;
+  const { patterns, graphs, isGated } = scope;
   const apply = scope.oversized.length > 0 ? 'kubectl apply --server-side' : 'kubectl apply';
   const usage = '[--only SCOPE]...';
-  const applyReadOnly = `ack-adopt read-only "\${paths[@]}" | ${apply} -f -`;
+  const applyReadOnly = `${apply} ${READ_ONLY_OBJECTS}`;
   // A gated folder's files are read-only as they are, but for what has been through the gate.
-  const observe = isGated ? `${apply} ${FILES}` : applyReadOnly;
+  const observe = isGated ? [`${apply} ${FILES}`] : [MAKE_READ_ONLY, applyReadOnly];
   const deleteRetained = [
     `./${CLUSTER_SCRIPT} save-objects`,
     `ack-adopt verify . --objects ${OBJECTS_FILE} ${ONLY} --before delete`,
-    `kubectl delete --ignore-not-found ${FILES}`,
+    DELETE,
   ];
   // `promote` moves what passes even if the rest fails, and does not judge again what it has moved.
   const gate = [
@@ -33,33 +38,40 @@ export function applyScript(scope: Scope, folder: string): FileToWrite {
 
   const steps: ScriptStep[] = [
     { name: 'prepare', about: 'Apply the bindings and graphs, and dry-run the instances', lines: prepare(scope) },
-    { name: 'observe', usage, about: 'Apply the objects read-only', lines: [CHOOSE, observe] },
+    { name: 'observe', usage, about: 'Apply the objects read-only', lines: [CHOOSE, ...observe] },
     {
       name: 'promote',
       usage,
       about: 'If the saved files pass the gate, delete the objects and apply them as they are in the folder',
-      lines: [CHOOSE, ...gate, `kubectl delete --ignore-not-found ${FILES}`, `${apply} ${FILES}`],
+      lines: [CHOOSE, `${DRY_RUN} ${FILES} > /dev/null`, ...gate, DELETE, `${apply} ${FILES}`],
     },
     {
       name: 'read-again',
       usage,
       about: 'Delete the objects, and apply them read-only, promoted ones too',
-      lines: [CHOOSE, ...deleteRetained, applyReadOnly],
+      lines: [CHOOSE, MAKE_READ_ONLY, `${DRY_RUN} ${READ_ONLY_OBJECTS} > /dev/null`, ...deleteRetained, applyReadOnly],
     },
     {
       name: 'roll-back',
       usage,
       about: 'Delete the objects, and without --only their graphs. AWS keeps the resources',
-      lines: [
-        CHOOSE,
-        ...deleteRetained,
-        ...(ownGraphs.length > 0 ? [`[ $# -gt 0 ] || kubectl delete --ignore-not-found ${fileFlags(ownGraphs)}`] : []),
-      ],
+      lines: [CHOOSE, ...(graphs.length > 0 ? withOwnGraphs(deleteRetained) : deleteRetained)],
     },
   ];
   const about = 'Writes to the cluster of the current kubectl context. The report explains each step.';
   const content = script(path, about, folder === TOP ? '.' : '..', steps, choose(patterns));
   return { path, content, executable: true };
+}
+
+/** The record says which graphs may go: a deployment's script outlives its run, and later ones may share its graphs. */
+function withOwnGraphs(deleteObjects: readonly string[]): string[] {
+  return [
+    'graphs=()',
+    `listed=$([ $# -gt 0 ] || ack-adopt files . --graphs ${ONLY})`,
+    'for file in $listed; do graphs+=(-f "$file"); done',
+    ...deleteObjects,
+    '[ -z "$listed" ] || kubectl delete --ignore-not-found "${graphs[@]}"',
+  ];
 }
 
 /** The gate and kubectl get one list. It is the record's, so that a pattern takes in no file that was added by hand. */
@@ -82,7 +94,7 @@ function prepare({ patterns, graphs, hasBindings }: Scope): string[] {
   const graphSteps = [
     `kubectl apply ${fileFlags(graphs)}`,
     `kubectl wait --for=jsonpath='{.status.state}'=Active --timeout=5m ${fileFlags(graphs)}`,
-    `kubectl apply --dry-run=client ${fileFlags(patterns.filter(isInstance))}`,
+    `${DRY_RUN} ${fileFlags(patterns.filter(isInstance))}`,
   ];
   const lines = [...(hasBindings ? [APPLY_BINDINGS] : []), ...(graphs.length > 0 ? graphSteps : [])];
   return lines.length > 0 ? lines : ["echo 'There is no binding and no graph.'"];
@@ -90,7 +102,7 @@ function prepare({ patterns, graphs, hasBindings }: Scope): string[] {
 
 /** An instance can be checked only once its graph is active. */
 export function firstDryRun({ patterns, graphs }: Scope): string {
-  return `kubectl apply --dry-run=client ${fileFlags([...patterns.filter((one) => !isInstance(one)), ...graphs].sort())}`;
+  return `${DRY_RUN} ${fileFlags([...patterns.filter((one) => !isInstance(one)), ...graphs].sort())}`;
 }
 
 function isInstance(pattern: string): boolean {

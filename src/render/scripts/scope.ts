@@ -10,6 +10,7 @@ import {
   type RecordedObject,
   releasedFiles,
 } from '../../record/record.js';
+import { graphsOf } from '../../record/scopes.js';
 import { shellWord } from '../../text/shell.js';
 import type { PageInput } from '../report/context.js';
 
@@ -19,8 +20,6 @@ export interface Scope {
   /** Of the manifests and instances. Never of the graphs, which must outlive their instances. */
   readonly patterns: readonly string[];
   readonly graphs: readonly string[];
-  /** The graphs that no other wave uses. */
-  readonly ownGraphs: readonly string[];
   /** The flags that keep `verify` and `promote` to these objects, each after a space. */
   readonly only: string;
   readonly isGated: boolean;
@@ -36,25 +35,20 @@ const MOST_CLIENT_SIDE_BYTES = 250 * 1024;
 const indexOf = remembered((record: AdoptionRecord) => {
   const applicable = objectsOf(record).filter(isApplicable);
   const byFile = groupBy(applicable, ownFileOf);
-  const byGraph = groupBy(
-    applicable.filter(({ instance }) => instance !== undefined),
-    ({ file }) => file,
-  );
   return {
     released: releasedFiles(record),
     unreleased: applicable.filter(({ stage }) => stage !== 'released'),
     positions: new Map(applicable.map((object, index) => [object, index])),
     byFile,
-    byGraph,
     filesByPattern: groupBy(byFile.keys(), patternOf),
-    graphsByPattern: groupBy(byGraph.keys(), patternOf),
+    graphsByPattern: groupBy(graphsOf(applicable), patternOf),
   };
 });
 
 const searchOf = remembered((record: AdoptionRecord) => scopeSearch(indexOf(record).unreleased));
 
 export function scopeOf({ plan, manifests, record, deployment }: PageInput): Scope {
-  const { released, unreleased, positions, byFile, byGraph, filesByPattern, graphsByPattern } = indexOf(record);
+  const { released, unreleased, positions, byFile, filesByPattern, graphsByPattern } = indexOf(record);
   const fileOf = ({ resource }: AckObject): string => {
     const { file = '', instance = file } = manifests.placements.get(resource.id) ?? {};
     return instance;
@@ -66,8 +60,6 @@ export function scopeOf({ plan, manifests, record, deployment }: PageInput): Sco
     .flatMap((file) => byFile.get(file) ?? [])
     .sort((a, b) => (positions.get(a) ?? 0) - (positions.get(b) ?? 0));
   const isOthers = (object: RecordedObject): boolean => !files.has(ownFileOf(object));
-  const graphs = graphsOf(ours);
-  const ownGraphs = graphs.filter((graph) => !byGraph.get(graph)?.some(isOthers));
   const reachesOthers = (scope: string): boolean => searchOf(record)(scope, isOthers);
   // A deployment's page outlives its run, so it must not reach the deployments that join later.
   const isNarrowed = deployment !== undefined || unreleased.some(isOthers);
@@ -75,8 +67,7 @@ export function scopeOf({ plan, manifests, record, deployment }: PageInput): Sco
   return {
     objects,
     patterns: patternsFor(files, filesByPattern),
-    graphs: patternsFor(graphs, graphsByPattern),
-    ownGraphs: patternsFor(ownGraphs, graphsByPattern),
+    graphs: patternsFor(graphsOf(ours), graphsByPattern),
     only: scopes.map((scope) => ` --only ${shellWord(scope)}`).join(''),
     isGated: record.gated,
     hasBindings: Boolean(record.bindings?.length),
@@ -101,10 +92,6 @@ function scopesFor(
 /** Go writes each of these characters as a six-byte escape. */
 function jsonBytes(spec: AckObject['spec']): number {
   return Buffer.byteLength(JSON.stringify(spec).replace(/[<>&]/g, '\\u0000'));
-}
-
-function graphsOf(objects: readonly RecordedObject[]): string[] {
-  return [...new Set(objects.flatMap(({ file, instance }) => (instance === undefined ? [] : file)))];
 }
 
 /** A pattern keeps a command short, however many files there are. Where it would catch another file, they are named. */
