@@ -99,7 +99,7 @@ export async function prepare(request: Request): Promise<Prepared> {
   const update = await nextRecord(history, carried, {
     plan,
     stays: compilation.stays,
-    resources: entriesFor(history, plan, graphs, rows, rewritten),
+    resources: entriesFor(history, plan, graphs, rows, rewritten, settings.excludedByRequest),
     options: settings.forRecord(),
     choices: settings,
     gitops,

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../model/collections.js';
 import { idOf } from '../model/estate.js';
 import { isWithinScopes, matchesScope } from '../model/scope.js';
-import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import { isOutOfScope } from '../plan/verdict/skips.js';
 import { optionsByObject } from '../record/options.js';
 import {
   type AdoptionRecord,
@@ -90,7 +90,7 @@ export function earlierOptions(place: Place, given: Options): Earlier {
     subjects.filter(({ kept }) => !kept),
   );
   const rivals = others.filter((object) => INSTANCE_NAMES.every((name) => optionsOf(object)[name] === recorded[name]));
-  const skipped = record.resources.filter((one) => one.scanned === scanned && one.reasons[0] === OUT_OF_SCOPE.reason);
+  const skipped = record.resources.filter((one) => one.scanned === scanned && isOutOfScope(one));
   const options: Record<string, unknown> = { only: scopesOf(alike, [...skipped, ...rivals]) };
   const lost = new Map<FlagName, string>();
   for (const [name, { type }] of FLAG_OPTIONS) {

@@ -3,7 +3,7 @@ import type { Audit } from '../audit/audit.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { locatedMessage } from '../model/span.js';
 import type { Plan } from '../plan/plan.js';
-import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import { isOutOfScope } from '../plan/verdict/skips.js';
 import type { InventoryRow } from '../record/record.js';
 import { type Totals, VERDICTS } from '../render/inventory.js';
 import { publicDiagnostic } from '../render/public-diagnostic.js';
@@ -49,7 +49,7 @@ export function totalsText(totals: Totals, released = 0): string {
 
 /** With a scope, the rest of the estate would bury what was asked for. */
 export function inScope(all: readonly InventoryRow[]): { resources: InventoryRow[]; note: string | false } {
-  const resources = all.filter(({ reasons }) => reasons[0] !== OUT_OF_SCOPE.reason);
+  const resources = all.filter((row) => !isOutOfScope(row));
   const others = all.length - resources.length;
   return { resources, note: others > 0 && `${others} of the skipped are out of scope, and are not listed.` };
 }

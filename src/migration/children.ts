@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../model/diagnostic.js';
 import { idOf } from '../model/estate.js';
 import type { Plan } from '../plan/plan.js';
-import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import { isOutOfScope } from '../plan/verdict/skips.js';
 import { withoutOrphans } from '../record/parents.js';
 import {
   type InventoryRow,
@@ -68,7 +68,7 @@ export function entriesWithoutObjects(
     const key = keyOf(resource, history);
     const before = entries.get(key);
     // Until the release is applied, the state still has the child.
-    const stands = resource.reasons[0] === OUT_OF_SCOPE.reason || (before?.stage && !history.declares(key));
+    const stands = isOutOfScope(resource) || (before?.stage && !history.declares(key));
     if (!before || !stands) entries.set(key, resource);
   }
   for (const object of objects) entries.delete(keyOf(object, history));

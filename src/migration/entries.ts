@@ -5,7 +5,7 @@ import { whereaboutsIn } from '../model/scope.js';
 import { ignoredDriftText } from '../plan/ack-document.js';
 import { specDigestOf } from '../plan/earlier.js';
 import type { AckObject, Plan } from '../plan/plan.js';
-import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import { isOutOfScope } from '../plan/verdict/skips.js';
 import type { InventoryRow, RecordedObject, RecordedResource } from '../record/record.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { nameInPath } from '../workspace/output-paths.js';
@@ -18,8 +18,10 @@ export function entriesFor(
   graphs: readonly Graph[],
   rows: readonly InventoryRow[],
   files: readonly FileToWrite[],
+  exclude: readonly string[],
 ): RecordedResource[] {
-  const { scanned } = history.run;
+  const { scanned, only } = history.run;
+  const scopes = { only: only.length > 0 ? only : undefined, exclude: exclude.length > 0 ? exclude : undefined };
   const whereaboutsOf = whereaboutsIn(plan.estate);
   const graphsByName = new Map(graphs.map((graph) => [graph.name, graph]));
   const leaves = new Map(graphs.flatMap(({ instances }) => instances.map((one) => [one.group.name, one.leaves])));
@@ -31,8 +33,7 @@ export function entriesFor(
   return plan.entries.map(({ resource, object }, index): RecordedResource | RecordedObject => {
     const row = rows[index] as InventoryRow;
     const { aliases, units, stack } = whereaboutsOf(resource);
-    const isScoped = history.run.only.length > 0 && row.reasons[0] !== OUT_OF_SCOPE.reason;
-    const entry = { ...row, scanned, aliases, units, stack, only: isScoped ? history.run.only : undefined };
+    const entry = { ...row, scanned, aliases, units, stack, ...(isOutOfScope(row) ? {} : scopes) };
     if (!object) return entry;
 
     const { file = '', instance } = row;

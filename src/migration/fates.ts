@@ -1,7 +1,7 @@
 import { ignoredDriftText } from '../plan/ack-document.js';
 import { specDigestOf } from '../plan/earlier.js';
 import type { AckObject, Plan } from '../plan/plan.js';
-import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import { isOutOfScope } from '../plan/verdict/skips.js';
 import { isPermanent, ownFileOf, type RecordedObject } from '../record/record.js';
 import type { History, Unseen } from './history.js';
 
@@ -33,7 +33,7 @@ export function decideFates(history: History, plan: Plan): Fates {
     const fresh = entry?.object;
     if (history.isReleased(object)) return { is: 'released', fresh };
     if (!fresh) {
-      const why = entry?.reasons[0] === OUT_OF_SCOPE.reason ? 'out-of-scope' : history.unseen(object);
+      const why = entry && isOutOfScope(entry) ? 'out-of-scope' : history.unseen(object);
       if (why) return { is: 'left', why };
       return { is: history.isPermanent(object) ? 'gone' : 'dropped' };
     }

@@ -4,7 +4,7 @@ import type { Resource } from '../model/estate.js';
 import { CLUSTER_FILES } from '../model/observation.js';
 import { allocateNames } from '../plan/arrange/names.js';
 import type { Plan } from '../plan/plan.js';
-import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import { isOutOfScope } from '../plan/verdict/skips.js';
 import { FLAT, hasApplicable, type Layout } from '../record/layout.js';
 import { isPermanent, type LayoutName, ownFileOf, type RecordedFolder, type RecordedObject } from '../record/record.js';
 import {
@@ -40,7 +40,7 @@ export function decideLayout(history: History, plan: Plan, choices: LayoutChoice
   const earlierOf = ({ id }: Resource): RecordedObject | undefined => history.entryOf(plan.earlier.get(id));
   const names = folderNames(history, plan, earlierOf);
   const inScope = new Set([
-    ...plan.entries.flatMap(({ resource, reasons }) => (reasons[0] === OUT_OF_SCOPE.reason ? [] : resource.deployment)),
+    ...plan.entries.flatMap((entry) => (isOutOfScope(entry) ? [] : entry.resource.deployment)),
     ...plan.unread.inScope.map(({ deployment }) => deployment),
     ...releasedDeployments(history),
   ]);

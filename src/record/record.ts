@@ -128,6 +128,8 @@ export interface RecordedResource extends InventoryRow {
   readonly stack?: string;
   /** The scopes of the run that wrote it. */
   readonly only?: readonly string[];
+  /** That run's `--exclude` flags. What `ack-adopt.yaml` excludes is not among them, since a flag would outrank the file. */
+  readonly exclude?: readonly string[];
   /** It is promoted, but no safe patch makes the IaC forget it. */
   readonly leftOut?: true;
 }

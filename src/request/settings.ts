@@ -37,6 +37,8 @@ export class Settings {
   readonly out: string;
   readonly only: readonly string[];
   readonly exclude: readonly string[];
+  /** What the request itself excludes. */
+  readonly excludedByRequest: readonly string[];
   /** Steps of one run. In the file, `moved` would finish every later move unasked, so only the request counts. */
   readonly move: readonly string[];
   readonly moved: readonly string[];
@@ -96,6 +98,7 @@ export class Settings {
     this.out = this.get('out') ?? DEFAULT_OUT;
     this.only = this.get('only') ?? [];
     this.exclude = this.get('exclude') ?? [];
+    this.excludedByRequest = this.#request.exclude ?? [];
     this.move = this.#request.move ?? [];
     this.moved = this.#request.moved ?? [];
     if (this.#top.move || this.#top.moved) {

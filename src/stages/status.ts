@@ -3,8 +3,8 @@ import { groupBy } from '../model/collections.js';
 import { digestOf } from '../model/digest.js';
 import { idOf } from '../model/estate.js';
 import { CLUSTER_FILES } from '../model/observation.js';
-import { matchesScope } from '../model/scope.js';
-import { OUT_OF_SCOPE } from '../plan/verdict/skips.js';
+import { matchesScope, type Scopes } from '../model/scope.js';
+import { isOutOfScope } from '../plan/verdict/skips.js';
 import { blockerText, type RankedBlocker, rankBlockers } from '../record/blockers.js';
 import { deploymentFolder } from '../record/layout.js';
 import { optionsByObject } from '../record/options.js';
@@ -15,6 +15,7 @@ import {
   objectsOf,
   ownFileOf,
   type RecordedObject,
+  type RecordedOptions,
   type RecordedPart,
   type RecordedResource,
 } from '../record/record.js';
@@ -68,7 +69,12 @@ export interface Status {
   readonly deployments: readonly DeploymentStatus[];
 }
 
+/** The command that repeats the run which wrote an object, with its scopes unless others are given. */
+type Repeat = (object?: RecordedObject, overrides?: RecordedOptions, scopes?: Partial<Scopes>) => string;
+
 const MOST_SCOPES = 10;
+const LIFTS_OBSERVE =
+  'This command leaves out --observe, so it writes the ready objects writable. Add --gated to leave that to promote.';
 
 /** Commands are written to be run from `workingDirectory`. */
 export function statusOf(request: FolderRequest, workingDirectory: string): Status {
@@ -101,10 +107,6 @@ export function statusOf(request: FolderRequest, workingDirectory: string): Stat
   return { gated: record.gated, deployments };
 }
 
-function isOutOfScope({ reasons }: RecordedResource): boolean {
-  return reasons[0] === OUT_OF_SCOPE.reason;
-}
-
 function isUnmanaged(object: RecordedObject, folder: string): boolean {
   return object.releasedReadOnly === true && digestOf(textOnDisk(folder, ownFileOf(object)) ?? '') === object.digest;
 }
@@ -128,12 +130,16 @@ function stepsFor(
 ): Pick<DeploymentStatus, 'next' | 'meanwhile'> {
   const objects = resources.filter(isObject);
   const out = shellWord(shown());
-  const generate = (only: readonly string[], overrides: AdoptionRecord['options'] = {}): string => {
-    const model = objects.find((object) => (object.only ?? []).join() === only.join()) ?? objects[0];
+  const optionsOf = optionsByObject(record);
+  const generate: Repeat = (object, overrides = {}, { only = [], exclude = [] } = object ?? {}) => {
     const ofLastRun = scanned === record.scanned ? record.options : {};
-    const { observe: _, ...earlier } = model ? optionsByObject(record)(model) : ofLastRun;
-    const options = { ...earlier, ...overrides };
-    const flags = flagsFor(options, (file) => shown(scanned, file));
+    // Unless the folder is gated, a run without `observe` makes objects writable.
+    const options = {
+      ...(object ? optionsOf(object) : ofLastRun),
+      ...(record.gated && { observe: false }),
+      ...overrides,
+    };
+    const flags = flagsFor({ ...options, exclude }, (file) => shown(scanned, file));
     return ['ack-adopt generate', shellWord(shown(scanned)), '--out', out, ...flags, ...onlyFlags(only)].join(' ');
   };
   const kept = objects.find((object) => object.kept);
@@ -141,16 +147,16 @@ function stepsFor(
   const moving = objects.find(isMoving);
   if (moving) {
     const why = `${ownFileOf(moving)} is suspended between two graphs. Apply the folder, and finish its move once the old instance has left the cluster.`;
-    return { next: { why, command: `${generate(moving.only ?? [])} --moved ${shellWord(ownFileOf(moving))}` } };
+    return { next: { why, command: `${generate(moving)} --moved ${shellWord(ownFileOf(moving))}` } };
   }
 
   const blocked = objects.filter(isBlocked);
-  const wave = blocked[0]?.only ?? [];
+  const [model = objects[0]] = blocked;
   const onward = nextStage(objects, record, shown, generate);
   const [first] = blockers;
   if (first && first.kind !== 'discovery') {
     const why = `${blockerText(first)} Then generate again.`;
-    return { next: { why, command: generate((blocked[0] ?? objects[0])?.only ?? []) }, meanwhile: onward };
+    return { next: { why, command: generate(model) }, meanwhile: onward };
   }
   // Format 1 recorded no blockers.
   const isUndiscovered = !record.options.discovered && blocked.some(({ specDigest }) => specDigest === undefined);
@@ -158,26 +164,23 @@ function stepsFor(
     const results = path.relative(path.resolve(shown(scanned)), path.resolve(shown('ack-discovery')));
     const why = 'Read what is deployed, with read-only AWS credentials.';
     // The script is that of the last run, which may have been another wave's.
-    const hasWaves = objectsOf(record).some(({ only = [] }) => only.join() !== wave.join());
+    const hasWaves = objectsOf(record).some(({ only = [] }) => only.join() !== (model?.only ?? []).join());
     const discover = `${shellWord(`./${shown(DISCOVER_FILE)}`)} ${shellWord(shown('ack-discovery'))}`;
-    const command = [...(hasWaves ? [generate(wave)] : []), discover, generate(wave, { discovered: results })].join(
+    const command = [...(hasWaves ? [generate(model)] : []), discover, generate(model, { discovered: results })].join(
       ' && ',
     );
     return { next: { why, command }, meanwhile: onward };
   }
   if (onward) return { next: onward };
-  if (blocked.length > 0) {
-    return {
-      next: {
-        why: `Settle the reasons in ${shown(deploymentFolder(record, blocked[0] as RecordedObject), REPORT_FILE)}, and generate again.`,
-        command: generate(wave),
-      },
-    };
+  if (model && blocked.length > 0) {
+    const settle = `Settle the reasons in ${shown(deploymentFolder(record, model), REPORT_FILE)}, and generate again.`;
+    const why = optionsOf(model).observe && !record.gated ? `${settle} ${LIFTS_OBSERVE}` : settle;
+    return { next: { why, command: generate(model, { observe: false }) } };
   }
   const waiting = resources.find(isOutOfScope);
   if (!waiting) return {};
   const scope = waiting.deployment === waiting.root ? scopeOf(waiting) : idOf(waiting.deployment, scopeOf(waiting));
-  return { next: { why: 'Start the next wave.', command: generate([scope]) } };
+  return { next: { why: 'Start the next wave.', command: generate(model, {}, { only: [scope] }) } };
 }
 
 /** For the objects that nothing holds back. */
@@ -185,7 +188,7 @@ function nextStage(
   objects: readonly RecordedObject[],
   record: AdoptionRecord,
   shown: (...paths: string[]) => string,
-  generate: (only: readonly string[]) => string,
+  generate: Repeat,
 ): Next | undefined {
   const out = shellWord(shown());
   if (objects.some(({ verdict, stage }) => verdict === 'ready' && stage === 'observing')) {
@@ -208,10 +211,10 @@ function nextStage(
   // The folder holds the steps of one wave at a time.
   const [promoted] = groupBy(
     objects.filter(({ stage }) => stage === 'promoted'),
-    ({ only }) => JSON.stringify(only),
+    ({ only, exclude }) => JSON.stringify([only, exclude]),
   ).values();
   if (!promoted) return undefined;
-  const steps = generate(promoted[0]?.only ?? []);
+  const steps = generate(promoted[0]);
   return {
     why: `Once ACK holds them, follow their decommission steps, which \`${steps}\` writes. Then record that the IaC has let go.`,
     command: `ack-adopt release ${out} ${onlyFlags(exactScopes(promoted, record)).join(' ')}`,
@@ -260,10 +263,10 @@ function onlyFlags(scopes: readonly string[]): string[] {
 }
 
 /** The record has no variable's value, so the user fills those in. */
-function flagsFor(options: AdoptionRecord['options'], locate: (file: string) => string): string[] {
+function flagsFor(options: RecordedOptions, locate: (file: string) => string): string[] {
   return FLAG_OPTIONS.flatMap(([name, option]) => {
     const value = options[name];
-    if (value === undefined) return [];
+    if (value === undefined || value === false) return [];
     if (option.type === 'switch') return `--${option.flag}`;
     return (takesMany(option) && Array.isArray(value) ? value : [value]).map(String).flatMap((text) => {
       if (option.type === 'variables') return [`--${option.flag}`, `${shellWord(text)}=<value>`];

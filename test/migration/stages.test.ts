@@ -111,6 +111,35 @@ it("gives a second wave the IAM policy and kro's role of both, since they replac
   expect(text('ADOPTION_REPORT.md')).toMatch(/"Sid":"s3".*"Sid":"sqs".*resources: \[svcs, svcs\/status\]/s);
 });
 
+describe('the generate that status prints for a folder that is not gated', () => {
+  const nextIn = (cwd) => JSON.parse(ackAdopt(['status', '.', '--json'], { cwd }).stdout).deployments[0].next;
+
+  it('leaves out what the last one excluded', async () => {
+    const { generate, writable, directory } = migration({ 'main.tf': queue('a') + queue('b') });
+    generate(...TRUSTED, '--exclude', 'aws_sqs_queue.b');
+    const [, flags] = /`ack-adopt (.*?)`/.exec(nextIn(directory).why);
+    expect(ackAdopt(flags.split(' '), { cwd: directory }).status).toBe(0);
+    expect(await writable()).toEqual({ a: true });
+  });
+
+  it('does not outrank what ack-adopt.yaml excludes', () => {
+    const files = { 'main.tf': queue('a') + queue('b'), 'ack-adopt.yaml': 'exclude: aws_sqs_queue.b\n' };
+    const { generate, directory } = migration(files);
+    generate(...WHERE);
+    expect(nextIn(directory).command).toMatch(/--discovered (?!.*--exclude)/);
+  });
+
+  it('keeps --observe for discovery, and says so when it lifts it', () => {
+    const { generate, directory } = migration({ 'main.tf': queue('a') });
+    generate(...WHERE, '--observe');
+    expect(nextIn(directory).command).toMatch(/--discovered .*--observe/);
+    generate(...TRUSTED, '--observe');
+    const { why, command } = nextIn(directory);
+    expect(why).toContain('leaves out --observe, so it writes the ready objects writable');
+    expect(command).not.toContain('--observe');
+  });
+});
+
 it('status counts the stages, and names the next command at each', async () => {
   const { generate, command, promote, directory } = migration(TWO_MODULES);
   const status = () => JSON.parse(ackAdopt(['status', '.', '--json'], { cwd: directory }).stdout).deployments[0];

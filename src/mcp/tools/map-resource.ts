@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { UsageError } from '../../model/diagnostic.js';
-import { OUT_OF_SCOPE } from '../../plan/verdict/skips.js';
+import { isOutOfScope } from '../../plan/verdict/skips.js';
 import { ADDRESS, PAGING, RUN_ARGUMENTS, runArgumentsBut } from '../arguments.js';
 import { BUDGET, lines, type Page, page } from '../budget.js';
 import type { Explanation } from '../explain.js';
@@ -79,7 +79,7 @@ async function explanations(
   if (address === undefined) return { ...page(explainEstate(scoped), args, BUDGET, (one) => one), notes };
   // A resource of another wave has that wave's options, and one can be asked about before its wave has begun.
   const found = entriesAt(scoped.plan, address);
-  const isOutside = args.only === undefined && found.every(({ reasons }) => reasons[0] === OUT_OF_SCOPE.reason);
+  const isOutside = args.only === undefined && found.every(isOutOfScope);
   const own = isOutside && (await sourceOf({ ...args, only: found.map(({ resource }) => resource.id) }, context));
   const run = own ? await prepared({ ...own.request, only: undefined }, 'changes') : scoped;
   const onDisk = specsOnDisk(run, context.roots);

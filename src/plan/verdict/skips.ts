@@ -12,6 +12,11 @@ export const OUT_OF_SCOPE: Skip = {
   alternative: 'Generate again with a scope that includes it.',
 };
 
+/** For an entry of a plan or of the record. */
+export function isOutOfScope({ reasons }: { readonly reasons: readonly string[] }): boolean {
+  return reasons[0] === OUT_OF_SCOPE.reason;
+}
+
 export const UNREAD: Skip = {
   reason: 'Some input of its deployment could not be read, so nothing is added to what earlier runs wrote.',
   alternative: 'Mend the errors, and generate again.',
