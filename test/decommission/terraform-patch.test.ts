@@ -126,6 +126,19 @@ output "arns" { value = { for key, one in local.released_aws_iam_user_k : key =>
     expect(read('inner/main.tf')).toContain(`"b/0" = {\n      arn = "${ARN}/b"\n    }\n  }[var.released_instance]`);
   });
 
+  test.each([
+    ['for_each = toset(["a"])', 'a', 'each.key'],
+    ['count = 1', '"0"', 'count.index'],
+  ])('gives no later instance the values of the only one, with %s', async (repeat, key, passed) => {
+    const { release, read } = estate({
+      'main.tf': call('m', './m', `${repeat}\n  name = "a"`),
+      'm/main.tf': MODULE + stays('aws_iam_user.this.arn'),
+    });
+    await release();
+    expect(read('main.tf')).toContain(`released_instance = ${passed}`);
+    expect(read('m/main.tf')).toContain(`${key} = {\n      arn = "${ARN}/a"\n    }\n  }[var.released_instance]`);
+  });
+
   test('removes imports and overrides, and reads a file as people save it', async () => {
     const files = {
       'main.tf': `${user('z')}import {\n  to = aws_iam_user.z\n  id = "z"\n}\n${stays('aws_iam_user.z.name')}`,

@@ -24,9 +24,9 @@ export function standInFor(
 ): StandIn {
   const texts = instances.map((instance) => literals.of(departure.valueIn(instance), reads));
   const workspaces = instances.map(({ site }) => printableText(namedWorkspace(site.run)));
-  // A workspace that this run does not know of then fails to plan, rather than take another's values.
+  // A workspace or a key that this run does not know of then fails to plan, rather than take another's values.
   const byWorkspace = workspaces.some((name) => name !== undefined);
-  const byKeys = new Set(texts).size > 1 && instances.some((instance) => keysOf(instance).length > 0);
+  const byKeys = instances.some((instance) => keysOf(instance).length > 0);
 
   const cases = new Map<string, string>();
   for (const [index, instance] of instances.entries()) {
