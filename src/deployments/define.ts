@@ -28,8 +28,8 @@ export function defineDeployments(
 ): Defined {
   const stateless = roots.flatMap((root) => {
     const names = input.namesFor?.(root) ?? [];
-    const unnamed = unnamedId(root, hasWorkspaces ? input.settingsFor(root).workspace : undefined);
-    return (names.length > 0 ? names : [unnamed]).map((id) => deploymentOf(id, root, input));
+    if (names.length > 0) return names.map((id): Deployment => ({ ...deploymentOf(id, root, input), isListed: true }));
+    return deploymentOf(unnamedId(root, hasWorkspaces ? input.settingsFor(root).workspace : undefined), root, input);
   });
   if (!states) return { deployments: stateless, diagnostics: [], unread: new Map() };
 

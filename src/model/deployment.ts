@@ -9,6 +9,8 @@ export interface Deployment {
   readonly id: string;
   /** Its code: a Terraform folder (`.` for the scanned one), a template, or a Pulumi project file, program or export. */
   readonly root: string;
+  /** It has an entry under `deployments:` in `ack-adopt.yaml`. */
+  readonly isListed?: boolean;
   /** In order of precedence, lowest first. */
   readonly variables: readonly VariableSource[];
   /** The environment that Terragrunt is to see. */
@@ -27,7 +29,7 @@ export interface Deployment {
 }
 
 /** What the user said about one deployment, by flag or in `ack-adopt.yaml`. */
-export interface DeploymentSettings extends Omit<Deployment, 'id' | 'root' | 'state'> {
+export interface DeploymentSettings extends Omit<Deployment, 'id' | 'root' | 'isListed' | 'state'> {
   /** Given for this deployment alone. */
   readonly stateFiles: readonly string[];
   /** The account in its own entry under `deployments:` or `roots:`. Any other is only a default. */

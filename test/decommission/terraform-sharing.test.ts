@@ -117,10 +117,40 @@ describe.skipIf(!hasGit)('no patch changes another deployment', () => {
   test.each([
     [{}, { workspace: 'staging' }, 'may have workspaces besides staging'],
     [{ 'terraform.tfstate.d/prod/x': '' }, {}, 'also has the workspace prod'],
+    [{ 'b.tf': stays('terraform.workspace') }, {}, 'is written for several workspaces'],
+    [{ 'b.tf': 'terraform {\n cloud {\n workspaces { tags = ["app"] }\n }\n}' }, {}, 'for several workspaces'],
+    [{ 'b.tf': 'terraform {\n backend "s3" { workspace_key_prefix = "e" }\n}' }, {}, 'for several workspaces'],
+    [{ 'prod.tfvars': '' }, {}, 'prod.tfvars suggests'],
+    [
+      {
+        'env/staging/terraform.tfvars': '',
+        'env/prod/terraform.tfvars': '',
+        'ack-adopt.yaml': 'deployments:\n  staging: { root: ., varFiles: env/staging/terraform.tfvars }\n',
+      },
+      {},
+      'env/prod/terraform.tfvars suggests',
+    ],
   ])('nor is a root edited that shows signs of other deployments: %o %o', async (files, options, sign) => {
     const { patches, steps } = await estate({ 'main.tf': user('a'), ...files }).generate(options);
     expect(patches).toEqual([]);
     expect(steps).toContain(sign);
+  });
+
+  test.each([
+    { 'terraform.tfvars': '', 'a.auto.tfvars': '' },
+    { 'other/main.tf': stays('1'), 'other/env/prod.tfvars': '' },
+    { 'b.tf': 'terraform {\n cloud {\n workspaces { name = "app" }\n }\n}' },
+  ])('but these are none: %o', async (files) => {
+    expect((await estate({ 'main.tf': user('a'), ...files }).generate()).patches).toHaveLength(1);
+  });
+
+  test.each(['only', 'app'])('and listing the one deployment, as %s, answers a sign', async (name) => {
+    const { generate } = estate({
+      'app/main.tf': user('a') + stays('terraform.workspace'),
+      'app/example.tfvars': '',
+      'ack-adopt.yaml': `deployments:\n  ${name}: { root: app }\n`,
+    });
+    expect((await generate()).patches).toHaveLength(1);
   });
 
   test('a variable file that no deployment is given is such a sign', async () => {

@@ -5,12 +5,11 @@ import {
   type ModuleLoader,
   sourceOf,
 } from '../../frontends/terraform/config/loader.js';
-import { AUTOMATIC_FILES } from '../../frontends/terraform/config/root-inputs.js';
+import { AUTOMATIC_FILES, VARIABLE_FILE } from '../../frontends/terraform/config/root-inputs.js';
 import type { DeploymentRun } from '../../frontends/terraform/run.js';
 import { blocksOf } from '../../frontends/terraform/syntax/tree.js';
-import { selectedFor } from '../../frontends/terraform/workspace-name.js';
-import { addTo } from '../../model/collections.js';
-import { unnamedId } from '../../model/deployment.js';
+import { expectsWorkspaces, selectedFor } from '../../frontends/terraform/workspace-name.js';
+import { addTo, groupBy } from '../../model/collections.js';
 import type { EvaluatedDeployment } from '../../model/estate.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Repository } from '../patch/repository.js';
@@ -25,6 +24,8 @@ export class Sharing {
   /** By file, with links followed: the roots that read it. */
   readonly #readers = new Map<string, string[]>();
   #callCounts: Map<string, number> | undefined;
+  /** By the nearest folder that has Terraform code: the variable files that no deployment reads. */
+  #unreadVariables: ReadonlyMap<string, readonly string[]> | undefined;
 
   constructor(
     deployments: readonly EvaluatedDeployment[],
@@ -61,18 +62,18 @@ export class Sharing {
   whyUnlisted(runs: readonly DeploymentRun[]): string | undefined {
     const known = new Set(runs.map((run) => run.deployment.workspace ?? selectedFor(run) ?? 'default'));
     for (const run of runs) {
-      const { id, root, workspace = selectedFor(run) } = run.deployment;
-      const isListed = id !== unnamedId(root, run.deployment.workspace);
+      const { root, isListed, workspace = selectedFor(run) } = run.deployment;
       const other = this.workspace.list(posix.join(root, 'terraform.tfstate.d'))?.find((name) => !known.has(name));
       if (other !== undefined) return `Its root also has the workspace ${other}. ${LIST_THEM}`;
-      if (!isListed && workspace !== undefined)
-        return `Its root may have workspaces besides ${workspace}. ${LIST_THEM}`;
+      if (isListed) continue;
+      if (workspace !== undefined) return `Its root may have workspaces besides ${workspace}. ${LIST_THEM}`;
+      if (expectsWorkspaces(run)) return `Its root is written for several workspaces. ${LIST_THEM}`;
     }
     const unused = this.#unusedSettings(runs);
     return unused && `${unused} suggests that its root has other deployments. ${LIST_THEM}`;
   }
 
-  /** A file like the variable or backend files that these are given, which no deployment is. */
+  /** A variable or backend file that no deployment is given. If the user has listed them, it must be like one that is. */
   #unusedSettings(runs: readonly DeploymentRun[]): string | undefined {
     const given = runs.flatMap(({ deployment: { variables, backendConfig = [] } }) => [
       ...variables.flatMap((source) => ('file' in source ? source.file : [])),
@@ -84,7 +85,23 @@ export class Sharing {
         .filter((name) => !isConfigurationFile(name) && !AUTOMATIC_FILES.some((pattern) => pattern.test(name)))
         .map((name) => posix.join(posix.dirname(file), name)),
     );
-    return alike.find((file) => !given.includes(file) && !this.#readers.has(file));
+    const names = new Set(given.map((file) => posix.basename(file)));
+    const { root = '', isListed } = runs[0]?.deployment ?? {};
+    const unread = this.#unreadVariablesOf(root).filter((file) => !isListed || names.has(posix.basename(file)));
+    return [...alike, ...unread].find((file) => !given.includes(file) && !this.#readers.has(file));
+  }
+
+  #unreadVariablesOf(root: string): readonly string[] {
+    const { workspace, repository } = this;
+    const codeAround = (path: string): string => {
+      const folder = posix.dirname(path);
+      return folder === path || workspace.list(folder)?.some(isConfigurationFile) ? folder : codeAround(folder);
+    };
+    this.#unreadVariables ??= groupBy(
+      workspace.files.filter((file) => VARIABLE_FILE.test(file) && !this.#readers.has(repository.targetOf(file))),
+      codeAround,
+    );
+    return this.#unreadVariables.get(root) ?? [];
   }
 
   #countCalls(loader: ModuleLoader): Map<string, number> {

@@ -59,6 +59,8 @@ export class DeploymentRun {
   readonly peers: Peers;
   /** Set, before anything is evaluated, if the root is a Terragrunt unit. */
   unit: UnitCode | undefined;
+  /** The code has read `terraform.workspace`, and nothing gave it a value. */
+  lacksWorkspace = false;
 
   readonly files = new Set<string>();
   readonly variablesInFiles: FileVariable[] = [];

@@ -1,10 +1,9 @@
 import type { Blocker } from '../../model/blocker.js';
-import { type Deployment, unnamedId } from '../../model/deployment.js';
 import type { Span } from '../../model/span.js';
 import { unknownValue, type Value } from '../../model/value.js';
+import { VARIABLE_FILE } from './config/root-inputs.js';
 import type { DeploymentRun } from './run.js';
 
-const VARIABLE_FILE = /\.tfvars(\.json)?$/i;
 const READ_UNASKED = /(^|\/)terraform\.tfvars(\.json)?$|\.auto\.tfvars(\.json)?$/i;
 const MOST_FILES_NAMED = 4;
 
@@ -12,13 +11,9 @@ const MOST_FILES_NAMED = 4;
 export function unsetVariable(run: DeploymentRun, name: string, at: Span): Value {
   const message = `var.${name} has no value`;
   const blocker: Blocker = { kind: 'variable', cause: message, remedy: remedyIn(run) };
-  const remedy = hasEntry(run.deployment) ? blocker.remedy : `Pass --var ${name}=VALUE or --var-file.`;
+  // A flag would give the value to the root's other deployments too.
+  const remedy = run.deployment.isListed ? blocker.remedy : `Pass --var ${name}=VALUE or --var-file.`;
   return unknownValue({ cause: 'input', message, remedy, at, blocker });
-}
-
-/** A flag would give the value to the root's other deployments too. */
-function hasEntry({ id, root, workspace }: Deployment): boolean {
-  return id !== root && id !== unnamedId(root, workspace);
 }
 
 function remedyIn({ workspace, deployment, files }: DeploymentRun): string {
@@ -31,7 +26,7 @@ function remedyIn({ workspace, deployment, files }: DeploymentRun): string {
       !files.has(file),
   );
   const examples = unread.length > 0 ? `, such as ${unread.slice(0, MOST_FILES_NAMED).join(' or ')}` : '';
-  const how = hasEntry(deployment)
+  const how = deployment.isListed
     ? "In the deployment's entry in ack-adopt.yaml, add `vars:`, or `varFiles:`"
     : 'Pass --var NAME=VALUE, or --var-file';
   return `${how} with the file that it is deployed with${examples}.`;

@@ -21,6 +21,13 @@ export function namedWorkspace({ deployment, unit }: DeploymentRun): Value | und
   return deployment.workspace === undefined ? unit?.workspace : stringValue(deployment.workspace);
 }
 
+/** Whether the code or its backend is written for several workspaces. It holds once the deployment is evaluated. */
+export function expectsWorkspaces({ code, lacksWorkspace }: DeploymentRun): boolean {
+  const body = backendBlockOf(code.config)?.body;
+  if (lacksWorkspace || body?.attributes.has('workspace_key_prefix')) return true;
+  return body !== undefined && blocksOf(body, 'workspaces').some((block) => !block.body.attributes.has('name'));
+}
+
 const NAME_WORKSPACE =
   'Which workspace is deployed? Pass --workspace NAME, or list each with its `workspace` under `deployments:` in ' +
   'ack-adopt.yaml. `terraform workspace list` shows them.';
@@ -32,14 +39,11 @@ export function workspaceValue(run: DeploymentRun): Value {
   if (given) return given;
   const selected = selectedFor(run);
   const backend = backendBlockOf(run.code.config);
-  const unknown = (message: string, remedy: string): Value =>
-    unknownValue({
-      cause: 'environment',
-      message,
-      remedy,
-      at: backend?.at,
-      blocker: { kind: 'workspace', cause: message, remedy },
-    });
+  const unknown = (message: string, remedy: string): Value => {
+    run.lacksWorkspace = true;
+    const blocker = { kind: 'workspace', cause: message, remedy } as const;
+    return unknownValue({ cause: 'environment', message, remedy, at: backend?.at, blocker });
+  };
 
   if (backend?.type === 'cloud') {
     const [named] = blocksOf(backend.body, 'workspaces').flatMap(({ body }) => argumentOf(body, 'name') ?? []);

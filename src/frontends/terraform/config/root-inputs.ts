@@ -27,6 +27,7 @@ interface RootInputs {
 }
 
 export const AUTOMATIC_FILES = [/^terraform\.tfvars$/i, /^terraform\.tfvars\.json$/i, /\.auto\.tfvars(\.json)?$/i];
+export const VARIABLE_FILE = /\.tfvars(\.json)?$/i;
 
 /** Reads variable files and flags in Terraform's order, the last one winning. Throws an `InputError`. */
 export function readRootInputs(workspace: Workspace, root: string, given: readonly VariableSource[]): RootInputs {
