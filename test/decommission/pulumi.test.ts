@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { checkPreview } from '../../src/decommission/pulumi/check-preview.js';
 import { prepare } from '../../src/generate.js';
@@ -32,6 +34,15 @@ describe('the steps', () => {
     const steps = await stepsOf(queue('a'), {}, '  aws:ignoreTags: { keyPrefixes: [karpenter.sh/], keys: [Cost] }\n');
     const value = `{"keyPrefixes":["karpenter.sh/","services.k8s.aws/"],"keys":["Cost",${KRO}]}`;
     expect(steps).toContain(`pulumi config set --stack prod --plaintext aws:ignoreTags '${value}'`);
+  });
+
+  test.skipIf(process.platform === 'win32')("save the stack's backup where git ignores it", async () => {
+    const backup = /```sh\n([^`]*pulumi stack export[^`]*)```/.exec(await stepsOf(queue('a')))?.[1];
+    const cwd = project({});
+    const script = `pulumi() { echo "$*"; }\ngit init -q\n${backup}\ngit status --porcelain\nls .ack-adopt/saved/*`;
+    const printed = execFileSync('bash', ['-ec', script], { cwd, encoding: 'utf8' });
+    expect(printed).toMatch(/^\.ack-adopt\/saved\/\S*prod\.before-ack\.json\n$/);
+    expect(readFileSync(`${cwd}/${printed.trim()}`, 'utf8')).toBe('stack export --stack prod\n');
   });
 
   test('say nothing of tags that are ignored already', async () => {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { kebabCase } from 'change-case';
 import type { Resource, Unit } from '../../model/estate.js';
 import { formatSpan } from '../../model/span.js';
 import { firstOf } from '../../text/first-of.js';
@@ -30,6 +31,8 @@ export const pulumi: Decommissioner = {
 function handoverOf(release: Release, { plan, out, workspace }: Source): Handover {
   const { root, stem, released } = release;
   const list = { path: `${stem}.urns.txt`, content: urnList(release) };
+  // Each stack has its own, so that one backup does not replace another.
+  const backup = `${kebabCase(`${path.posix.basename(stem)} ${root.stack ?? ''}`)}.before-ack.json`;
   const stackFlag = root.stack === undefined ? '' : ` --stack ${shellWord(root.stack)}`;
   const folder = workspace.hasFile(root.root) ? path.posix.dirname(root.root) : root.root;
   const flags = (folder === '.' ? '' : ` --cwd ${shellWord(folder)}`) + stackFlag;
@@ -37,8 +40,12 @@ function handoverOf(release: Release, { plan, out, workspace }: Source): Handove
   const steps = blocks(
     'Run the commands in the scanned folder.',
     ignoreTagsStep(released, flags),
-    `**Retain.** Back up the state with ${code(`pulumi stack export${flags} --file before-ack.json`)}, and keep that ` +
-      `out of git. Give each promoted resource in ${code(list.path)} the options \`retainOnDelete: true\` and ` +
+    '**Back up** the state, into a folder that git ignores:',
+    codeBlock(
+      'sh',
+      withSavedFile(`pulumi stack export${flags}`, backup, () => []),
+    ),
+    `**Retain.** Give each promoted resource in ${code(list.path)} the options \`retainOnDelete: true\` and ` +
       '`protect: false`, and run `pulumi up`.',
     notes.length > 0 && bullets(notes),
     '**Delete** their code, and check the update before you run it:',
