@@ -39,6 +39,8 @@ export interface Read {
   readonly using?: Step;
   /** JMESPath to a string or a map in the reply that may hold secrets: the script saves their digests instead. */
   readonly digest?: string;
+  /** By spec field: the members of the reply that repeat parts of it. They are masked if the field holds a secret. */
+  readonly quotes?: Readonly<Record<string, readonly string[]>>;
 }
 
 /** How to find a Kind's resources in AWS and read them as the controller does. */

@@ -74,7 +74,12 @@ export default defineKind('Document', {
       { call: 'ssm list-documents --filters Key=Owner,Values=Self', each: 'DocumentIdentifiers[].Name', as: 'name' },
     ],
     reads: [
-      { call: DESCRIBE, pick: 'Document', absent: ['InvalidDocument'] },
+      {
+        call: DESCRIBE,
+        pick: 'Document',
+        absent: ['InvalidDocument'],
+        quotes: { content: ['Description', 'Parameters', 'Hash', 'Sha1'] },
+      },
       // Unless it is asked for in its own format, a YAML document comes as JSON.
       {
         as: 'Content',

@@ -15,7 +15,7 @@ export function discoverScript(plan: Plan, accounts: Accounts = {}): string {
     settings(plan, agenda, accounts),
     dnsSuffixFunction(),
     distinct(listedPaths(agenda)),
-    distinct(secretRules(plan, agenda.kinds)),
+    distinct(secretRules(plan, agenda)),
     ...agenda.kinds.map(readFunction),
     ...[...agenda.listed].map(findFunction),
     ...(agenda.walksStacks ? stackFunctions(agenda) : []),

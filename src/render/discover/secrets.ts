@@ -3,33 +3,52 @@ import { confidentialOf, tagsPathOf, withheldPaths } from '../../mapping/fields.
 import type { Kind } from '../../mapping/kind.js';
 import type { CallTemplate } from '../../mapping/live.js';
 import { fieldsFedBy } from '../../mapping/targets.js';
-import { splitTemplate } from '../../mapping/template.js';
-import { remembered } from '../../model/collections.js';
+import { placeholdersIn, splitTemplate } from '../../mapping/template.js';
+import { groupBy, remembered } from '../../model/collections.js';
 import { contentsOf } from '../../model/contents.js';
 import type { Estate } from '../../model/estate.js';
 import { printableText, type Value } from '../../model/value.js';
 import type { Plan, Sought } from '../../plan/plan.js';
 import { shellWord } from '../../text/shell.js';
+import type { Agenda } from './tasks.js';
 import { operationOf, readCalls } from './words.js';
 
 /** The member of a saved answer that holds all that AWS said. */
 const WHOLE_REPLY = 'reply';
 
+/** By operation, the calls that may show a resource of a Kind that does not make them. */
+type SharedCalls = ReadonlyMap<string, readonly string[]>;
+
 /** The script's `rule` lines, which say what it must not save. */
-export function secretRules({ objects, outOfScope, estate }: Plan, kinds: readonly Kind[]): string[] {
+export function secretRules({ objects, outOfScope, estate }: Plan, { kinds, listed }: Agenda): string[] {
+  const shared = sharedCalls(estate, listed);
   // A listing or a look-up also reaches what is out of scope.
-  const lookedUp = new Set(estate.lookups.map(({ args }) => operationOf(args.join(' '))));
   const isReached = remembered(
-    (kind: Kind) => kinds.includes(kind) || callsOf(kind).some((call) => lookedUp.has(operationOf(call))),
+    (kind: Kind) => kinds.includes(kind) || callsOf(kind).some((call) => shared.has(operationOf(call))),
   );
   const reached = [...objects, ...outOfScope.filter(({ kind }) => isReached(kind))];
   const discreet = new Set(reached.filter(({ writesEnvironment }) => !writesEnvironment).map(({ kind }) => kind));
   return [
     ...kinds.flatMap(digestRules),
     ...objects.flatMap((object) => revealRules(object, discreet)),
-    ...reached.flatMap(hideRules),
+    ...reached.flatMap((object) => hideRules(object, shared)),
     ...stackSecrets(estate).map((name) => rule('hide', 'cloudformation *', name)),
   ];
+}
+
+function sharedCalls({ lookups }: Estate, listed: ReadonlySet<Kind>): SharedCalls {
+  const listings = [...listed].flatMap(({ live }) => live.find.map(({ call }) => call));
+  const calls = [
+    ...lookups.map(({ args }) => args.join(' ')),
+    ...listings.filter((call) => placeholdersIn(call).length === 0),
+  ];
+  return groupBy([...new Set(calls)], operationOf);
+}
+
+/** Whether a call is a template's, made for another name. An ARN ends in the name, and `:version` may follow it. */
+function asksForAnother(call: string, template: CallTemplate, name: string | undefined): boolean {
+  const [before = '', placeholder] = splitTemplate(template);
+  return placeholder === 'name' && name !== undefined && call.startsWith(before) && !`${call}:`.includes(`${name}:`);
 }
 
 function callsOf(kind: Kind): CallTemplate[] {
@@ -62,14 +81,18 @@ function revealRules(object: Sought, discreet: ReadonlySet<Kind>): string[] {
   );
 }
 
-function hideRules({ kind, declared, facts, resource, writesEnvironment }: Sought): string[] {
+function hideRules({ kind, declared, facts, resource, writesEnvironment }: Sought, shared: SharedCalls): string[] {
   const secrets = [...declared].filter(([, value]) => contentsOf(value).secret);
   if (secrets.length === 0) return [];
 
   // A stack's parameters may yet change the name that its template gives.
   const known = resource.stackEntry ? undefined : facts;
-  const calls = callsOf(kind);
-  const everywhere = (name: string): string[] => calls.map((call) => rule('hide', patternOf(call, known), name));
+  const hide = (template: CallTemplate, name: string): string[] => {
+    const alike = shared.get(operationOf(template)) ?? [];
+    const others = alike.filter((call) => !asksForAnother(call, template, known?.get('name')));
+    return [patternOf(template, known), ...others.map(literal)].map((pattern) => rule('hide', pattern, name));
+  };
+  const everywhere = (name: string): string[] => callsOf(kind).flatMap((call) => hide(call, name));
 
   return secrets.flatMap(([field, value]) => {
     if (withheldPaths(kind).has(field)) return [];
@@ -92,9 +115,12 @@ function hideRules({ kind, declared, facts, resource, writesEnvironment }: Sough
     if (isConfidential || (isTags && !value.secret)) return ownNames;
     const renamed = (isTags ? [kind.live.tags ?? 'Tags'] : attributesFeeding(kind, field)).flatMap((attribute) => {
       const read = kind.live.reads.find(({ as }) => as === attribute.split(/\W/)[0]);
-      return read ? rule('hide', patternOf(read.call, known), WHOLE_REPLY) : everywhere(lastName(attribute));
+      return read ? hide(read.call, WHOLE_REPLY) : everywhere(lastName(attribute));
     });
-    return [...ownNames, ...renamed];
+    const quoted = kind.live.reads.flatMap(({ call, quotes }) =>
+      (quotes?.[field] ?? []).flatMap((name) => hide(call, name)),
+    );
+    return [...ownNames, ...renamed, ...quoted];
   });
 }
 
@@ -120,13 +146,16 @@ function stackSecrets({ deployments }: Estate): string[] {
 
 /** A shell pattern for the calls that a template can make. */
 function patternOf(template: CallTemplate, known?: ReadonlyMap<string, string>): string {
-  const literal = (text: string): string => text.replace(/[\\*?[\]()]/g, '\\$&');
   return splitTemplate(template)
     .map((part, index) => {
       const text = index % 2 === 0 ? part : known?.get(part);
       return text === undefined ? '*' : literal(text);
     })
     .join('');
+}
+
+function literal(text: string): string {
+  return text.replace(/[\\*?[\]()]/g, '\\$&');
 }
 
 function lastName(path: string): string {

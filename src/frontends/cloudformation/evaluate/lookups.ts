@@ -1,3 +1,4 @@
+import { MASK } from '../../../eval/data-sources/conditions.js';
 import { asLearnt } from '../../../eval/learnt.js';
 import { computedFrom, concat } from '../../../eval/operators.js';
 import { RUN_DISCOVERY } from '../../../model/aws-call.js';
@@ -52,8 +53,8 @@ export function availabilityZones(reader: Reader, given: Value): Value {
 export function ssmParameter(reader: Reader, name: string, at: Span): Value {
   const region = printableText(reader.scope.environment.region);
   const [parameter] = objectsAt(reader.lookUp({ region, args: ['ssm', 'get-parameter', '--name', name] }), 'Parameter');
-  if (textAt(parameter, 'Type') === 'SecureString') return secretReference(at);
   const value = textAt(parameter, 'Value');
+  if (textAt(parameter, 'Type') === 'SecureString' || value === MASK) return secretReference(at);
   if (value === undefined) {
     return unknownValue({ cause: 'lookup', message: `it is the SSM parameter ${name}`, remedy: RUN_DISCOVERY, at });
   }
