@@ -9,7 +9,7 @@ export const CHANGES = z.record(z.string(), z.object({ count: z.number(), addres
 
 export function changesResult(changes: Changes): { data: z.infer<typeof CHANGES>; text: string[] } {
   const lists = CHANGE_KINDS.map(
-    (kind) => [kind, { count: changes[kind].length, addresses: firstOf(changes[kind]) }] as const,
+    (kind) => [kind, { count: changes[kind].length, addresses: firstAddresses(changes[kind]) }] as const,
   );
   const listed = lists.filter(([kind, { count }]) => count > 0 && kind !== 'added' && kind !== 'kept');
   return {
@@ -24,7 +24,7 @@ export function changesResult(changes: Changes): { data: z.infer<typeof CHANGES>
   };
 }
 
-function firstOf(objects: readonly Change[]): string[] {
+function firstAddresses(objects: readonly Change[]): string[] {
   return fitting(
     objects.slice(0, 10).map(({ address }) => address),
     CHARACTERS_PER_LIST,

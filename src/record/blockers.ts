@@ -104,7 +104,7 @@ export function amountOf({ resources, unread, kind }: Tally & { readonly kind?: 
 }
 
 /** The remedy, what it is for and what it frees. */
-export function stepText(step: Step): string {
+function stepText(step: Step): string {
   const { remedy, deployments, causes } = step;
   const isPlaced = deployments.every(
     (deployment) => deployment === '.' || [remedy, ...causes].some((text) => text.includes(deployment)),

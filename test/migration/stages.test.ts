@@ -111,6 +111,14 @@ it("gives a second wave the IAM policy and kro's role of both, since they replac
   expect(text('ADOPTION_REPORT.md')).toMatch(/"Sid":"s3".*"Sid":"sqs".*resources: \[svcs, svcs\/status\]/s);
 });
 
+it("keeps a flat report's steps from another workspace that its scope also fits", () => {
+  const { generate, command, text } = migration({ 'main.tf': queue('a', { name: 'a-${terraform.workspace}' }) });
+  for (const workspace of ['dev', 'prod']) generate(...TRUSTED, '--workspace', workspace, '--only', 'aws_sqs_queue.a');
+  const [, flags] = /cluster.sh verify (.*)/.exec(text('ADOPTION_REPORT.md'));
+  const { changes } = command('promote', '--undo', ...flags.split(' '));
+  expect(changes.madeReadOnly.map(({ deployment }) => deployment)).toEqual(['@prod']);
+});
+
 describe('the generate that status prints for a folder that is not gated', () => {
   const nextIn = (cwd) => JSON.parse(ackAdopt(['status', '.', '--json'], { cwd }).stdout).deployments[0].next;
 

@@ -75,14 +75,14 @@ export function scopeOf({ plan, manifests, record, deployment }: PageInput): Sco
   };
 }
 
-/** The shortest that take in our objects. A deployment's must not reach into another, as those of its run may. */
+/** The shortest that take in our objects. Those of their run may also fit another deployment's, or what it excluded. */
 function scopesFor(
   deployment: string | undefined,
   ours: readonly RecordedObject[],
   reachesOthers: (scope: string) => boolean,
 ): readonly string[] | undefined {
   const wave = ours.find(({ only }) => only)?.only;
-  if (deployment === undefined) return wave;
+  if (deployment === undefined) return wave?.some(reachesOthers) ? undefined : wave;
   const own = (wave ?? []).filter((scope) => ours.some((object) => matchesScope(scope, object)));
   return [[deployment], [idOf(deployment, '.')], own, own.map((scope) => idOf(deployment, scope))].find(
     (scopes) => scopes.length > 0 && !scopes.some(reachesOthers),
