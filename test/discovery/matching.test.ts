@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { planOf } from '../kinds/support.js';
+import { generate } from '../support/cli.js';
 import { discovered } from '../support/discovered.js';
+import { project } from '../support/project.js';
 
 const SUFFIX = '2024010100000000000000000';
 const [FIRST, SECOND] = [`web-${SUFFIX}1`, `web-${SUFFIX}2`];
@@ -46,6 +48,13 @@ test.each([
   const web = await webRole({ ...listing(FIRST, SECOND), ...role(FIRST), ...second });
   expect(web.verdict).toBe('needs-discovery');
   expect(web.candidates.map((key) => key.get('name'))).toEqual([FIRST, SECOND]);
+});
+
+test("the report says that a root's entry would give one workspace's candidate to all", () => {
+  const folder = discovered({ ...listing(FIRST, SECOND), ...role(FIRST), ...role(SECOND) });
+  const report = (...flags) => generate(project(SOURCE), '--discovered', folder, ...flags).text('ADOPTION_REPORT.md');
+  expect(report('--workspace', 'dev')).toMatch(/roots:\n {2}"\.":.*Every workspace of this root/s);
+  expect(report()).toMatch(/chose none(?!.*Every workspace of this root)/s);
 });
 
 test('a candidate that was deleted after the listing is no rival', async () => {

@@ -8,6 +8,9 @@ import { NONE, named, type PageInput, place } from './context.js';
 import { findingText } from './inventory.js';
 
 const MOST_CANDIDATES_SHOWN = 20;
+const SHARED_BY_WORKSPACES =
+  '**Every workspace of this root reads that entry.** If you migrate another too, give each an entry under ' +
+  '`deployments:`, with `root:` and `workspace:`, and put the line there.';
 
 /** By file, the objects that have a command to find them. */
 const waitingIn = remembered((record: AdoptionRecord) =>
@@ -85,5 +88,6 @@ function candidates({ resource, candidates: keys }: AckObject, { estate }: Plan)
   return blocks(
     `Discovery found ${count(keys.length, 'candidate')} and chose none. Add the right line to ${code('ack-adopt.yaml')}, without its \`#\`:`,
     codeBlock('yaml', [section, `  ${JSON.stringify(entry)}:`, '    identifiers:', ...choices]),
+    section === 'roots:' && id !== root && SHARED_BY_WORKSPACES,
   );
 }
