@@ -59,11 +59,14 @@ export async function auditGraphs(
       members.push((made ?? []).map(({ object }) => ({ ...instance, json: object })));
     }
   }
-  return { problems: [...problems.flat(), ...strays(objects, graphs)], members: ackObjectsIn(members.flat()) };
+  return {
+    problems: [...problems.flat(), ...instancesWithoutGraph(objects, graphs)],
+    members: ackObjectsIn(members.flat()),
+  };
 }
 
 /** Instances in our shape that nothing above has checked. Those of other people's graphs are not judged. */
-function strays(objects: readonly ObjectOnDisk[], graphs: readonly ObjectOnDisk[]): Problem[] {
+function instancesWithoutGraph(objects: readonly ObjectOnDisk[], graphs: readonly ObjectOnDisk[]): Problem[] {
   const known = graphs
     .map(({ json }) => objectAt(json, 'spec', 'schema'))
     .map(({ kind, apiVersion }) => `${kind} (${apiVersion})`);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { addressOf, stepsOf } from '../../frontends/terraform/address.js';
-import { formerSourceComment, localFolder, sourceOf } from '../../frontends/terraform/config/loader.js';
+import { formerSourceComment, isDownloaded, localFolder, sourceOf } from '../../frontends/terraform/config/loader.js';
 import type { ModuleInstance } from '../../frontends/terraform/module-instance.js';
 import type { DeploymentRun } from '../../frontends/terraform/run.js';
 import { argumentOf, type Block } from '../../frontends/terraform/syntax/tree.js';
@@ -15,8 +15,6 @@ import { outputsReadBy } from './remaining-code.js';
 import { type Selection, unlessObstructed } from './selection.js';
 import type { Sharing } from './sharing.js';
 import { INSTANCE_VARIABLE, joined, keysOf } from './stand-in.js';
-
-const DOWNLOADED = /(^|\/)\.(terraform|terragrunt-cache)\//;
 
 /** A module's files, and the folder that the patch puts them in. */
 export interface Placed {
@@ -137,7 +135,7 @@ export class Draft {
       file.replaceValue(source, quoted(this.#pathTo(placed.to, around)));
     for (const [file, version] of caller.argumentsOf(name, 'version')) file.remove(version);
     const [first] = caller.declarationsOf(name);
-    if (local === undefined || DOWNLOADED.test(`${from}/`)) return;
+    if (local === undefined || isDownloaded(from)) return;
     first?.file.insertBefore(first.block, `${formerSourceComment(this.#pathTo(from, around))}\n`);
   }
 
@@ -147,7 +145,7 @@ export class Draft {
     if (source === undefined)
       throw new Obstacle(`${placed.from} must be copied, but computes a module's source. Copy it by hand.`);
     if (localFolder(placed.from, source) === undefined) return;
-    if (DOWNLOADED.test(`${placed.from}/`)) {
+    if (isDownloaded(placed.from)) {
       this.#editCall(editor, placed, call, instances);
       return;
     }
@@ -157,7 +155,7 @@ export class Draft {
   }
 
   #pinPath(editor: ModuleEditor, { from }: Placed): void {
-    if (DOWNLOADED.test(`${from}/`) && editor.usesOf('path.module').length > 0) {
+    if (isDownloaded(from) && editor.usesOf('path.module').length > 0) {
       throw new Obstacle(
         `The downloaded module ${editor.module.address} must be copied, but reads its own folder. Copy it by hand.`,
       );

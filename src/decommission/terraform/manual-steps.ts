@@ -1,4 +1,4 @@
-import { isConfigurationFile } from '../../frontends/terraform/config/loader.js';
+import { isConfigurationFile, isDownloaded } from '../../frontends/terraform/config/loader.js';
 import { rootModuleOf } from '../../frontends/terraform/evaluate.js';
 import type { Resource } from '../../model/estate.js';
 import { formatSpan } from '../../model/span.js';
@@ -7,8 +7,6 @@ import type { Workspace } from '../../workspace/workspace.js';
 import type { Release } from '../release.js';
 import type { Block, Instance } from './blocks.js';
 import { movedBlock, removedBlock } from './hcl.js';
-
-const DOWNLOADED = /(^|\/)\.(terraform|terragrunt-cache)\//;
 
 function header(folder: string): string {
   return [
@@ -60,7 +58,7 @@ export class TerraformSteps {
   /** Why the block may not be edited where it is. */
   #whyCopy({ at, sharers }: Block, root: string): string | undefined {
     if (!at) return undefined;
-    if (DOWNLOADED.test(at.file)) return 'this is in a downloaded module';
+    if (isDownloaded(at.file)) return 'this is in a downloaded module';
     const [first] = sharers;
     const isEnough = (block: Block): boolean => block.deployment === first?.deployment && this.#isWhole(block);
     const needsNoCopy = this.#needsNoCopy.get(sharers) ?? (sharers.length < 2 || sharers.every(isEnough));

@@ -1,3 +1,4 @@
+import { remembered } from '../../model/collections.js';
 import type { Mention } from '../../model/estate.js';
 import type { Span } from '../../model/span.js';
 import type { ModuleConfig } from './config/module.js';
@@ -10,8 +11,7 @@ interface Declaration {
   readonly references: readonly ExpressionOf<'reference'>[];
 }
 
-const declarationsByConfig = new WeakMap<ModuleConfig, ReadonlyMap<string, Declaration>>();
-const idsByOutput = new WeakMap<ModuleInstance, Map<string, readonly string[]>>();
+const idsByOutputOf = remembered((_: ModuleInstance) => new Map<string, readonly string[]>());
 
 /** The outputs, locals and data sources that name resources. None is evaluated, so none can add an error. */
 export function mentionsIn(module: ModuleInstance): Mention[] {
@@ -24,9 +24,7 @@ export function mentionsIn(module: ModuleInstance): Mention[] {
   });
 }
 
-function declarationsOf(config: ModuleConfig): ReadonlyMap<string, Declaration> {
-  const known = declarationsByConfig.get(config);
-  if (known) return known;
+const declarationsOf = remembered((config: ModuleConfig): ReadonlyMap<string, Declaration> => {
   const declarations = new Map<string, Declaration>();
   for (const [name, { at, expression }] of config.locals) {
     declarations.set(`local.${name}`, { at, references: referencesIn(expression) });
@@ -37,9 +35,8 @@ function declarationsOf(config: ModuleConfig): ReadonlyMap<string, Declaration> 
   for (const [name, { at, body }] of config.outputs) {
     declarations.set(`output.${name}`, { at, references: referencesInBody(body) });
   }
-  declarationsByConfig.set(config, declarations);
   return declarations;
-}
+});
 
 function idsIn({ references }: Declaration, module: ModuleInstance): string[] {
   const ids = references.flatMap(({ name: first, steps }) => {
@@ -54,8 +51,7 @@ function idsIn({ references }: Declaration, module: ModuleInstance): string[] {
 /** The resources that one output of a module names, or that any does. */
 function idsBehind(module: ModuleInstance, output: string | undefined): string[] {
   const { config } = module.source;
-  const known = idsByOutput.get(module) ?? new Map<string, readonly string[]>();
-  idsByOutput.set(module, known);
+  const known = idsByOutputOf(module);
   const names = output !== undefined && config.outputs.has(output) ? [output] : [...config.outputs.keys()];
   return names.flatMap((name) => {
     const declaration = declarationsOf(config).get(`output.${name}`);

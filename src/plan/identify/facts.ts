@@ -10,7 +10,7 @@ import { headOf, type Layer } from '../../mapping/rules.js';
 import { fillTemplate } from '../../mapping/template.js';
 import { own, remembered } from '../../model/collections.js';
 import { contentsOf } from '../../model/contents.js';
-import { locationIn, partitionValue } from '../../model/environment.js';
+import { agree, locationIn, partitionValue } from '../../model/environment.js';
 import type { Resource } from '../../model/estate.js';
 import { InternalError } from '../../model/internal-error.js';
 import {
@@ -63,6 +63,12 @@ export class FactBook {
 
   text(subject: Subject, name: string): string | undefined {
     return printableText(this.fact(subject, name));
+  }
+
+  /** Whether two subjects may be in one account and region. One that is not known may be the other's. */
+  mayShareHome(ours: Subject, theirs: Subject, theirBook: FactBook = this): boolean {
+    const parts = ours.kind.foundInAnyRegion ? ['account'] : ['account', 'region'];
+    return parts.every((part) => agree(this.text(ours, part), theirBook.text(theirs, part)));
   }
 
   /** The key facts, if all of them are known. */

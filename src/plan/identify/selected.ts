@@ -1,5 +1,4 @@
 import { addTo, groupBy } from '../../model/collections.js';
-import { agree } from '../../model/environment.js';
 import type { Resource, Skip } from '../../model/estate.js';
 import { printableText } from '../../model/value.js';
 import { identityOf } from '../earlier.js';
@@ -37,9 +36,7 @@ export function withSelected(
     const subject = selected.subjects.get(resource.id);
     const holder = holders.of(resource, subject && { subject, book: selected });
     const rivals = (subject && unidentified.get(subject.kind)) ?? [];
-    const near = rivals.filter(
-      (rival) => subject && shareHome({ subject, book: selected }, { subject: rival, book: declared }),
-    );
+    const near = rivals.filter((rival) => subject && selected.mayShareHome(subject, rival, declared));
     const claimant = subject && near.find((rival) => isCandidate(subject, rival, selected));
     const manager = holder ?? claimant?.resource;
     if (manager) {
@@ -87,7 +84,7 @@ class Holders {
   of({ selected }: Resource, known: Known | undefined): Resource | undefined {
     const marks = known ? marksOf(known.subject, known.book) : [];
     const alike = marks.flatMap((mark) => this.#byMark.get(mark) ?? []);
-    const holder = alike.find((other) => known && shareHome(known, other));
+    const holder = alike.find((other) => known?.book.mayShareHome(known.subject, other.subject, other.book));
     return holder?.subject.resource ?? this.#byArn.get(selected?.arn ?? '');
   }
 }
@@ -103,11 +100,6 @@ function marksOf(subject: Subject, book: FactBook): string[] {
   const identity = identityOf(kind, new Map(key));
   if (identity === undefined) return [];
   return [identity, ...(kind.facts.arn && discovered?.is !== 'missing' ? textOf('arn') : [])];
-}
-
-function shareHome(ours: Known, theirs: Known): boolean {
-  const parts = ours.subject.kind.foundInAnyRegion ? ['account'] : ['account', 'region'];
-  return parts.every((part) => agree(ours.book.text(ours.subject, part), theirs.book.text(theirs.subject, part)));
 }
 
 function isCandidate(subject: Subject, { candidates = [] }: Subject, book: FactBook): boolean {

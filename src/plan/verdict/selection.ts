@@ -1,7 +1,6 @@
 import { entriesOf } from '../../mapping/combine.js';
 import type { Leftover } from '../../mapping/leftovers.js';
 import { addTo } from '../../model/collections.js';
-import { agree } from '../../model/environment.js';
 import type { Resource, Skip } from '../../model/estate.js';
 import { referencesIn } from '../../model/references.js';
 import { mapValue } from '../../model/value.js';
@@ -116,7 +115,7 @@ export function select(
     }
     const claim = claimOf(subject, survey);
     const namesakes = claim === undefined ? [] : (claims.get(claim) ?? []);
-    const first = namesakes.find((other) => mayShareHome(subject, other.subject, survey));
+    const first = namesakes.find((other) => book.mayShareHome(subject, other.subject));
     if (first) {
       addTo(duplicates, first.subject.resource.id, subject.resource);
       skipped.set(subject.resource.id, duplicateOf(first.subject.resource, subject.resource, subject.kind.name));
@@ -132,12 +131,6 @@ function claimOf(subject: Subject, { book }: Survey): string | undefined {
   const { kind, resource } = subject;
   const key = resource.exists.is === 'unknown' ? undefined : book.key(subject);
   return key && JSON.stringify([kind.id, ...key.values()]);
-}
-
-/** An account or region that is not known may be the other's. */
-function mayShareHome(ours: Subject, theirs: Subject, { book }: Survey): boolean {
-  const parts = ours.kind.foundInAnyRegion ? ['account'] : ['account', 'region'];
-  return parts.every((part) => agree(book.text(ours, part), book.text(theirs, part)));
 }
 
 /** Few Kinds ask who refers to them, so the index is built on first use. */

@@ -45,6 +45,11 @@ export function isConfigurationFile(file: string): boolean {
   return EXTENSION.test(file) && !posix.basename(file).startsWith('.');
 }
 
+/** Whether a file or folder is one that Terraform or Terragrunt fetched, and that the next `init` may replace. */
+export function isDownloaded(path: string): boolean {
+  return /(^|\/)\.(terraform|terragrunt-cache)(\/|$)/.test(path);
+}
+
 export function isOverrideFile(file: string): boolean {
   return /(^|[/_])override$/.test(file.replace(EXTENSION, ''));
 }

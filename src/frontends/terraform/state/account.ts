@@ -1,11 +1,9 @@
+import { remembered } from '../../../model/collections.js';
 import { locationIn } from '../../../model/environment.js';
 import type { StateNode } from './tree.js';
 
-const accountsOfStates = new WeakMap<StateNode, string | undefined>();
-
 /** The account of a state whose resources all agree on one. */
-export function accountOf(tree: StateNode): string | undefined {
-  if (accountsOfStates.has(tree)) return accountsOfStates.get(tree);
+export const accountOf = remembered((tree: StateNode): string | undefined => {
   const accounts = new Set<string>();
   for (const { node } of tree.descendants()) {
     const { entry } = node;
@@ -13,7 +11,5 @@ export function accountOf(tree: StateNode): string | undefined {
     const { account } = locationIn(entry.attributes.entries.get('arn'));
     if (account) accounts.add(account);
   }
-  const only = accounts.size === 1 ? [...accounts][0] : undefined;
-  accountsOfStates.set(tree, only);
-  return only;
-}
+  return accounts.size === 1 ? [...accounts][0] : undefined;
+});
