@@ -18,6 +18,7 @@ import { gitOpsWarnings, warningsOfPath } from './render/gitops/index.js';
 import { inventoryOf } from './render/inventory.js';
 import { type Manifests, renderManifests } from './render/manifests.js';
 import { renderCompanions } from './render/render.js';
+import { portableFlags } from './request/flags.js';
 import type { Request } from './request/request.js';
 import { checkAllowed, isWithin } from './workspace/boundary.js';
 import { compareOutput, type FileToWrite, type Output } from './workspace/output-changes.js';
@@ -124,6 +125,8 @@ export async function prepare(request: Request): Promise<Prepared> {
     ...warningsOfPath(record, new Repository(workspace).placeOf(settings.out)),
   ];
   const diagnostics = [...reported, ...unreported.map((one): Diagnostic => ({ ...one, printedOnly: true }))];
+  const scopes = { only: history.run.only, exclude: settings.excludedByRequest };
+  const flags = portableFlags(settings.forRecord(), scopes, record.scanned);
   const filesFor = (record: AdoptionRecord): FileToWrite[] => [
     ...rewritten,
     ...switched,
@@ -133,6 +136,7 @@ export async function prepare(request: Request): Promise<Prepared> {
       graphs,
       diagnostics: reported,
       accounts: settings.accounts,
+      flags,
       record,
       layout,
       kept: changes.kept,

@@ -20,8 +20,7 @@ import {
   type RecordedResource,
 } from '../record/record.js';
 import { objectScope, scopeOf } from '../record/scopes.js';
-import { takesMany } from '../request/option.js';
-import { FLAG_OPTIONS } from '../request/options.js';
+import { flagsFor, onlyFlags } from '../request/flags.js';
 import { shellWord } from '../text/shell.js';
 import { realPath } from '../workspace/boundary.js';
 import { textOnDisk } from '../workspace/output-changes.js';
@@ -255,22 +254,5 @@ function exactScopes(objects: readonly RecordedObject[], record: AdoptionRecord)
     return rivals.some((object) => object.deployment === deployment)
       ? [...new Set(alike.map(ownFileOf))]
       : idOf(deployment, scope);
-  });
-}
-
-function onlyFlags(scopes: readonly string[]): string[] {
-  return scopes.flatMap((scope) => ['--only', shellWord(scope)]);
-}
-
-/** The record has no variable's value, so the user fills those in. */
-function flagsFor(options: RecordedOptions, locate: (file: string) => string): string[] {
-  return FLAG_OPTIONS.flatMap(([name, option]) => {
-    const value = options[name];
-    if (value === undefined || value === false) return [];
-    if (option.type === 'switch') return `--${option.flag}`;
-    return (takesMany(option) && Array.isArray(value) ? value : [value]).map(String).flatMap((text) => {
-      if (option.type === 'variables') return [`--${option.flag}`, `${shellWord(text)}=<value>`];
-      return [`--${option.flag}`, shellWord(option.type.startsWith('path') ? locate(text) : text)];
-    });
   });
 }

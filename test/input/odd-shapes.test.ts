@@ -90,6 +90,7 @@ it.each(cases)('%s from %s, with values of any type, gives objects that fit thei
       graphs: [],
       diagnostics: [],
       record,
+      flags: [],
       kept: [],
       handovers: [],
     });

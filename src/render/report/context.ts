@@ -21,6 +21,8 @@ export interface ReportInput {
   /** With this run in it. */
   readonly record: AdoptionRecord;
   readonly layout: Layout;
+  /** The shell words that repeat this run from the output folder. */
+  readonly flags: readonly string[];
   /** The objects of earlier runs that this one leaves in their files, and why. */
   readonly kept: readonly Change[];
   readonly handovers: readonly Handover[];

@@ -41,19 +41,21 @@ function ofEarlierRuns(input: PageInput): string | false {
 }
 
 function ofThisRun(input: PageInput): string | false {
-  const { plan, record } = input;
+  const { plan, record, flags } = input;
   const objects = plan.objects.filter(({ verdict }) => verdict === 'needs-discovery');
   const isUnlisted = plan.estate.deployments.some(({ selection, incomplete }) => selection && incomplete.length > 0);
   if (!isUnlisted && plan.objects.every(({ verdict }) => verdict === 'ready')) return false;
 
   const commands = [
     './discover.sh ack-discovery',
-    `ack-adopt generate ${shellWord(record.scanned)} --out . --discovered ack-discovery   # and the options of this run`,
+    ['ack-adopt generate', shellWord(record.scanned), '--out . --discovered ack-discovery', ...flags].join(' '),
   ];
   return blocks(
     '`discover.sh` makes read-only AWS CLI calls and saves the replies. They supply identifiers, and the evidence ' +
       'that makes objects `ready`. It is many times faster if `python3` has a recent botocore.',
     codeBlock('sh', commands),
+    flags.some((word) => word.endsWith('>')) &&
+      'First replace each `<path>` or `<value>` with what this run was given.',
     '<details><summary>The least IAM policy that it needs</summary>',
     codeBlock('json', [JSON.stringify(discoveryPolicy(plan), null, 2)]),
     '</details>',
