@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { decommissionSection } from '../../src/decommission/index.js';
+import { GUIDE } from '../../src/decommission/terraform/guide.js';
 import { prepare } from '../../src/generate.js';
 import { WHERE } from '../kinds/support.js';
 import { project } from '../support/project.js';
@@ -150,4 +152,15 @@ test('Pulumi resources are listed by URN', async () => {
   const { text, section } = await stepsFor(files, { stack: 'prod' });
   expect(text).toContain('urn:pulumi:prod::shop::aws:iam/user:User::ci  # index.ts:2');
   expect(section).toContain('retainOnDelete');
+});
+
+test.skipIf(process.platform === 'win32')("saves each workspace's backup where git ignores it", () => {
+  const backup = /```sh\n([^`]*state pull[^`]*)```/.exec(GUIDE)?.[1];
+  const script = `terraform() { [ $1 = state ] && echo "state of $w" || echo $w; }
+git init -q
+for w in dev prod; do ${backup} done
+git status --porcelain
+cat .ack-adopt/saved/{dev,prod}.before-ack.tfstate`;
+  const printed = execFileSync('bash', ['-ec', script], { cwd: project({}), encoding: 'utf8' });
+  expect(printed).toBe('state of dev\nstate of prod\n');
 });

@@ -1,8 +1,11 @@
 import { ACK_TAG_PREFIX, GRAPH_TAGS } from '../../mapping/tags.js';
 import { blocks, bullets, codeBlock } from '../../text/markdown.js';
 import { ON_EKS_CAPABILITIES } from '../guide.js';
+import { withSavedFile } from '../saved-file.js';
 
 const GRAPH_TAG_LIST = GRAPH_TAGS.map((tag) => `"${tag}"`).join(', ');
+// Each workspace has its own, so that one backup does not replace another.
+const BACKUP = '"$(terraform workspace show)".before-ack.tfstate';
 
 export const GUIDE = blocks(
   '### Terraform',
@@ -17,9 +20,13 @@ export const GUIDE = blocks(
   ON_EKS_CAPABILITIES,
   'Once objects are promoted, generate again. Each deployment then has a patch for `git apply`, and the commands that ' +
     'check it. The patch needs Terraform 1.7 or OpenTofu 1.10, or later. Its `.tf.txt` has the same steps by hand.',
+  "Back up the state first, in each root's folder. It holds secrets, so it goes where git ignores it:",
+  codeBlock(
+    'sh',
+    withSavedFile('terraform state pull', BACKUP, () => []),
+  ),
   bullets([
-    'Back up the state first: `terraform state pull > before-ack.tfstate`. Keep that and the plan files out of git, ' +
-      'since they hold secrets.',
+    'Keep plan files out of git too.',
     'Apply only a plan that passes `ack-adopt check-plan`: it forgets exactly the released resources, and changes ' +
       'nothing else.',
     'Generate once more after the apply. That run sees the `removed` blocks, and records the release.',
