@@ -73,8 +73,9 @@ describe.skipIf(!hasGit || process.platform === 'win32')('release.sh', () => {
     return (check: number, ...args: string[]) => {
       writeFileSync(path.join(folder, 'calls'), '');
       const env = { PATH: `${path.join(folder, 'bin')}:${process.env.PATH}`, CHECK: String(check) };
-      const { status } = spawnSync(path.join(folder, 'ack-adoption/decommission/release.sh'), args, { env });
-      return { status, calls: read('calls').trim().split('\n').join(), source: read('b/main.tf') };
+      const { status, stderr } = spawnSync(path.join(folder, 'ack-adoption/decommission/release.sh'), args, { env });
+      const warning = /not audited/.exec(String(stderr))?.[0];
+      return { status, calls: read('calls').trim().split('\n').join(), source: read('b/main.tf'), warning };
     };
   }
 
@@ -92,6 +93,13 @@ describe.skipIf(!hasGit || process.platform === 'win32')('release.sh', () => {
   test('patches no code that has changed since, though the patch would apply', async () => {
     const release = await setUp({ "it's a/main.tf": `# Changed.\n${user('a')}` });
     expect(release(0, 'plan')).toEqual({ status: 1, calls: '', source: user('b') });
+  });
+
+  test('warns of a patch that no audit of the same call came before', async () => {
+    const [atOnce, inTurn] = [await setUp(), await setUp()];
+    expect(atOnce(0, 'plan')).toMatchObject({ status: 0, warning: undefined });
+    inTurn(0, 'plan', 'b');
+    expect(inTurn(0, 'plan', "it's a")).toMatchObject({ status: 0, warning: 'not audited' });
   });
 
   test('does nothing for an unknown step or deployment', async () => {

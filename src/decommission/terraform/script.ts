@@ -7,6 +7,8 @@ import type { Commands } from './commands.js';
 const OUTDATED =
   'No patch was applied. If the code has changed, generate again, so that the manifests have that change. ' +
   'If only downloaded modules are missing, run init first.';
+const UNAUDITED =
+  'Warning: a patch is already applied, so the code is not audited. A change made since generate may be missing from the manifests.';
 
 /** `scanned` is the scanned folder, from the output folder, and `out` is the way back. */
 export function releaseScript(all: readonly Commands[], scanned: string, out: string): FileToWrite {
@@ -33,9 +35,12 @@ export function releaseScript(all: readonly Commands[], scanned: string, out: st
     'if [ "${1:-}" = --without-cluster ]; then shift; in_cluster() { :; }; else in_cluster() { "$@"; }; fi',
     '',
     '# A patch may still apply to code that has changed, and would drop that change. Once one is applied, the code differs anyway.',
+    'audited=',
+    `unaudited() { [ -n "$audited" ] || echo ${shellWord(UNAUDITED)} >&2; }`,
     'audit() {',
-    ...distinct(all.map(({ isPatched }) => `  if ${isPatched}; then return; fi`)),
+    ...distinct(all.map(({ isPatched }) => `  if ${isPatched}; then unaudited; return; fi`)),
     `  ack-adopt audit ${shellWord(out)} || { echo ${shellWord(OUTDATED)} >&2; exit 1; }`,
+    '  audited=yes',
     '}',
     '',
     'release() {',
