@@ -4,6 +4,7 @@ import { type Change, changeOf, noChanges } from '../record/changes.js';
 import { withoutOrphans } from '../record/parents.js';
 import { isApplicable, objectsOf, ownFileOf, type RecordedObject } from '../record/record.js';
 import { objectsInScope, scopeOf } from '../record/scopes.js';
+import { firstOf } from '../text/first-of.js';
 import { type StageRequest, type StageResult, takeStep, withObjects } from './folder.js';
 
 const IN_A_CLUSTER =
@@ -55,6 +56,7 @@ export function forget(request: StageRequest): Promise<StageResult> {
       refused,
       notes: [
         ...(gone.some(isApplicable) ? [IN_A_CLUSTER, STALE_STEPS] : []),
+        ...danglingReferences(gone, after),
         ...(gone.some((object) => fellowsOf(object).length > 0)
           ? ['A forgotten member stays in its instance, read-only, until you generate again.']
           : []),
@@ -64,4 +66,20 @@ export function forget(request: StageRequest): Promise<StageResult> {
       ],
     };
   });
+}
+
+/** ACK stops reconciling an object whose `*Ref` field does not resolve. */
+function danglingReferences(gone: readonly RecordedObject[], staying: readonly RecordedObject[]): string[] {
+  const names = new Set(gone.map(({ name }) => name));
+  const referrers = staying
+    .filter(({ stage, releasedReadOnly }) => stage === 'promoted' || (stage === 'released' && !releasedReadOnly))
+    .flatMap(({ address, refersTo = [] }) => {
+      const lost = refersTo.filter((name) => names.has(name));
+      return lost.length > 0 ? `${address} (${lost.join(', ')})` : [];
+    });
+  if (referrers.length === 0) return [];
+  return [
+    `These writable objects name a forgotten one in a *Ref field: ${firstOf(referrers, ', ')}. ` +
+      'ACK cannot reconcile them once it has left the cluster, so keep it there until they no longer name it.',
+  ];
 }

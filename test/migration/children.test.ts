@@ -48,17 +48,28 @@ it('skips a new child of a released parent, and says so on every run', () => {
   }
 });
 
+const RULE = `resource "aws_cloudwatch_event_rule" "nightly" {
+  name                = "nightly"
+  schedule_expression = "rate(1 day)"
+  role_arn            = aws_iam_role.r.arn
+}`;
+
 it("keeps the object that a released one's *Ref names, for the resource that it was", () => {
-  const rule = `resource "aws_cloudwatch_event_rule" "nightly" {
-    name                = "nightly"
-    schedule_expression = "rate(1 day)"
-    role_arn            = aws_iam_role.r.arn
-  }`;
-  const { generate, edit, text } = migration({ 'main.tf': role() + rule });
+  const { generate, edit, text } = migration({ 'main.tf': role() + RULE });
   const flags = ['--region', 'eu-west-1'];
   expect(generate(...flags).yaml('eventbridge-rule-nightly.yaml').spec.roleRef).toEqual({ from: { name: 'r' } });
   const before = text('iam-role-r.yaml');
   edit('main.tf', role('other') + removed('aws_cloudwatch_event_rule.nightly'));
   expect(generate(...flags).diagnostics.map(({ code }) => code)).toEqual(['kept-without-source', 'released-read-only']);
   expect(text('iam-role-r.yaml')).toBe(before);
+});
+
+it.each([
+  ['warns if that is writable', [], [expect.stringContaining('aws_cloudwatch_event_rule.nightly (r)')]],
+  ['is no matter if that is read-only', ['--observe'], []],
+])("forgetting what another object's *Ref names %s", (_, flags, warnings) => {
+  const { generate, command } = migration({ 'main.tf': role() + RULE });
+  generate('--region', 'eu-west-1', '--trust-source', ...flags);
+  const { notes } = command('forget', '--only', 'aws_iam_role.r');
+  expect(notes.filter((note) => note.includes('*Ref'))).toEqual(warnings);
 });
