@@ -5,6 +5,7 @@ import { checkDistinct, readDeployments } from './deployments/index.js';
 import { unreadStates } from './deployments/unread-states.js';
 import { accountWarnings } from './evidence/age.js';
 import { readDiscovery } from './evidence/discovery.js';
+import { DeployedStacks } from './frontends/cloudformation/deployment/deployed-stacks.js';
 import { loadCloudFormation } from './frontends/cloudformation/index.js';
 import { loadCrossplane } from './frontends/crossplane/index.js';
 import type { FrontendInput, FrontendLoader } from './frontends/frontend.js';
@@ -164,7 +165,11 @@ async function readEstate(
     : [];
   if (stateFiles.length > 0) scanned = await readDeployments(FRONTENDS, { ...input, stateFiles });
   const estate = await withSelections(scanned, settings, discovery, isBare() && scanned.diagnostics.length === 0);
-  const warnings = [...accountWarnings(discovery, estate), ...unreadStates(input, estate)];
+  const warnings = [
+    ...accountWarnings(discovery, estate),
+    ...new DeployedStacks(discovery).warnings,
+    ...unreadStates(input, estate),
+  ];
   const diagnostics = [...workspace.diagnostics, ...estate.diagnostics, ...warnings];
   return withUnusedInputs(settings, withUnpulledStates(settings, { ...estate, diagnostics }));
 }

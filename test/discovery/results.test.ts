@@ -85,3 +85,21 @@ test('nor does the first page of plain AWS CLI output', async () => {
   const errors = plan.diagnostics.filter(({ severity }) => severity === 'error');
   expect(errors).toMatchObject([{ code: 'invalid-discovery', message: expect.stringContaining('first part') }]);
 });
+
+test.each([
+  ['LogicalResourceId', { ResourceType: 'AWS::IAM::Role', PhysicalResourceId: 'web-1' }, 'AWS::IAM::Role web-1'],
+  ['ResourceType', { LogicalResourceId: 'Web' }, 'Web'],
+])('a row without %s is named, and its listing does not pass for whole', async (key, row, label) => {
+  const folder = discovered({
+    'cloudformation list-stack-resources --stack-name shop': { StackResourceSummaries: [row] },
+  });
+  const messagesOf = async (files) => {
+    const { plan } = await compile({ directory: project(files), discovered: folder, stack: 'shop' });
+    return plan.diagnostics.map(({ message }) => message).join('\n');
+  };
+  const named = `Row 1 (${label}) in the saved listing of the stack shop has no ${key}`;
+  expect(await messagesOf(TEMPLATE)).toContain(named);
+  const withoutCode = await messagesOf({});
+  expect(withoutCode).toContain(named);
+  expect(withoutCode).toContain('no whole answer');
+});

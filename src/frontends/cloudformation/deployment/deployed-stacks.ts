@@ -1,7 +1,8 @@
 import type { Discovery } from '../../../model/aws-call.js';
 import { addTo } from '../../../model/collections.js';
+import type { Diagnostic } from '../../../model/diagnostic.js';
 import { agree } from '../../../model/environment.js';
-import { type Json, type JsonObject, memberAt, textAt } from '../../../model/json.js';
+import { type Json, memberAt, textAt } from '../../../model/json.js';
 import { NESTED_STACK } from '../source/declaration.js';
 import { addDescription, type DeployedStack, isOpenTo, stackCalled } from './deployed-stack.js';
 import { objectsAt } from './replies.js';
@@ -24,6 +25,8 @@ interface Answer {
 
 /** The stacks and exports in the saved replies of `aws cloudformation`. */
 export class DeployedStacks {
+  /** One for each row of a listing that could not be read. */
+  readonly warnings: Diagnostic[] = [];
   readonly #byName = new Map<string, DeployedStack[]>();
   readonly #exports = new Map<string, DeployedExport[]>();
 
@@ -32,12 +35,12 @@ export class DeployedStacks {
       for (const description of objectsAt(body, 'Stacks')) this.describe(description, region, readIn);
     }
     for (const { region, readIn, stack, body } of this.#answers('describe-stack-resources')) {
-      const rows = objectsAt(body, 'StackResources');
+      const rows = rowsAt(body, 'StackResources');
       const name = textAt(rows[0], 'StackId') ?? textAt(rows[0], 'StackName') ?? stack;
       if (name) this.#addResources(this.#stack(name, region, readIn), rows, rows.length < MOST_DESCRIBED_RESOURCES);
     }
     for (const { region, readIn, stack, body } of this.#answers('list-stack-resources')) {
-      const rows = objectsAt(body, 'StackResourceSummaries');
+      const rows = rowsAt(body, 'StackResourceSummaries');
       if (stack) this.#addResources(this.#stack(stack, region, readIn), rows, !memberAt(body, 'NextToken'));
     }
     for (const { region, readIn, body } of this.#answers('list-exports')) {
@@ -109,19 +112,24 @@ export class DeployedStacks {
     return earlier;
   }
 
-  #addResources(stack: DeployedStack, rows: readonly JsonObject[], isWhole: boolean): void {
+  #addResources(stack: DeployedStack, rows: readonly Json[], isWhole: boolean): void {
     stack.resources ??= new Map();
-    stack.isListedWhole ||= isWhole;
-    for (const row of rows) {
+    const earlierWarnings = this.warnings.length;
+    for (const [index, row] of rows.entries()) {
       const logicalId = textAt(row, 'LogicalResourceId');
       const type = textAt(row, 'ResourceType');
       const status = textAt(row, 'ResourceStatus');
-      if (!logicalId || !type || status === 'DELETE_COMPLETE') continue;
+      if (status === 'DELETE_COMPLETE') continue;
+      if (!logicalId || !type) {
+        this.warnings.push(unreadRow(stack, index, row));
+        continue;
+      }
       // A resource that failed to be created is listed under the name that it would have had.
       const physicalId = status === 'CREATE_FAILED' ? undefined : textAt(row, 'PhysicalResourceId') || undefined;
       stack.resources.set(logicalId, { type, physicalId });
       if (type === NESTED_STACK && physicalId) this.#stack(physicalId, stack.region, stack.readIn).isNested = true;
     }
+    stack.isListedWhole ||= isWhole && this.warnings.length === earlierWarnings;
   }
 
   #addExport(name: string | undefined, value: string | undefined, exporter: Partial<DeployedStack>): void {
@@ -129,4 +137,21 @@ export class DeployedStacks {
     const { name: stackName, region, account, readIn } = exporter;
     addTo(this.#exports, name, { value, stackName, region, account, readIn });
   }
+}
+
+function rowsAt(body: Json, key: string): Json[] {
+  const rows = memberAt(body, key) ?? [];
+  return Array.isArray(rows) ? rows : [rows];
+}
+
+function unreadRow({ name }: DeployedStack, index: number, row: Json): Diagnostic {
+  const lacking = ['LogicalResourceId', 'ResourceType'].filter((key) => !textAt(row, key)).join(' or ');
+  const known = ['LogicalResourceId', 'ResourceType', 'PhysicalResourceId'].flatMap((key) => textAt(row, key) || []);
+  const label = known.length > 0 ? ` (${known.join(' ')})` : '';
+  return {
+    severity: 'warning',
+    code: 'unread-stack-row',
+    message: `Row ${index + 1}${label} in the saved listing of the stack ${name} has no ${lacking}, so it was not read.`,
+    remedy: 'Run discover.sh, or save `aws cloudformation list-stack-resources` again, unedited and without --query.',
+  };
 }
