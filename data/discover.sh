@@ -130,6 +130,8 @@ rule hide 'ssm get-parameter*' SecureString
 rule hide 'lambda get-function *' Code.Location
 # Aliases and URLs are found through this listing, also when no function is adopted.
 rule hide 'lambda list-functions' Variables
+# A canary has the stage's variables under another name, and no manifest holds them.
+rule hide 'apigateway get-stage*' stageVariableOverrides
 
 # ---- Calls ----
 

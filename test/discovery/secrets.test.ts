@@ -87,4 +87,39 @@ describe.skipIf(process.platform === 'win32')('a secret is masked', { timeout: 6
     expect(verdict).not.toBe('ready');
     expect(spec.content).toBeUndefined();
   });
+
+  test("in the variables of a stage's canary, which still hold the stage back", async () => {
+    const script = await scriptFor(`resource "aws_api_gateway_stage" "it" {
+      rest_api_id   = "a1"
+      stage_name    = "live"
+      deployment_id = "d1"
+    }`);
+    const canarySettings = { percentTraffic: 10, stageVariableOverrides: { password: SECRET } };
+    const stage = { stageName: 'live', deploymentId: 'd1', variables: { password: SECRET }, canarySettings };
+    script.run({ 'apigateway get-stage --rest-api-id a1 --stage-name live': stage });
+    expect(script.saved()).not.toContain(SECRET);
+    const { reasons } = (await script.replan()).entry('aws_api_gateway_stage.it');
+    expect(reasons).toContainEqual(expect.stringContaining('canary overrides'));
+  });
+
+  test("in the variable references that repeat a state machine's definition", async () => {
+    const source = `${SENSITIVE}resource "aws_sfn_state_machine" "it" {
+      name       = "flow"
+      role_arn   = "arn:aws:iam::123456789012:role/flow"
+      definition = var.s
+    }`;
+    const script = await scriptFor(source, { region: 'us-west-2', account: '123456789012' });
+    const stateMachineArn = 'arn:aws:states:us-west-2:123456789012:stateMachine:flow';
+    const machine = { stateMachineArn, name: 'flow' };
+    script.run({
+      'stepfunctions list-state-machines': { stateMachines: [machine] },
+      [`stepfunctions describe-state-machine --state-machine-arn ${stateMachineArn}`]: {
+        ...machine,
+        definition: SECRET,
+        variableReferences: { Start: [SECRET] },
+      },
+    });
+    expect(script.saved()).toContain('variableReferences');
+    expect(script.saved()).not.toContain(SECRET);
+  });
 });

@@ -105,7 +105,11 @@ export default defineKind('StateMachine', {
   live: {
     find: [{ call: 'stepfunctions list-state-machines', each: 'stateMachines[].stateMachineArn', as: 'arn' }],
     reads: [
-      { call: 'stepfunctions describe-state-machine --state-machine-arn {arn}', absent: ['StateMachineDoesNotExist'] },
+      {
+        call: 'stepfunctions describe-state-machine --state-machine-arn {arn}',
+        absent: ['StateMachineDoesNotExist'],
+        quotes: { definition: ['variableReferences'] },
+      },
       READ_TAGS,
     ],
     taggedByStacks: true,
