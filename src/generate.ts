@@ -2,6 +2,7 @@ import path from 'node:path';
 import { type Audit, auditFolder } from './audit/audit.js';
 import { type Compilation, compile } from './compile.js';
 import { type Handover, handoversOf, Repository, withLeftOut } from './decommission/index.js';
+import { MARKER_FILE } from './evidence/discovery.js';
 import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { warningsOfIdleMoves } from './migration/moves.js';
@@ -62,6 +63,12 @@ export interface Written {
 }
 
 const WITHOUT_CODE = 'To adopt without code, give --state, --deployed-stack, --arn or --tag.';
+
+/** The folder that discover.sh is to fill next, as an absolute path. It refuses one with files that it did not write. */
+export function resultsFolder({ workspace, settings: { discovered }, folder }: Prepared): string {
+  const isItsOwn = discovered !== undefined && workspace.list(discovered)?.includes(MARKER_FILE);
+  return isItsOwn ? workspace.absolute(discovered) : path.join(folder, 'ack-discovery');
+}
 
 export async function prepare(request: Request): Promise<Prepared> {
   const compilation = await compile(request);

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Audit } from '../audit/audit.js';
-import { type Prepared, prepare, staleFiles, write } from '../generate.js';
+import { type Prepared, prepare, resultsFolder, staleFiles, write } from '../generate.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { totalsBesideReleased, totalsOf, VERDICTS } from '../render/inventory.js';
 import { blockersIn, laterBlockers, nextStep } from '../render/next-step.js';
@@ -83,6 +83,7 @@ function summary({ prepared, audit }: Outcome): string[] {
   );
   if (released > 0) parts.push(paint('green', `${released} released`));
   const out = path.relative(process.cwd(), folder) || '.';
+  const results = path.relative(process.cwd(), resultsFolder(prepared)) || '.';
   const failures = auditLines(audit?.criteria.filter(({ status }) => status === 'failed') ?? []);
   const found = `${paint('bold', count(plan.entries.length, 'resource'))}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}`;
   if (writesNothing) {
@@ -96,7 +97,7 @@ function summary({ prepared, audit }: Outcome): string[] {
       ? [`${wrote} The audit ${paintResult(audit.passed)}.`, ...failures]
       : [`${wrote} There is no object to audit.`]),
     `${paint('bold', 'Read:')} ${path.join(out, REPORT_FILE)}`,
-    `${paint('bold', 'Next:')} ${inert(nextStep(plan, prepared.record, path.join(out, 'discover.sh')))}`,
+    `${paint('bold', 'Next:')} ${inert(nextStep(plan, prepared.record, path.join(out, 'discover.sh'), results))}`,
     ...laterBlockers(blockersIn(plan, prepared.record)).map((line) => `${paint('bold', 'Then:')} ${line}`),
   ];
 }

@@ -11,7 +11,7 @@ import { ageWarnings } from './age.js';
 import { readObservations } from './observations.js';
 import { isPartial, joinPages } from './pages.js';
 
-const MARKER_FILE = 'ack-adopt-discovery';
+export const MARKER_FILE = 'ack-adopt-discovery';
 const ACCOUNTS_FOLDER = 'accounts';
 /** Version 2 added `startedAt`, and 3 a folder of the same form for each further account. */
 const FORMAT_VERSIONS: readonly Json[] = [1, 2, 3];

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod';
 import type { Audit } from '../audit/audit.js';
-import type { Phase, Prepared, Written } from '../generate.js';
+import { type Phase, type Prepared, resultsFolder, type Written } from '../generate.js';
 import { groupBy } from '../model/collections.js';
 import { idOf } from '../model/estate.js';
 import { noChanges } from '../record/changes.js';
@@ -137,7 +137,12 @@ export async function generation(
       audit: audit?.data,
       diagnostics: diagnostics.data,
     },
-    next: nextAfter(run, source, out, written ? pending : onlyShows ? 'shown' : 'preview'),
+    next: nextAfter(
+      run,
+      source,
+      { out, results: shownPath(resultsFolder(run), context) },
+      written ? pending : onlyShows ? 'shown' : 'preview',
+    ),
     references: referencesFor(run.plan),
   };
 }
@@ -180,7 +185,7 @@ function writableText({ plan, record }: Prepared, { request }: Source, added: nu
 function nextAfter(
   run: Prepared,
   { isFragment }: Source,
-  out: string,
+  { out, results }: { readonly out: string; readonly results: string },
   state: readonly string[] | 'shown' | 'preview',
 ): string {
   if (isFragment) {
@@ -193,7 +198,7 @@ function nextAfter(
   if (state === 'preview') return 'Call again without preview to write the files. show_changes has the values.';
   if (state.length > 0)
     return `The folder lacks the rest of this run. With the same arguments, call ${state.join(' and ')}.`;
-  return `Tell the user the totals, and this: ${nextStep(run.plan, run.record, path.join(out, 'discover.sh'))}`;
+  return `Tell the user the totals, and this: ${nextStep(run.plan, run.record, path.join(out, 'discover.sh'), results)}`;
 }
 
 /** One example for each type and verdict that is held back, the most common first. */

@@ -28,8 +28,13 @@ export function blockersIn(plan: Plan, record: AdoptionRecord): RankedBlocker[] 
   return rankBlockers(held, plan.unread.inScope);
 }
 
-/** The one thing to do next. `script` is how the reader reaches `discover.sh`. */
-export function nextStep(plan: Plan, record: AdoptionRecord, script = './discover.sh'): string {
+/** The one thing to do next. `script` is how the reader reaches `discover.sh`, and `results` the folder that it fills. */
+export function nextStep(
+  plan: Plan,
+  record: AdoptionRecord,
+  script = './discover.sh',
+  results = script.replace(/discover\.sh$/, 'ack-discovery'),
+): string {
   const unpulled = plan.diagnostics.find(({ code }) => code === 'state-not-pulled');
   if (unpulled?.remedy) return unpulled.remedy;
   const moving = firstMoving(record);
@@ -41,7 +46,7 @@ export function nextStep(plan: Plan, record: AdoptionRecord, script = './discove
   if (first) {
     const ready = open.filter(({ verdict }) => verdict === 'ready').length;
     const meanwhile = ready > 0 ? ` The ${count(ready, 'ready object')} can be applied meanwhile.` : '';
-    return (first.kind === 'discovery' ? discoveryText(first, script, plan) : blockerText(first)) + meanwhile;
+    return (first.kind === 'discovery' ? discoveryText(first, script, results, plan) : blockerText(first)) + meanwhile;
   }
   if (plan.diagnostics.some(({ severity }) => severity === 'error'))
     return 'Mend the errors in the input, and generate again.';
@@ -66,10 +71,10 @@ export function laterBlockers(blockers: readonly RankedBlocker[]): string[] {
   return blockers.slice(1).map((blocker) => `${titleOf(blocker)}: ${amountOf(blocker)}`);
 }
 
-function discoveryText(blocker: RankedBlocker, script: string, { estate }: Plan): string {
+function discoveryText(blocker: RankedBlocker, script: string, folder: string, { estate }: Plan): string {
   // Without them there may be nothing to read at all.
   const options = estate.deployments.some(({ selection }) => selection) ? 'the same options and ' : '';
-  const results = shellWord(script.replace(/discover\.sh$/, 'ack-discovery'));
+  const results = shellWord(folder);
   return (
     `Run \`${shellWord(script)} ${results}\` with read-only AWS credentials, then generate again with ${options}` +
     `\`--discovered ${results}\`. The lack of it holds back ${amountOf(blocker)}.`

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ackAdopt, generate } from '../support/cli.js';
+import { discovered } from '../support/discovered.js';
 import { project } from '../support/project.js';
 
 const bucket = (name) => `resource "aws_s3_bucket" "${name}" { bucket = "acme-${name}" }\n`;
@@ -167,4 +168,14 @@ describe('ack-adopt.yaml', () => {
     const { diagnostics } = generate(project({ 'main.tf': bucket('a'), 'ack-adopt.yaml': config }));
     expect(diagnostics.map(({ code }) => code).sort()).toEqual(['unknown-root', 'unused-identifier']);
   });
+});
+
+it('names the folder of --discovered as the next to fill, unless discover.sh would refuse it', () => {
+  const nextWith = (folder) => {
+    const { stdout } = ackAdopt(['generate', project({ 'main.tf': bucket('logs') }), '--discovered', folder]);
+    return stdout.match(/^Next: .*`--discovered (.*?)`/m)[1];
+  };
+  const own = discovered({});
+  expect(path.basename(nextWith(own))).toBe(path.basename(own));
+  expect(path.basename(nextWith(project({ 'stacks.json': { Stacks: [] } })))).toBe('ack-discovery');
 });
