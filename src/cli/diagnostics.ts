@@ -7,13 +7,18 @@ import { inert, paint, printError } from './terminal.js';
 const MOST_WARNINGS_SHOWN = 10;
 
 /** Every error, every warning that the report lacks, and the first of the others. */
-export function printDiagnostics(diagnostics: readonly Diagnostic[], workspace: Workspace): void {
+export function printDiagnostics(
+  diagnostics: readonly Diagnostic[],
+  workspace: Workspace,
+  { hasReport }: { readonly hasReport: boolean },
+): void {
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const warnings = diagnostics.filter(({ severity }) => severity === 'warning');
-  const reported = warnings.filter(({ printedOnly }) => !printedOnly);
+  const isReported = ({ printedOnly }: Diagnostic): boolean => hasReport && !printedOnly;
+  const reported = warnings.filter(isReported);
   const shown = [
     ...errors,
-    ...warnings.filter(({ printedOnly }) => printedOnly),
+    ...warnings.filter((warning) => !isReported(warning)),
     ...reported.slice(0, MOST_WARNINGS_SHOWN),
   ];
   const sourceLines = new SourceLines(workspace);

@@ -58,7 +58,7 @@ export async function runGenerate(request: Request, switches: Switches): Promise
       stale,
     });
   } else {
-    printDiagnostics(diagnostics, prepared.workspace);
+    printDiagnostics(diagnostics, prepared.workspace, { hasReport: !switches.check && !prepared.writesNothing });
     print((stale ? checkSummary(prepared, stale) : summary(outcome)).join('\n'));
   }
   // Finding nothing to adopt is an answer, though an empty folder passes no audit.

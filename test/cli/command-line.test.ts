@@ -179,3 +179,14 @@ it('names the folder of --discovered as the next to fill, unless discover.sh wou
   expect(path.basename(nextWith(own))).toBe(path.basename(own));
   expect(path.basename(nextWith(project({ 'stacks.json': { Stacks: [] } })))).toBe('ack-discovery');
 });
+
+it.each([['init'], ['generate', '--check']])(
+  '%s prints every warning when it writes no report',
+  (command, ...flags) => {
+    const apps = Array.from({ length: 12 }, (_, index) => [`app${index}/cdk.json`, { app: 'node app.js' }]);
+    const directory = project({ 'main.tf': bucket('logs'), ...Object.fromEntries(apps) });
+    const { stderr } = ackAdopt([command, directory, ...flags]);
+    expect(stderr.match(/has no cdk.out/g)).toHaveLength(apps.length);
+    expect(stderr).not.toContain('The report has');
+  },
+);

@@ -17,7 +17,7 @@ export const initCommand: Command = {
     const { workspace, diagnostics, ...found } = result;
     if (args.has('json')) printJson({ ...found, diagnostics: diagnostics.map(publicDiagnostic) });
     else {
-      printDiagnostics(diagnostics, workspace);
+      printDiagnostics(diagnostics, workspace, { hasReport: false });
       print(summaryLines(result, directory).map(inert).join('\n'));
       print(`${paint('bold', 'Next:')} ${inert(nextAfterInit(result, directory))}`);
     }
