@@ -3,6 +3,7 @@ import { type Audit, auditFolder } from './audit/audit.js';
 import { type Compilation, compile } from './compile.js';
 import { type Handover, handoversOf, Repository, withLeftOut } from './decommission/index.js';
 import { MARKER_FILE } from './evidence/discovery.js';
+import { isStateFileName } from './frontends/state-files.js';
 import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { warningsOfIdleMoves } from './migration/moves.js';
@@ -77,9 +78,13 @@ export async function prepare(request: Request): Promise<Prepared> {
   const hadSource = history.recorded.some(({ scanned }) => scanned === history.run.scanned);
   if (plan.estate.deployments.length === 0 && !hasErrors && !hadSource) {
     const hints = plan.diagnostics.map(({ message, remedy }) => [message, remedy].join(' ').trim());
+    const emptyStates = workspace.files.filter((file) => isStateFileName(file) && workspace.isEmpty(file));
     throw new UsageError(
       [
         `No CloudFormation, Terraform, Pulumi or Crossplane code was found in ${request.directory}.`,
+        ...emptyStates.map(
+          (file) => `${file} is empty. If the state has moved to a backend, save it with \`terraform state pull\`.`,
+        ),
         ...(hints.length > 0 ? hints : [WITHOUT_CODE]),
       ].join('\n'),
     );

@@ -190,3 +190,9 @@ it.each([['init'], ['generate', '--check']])(
     expect(stderr).not.toContain('The report has');
   },
 );
+
+it('names an empty state file that is all there is', () => {
+  const { status, stderr } = ackAdopt(['generate', project({ 'terraform.tfstate': '' })]);
+  expect(status).toBe(2);
+  expect(stderr).toContain('terraform.tfstate is empty.');
+});
