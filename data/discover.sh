@@ -577,8 +577,17 @@ read_account() {
   return $status
 }
 
+# The comment at the top of this file.
+print_usage() {
+  local line
+  while IFS= read -r line && [[ -n $line ]]; do
+    [[ $line == '#!'* ]] || printf '%s\n' "${line:2}"
+  done <"$0"
+}
+
 main() {
   local session account accounts=("${@:2}") status=0
+  case $1 in -h | --help) print_usage; exit ;; esac
   [[ -n $1 && $1 != -* ]] || die 'usage: discover.sh DIR [ACCOUNT]...'
   for account in "${accounts[@]}"; do [[ $account =~ ^[0-9]{12}$ ]] || die 'usage: discover.sh DIR [ACCOUNT]...'; done
   [[ $CLI_JOBS =~ ^[1-9][0-9]{0,2}$ ]] || die 'DISCOVER_JOBS must be a number from 1 to 999.'

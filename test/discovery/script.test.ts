@@ -8,6 +8,13 @@ import { planOf } from '../kinds/support.js';
 import { roleReplies, roleSource, SECRET, scriptFor, signedIn } from './support.js';
 
 describe.skipIf(process.platform === 'win32')('discover.sh', () => {
+  test('prints its usage for --help, and asks AWS nothing', async () => {
+    const script = await scriptFor(roleSource('a', 'name = "a"'));
+    const { status, stdout, stderr } = script.run({}, '--help');
+    expect([status, stderr, readFileSync(script.at('calls.log'), 'utf8')]).toEqual([0, '', '']);
+    expect(stdout).toMatch(/^Saves read-only.*usage: discover.sh DIR.*DISCOVER_JOBS.*could not start\.\n$/s);
+  });
+
   test.each([
     ['db', 'db.shop.example.'],
     ['*', '\\052.shop.example.'],

@@ -45,12 +45,16 @@ export async function scriptFor(source: string | object, options = {}) {
       writeFileSync(at('replies.json'), JSON.stringify({ ...signedIn(), ...replies }));
       writeFileSync(at('calls.log'), '');
       const env = { PATH: `${at('bin')}:/usr/bin:/bin`, AWS_REGION: 'us-west-2', DISCOVER_PYTHON: 'none' };
-      const { status, stderr } = spawnSync(BASH, ['discover.sh', target], { cwd: folder, env, encoding: 'utf8' });
+      const { status, stdout, stderr } = spawnSync(BASH, ['discover.sh', target], {
+        cwd: folder,
+        env,
+        encoding: 'utf8',
+      });
       const log = readFileSync(at('calls.log'), 'utf8')
         .split('\n')
         .slice(1, -1)
         .map((line) => JSON.parse(line));
-      return { status, stderr, log, calls: log.map(({ call }) => call).sort() };
+      return { status, stdout, stderr, log, calls: log.map(({ call }) => call).sort() };
     },
     saved: () =>
       readdirSync(at('found/calls'))
