@@ -4,7 +4,7 @@ import { type DeploymentInput, placeOf } from './deployments/define.js';
 import { checkDistinct, readDeployments } from './deployments/index.js';
 import { unreadStates } from './deployments/unread-states.js';
 import { accountWarnings } from './evidence/age.js';
-import { readDiscovery } from './evidence/discovery.js';
+import { isFilledByScript, readDiscovery } from './evidence/discovery.js';
 import { DeployedStacks } from './frontends/cloudformation/deployment/deployed-stacks.js';
 import { loadCloudFormation } from './frontends/cloudformation/index.js';
 import { loadCrossplane } from './frontends/crossplane/index.js';
@@ -51,6 +51,8 @@ export interface Compilation {
   /** The objects of earlier runs whose files are not written anew. */
   readonly carried: readonly Carried[];
   readonly layout: Layout;
+  /** The folder that discover.sh is to fill next, as an absolute path. */
+  readonly resultsFolder: string;
 }
 
 /** Reads the IaC, the evidence and the record, and decides everything. It writes nothing. */
@@ -99,7 +101,16 @@ export async function compile(request: Request): Promise<Compilation> {
   const { plan, graphs, stays } = await decideGraphs(proposal, loadGraphCheck, earlier);
   const carried = carryOver(history, plan, staying, stays);
   const layout = decideLayout(history, plan, settings, carried.length > 0);
-  return { workspace, settings, earlierText, history, plan, graphs, stays, carried, layout };
+  const resultsFolder = workspace.absolute(resultsFolderOf(settings, workspace));
+  return { workspace, settings, earlierText, history, plan, graphs, stays, carried, layout, resultsFolder };
+}
+
+function resultsFolderOf({ discovered, out }: Settings, workspace: Workspace): string {
+  return discovered !== undefined && isFilledByScript(workspace, discovered) ? discovered : `${out}/ack-discovery`;
+}
+
+export function emptyStatesIn(workspace: Workspace): string[] {
+  return workspace.files.filter((file) => isStateFileName(file) && workspace.isEmpty(file));
 }
 
 /** The messages name each path as the user gave it. */

@@ -1,9 +1,7 @@
 import path from 'node:path';
 import { type Audit, auditFolder } from './audit/audit.js';
-import { type Compilation, compile } from './compile.js';
+import { type Compilation, compile, emptyStatesIn } from './compile.js';
 import { type Handover, handoversOf, Repository, withLeftOut } from './decommission/index.js';
-import { MARKER_FILE } from './evidence/discovery.js';
-import { isStateFileName } from './frontends/state-files.js';
 import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { warningsOfIdleMoves } from './migration/moves.js';
@@ -65,12 +63,6 @@ export interface Written {
 
 const WITHOUT_CODE = 'To adopt without code, give --state, --deployed-stack, --arn or --tag.';
 
-/** The folder that discover.sh is to fill next, as an absolute path. It refuses one with files that it did not write. */
-export function resultsFolder({ workspace, settings: { discovered }, folder }: Prepared): string {
-  const isItsOwn = discovered !== undefined && workspace.list(discovered)?.includes(MARKER_FILE);
-  return isItsOwn ? workspace.absolute(discovered) : path.join(folder, 'ack-discovery');
-}
-
 export async function prepare(request: Request): Promise<Prepared> {
   const compilation = await compile(request);
   const { workspace, settings, history, plan, graphs, carried, layout } = compilation;
@@ -78,11 +70,10 @@ export async function prepare(request: Request): Promise<Prepared> {
   const hadSource = history.recorded.some(({ scanned }) => scanned === history.run.scanned);
   if (plan.estate.deployments.length === 0 && !hasErrors && !hadSource) {
     const hints = plan.diagnostics.map(({ message, remedy }) => [message, remedy].join(' ').trim());
-    const emptyStates = workspace.files.filter((file) => isStateFileName(file) && workspace.isEmpty(file));
     throw new UsageError(
       [
         `No CloudFormation, Terraform, Pulumi or Crossplane code was found in ${request.directory}.`,
-        ...emptyStates.map(
+        ...emptyStatesIn(workspace).map(
           (file) => `${file} is empty. If the state has moved to a backend, save it with \`terraform state pull\`.`,
         ),
         ...(hints.length > 0 ? hints : [WITHOUT_CODE]),

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Audit } from '../audit/audit.js';
-import { type Prepared, prepare, resultsFolder, staleFiles, write } from '../generate.js';
+import { type Prepared, prepare, staleFiles, write } from '../generate.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { totalsBesideReleased, totalsOf, VERDICTS } from '../render/inventory.js';
 import { blockersIn, laterBlockers, nextStep } from '../render/next-step.js';
@@ -83,7 +83,7 @@ function summary({ prepared, audit }: Outcome): string[] {
   );
   if (released > 0) parts.push(paint('green', `${released} released`));
   const out = path.relative(process.cwd(), folder) || '.';
-  const results = path.relative(process.cwd(), resultsFolder(prepared)) || '.';
+  const results = path.relative(process.cwd(), prepared.resultsFolder) || '.';
   const failures = auditLines(audit?.criteria.filter(({ status }) => status === 'failed') ?? []);
   const found = `${paint('bold', count(plan.entries.length, 'resource'))}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}`;
   if (writesNothing) {

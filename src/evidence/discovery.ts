@@ -11,7 +11,7 @@ import { ageWarnings } from './age.js';
 import { readObservations } from './observations.js';
 import { isPartial, joinPages } from './pages.js';
 
-export const MARKER_FILE = 'ack-adopt-discovery';
+const MARKER_FILE = 'ack-adopt-discovery';
 const ACCOUNTS_FOLDER = 'accounts';
 /** Version 2 added `startedAt`, and 3 a folder of the same form for each further account. */
 const FORMAT_VERSIONS: readonly Json[] = [1, 2, 3];
@@ -191,4 +191,11 @@ function indexed(calls: readonly SavedCall[], marker: Marker | undefined): Disco
     reply: (call) => replies.get(idOf(call)),
     callsOf: (service, operation) => byOperation.get(`${service} ${operation}`) ?? [],
   };
+}
+
+/** Whether `discover.sh` has written to the folder. It refuses any other that is not empty. */
+export function isFilledByScript(workspace: Workspace, folder: string): boolean {
+  const accounts = path.posix.join(folder, ACCOUNTS_FOLDER);
+  const below = (workspace.list(accounts) ?? []).map((account) => path.posix.join(accounts, account));
+  return [folder, ...below].some((one) => workspace.list(one)?.includes(MARKER_FILE));
 }

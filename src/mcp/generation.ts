@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod';
 import type { Audit } from '../audit/audit.js';
-import { type Phase, type Prepared, resultsFolder, type Written } from '../generate.js';
+import type { Phase, Prepared, Written } from '../generate.js';
 import { groupBy } from '../model/collections.js';
 import { idOf } from '../model/estate.js';
 import { noChanges } from '../record/changes.js';
@@ -140,7 +140,7 @@ export async function generation(
     next: nextAfter(
       run,
       source,
-      { out, results: shownPath(resultsFolder(run), context) },
+      { out, results: shownPath(run.resultsFolder, context) },
       written ? pending : onlyShows ? 'shown' : 'preview',
     ),
     references: referencesFor(run.plan),
