@@ -138,8 +138,8 @@ it('applies an object on the server side when it is too large for an annotation'
     const { files } = await prepare({ directory: project({ 'main.tf': main }), ...WHERE, ...TRUSTED });
     return ['ADOPTION_REPORT.md', 'apply.sh'].map((name) => files.find((file) => file.path === name).content).join('');
   };
-  expect(await report(322_000)).toMatch(/ServerSideApply=true[\s\S]*read-only \S+ \| kubectl apply --server-side -f -/);
-  expect(await report(10)).toContain('| kubectl apply -f -');
+  expect(await report(322_000)).toMatch(/ServerSideApply=true[\s\S]*kubectl apply --server-side -f - <<</);
+  expect(await report(10)).toContain('kubectl apply -f - <<<');
 });
 
 describe('the command line', () => {
