@@ -4,6 +4,7 @@ type TagList = readonly { readonly Key: string; readonly Value: string }[];
 
 /** By service: the target and the body of its own call for adding tags. */
 const TAG_CALLS: Record<string, (arn: string, Tags: TagList) => [target: string, body: object]> = {
+  athena: (ResourceARN, Tags) => ['AmazonAthena.TagResource', { ResourceARN, Tags }],
   route53resolver: (ResourceArn, Tags) => ['Route53Resolver.TagResource', { ResourceArn, Tags }],
   ssm: (arn, Tags) => [
     'AmazonSSM.AddTagsToResource',

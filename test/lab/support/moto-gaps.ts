@@ -3,7 +3,7 @@ import { dataStorePatches } from './data-store-gaps.js';
 import { ec2Patches } from './ec2-gaps.js';
 import { edgePatches } from './edge-gaps.js';
 import { lambdaPatches } from './lambda-gaps.js';
-import { amend, type Forward, type HttpReply, jsonReply, type Patch, replacing, withDefaults } from './patch.js';
+import { amend, jsonReply, type Patch, replacing, withDefaults } from './patch.js';
 import { resolverPatches } from './resolver-gaps.js';
 import { sideEffectPatches } from './side-effects.js';
 import { storedPolicyPatches } from './stored-policies.js';
@@ -30,7 +30,6 @@ export function motoPatches(): ReadonlyMap<string, Patch> {
 
 function gapPatches(): Map<string, Patch> {
   const eksTags = new Map<string, object>();
-  const tagging = taggingPatches();
 
   return new Map<string, Patch>(
     Object.entries({
@@ -39,12 +38,7 @@ function gapPatches(): Map<string, Patch> {
       ...edgePatches(),
       ...lambdaPatches(),
       ...resolverPatches(),
-      ...tagging,
-
-      'tagging:TagResources': async (call, forward) =>
-        (await tagInAthenaOrMq(call.body as Tagging, forward)) ??
-        tagging['tagging:TagResources']?.(call, forward) ??
-        forward(),
+      ...taggingPatches(),
 
       'monitoring:*': cborAsJson,
 
@@ -120,30 +114,4 @@ function gapPatches(): Map<string, Patch> {
       },
     } satisfies Record<string, Patch>),
   );
-}
-
-/** The runbook tags one resource in each call. */
-interface Tagging {
-  readonly ResourceARNList: readonly [string];
-  readonly Tags: Readonly<Record<string, string>>;
-}
-
-/** moto's tagging API reaches neither service, so each gets its own call. Undefined for any other service. */
-async function tagInAthenaOrMq(tagging: Tagging, forward: Forward): Promise<HttpReply | undefined> {
-  const [arn] = tagging.ResourceARNList;
-  const [, , service, region] = arn.split(':');
-  if (service !== 'athena' && service !== 'mq') return undefined;
-
-  const authorization = `AWS4-HMAC-SHA256 Credential=lab/0/${region}/${service}/aws4_request`;
-  const Tags = Object.entries(tagging.Tags).map(([Key, Value]) => ({ Key, Value }));
-  const reply =
-    service === 'athena'
-      ? await forward(Buffer.from(JSON.stringify({ ResourceARN: arn, Tags })), {
-          headers: { authorization, 'x-amz-target': 'AmazonAthena.TagResource' },
-        })
-      : await forward(Buffer.from(JSON.stringify({ tags: tagging.Tags })), {
-          path: `/v1/tags/${encodeURIComponent(arn)}`,
-          headers: { authorization, 'content-type': 'application/json', 'x-amz-target': 'CreateTags' },
-        });
-  return reply.status < 300 ? jsonReply({}) : reply;
 }

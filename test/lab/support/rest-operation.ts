@@ -61,8 +61,6 @@ function readRoutes(folder: string): Route[] {
   if (!versions) return [];
   const latest = readdirSync(versions).sort().at(-1) ?? '';
   const model: Model = JSON.parse(readFileSync(join(versions, latest, 'service-2.json'), 'utf8'));
-  // MQ's labels have hyphens: /v1/brokers/{broker-id}.
-  const label = folder === 'mq' ? /\{[\w-]+(\+)?\}/g : /\{\w+(\+)?\}/g;
 
   return Object.entries(model.operations).flatMap(([operation, { http, input }]) => {
     const [template = '', query] = http.requestUri.split('?');
@@ -72,7 +70,7 @@ function readRoutes(folder: string): Route[] {
     const sent = required
       .map((name) => members[name])
       .flatMap((member) => (/^(querystring|header)$/.test(member?.location ?? '') ? (member?.locationName ?? []) : []));
-    const pattern = template.replace(/\/$/, '').replace(label, (_, greedy) => (greedy ? '.+' : '[^/]+'));
+    const pattern = template.replace(/\/$/, '').replace(/\{[\w-]+(\+)?\}/g, (_, greedy) => (greedy ? '.+' : '[^/]+'));
     const markers = [...(query?.split('&') ?? []), ...sent];
     return { operation, method: http.method, path: new RegExp(`^${pattern}/?$`), markers };
   });

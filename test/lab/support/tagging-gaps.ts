@@ -3,7 +3,7 @@ import { type Forward, type HttpReply, jsonReply, type Patch, replacing } from '
 
 type Tags = Record<string, string>;
 
-/** moto's tagging API reaches neither Route 53 nor API Gateway, and it shows no new tag on a stage or a domain name. */
+/** moto's tagging API does not reach Route 53, MQ or API Gateway, and it shows no new tag on a stage or a domain name. */
 export function taggingPatches(): Record<string, Patch> {
   /** By the path at which API Gateway describes the resource, without its version. */
   const gatewayTags = new Map<string, Tags>();
@@ -25,6 +25,7 @@ export function taggingPatches(): Record<string, Patch> {
       const { ResourceARNList: arns, Tags: tags } = body as { ResourceARNList: [string]; Tags: Tags };
       const [arn] = arns;
       if (arn.includes(':apigateway:')) return tagInGateway(arn, tags);
+      if (arn.includes(':mq:')) return tagInMq(arn, tags, forward);
       return arn.includes(':route53:')
         ? tagInRoute53(arn, tags, forward)
         : ((await tagByOwnCall(arn, tags, forward)) ?? forward());
@@ -66,4 +67,13 @@ async function tagInRoute53(arn: string, tags: Tags, forward: Forward): Promise<
   const headers = { authorization: 'AWS4-HMAC-SHA256 Credential=lab/0/us-east-1/route53/aws4_request' };
   const reply = await forward(Buffer.from(xml), { path: `/2013-04-01/tags/${resourceIn(arn)}`, headers });
   return reply.status === 200 ? jsonReply({}) : reply;
+}
+
+async function tagInMq(arn: string, tags: Tags, forward: Forward): Promise<HttpReply> {
+  const authorization = `AWS4-HMAC-SHA256 Credential=lab/0/${arn.split(':')[3]}/mq/aws4_request`;
+  const reply = await forward(Buffer.from(JSON.stringify({ tags })), {
+    path: `/v1/tags/${encodeURIComponent(arn)}`,
+    headers: { authorization, 'content-type': 'application/json', 'x-amz-target': 'CreateTags' },
+  });
+  return reply.status < 300 ? jsonReply({}) : reply;
 }
