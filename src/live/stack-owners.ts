@@ -1,4 +1,4 @@
-import { type DeployedStack, stackCalled } from '../frontends/cloudformation/deployment/deployed-stack.js';
+import { type DeployedStack, isFullyRead, stackCalled } from '../frontends/cloudformation/deployment/deployed-stack.js';
 import type { Kind } from '../mapping/kind.js';
 import { listIn } from '../model/aws-call.js';
 import { agree, locationIn } from '../model/environment.js';
@@ -41,7 +41,7 @@ export class StackOwners {
         for (const identifier of [physicalId, ...identifiersOf(match)]) this.#byIdentifier.set(identifier, name);
       }
     }
-    const unlisted = [...this.#tops.keys()].find((name) => !byName.get(name)?.isListedWhole);
+    const unlisted = [...this.#tops.keys()].find((name) => !isFullyRead(byName.get(name)));
     if (!summaries) this.doubt = 'the stacks were not listed';
     else if (unlisted) this.doubt = `the resources of the stack ${unlisted} were not listed`;
   }

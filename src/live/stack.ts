@@ -1,4 +1,8 @@
-import type { DeployedResource, DeployedStack } from '../frontends/cloudformation/deployment/deployed-stack.js';
+import {
+  type DeployedResource,
+  type DeployedStack,
+  isFullyRead,
+} from '../frontends/cloudformation/deployment/deployed-stack.js';
 import { nestedStackSkip, skipOf } from '../frontends/cloudformation/inventory/skips.js';
 import { stackRecordsOf } from '../frontends/cloudformation/inventory/stack-records.js';
 import { NESTED_STACK } from '../frontends/cloudformation/source/declaration.js';
@@ -34,7 +38,7 @@ export function readStack(reading: Reading, name: string): void {
   const seen = new Set<DeployedStack>();
   function walk(stack: DeployedStack, nesting: readonly string[]): void {
     seen.add(stack);
-    if (!stack.isListedWhole) reading.lacks(`the resources of the stack ${stack.name}`, 'no whole answer');
+    if (!isFullyRead(stack)) reading.lacks(`the resources of the stack ${stack.name}`, 'no whole answer');
     for (const [logicalId, listed] of [...(stack.resources ?? [])].sort(([a], [b]) => compareText(a, b))) {
       const resource = listedResource(reading, { top: name, stack, nesting, logicalId }, listed);
       if (resource) reading.resources.push(resource);

@@ -97,6 +97,13 @@ describe('saved stacks', () => {
     expect(estate.get('Extra').attributes).toBeUndefined();
   });
 
+  test('a row that cannot be read leaves in doubt what the others lack', async () => {
+    const replies = listing('shop', { Extra: 'AWS::S3::Bucket' });
+    Object.values(replies)[0].StackResourceSummaries.push({});
+    const estate = await read(TEMPLATE, { stack: 'shop' }, saved(replies));
+    expect([plain(estate.get('Jobs').exists), plain(estate.get('Keyed').exists)]).toEqual(['<lookup>', '<input>']);
+  });
+
   test('a first page proves no absence', async () => {
     const discovery = saved(listing('shop', { Extra: 'AWS::S3::Bucket' }, { NextToken: 'more' }));
     const estate = await read(TEMPLATE, { stack: 'shop' }, discovery);

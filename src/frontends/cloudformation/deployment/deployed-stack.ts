@@ -33,6 +33,12 @@ export interface DeployedStack {
   resources?: Map<string, DeployedResource>;
   /** `resources` is the whole list, not its first page. */
   isListedWhole?: boolean;
+  /** So a resource that `resources` lacks may exist, or not. */
+  hasUnreadRows?: boolean;
+}
+
+export function isFullyRead(stack: DeployedStack | undefined): boolean {
+  return Boolean(stack?.isListedWhole && !stack.hasUnreadRows);
 }
 
 /** Whether code in this account may be answered from the stack. */

@@ -114,13 +114,14 @@ export class DeployedStacks {
 
   #addResources(stack: DeployedStack, rows: readonly Json[], isWhole: boolean): void {
     stack.resources ??= new Map();
-    const earlierWarnings = this.warnings.length;
+    stack.isListedWhole ||= isWhole;
     for (const [index, row] of rows.entries()) {
       const logicalId = textAt(row, 'LogicalResourceId');
       const type = textAt(row, 'ResourceType');
       const status = textAt(row, 'ResourceStatus');
       if (status === 'DELETE_COMPLETE') continue;
       if (!logicalId || !type) {
+        stack.hasUnreadRows = true;
         this.warnings.push(unreadRow(stack, index, row));
         continue;
       }
@@ -129,7 +130,6 @@ export class DeployedStacks {
       stack.resources.set(logicalId, { type, physicalId });
       if (type === NESTED_STACK && physicalId) this.#stack(physicalId, stack.region, stack.readIn).isNested = true;
     }
-    stack.isListedWhole ||= isWhole && this.warnings.length === earlierWarnings;
   }
 
   #addExport(name: string | undefined, value: string | undefined, exporter: Partial<DeployedStack>): void {

@@ -29,7 +29,7 @@ export function existenceOf(stack: Stack, { logicalId, type, body, at }: Declara
   if (listed?.physicalId && (listed.type === type || !isComparable)) return isDeclared ? condition : boolValue(true);
   if (isFalse(condition)) return undefined;
   if (!deployed || !isComparable || !(listed || deployed.isListedWhole)) return condition;
-  if (!isDeclared && !listed) return undefined;
+  if (!isDeclared && !listed) return deployed.hasUnreadRows ? condition : undefined;
 
   const message = `the deployed stack ${deployed.name} has no ${type} called ${logicalId}`;
   return unknownValue({

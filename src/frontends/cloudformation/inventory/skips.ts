@@ -15,9 +15,7 @@ const FOLDED_CUSTOM_RESOURCE = 'Custom::S3BucketNotifications';
 /** Why a type has nothing to adopt, whatever controllers there are. */
 export function skipOf(type: string, processedTemplateRemedy: string): Skip | undefined {
   if (type === 'AWSQS::EKS::Cluster') {
-    const alternative =
-      'Adopt the cluster itself: read it with `aws eks describe-cluster --name NAME`, declare it as an ' +
-      `AWS::EKS::Cluster in a scratch template, and scan that. ${RETAIN_WARNING}`;
+    const alternative = `Adopt the cluster itself with --arn: \`aws eks describe-cluster --name NAME\` gives its ARN. ${RETAIN_WARNING}`;
     return { reason: `${type} ${RETIRED}. A real EKS cluster stands behind it.`, alternative };
   }
   if (type.startsWith('AWSQS::Kubernetes::')) {
