@@ -159,7 +159,7 @@ describe('an environment', () => {
   async function leaks(source, options) {
     const [more, given] = evidence[source]();
     const output = await prepare({ directory: project({ ...files, ...more }), ...WHERE, ...given, ...options });
-    const holders = output.files.filter((file) => JSON.stringify(file).includes('canary')).map(({ path }) => path);
+    const holders = output.files.filter((file) => JSON.stringify(file).includes('canary-')).map(({ path }) => path);
     const object = (await planOf({ ...files, ...more }, { ...given, ...options })).object(WORKER);
     return { holders, object };
   }
