@@ -44,10 +44,15 @@ async function buildProgram() {
     banner: { js: "(function (require, ownUrl) { 'use strict';" },
     footer: { js: '})' },
   });
-  const code = shareShapes(result.outputFiles[0].text);
+  const code = inAscii(shareShapes(result.outputFiles[0].text));
   writeFileSync('dist/program.js', code);
   writeFileSync('dist/program.bytecode', bytecodeOf(code));
   return result;
+}
+
+/** esbuild escapes all but regular expressions. One wide character would double the text's size in memory, and its load time. */
+function inAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 function bytecodeOf(code) {
