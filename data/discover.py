@@ -91,8 +91,13 @@ class Aws:
         if "AWS_PROFILE" in os.environ:
             os.environ.pop("AWS_DEFAULT_PROFILE", None)
         self.session = botocore.session.Session(profile=profile or None)
-        # These are the CLI's own settings.
-        self.config = Config(max_pool_connections=jobs, s3={"us_east_1_regional_endpoint": "regional"})
+        self.config = Config(
+            max_pool_connections=jobs,
+            # As the CLI has it.
+            s3={"us_east_1_regional_endpoint": "regional"},
+            # CloudTrail shows it. botocore would build its own anew, twice for each call.
+            user_agent="ack-adopt-discover",
+        )
         self.session.get_component("response_parser_factory").set_parser_defaults(
             timestamp_parser=lambda value: parse_timestamp(value).isoformat(), blob_parser=lambda value: value
         )

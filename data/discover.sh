@@ -163,6 +163,14 @@ paging_for() {
   esac
 }
 
+# Sets `token` from the last page. Most pages have none, which shows without a new process.
+next_token() {
+  local page
+  IFS= read -r -d '' page <"$SAVED"
+  [[ $page == *"\"$member\": \""* ]] || return 1
+  token=$(sed -n "s/^ \{$indent\}\"$member\": \(\".*\"\).*/\1/p" "$SAVED") && token=$(json_text "$token")
+}
+
 # call ARGUMENTS...: saves the reply to `aws ARGUMENTS` in $region as the files PAGES, of which $SAVED is the last.
 # It fails if there is no answer. The error codes in $absent mean "there is none", and are not reported.
 call() {
@@ -173,7 +181,7 @@ call() {
   PAGES=("$SAVED")
   paging_for "$1 $2"
   [[ -n $member ]] || return 0
-  while token=$(sed -n "s/^ \{$indent\}\"$member\": \(\".*\"\).*/\1/p" "$SAVED") && token=$(json_text "$token"); do
+  while next_token; do
     [[ -n $token && " ${asked[*]} " != *" $token "* ]] || return 0
     asked+=("$token")
     call_page "$@" "$flag=$token" || return

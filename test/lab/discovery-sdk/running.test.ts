@@ -54,7 +54,7 @@ test('it waits when throttled, says so, and still gets every answer', async () =
   const tries = calls.filter(({ action }) => action === 'GetRole');
   expect(tries).toHaveLength(4);
   expect(tries[3].at - tries[0].at).toBeGreaterThan(500);
-  expect(new Set(calls.map(({ agent }) => agent))).toEqual(new Set(['Botocore']));
+  expect(new Set(calls.map(({ agent }) => agent))).toEqual(new Set(['ack-adopt-discover']));
 });
 
 test('it reports a denied call, and either way resumes what the other began', async () => {
@@ -72,7 +72,7 @@ test('it reports a denied call, and either way resumes what the other began', as
   expect(calls.slice(3).map(({ agent, action }) => `${agent} ${action}`)).toEqual([
     'aws-cli ListAttachedRolePolicies',
     'aws-cli ListRolePolicies',
-    'Botocore ListRolePolicies',
+    'ack-adopt-discover ListRolePolicies',
   ]);
 });
 
@@ -109,7 +109,10 @@ test('it takes AWS_PROFILE before AWS_DEFAULT_PROFILE, as the CLI does', async (
   const AWS_CONFIG_FILE = path.join(project({ config: '[profile chosen]\n' }), 'config');
   const profiles = { AWS_CONFIG_FILE, AWS_PROFILE: 'chosen', AWS_DEFAULT_PROFILE: 'absent' };
   const { status, stderr } = await discover(await estate(), 'found', { ...env, ...profiles });
-  expect([status, calls.map(({ agent }) => agent)], stderr).toEqual([0, ['Botocore', 'Botocore', 'Botocore']]);
+  expect([status, calls.map(({ agent }) => agent)], stderr).toEqual([
+    0,
+    ['ack-adopt-discover', 'ack-adopt-discover', 'ack-adopt-discover'],
+  ]);
 });
 
 test('the CLI takes over if the process dies', async () => {
@@ -120,7 +123,7 @@ test('the CLI takes over if the process dies', async () => {
   });
   const { status, stderr, files } = await discover(folder, 'found', { ...env, ...pythonAfter('echo $$ >pid') });
   expect([status, answersIn(files)], stderr).toEqual([0, 3]);
-  expect(calls.map(({ agent }) => agent)).toEqual(['Botocore', 'Botocore', 'aws-cli', 'aws-cli']);
+  expect(calls.map(({ agent }) => agent)).toEqual(['ack-adopt-discover', 'ack-adopt-discover', 'aws-cli', 'aws-cli']);
 });
 
 test('the process ends with the script, and imports nothing from the working folder', async () => {
@@ -130,7 +133,7 @@ test('the process ends with the script, and imports nothing from the working fol
     cwd,
     env: { ...process.env, ...env, ...pythonAfter('echo $$ >pid') },
   });
-  await expect.poll(() => calls.map(({ agent }) => agent)).toEqual(['Botocore']);
+  await expect.poll(() => calls.map(({ agent }) => agent)).toEqual(['ack-adopt-discover']);
   script.kill('SIGTERM');
   // It closes only once Python has let go of standard error.
   script.stderr.resume();
