@@ -65,18 +65,19 @@ describe.skipIf(!hasGit || process.platform === 'win32')('release.sh', () => {
       'ack-adopt': `[ $1 != audit ] || exec '${process.execPath}' '${CLI}' "$@"\necho "check $4" >> calls; exit $CHECK`,
     };
     for (const [file, text] of Object.entries(laterEdits)) writeFileSync(path.join(folder, file), text);
-    writeFileSync(path.join(folder, 'ack-adoption/cluster.sh'), '#!/bin/sh\n');
     for (const [name, body] of Object.entries(standIns)) {
       writeFileSync(path.join(folder, 'bin', name), `#!/bin/sh\n${body}\n`);
       chmodSync(path.join(folder, 'bin', name), 0o755);
     }
-    return (check: number, ...args: string[]) => {
+    const release = (check: number, ...args: string[]) => {
       writeFileSync(path.join(folder, 'calls'), '');
       const env = { PATH: `${path.join(folder, 'bin')}:${process.env.PATH}`, CHECK: String(check) };
-      const { status, stderr } = spawnSync(path.join(folder, 'ack-adoption/decommission/release.sh'), args, { env });
-      const warning = /not audited/.exec(String(stderr))?.[0];
-      return { status, calls: read('calls').trim().split('\n').join(), source: read('b/main.tf'), warning };
+      const script = path.join(folder, 'ack-adoption/decommission/release.sh');
+      const { status, stderr } = spawnSync(script, ['--without-cluster', ...args], { env });
+      const refusal = /\S+ is already patched.*generate again/.exec(String(stderr))?.[0];
+      return { status, calls: read('calls').trim().split('\n').join(), source: read('b/main.tf'), refusal };
     };
+    return Object.assign(release, { generate: () => project.generate() });
   }
 
   test('patches once, and applies no plan that fails the check', async () => {
@@ -95,16 +96,21 @@ describe.skipIf(!hasGit || process.platform === 'win32')('release.sh', () => {
     expect(release(0, 'plan')).toEqual({ status: 1, calls: '', source: user('b') });
   });
 
-  test('warns of a patch that no audit of the same call came before', async () => {
-    const [atOnce, inTurn] = [await setUp(), await setUp()];
-    expect(atOnce(0, 'plan')).toMatchObject({ status: 0, warning: undefined });
-    inTurn(0, 'plan', 'b');
-    expect(inTurn(0, 'plan', "it's a")).toMatchObject({ status: 0, warning: 'not audited' });
+  test('patches no second root without an audit, which generating again allows', async () => {
+    const release = await setUp();
+    expect(release(0, 'plan', "it's a")).toMatchObject({ status: 0 });
+    const refusal = expect.stringContaining('a is already patched');
+    for (const args of [['plan', 'b'], ['plan']]) {
+      expect(release(0, ...args)).toEqual({ status: 1, calls: '', source: user('b'), refusal });
+    }
+    expect(release(0, 'apply', "it's a")).toMatchObject({ status: 0 });
+    await release.generate();
+    expect(release(0, 'plan')).toEqual({ status: 0, calls: 'init,plan,show,check b', source: '' });
   });
 
   test('does nothing for an unknown step or deployment', async () => {
     const release = await setUp();
-    for (const args of [[], ['destroy'], ['plan', 'c']]) {
+    for (const args of [[], ['destroy'], ['patch'], ['plan', 'c'], ['plan', 'b', 'c']]) {
       expect(release(0, ...args)).toEqual({ status: 2, calls: '', source: user('b') });
     }
   });
