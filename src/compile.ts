@@ -5,7 +5,7 @@ import { checkDistinct, readDeployments } from './deployments/index.js';
 import { unreadStates } from './deployments/unread-states.js';
 import { accountWarnings } from './evidence/age.js';
 import { isFilledByScript, readDiscovery } from './evidence/discovery.js';
-import { DeployedStacks } from './frontends/cloudformation/deployment/deployed-stacks.js';
+import { unreadReplies } from './frontends/cloudformation/deployment/unread-replies.js';
 import { loadCloudFormation } from './frontends/cloudformation/index.js';
 import { loadCrossplane } from './frontends/crossplane/index.js';
 import type { FrontendInput, FrontendLoader } from './frontends/frontend.js';
@@ -109,10 +109,6 @@ function resultsFolderOf({ discovered, out }: Settings, workspace: Workspace): s
   return discovered !== undefined && isFilledByScript(workspace, discovered) ? discovered : `${out}/ack-discovery`;
 }
 
-export function emptyStatesIn(workspace: Workspace): string[] {
-  return workspace.files.filter((file) => isStateFileName(file) && workspace.isEmpty(file));
-}
-
 /** The messages name each path as the user gave it. */
 function checkPaths(request: Request, { out, discovered }: Settings, workspace: Workspace): void {
   if (discovered !== undefined && !workspace.list(discovered)) {
@@ -176,11 +172,7 @@ async function readEstate(
     : [];
   if (stateFiles.length > 0) scanned = await readDeployments(FRONTENDS, { ...input, stateFiles });
   const estate = await withSelections(scanned, settings, discovery, isBare() && scanned.diagnostics.length === 0);
-  const warnings = [
-    ...accountWarnings(discovery, estate),
-    ...new DeployedStacks(discovery).warnings,
-    ...unreadStates(input, estate),
-  ];
+  const warnings = [...accountWarnings(discovery, estate), ...unreadReplies(discovery), ...unreadStates(input, estate)];
   const diagnostics = [...workspace.diagnostics, ...estate.diagnostics, ...warnings];
   return withUnusedInputs(settings, withUnpulledStates(settings, { ...estate, diagnostics }));
 }

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { type Audit, auditFolder } from './audit/audit.js';
-import { type Compilation, compile, emptyStatesIn } from './compile.js';
+import { type Compilation, compile } from './compile.js';
 import { type Handover, handoversOf, Repository, withLeftOut } from './decommission/index.js';
+import { emptyStatesIn } from './frontends/state-files.js';
 import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { warningsOfIdleMoves } from './migration/moves.js';

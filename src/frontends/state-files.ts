@@ -24,6 +24,10 @@ export function isStateFileName(file: string): boolean {
   return /\.tfstate$/i.test(file);
 }
 
+export function emptyStatesIn(workspace: Workspace): string[] {
+  return workspace.files.filter((file) => isStateFileName(file) && workspace.isEmpty(file));
+}
+
 export function notState(file: string): InputError {
   return new InputError({
     code: 'invalid-state',
