@@ -103,3 +103,20 @@ test.each([
   expect(withoutCode).toContain(named);
   expect(withoutCode).toContain('no whole answer');
 });
+
+test.each([
+  ['names no stack', { StackResources: [{ LogicalResourceId: 'Web', ResourceType: 'AWS::IAM::Role' }] }, true],
+  ['is empty', { StackResources: [] }, true],
+  ['describes a stack without a name', { Stacks: [{ StackName: 'shop' }, { Parameters: [] }] }, true],
+  ['names its stack', { StackResources: [{ StackName: 'shop', LogicalResourceId: 'Web' }] }, false],
+])('a warning has the file of AWS CLI output that is left unread: it %s', async (_, reply, isUnread) => {
+  const directory = project({ ...TEMPLATE, 'saved/reply.json': reply });
+  const { plan } = await compile({ directory, discovered: path.join(directory, 'saved') });
+  const warning = {
+    severity: 'warning',
+    message: expect.stringMatching(/^saved\/reply.json .* was not read/),
+    remedy: expect.stringContaining('--stack-name NAME'),
+    at: { file: 'saved/reply.json' },
+  };
+  expect(plan.diagnostics.filter(({ code }) => code === 'unnamed-stack')).toMatchObject(isUnread ? [warning] : []);
+});

@@ -1,12 +1,35 @@
 import type { Discovery } from '../../../model/aws-call.js';
 import type { Diagnostic } from '../../../model/diagnostic.js';
 import { type Json, textAt } from '../../../model/json.js';
+import type { Workspace } from '../../../workspace/workspace.js';
 import { stackCalled } from './deployed-stack.js';
-import { type Listing, listingsIn } from './replies.js';
+import { answersTo, type Listing, listingsIn, rowsAt, stackNamedIn } from './replies.js';
 
 /** Warns of what `DeployedStacks` cannot use, once for the run, whether templates or selections read the replies. */
-export function unreadReplies(discovery: Discovery): Diagnostic[] {
-  return listingsIn(discovery).flatMap(unreadRows);
+export function unreadReplies(discovery: Discovery, workspace: Workspace): Diagnostic[] {
+  const listings = listingsIn(discovery);
+  const descriptions = answersTo(discovery, 'describe-stacks');
+  return [
+    ...descriptions
+      .filter(({ body }) => !rowsAt(body, 'Stacks').every(stackNamedIn))
+      .map(({ body }) =>
+        unnamed(workspace.originOf(body), 'describes a stack without naming it, so that entry', 'describe-stacks'),
+      ),
+    ...listings
+      .filter(({ name }) => !name)
+      .map(({ body }) => unnamed(workspace.originOf(body), 'names no stack, so it', 'describe-stack-resources')),
+    ...listings.flatMap(unreadRows),
+  ];
+}
+
+function unnamed(file: string | undefined, problem: string, operation: string): Diagnostic {
+  return {
+    severity: 'warning',
+    code: 'unnamed-stack',
+    message: `${file ?? `A saved reply of ${operation}`} ${problem} was not read.`,
+    remedy: `Run discover.sh, or save \`aws cloudformation ${operation} --stack-name NAME\` again, unedited and without --query.`,
+    at: file === undefined ? undefined : { file, line: 1 },
+  };
 }
 
 function unreadRows({ name, region, rows }: Listing): Diagnostic[] {
