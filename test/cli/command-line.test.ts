@@ -78,6 +78,15 @@ it('colours only when asked to, and never with NO_COLOR', () => {
   expect(ackAdopt(args, { env: { FORCE_COLOR: '1', NO_COLOR: '1' } }).stdout).not.toContain(ESCAPE);
 });
 
+it('needs one more run, which changes no manifest, when a flag moves into ack-adopt.yaml', () => {
+  const directory = project({ 'main.tf': bucket('a') });
+  generate(directory, '--observe');
+  appendFileSync(path.join(directory, 'ack-adopt.yaml'), 'observe: true');
+  expect(generate(directory, '--check').stale).toEqual(['ADOPTION_REPORT.md', 'adoption.json']);
+  generate(directory);
+  expect(generate(directory, '--check').stale).toEqual([]);
+});
+
 it('fails --check while the output is missing or stale, and writes nothing', () => {
   const directory = project({ 'main.tf': bucket('a') });
   expect(generate(directory, '--check').status).toBe(1);
