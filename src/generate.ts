@@ -2,13 +2,13 @@ import path from 'node:path';
 import { type Audit, auditFolder } from './audit/audit.js';
 import { type Compilation, compile } from './compile.js';
 import { type Handover, handoversOf, Repository, withLeftOut } from './decommission/index.js';
-import { emptyStatesIn } from './frontends/state-files.js';
 import { withoutUnwrittenChildren } from './migration/children.js';
 import { entriesFor } from './migration/entries.js';
 import { warningsOfIdleMoves } from './migration/moves.js';
 import { nextRecord } from './migration/next-record.js';
 import { obsoleteCompanions, outputFor } from './migration/output.js';
 import { halfOf } from './migration/phase.js';
+import { isStateFileName } from './model/deployment.js';
 import { type Diagnostic, UsageError } from './model/diagnostic.js';
 import { bindingWarnings } from './record/bindings.js';
 import { type Changes, changesObjects, noChanges } from './record/changes.js';
@@ -24,6 +24,7 @@ import type { Request } from './request/request.js';
 import { checkAllowed, isWithin } from './workspace/boundary.js';
 import { compareOutput, type FileToWrite, type Output } from './workspace/output-changes.js';
 import { isReportPath, RECORD_FILE } from './workspace/output-paths.js';
+import type { Workspace } from './workspace/workspace.js';
 import { withOutputFolder, writeOutput } from './workspace/writer.js';
 
 /** A run up to the point of writing. */
@@ -167,6 +168,10 @@ export async function prepare(request: Request): Promise<Prepared> {
     writesNothing,
     diagnostics,
   };
+}
+
+function emptyStatesIn(workspace: Workspace): string[] {
+  return workspace.files.filter((file) => isStateFileName(file) && workspace.isEmpty(file));
 }
 
 /** Writes the output folder, or one phase's share of it, and audits it. A new folder is always written whole. */

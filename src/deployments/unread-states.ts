@@ -1,5 +1,5 @@
 import type { FrontendInput } from '../frontends/frontend.js';
-import { isStateFileName } from '../frontends/state-files.js';
+import { isStateFileName } from '../model/deployment.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Estate } from '../model/estate.js';
 

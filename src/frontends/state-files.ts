@@ -19,15 +19,6 @@ export function isClusterExport(workspace: Workspace, file: string): boolean {
   return /^(---)?[\s{]*"?apiVersion"?\s*:/.test(start);
 }
 
-/** Not a backup, which ends otherwise. */
-export function isStateFileName(file: string): boolean {
-  return /\.tfstate$/i.test(file);
-}
-
-export function emptyStatesIn(workspace: Workspace): string[] {
-  return workspace.files.filter((file) => isStateFileName(file) && workspace.isEmpty(file));
-}
-
 export function notState(file: string): InputError {
   return new InputError({
     code: 'invalid-state',

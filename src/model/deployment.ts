@@ -37,6 +37,11 @@ export interface DeploymentSettings extends Omit<Deployment, 'id' | 'root' | 'is
   readonly statedAccount?: string;
 }
 
+/** Not a backup, which ends otherwise. */
+export function isStateFileName(file: string): boolean {
+  return /\.tfstate$/i.test(file);
+}
+
 /** A deployment that has no name goes by its root. Two workspaces are two deployments, even in two runs. */
 export function unnamedId(root: string, workspace: string | undefined): string {
   return workspace === undefined || workspace === 'default' ? root : `${root === '.' ? '' : root}@${workspace}`;

@@ -1,8 +1,8 @@
 import { distinct } from '../../model/collections.js';
 import type { Deployment } from '../../model/deployment.js';
+import { isStateFileName } from '../../model/deployment.js';
 import { combineEstates, type Estate } from '../../model/estate.js';
 import type { Frontend, FrontendInput } from '../frontend.js';
-import { isStateFileName } from '../state-files.js';
 import { ModuleLoader } from './config/loader.js';
 import { Evaluations } from './evaluations.js';
 import { findRoots, looksDeployed } from './roots.js';
