@@ -7,7 +7,7 @@ import { parseLog } from './controller-log-file.js';
 import type { LogLine } from './controller-log-lines.js';
 
 /** A difference is logged this long, at most, before the condition that ends the same pass is set. */
-const LONGEST_GAP = 5 * SECOND;
+export const LONGEST_GAP = 5 * SECOND;
 
 /** A stretch of time in which nothing that a controller logged is missing. */
 interface Stretch {

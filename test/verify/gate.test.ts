@@ -93,6 +93,13 @@ const WAYS_TO_FOOL: Record<string, [why: string, spoil: (scene: Scene) => unknow
     'failed',
     (scene) => scene.append({ ...scene.differs('', 30_000), level: 'error', msg: 'Reconciler error', diff: undefined }),
   ],
+  'the object that it replaced differed five seconds before': [
+    'differs',
+    (scene) => {
+      scene.queue.metadata.creationTimestamp = scene.after(0);
+      scene.append(scene.differs('DelaySeconds', -5000));
+    },
+  ],
   "the API server's clock is ahead of the controller's": [
     'differs',
     (scene) => {
@@ -190,8 +197,7 @@ const SOUND: Record<string, (scene: Scene) => unknown> = {
     editedAt(scene, -1000);
   },
   "with another tool's later annotation": (scene) => editedAt(scene, 5000, annotation('example.com/owner')),
-  'with a difference that was gone by the last reading': (scene) =>
-    scene.append(scene.differs('DelaySeconds', -10_000)),
+  'with a difference that was gone by the last reading': (scene) => scene.append(scene.differs('DelaySeconds', -5001)),
   'with IgnoreFieldDrift on': (scene) =>
     ignoreDrift(scene, 'IgnoreFieldDrift=true,ReadOnlyResources=true,ResourceAdoption=true'),
   'with a fit controller': runBy({}),

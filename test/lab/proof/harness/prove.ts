@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, type TestContext, test } from 'vitest';
+import { LONGEST_GAP } from '../../../../src/evidence/controller-log.js';
 import { KINDS } from '../../../../src/kinds/index.js';
 import type { InventoryRow } from '../../../../src/record/record.js';
 import { whyNotRunnable } from '../../support/index.js';
@@ -113,6 +115,8 @@ async function learnFromLogs(walk: Walk): Promise<void> {
   walk.problems.length = earlier;
   await walk.output.useLogs();
   await walk.paste('Roll back');
+  // Any sooner, and verify could not tell the deleted objects' differences from the new ones'.
+  await sleep(LONGEST_GAP);
   await walk.observe();
 }
 
