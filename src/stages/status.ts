@@ -3,7 +3,7 @@ import { groupBy } from '../model/collections.js';
 import { digestOf } from '../model/digest.js';
 import { idOf } from '../model/estate.js';
 import { CLUSTER_FILES } from '../model/observation.js';
-import { matchesScope, type Scopes } from '../model/scope.js';
+import type { Scopes } from '../model/scope.js';
 import { isOutOfScope } from '../plan/verdict/skips.js';
 import { blockerText, type RankedBlocker, rankBlockers } from '../record/blockers.js';
 import { deploymentFolder } from '../record/layout.js';
@@ -19,13 +19,14 @@ import {
   type RecordedPart,
   type RecordedResource,
 } from '../record/record.js';
-import { objectScope, scopeOf } from '../record/scopes.js';
+import { objectScope } from '../record/scopes.js';
 import { flagsFor, onlyFlags } from '../request/flags.js';
 import { shellWord } from '../text/shell.js';
 import { realPath } from '../workspace/boundary.js';
 import { textOnDisk } from '../workspace/output-changes.js';
 import { CLUSTER_SCRIPT, DISCOVER_FILE, REPORT_FILE } from '../workspace/output-paths.js';
 import { type FolderRequest, openRecord } from './folder.js';
+import { SuggestedScopes } from './suggested-scopes.js';
 
 export interface DeploymentStatus {
   readonly deployment: string;
@@ -71,7 +72,15 @@ export interface Status {
 /** The command that repeats the run which wrote an object, with its scopes unless others are given. */
 type Repeat = (object?: RecordedObject, overrides?: RecordedOptions, scopes?: Partial<Scopes>) => string;
 
-const MOST_SCOPES = 10;
+/** What the steps of all deployments draw on. */
+interface Folder {
+  readonly record: AdoptionRecord;
+  /** A path in the output folder, from the working directory. */
+  shown(...paths: string[]): string;
+  optionsOf(object: RecordedObject): RecordedOptions;
+  readonly suggested: SuggestedScopes;
+}
+
 const LIFTS_OBSERVE =
   'This command leaves out --observe, so it writes the ready objects writable. Add --gated to leave that to promote.';
 
@@ -83,6 +92,7 @@ export function statusOf(request: FolderRequest, workingDirectory: string): Stat
   const keyOf = ({ scanned, deployment }: RecordedPart | RecordedResource): string => `${scanned}\n${deployment}`;
   const [byDeployment, unread] = [groupBy(record.resources, keyOf), groupBy(record.unread, keyOf)];
   const places = new Map([...record.resources, ...record.unread].map((one) => [keyOf(one), one]));
+  const whole = { record, shown, optionsOf: optionsByObject(record), suggested: new SuggestedScopes(record) };
 
   const deployments = Array.from(places, ([key, { scanned, deployment, root }]): DeploymentStatus => {
     const resources = byDeployment.get(key) ?? [];
@@ -100,7 +110,7 @@ export function statusOf(request: FolderRequest, workingDirectory: string): Stat
       outOfScope: resources.filter(isOutOfScope).length,
       blocker: blockerOf(objects),
       blockers,
-      ...stepsFor({ scanned, resources, blockers }, record, shown),
+      ...stepsFor({ scanned, resources, blockers }, whole),
     };
   });
   return { gated: record.gated, deployments };
@@ -124,13 +134,13 @@ function blockerOf(objects: readonly RecordedObject[]): DeploymentStatus['blocke
 
 function stepsFor(
   { scanned, resources, blockers }: Recorded,
-  record: AdoptionRecord,
-  shown: (...paths: string[]) => string,
+  folder: Folder,
 ): Pick<DeploymentStatus, 'next' | 'meanwhile'> {
+  const { record, shown, optionsOf, suggested } = folder;
   const objects = resources.filter(isObject);
   const out = shellWord(shown());
-  const optionsOf = optionsByObject(record);
-  const generate: Repeat = (object, overrides = {}, { only = [], exclude = [] } = object ?? {}) => {
+  const generate: Repeat = (object, overrides = {}, scopes = object && suggested.toRepeat(object)) => {
+    const { only = [], exclude = [] } = scopes ?? {};
     const ofLastRun = scanned === record.scanned ? record.options : {};
     // Unless the folder is gated, a run without `observe` makes objects writable.
     const options = {
@@ -151,7 +161,7 @@ function stepsFor(
 
   const blocked = objects.filter(isBlocked);
   const [model = objects[0]] = blocked;
-  const onward = nextStage(objects, record, shown, generate);
+  const onward = nextStage(objects, folder, generate);
   const [first] = blockers;
   if (first && first.kind !== 'discovery') {
     const why = `${blockerText(first)} Then generate again.`;
@@ -163,7 +173,8 @@ function stepsFor(
     const results = path.relative(path.resolve(shown(scanned)), path.resolve(shown('ack-discovery')));
     const why = 'Read what is deployed, with read-only AWS credentials.';
     // The script is that of the last run, which may have been another wave's.
-    const hasWaves = objectsOf(record).some(({ only = [] }) => only.join() !== (model?.only ?? []).join());
+    const wave = model && waveOf(model);
+    const hasWaves = objectsOf(record).some((object) => waveOf(object) !== wave);
     const discover = `${shellWord(`./${shown(DISCOVER_FILE)}`)} ${shellWord(shown('ack-discovery'))}`;
     const command = [...(hasWaves ? [generate(model)] : []), discover, generate(model, { discovered: results })].join(
       ' && ',
@@ -178,15 +189,15 @@ function stepsFor(
   }
   const waiting = resources.find(isOutOfScope);
   if (!waiting) return {};
-  const scope = waiting.deployment === waiting.root ? scopeOf(waiting) : idOf(waiting.deployment, scopeOf(waiting));
-  return { next: { why: 'Start the next wave.', command: generate(model, {}, { only: [scope] }) } };
+  return {
+    next: { why: 'Start the next wave.', command: generate(model, {}, { only: [suggested.toStart(waiting)] }) },
+  };
 }
 
 /** For the objects that nothing holds back. */
 function nextStage(
   objects: readonly RecordedObject[],
-  record: AdoptionRecord,
-  shown: (...paths: string[]) => string,
+  { record, shown, suggested }: Folder,
   generate: Repeat,
 ): Next | undefined {
   const out = shellWord(shown());
@@ -210,14 +221,18 @@ function nextStage(
   // The folder holds the steps of one wave at a time.
   const [promoted] = groupBy(
     objects.filter(({ stage }) => stage === 'promoted'),
-    ({ only, exclude }) => JSON.stringify([only, exclude]),
+    waveOf,
   ).values();
   if (!promoted) return undefined;
   const steps = generate(promoted[0]);
   return {
     why: `Once ACK holds them, follow their decommission steps, which \`${steps}\` writes. Then record that the IaC has let go.`,
-    command: `ack-adopt release ${out} ${onlyFlags(exactScopes(promoted, record)).join(' ')}`,
+    command: `ack-adopt release ${out} ${onlyFlags(suggested.toRelease(promoted)).join(' ')}`,
   };
+}
+
+function waveOf({ only = [], exclude = [] }: RecordedObject): string {
+  return `${only.join('\n')}\n\n${exclude.join('\n')}`;
 }
 
 function forKept(kept: RecordedObject, objects: readonly RecordedObject[], out: string): DeploymentStatus['next'] {
@@ -240,19 +255,4 @@ function forKept(kept: RecordedObject, objects: readonly RecordedObject[], out: 
     why: `${gone} Release it if the IaC has let go of it, or forget it if it was destroyed.`,
     command: `ack-adopt release ${out} --only ${file}`,
   };
-}
-
-/** Nothing undoes a release, so a module's address serves only if no other deployment has one like it. */
-function exactScopes(objects: readonly RecordedObject[], record: AdoptionRecord): string[] {
-  const [{ scanned, deployment }] = objects as [RecordedObject];
-  const strangers = objectsOf(record).filter(
-    (object) => object.scanned !== scanned || object.deployment !== deployment,
-  );
-  return [...groupBy(objects, scopeOf)].slice(0, MOST_SCOPES).flatMap(([scope, alike]) => {
-    const rivals = strangers.filter((object) => matchesScope(scope, object));
-    if (rivals.length === 0) return scope;
-    return rivals.some((object) => object.deployment === deployment)
-      ? [...new Set(alike.map(ownFileOf))]
-      : idOf(deployment, scope);
-  });
 }

@@ -121,6 +121,13 @@ it("keeps a flat report's steps from another workspace that its scope also fits"
 
 describe('the generate that status prints for a folder that is not gated', () => {
   const nextIn = (cwd) => JSON.parse(ackAdopt(['status', '.', '--json'], { cwd }).stdout).deployments[0].next;
+  /** Those that write the decommission steps. */
+  function commandsIn(cwd) {
+    const { stdout } = ackAdopt(['status', '.', '--json'], { cwd });
+    const commands = Array.from(stdout.matchAll(/`ack-adopt (generate .*?)`/g), ([, words]) => words.split(' '));
+    expect(commands).not.toEqual([]);
+    return commands;
+  }
 
   it('leaves out what the last one excluded', async () => {
     const { generate, writable, directory } = migration({ 'main.tf': queue('a') + queue('b') });
@@ -128,6 +135,51 @@ describe('the generate that status prints for a folder that is not gated', () =>
     const [, flags] = /`ack-adopt (.*?)`/.exec(nextIn(directory).why);
     expect(ackAdopt(flags.split(' '), { cwd: directory }).status).toBe(0);
     expect(await writable()).toEqual({ a: true });
+  });
+
+  it.each([
+    ['--observe', '--only', 'aws_sqs_queue.b'],
+    ['--observe', '--exclude', 'aws_sqs_queue.a', '--exclude', 'aws_sqs_queue.c'],
+  ])('leaves read-only what a later run made so with %s %s', async (...later) => {
+    const { generate, writable, directory } = migration({ 'main.tf': queue('a') + queue('b') + queue('c') });
+    generate(...TRUSTED);
+    generate(...TRUSTED, ...later);
+    for (const command of commandsIn(directory)) expect(ackAdopt(command, { cwd: directory }).status).toBe(0);
+    expect(await writable()).toEqual({ a: true, b: false, c: true });
+  });
+
+  it('leaves read-only another deployment that a later run observed', async () => {
+    const { generate, writable, directory } = migration({
+      'dev/main.tf': queue('a', { name: 'dev' }),
+      'prod/main.tf': queue('a', { name: 'prod' }),
+    });
+    generate(...TRUSTED);
+    generate(...TRUSTED, '--observe', '--only', 'prod');
+    const [command] = commandsIn(directory);
+    expect(command.slice(-2)).toEqual(['--only', 'dev']);
+    ackAdopt(command, { cwd: directory });
+    expect(Object.values(await writable())).toEqual([true, false]);
+  });
+
+  it('starts the next wave in one root, though another has a resource of that address', () => {
+    const { generate, directory } = migration({
+      'dev/main.tf': queue('a', { name: 'dev' }),
+      'prod/main.tf': queue('a', { name: 'prod' }),
+    });
+    generate(...TRUSTED, '--observe', '--only', 'prod');
+    const { deployments } = JSON.parse(ackAdopt(['status', '.', '--json'], { cwd: directory }).stdout);
+    expect(deployments.find(({ root }) => root === 'dev').next.command).toMatch(/ --only dev::aws_sqs_queue\.a$/);
+  });
+
+  it('leaves out what a later run excluded, and what ack-adopt.yaml does', async () => {
+    const kept = ['a', 'b', 'c', 'd'].map((label) => queue(label)).join('');
+    const files = { 'main.tf': kept + queue('banned'), 'ack-adopt.yaml': 'exclude: aws_sqs_queue.banned\n' };
+    const { generate, edit, writable, directory } = migration(files);
+    generate(...TRUSTED);
+    edit('new.tf', queue('new'));
+    generate(...TRUSTED, ...['a', 'banned', 'new'].flatMap((label) => ['--exclude', `aws_sqs_queue.${label}`]));
+    for (const command of commandsIn(directory)) expect(ackAdopt(command, { cwd: directory }).status).toBe(0);
+    expect(await writable()).toEqual({ a: true, b: true, c: true, d: true });
   });
 
   it('does not outrank what ack-adopt.yaml excludes', () => {
