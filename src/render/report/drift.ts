@@ -23,7 +23,8 @@ export function driftAndAssumptions(input: PageInput): string {
   return blocks(
     rows.length > 0 &&
       blocks(
-        'What is deployed differs from the source here. The manifests follow what is deployed.',
+        'What is deployed differs from the source here. The manifests follow what is deployed, as the evidence has it. ' +
+          'If the code was applied since, gather that again, or ACK would bring the older values back.',
         foldedIfLong(rows.length, count(rows.length, 'difference'), table(header, rows)),
       ),
     assumptions.length > 0 &&
