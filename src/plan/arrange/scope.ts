@@ -1,4 +1,5 @@
 import type { UnreadPart } from '../../model/blocker.js';
+import { distinct } from '../../model/collections.js';
 import { UsageError } from '../../model/diagnostic.js';
 import type { Estate, Resource } from '../../model/estate.js';
 import { isAtOrBelow, isWithinScopes, matchesScope, whereaboutsIn } from '../../model/scope.js';
@@ -47,7 +48,7 @@ function adviceOn(scope: string, estate: Estate): string {
   const named = unread.filter((part) => namesPart(scope, part));
   if (named.length > 0) return `, because its code was not read: ${explain(named).join(' ')}`;
 
-  const known = [...estate.units.map((unit) => unit.address), ...estate.deployments.map((root) => root.id)];
+  const known = distinct([...estate.units.map((unit) => unit.address), ...estate.deployments.map((root) => root.id)]);
   const doubt = unread.length > 0 ? ` It may be in code that was not read: ${explain(unread).join(' ')}` : '';
   return `. Try one of: ${known.slice(0, 20).join(', ')}.${doubt}`;
 }
