@@ -172,11 +172,7 @@ async function readEstate(
     : [];
   if (stateFiles.length > 0) scanned = await readDeployments(FRONTENDS, { ...input, stateFiles });
   const estate = await withSelections(scanned, settings, discovery, isBare() && scanned.diagnostics.length === 0);
-  const warnings = [
-    ...accountWarnings(discovery, estate),
-    ...unreadReplies(discovery, workspace),
-    ...unreadStates(input, estate),
-  ];
+  const warnings = [...accountWarnings(discovery, estate), ...unreadReplies(discovery), ...unreadStates(input, estate)];
   const diagnostics = [...workspace.diagnostics, ...estate.diagnostics, ...warnings];
   return withUnusedInputs(settings, withUnpulledStates(settings, { ...estate, diagnostics }));
 }

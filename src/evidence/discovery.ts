@@ -178,7 +178,7 @@ function plainCall(body: Json, file: string): SavedCall {
   // This reply does not say which stack it is about, so the file's name must.
   const stack =
     operation === 'list-stack-resources' ? ['--stack-name', path.posix.basename(file).replace(/\..*/, '')] : [];
-  return { region: undefined, args: ['cloudformation', operation, ...stack], reply: { is: 'answer', body } };
+  return { file, region: undefined, args: ['cloudformation', operation, ...stack], reply: { is: 'answer', body } };
 }
 
 function indexed(calls: readonly SavedCall[], marker: Marker | undefined): Discovery {

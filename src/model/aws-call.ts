@@ -22,6 +22,8 @@ export type Reply =
   | { readonly is: 'error'; readonly code: string };
 
 export interface SavedCall extends AwsCall {
+  /** Only for a reply that the user saved by hand. */
+  readonly file?: string;
   readonly reply: Reply;
 }
 

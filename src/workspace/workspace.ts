@@ -3,7 +3,7 @@ import path from 'node:path';
 import { groupBy } from '../model/collections.js';
 import { type Diagnostic, InputError } from '../model/diagnostic.js';
 import { sourceDigestOf } from '../model/digest.js';
-import { compareText, isJsonObject, type Json } from '../model/json.js';
+import { compareText, type Json } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
 import { isAllowed, isAtOrUnder, realPath } from './boundary.js';
 import { parseEvidence } from './evidence-json.js';
@@ -35,7 +35,6 @@ export class Workspace {
   /** Every file and folder that was asked about, present or not, as it was then. */
   readonly #stamps = new Map<string, Stamp>();
   /** A file is asked about for each of its blocks. The allowed folders are checked afresh, and never against these. */
-  readonly #origins = new WeakMap<object, string>();
   readonly #realPaths = new Map<string, string>();
 
   /** With `allowedFolders`, nothing outside them can be read, not even through a symbolic link. */
@@ -157,14 +156,7 @@ export class Workspace {
 
   /** The same without a digest, for a file that is not among the sources that must not change. */
   readUntrackedJson(file: string): Json {
-    const json = parseEvidence(this.bytesOf(file, LIMITS.evidenceFileBytes), file);
-    if (isJsonObject(json)) this.#origins.set(json, file);
-    return json;
-  }
-
-  /** The file whose whole content `readUntrackedJson` gave as this object. */
-  originOf(json: Json): string | undefined {
-    return isJsonObject(json) ? this.#origins.get(json) : undefined;
+    return parseEvidence(this.bytesOf(file, LIMITS.evidenceFileBytes), file);
   }
 
   absolute(file: string): string {

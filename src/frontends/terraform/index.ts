@@ -1,6 +1,5 @@
 import { distinct } from '../../model/collections.js';
-import type { Deployment } from '../../model/deployment.js';
-import { isStateFileName } from '../../model/deployment.js';
+import { type Deployment, isStateFileName } from '../../model/deployment.js';
 import { combineEstates, type Estate } from '../../model/estate.js';
 import type { Frontend, FrontendInput } from '../frontend.js';
 import { ModuleLoader } from './config/loader.js';

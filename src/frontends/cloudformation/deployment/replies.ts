@@ -5,6 +5,7 @@ import { isJsonObject, type Json, type JsonObject, memberAt, textAt } from '../.
 const MOST_DESCRIBED_RESOURCES = 100;
 
 interface Answer {
+  readonly file: string | undefined;
   readonly readIn: string | undefined;
   readonly region: string | undefined;
   /** The stack that was asked for, by name or id. */
@@ -22,10 +23,10 @@ export interface Listing extends Answer {
 export function answersTo(all: Discovery, operation: string): Answer[] {
   const results = [[undefined, all] as const, ...(all.others ?? [])];
   return results.flatMap(([readIn, discovery]) =>
-    discovery.callsOf('cloudformation', operation).flatMap(({ region, args, reply }) => {
+    discovery.callsOf('cloudformation', operation).flatMap(({ file, region, args, reply }) => {
       if (reply.is !== 'answer') return [];
       const name = args.includes('--stack-name') ? args[args.indexOf('--stack-name') + 1] : undefined;
-      return [{ region: region ?? discovery.defaultRegion, readIn, name, body: reply.body }];
+      return [{ file, region: region ?? discovery.defaultRegion, readIn, name, body: reply.body }];
     }),
   );
 }

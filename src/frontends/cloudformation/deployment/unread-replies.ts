@@ -1,23 +1,20 @@
 import type { Discovery } from '../../../model/aws-call.js';
 import type { Diagnostic } from '../../../model/diagnostic.js';
 import { type Json, textAt } from '../../../model/json.js';
-import type { Workspace } from '../../../workspace/workspace.js';
 import { stackCalled } from './deployed-stack.js';
 import { answersTo, type Listing, listingsIn, rowsAt, stackNamedIn } from './replies.js';
 
 /** Warns of what `DeployedStacks` cannot use, once for the run, whether templates or selections read the replies. */
-export function unreadReplies(discovery: Discovery, workspace: Workspace): Diagnostic[] {
+export function unreadReplies(discovery: Discovery): Diagnostic[] {
   const listings = listingsIn(discovery);
   const descriptions = answersTo(discovery, 'describe-stacks');
   return [
     ...descriptions
       .filter(({ body }) => !rowsAt(body, 'Stacks').every(stackNamedIn))
-      .map(({ body }) =>
-        unnamed(workspace.originOf(body), 'describes a stack without naming it, so that entry', 'describe-stacks'),
-      ),
+      .map(({ file }) => unnamed(file, 'describes a stack without naming it, so that entry', 'describe-stacks')),
     ...listings
       .filter(({ name }) => !name)
-      .map(({ body }) => unnamed(workspace.originOf(body), 'names no stack, so it', 'describe-stack-resources')),
+      .map(({ file }) => unnamed(file, 'names no stack, so it', 'describe-stack-resources')),
     ...listings.flatMap(unreadRows),
   ];
 }
