@@ -21,6 +21,8 @@ export MSYS2_ARG_CONV_EXCL='*' MSYS_NO_PATHCONV=1
 
 FORMAT_VERSION=3
 RESUME_MINUTES=720
+# The minor version of AWS CLI 2 that the calls are tested with.
+TESTED_CLI=36
 PYTHON=${DISCOVER_PYTHON:-python3}
 CLI_JOBS=${DISCOVER_JOBS:-8} SDK_JOBS=${DISCOVER_JOBS:-16}
 EXPECTED_ACCOUNTS='' LOOKUP_ACCOUNTS='' SEVERAL_ACCOUNTS='' ONLY_REGION=''
@@ -560,6 +562,12 @@ open_folder() {
   trap 'kill $(jobs -p) 2>/dev/null; echo "Stopped. Run it again to resume." >&2; exit 130' INT TERM
 }
 
+warn_of_old_cli() {
+  ((CLI_MAJOR == 2 && CLI_MINOR < TESTED_CLI)) || return 0
+  echo "Warning: AWS CLI 2.$CLI_MINOR leaves out the settings that are newer than it is, and a manifest without them erases them." \
+    "Update it to 2.$TESTED_CLI or later, and run this again with a new folder." >&2
+}
+
 # read_account SESSION: fails if some call was not answered.
 read_account() {
   local profile status=0
@@ -573,6 +581,7 @@ read_account() {
   [[ -z $SDK ]] || echo >&4
 
   echo "Saved $(($(find "$FOLDER/calls" -name '*.json' | wc -l))) replies from the account $ACCOUNT." >&2
+  [[ -n $SDK ]] || warn_of_old_cli
   if [[ -s $WORK/failures ]]; then
     echo 'These calls were not answered. Run it again to retry only them.' >&2
     sort -u "$WORK/failures" >&2
@@ -599,7 +608,8 @@ main() {
   [[ -n $1 && $1 != -* ]] || die 'usage: discover.sh DIR [ACCOUNT]...'
   for account in "${accounts[@]}"; do [[ $account =~ ^[0-9]{12}$ ]] || die 'usage: discover.sh DIR [ACCOUNT]...'; done
   [[ $CLI_JOBS =~ ^[1-9][0-9]{0,2}$ ]] || die 'DISCOVER_JOBS must be a number from 1 to 999.'
-  [[ $(aws --version 2>&1) == aws-cli/[2-9]* ]] || die 'It needs AWS CLI 2 on the PATH.'
+  matches "$(aws --version 2>&1)" '^aws-cli/([2-9])\.([0-9]+)' || die 'It needs AWS CLI 2 on the PATH.'
+  CLI_MAJOR=${BASH_REMATCH[1]} CLI_MINOR=${BASH_REMATCH[2]}
   TOP=$1
   [[ $# -gt 1 || -z $EXPECTED_ACCOUNTS ]] || read -ra accounts <<<"$EXPECTED_ACCOUNTS $LOOKUP_ACCOUNTS"
   check_accounts "${accounts[@]}"

@@ -382,3 +382,14 @@ test("a task definition's environment is digested even with --write-environment"
   expect(script).toMatch(/^rule digest .*describe-task-definition.* environment$/m);
   expect(script).not.toMatch(/^rule reveal /m);
 });
+
+test.skipIf(process.platform === 'win32').each([
+  ['1.46.0', 2, /needs AWS CLI 2/],
+  ['2.9.23', 0, /AWS CLI 2.9 leaves out .* Update it to 2.36/],
+  ['2.36.0', 0, /^(?!.*Warning)/s],
+  ['3.0.0', 0, /^(?!.*Warning)/s],
+])('with AWS CLI %s it exits with %i, and warns only if that is old', async (version, exit, said) => {
+  const script = await scriptFor(roleSource('web', 'name = "web"'));
+  const { status, stderr } = script.run({ ...roleReplies('web'), '--version': `aws-cli/${version} Python/3.12.15` });
+  expect([status, stderr]).toEqual([exit, expect.stringMatching(said)]);
+});
