@@ -1,4 +1,3 @@
-import { UsageError } from './diagnostic.js';
 import type { Json } from './json.js';
 
 /** One `--var`, `--var-file`, or variable from `ack-adopt.yaml`. A string is read as the IaC tool reads its own flag. */
@@ -45,13 +44,6 @@ export function isStateFileName(file: string): boolean {
 /** A deployment that has no name goes by its root. Two workspaces are two deployments, even in two runs. */
 export function unnamedId(root: string, workspace: string | undefined): string {
   return workspace === undefined || workspace === 'default' ? root : `${root === '.' ? '' : root}@${workspace}`;
-}
-
-/** For the front end that needs the name, since an empty one does no harm to code that has no use for it. */
-export function emptyStackName({ id }: Deployment): UsageError {
-  return new UsageError(
-    `The name of the stack is empty for ${id}. Give a name with --stack or in ack-adopt.yaml, or leave the option out.`,
-  );
 }
 
 /** A value of `env`, as a process would see it. */

@@ -160,15 +160,7 @@ export const OPTIONS = {
     merge: 'add',
     help: 'CloudFormation parameter files',
   },
-  stack: {
-    type: 'text',
-    flag: 'stack',
-    placeholder: 'NAME',
-    perRoot: true,
-    help: 'CloudFormation or Pulumi stack',
-    details:
-      "An empty name is an error for a template, and for a Pulumi project that has stacks' settings files and no export. Elsewhere it counts as none.",
-  },
+  stack: { type: 'text', flag: 'stack', placeholder: 'NAME', perRoot: true, help: 'CloudFormation or Pulumi stack' },
   workspace: {
     type: 'text',
     flag: 'workspace',

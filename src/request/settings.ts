@@ -3,7 +3,7 @@ import type { Accounts, BindingWay } from '../model/account.js';
 import type { DeploymentSettings } from '../model/deployment.js';
 import { InputError, UsageError } from '../model/diagnostic.js';
 import type { GitOps } from '../model/gitops.js';
-import type { Json } from '../model/json.js';
+import { type Json, nonEmptyText } from '../model/json.js';
 import type { Selection } from '../model/selection.js';
 import type { RootChoices } from '../plan/options.js';
 import { isPulledState } from '../workspace/init-paths.js';
@@ -169,7 +169,7 @@ export class Settings {
 
   /** The deployments to read from AWS. With `orStack`, `--stack` names one too, since no template has a use for it. */
   selections(orStack: boolean): Selection[] {
-    const stack = orStack ? this.get('stack') : undefined;
+    const stack = orStack ? nonEmptyText(this.get('stack')) : undefined;
     const unnamed = selectorsIn({
       tags: this.get('tags'),
       arns: this.get('arns'),
@@ -190,7 +190,7 @@ export class Settings {
       parameterFiles: this.get('parameters', id) ?? [],
       // The others are in `stateFiles`, and each finds its deployment by what it holds.
       stateFiles: (this.#own('state', id) ?? []).filter((file) => !this.#isUnpulled(file)),
-      stack: (this.#stackOf ?? id) === id ? this.get('stack', id) : this.#own('stack', id),
+      stack: nonEmptyText((this.#stackOf ?? id) === id ? this.get('stack', id) : this.#own('stack', id)),
       workspace: this.get('workspace', id),
       region: this.get('region', id),
       account: this.get('account', id),

@@ -38,31 +38,9 @@ it.each([
   ]);
 });
 
-const NAMED_AFTER_STACK = 'new aws.sqs.Queue("q", { name: pulumi.getStack() + "-q" });';
-const WITH_STACK_FILE = typescript(NAMED_AFTER_STACK, { 'Pulumi.prod.yaml': 'config: {}' });
-
-it.each([
-  ['a template', ROOTS.CloudFormation, ''],
-  ['a template, in the file', { ...ROOTS.CloudFormation, 'ack-adopt.yaml': 'stack: ""' }, undefined],
-  ['a Pulumi project', WITH_STACK_FILE, ''],
-  ['a Pulumi project, after its organisation', WITH_STACK_FILE, 'acme/'],
-])('an empty stack name is refused for %s', async (_, files, stack) => {
-  await expect(problems(files, { stack })).rejects.toThrow(/^The name of the stack is empty .* --stack/);
-});
-
-it('an empty stack name counts as none where nothing is chosen by it', async () => {
-  const exported = { ...WITH_STACK_FILE, 'ack-adopt.yaml': 'state: export.json' };
-  const queue = { type: 'aws:sqs/queue:Queue', name: 'q', id: 'prod-q', outputs: { name: 'prod-q' } };
-  for (const files of [
-    ROOTS.Terraform,
-    typescript(NAMED_AFTER_STACK),
-    { ...exported, 'export.json': stackExport([queue]) },
-  ]) {
-    const directory = project(files);
-    const objectsWith = async (stack?: string) =>
-      (await compile({ directory, stack })).plan.objects.map(({ name, verdict }) => [name, verdict]);
-    const objects = await objectsWith();
-    expect(objects).toHaveLength(1);
-    expect(await objectsWith('')).toEqual(objects);
-  }
+it('an empty stack name, as from an unset shell variable, counts as none', async () => {
+  const queue = { Type: 'AWS::SQS::Queue', Properties: { QueueName: { 'Fn::Sub': '${AWS::StackName}-q' } } };
+  const directory = project({ 'template.json': { Resources: { Q: queue } } });
+  const { plan } = await compile({ directory, stack: '', region: 'eu-west-1', account: '123456789012' });
+  expect(plan.objects.map(({ verdict, spec }) => [verdict, spec.queueName])).toEqual([['needs-discovery', undefined]]);
 });

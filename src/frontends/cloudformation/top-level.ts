@@ -1,4 +1,4 @@
-import { type Deployment, emptyStackName } from '../../model/deployment.js';
+import type { Deployment } from '../../model/deployment.js';
 import { type Diagnostic, unlessUnreadable } from '../../model/diagnostic.js';
 import { accountValue, regionValue } from '../../model/environment.js';
 import { fromJson } from '../../model/json.js';
@@ -27,7 +27,6 @@ export function trialOf(run: StackRun): StackRun {
 export function requestFor(workspace: Workspace, run: StackRun, deployment: Deployment): Request {
   const { findings } = run;
   const { root, region, account, stack, variables, parameterFiles } = deployment;
-  if (stack === '') throw emptyStackName(deployment);
   const template = run.library.at(root);
   const cdk = run.cdk.targetOf(template);
   const sam = cdk ? undefined : run.sam.targetOf(template, stack, findings);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Blocker } from '../../../model/blocker.js';
 import { isKnown } from '../../../model/contents.js';
-import { type Deployment, emptyStackName } from '../../../model/deployment.js';
+import type { Deployment } from '../../../model/deployment.js';
 import { fromJson, jsonText } from '../../../model/json.js';
 import type { Span } from '../../../model/span.js';
 import { asSecret, printableText, stringValue, unknownValue, type Value } from '../../../model/value.js';
@@ -59,8 +59,7 @@ export class Configuration {
     const stacks = stackFiles(workspace, project);
     const [only, another] = stacks.keys();
     const named = exported ?? deployment.stack?.split('/').at(-1);
-    if (named === '' && only !== undefined) throw emptyStackName(deployment);
-    this.stack = named || (another ? undefined : only);
+    this.stack = named ?? (another ? undefined : only);
 
     const at = { file: project.file, line: 1 };
     const own = this.stack === undefined ? undefined : stacks.get(this.stack);
