@@ -38,7 +38,16 @@ export function evidenceFindings(facts: Case): Finding[] {
     if (problem) addTo(fieldsByProblem, problem, field);
   }
 
+  if (fieldsByProblem.size === 0) return existenceFindings(facts, distrust);
   return [...fieldsByProblem].map(([problem, fields]) => findingOf(kind, problem, fields));
+}
+
+/** An object with nothing to overwrite, such as one that has only a name, could still be created. */
+function existenceFindings({ subject, settled }: Case, distrust: Problem | undefined): Finding[] {
+  const isSeen = settled.live || settled.state || [...settled.witnesses.values()].includes('log');
+  const problem = subject.choices.trustSource ? distrust : NO_EVIDENCE;
+  if (isSeen || !problem) return [];
+  return [observe('Only the source says that it is deployed, and ACK would create it if it is not.', problem.remedy)];
 }
 
 /** A source that ignores changes to the name may have been deployed under another. */
