@@ -105,7 +105,7 @@ export async function prepare(request: Request): Promise<Prepared> {
   const update = await nextRecord(history, carried, {
     plan,
     stays: compilation.stays,
-    resources: entriesFor(history, plan, graphs, rows, rewritten, settings.excludedByRequest),
+    resources: entriesFor(history, plan, graphs, rows, rewritten, settings),
     options: settings.forRecord(),
     choices: settings,
     gitops,

@@ -70,6 +70,7 @@ export function entriesWithoutObjects(
     // Until the release is applied, the state still has the child.
     const stands = isOutOfScope(resource) || (before?.stage && !history.declares(key));
     if (!before || !stands) entries.set(key, resource);
+    else if (isOutOfScope(before)) entries.set(key, { ...before, excluded: resource.excluded });
   }
   for (const object of objects) entries.delete(keyOf(object, history));
   return withoutOrphans([...entries.values()], objects);

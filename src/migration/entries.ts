@@ -1,12 +1,13 @@
 import type { Graph } from '../graphs/graph.js';
 import { digestOf } from '../model/digest.js';
 import { arrayOf, isJsonObject, type Json, textAt } from '../model/json.js';
-import { whereaboutsIn } from '../model/scope.js';
+import { matchesScope, whereaboutsIn } from '../model/scope.js';
 import { ignoredDriftText } from '../plan/ack-document.js';
 import { specDigestOf } from '../plan/earlier.js';
 import type { AckObject, Plan } from '../plan/plan.js';
 import { isOutOfScope } from '../plan/verdict/skips.js';
 import type { InventoryRow, RecordedObject, RecordedResource } from '../record/record.js';
+import type { Settings } from '../request/settings.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { nameInPath } from '../workspace/output-paths.js';
 import type { History } from './history.js';
@@ -18,10 +19,11 @@ export function entriesFor(
   graphs: readonly Graph[],
   rows: readonly InventoryRow[],
   files: readonly FileToWrite[],
-  exclude: readonly string[],
+  { exclude: allExclusions, excludedByRequest: exclude }: Pick<Settings, 'exclude' | 'excludedByRequest'>,
 ): RecordedResource[] {
   const { scanned, only } = history.run;
   const scopes = { only: only.length > 0 ? only : undefined, exclude: exclude.length > 0 ? exclude : undefined };
+  const ofFile = exclude.length > 0 ? [] : allExclusions;
   const whereaboutsOf = whereaboutsIn(plan.estate);
   const graphsByName = new Map(graphs.map((graph) => [graph.name, graph]));
   const leaves = new Map(graphs.flatMap(({ instances }) => instances.map((one) => [one.group.name, one.leaves])));
@@ -32,8 +34,12 @@ export function entriesFor(
 
   return plan.entries.map(({ resource, object }, index): RecordedResource | RecordedObject => {
     const row = rows[index] as InventoryRow;
-    const { aliases, units, stack } = whereaboutsOf(resource);
-    const entry = { ...row, scanned, aliases, units, stack, ...(isOutOfScope(row) ? {} : scopes) };
+    const whereabouts = whereaboutsOf(resource);
+    const { aliases, units, stack } = whereabouts;
+    const scoping = isOutOfScope(row)
+      ? { excluded: ofFile.some((scope) => matchesScope(scope, whereabouts)) || undefined }
+      : scopes;
+    const entry = { ...row, scanned, aliases, units, stack, ...scoping };
     if (!object) return entry;
 
     const { file = '', instance } = row;

@@ -130,6 +130,8 @@ export interface RecordedResource extends InventoryRow {
   readonly only?: readonly string[];
   /** That run's `--exclude` flags. What `ack-adopt.yaml` excludes is not among them, since a flag would outrank the file. */
   readonly exclude?: readonly string[];
+  /** It is out of scope because `ack-adopt.yaml` excludes it. */
+  readonly excluded?: true;
   /** It is promoted, but no safe patch makes the IaC forget it. */
   readonly leftOut?: true;
 }

@@ -26,7 +26,7 @@ import { realPath } from '../workspace/boundary.js';
 import { textOnDisk } from '../workspace/output-changes.js';
 import { CLUSTER_SCRIPT, DISCOVER_FILE, REPORT_FILE } from '../workspace/output-paths.js';
 import { type FolderRequest, openRecord } from './folder.js';
-import { SuggestedScopes } from './suggested-scopes.js';
+import { isWaiting, SuggestedScopes } from './suggested-scopes.js';
 
 export interface DeploymentStatus {
   readonly deployment: string;
@@ -187,7 +187,7 @@ function stepsFor(
     const why = optionsOf(model).observe && !record.gated ? `${settle} ${LIFTS_OBSERVE}` : settle;
     return { next: { why, command: generate(model, { observe: false }) } };
   }
-  const waiting = resources.find(isOutOfScope);
+  const waiting = resources.find(isWaiting);
   if (!waiting) return {};
   return {
     next: { why: 'Start the next wave.', command: generate(model, {}, { only: [suggested.toStart(waiting)] }) },

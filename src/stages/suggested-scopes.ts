@@ -1,13 +1,15 @@
 import { distinct, groupBy } from '../model/collections.js';
 import { idOf } from '../model/estate.js';
-import { isWithinScopes, matchesScope, type Scopes, scopeSearch } from '../model/scope.js';
+import { isWithinScopes, type Scopes, scopeSearch } from '../model/scope.js';
 import { isOutOfScope } from '../plan/verdict/skips.js';
 import { optionsByObject } from '../record/options.js';
 import {
   type AdoptionRecord,
   isObject,
+  objectsOf,
   ownFileOf,
   type RecordedObject,
+  type RecordedOptions,
   type RecordedResource,
 } from '../record/record.js';
 import { scopeOf } from '../record/scopes.js';
@@ -16,39 +18,34 @@ const MOST_RELEASED_SCOPES = 10;
 
 /** The `--only` and `--exclude` of the commands that `status` gives. Each must reach no further than it is meant to. */
 export class SuggestedScopes {
-  readonly #byDeployment: ReadonlyMap<string, readonly RecordedResource[]>;
+  readonly #optionsOf: (object: RecordedObject) => RecordedOptions;
+  readonly #byRoot: ReadonlyMap<string, readonly RecordedObject[]>;
   readonly #search: (scope: string, isWanted: (one: RecordedResource) => boolean) => boolean;
-  /** No run has had them in scope, and one named them with `--exclude`. */
-  readonly #excluded: readonly RecordedResource[];
+  readonly #waiting: readonly RecordedResource[];
   /** Only `--observe` keeps them read-only. */
-  readonly #observed: ReadonlySet<RecordedResource>;
+  readonly #observed: readonly RecordedObject[];
+  readonly #repeated = new Map<string, Scopes>();
 
   constructor(record: AdoptionRecord) {
-    const optionsOf = optionsByObject(record);
-    const all = record.resources.filter((one) => isObject(one) || isOutOfScope(one));
-    const exclusions = distinct(all.flatMap(({ exclude = [] }) => exclude));
-    this.#byDeployment = groupBy(all, ({ deployment }) => deployment);
-    this.#search = scopeSearch(all);
-    this.#excluded = all.filter((one) => isOutOfScope(one) && exclusions.some((scope) => matchesScope(scope, one)));
-    this.#observed = new Set(
-      all.filter((one) => !record.gated && isObject(one) && one.stage !== 'released' && optionsOf(one).observe),
-    );
+    const objects = objectsOf(record);
+    this.#optionsOf = optionsByObject(record);
+    this.#byRoot = groupBy(objects, ({ root }) => root);
+    this.#waiting = record.resources.filter(isWaiting);
+    this.#observed = objects.filter((one) => !record.gated && one.stage !== 'released' && this.#optionsOf(one).observe);
+    this.#search = scopeSearch([...objects, ...this.#waiting]);
   }
 
-  /** Those of the run that wrote the object, narrowed where repeating it would undo a later `--observe` or `--exclude`. */
+  /**
+   * Those of the run that wrote the object. If a later run has observed or left out something within them, they are
+   * narrowed to that run's objects in this root, which share a release patch. That takes `--only`, since `--exclude`
+   * would replace the list in ack-adopt.yaml.
+   */
   toRepeat(object: RecordedObject): Scopes {
-    const { scanned, deployment, only = [], exclude = [] } = object;
-    const isWithin = (one: RecordedResource): boolean =>
-      one.scanned === scanned && isWithinScopes({ only, exclude }, one);
-    const lifted = this.#observed.has(object) ? new Set<RecordedResource>() : this.#observed;
-    if (![...lifted, ...this.#excluded].some(isWithin)) return { only, exclude };
-
-    // --exclude outranks what ack-adopt.yaml excludes, so all that is out of scope is spared.
-    const isSpared = (one: RecordedResource): boolean => lifted.has(one) || isOutOfScope(one);
-    const nearby = (this.#byDeployment.get(deployment) ?? []).filter(isWithin);
-    const named = { only: this.#naming(nearby.filter((one) => !isSpared(one))), exclude };
-    const rest = { only: this.#naming(nearby), exclude: [...exclude, ...this.#naming(nearby.filter(isSpared))] };
-    return rest.only.length + rest.exclude.length < named.only.length + named.exclude.length ? rest : named;
+    const { scanned, root, only, exclude } = object;
+    const run = JSON.stringify([scanned, root, only, exclude, this.#optionsOf(object)]);
+    const scopes = this.#repeated.get(run) ?? this.#narrowed(object);
+    this.#repeated.set(run, scopes);
+    return scopes;
   }
 
   /** A resource's module, or the resource, as a new wave in its own deployment. */
@@ -71,14 +68,25 @@ export class SuggestedScopes {
     });
   }
 
+  #narrowed(object: RecordedObject): Scopes {
+    const { scanned, root, only = [], exclude = [] } = object;
+    const options = this.#optionsOf(object);
+    const isWithin = (one: RecordedResource): boolean =>
+      one.scanned === scanned && isWithinScopes({ only, exclude }, one);
+    const wouldLift = !options.observe && this.#observed.some(isWithin);
+    if (!wouldLift && !this.#waiting.some(isWithin)) return { only, exclude };
+    const alike = (this.#byRoot.get(root) ?? []).filter((one) => this.#optionsOf(one) === options && isWithin(one));
+    return { only: this.#naming([object, ...alike]), exclude };
+  }
+
   /** The widest scopes that take in these resources, and no other of their scanned folder. */
   #naming(resources: readonly RecordedResource[]): string[] {
     const wanted = new Set(resources);
     const isOther = (one: RecordedResource): boolean => one.scanned === resources[0]?.scanned && !wanted.has(one);
     const choices = resources.map((one) => {
-      const { deployment, address } = one;
+      const { deployment, address, source } = one;
       return {
-        wider: [deployment, scopeOf(one), idOf(deployment, scopeOf(one)), address],
+        wider: [deployment, source.file, scopeOf(one), idOf(deployment, scopeOf(one)), address],
         exact: idOf(deployment, address),
       };
     });
@@ -87,4 +95,9 @@ export class SuggestedScopes {
     );
     return distinct(choices.map(({ wider, exact }) => wider.find((scope) => fitting.has(scope)) ?? exact));
   }
+}
+
+/** No run has had it in scope, and a later wave may. */
+export function isWaiting(resource: RecordedResource): boolean {
+  return isOutOfScope(resource) && !resource.excluded;
 }

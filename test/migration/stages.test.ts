@@ -182,6 +182,39 @@ describe('the generate that status prints for a folder that is not gated', () =>
     expect(await writable()).toEqual({ a: true, b: true, c: true, d: true });
   });
 
+  it('does not outrank an exclusion that ack-adopt.yaml has gained since', async () => {
+    const kept = ['a', 'b', 'c', 'd'].map((label) => queue(label)).join('');
+    const { generate, edit, writable, directory } = migration({ 'main.tf': kept });
+    generate(...TRUSTED);
+    generate(...TRUSTED, '--observe', '--only', 'aws_sqs_queue.b');
+    edit('main.tf', kept + queue('banned'));
+    edit('ack-adopt.yaml', 'exclude: aws_sqs_queue.banned\n');
+    for (const command of commandsIn(directory)) expect(ackAdopt(command, { cwd: directory }).status).toBe(0);
+    expect(await writable()).toEqual({ a: true, b: false, c: true, d: true });
+  });
+
+  it("keeps a root's deployments together, since they share a patch", () => {
+    const { generate, directory } = migration({
+      'app/main.tf': queue('a', { name: 'a-${terraform.workspace}' }),
+      'net/main.tf': queue('n'),
+      'ack-adopt.yaml': 'deployments: { dev: { root: app, workspace: dev }, prod: { root: app, workspace: prod } }',
+    });
+    generate(...TRUSTED);
+    generate(...TRUSTED, '--observe', '--only', 'net');
+    expect(commandsIn(directory)[0].join(' ')).toMatch(/ --only dev --only prod$/);
+  });
+
+  it('starts no wave for what ack-adopt.yaml excludes, for as long as it does', () => {
+    const files = { 'main.tf': queue('a') + queue('b'), 'ack-adopt.yaml': 'exclude: aws_sqs_queue.b\n' };
+    const { generate, command, edit, directory } = migration(files);
+    generate(...TRUSTED);
+    command('release', '--only', 'aws_sqs_queue.a');
+    expect(nextIn(directory)).toBeUndefined();
+    edit('ack-adopt.yaml', '{}');
+    generate(...TRUSTED, '--only', 'aws_sqs_queue.a');
+    expect(nextIn(directory).command).toMatch(/ --only aws_sqs_queue\.b$/);
+  });
+
   it('does not outrank what ack-adopt.yaml excludes', () => {
     const files = { 'main.tf': queue('a') + queue('b'), 'ack-adopt.yaml': 'exclude: aws_sqs_queue.b\n' };
     const { generate, directory } = migration(files);

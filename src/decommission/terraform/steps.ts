@@ -37,7 +37,7 @@ export function patchSteps(run: DeploymentRun, patch: RootPatch, commands: Comma
         'Apply it once, and check every plan before you merge.',
     `If that passes, merge the change, and run ${script('apply')}, or:`,
     codeBlock('sh', [commands.apply]),
-    'Generate again before you release another root, or else name both in one call of `plan`.',
+    'If you have another root to release, generate again first, or else name both in one call of `plan`.',
     copies.length > 0 && 'Others may use these modules, so the patch edits copies:',
     copies.length > 0 && foldedIfLong(copies.length, count(copies.length, 'module'), bullets(copies)),
   );
