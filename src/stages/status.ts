@@ -26,7 +26,8 @@ import { realPath } from '../workspace/boundary.js';
 import { textOnDisk } from '../workspace/output-changes.js';
 import { CLUSTER_SCRIPT, DISCOVER_FILE, REPORT_FILE } from '../workspace/output-paths.js';
 import { type FolderRequest, openRecord } from './folder.js';
-import { isWaiting, SuggestedScopes } from './suggested-scopes.js';
+import { isWaiting, undoesLaterRun } from './held-back.js';
+import { SuggestedScopes } from './suggested-scopes.js';
 
 export interface DeploymentStatus {
   readonly deployment: string;
@@ -79,8 +80,14 @@ interface Folder {
   shown(...paths: string[]): string;
   optionsOf(object: RecordedObject): RecordedOptions;
   readonly suggested: SuggestedScopes;
+  undoesLaterRun(object: RecordedObject): boolean;
 }
 
+type Steps = Pick<DeploymentStatus, 'next' | 'meanwhile'>;
+
+const GENERATE = 'ack-adopt generate';
+const ADDS_GATE =
+  'A later run observed or left out resources in its scope, so generate has --gated: from then on, only promote makes an object writable.';
 const LIFTS_OBSERVE =
   'This command leaves out --observe, so it writes the ready objects writable. Add --gated to leave that to promote.';
 
@@ -92,7 +99,13 @@ export function statusOf(request: FolderRequest, workingDirectory: string): Stat
   const keyOf = ({ scanned, deployment }: RecordedPart | RecordedResource): string => `${scanned}\n${deployment}`;
   const [byDeployment, unread] = [groupBy(record.resources, keyOf), groupBy(record.unread, keyOf)];
   const places = new Map([...record.resources, ...record.unread].map((one) => [keyOf(one), one]));
-  const whole = { record, shown, optionsOf: optionsByObject(record), suggested: new SuggestedScopes(record) };
+  const whole = {
+    record,
+    shown,
+    optionsOf: optionsByObject(record),
+    suggested: new SuggestedScopes(record.resources),
+    undoesLaterRun: undoesLaterRun(record),
+  };
 
   const deployments = Array.from(places, ([key, { scanned, deployment, root }]): DeploymentStatus => {
     const resources = byDeployment.get(key) ?? [];
@@ -132,24 +145,32 @@ function blockerOf(objects: readonly RecordedObject[]): DeploymentStatus['blocke
   return most?.[0] && { reason: most[0].reason, objects: most.length, example: most[0].address };
 }
 
-function stepsFor(
-  { scanned, resources, blockers }: Recorded,
-  folder: Folder,
-): Pick<DeploymentStatus, 'next' | 'meanwhile'> {
+function stepsFor(recorded: Recorded, folder: Folder): Steps {
+  const addsGate = recorded.resources.filter(isObject).some(folder.undoesLaterRun);
+  const { next, meanwhile } = firstSteps(recorded, folder, addsGate);
+  const explained = (step: Next | undefined): Next | undefined =>
+    step && addsGate && `${step.why} ${step.command}`.includes(GENERATE)
+      ? { ...step, why: `${step.why} ${ADDS_GATE}` }
+      : step;
+  return { next: explained(next), meanwhile: explained(meanwhile) };
+}
+
+function firstSteps({ scanned, resources, blockers }: Recorded, folder: Folder, addsGate: boolean): Steps {
   const { record, shown, optionsOf, suggested } = folder;
+  const isGated = record.gated || addsGate;
   const objects = resources.filter(isObject);
   const out = shellWord(shown());
-  const generate: Repeat = (object, overrides = {}, scopes = object && suggested.toRepeat(object)) => {
-    const { only = [], exclude = [] } = scopes ?? {};
+  const generate: Repeat = (object, overrides = {}, { only = [], exclude = [] } = object ?? {}) => {
     const ofLastRun = scanned === record.scanned ? record.options : {};
     // Unless the folder is gated, a run without `observe` makes objects writable.
     const options = {
       ...(object ? optionsOf(object) : ofLastRun),
-      ...(record.gated && { observe: false }),
+      ...(isGated && { observe: false }),
+      ...(addsGate && { gated: true }),
       ...overrides,
     };
     const flags = flagsFor({ ...options, exclude }, (file) => shown(scanned, file));
-    return ['ack-adopt generate', shellWord(shown(scanned)), '--out', out, ...flags, ...onlyFlags(only)].join(' ');
+    return [GENERATE, shellWord(shown(scanned)), '--out', out, ...flags, ...onlyFlags(only)].join(' ');
   };
   const kept = objects.find((object) => object.kept);
   if (kept) return { next: forKept(kept, objects, out) };
@@ -184,7 +205,7 @@ function stepsFor(
   if (onward) return { next: onward };
   if (model && blocked.length > 0) {
     const settle = `Settle the reasons in ${shown(deploymentFolder(record, model), REPORT_FILE)}, and generate again.`;
-    const why = optionsOf(model).observe && !record.gated ? `${settle} ${LIFTS_OBSERVE}` : settle;
+    const why = optionsOf(model).observe && !isGated ? `${settle} ${LIFTS_OBSERVE}` : settle;
     return { next: { why, command: generate(model, { observe: false }) } };
   }
   const waiting = resources.find(isWaiting);

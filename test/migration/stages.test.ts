@@ -156,7 +156,7 @@ describe('the generate that status prints for a folder that is not gated', () =>
     generate(...TRUSTED);
     generate(...TRUSTED, '--observe', '--only', 'prod');
     const [command] = commandsIn(directory);
-    expect(command.slice(-2)).toEqual(['--only', 'dev']);
+    expect(nextIn(directory).why).toContain('so generate has --gated');
     ackAdopt(command, { cwd: directory });
     expect(Object.values(await writable())).toEqual([true, false]);
   });
@@ -171,7 +171,7 @@ describe('the generate that status prints for a folder that is not gated', () =>
     expect(deployments.find(({ root }) => root === 'dev').next.command).toMatch(/ --only dev::aws_sqs_queue\.a$/);
   });
 
-  it('leaves out what a later run excluded, and what ack-adopt.yaml does', async () => {
+  it('makes nothing writable that a later run excluded, and leaves out what ack-adopt.yaml does', async () => {
     const kept = ['a', 'b', 'c', 'd'].map((label) => queue(label)).join('');
     const files = { 'main.tf': kept + queue('banned'), 'ack-adopt.yaml': 'exclude: aws_sqs_queue.banned\n' };
     const { generate, edit, writable, directory } = migration(files);
@@ -179,7 +179,7 @@ describe('the generate that status prints for a folder that is not gated', () =>
     edit('new.tf', queue('new'));
     generate(...TRUSTED, ...['a', 'banned', 'new'].flatMap((label) => ['--exclude', `aws_sqs_queue.${label}`]));
     for (const command of commandsIn(directory)) expect(ackAdopt(command, { cwd: directory }).status).toBe(0);
-    expect(await writable()).toEqual({ a: true, b: true, c: true, d: true });
+    expect(await writable()).toEqual({ a: true, b: true, c: true, d: true, new: false });
   });
 
   it('does not outrank an exclusion that ack-adopt.yaml has gained since', async () => {
@@ -193,15 +193,27 @@ describe('the generate that status prints for a folder that is not gated', () =>
     expect(await writable()).toEqual({ a: true, b: false, c: true, d: true });
   });
 
-  it("keeps a root's deployments together, since they share a patch", () => {
-    const { generate, directory } = migration({
-      'app/main.tf': queue('a', { name: 'a-${terraform.workspace}' }),
-      'net/main.tf': queue('n'),
-      'ack-adopt.yaml': 'deployments: { dev: { root: app, workspace: dev }, prod: { root: app, workspace: prod } }',
-    });
+  it('still writes the patch of what is promoted, with a rename since', () => {
+    const { generate, edit, text, directory } = migration({ 'main.tf': queue('a') + queue('b') + queue('c') });
     generate(...TRUSTED);
-    generate(...TRUSTED, '--observe', '--only', 'net');
-    expect(commandsIn(directory)[0].join(' ')).toMatch(/ --only dev --only prod$/);
+    generate(...TRUSTED, '--observe', '--only', 'aws_sqs_queue.c');
+    const moved = 'moved {\n  from = aws_sqs_queue.a\n  to = aws_sqs_queue.d\n}\n';
+    edit('main.tf', queue('d', { name: 'a' }) + queue('b') + queue('c') + moved);
+    ackAdopt(commandsIn(directory)[0], { cwd: directory });
+    const forgotten = Array.from(
+      text('decommission/root.patch').matchAll(/^\+\s+from\s+= aws_sqs_queue\.(\w)/gm),
+      ([, name]) => name,
+    );
+    expect(forgotten).toEqual(expect.arrayContaining(['b', 'd']));
+    expect(forgotten).not.toContain('c');
+  });
+
+  it('adds no gate where no later run has held anything back', () => {
+    const files = { 'main.tf': queue('a') + queue('b') + queue('c'), 'ack-adopt.yaml': 'exclude: aws_sqs_queue.c\n' };
+    const { generate, directory } = migration(files);
+    generate(...TRUSTED);
+    generate(...TRUSTED, '--only', 'aws_sqs_queue.a');
+    expect(commandsIn(directory).flat()).not.toContain('--gated');
   });
 
   it('starts no wave for what ack-adopt.yaml excludes, for as long as it does', () => {
