@@ -7,7 +7,6 @@ import { specDigestOf } from '../plan/earlier.js';
 import type { AckObject, Plan } from '../plan/plan.js';
 import { isOutOfScope } from '../plan/verdict/skips.js';
 import type { InventoryRow, RecordedObject, RecordedResource } from '../record/record.js';
-import type { Settings } from '../request/settings.js';
 import type { FileToWrite } from '../workspace/output-changes.js';
 import { nameInPath } from '../workspace/output-paths.js';
 import type { History } from './history.js';
@@ -19,11 +18,13 @@ export function entriesFor(
   graphs: readonly Graph[],
   rows: readonly InventoryRow[],
   files: readonly FileToWrite[],
-  { exclude: allExclusions, excludedByRequest: exclude }: Pick<Settings, 'exclude' | 'excludedByRequest'>,
+  {
+    excludedByRequest: exclude,
+    excludedByFile,
+  }: Readonly<Record<'excludedByRequest' | 'excludedByFile', readonly string[]>>,
 ): RecordedResource[] {
   const { scanned, only } = history.run;
   const scopes = { only: only.length > 0 ? only : undefined, exclude: exclude.length > 0 ? exclude : undefined };
-  const ofFile = exclude.length > 0 ? [] : allExclusions;
   const whereaboutsOf = whereaboutsIn(plan.estate);
   const graphsByName = new Map(graphs.map((graph) => [graph.name, graph]));
   const leaves = new Map(graphs.flatMap(({ instances }) => instances.map((one) => [one.group.name, one.leaves])));
@@ -37,7 +38,7 @@ export function entriesFor(
     const whereabouts = whereaboutsOf(resource);
     const { aliases, units, stack } = whereabouts;
     const scoping = isOutOfScope(row)
-      ? { excluded: ofFile.some((scope) => matchesScope(scope, whereabouts)) || undefined }
+      ? { excluded: excludedByFile.some((scope) => matchesScope(scope, whereabouts)) || undefined }
       : scopes;
     const entry = { ...row, scanned, aliases, units, stack, ...scoping };
     if (!object) return entry;

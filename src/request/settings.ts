@@ -39,6 +39,8 @@ export class Settings {
   readonly exclude: readonly string[];
   /** What the request itself excludes. */
   readonly excludedByRequest: readonly string[];
+  /** What ack-adopt.yaml excludes, unless the request overrides that. */
+  readonly excludedByFile: readonly string[];
   /** Steps of one run. In the file, `moved` would finish every later move unasked, so only the request counts. */
   readonly move: readonly string[];
   readonly moved: readonly string[];
@@ -99,6 +101,7 @@ export class Settings {
     this.only = this.get('only') ?? [];
     this.exclude = this.get('exclude') ?? [];
     this.excludedByRequest = this.#request.exclude ?? [];
+    this.excludedByFile = this.excludedByRequest.length > 0 ? [] : this.exclude;
     this.move = this.#request.move ?? [];
     this.moved = this.#request.moved ?? [];
     if (this.#top.move || this.#top.moved) {
