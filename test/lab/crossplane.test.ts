@@ -14,7 +14,7 @@ import {
 } from '../crossplane/support.js';
 import { graphsIn, isApplicable } from '../graphs/support.js';
 import { project } from '../support/project.js';
-import { activate, expand } from './kro/cluster.js';
+import { activate, expand, remove } from './kro/cluster.js';
 import { startController, startProxy, whyNotRunnable } from './support/index.js';
 
 const WHERE = { account: ACCOUNT, region: 'eu-west-1' };
@@ -58,6 +58,7 @@ test("kro expands a Composition's graph to each claim's objects, with names from
   expect(graphs.map(({ instances }) => instances.filter(isApplicable).length)).toEqual([2, 2]);
   await activate(graphs);
   await expand(graphs, 'compositions', true);
+  await remove(graphs);
 });
 
 test('kro accepts the graphs of crossplane-on-eks', async ({ skip }) => {
@@ -66,4 +67,5 @@ test('kro accepts the graphs of crossplane-on-eks', async ({ skip }) => {
   const { graphs } = await graphsIn(PUBLIC, WHERE);
   expect(graphs.length).toBeGreaterThan(5);
   await activate(graphs);
+  await remove(graphs);
 });

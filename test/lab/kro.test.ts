@@ -7,7 +7,7 @@ import { generatedProject } from '../graphs/generated-module.js';
 import { graphsIn, identifyByHand, isApplicable, WHERE } from '../graphs/support.js';
 import { project } from '../support/project.js';
 import { accepted, activate, expand, remove } from './kro/cluster.js';
-import { resetMoto, startController, startProxy, terraformApply, whyNotRunnable } from './support/index.js';
+import { kubectl, resetMoto, startController, startProxy, terraformApply, whyNotRunnable } from './support/index.js';
 
 /** A folder with checkouts of terraform-aws-modules' repositories, and of ecs-refarch-cloudformation. */
 const PUBLIC = process.env.ACK_LAB_PUBLIC_MODULES;
@@ -117,6 +117,7 @@ test('kro refuses the graphs that the audit says it would', async ({ skip }) => 
   await activate(sound);
   expect((await accepted(graphs)).map(({ fault }) => fault)).toEqual([]);
   await remove(sound);
+  await kubectl(['delete', 'resourcegraphdefinitions', '--ignore-not-found', ...graphs.map(({ name }) => name)]);
 });
 
 test.for(['vpc', 'iam', 'eks'])('kro expands the examples of terraform-aws-%s', async (name, { skip }) => {

@@ -97,7 +97,7 @@ export async function expand(graphs, namespace: string, playControllers: boolean
   }
 }
 
-/** Takes the graphs away, so that the next test may use their names for other schemas. */
+/** Takes the graphs away, so that the next test may use their names, and its controllers find none of their objects. */
 export async function remove(graphs) {
   const crds = graphs.map(({ plural }) => `${plural}.kro.run`);
   await kubectl(['delete', crds.join(','), '--all', '--all-namespaces']);
